@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+SOURCE := seeds envs agents eval train app
+
+.PHONY: demo test lint benchmark install clean FORCE
+
+demo: install
+	$(BIN)/pyragym train tripeaks
+
+test: install
+	$(BIN)/pytest -n 2
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p pyragym
+	$(BIN)/lint-imports
+
+benchmark: install
+	$(BIN)/python benchmarks/batch_speed.py
+
+install: $(VENV)/installed
+
+clean:
+	rm -rf $(VENV) build *.egg-info
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# A strict editable install lets mypy and editors follow the folder mapping. It links each file,
+# so it must be redone whenever the list of files changes.
+$(VENV)/installed: pyproject.toml constraints.txt $(VENV)/files
+	@echo "Installing into $(VENV); the first time takes a few minutes."
+	$(PIP) install -c constraints.txt -e ".[dev]" --config-settings editable_mode=strict
+	@touch $@
+
+$(VENV)/files: FORCE | $(BIN)/python
+	@find $(SOURCE) -type f -not -path "*/__pycache__/*" | sort > $@.new
+	@if test -d build && cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

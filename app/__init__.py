@@ -1,0 +1,56 @@
+"""Reinforcement-learning environments for Pyramid solitaire, TriPeaks and the drinking game.
+
+Importing this package registers the Gymnasium ids. Everything else loads on first use, since Numba
+and torch take seconds to import.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+if TYPE_CHECKING:
+    from pyragym.agents import make_agent as make_agent
+    from pyragym.envs.adapters.dict_observation import DictObservation as DictObservation
+    from pyragym.envs.errors import RulesNotice as RulesNotice
+    from pyragym.envs.errors import UserError as UserError
+    from pyragym.envs.games import make_game as make_game
+    from pyragym.envs.policy import AgentFailure as AgentFailure
+    from pyragym.eval import evaluate as evaluate
+    from pyragym.factories import make_env as make_env
+    from pyragym.factories import make_sb3_vec as make_sb3_vec
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "AgentFailure": "envs.policy",
+    "DictObservation": "envs.adapters.dict_observation",
+    "RulesNotice": "envs.errors",
+    "UserError": "envs.errors",
+    "evaluate": "eval",
+    "make_agent": "agents",
+    "make_env": "factories",
+    "make_game": "envs.games",
+    "make_sb3_vec": "factories",
+}
+__all__ = list(_HOMES)
+
+ENV_IDS = {"pyramid": "pyragym/Pyramid-v0", "tripeaks": "pyragym/TriPeaks-v0"}
+
+for _family, _env_id in ENV_IDS.items():
+    gymnasium.register(
+        _env_id,
+        entry_point="pyragym.factories:gym_env",
+        vector_entry_point="pyragym.factories:gym_vector_env",
+        kwargs={"family": _family},
+    )
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

@@ -1,0 +1,1 @@
+"""Cards, rules, observations, and the adapters to reinforcement-learning libraries."""

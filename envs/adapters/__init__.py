@@ -1,0 +1,1 @@
+"""A thin adapter for each library, all over one `Batch`."""

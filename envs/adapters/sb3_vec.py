@@ -1,0 +1,94 @@
+"""A batch as a Stable-Baselines3 `VecEnv`, which resets a finished game in the same step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+
+from pyragym.envs.batch import Batch
+from pyragym.envs.jit import Array
+
+
+class GameVecEnv(VecEnv):
+    render_mode = None
+
+    def __init__(self, batch: Batch, seed: int | None = None) -> None:
+        self.batch = batch
+        game = batch.game
+        is_public = batch.encoding in game.family.encodings
+        space = game.observation_space(batch.encoding.name) if is_public else batch.encoding.space()
+        super().__init__(batch.size, space, game.action_space())
+        self._next_seed = seed
+        self._actions: Any = None
+        self._returns = np.zeros(batch.size)
+        self._lengths = np.zeros(batch.size, int)
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Seed the next reset. The batch derives unrelated streams from the one number."""
+        self._next_seed = seed
+        return [seed] * self.num_envs
+
+    def reset(self) -> Array:
+        if any(options != self._options[0] for options in self._options):
+            self.batch.reset(self._next_seed)
+            for row, options in enumerate(self._options):
+                self.batch.reset(None, options, np.array([row]))
+        else:
+            self.batch.reset(self._next_seed, self._options[0])
+        self._next_seed = None
+        self._reset_options()
+        self._returns[:] = self._lengths[:] = 0
+        return self.batch.observe()[0]
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, _, rewards, ended = self.batch.step(self._actions)
+        self._returns += rewards[:, 0]
+        self._lengths += 1
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        rows = np.flatnonzero(ended)
+        if len(rows):
+            endings = {key: values.tolist() for key, values in self.batch.endings(rows).items()}
+            last_observations = observations[rows]
+            for index, row in enumerate(rows.tolist()):
+                infos[row] = {key: values[index] for key, values in endings.items()} | {
+                    "terminal_observation": last_observations[index],
+                    "TimeLimit.truncated": False,
+                    # What a Monitor would add, so that SB3 logs returns without one.
+                    "episode": {"r": self._returns.item(row), "l": self._lengths.item(row)},
+                }
+            self._returns[rows] = self._lengths[rows] = 0
+            self.batch.restart(rows)
+            observations[rows] = self.batch.observe(rows)[0]
+        return observations, rewards[:, 0].astype(np.float32), ended, infos
+
+    def action_masks(self) -> Array:
+        return self.batch.game.masks(self.batch.states)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name != "action_masks":
+            raise AttributeError(f"a batch has no separate envs to call {method_name!r} on")
+        masks = self.action_masks()
+        return list(masks if indices is None else masks[list(self._get_indices(indices))])
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if indices is not None:
+            raise AttributeError("a batch has no separate envs: set the attribute for all of them")
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(
+        self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
+    ) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        """A batch holds nothing but memory."""

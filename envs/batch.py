@@ -1,0 +1,203 @@
+"""Many games stepped together: the one engine behind every library adapter."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from pyragym.envs import drivers
+from pyragym.envs.cards import parse_deck
+from pyragym.envs.deals import TYPED_DECK, check_deal
+from pyragym.envs.encoding import Encoding
+from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import bit_indices
+from pyragym.envs.jit import Array
+from pyragym.envs.streams import draw, keys_from_seed
+
+Seed = int | Sequence[int | None] | None
+
+
+class Transition(NamedTuple):
+    observations: Array
+    masks: Array
+    rewards: Array  # a column a seat
+    ended: Array
+
+
+class Snapshot(NamedTuple):
+    game: Game
+    arrays: tuple[bytes, ...]
+
+
+class Batch:
+    """Whole games, observed from whichever seat is to act. Every array returned is fresh."""
+
+    reset_options = ("deal", "deck")
+
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        observation: str | Encoding = "float",
+        illegal_action: str = "lose",
+    ) -> None:
+        self.game = game
+        self.size = whole_number("num_envs", size, 1)
+        self.encoding = (
+            observation if isinstance(observation, Encoding) else game.encoding(observation)
+        )
+        self.refuse_illegal = one_of("illegal_action", illegal_action, ("lose", "raise")) == "raise"
+        self.states = game.blank_states(self.size)
+        self.dealers = np.zeros(self.size, drivers.DEALER)
+        self.dealers["key"] = keys_from_seed(None, self.size)
+        self.has_begun = False
+        self._observation_shape = (self.size, self.encoding.size)
+        self._mask_shape = (self.size, game.action_count)
+        self._reward_shape = (self.size, game.players)
+
+    @property
+    def deals(self) -> Array:
+        return self.dealers["deal"].copy()
+
+    def reset(
+        self, seed: Seed = None, options: Mapping[str, Any] | None = None, rows: Array | None = None
+    ) -> None:
+        """Begin new games in `rows`, or everywhere. Bad input changes nothing."""
+        if rows is None:
+            rows = np.arange(self.size)
+        elif not self.has_begun:
+            raise ResetNeeded("reset every env once before resetting some of them")
+        options = options or {}
+        for name in options:
+            one_of("reset option", name, self.reset_options)
+        deals, deck = self._requested_cards(options)
+        self._seed(seed, rows)
+        drivers.draw_deals(self.dealers, rows)
+        if deals is not None:
+            self.dealers["deal"][rows] = deals[rows]
+        if deck is not None:
+            self.states["cards"][rows] = deck
+        self._start(rows)
+        self.has_begun = True
+
+    def restart(self, rows: Array) -> None:
+        """Give each of these rows its next deal."""
+        drivers.draw_deals(self.dealers, rows)
+        self._start(rows)
+
+    def step(self, actions: Any) -> Transition:
+        """Play one action in each game. A game that was already over is dealt anew instead."""
+        actions = self.check_actions(actions)
+        transition = Transition(
+            np.zeros(self._observation_shape, self.encoding.dtype),
+            np.empty(self._mask_shape, np.int8),
+            np.empty(self._reward_shape),
+            np.empty(self.size, np.bool_),
+        )
+        advance = drivers.advancer(self.game.family, self.encoding)
+        refused = advance(self.states, self.dealers, actions, self.refuse_illegal, *transition)
+        if refused != drivers.ALL_PLAYED:
+            raise self.refusal(refused, actions[refused])
+        return transition
+
+    def observe(self, rows: Array | None = None) -> tuple[Array, Array]:
+        return self.game.observe(self.states, self.encoding, rows)
+
+    def endings(self, rows: Array) -> dict[str, Array]:
+        """The info of finished games."""
+        states = self.states.take(rows)
+        return self.game.family.endings(states) | {"illegal_action": states["forfeited"].copy()}
+
+    def draw(self, row: int) -> str:
+        self.require_begun()
+        return self.game.family.draw(self.game.views(self.states, np.array([row]))[0])
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.game, tuple(array.tobytes() for array in self._changing_arrays()))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if not isinstance(snapshot, Snapshot):
+            raise UserError(f"expected a state from get_state(), not {type(snapshot).__name__}")
+        if snapshot.game.options != self.game.options:
+            raise UserError(f"that state is from {snapshot.game}, and this env plays {self.game}")
+        arrays = self._changing_arrays()
+        if [len(saved) for saved in snapshot.arrays] != [array.nbytes for array in arrays]:
+            raise UserError("that state is from another kind of env, or another pyragym version")
+        for array, saved in zip(arrays, snapshot.arrays, strict=True):
+            array.reshape(-1).view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
+        self.has_begun = True
+
+    def _changing_arrays(self) -> list[Array]:
+        return [self.states, self.dealers]
+
+    def require_begun(self) -> None:
+        if not self.has_begun:
+            raise ResetNeeded("call reset() first")
+
+    def check_actions(self, actions: Any) -> Array:
+        """Compiled code checks no type or shape, so that happens here."""
+        self.require_begun()
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu":
+            raise UserError(f"actions must be whole numbers, not {given.dtype}")
+        if given.shape != (self.size,):
+            raise UserError(f"actions must have the shape ({self.size},), not {given.shape}")
+        return given.astype(np.int64)
+
+    def refusal(self, row: int, action: int) -> UserError:
+        where = f" in env {row}" if self.size > 1 else ""
+        if not 0 <= action < self.game.action_count:
+            return UserError(f"action {action}{where} is outside 0 to {self.game.action_count - 1}")
+        legal = bit_indices(self.states["legal"][row])
+        return UserError(f"action {action}{where} is not legal now; the legal actions are {legal}")
+
+    def _requested_cards(self, options: Mapping[str, Any]) -> tuple[Array | None, Array | None]:
+        deal, deck = options.get("deal"), options.get("deck")
+        if deck is not None:
+            if deal is not None:
+                raise UserError("give either a deal or a deck, not both")
+            return np.full(self.size, TYPED_DECK), parse_deck(deck)
+        if deal is None:
+            return None, None
+        if np.ndim(deal) == 0:
+            return np.full(self.size, check_deal(deal)), None
+        if len(deal) != self.size:
+            raise UserError(f"give one deal number, or {self.size} of them, not {len(deal)}")
+        return np.array([check_deal(number) for number in deal]), None
+
+    def _seed(self, seed: Seed, rows: Array) -> None:
+        if seed is None:
+            return
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(seed) != self.size:
+                raise UserError(f"give one seed, or {self.size} of them, not {len(seed)}")
+            rows = np.array([row for row in rows if seed[row] is not None], np.int64)
+            keys = np.array([keys_from_seed(seed[row], 1)[0] for row in rows], np.uint64)
+        else:
+            keys = keys_from_seed(seed, self.size)[rows]
+        self.dealers["key"][rows] = keys
+        self.dealers["games"][rows] = 0
+
+    def game_keys(self, rows: Array) -> Array:
+        """A key for each current game that depends on the seed, and not on the cards."""
+        dealers = self.dealers[rows]
+        keys: Array = draw(~dealers["key"], dealers["games"])
+        return keys
+
+    def _start(self, rows: Array) -> None:
+        start = drivers.starter(self.game.family)
+        start(self.states, rows, self.dealers["deal"][rows], self.game_keys(rows))
+
+
+def solitaire_batch(
+    game: Game,
+    size: int,
+    observation: str | Encoding = "float",
+    illegal_action: str = "lose",
+    reward: str = "win",
+) -> Batch:
+    batch = Batch(game, size, observation, illegal_action)
+    batch.states["shaped"] = one_of("reward", reward, ("win", "shaped")) == "shaped"
+    return batch

@@ -1,0 +1,151 @@
+"""A game is a preset with any changes to its options."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from pyragym.envs import drivers, pyramid, tripeaks
+from pyragym.envs.encoding import Encoding
+from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.family import Family
+from pyragym.envs.jit import Array, States, copy_states
+from pyragym.envs.options import Options, find_option, spell
+
+FAMILIES = {family.name: family for family in (pyramid.FAMILY, tripeaks.FAMILY)}
+PRESETS = {preset: family for family in FAMILIES.values() for preset in family.presets}
+
+# A saved SB3 model keeps its observation space, and with it this note of the game it was made for.
+SPACE_NOTE = "pyragym_game"
+
+
+@dataclass(frozen=True)
+class Game:
+    """Made by `make_game`. The methods work on arrays of states, one row a game."""
+
+    preset: str
+    options: Options
+
+    @property
+    def family(self) -> Family:
+        return PRESETS[self.preset]
+
+    @property
+    def players(self) -> int:
+        return int(self.options.get("players", 1))
+
+    @property
+    def is_solitaire(self) -> bool:
+        return self.players == 1
+
+    @property
+    def action_count(self) -> int:
+        return int(self.family.rules.ACTIONS)
+
+    @property
+    def changes(self) -> Options:
+        """The options that differ from the preset's."""
+        preset = self.family.resolve(self.preset, {})
+        return {name: value for name, value in self.options.items() if preset.get(name) != value}
+
+    def __str__(self) -> str:
+        changes = ", ".join(f"{name}={spell(value)}" for name, value in self.changes.items())
+        return f"{self.preset} ({changes})" if changes else self.preset
+
+    def encoding(self, observation: str) -> Encoding:
+        by_name = {encoding.name: encoding for encoding in self.family.encodings}
+        return by_name[one_of("observation", observation, by_name)]
+
+    def observation_space(self, observation: str = "float") -> Box:
+        space = self.encoding(observation).space()
+        setattr(space, SPACE_NOTE, {"game": self.preset, "options": dict(self.options)})
+        return space
+
+    def action_space(self) -> "Discrete[np.int64]":
+        return Discrete(self.action_count)
+
+    @functools.cached_property
+    def _blank(self) -> bytes:
+        state = np.zeros(1, self.family.rules.STATE)
+        self.family.configure(state[0], self.options)
+        return state.tobytes()
+
+    def blank_states(self, count: int) -> States:
+        """States that hold the options and no game yet."""
+        blank = np.frombuffer(self._blank, np.uint8)
+        states: States = np.tile(blank, count).view(self.family.rules.STATE)
+        return states
+
+    def deal(self, deals: Iterable[int] | Array) -> States:
+        numbers = np.array(deals, np.int64)
+        states = self.blank_states(len(numbers))
+        unused_keys = np.empty(0, np.uint64)
+        drivers.starter(self.family)(states, np.arange(len(numbers)), numbers, unused_keys)
+        return states
+
+    def views(
+        self, states: States, rows: Array | None = None, seats: Array | None = None
+    ) -> States:
+        """Copies with everything blanked that a seat cannot know; by default the acting seat."""
+        rows, seats = _rows_and_seats(states, rows, seats)
+        views = np.empty(len(rows), states.dtype)
+        drivers.viewer(self.family)(states, rows, seats, views)
+        return views
+
+    def resample(self, views: States, keys: Array) -> States:
+        """Whole states that agree with the views, their unseen cards dealt afresh."""
+        if np.shape(keys) != (len(views),):
+            raise UserError(f"{len(views)} views need {len(views)} keys, not {np.shape(keys)}")
+        states = copy_states(views)
+        drivers.resampler(self.family)(states, np.array(keys, np.uint64))
+        return states
+
+    def observe(
+        self,
+        states: States,
+        encoding: Encoding,
+        rows: Array | None = None,
+        seats: Array | None = None,
+    ) -> tuple[Array, Array]:
+        """Fresh observations and int8 masks, from states or views."""
+        rows, seats = _rows_and_seats(states, rows, seats)
+        observations = np.zeros((len(rows), encoding.size), encoding.dtype)
+        masks = np.empty((len(rows), self.action_count), np.int8)
+        drivers.observer(self.family, encoding)(states, rows, seats, observations, masks)
+        return observations, masks
+
+    def masks(self, states: States) -> Array:
+        """Which actions are legal, as booleans."""
+        as_bytes = states["legal"].astype("<i8").view(np.uint8).reshape(-1, 8)
+        return np.unpackbits(as_bytes, axis=1, count=self.action_count, bitorder="little").view(
+            bool
+        )
+
+
+def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> tuple[Array, Array]:
+    rows = np.arange(len(states)) if rows is None else rows
+    return rows, (states["seat"][rows] if seats is None else seats).astype(np.int64)
+
+
+def make_game(game: str | Game, /, **changes: Any) -> Game:
+    """The game that a preset names, with any options changed."""
+    if isinstance(game, Game):
+        changes, game = game.changes | changes, game.preset
+    preset = one_of("game", game, PRESETS)
+    return Game(preset, PRESETS[preset].resolve(preset, changes))
+
+
+def parse_game(preset: str, rules: Iterable[str]) -> Game:
+    """The same from text, each rule written KEY=VALUE."""
+    options = PRESETS[one_of("game", preset, PRESETS)].options
+    changes = {}
+    for rule in rules:
+        name, equals, text = rule.partition("=")
+        option = find_option(options, name.strip().lower().replace("-", "_"))
+        if not equals:
+            raise UserError(f"write the rule as {option.name}=VALUE (choices: {option.allowed})")
+        changes[option.name] = option.parse(text)
+    return make_game(preset, **changes)

@@ -1,0 +1,115 @@
+"""Machine-level helpers for kernels: bit scans, and scratch memory on the stack."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+from numba.np.arrayobj import populate_array
+
+from pyragym.envs.jit import inline
+
+
+def count_bits(bits: int) -> int:
+    return int(bits).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The index of the lowest set bit, or 64 if there is none."""
+    return int(bits & -bits).bit_length() - 1 if bits else 64
+
+
+def highest_bit(bits: int) -> int:
+    """The index of the highest set bit, or -1 if there is none."""
+    return int(bits).bit_length() - 1
+
+
+def _compile_as(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
+    def typer(_typing: Any, bits: Any) -> Any:
+        return types.int64(types.int64), lambda _context, builder, _sig, args: emit(builder, *args)
+
+    instruction = intrinsic(typer)
+    overload(function, strict=False, jit_options={"forceinline": True})(
+        lambda bits: lambda bits: instruction(bits)
+    )
+
+
+_compile_as(count_bits, lambda builder, bits: builder.ctpop(bits))
+_compile_as(lowest_bit, lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
+_compile_as(
+    highest_bit,
+    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, cgutils.false_bit)),
+)
+
+
+@inline
+def has_bit(bits: int, index: int) -> bool:
+    return (bits >> index) & 1 == 1
+
+
+@inline
+def without_lowest(bits: int) -> int:
+    return bits & (bits - 1)
+
+
+@inline
+def nth_bit(bits: int, n: int) -> int:
+    for _ in range(n):
+        bits = without_lowest(bits)
+    return lowest_bit(bits)
+
+
+def bit_indices(bits: int) -> list[int]:
+    bits = int(bits)
+    found = []
+    while bits:
+        found.append(lowest_bit(bits))
+        bits = without_lowest(bits)
+    return found
+
+
+def _scratch(_typing: Any, size: Any, dtype: Any) -> Any:
+    """`scratch(size, dtype)`: a zeroed array of constant size, valid until its maker returns."""
+    if not isinstance(size, types.IntegerLiteral):
+        return None
+    array_type = types.Array(dtype.dtype, 1, "C")
+
+    def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+        item = context.get_data_type(array_type.dtype)
+        item_size, length = context.get_abi_sizeof(item), size.literal_value
+        data = cgutils.alloca_once(builder, item, size=length)
+        cgutils.memset(builder, data, cgutils.intp_t(item_size * length), 0)
+        array = context.make_array(array_type)(context, builder)
+        shape, strides = [cgutils.intp_t(length)], [cgutils.intp_t(item_size)]
+        populate_array(array, data, shape, strides, item_size, meminfo=None)
+        return array._getvalue()
+
+    return array_type(size, dtype), emit
+
+
+def _copy_of(_typing: Any, state: Any) -> Any:
+    """`copy_of(state)`: a copy of a record that lasts until its maker returns."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        copy = cgutils.alloca_once(builder, context.get_data_type(state))
+        copy.align = 8
+        cgutils.raw_memcpy(builder, copy, args[0], cgutils.intp_t(state.size), 1)
+        return copy
+
+    return state(state), emit
+
+
+def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
+    """`overwrite(target, source)`: copy one record onto another in a single block."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+scratch = intrinsic(prefer_literal=True)(_scratch)
+copy_of = intrinsic(_copy_of)
+overwrite = intrinsic(_overwrite)

@@ -1,0 +1,81 @@
+"""The only module that calls Numba's compiler.
+
+Numba's disk cache notices neither an edit to a callee in another file nor two closures that share
+one name. So inner kernels are never cached, and each entry point is cached under a name that holds
+its variant and a hash of the sources that it can reach.
+"""
+
+import contextlib
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+State: TypeAlias = Any  # one record of a game's STATE dtype, whose fields are attributes
+States: TypeAlias = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
+Key: TypeAlias = Any  # a uint64 that names a random stream
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_PACKAGE = Path(__file__).parent.parent
+
+
+def kernel(function: _Function) -> _Function:
+    """Make a function callable from compiled code."""
+    return cast(_Function, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: _Function) -> _Function:
+    """A small kernel that is always merged into its caller."""
+    return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def entry(*variant: str) -> Callable[[_Function], _Function]:
+    """Compile a function on its first call from Python, and cache it on disk where possible.
+
+    `variant` tells apart the closures made from one definition. Call each with one set of types.
+    """
+
+    def decorate(function: _Function) -> _Function:
+        name = "_".join((function.__name__, *variant)).replace("-", "_")
+        digest = _source_digest(function.__module__.split(".")[1])
+        function.__qualname__ = f"{name}.{digest}"
+        try:
+            compiled = numba.njit(cache=True, **_OPTIONS)(function)
+        except RuntimeError:  # no cache folder is writable
+            return cast(_Function, numba.njit(**_OPTIONS)(function))
+        stem = Path(function.__code__.co_filename).stem
+        _prune(Path(compiled.stats.cache_path), f"{stem}.{name}", digest)
+        return cast(_Function, compiled)
+
+    return decorate
+
+
+@functools.cache
+def _source_digest(layer: str) -> str:
+    digest = hashlib.sha256()
+    for folder in sorted({"seeds", "envs", layer}):
+        for path in sorted((_PACKAGE / folder).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def _prune(folder: Path, prefix: str, digest: str) -> None:
+    for path in folder.glob(f"{prefix}.*.nb[ic]"):
+        if digest not in path.name:
+            with contextlib.suppress(OSError):  # another process may be pruning too
+                path.unlink()
+
+
+def copy_states(states: States) -> States:
+    """Copy as bytes: NumPy copies records field by field, over ten times more slowly."""
+    return states.view(np.uint8).copy().view(states.dtype)

@@ -1,0 +1,247 @@
+"""Pyramid.
+
+No card ever moves in `cards`. A bit mask says which remain, and a cursor splits places 28 to 51
+into the waste (before it) and the stock (from it on), so a redeal only rewinds the cursor.
+
+Actions name *sources*. Source c, from 0 to 6, is the lowest card left in column c: the cards that
+are c-th from the left in their rows. Each of those lies on the one before, so no other card of the
+column can be free. Source 7 is the stock card and source 8 the waste top.
+"""
+
+import numpy as np
+
+from pyragym.envs import solitaire
+from pyragym.envs.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.deals import deal_unseen
+from pyragym.envs.intrinsics import count_bits, highest_bit, lowest_bit, scratch
+from pyragym.envs.jit import Key, State, inline, kernel
+from pyragym.envs.solitaire import ALL_SLOTS, SLOTS, Layout, solitaire_state
+
+RULES_VERSION = 1
+ROWS = 7
+STOCK_SIZE = DECK_SIZE - SLOTS
+UNLIMITED = 10  # as a number of redeals
+IDLE_PASS_LIMIT = 2
+NOWHERE = -1
+
+STOCK, WASTE, SOURCES = 7, 8, 9
+PAIRS = [(low, high) for high in range(SOURCES) for low in range(high)]  # actions 0 to 35
+FIRST_KING = len(PAIRS)  # plus the source
+FIRST_STACKED = FIRST_KING + SOURCES  # plus the column: its lowest card with the one beneath
+DRAW = FIRST_STACKED + ROWS - 1
+REDEAL = DRAW + 1
+ACTIONS = REDEAL + 1
+REMOVALS = (1 << DRAW) - 1
+
+_PLACES = [(row, column) for row in range(ROWS) for column in range(row + 1)]
+LAYOUT = Layout([slot + row + 1 for slot, (row, _) in enumerate(_PLACES) if row < ROWS - 1])
+COVERS = LAYOUT.covers
+_COLUMNS = np.array(
+    [sum(1 << slot for slot, (_, c) in enumerate(_PLACES) if c == column) for column in range(ROWS)]
+)
+_PAIR_SOURCES = np.array(PAIRS)
+
+STATE = solitaire_state(
+    [
+        ("remaining", np.int64),  # the places in `cards` that still hold a card
+        ("cursor", np.int8),
+        ("seen", np.int8),  # the player has seen every card before this place
+        ("redeals_left", np.int8),
+        ("idle_passes", np.int8),  # passes in a row, this one included, that removed nothing
+        ("relaxed", np.bool_),
+        ("redeals", np.int8),
+        ("covering_pairs", np.bool_),
+        ("draw", np.int8),
+        ("open_stock", np.bool_),
+    ]
+)
+
+forfeit = solitaire.forfeit
+
+
+@inline
+def stock_places(state: State) -> int:
+    return int(state.remaining >> state.cursor << state.cursor)
+
+
+@inline
+def waste_places(state: State) -> int:
+    return int(state.remaining & ((1 << int(state.cursor)) - 1) & ~ALL_SLOTS)
+
+
+@inline
+def is_free(slot: int, remaining: int) -> bool:
+    return bool(COVERS[slot] & remaining == 0)
+
+
+@inline
+def source_place(state: State, source: int) -> int:
+    """Where in `cards` the card of a source is, in reach or not. NOWHERE if it has none."""
+    if source == STOCK:
+        stock = stock_places(state)
+        return lowest_bit(stock) if stock else NOWHERE
+    if source == WASTE:
+        return highest_bit(waste_places(state))
+    return highest_bit(state.remaining & _COLUMNS[source])
+
+
+@inline
+def rank_in_reach(state: State, source: int) -> int:
+    """The rank of a source's card, or 0 if it has none in reach."""
+    place = source_place(state, source)
+    if place == NOWHERE:
+        return 0
+    if source < STOCK:
+        in_reach = is_free(place, state.remaining)
+    else:
+        in_reach = source == WASTE or state.open_stock
+    return rank_of(state.cards[place]) if in_reach else 0
+
+
+@inline
+def pair_action(low: int, high: int) -> int:
+    return high * (high - 1) // 2 + low
+
+
+@inline
+def removed_by(state: State, action: int) -> int:
+    """The places that a legal action empties."""
+    if action < FIRST_KING:
+        low, high = _PAIR_SOURCES[action, 0], _PAIR_SOURCES[action, 1]
+        return 1 << source_place(state, low) | 1 << source_place(state, high)
+    if action < FIRST_STACKED:
+        return 1 << source_place(state, action - FIRST_KING)
+    if action < DRAW:
+        column = state.remaining & _COLUMNS[action - FIRST_STACKED]
+        lowest = 1 << highest_bit(column)
+        return lowest | 1 << highest_bit(column & ~lowest)
+    return 0
+
+
+@inline
+def places_to_clear(state: State) -> int:
+    return ALL_SLOTS if state.relaxed else (1 << DECK_SIZE) - 1
+
+
+@kernel
+def start(state: State, _key: Key) -> None:
+    solitaire.begin(state, count_bits(places_to_clear(state)))
+    state.remaining = (1 << DECK_SIZE) - 1
+    state.cursor = SLOTS
+    state.seen = 0
+    state.redeals_left = state.redeals
+    state.idle_passes = 1
+    _look(state)
+    state.legal = legal_actions(state)
+
+
+@inline
+def step(state: State, action: int) -> None:
+    removed = removed_by(state, action)
+    if removed:
+        state.remaining &= ~removed
+        state.idle_passes = 0
+    elif action == DRAW:
+        _draw(state)
+    else:
+        _redeal(state)
+    _look(state)
+    goal = places_to_clear(state)
+    solitaire.score_move(state, count_bits(removed & goal), count_bits(goal))
+    state.legal = legal_actions(state)
+
+
+@inline
+def _draw(state: State) -> None:
+    for _ in range(state.draw):
+        if stock_places(state):
+            state.cursor = lowest_bit(stock_places(state)) + 1
+
+
+@inline
+def _redeal(state: State) -> None:
+    state.cursor = SLOTS
+    state.idle_passes += 1
+    if state.redeals_left != UNLIMITED:
+        state.redeals_left -= 1
+
+
+@inline
+def _look(state: State) -> None:
+    """Note the cards that have come into sight."""
+    in_sight = int(state.cursor)
+    if state.open_stock and stock_places(state):
+        in_sight = lowest_bit(stock_places(state)) + 1
+    while state.seen < in_sight:
+        state.unseen[rank_of(state.cards[state.seen])] -= 1
+        state.seen += 1
+
+
+@inline
+def has_redeal_left(state: State) -> bool:
+    if state.redeals_left == UNLIMITED:
+        return bool(state.idle_passes < IDLE_PASS_LIMIT)
+    return bool(state.redeals_left > 0)
+
+
+@kernel
+def legal_actions(state: State) -> int:
+    if state.cards_left == 0:
+        return 0
+    removals = _removals(state)
+    if removals and state.must_remove:
+        return removals
+    if stock_places(state):
+        return removals | 1 << DRAW
+    if waste_places(state) and has_redeal_left(state):
+        return removals | 1 << REDEAL
+    return removals
+
+
+@inline
+def _removals(state: State) -> int:
+    sources_by_rank = scratch(14, np.int16)
+    actions = 0
+    for source in range(SOURCES):
+        rank = rank_in_reach(state, source)
+        if 0 < rank < KING:
+            # The actions that pair this source with the earlier ones are numbered in a row.
+            actions |= int(sources_by_rank[KING - rank]) << pair_action(0, source)
+        sources_by_rank[rank] |= 1 << source
+    actions |= int(sources_by_rank[KING]) << FIRST_KING
+    if state.covering_pairs:
+        actions |= _covering_pairs(state)
+    return actions
+
+
+@kernel
+def _covering_pairs(state: State) -> int:
+    """A free card lies on the card before it in its column, and on one in the column before."""
+    actions = 0
+    for column in range(ROWS):
+        if rank_in_reach(state, column):
+            slot = source_place(state, column)
+            above = highest_bit(state.remaining & _COLUMNS[column] & ~(1 << slot))
+            if _pairs_beneath(state, slot, above):
+                actions |= 1 << (FIRST_STACKED + column)
+            if column > 0 and _pairs_beneath(state, slot, source_place(state, column - 1)):
+                actions |= 1 << pair_action(column - 1, column)
+    return actions
+
+
+@inline
+def _pairs_beneath(state: State, slot: int, beneath: int) -> bool:
+    if beneath == NOWHERE or COVERS[beneath] & state.remaining != 1 << slot:
+        return False
+    return rank_of(state.cards[slot]) + rank_of(state.cards[beneath]) == KING
+
+
+@kernel
+def hide(state: State, _seat: int) -> None:
+    for place in range(state.seen, DECK_SIZE):
+        state.cards[place] = UNSEEN
+
+
+@kernel
+def resample(view: State, key: Key) -> None:
+    deal_unseen(view.cards, key)

@@ -1,0 +1,42 @@
+"""Pyramid as text."""
+
+from pyragym.envs.cards import card_name, format_deck
+from pyragym.envs.intrinsics import bit_indices
+from pyragym.envs.jit import State
+from pyragym.envs.pyramid import rules
+from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.solitaire_text import draw_rows, outcome
+
+
+def draw(view: State) -> str:
+    rows = draw_rows(rules.LAYOUT, tuple(range(1, rules.ROWS + 1)), view)
+    stock, waste = piles(view)
+    stock_card = card_name(view.cards[stock[0]]) if view.open_stock and stock else "??"
+    if view.redeals_left == rules.UNLIMITED:
+        redeals = f"unlimited (idle passes: {view.idle_passes})"
+    else:
+        redeals = str(view.redeals_left)
+    return "\n".join(
+        [
+            *rows,
+            "",
+            f"stock {stock_card if stock else '--'} ({len(stock)})   redeals {redeals}"
+            + outcome(view),
+            f"waste {format_deck(view.cards[waste[::-1]]) or '--'}",
+        ]
+    )
+
+
+def piles(view: State) -> tuple[list[int], list[int]]:
+    """The places of the stock, top first, and of the waste, top last."""
+    places = bit_indices(view.remaining)
+    stock = [place for place in places if place >= view.cursor]
+    return stock, [place for place in places if SLOTS <= place < view.cursor]
+
+
+def action_name(view: State, action: int) -> str:
+    """The name of a legal action."""
+    if action >= rules.DRAW:
+        return "draw" if action == rules.DRAW else "redeal"
+    places = bit_indices(rules.removed_by(view, action))
+    return f"{'pair' if len(places) == 2 else 'king'} {format_deck(view.cards[places])}"

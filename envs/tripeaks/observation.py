@@ -1,0 +1,62 @@
+"""What a TriPeaks player knows, as arrays."""
+
+import numpy as np
+
+from pyragym.envs.cards import RANKS, rank_of
+from pyragym.envs.encoding import FACE_DOWN, GONE, Encoding, Field, offsets
+from pyragym.envs.intrinsics import has_bit
+from pyragym.envs.jit import Array, State, inline
+from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.tripeaks.rules import STOCK_SIZE, stock_size, top_rank
+
+COMPACT_FIELDS = (
+    Field("layout", SLOTS, FACE_DOWN),
+    Field("waste_top", 1, RANKS),
+    Field("stock_size", 1, STOCK_SIZE),
+    Field("unseen", RANKS, 4),
+)
+_LAYOUT, _WASTE_TOP, _STOCK_SIZE, _UNSEEN = offsets(COMPACT_FIELDS)
+
+
+@inline
+def write_compact(state: State, _seat: int, out: Array) -> None:
+    face_up, remaining = state.face_up, state.remaining
+    for slot in range(SLOTS):
+        rank = rank_of(state.cards[slot])
+        hidden = FACE_DOWN if has_bit(remaining, slot) else GONE
+        out[_LAYOUT + slot] = rank if has_bit(face_up, slot) else hidden
+    out[_WASTE_TOP] = top_rank(state)
+    out[_STOCK_SIZE] = stock_size(state)
+    for index in range(RANKS):
+        out[_UNSEEN + index] = state.unseen[index + 1]
+
+
+FLOAT_FIELDS = (
+    Field("layout", SLOTS * RANKS),
+    Field("face_down", SLOTS),
+    Field("fits", SLOTS),
+    Field("waste_top", RANKS),
+    Field("stock_size", 1),
+    Field("unseen", RANKS),
+)
+_F_LAYOUT, _F_FACE_DOWN, _F_FITS, _F_WASTE_TOP, _F_STOCK_SIZE, _F_UNSEEN = offsets(FLOAT_FIELDS)
+
+
+@inline
+def write_float(state: State, _seat: int, out: Array) -> None:
+    face_up, face_down = state.face_up, state.remaining & ~state.face_up
+    for slot in range(SLOTS):
+        if has_bit(face_up, slot):
+            out[_F_LAYOUT + slot * RANKS + rank_of(state.cards[slot]) - 1] = 1
+        out[_F_FACE_DOWN + slot] = has_bit(face_down, slot)
+        out[_F_FITS + slot] = has_bit(state.legal, slot)
+    out[_F_WASTE_TOP + top_rank(state) - 1] = 1
+    out[_F_STOCK_SIZE] = stock_size(state) / STOCK_SIZE
+    for index in range(RANKS):
+        out[_F_UNSEEN + index] = state.unseen[index + 1] / 4
+
+
+ENCODINGS = (
+    Encoding("float", np.float32, FLOAT_FIELDS, write_float),
+    Encoding("compact", np.int8, COMPACT_FIELDS, write_compact),
+)

@@ -1,0 +1,155 @@
+"""TriPeaks. Action i plays the card in slot i, and action 28 draws."""
+
+import numpy as np
+
+from pyragym.envs import solitaire
+from pyragym.envs.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.deals import deal_unseen
+from pyragym.envs.intrinsics import has_bit, lowest_bit, without_lowest
+from pyragym.envs.jit import Key, State, inline, kernel
+from pyragym.envs.solitaire import ALL_SLOTS, SLOTS, Layout, solitaire_state
+
+RULES_VERSION = 1
+DRAW = SLOTS
+ACTIONS = SLOTS + 1
+FIRST_BOTTOM_SLOT = 18
+STOCK_SIZE = 23
+
+LAYOUT = Layout([3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)])
+COVERS, LIES_ON = LAYOUT.covers, LAYOUT.lies_on
+
+# Ranks one below and one above, indexed by [wrap, rank]. No card ever has NO_RANK.
+NO_RANK = 14
+LOWER = np.array([[NO_RANK, end, *range(1, KING)] for end in (NO_RANK, KING)])
+HIGHER = np.array([[NO_RANK, *range(2, KING + 1), end] for end in (NO_RANK, 1)])
+
+STATE = solitaire_state(
+    [
+        ("remaining", np.int32),  # the slots that still hold a card
+        ("face_up", np.int32),
+        ("face_up_by_rank", np.int32, (NO_RANK + 1,)),
+        ("waste", np.int8, (DECK_SIZE,)),  # oldest first
+        ("waste_size", np.int8),
+        ("cursor", np.int8),  # the place in `cards` of the next stock card
+        ("run", np.int8),  # cards played since the last draw
+        ("longest_run", np.int8),
+        ("wrap", np.bool_),
+    ]
+)
+
+forfeit = solitaire.forfeit
+
+
+@inline
+def top_rank(state: State) -> int:
+    return rank_of(state.waste[state.waste_size - 1])
+
+
+@inline
+def stock_size(state: State) -> int:
+    return DECK_SIZE - int(state.cursor)
+
+
+@inline
+def fitting(state: State, rank: int) -> int:
+    """The face-up slots whose cards can go on a card of this rank."""
+    wrap = int(state.wrap)
+    return int(state.face_up_by_rank[LOWER[wrap, rank]] | state.face_up_by_rank[HIGHER[wrap, rank]])
+
+
+@inline
+def freed_by(slot: int, remaining: int) -> int:
+    """The slots that turn face up once `slot` has gone from `remaining`."""
+    freed = 0
+    beneath = int(LIES_ON[slot])
+    while beneath:
+        lower = lowest_bit(beneath)
+        freed |= int(COVERS[lower] & remaining & ~(1 << slot) == 0) << lower
+        beneath = without_lowest(beneath)
+    return freed
+
+
+@kernel
+def start(state: State, _key: Key) -> None:
+    solitaire.begin(state, SLOTS)
+    state.remaining = ALL_SLOTS
+    state.face_up = state.waste_size = state.longest_run = 0
+    state.cursor = SLOTS
+    for rank in range(NO_RANK + 1):
+        state.face_up_by_rank[rank] = 0
+    for place in range(DECK_SIZE):
+        state.waste[place] = UNSEEN  # or a view would show the last game's cards
+    _turn_up(state, ALL_SLOTS >> FIRST_BOTTOM_SLOT << FIRST_BOTTOM_SLOT)
+    _draw(state)
+    state.legal = _legal_actions(state)
+
+
+@inline
+def step(state: State, action: int) -> None:
+    if action == DRAW:
+        _draw(state)
+    else:
+        _play(state, action)
+    solitaire.score_move(state, int(action != DRAW), SLOTS)
+    state.legal = _legal_actions(state)
+
+
+@inline
+def _legal_actions(state: State) -> int:
+    plays = fitting(state, top_rank(state))
+    must_play = state.must_remove and plays != 0
+    may_draw = state.cursor < DECK_SIZE and state.cards_left > 0 and not must_play
+    return plays | int(may_draw) << DRAW
+
+
+@inline
+def _draw(state: State) -> None:
+    card = state.cards[state.cursor]
+    state.cursor += 1
+    state.unseen[rank_of(card)] -= 1
+    state.run = 0
+    _discard(state, card)
+
+
+@inline
+def _play(state: State, slot: int) -> None:
+    card = state.cards[slot]
+    state.remaining &= ~(1 << slot)
+    state.face_up &= ~(1 << slot)
+    state.face_up_by_rank[rank_of(card)] &= ~(1 << slot)
+    state.run += 1
+    state.longest_run = max(state.longest_run, state.run)
+    _discard(state, card)
+    _turn_up(state, freed_by(slot, int(state.remaining)))
+
+
+@inline
+def _discard(state: State, card: int) -> None:
+    state.waste[state.waste_size] = card
+    state.waste_size += 1
+
+
+@inline
+def _turn_up(state: State, slots: int) -> None:
+    state.face_up |= slots
+    while slots:
+        slot = lowest_bit(slots)
+        rank = rank_of(state.cards[slot])
+        state.face_up_by_rank[rank] |= 1 << slot
+        state.unseen[rank] -= 1
+        slots = without_lowest(slots)
+
+
+@kernel
+def hide(state: State, _seat: int) -> None:
+    face_down = state.remaining & ~state.face_up
+    for slot in range(FIRST_BOTTOM_SLOT):
+        if has_bit(face_down, slot):
+            state.cards[slot] = UNSEEN
+    for place in range(state.cursor, DECK_SIZE):
+        state.cards[place] = UNSEEN
+
+
+@kernel
+def resample(view: State, key: Key) -> None:
+    deal_unseen(view.cards, key)

@@ -1,0 +1,16 @@
+"""TriPeaks as text."""
+
+from pyragym.envs.cards import card_name
+from pyragym.envs.jit import State
+from pyragym.envs.solitaire_text import draw_rows, outcome
+from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, stock_size
+
+
+def draw(view: State) -> str:
+    rows = draw_rows(LAYOUT, (3, 6, 9, 10), view)
+    top = card_name(view.waste[view.waste_size - 1])
+    return "\n".join([*rows, "", f"waste {top}   stock {stock_size(view)}{outcome(view)}"])
+
+
+def action_name(view: State, action: int) -> str:
+    return "draw" if action == DRAW else f"play {card_name(view.cards[action])}"

@@ -1,0 +1,56 @@
+"""The kernels against the plain models, move by move."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pyragym
+from support.decks import ALL_CARDS, start
+from support.games import SOLITAIRES, every_combination
+from support.solitaire_models import MODELS, parse_move
+
+
+def play_in_lockstep(game, deck, choose):
+    env = start(game, deck, observation="compact")
+    model = MODELS[game.family.name](list(deck), **game.options)
+    observation, info = env.reset(options={"deck": deck})
+    while True:
+        legal = env.legal_moves()
+        assert observation.tolist() == model.compact()
+        assert np.flatnonzero(info["action_mask"]).tolist() == list(legal)
+        assert {parse_move(name) for name in legal.values()} == model.moves()
+        assert len(legal) == len(model.moves())
+        if not legal:
+            break
+        action = choose(env, list(legal))
+        model.play(*parse_move(legal[action]))
+        observation, reward, terminated, truncated, info = env.step(action)
+        assert (reward, terminated, truncated) == (model.won(), not model.moves(), False)
+    assert (info["is_success"], info["cards_left"]) == (model.won(), model.cards_left())
+    assert info.get("longest_run") == getattr(model, "longest_run", None)
+    return model.won()
+
+
+@pytest.mark.parametrize("family", ["pyramid", "tripeaks"])
+def test_every_combination_of_options(family):
+    rng = random.Random(0)
+
+    def mostly_remove(_env, legal):
+        return rng.choice(legal[:-1] if len(legal) > 1 and rng.random() < 0.9 else legal)
+
+    combinations = every_combination(family)
+    wins = sum(
+        play_in_lockstep(
+            pyragym.make_game(family, **rules), rng.sample(ALL_CARDS, 52), mostly_remove
+        )
+        for rules in combinations * max(2, 80 // len(combinations))
+    )
+    assert wins >= 5, "the endings of won games must be compared too"
+
+
+@given(st.sampled_from(SOLITAIRES), st.permutations(ALL_CARDS), st.randoms(use_true_random=True))
+def test_any_deck_and_any_moves(preset, deck, rng):
+    play_in_lockstep(pyragym.make_game(preset), deck, lambda _env, legal: rng.choice(legal))

@@ -1,0 +1,111 @@
+import gymnasium as gym
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
+from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+
+import pyragym
+from pyragym.envs.adapters.gym_vector import GameVectorEnv
+from support.games import any_legal_each
+
+IDS = list(pyragym.ENV_IDS.values())
+
+
+def assert_equal(ours, theirs):
+    if isinstance(theirs, dict):
+        assert ours.keys() == theirs.keys()
+        for key in theirs:
+            assert_equal(ours[key], theirs[key])
+    elif isinstance(theirs, tuple) or getattr(theirs, "dtype", None) == np.dtype(object):
+        for one, other in zip(ours, theirs, strict=True):
+            assert_equal(one, other)
+    else:
+        assert np.array_equal(ours, theirs)
+        assert np.asarray(ours).dtype == np.asarray(theirs).dtype
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("env_id", IDS)
+def test_the_native_vector_env_matches_the_sync_one(env_id, mode):
+    native = gym.make_vec(env_id, 4, autoreset_mode=mode)
+    sync = gym.make_vec(env_id, 4, "sync", vector_kwargs={"autoreset_mode": mode})
+    assert isinstance(native, GameVectorEnv)
+    assert native.metadata["autoreset_mode"] is mode
+    assert native.observation_space == sync.observation_space
+    assert native.action_space == sync.action_space
+
+    rng, endings = np.random.default_rng(0), 0
+    assert_equal(native.reset(seed=[5, 6, 7, 8]), sync.reset(seed=[5, 6, 7, 8]))
+    for turn in range(150):
+        actions = any_legal_each(native.action_masks(), rng)
+        if turn == 7:
+            actions[0] = np.flatnonzero(~native.action_masks()[0])[0]
+        result = native.step(actions)
+        assert_equal(result, sync.step(actions))
+        ended = result[2]
+        endings += ended.sum()
+        if mode is AutoresetMode.DISABLED and ended.any():
+            assert_equal(*(envs.reset(options={"reset_mask": ended}) for envs in (native, sync)))
+    assert endings >= 8
+
+
+@pytest.mark.parametrize("actions", [[28] * 3, [[28] * 4], [28.0] * 4, [28, 28, 28, 29], [-1] * 4])
+def test_a_bad_batch_of_actions_moves_no_env(actions):
+    envs = gym.make_vec("pyragym/TriPeaks-v0", 4)
+    envs.reset(seed=0)
+    before = envs.batch.snapshot()
+    with pytest.raises(pyragym.UserError, match="action"):
+        envs.step(actions)
+    assert envs.batch.snapshot() == before
+
+
+def test_each_env_can_be_given_its_deal():
+    envs = gym.make_vec("pyragym/Pyramid-v0", 3)
+    observations, _ = envs.reset(options={"deal": range(7, 10)})
+    assert envs.deals.tolist() == [7, 8, 9]
+    single, _ = gym.make("pyragym/Pyramid-v0").reset(options={"deal": 8})
+    assert np.array_equal(observations[1], single)
+
+
+@pytest.mark.parametrize("family", pyragym.ENV_IDS)
+def test_the_sb3_env_is_the_same_batch_with_same_step_resets(family):
+    native = gym.make_vec(pyragym.ENV_IDS[family], 4, autoreset_mode="SameStep")
+    venv = pyragym.make_sb3_vec(next(iter(native.batch.game.family.presets)), num_envs=4, seed=3)
+    assert isinstance(venv, VecEnv) and is_masking_supported(venv)
+    assert np.array_equal(venv.reset(), native.reset(seed=3)[0])
+
+    rng, returns, endings, kept = np.random.default_rng(0), np.zeros(4), 0, []
+    for _ in range(120):
+        masks = get_action_masks(venv)
+        actions = any_legal_each(masks, rng)
+        observations, rewards, dones, infos = venv.step(actions)
+        expected = native.step(actions)
+        assert_equal(
+            (observations, rewards, dones), (expected[0], np.float32(expected[1]), expected[2])
+        )
+        kept.append((masks, masks.copy(), observations, observations.copy()))
+        returns += rewards
+        for row in np.flatnonzero(dones):
+            assert np.array_equal(infos[row]["terminal_observation"], expected[4]["final_obs"][row])
+            assert infos[row]["episode"]["r"] == pytest.approx(returns[row])
+            returns[row], endings = 0, endings + 1
+    assert endings >= 4
+    for masks, masks_then, observations, observations_then in kept:
+        assert_equal((masks, observations), (masks_then, observations_then))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        *(lambda env_id=env_id: gym.make(env_id, illegal_action="raise") for env_id in IDS),
+        lambda: VecMonitor(pyragym.make_sb3_vec("tripeaks", num_envs=2, illegal_action="raise")),
+    ],
+)
+def test_stock_maskable_ppo_trains_with_no_wrapper(make):
+    model = MaskablePPO("MlpPolicy", make(), n_steps=128, n_epochs=1, seed=0)
+    before = model.policy.parameters_to_vector()
+    model.learn(256)
+    assert len(model.ep_info_buffer) > 0
+    assert not np.array_equal(model.policy.parameters_to_vector(), before)

@@ -1,0 +1,1 @@
+"""Plain models of the games, and helpers that the tests share."""

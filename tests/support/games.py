@@ -1,0 +1,54 @@
+"""Lists of games, and positions from the middle of them."""
+
+import itertools
+
+import numpy as np
+
+import pyragym
+from pyragym.envs import drivers
+from pyragym.envs.games import PRESETS
+from pyragym.envs.jit import copy_states
+
+SOLITAIRES = [preset for preset in PRESETS if pyragym.make_game(preset).is_solitaire]
+
+
+def every_combination(family):
+    """Every combination of a solitaire's options, with a few numbers of redeals for the ten."""
+    choices = {option.name: option.values for option in PRESETS[family].options}
+    if "redeals" in choices:
+        choices["redeals"] = (0, 1, 2, 9, "unlimited")
+    return [dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values())]
+
+
+def keys(count, first=0):
+    return np.arange(first, first + count, dtype=np.uint64)
+
+
+def step(game, states, actions):
+    """Play an action in each state, and return the rewards."""
+    rewards = np.zeros((len(states), game.players))
+    drivers.stepper(game.family)(states, np.arange(len(states)), np.asarray(actions), rewards)
+    return rewards
+
+
+def positions(game, deals=20, agent="random"):
+    """Every unfinished state on the way through some deals."""
+    player = pyragym.make_agent(agent, game)
+    states, found = game.deal(range(deals)), []
+    while len(states):
+        found.append(copy_states(states).view(np.uint8))
+        step(game, states, player.act(game.views(states), keys(len(states))))
+        states = states.take(np.flatnonzero(states["legal"]))
+    return np.concatenate(found).view(game.family.rules.STATE)
+
+
+def same(states, others):
+    return all(np.array_equal(states[name], others[name]) for name in states.dtype.names)
+
+
+def any_legal(mask, rng):
+    return rng.choice(np.flatnonzero(mask))
+
+
+def any_legal_each(masks, rng):
+    return (masks * (1 + rng.random(masks.shape))).argmax(axis=1)
