@@ -1,0 +1,84 @@
+"""Someone's own network, from any library: `fn(observations, masks)` over the env's own arrays."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.base import Agent, sample
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import FAMILIES, Game
+from pyragym.envs.jit import Array, States
+from pyragym.envs.policy import AgentFailure
+
+
+class BatchPolicy(Agent):
+    """The function returns an action a row, or a row of probabilities that is then sampled.
+
+    It gets float observations, unless its attribute `observation` says "compact".
+    """
+
+    thread_safe = False
+
+    def __init__(
+        self, function: Callable[[Array, Array], Any], game: Game, name: str = "policy"
+    ) -> None:
+        super().__init__(name, game)
+        self.function = function
+        self.encoding = game.encoding(getattr(function, "observation", "float"))
+
+    @classmethod
+    def from_factory(cls, factory: Callable[..., Any], game: Game, name: str) -> "BatchPolicy":
+        """The factory is called with no argument, or with the game if it needs one."""
+        parameters = inspect.signature(factory).parameters
+        needed = [
+            key
+            for key, parameter in parameters.items()
+            if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
+        ]
+        if len(needed) > 1:
+            raise UserError(f"{name} must be a factory, called as NAME() or NAME(game)")
+        try:
+            function = factory(game) if needed or "game" in parameters else factory()
+        except Exception as error:
+            raise AgentFailure(f"{name} raised {error!r}") from error
+        if not callable(function):
+            raise UserError(f"{name} must return a function of (observations, masks)")
+        return cls(function, game, name)
+
+    def act(self, views: States, keys: Array) -> Array:
+        answer = self._answer(views)
+        return answer if answer.ndim == 1 else sample(answer, views, keys)
+
+    def _answer(self, views: States) -> Array:
+        observations, masks = self.game.observe(views, self.encoding)
+        try:
+            answer = self.function(observations, masks.astype(bool))
+        except Exception as error:
+            raise AgentFailure(
+                f"{self.name} raised {error!r}, given {self.encoding.name} observations of shape "
+                f"{observations.shape} from {self.game}. Was it made for another game or encoding?"
+            ) from error
+        answer = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+        if answer.ndim == 2 and answer.shape[1] != 1:
+            return self._legal_probabilities(answer, masks)
+        return answer.reshape(-1)
+
+    def _legal_probabilities(self, answer: Array, masks: Array) -> Array:
+        if answer.shape != masks.shape:
+            fits = [name for name, f in FAMILIES.items() if answer.shape[1] == f.rules.ACTIONS]
+            raise UserError(
+                f"{self.name} returned probabilities of shape {answer.shape}, and {self.game} "
+                f"needs {masks.shape}" + (f"; it would fit {fits[0]}" if fits else "")
+            )
+        is_numeric = answer.dtype.kind in "biuf"
+        if not (is_numeric and np.isfinite(answer).all() and (answer >= 0).all()):
+            raise UserError(f"{self.name} returned values that are no probabilities; use a softmax")
+        if not answer.any(axis=1).all():
+            raise UserError(f"{self.name} returned a row of probabilities that are all zero")
+        legal = answer * masks
+        # With nothing on a legal action, the move is illegal and is counted as such.
+        weights = np.where(legal.any(axis=1, keepdims=True), legal, answer).astype(float)
+        probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
+        return probabilities

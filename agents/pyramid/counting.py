@@ -1,0 +1,135 @@
+"""Counting cards: where each rank still is, and in how many ways the rest can be paired off."""
+
+import itertools
+
+import numpy as np
+
+from pyragym.envs.cards import KING, rank_of
+from pyragym.envs.intrinsics import count_bits, has_bit, lowest_bit, scratch, without_lowest
+from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.pyramid import rules
+from pyragym.envs.solitaire import ALL_SLOTS
+
+# A census holds, for each rank, the places where its cards have been seen. Moves leave it true.
+CENSUS_SIZE = 14
+LOW_RANKS = 6  # ace to six, each with its partner rank
+NO_PARTNER = 99
+
+_BLOCKERS = rules.LAYOUT.blockers
+_STACKED = rules.LAYOUT.blockers | rules.LAYOUT.blocks
+_TOUCHING = rules.LAYOUT.covers | rules.LAYOUT.lies_on
+_CAN_MEET = np.array([~_STACKED, ~_STACKED | _TOUCHING])  # [covering_pairs, slot]
+
+
+def _count_matchings() -> Array:
+    """For each 4 x 4 table of who can pair with whom, packed a row to four bits."""
+    tables = np.arange(1 << 16, dtype=np.uint16)
+    counts = np.zeros(len(tables), np.int8)
+    for order in itertools.permutations(range(4)):
+        needed = sum(1 << (4 * row + column) for row, column in enumerate(order))
+        counts += tables & needed == needed
+    return counts
+
+
+_MATCHINGS = _count_matchings()
+
+
+@inline
+def take_census(view: State, census: Array) -> None:
+    for place in range(view.seen):
+        census[rank_of(view.cards[place])] |= 1 << place
+
+
+@inline
+def pyramid_slots(view: State, census: Array, rank: int) -> int:
+    return int(census[rank] & view.remaining & ALL_SLOTS)
+
+
+@inline
+def in_waste(view: State, census: Array, rank: int) -> int:
+    return count_bits(census[rank] & rules.waste_places(view))
+
+
+@inline
+def in_stock(view: State, census: Array, rank: int) -> int:
+    """Unseen cards count as stock, even those that a tried draw has moved."""
+    return count_bits(census[rank] & rules.stock_places(view)) + int(view.unseen[rank])
+
+
+@inline
+def in_piles(view: State, census: Array, rank: int) -> int:
+    return in_waste(view, census, rank) + in_stock(view, census, rank)
+
+
+@kernel
+def share_of_pairings(view: State, census: Array, rank: int) -> float:
+    """The share of the ways to pair `rank` off with its partner that the rules still allow.
+
+    At zero the game cannot be won.
+    """
+    partner = KING - rank
+    partner_slots = pyramid_slots(view, census, partner)
+    # The partners are the table's columns: those in the pyramid, the waste, and then the stock.
+    pyramid_columns = (1 << count_bits(partner_slots)) - 1
+    cards = count_bits(partner_slots) + in_piles(view, census, partner)
+    all_columns = (1 << cards) - 1
+    stock_columns = all_columns & ~(all_columns >> in_stock(view, census, partner))
+    if view.relaxed:  # cards left in the piles need no partner
+        for_stock = for_waste = all_columns
+    elif not view.open_stock:
+        for_stock = for_waste = pyramid_columns
+    else:  # two waste cards meet only after a redeal
+        for_stock = all_columns
+        for_waste = all_columns if rules.has_redeal_left(view) else pyramid_columns | stock_columns
+
+    table, slots, orders = 0, pyramid_slots(view, census, rank), 1
+    waste_rows = count_bits(slots) + in_waste(view, census, rank)
+    for row in range(4):
+        if slots:
+            can_meet = _CAN_MEET[int(view.covering_pairs), lowest_bit(slots)]
+            columns = all_columns & ~pyramid_columns | _columns_in(can_meet, partner_slots)
+            slots = without_lowest(slots)
+        elif row < cards:
+            columns = for_waste if row < waste_rows else for_stock
+        else:
+            columns = 1 << row  # a pair that has gone
+        table |= columns << (4 * row)
+        orders *= row + 1 if row < cards else 1
+    return float(_MATCHINGS[table] / orders)
+
+
+@inline
+def _columns_in(wanted: int, slots: int) -> int:
+    columns = 0
+    for column in range(count_bits(slots)):
+        columns |= int(has_bit(wanted, lowest_bit(slots))) << column
+        slots = without_lowest(slots)
+    return columns
+
+
+@inline
+def shortfalls(view: State, census: Array, rank: int) -> tuple[int, int]:
+    """How many pairs of this rank must form within the pyramid, and how many within the piles."""
+    surplus = count_bits(pyramid_slots(view, census, rank)) - in_piles(view, census, KING - rank)
+    return max(surplus, 0), max(-surplus, 0)
+
+
+@inline
+def nearest_partner(view: State, census: Array, rank: int) -> int:
+    """The fewest cards that must go before a partner in the pyramid is free, or NO_PARTNER."""
+    fewest, slots = NO_PARTNER, pyramid_slots(view, census, KING - rank)
+    while slots:
+        fewest = min(fewest, count_bits(_BLOCKERS[lowest_bit(slots)] & view.remaining))
+        slots = without_lowest(slots)
+    return fewest
+
+
+@kernel
+def is_hopeless(view: State) -> bool:
+    """Whether counting alone shows that the game cannot be won. It reads no hidden card."""
+    census = scratch(CENSUS_SIZE, np.int64)
+    take_census(view, census)
+    for rank in range(1, LOW_RANKS + 1):  # noqa: SIM110 (Numba has no any() over a generator)
+        if share_of_pairings(view, census, rank) == 0:
+            return True
+    return False

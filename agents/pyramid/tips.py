@@ -1,0 +1,146 @@
+"""The four Pyramid tips. With none of them the agent is `greedy`."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pyragym.agents.base import Agent, KernelAgent, any_of, keep_best
+from pyragym.agents.pyramid import counting
+from pyragym.agents.pyramid.counting import CENSUS_SIZE
+from pyragym.agents.tip_selection import Tips, TipSelection
+from pyragym.envs.cards import KING, rank_of
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, scratch, without_lowest
+from pyragym.envs.jit import Array, Key, State, kernel
+from pyragym.envs.pyramid import rules
+from pyragym.envs.solitaire import ALL_SLOTS
+
+TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
+
+# A removal starts at 1 and a draw at 0. The columns are strict and relaxed rules without redeals,
+# then the same with them. Tuned on validation deals by benchmarks/tune_tips.py.
+_WEIGHT_TABLE = {
+    # Each card that the move frees.
+    "uncover.freed": (0.1, 1.0, 1.0, 1.0),
+    # A king, which spends no partner, so it goes before the choice of a pair.
+    "uncover.king": (5.0, 5.0, 5.0, 5.0),
+    # A freed card that can go at once.
+    "uncover.playable": (0.5, 0.5, 0.5, 0.5),
+    # Each card that the removed ones block.
+    "even.blocked": (0.01, 0.1, 0.1, 0.1),
+    # The stock card, or the waste top, spent on the pyramid.
+    "stock-first.stock": (2.0, 2.0, 2.0, 2.0),
+    "stock-first.waste": (4.0, 1.0, 1.0, 1.0),
+    # Against pairing off the piles while a partner in the pyramid is almost exposed.
+    "stock-first.hold": (0.1, 1.0, 1.0, 1.0),
+    # The log of the share of pairings that stay possible.
+    "count.pairings": (1.0, 1.0, 1.0, 1.0),
+    # Against each pair that is left to form within the pyramid, or within the piles.
+    "count.within-pyramid": (0.01, 1.0, 0.2, 1.0),
+    "count.within-piles": (2.0, 0.0, 0.5, 0.0),
+}
+(
+    _FREED,
+    _KING,
+    _PLAYABLE,
+    _BLOCKED,
+    _STOCK,
+    _WASTE,
+    _HOLD,
+    _PAIRINGS,
+    _WITHIN_PYRAMID,
+    _WITHIN_PILES,
+) = range(len(_WEIGHT_TABLE))
+
+_ALMOST_EXPOSED = 2  # cards in the way
+_LOST = 1000.0
+_BLOCKS, _LIES_ON = rules.LAYOUT.blocks, rules.LAYOUT.lies_on
+_STOCK_WITH_WASTE = rules.pair_action(rules.STOCK, rules.WASTE)
+
+
+def weights_for(game: Game) -> Mapping[str, float]:
+    column = game.options["relaxed"] + 2 * (game.options["redeals"] != 0)
+    return {name: row[column] for name, row in _WEIGHT_TABLE.items()}
+
+
+def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+    return KernelAgent(name, game, choose_by_tips, tips.switch(weights))
+
+
+@kernel
+def choose_by_tips(view: State, weights: Array, bits: Key) -> int:
+    census = scratch(CENSUS_SIZE, np.int64)
+    counting.take_census(view, census)
+    best, tied, legal = -np.inf, 0, view.legal
+    while legal:
+        action = lowest_bit(legal)
+        best, tied = keep_best(best, tied, _score(view, census, action, weights), action)
+        legal = without_lowest(legal)
+    return any_of(tied, bits)
+
+
+@kernel
+def _score(view: State, census: Array, action: int, weights: Array) -> float:
+    after = copy_of(view)
+    rules.step(after, action)
+    removed = view.remaining & ~after.remaining
+    moved = removed | rules.waste_places(view) ^ rules.waste_places(after)
+    score = 0.0
+    for rank in range(1, counting.LOW_RANKS + 1):
+        if weights[_PAIRINGS] and moved & (census[rank] | census[KING - rank]):
+            score += _count(after, census, rank, weights) - _count(view, census, rank, weights)
+    if removed:
+        score += 1.0 + _clearing(after, removed, weights)
+        score += _spending(view, census, action, removed, weights)
+    return score
+
+
+@kernel
+def _clearing(after: State, removed: int, weights: Array) -> float:
+    """`uncover` and `even`."""
+    score = weights[_KING] * (count_bits(removed) == 1)
+    slots, beneath = removed & ALL_SLOTS, 0
+    while slots:
+        score += weights[_BLOCKED] * count_bits(_BLOCKS[lowest_bit(slots)] & after.remaining)
+        beneath |= _LIES_ON[lowest_bit(slots)] & after.remaining
+        slots = without_lowest(slots)
+    while beneath:
+        slot = lowest_bit(beneath)
+        if rules.is_free(slot, after.remaining):
+            score += weights[_FREED] + weights[_PLAYABLE] * _can_go(after, slot)
+        beneath = without_lowest(beneath)
+    return float(score)
+
+
+@kernel
+def _can_go(view: State, slot: int) -> bool:
+    partner = KING - rank_of(view.cards[slot])
+    for source in range(rules.SOURCES):
+        if partner == 0 or rules.rank_in_reach(view, source) == partner:
+            return True
+    return False
+
+
+@kernel
+def _spending(view: State, census: Array, action: int, removed: int, weights: Array) -> float:
+    """`stock-first`."""
+    if action == _STOCK_WITH_WASTE:
+        rank = rules.rank_in_reach(view, rules.WASTE)
+        in_the_way = min(
+            counting.nearest_partner(view, census, rank),
+            counting.nearest_partner(view, census, KING - rank),
+        )
+        return float(-weights[_HOLD] * (in_the_way <= _ALMOST_EXPOSED))
+    if removed & rules.stock_places(view):
+        return float(weights[_STOCK])
+    return float(weights[_WASTE]) if removed & rules.waste_places(view) else 0.0
+
+
+@kernel
+def _count(view: State, census: Array, rank: int, weights: Array) -> float:
+    """`count`: how well one rank and its partner can still be paired off."""
+    share = counting.share_of_pairings(view, census, rank)
+    within_pyramid, within_piles = counting.shortfalls(view, census, rank)
+    score = weights[_PAIRINGS] * np.log(share) if share else -_LOST
+    score -= weights[_WITHIN_PYRAMID] * within_pyramid + weights[_WITHIN_PILES] * within_piles
+    return float(score)

@@ -1,0 +1,82 @@
+"""Agents by name."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pyragym.agents.base import Agent
+from pyragym.agents.baselines import greedy_agent, random_agent
+from pyragym.agents.batch_policy import BatchPolicy
+from pyragym.agents.families import tips_agent
+from pyragym.agents.heuristic import Heuristic
+from pyragym.agents.network import NetworkAgent
+from pyragym.agents.user_code import load_function
+from pyragym.agents.weights import check_fit, load_network
+from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.policy import Policy
+
+_OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
+
+
+def named_agents(game: Game) -> dict[str, Callable[[Game], Agent]]:
+    return {"random": random_agent, "greedy": greedy_agent, "tips": tips_agent}
+
+
+def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
+    """An agent for a game, from a name, a run folder, a heuristic, an SB3 model or a `Policy`."""
+    game = make_game(game, **rules)
+    if isinstance(agent, str):
+        return _from_text(agent, game)
+    if isinstance(agent, os.PathLike):
+        return _from_path(os.fspath(agent), game)
+    if isinstance(agent, Agent):
+        check_fit(agent.name, {"game": agent.game.preset, "options": agent.game.options}, game)
+    if isinstance(agent, Policy):
+        return agent
+    if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
+        from pyragym.agents.sb3 import model_agent  # imports torch
+
+        return model_agent(agent, game, type(agent).__name__)
+    if callable(agent):
+        return Heuristic(agent, game)
+    raise UserError(
+        f"{agent!r} is no agent: give a name, a function of (view, rng), an SB3 model, "
+        "or an object with act(views, keys)"
+    )
+
+
+def _from_text(text: str, game: Game) -> Agent:
+    named = named_agents(game)
+    if text in named:
+        return named[text](game)
+    prefix, colon, rest = text.partition(":")
+    match prefix + colon:
+        case "tips:":
+            return tips_agent(game, rest)
+        case "py:":
+            return Heuristic(load_function(prefix, rest), game, text)
+        case "policy:":
+            return BatchPolicy.from_factory(load_function(prefix, rest), game, text)
+        case "sb3:":
+            from pyragym.agents.sb3 import load_model, model_agent  # imports torch
+
+            return model_agent(load_model(rest), game, text)
+    return _from_path(text, game)
+
+
+def _from_path(text: str, game: Game) -> Agent:
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises on an unknown user)
+    if path.suffix == ".zip":
+        raise UserError(f"loading a .zip runs the code in it; if you trust it, write sb3:{text}")
+    if ".py:" in text or path.suffix == ".py":
+        raise UserError(f"write py:FILE.py:NAME or policy:FILE.py:NAME, not {text!r}")
+    if text and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a name too long)
+        return NetworkAgent(text, game, load_network(path, game))
+    named = list(named_agents(game))
+    runs = [str(run.parent) for run in path.parent.glob("*/best.json")]
+    raise UserError(
+        f"unknown agent {text!r} for {game}; did you mean {nearest(text, named + runs)!r}? "
+        f"(choices: {', '.join(named)}, {_OTHER_FORMS})"
+    )

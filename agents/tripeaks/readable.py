@@ -1,0 +1,26 @@
+"""TriPeaks for people's own heuristics."""
+
+from functools import cached_property
+
+from pyragym.agents.readable import Card, SolitaireView, make_card
+from pyragym.envs.cards import UNSEEN
+from pyragym.envs.tripeaks import rules
+
+
+class ReadableView(SolitaireView):
+    _layout = rules.LAYOUT
+
+    @cached_property
+    def waste(self) -> list[Card]:
+        return [make_card(code) for code in self._state.waste[: self._state.waste_size].tolist()]
+
+    @cached_property
+    def stock(self) -> list[Card]:
+        return [make_card(UNSEEN)] * rules.stock_size(self._state)
+
+    @property
+    def redeals_left(self) -> float:
+        return 0
+
+    def _removed_by(self, action: int) -> int:
+        return 0 if action == rules.DRAW else 1 << action

@@ -1,0 +1,92 @@
+"""The four TriPeaks tips. With none of them the agent is `random`, and with `no-rush` `greedy`."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pyragym.agents.base import Agent, KernelAgent, any_of, keep_best
+from pyragym.agents.tip_selection import Tips, TipSelection
+from pyragym.agents.tripeaks import chains
+from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import has_bit, lowest_bit, scratch, without_lowest
+from pyragym.envs.jit import Array, Key, State, kernel
+from pyragym.envs.tripeaks.rules import DRAW
+
+# `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
+TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
+
+# Tuned on validation deals by benchmarks/tune_tips.py.
+WEIGHTS = {
+    "uncover.revealed": 4.0,  # each card turned face up
+    "long-run.length": 1.0,  # each card of the chain
+    "spare.starts": 5.0,  # the chance that the next stock card starts a run on what is left
+    "spare.carries": 1.5,  # the chance that it starts one of two cards or more
+}
+_REVEALED, _LENGTH, _STARTS, _CARRIES = range(len(WEIGHTS))
+_NO_RUSH, _SPARE_MAY_DRAW = len(WEIGHTS), len(WEIGHTS) + 1
+
+
+def weights_for(_game: Game) -> Mapping[str, float]:
+    return WEIGHTS
+
+
+def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+    no_rush = "no-rush" in tips.followed
+    spare_may_draw = "spare" in tips.followed and (tips.readings["spare"] == "first" or not no_rush)
+    settings = np.append(tips.switch(weights), [no_rush, spare_may_draw])
+    return KernelAgent(name, game, choose_by_tips, settings)
+
+
+@kernel
+def choose_by_tips(view: State, weights: Array, bits: Key) -> int:
+    plays = view.legal & ~(1 << DRAW)
+    best, tied, is_recommended = -np.inf, 0, False
+    while plays:
+        slot = lowest_bit(plays)
+        score, has_reason = _best_chain_from(view, slot, weights)
+        best, tied = keep_best(best, tied, score, slot)
+        is_recommended |= has_reason
+        plays = without_lowest(plays)
+    if has_bit(view.legal, DRAW):
+        if weights[_SPARE_MAY_DRAW] and _left(view, 0, weights) > best:
+            return DRAW
+        if not (weights[_NO_RUSH] or is_recommended):
+            tied |= 1 << DRAW
+    return any_of(tied, bits)
+
+
+@kernel
+def _best_chain_from(view: State, slot: int, weights: Array) -> tuple[float, bool]:
+    """The best score of a chain that starts here, and whether a tip speaks for playing it."""
+    trace = scratch(TRACE_SIZE, np.int64)
+    chains.begin_trace(trace, 1 << slot)
+    best, has_reason = -np.inf, False
+    length = chains.next_chain(view, trace, 0)
+    while length:
+        revealed = traced(trace, length, chains.REVEALED)
+        has_reason |= (revealed > 0 and weights[_REVEALED] > 0) or length > 1
+        if weights[_LENGTH] == 0:  # without `long-run` nobody traces ahead
+            return _score_chain(view, trace, length, weights), has_reason
+        if weights[_SPARE_MAY_DRAW] or traced(trace, length, chains.UNTRIED) == 0:
+            best = max(best, _score_chain(view, trace, length, weights))
+        length = chains.next_chain(view, trace, length)
+    return best, has_reason
+
+
+@kernel
+def _score_chain(view: State, trace: Array, length: int, weights: Array) -> float:
+    played = traced(trace, length, chains.PLAYED)
+    revealed = traced(trace, length, chains.REVEALED)
+    score = weights[_LENGTH] * length + weights[_REVEALED] * revealed + _left(view, played, weights)
+    return float(score)
+
+
+@kernel
+def _left(view: State, played: int, weights: Array) -> float:
+    """How well the face-up cards that are not played would serve the next run."""
+    ranks = ranks_in(view, view.face_up & ~played)
+    linked = ranks & neighbours(ranks, view.wrap)
+    starts = chance_of(view, neighbours(ranks, view.wrap))
+    carries = chance_of(view, neighbours(linked, view.wrap))
+    return float(weights[_STARTS] * starts + weights[_CARRIES] * carries)

@@ -1,0 +1,116 @@
+"""Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
+
+import json
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from pyragym.agents.families import move_features
+from pyragym.agents.network import WIDEST_LAYER, Network
+from pyragym.envs.errors import RulesNotice, UserError
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.options import spell
+
+FORMAT_VERSION = 1
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    write_atomically(path, (json.dumps(content, indent=2) + "\n").encode())
+
+
+def save_network(path: Path, network: Network, game: Game, training: Mapping[str, Any]) -> None:
+    tensors = {}
+    for index, (weight, bias) in enumerate(network.layers):
+        tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
+        tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
+    write_atomically(path.with_suffix(".safetensors"), safetensors.numpy.save(tensors))
+    description = {
+        "format_version": FORMAT_VERSION,
+        "rules_version": game.family.rules.RULES_VERSION,
+        "encoding_version": network.features.version,
+        "game": game.preset,
+        "options": game.options,
+        "training": training,
+    }
+    write_json(path.with_suffix(".json"), description)
+
+
+def load_network(path: Path, game: Game) -> Network:
+    """Load a run folder's best weights, or the weights that a file names, for playing `game`."""
+    if path.is_dir():
+        path = path / "best.safetensors"
+    description_path, tensor_path = path.with_suffix(".json"), path.with_suffix(".safetensors")
+    for needed in (tensor_path, description_path):
+        if not needed.is_file():
+            raise UserError(f"{needed} is missing; saved weights are a .safetensors and a .json")
+    try:
+        description = json.loads(description_path.read_bytes())
+        _check_version(description_path, "format", description["format_version"], FORMAT_VERSION)
+        check_fit(str(path), description, game)
+        newest_rules = game.family.rules.RULES_VERSION
+        _check_version(description_path, "rules", description["rules_version"], newest_rules)
+        known = move_features(game)
+        _check_version(description_path, "encoding", description["encoding_version"], max(known))
+        features = known[description["encoding_version"]]
+    except UserError:
+        raise
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{description_path} is damaged: {error!r}") from error
+    return Network(features, _read_layers(tensor_path, features.size))
+
+
+def check_fit(name: str, made_for: Mapping[str, Any], game: Game) -> None:
+    """Refuse a policy made for another game, and give notice of one made for other options."""
+    original = make_game(made_for["game"])
+    if original.family is not game.family:
+        raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
+    differences = [
+        f"{option}={spell(value)}"
+        for option, value in dict(made_for["options"]).items()
+        if spell(value) != spell(game.options.get(option))
+    ]
+    if differences:
+        notice = f"{name} was trained with {', '.join(differences)}, and is now playing {game}"
+        warnings.warn(notice, RulesNotice, stacklevel=2)
+
+
+def _check_version(path: Path, kind: str, version: int, newest: int) -> None:
+    if not 1 <= version <= newest:
+        raise UserError(
+            f"{path} has {kind} version {version}, and this pyragym reads up to {newest}; "
+            "upgrade pyragym, or train the policy again"
+        )
+
+
+def _read_layers(path: Path, inputs: int) -> list[tuple[Any, Any]]:
+    try:
+        tensors = safetensors.numpy.load_file(path)
+        layers = [
+            (tensors[f"layers.{index}.weight"], tensors[f"layers.{index}.bias"])
+            for index in range(max(len(tensors) // 2, 1))
+        ]
+    except (safetensors.SafetensorError, KeyError, TypeError) as error:
+        raise UserError(f"{path} is damaged: {error!r}") from error
+    # The compiled forward pass checks no index.
+    for index, (weight, bias) in enumerate(layers):
+        fits = bias.ndim == 1 and weight.shape == (inputs, len(bias))
+        if not (fits and 1 <= len(bias) <= WIDEST_LAYER):
+            raise UserError(
+                f"{path} does not match its encoding: layer {index} has the shape {weight.shape}, "
+                f"where {inputs} inputs and at most {WIDEST_LAYER} outputs belong"
+            )
+        if not (np.isfinite(weight).all() and np.isfinite(bias).all()):
+            raise UserError(f"{path} is damaged: layer {index} holds values that are not finite")
+        inputs = len(bias)
+    return layers

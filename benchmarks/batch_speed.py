@@ -1,0 +1,54 @@
+"""Steps a second of the batched envs on one core: python benchmarks/batch_speed.py.
+
+A step goes through the public API. It returns a fresh observation, mask and reward, and resets
+finished games. Choosing the actions, evenly among the legal ones, is not timed.
+"""
+
+import os
+import statistics
+import time
+from collections.abc import Callable
+
+import gymnasium as gym
+import numpy as np
+
+import pyragym
+from pyragym.envs.jit import Array
+
+BATCH = 1024
+STEPS = 300
+REPEATS = 7
+
+
+def median_rate(step: Callable[[Array], Array], masks: Array) -> float:
+    rng = np.random.default_rng(0)
+    rates = []
+    for _ in range(REPEATS + 1):
+        seconds = 0.0
+        for _ in range(STEPS):
+            actions = (masks * (1 + rng.random(masks.shape, np.float32))).argmax(axis=1)
+            began = time.perf_counter()
+            masks = step(actions)
+            seconds += time.perf_counter() - began
+        rates.append(BATCH * STEPS / seconds)
+    return statistics.median(rates[1:])  # the first round compiles
+
+
+def solitaire_rate(game: str, observation: str) -> float:
+    envs = gym.make_vec(pyragym.ENV_IDS[game], num_envs=BATCH, observation=observation)
+    _, info = envs.reset(seed=0)
+    return median_rate(lambda actions: envs.step(actions)[4]["action_mask"], info["action_mask"])
+
+
+def main() -> None:
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    print(f"millions of steps a second, batch of {BATCH:,}, median of {REPEATS}")
+    print(f"{'game':16}{'compact':>9}{'float':>9}")
+    for game in ("tripeaks", "pyramid"):
+        rates = [solitaire_rate(game, observation) for observation in ("compact", "float")]
+        print(f"{game:16}" + "".join(f"{rate / 1e6:9.2f}" for rate in rates))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from pyragym.eval.statistics import Moments, win_rate, win_rate_difference
+
+
+@pytest.mark.parametrize(("wins", "deals"), [(0, 1), (0, 500), (3, 1000), (240, 1000), (40, 40)])
+def test_the_win_rate_has_wilsons_interval(wins, deals):
+    expected = binomtest(wins, deals).proportion_ci(method="wilson")
+    assert win_rate(Moments(deals, wins, wins)) == pytest.approx((wins / deals, *expected))
+
+
+@pytest.mark.parametrize(("gain", "loss", "deals"), [(0.1, 0.05, 500), (0.004, 0.001, 2000)])
+def test_the_paired_interval_covers_the_truth(gain, loss, deals):
+    trials = np.random.default_rng(0).multinomial(deals, [gain, loss, 1 - gain - loss], 4000)
+    estimates = [
+        win_rate_difference(Moments(deals, up - down, up + down)) for up, down, _ in trials
+    ]
+    covered = np.mean([low <= gain - loss <= high for _, low, high in estimates])
+    assert 0.935 < covered < 0.975
+
+
+def test_agreeing_on_a_few_deals_does_not_prove_two_agents_equal():
+    assert win_rate_difference(Moments(10, 0, 0)).high > 0.1
