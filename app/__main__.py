@@ -1,0 +1,3 @@
+from pyragym.cli import main
+
+main()

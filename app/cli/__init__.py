@@ -1,0 +1,47 @@
+"""The `pyragym` command. Each command imports its machinery only when it runs."""
+
+import sys
+import warnings
+
+import typer
+
+import pyragym
+from pyragym.cli import evaluate, games, train
+from pyragym.cli.output import complain, print_agent_failure, show_warning
+
+app = typer.Typer(
+    help="Train and measure players of Pyramid solitaire, TriPeaks and the Pyramid drinking game.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("games")(games.command)
+app.command("train")(train.command)
+app.command("eval")(evaluate.command)
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    if arguments == ["--version"]:
+        print(f"pyragym {pyragym.__version__}")
+        return 0
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = show_warning
+            return int(app(arguments or ["--help"], "pyragym", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        return complain(error.format_message(), error.exit_code)
+    except pyragym.UserError as error:
+        return complain(str(error), 2)
+    except pyragym.AgentFailure as failure:
+        print_agent_failure(failure)
+        return 2
+    except BrokenPipeError:
+        return 1
+    except OSError as error:
+        return complain(str(error), 1)
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,17 @@
+"""Arguments that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+GameName = Annotated[str, Argument(metavar="GAME", help="A preset; see 'pyragym games'.")]
+Rules = Annotated[
+    list[str] | None,
+    Option("--rule", metavar="KEY=VALUE", help="Change an option of the preset. Repeatable."),
+]
+Seed = Annotated[int, Option(help="Seeds the agents' own random choices.")]
+Workers = Annotated[int | None, Option(help="Threads for evaluation. Default: one a core.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
+Minutes = Annotated[float | None, Option(help="How long to train. The default suits the game.")]
+Steps = Annotated[int | None, Option(help="Train for this many decisions instead: repeatable.")]
+Out = Annotated[str | None, Option(metavar="DIR", help="The run folder. Default: runs/GAME-N.")]

@@ -1,0 +1,41 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pyragym.cli.arguments import AsJson, GameName, Rules, Seed, Workers
+from pyragym.cli.output import print_result, progress_bar
+
+_AGENT_HELP = (
+    "A name from 'pyragym games', a run folder, tips:TIP,..., tips:-TIP, py:FILE.py:NAME, "
+    "policy:FILE.py:NAME or sb3:FILE.zip."
+)
+
+
+def command(
+    game: GameName,
+    agents: Annotated[list[str], Argument(metavar="AGENT...", help=_AGENT_HELP)],
+    deals: Annotated[int | None, Option(help="How many. The default suits the game.")] = None,
+    baseline: Annotated[str, Option(metavar="AGENT", help="Differences are from this.")] = "tips",
+    suite: Annotated[str, Option(help="test, or validation for tuning.")] = "test",
+    rule: Rules = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play agents on the same deals, and compare them."""
+    from pyragym.envs.games import parse_game
+    from pyragym.eval import evaluate
+
+    chosen = parse_game(game, rule or [])
+    with progress_bar(f"evaluating on {chosen}") as report:
+        result = evaluate(
+            chosen,
+            agents,
+            deals,
+            baseline=baseline,
+            suite=suite,
+            seed=seed,
+            workers=workers,
+            progress=lambda done, total: report(done / total, f"{done:,} deals"),
+        )
+    print_result(result, as_json)

@@ -1,0 +1,43 @@
+from pyragym.cli.arguments import AsJson
+from pyragym.cli.output import print_result
+
+
+def command(as_json: AsJson = False) -> None:
+    """List the presets, with each game's options, agents and tips."""
+    from pyragym import ENV_IDS, make_game
+    from pyragym.agents.families import family_module
+    from pyragym.agents.registry import named_agents
+    from pyragym.envs.games import FAMILIES, PRESETS
+    from pyragym.envs.options import spell
+    from pyragym.eval.table import align
+
+    games = {preset: make_game(preset) for preset in PRESETS}
+    entries = {
+        preset: {
+            "game": preset,
+            "env_id": ENV_IDS[game.family.name],
+            "options": game.options,
+            "agents": list(named_agents(game)),
+            "tips": list(family_module(game, "tips").TIPS),
+        }
+        for preset, game in games.items()
+    }
+    if as_json:
+        print_result({"games": list(entries.values())}, as_json)
+        return
+    for family in FAMILIES.values():
+        rows = [
+            [f"  {preset}", " ".join(f"{k}={spell(v)}" for k, v in changes.items()) or "defaults"]
+            for preset, changes in family.presets.items()
+        ]
+        options = [[f"  {o.name}={spell(o.default)}", o.allowed] for o in family.options]
+        print(ENV_IDS[family.name])
+        print(align(rows, left_columns=2))
+        print("Options, for --rule KEY=VALUE:")
+        print(align(options, left_columns=2))
+        for key in ("agents", "tips"):
+            names = dict.fromkeys(
+                name for preset in family.presets for name in entries[preset][key]
+            )
+            print(f"{key.capitalize()}: {', '.join(names)}")
+        print()

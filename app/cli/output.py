@@ -1,0 +1,81 @@
+"""Results go to stdout; progress, notices and errors to stderr."""
+
+import json
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyragym
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+def print_result(result: Any, as_json: bool) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False) if as_json else result)
+
+
+def tell(message: str) -> None:
+    from pyragym.eval.table import printable
+
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(message: str, status: int) -> int:
+    tell(f"error: {message}")
+    return status
+
+
+def show_warning(message: Warning | str, *_where: Any, **_more: Any) -> None:
+    tell(f"notice: {message}")
+
+
+def print_agent_failure(failure: Exception) -> None:
+    """The traceback of the user's own code, without our frames above it, and then the position."""
+    cause = failure.__cause__ or failure
+    frames, ours = cause.__traceback__, (str(Path(pyragym.__file__).parent), "<frozen")
+    while frames and frames.tb_next and frames.tb_frame.f_code.co_filename.startswith(ours):
+        frames = frames.tb_next
+    report = "".join(traceback.format_exception(type(cause), cause, frames))
+    for line in f"{report}\nerror: {failure}".split("\n"):
+        tell(line)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
+    """Yields a function of (share done, status). Off a terminal, it prints an occasional line."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield _occasional_lines(title)
+        return
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[status]}", markup=False),
+    )
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task(title, total=1, status="starting (the first run compiles)")
+        # Rich stops a full bar's clock, though work may go on.
+        yield lambda share, status: bar.update(task, completed=min(share, 0.999), status=status)
+
+
+def _occasional_lines(title: str) -> Callable[[float, str], None]:
+    last_line = time.monotonic()
+
+    def report(share: float, status: str) -> None:
+        nonlocal last_line
+        if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            tell(f"{title}: {share:.0%}, {status}")
+
+    return report

@@ -1,0 +1,119 @@
+import csv
+import dataclasses
+import json
+
+import numba
+import numpy as np
+import pytest
+import torch
+
+import pyragym
+from pyragym.agents.network import NetworkAgent
+from pyragym.agents.pyramid.counting import is_hopeless
+from pyragym.seeds import TRAINING
+from pyragym.train import train
+from pyragym.train.learner import Learner
+from pyragym.train.practice import SolitairePractice
+from pyragym.train.settings import Settings
+from support.games import any_legal_each, keys, positions, step
+
+SMALL = Settings(envs=128, rollout_steps=8, batch_size=256, validations=3, validation_deals=500)
+find_hopeless = numba.njit(lambda states: [is_hopeless(state) for state in states])
+
+
+def small_run(out, game="tripeaks", **keywords):
+    keywords = {"steps": 3000, "deals": 50, "settings": SMALL, "workers": 1} | keywords
+    return train(game, out=out, **keywords)
+
+
+def test_a_short_run_beats_greedy_and_leaves_a_whole_folder(tmp_path):
+    run = small_run(tmp_path / "run", steps=100_000, deals=3000)
+    _, greedy, _, learned = run.result["agents"]
+    assert learned["low"] > greedy["high"]
+    assert run.result["suite"] == "test"
+
+    assert sorted(path.name for path in run.folder.iterdir()) == [
+        *("best.json", "best.safetensors", "command.txt", "config.json", "evaluation.json"),
+        *("last.json", "last.safetensors", "metrics.csv", "versions.json"),
+    ]
+    config, best, last = (
+        json.loads((run.folder / f"{name}.json").read_text()) for name in ("config", "best", "last")
+    )
+    assert (config["game"], config["steps"], config["settings"]["envs"]) == ("tripeaks", 10**5, 128)
+    assert [best[f"{kind}_version"] for kind in ("format", "rules", "encoding")] == [1, 1, 1]
+    assert last["training"]["steps"] == run.steps
+
+    with (run.folder / "metrics.csv").open() as file:
+        scores = [float(row["validation"]) for row in csv.DictReader(file) if row["validation"]]
+    again = pyragym.evaluate("tripeaks", run.folder, 500, suite="validation")["agents"][0]["mean"]
+    assert len(scores) == 3 and best["training"]["validation"] == max(scores) == again
+
+
+def test_the_same_seed_and_steps_give_the_same_weights(tmp_path):
+    def weights(name, seed):
+        folder = small_run(tmp_path / name, "pyramid", seed=seed).folder
+        return (folder / "last.safetensors").read_bytes()
+
+    assert weights("first", 1) == weights("second", 1) != weights("third", 2)
+
+
+def test_a_run_is_never_overwritten(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folders = [small_run(None, steps=None, minutes=0.001).folder for _ in range(2)]
+    assert [folder.name for folder in folders] == ["tripeaks-1", "tripeaks-2"]
+    before = {path: path.read_bytes() for path in folders[0].iterdir()}
+    with pytest.raises(pyragym.UserError, match=r"never overwritten; try --out .*tripeaks-1-2"):
+        small_run(folders[0])
+    assert {path: path.read_bytes() for path in folders[0].iterdir()} == before
+
+
+def test_an_interrupted_run_keeps_its_weights(tmp_path):
+    def interrupt(share, _status):
+        if share > 0:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt, match="weights so far"):
+        small_run(tmp_path, steps=10**6, progress=interrupt)
+    assert pyragym.evaluate("tripeaks", tmp_path, 10)["agents"][0]["illegal_moves"] == 0
+
+
+@pytest.mark.parametrize("preset", ["tripeaks", "pyramid"])
+def test_practice_offers_only_real_choices_on_training_deals(preset):
+    game, rng = pyragym.make_game(preset), np.random.default_rng(0)
+    batch = SolitairePractice(game, 64)
+    batch.reset(seed=0)
+    for _ in range(40):
+        observations, masks = batch.observe()
+        assert observations.tobytes() == game.views(batch.states).tobytes()
+        assert (masks.sum(axis=1) > 1).all()
+        assert all(deal in TRAINING for deal in batch.deals.tolist())
+        batch.restart(np.flatnonzero(batch.step(any_legal_each(masks, rng)).ended))
+    assert batch.dealers["games"].sum() > 100
+
+
+@pytest.mark.parametrize("preset", ["pyramid-redeal", "pyramid-microsoft", "tuts-tomb"])
+@pytest.mark.parametrize("covering_pairs", [False, True])
+def test_no_game_given_up_as_hopeless_is_ever_won(preset, covering_pairs):
+    game = pyragym.make_game(preset, covering_pairs=covering_pairs)
+    states = positions(game, 60, "greedy")
+    hopeless = find_hopeless(states)
+    states, tips = states[hopeless], pyragym.make_agent("tips", game)
+    assert len(states) > 100
+    while len(states):
+        assert not step(game, states, tips.act(game.views(states), keys(len(states)))).any()
+        states = states[states["legal"] != 0]
+
+
+def test_the_exported_network_is_the_policy_that_was_trained():
+    game = pyragym.make_game("tripeaks")
+    batch = SolitairePractice(game, 128)
+    learner = Learner(batch, dataclasses.replace(SMALL, learning_rate=0.03), seed=0)
+    learner.update(0.0)
+    observations = torch.from_numpy(batch.observe()[0])
+    with torch.no_grad():
+        actions, _, log_chances = learner.model.policy(observations)
+        _, evaluated, _ = learner.model.policy.evaluate_actions(observations, actions)
+    scores = NetworkAgent("network", game, learner.network()).scores(game.views(batch.states))
+    expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
+    assert torch.allclose(log_chances, expected, atol=1e-4)
+    assert torch.allclose(evaluated, expected, atol=1e-4)

@@ -1,0 +1,33 @@
+"""How long a run lasts: a number of minutes, or of steps."""
+
+import math
+import numbers
+import time
+
+from pyragym.envs.errors import UserError, whole_number
+
+
+class Budget:
+    def __init__(self, minutes: float | None, steps: int | None, default_minutes: float) -> None:
+        if minutes is not None and steps is not None:
+            raise UserError("give either minutes or steps, not both")
+        if minutes is not None and not (
+            isinstance(minutes, numbers.Real) and 0 < minutes < math.inf
+        ):
+            raise UserError(f"minutes must be a number above 0, not {minutes!r}")
+        self.steps = None if steps is None else whole_number("steps", steps, 1)
+        self.minutes = None if self.steps else float(minutes or default_minutes)
+        self.start_clock()
+
+    def start_clock(self) -> None:
+        self._began = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def used(self, steps: int) -> float:
+        """The share that has gone, from 0 to 1."""
+        if self.minutes:
+            return min(self.seconds / 60 / self.minutes, 1.0)
+        return min(steps / (self.steps or 1), 1.0)

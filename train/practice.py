@@ -1,0 +1,81 @@
+"""The batched env as PPO practises on it."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.pyramid.counting import is_hopeless
+from pyragym.envs import drivers
+from pyragym.envs.batch import Batch, Transition
+from pyragym.envs.encoding import Encoding, Field
+from pyragym.envs.family import Family
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import count_bits, lowest_bit, overwrite
+from pyragym.envs.jit import Array, State, States, entry, kernel
+
+_NEAR_MISS = 10  # a loss pays e times less for each this many cards left
+
+
+@functools.cache
+def view_encoding(family: Family) -> Encoding:
+    """The bytes of a seat's view, from which `MoveScoringPolicy` works out its own features."""
+    rules, state_dtype = family.rules, family.rules.STATE
+
+    @kernel
+    def write_view(state: State, seat: int, out: Array) -> None:
+        view = out.view(state_dtype)[0]
+        overwrite(view, state)
+        rules.hide(view, seat)
+
+    return Encoding("view", np.uint8, (Field("bytes", state_dtype.itemsize, 255),), write_view)
+
+
+class SolitairePractice(Batch):
+    """Spends no step where there is nothing to learn.
+
+    A forced move is played at once, and a Pyramid game ends as soon as counting shows it is lost.
+    """
+
+    def __init__(self, game: Game, size: int) -> None:
+        super().__init__(game, size, view_encoding(game.family))
+        self.consolation = 0.0
+
+    def step(self, actions: Any) -> Transition:
+        rows, rewards = np.arange(self.size), np.zeros((self.size, 1))
+        drivers.stepper(self.game.family)(self.states, rows, self.check_actions(actions), rewards)
+        _skipper(self.game.family)(self.states, rows)
+        ended, cards_left = self.states["legal"] == 0, self.states["cards_left"]
+        near_miss = self.consolation * np.exp(-cards_left / _NEAR_MISS)
+        rewards[:, 0] = ended * np.where(cards_left == 0, 1.0, near_miss)
+        return Transition(*self.observe(), rewards, ended)
+
+    def _start(self, rows: Array) -> None:
+        while len(rows):
+            super()._start(rows)
+            _skipper(self.game.family)(self.states, rows)
+            rows = rows[self.states["legal"][rows] == 0]
+            drivers.draw_deals(self.dealers, rows)
+
+
+@functools.cache
+def _skipper(family: Family) -> Callable[[States, Array], None]:
+    rules = family.rules
+    gives_up = is_hopeless if family.name == "pyramid" else _never
+
+    @entry(family.name)
+    def skip_to_choice(states: States, rows: Array) -> None:
+        for row in rows:
+            state = states[row]
+            while count_bits(state.legal) == 1:
+                rules.step(state, lowest_bit(state.legal))
+            if gives_up(state):
+                state.legal = 0
+
+    return skip_to_choice
+
+
+@kernel
+def _never(_state: State) -> bool:
+    return False

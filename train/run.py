@@ -1,0 +1,117 @@
+"""One training run, from an empty folder to its result on test deals."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+
+from pyragym.agents.weights import save_network, write_json
+from pyragym.envs.errors import whole_number
+from pyragym.envs.games import Game, make_game
+from pyragym.eval import Evaluation
+from pyragym.train.budget import Budget
+from pyragym.train.course import Course, SolitaireCourse
+from pyragym.train.learner import Learner
+from pyragym.train.run_folder import append_metrics, create_run_folder
+from pyragym.train.settings import Settings, default_settings
+
+_METRICS_ROWS = 100  # about this many a run
+
+Progress = Callable[[float, str], None]  # (the share done, a line of status)
+
+
+class Run(NamedTuple):
+    folder: Path
+    steps: int
+    result: Evaluation  # the best weights, on test deals
+
+
+def train(
+    game: str | Game,
+    *,
+    minutes: float | None = None,
+    steps: int | None = None,
+    out: str | Path | None = None,
+    seed: int = 0,
+    deals: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    settings: Settings | None = None,
+    workers: int | None = None,
+    progress: Progress = lambda _share, _status: None,
+) -> Run:
+    """Train MaskablePPO, keep the weights that do best on validation deals, and test those.
+
+    `minutes` covers learning and validation, and not compiling or the test on `deals` deals.
+    """
+    game = make_game(game, **(rules or {}))
+    settings = settings or default_settings(game)
+    budget = Budget(minutes, steps, settings.minutes)
+    seed = whole_number("seed", seed, 0, 2**32 - 1)
+    course = SolitaireCourse(game, settings, deals, workers)
+    config = {
+        "game": game.preset,
+        "options": game.options,
+        "algo": "ppo",
+        "seed": seed,
+        "minutes": budget.minutes,
+        "steps": budget.steps,
+        "settings": dataclasses.asdict(settings),
+    }
+    folder = create_run_folder(out, game.preset, config)
+    with _one_torch_thread():
+        steps_taken = _learn(course, budget, seed, folder, progress)
+    progress(1.0, "playing the test deals")
+    result = course.test(folder)
+    write_json(folder / "evaluation.json", result)
+    return Run(folder, steps_taken, result)
+
+
+def _learn(course: Course, budget: Budget, seed: int, folder: Path, progress: Progress) -> int:
+    progress(0.0, "getting ready")
+    learner = Learner(course.batch, course.settings, seed)
+    course.warm_up(learner.network())
+    budget.start_clock()
+    used, best, rows, validations = 0.0, None, 0, 0
+
+    def save(name: str, score: float | None) -> None:
+        training = {"algo": "ppo", "steps": learner.steps, "validation": score}
+        save_network(folder / name, learner.network(), course.game, training)
+
+    try:
+        while used < 1:
+            course.prepare(used, learner.network())
+            learner.update(used)
+            used, score = budget.used(learner.steps), None
+            if int(used * course.settings.validations) > validations:
+                validations = int(used * course.settings.validations)
+                score = course.validate(learner.network(), used)
+                save("last", score)
+                if best is None or score >= best:
+                    best = score
+                    save("best", score)
+            if score is not None or used * _METRICS_ROWS >= rows:
+                rows = int(used * _METRICS_ROWS) + 1
+                clock = {"steps": learner.steps, "seconds": round(budget.seconds, 1)}
+                append_metrics(folder, clock | learner.metrics() | {"validation": score})
+            status = "" if best is None else f", best on validation {course.show(best)}"
+            progress(used, f"{learner.steps:,} steps{status}")
+    except KeyboardInterrupt as interrupt:
+        save("last", None)
+        if best is None:
+            save("best", None)
+        raise KeyboardInterrupt(f"the weights so far are in {folder}") from interrupt
+    return learner.steps
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """The network is too small to gain from threads, and one thread makes a run repeatable."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
