@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from pyragym.envs.games import make_game as make_game
     from pyragym.envs.policy import AgentFailure as AgentFailure
     from pyragym.eval import evaluate as evaluate
+    from pyragym.factories import aec_env as aec_env
     from pyragym.factories import make_env as make_env
     from pyragym.factories import make_sb3_vec as make_sb3_vec
+    from pyragym.factories import make_tables as make_tables
 
 __version__ = "0.1.0"
 
@@ -27,15 +29,21 @@ _HOMES = {
     "DictObservation": "envs.adapters.dict_observation",
     "RulesNotice": "envs.errors",
     "UserError": "envs.errors",
+    "aec_env": "factories",
     "evaluate": "eval",
     "make_agent": "agents",
     "make_env": "factories",
     "make_game": "envs.games",
     "make_sb3_vec": "factories",
+    "make_tables": "factories",
 }
 __all__ = list(_HOMES)
 
-ENV_IDS = {"pyramid": "pyragym/Pyramid-v0", "tripeaks": "pyragym/TriPeaks-v0"}
+ENV_IDS = {
+    "pyramid": "pyragym/Pyramid-v0",
+    "tripeaks": "pyragym/TriPeaks-v0",
+    "drinking": "pyragym/PyramidDrinking-v0",
+}
 
 for _family, _env_id in ENV_IDS.items():
     gymnasium.register(

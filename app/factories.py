@@ -6,16 +6,22 @@ import gymnasium as gym
 from gymnasium.vector import AutoresetMode
 
 import pyragym
+from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
+from pyragym.envs.adapters.tables import Tables
 from pyragym.envs.batch import Batch, solitaire_batch
-from pyragym.envs.errors import one_of
+from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import FAMILIES, Game, make_game
+from pyragym.envs.turn_wrapper import TurnWrapper
 
 if TYPE_CHECKING:
+    from pyragym.envs.adapters.aec import TableEnv
     from pyragym.envs.adapters.sb3_vec import GameVecEnv
 
-_SOLITAIRE_SETTINGS = ("observation", "illegal_action", "reward")
+_SETTINGS = ("observation", "illegal_action")
+_SOLITAIRE_SETTINGS = (*_SETTINGS, "reward")
+_WRAPPER_SETTINGS = (*_SETTINGS, "opponents", "pool", "seat")
 
 
 def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:
@@ -32,6 +38,27 @@ def make_sb3_vec(
     from pyragym.envs.adapters.sb3_vec import GameVecEnv  # imports torch
 
     return GameVecEnv(_batch(game, num_envs, keywords), seed)
+
+
+def aec_env(
+    game: str | Game = "drinking-bluff", *, render_mode: str | None = None, **keywords: Any
+) -> "TableEnv":
+    """The drinking game as a PettingZoo AEC env."""
+    from pyragym.envs.adapters.aec import TableEnv  # imports PettingZoo
+
+    return TableEnv(_table_batch(game, 1, keywords), render_mode)
+
+
+def make_tables(
+    game: str | Game = "drinking-bluff",
+    num_envs: int = 1,
+    *,
+    autoreset_mode: str | AutoresetMode = AutoresetMode.SAME_STEP,
+    render_mode: str | None = None,
+    **keywords: Any,
+) -> Tables:
+    """A batch of whole tables: the acting seat's view, and every seat's reward."""
+    return Tables(_table_batch(game, num_envs, keywords), autoreset_mode, render_mode)
 
 
 def gym_env(
@@ -72,5 +99,23 @@ def _split(
 
 
 def _batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
-    game, settings = _split(game, keywords, _SOLITAIRE_SETTINGS)
-    return solitaire_batch(game, size, **settings)
+    """A batch with one learner in each game."""
+    if make_game(game).is_solitaire:
+        game, settings = _split(game, keywords, _SOLITAIRE_SETTINGS)
+        return solitaire_batch(game, size, **settings)
+    game, settings = _split(game, keywords, _WRAPPER_SETTINGS)
+    opponents, pool = settings.pop("opponents", None), settings.pop("pool", None)
+    if settings.get("seat") == "random":
+        del settings["seat"]
+    if pool is None:
+        return TurnWrapper(game, size, make_opponents(opponents, game), **settings)
+    if opponents is not None:
+        raise UserError("give either opponents or a pool, not both")
+    return TurnWrapper(game, size, make_agents(pool, game), is_pool=True, **settings)
+
+
+def _table_batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
+    if make_game(game).is_solitaire:
+        raise UserError(f"{game} has one player and no table; use make_env, or drinking-bluff")
+    game, settings = _split(game, keywords, _SETTINGS)
+    return Batch(game, size, **settings)

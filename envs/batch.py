@@ -1,6 +1,7 @@
 """Many games stepped together: the one engine behind every library adapter."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,6 +83,23 @@ class Batch:
         self._start(rows)
         self.has_begun = True
 
+    def step_and_restart(self, actions: Any) -> tuple[Transition, dict[str, Array]]:
+        """Step, and deal a new game at once wherever one ends.
+
+        Also returns the endings of those games, with their last "observation" and "action_mask".
+        """
+        with self.all_or_nothing():
+            transition = self.step(actions)
+            rows = np.flatnonzero(transition.ended)
+            if len(rows) == 0:
+                return transition, {}
+            observations, masks = transition.observations, transition.masks
+            last = {"observation": observations[rows], "action_mask": masks[rows]}
+            endings = self.endings(rows) | last
+            self.restart(rows)
+        observations[rows], masks[rows] = self.observe(rows)
+        return transition, endings
+
     def restart(self, rows: Array) -> None:
         """Give each of these rows its next deal."""
         drivers.draw_deals(self.dealers, rows)
@@ -102,8 +120,14 @@ class Batch:
             raise self.refusal(refused, actions[refused])
         return transition
 
+    def observers(self, rows: Array) -> Array:
+        """The seat from which each of these games is seen."""
+        seats: Array = self.states["seat"][rows]
+        return seats
+
     def observe(self, rows: Array | None = None) -> tuple[Array, Array]:
-        return self.game.observe(self.states, self.encoding, rows)
+        rows = np.arange(self.size) if rows is None else rows
+        return self.game.observe(self.states, self.encoding, rows, self.observers(rows))
 
     def endings(self, rows: Array) -> dict[str, Array]:
         """The info of finished games."""
@@ -112,7 +136,8 @@ class Batch:
 
     def draw(self, row: int) -> str:
         self.require_begun()
-        return self.game.family.draw(self.game.views(self.states, np.array([row]))[0])
+        rows = np.array([row])
+        return self.game.family.draw(self.game.views(self.states, rows, self.observers(rows))[0])
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.game, tuple(array.tobytes() for array in self._changing_arrays()))
@@ -128,6 +153,10 @@ class Batch:
         for array, saved in zip(arrays, snapshot.arrays, strict=True):
             array.reshape(-1).view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
         self.has_begun = True
+
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """Around several calls: if one fails, undo them all. Here none fails half-way."""
+        return nullcontext()
 
     def _changing_arrays(self) -> list[Array]:
         return [self.states, self.dealers]

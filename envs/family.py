@@ -36,7 +36,7 @@ class Family:
     - `step(state, action)` plays a legal action;
     - `forfeit(state)` ends the game after an illegal one;
     - `hide(state, seat)` blanks what a seat cannot know, which makes the state a view;
-    - `resample(view, key)` deals the blanked cards afresh.
+    - `resample(view, key)`, in a solitaire, deals the blanked cards afresh.
     """
 
     name: str

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
-from pyragym.envs import drivers, pyramid, tripeaks
+from pyragym.envs import drinking, drivers, pyramid, tripeaks
 from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.family import Family
 from pyragym.envs.jit import Array, States, copy_states
 from pyragym.envs.options import Options, find_option, spell
 
-FAMILIES = {family.name: family for family in (pyramid.FAMILY, tripeaks.FAMILY)}
+FAMILIES = {family.name: family for family in (pyramid.FAMILY, tripeaks.FAMILY, drinking.FAMILY)}
 PRESETS = {preset: family for family in FAMILIES.values() for preset in family.presets}
 
 # A saved SB3 model keeps its observation space, and with it this note of the game it was made for.
@@ -97,6 +97,8 @@ class Game:
 
     def resample(self, views: States, keys: Array) -> States:
         """Whole states that agree with the views, their unseen cards dealt afresh."""
+        if not self.is_solitaire:
+            raise UserError(f"only a solitaire's unseen cards can be dealt afresh, not {self}'s")
         if np.shape(keys) != (len(views),):
             raise UserError(f"{len(views)} views need {len(views)} keys, not {np.shape(keys)}")
         states = copy_states(views)

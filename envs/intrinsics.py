@@ -110,6 +110,18 @@ def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), emit) if target == source else None
 
 
+def _clear_from(_typing: Any, state: Any, first_byte: Any) -> Any:
+    """`clear_from(state, first_byte)`: zero the rest of a record."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        first = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])
+        cgutils.memset(builder, first, builder.sub(cgutils.intp_t(state.size), args[1]), 0)
+        return context.get_dummy_value()
+
+    return types.none(state, types.intp), emit
+
+
+clear_from = intrinsic(_clear_from)
 scratch = intrinsic(prefer_literal=True)(_scratch)
 copy_of = intrinsic(_copy_of)
 overwrite = intrinsic(_overwrite)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyragym.envs import drivers
-from pyragym.envs.deals import TYPED_DECK
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import bit_indices
 from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import AgentFailure, Policy
+from pyragym.envs.policy import AgentFailure, Policy, check_answer, name_of
 from pyragym.envs.streams import draw
 
 NOBODY = -1  # in `Seating.occupants`: a seat that is played from outside
@@ -21,8 +21,10 @@ def seat_keys(game_keys: Array, players: int) -> Array:
     return keys
 
 
-def name_of(agent: Policy) -> str:
-    return str(getattr(agent, "name", type(agent).__name__))
+def first_indices(agents: Sequence[Policy]) -> Array:
+    """One index for an agent that is in several seats, so that it is asked once for all of them."""
+    identities = [id(agent) for agent in agents]
+    return np.array([identities.index(identity) for identity in identities])
 
 
 @dataclass
@@ -31,7 +33,7 @@ class Seating:
     agents: Sequence[Policy]
     occupants: Array  # [row, seat]: an index into `agents`, or NOBODY
     keys: Array  # [row, seat]
-    refuse_illegal: bool = False
+    judged_seat: int = NOBODY  # an illegal action here forfeits the game; elsewhere it is an error
 
     def play(self, states: States, deals: Array, rows: Array, payoffs: Array) -> None:
         """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`."""
@@ -53,34 +55,14 @@ class Seating:
         seats = states["seat"][rows]
         views = self.game.views(states, rows, seats)
         try:
-            actions = np.asarray(agent.act(views, self.keys[rows, seats]))
+            answer = agent.act(views, self.keys[rows, seats])
         except AgentFailure as failure:
-            if failure.row is None:
-                raise
-            deal, view = deals[rows[failure.row]], views[failure.row]
-            where = "a typed deck" if deal == TYPED_DECK else f"deal {deal}"
-            position = self.game.family.draw(view)
-            message = f"{failure} on {where} of {self.game}, move {view.moves + 1}:\n\n{position}"
-            raise AgentFailure(message) from failure.__cause__
-        self._check(agent, actions, states["legal"][rows], seats)
+            raise failure.located(self.game, views, deals[rows]) from failure.__cause__
+        actions = check_answer(name_of(agent), answer, len(rows), self.game)
+        illegal = ((states["legal"][rows] >> actions) & 1 == 0) & (seats != self.judged_seat)
+        for turn in np.flatnonzero(illegal)[:1]:
+            raise UserError(
+                f"opponent {name_of(agent)} in seat {seats[turn]} chose action {actions[turn]}, "
+                f"which is not legal there; the legal actions were {bit_indices(views[turn].legal)}"
+            )
         return actions
-
-    def _check(self, agent: Policy, actions: Array, legal: Array, seats: Array) -> None:
-        if actions.shape != legal.shape or actions.dtype.kind not in "iu":
-            raise UserError(
-                f"{name_of(agent)} must return {len(legal)} whole numbers, one a game, "
-                f"not {actions.dtype} of shape {actions.shape}"
-            )
-        outside = (actions < 0) | (actions >= self.game.action_count)
-        if outside.any():
-            raise UserError(
-                f"{name_of(agent)} chose action {actions[outside][0]}, but {self.game} has actions "
-                f"0 to {self.game.action_count - 1}; was it made for another game?"
-            )
-        if self.refuse_illegal:
-            illegal = (legal >> actions.astype(np.int64)) & 1 == 0
-            if illegal.any():
-                raise UserError(
-                    f"opponent {name_of(agent)} in seat {seats[illegal][0]} chose action "
-                    f"{actions[illegal][0]}, which its mask forbids"
-                )

@@ -16,7 +16,7 @@ from pyragym.envs.intrinsics import bit_indices
 from pyragym.envs.jit import Array
 
 RENDER_MODES = ["ansi", "human"]
-_ONLY_ROW = np.zeros(1, np.int64)
+ONLY_ROW = np.zeros(1, np.int64)
 
 
 def check_render_mode(render_mode: str | None) -> str | None:
@@ -37,17 +37,11 @@ def single_action(action: Any) -> Array:
         raise UserError(f"an action must be one small whole number, not {action!r}") from None
 
 
-class GameEnv(gym.Env[Array, Any]):
-    """`copy.deepcopy` and `pickle` keep the position and the deals to come."""
+class SingleGame:
+    """What the Gymnasium and PettingZoo envs both offer about their one game."""
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
-
-    def __init__(self, batch: Batch, render_mode: str | None = None) -> None:
-        self.batch = batch
-        self.render_mode = check_render_mode(render_mode)
-        self.observation_space = batch.game.observation_space(batch.encoding.name)
-        self.action_space = batch.game.action_space()
-        self._is_playing = False
+    batch: Batch
+    render_mode: str | None
 
     @property
     def game(self) -> Game:
@@ -66,6 +60,33 @@ class GameEnv(gym.Env[Array, Any]):
         self.batch.require_begun()
         return format_deck(self.batch.states["cards"][0])
 
+    def legal_moves(self) -> dict[int, str]:
+        """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""
+        view = self.game.views(self.batch.states)[0]
+        name = self.game.family.action_name
+        return {action: name(view, action) for action in bit_indices(view.legal)}
+
+    def render(self) -> Any:
+        return show(self.batch.draw(0), self.render_mode)
+
+
+class GameEnv(SingleGame, gym.Env[Array, Any]):
+    """`copy.deepcopy` and `pickle` keep the position and the deals to come."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(self, batch: Batch, render_mode: str | None = None) -> None:
+        self.batch = batch
+        self.render_mode = check_render_mode(render_mode)
+        self.observation_space = batch.game.observation_space(batch.encoding.name)
+        self.action_space = batch.game.action_space()
+        self._is_playing = False
+
+    @property
+    def seat(self) -> int:
+        """The seat that the observations are for; 0 in a solitaire."""
+        return int(self.batch.observers(ONLY_ROW)[0])
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
@@ -82,7 +103,7 @@ class GameEnv(gym.Env[Array, Any]):
         terminated = ended.item()
         if terminated:
             self._is_playing = False
-            info |= {key: value.item() for key, value in self.batch.endings(_ONLY_ROW).items()}
+            info |= {key: value.item() for key, value in self.batch.endings(ONLY_ROW).items()}
         if self.render_mode == "human":
             self.render()
         return observations[0], rewards.item(), terminated, False, info
@@ -91,12 +112,6 @@ class GameEnv(gym.Env[Array, Any]):
         """Which actions are legal, as booleans. MaskablePPO looks for this name."""
         mask: Array = self.game.masks(self.batch.states)[0]
         return mask
-
-    def legal_moves(self) -> dict[int, str]:
-        """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""
-        view = self.game.views(self.batch.states)[0]
-        name = self.game.family.action_name
-        return {action: name(view, action) for action in bit_indices(view.legal)}
 
     def get_state(self) -> Snapshot:
         """A copy of the game in play, hidden cards included, for `set_state`."""
@@ -108,9 +123,6 @@ class GameEnv(gym.Env[Array, Any]):
         self.batch.restore(state)
         self._is_playing = bool(self.batch.states["legal"][0])
         return self._observe()
-
-    def render(self) -> Any:
-        return show(self.batch.draw(0), self.render_mode)
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         observations, masks = self.batch.observe()

@@ -59,20 +59,16 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         if self.autoreset_mode is AutoresetMode.DISABLED and not self.batch.states["legal"].all():
             raise ResetNeeded("a game is over: reset it with options={'reset_mask': ...}")
-        observations, masks, rewards, ended = self.batch.step(actions)
-        info: Info = {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
-        rows = np.flatnonzero(ended)
-        if len(rows):
-            endings = self.batch.endings(rows)
-            if self.autoreset_mode is AutoresetMode.SAME_STEP:
-                info |= self._final_info(
-                    observations, endings | {"action_mask": masks[rows]}, ended
-                )
-                self.batch.restart(rows)
-                observations[rows], masks[rows] = self.batch.observe(rows)
-            else:
-                info |= _spread(endings, ended)
-        return observations, rewards[:, 0], ended, np.zeros(self.num_envs, bool), info
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+            (observations, masks, rewards, ended), endings = self.batch.step_and_restart(actions)
+            info = _final_info(endings, ended) if endings else {}
+        else:
+            observations, masks, rewards, ended = self.batch.step(actions)
+            rows = np.flatnonzero(ended)
+            info = _spread(self.batch.endings(rows), ended) if len(rows) else {}
+        info |= {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+        truncated = np.zeros(self.num_envs, bool)
+        return observations, self._shape_rewards(rewards), ended, truncated, info
 
     def action_masks(self) -> Array:
         return self.batch.game.masks(self.batch.states)
@@ -80,16 +76,20 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
     def render(self) -> Any:
         return tuple(show(self.batch.draw(row), self.render_mode) for row in range(self.num_envs))
 
-    def _final_info(self, observations: Array, endings: dict[str, Array], ended: Array) -> Info:
-        final = np.full(self.num_envs, None, object)
-        for row in np.flatnonzero(ended):
-            final[row] = observations[row].copy()
-        return {
-            "final_obs": final,
-            "_final_obs": ended.copy(),
-            "final_info": _spread(endings, ended),
-            "_final_info": ended.copy(),
-        }
+    def _shape_rewards(self, rewards: Array) -> Array:
+        return rewards[:, 0]
+
+
+def _final_info(endings: dict[str, Array], ended: Array) -> Info:
+    final = np.full(len(ended), None, object)
+    for row, observation in zip(np.flatnonzero(ended), endings.pop("observation"), strict=True):
+        final[row] = observation
+    return {
+        "final_obs": final,
+        "_final_obs": ended.copy(),
+        "final_info": _spread(endings, ended),
+        "_final_info": ended.copy(),
+    }
 
 
 def _spread(endings: dict[str, Array], ended: Array) -> Info:

@@ -46,24 +46,22 @@ class GameVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        observations, _, rewards, ended = self.batch.step(self._actions)
+        (observations, _, rewards, ended), endings = self.batch.step_and_restart(self._actions)
         self._returns += rewards[:, 0]
         self._lengths += 1
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        rows = np.flatnonzero(ended)
-        if len(rows):
-            endings = {key: values.tolist() for key, values in self.batch.endings(rows).items()}
-            last_observations = observations[rows]
+        if endings:
+            rows, last_observations = np.flatnonzero(ended), endings.pop("observation")
+            del endings["action_mask"]
+            columns = {key: values.tolist() for key, values in endings.items()}
             for index, row in enumerate(rows.tolist()):
-                infos[row] = {key: values[index] for key, values in endings.items()} | {
+                infos[row] = {key: values[index] for key, values in columns.items()} | {
                     "terminal_observation": last_observations[index],
                     "TimeLimit.truncated": False,
                     # What a Monitor would add, so that SB3 logs returns without one.
                     "episode": {"r": self._returns.item(row), "l": self._lengths.item(row)},
                 }
             self._returns[rows] = self._lengths[rows] = 0
-            self.batch.restart(rows)
-            observations[rows] = self.batch.observe(rows)[0]
         return observations, rewards[:, 0].astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:

@@ -8,7 +8,7 @@ import pytest
 
 import pyragym
 from pyragym.envs.games import PRESETS
-from support.games import any_legal, keys, positions, same
+from support.games import SOLITAIRES, any_legal, keys, positions, same
 
 
 @pytest.fixture(params=list(PRESETS))
@@ -16,7 +16,9 @@ def game(request):
     return pyragym.make_game(request.param)
 
 
-def test_redealing_the_unseen_cards_changes_nothing_in_sight(game):
+@pytest.mark.parametrize("preset", SOLITAIRES)
+def test_redealing_the_unseen_cards_changes_nothing_in_sight(preset):
+    game = pyragym.make_game(preset)
     states = positions(game)
     views = game.views(states)
     redealt = game.resample(views, keys(len(views)))

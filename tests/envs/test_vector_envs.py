@@ -38,7 +38,7 @@ def test_the_native_vector_env_matches_the_sync_one(env_id, mode):
 
     rng, endings = np.random.default_rng(0), 0
     assert_equal(native.reset(seed=[5, 6, 7, 8]), sync.reset(seed=[5, 6, 7, 8]))
-    for turn in range(150):
+    for turn in range(200):
         actions = any_legal_each(native.action_masks(), rng)
         if turn == 7:
             actions[0] = np.flatnonzero(~native.action_masks()[0])[0]
@@ -77,7 +77,7 @@ def test_the_sb3_env_is_the_same_batch_with_same_step_resets(family):
     assert np.array_equal(venv.reset(), native.reset(seed=3)[0])
 
     rng, returns, endings, kept = np.random.default_rng(0), np.zeros(4), 0, []
-    for _ in range(120):
+    for _ in range(200):
         masks = get_action_masks(venv)
         actions = any_legal_each(masks, rng)
         observations, rewards, dones, infos = venv.step(actions)

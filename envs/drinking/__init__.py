@@ -1,0 +1,17 @@
+"""The Pyramid drinking game."""
+
+from pyragym.envs.drinking import history, observation, options, rules, text
+from pyragym.envs.family import Family
+
+FAMILY = Family(
+    name="drinking",
+    rules=rules,
+    options=options.OPTIONS,
+    presets=options.PRESETS,
+    encodings=observation.ENCODINGS,
+    resolve=options.resolve,
+    configure=options.configure,
+    endings=history.endings,
+    draw=text.draw,
+    action_name=text.action_name,
+)

@@ -1,0 +1,39 @@
+"""Fallible memory: the real cards can change slots, while a player's picture of them stays."""
+
+from pyragym.envs.cards import rank_of
+from pyragym.envs.drinking.state import SEATS
+from pyragym.envs.intrinsics import has_bit
+from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.streams import below, draw, uniform
+
+
+@inline
+def _swap(cards: Array, first: int, second: int) -> None:
+    cards[first], cards[second] = cards[second], cards[first]
+
+
+@kernel
+def slip(state: State) -> None:
+    """Before a flip, each seat may have two of its cards change slots, unseen."""
+    for seat in range(state.players):
+        if state.recall[seat] < 1:
+            key = draw(state.luck, state.flip * SEATS + seat)
+            if uniform(draw(key, 0)) >= state.recall[seat]:
+                first = below(draw(key, 1), state.hand)
+                second = (first + 1 + below(draw(key, 2), state.hand - 1)) % state.hand
+                _swap(state.hands[seat], first, second)
+
+
+@kernel
+def correct_picture(state: State, seat: int, slot: int) -> None:
+    """Put the card just shown into its slot of the picture, by a swap."""
+    picture, card = state.pictures[seat], state.hands[seat, slot]
+    # The rank alone picks the swap, as suits never matter. A slot shown on this flip is right.
+    for other in range(state.hand):
+        is_wrong = rank_of(picture[slot]) != rank_of(card)
+        has_the_rank = rank_of(picture[other]) == rank_of(card)
+        if is_wrong and has_the_rank and not has_bit(state.shown_slots, other):
+            _swap(picture, slot, other)
+    for other in range(state.hand):
+        if picture[other] == card:
+            _swap(picture, slot, other)

@@ -1,0 +1,311 @@
+"""The Pyramid drinking game, in quick and bluff mode."""
+
+from pyragym.envs.cards import DECK_SIZE, UNSEEN, rank_of
+from pyragym.envs.drinking import memory, payoffs
+from pyragym.envs.drinking.state import ACTIONS as ACTIONS
+from pyragym.envs.drinking.state import (
+    CALL,
+    CALLED,
+    CAUGHT,
+    CLAIMING,
+    CLAIMS,
+    CONTINUE,
+    CONTINUING,
+    DRINK,
+    DRUNK,
+    FIRST_CLAIM,
+    FIRST_GAME_BYTE,
+    FIRST_GIVE,
+    FIRST_SHOW,
+    FLIPS,
+    GIVING,
+    OPEN,
+    OVER,
+    PASS,
+    PASSED,
+    PROVED,
+    RESPONDING,
+    SEATS,
+    SHOWING,
+    SLOTS,
+)
+from pyragym.envs.drinking.state import STATE as STATE
+from pyragym.envs.intrinsics import clear_from, lowest_bit
+from pyragym.envs.jit import Array, Key, State, inline, kernel
+
+RULES_VERSION = 1
+
+
+@inline
+def flipped_rank(state: State) -> int:
+    return rank_of(state.pyramid[state.flip])
+
+
+@inline
+def row_of(state: State, flip: int) -> int:
+    row, width = 1, int(state.rows)
+    while flip >= width:
+        flip, row, width = flip - width, row + 1, width - 1
+    return row
+
+
+@inline
+def is_take_row(state: State, row: int) -> bool:
+    return bool(state.give_take and row % 2 == 0 and row != state.rows)
+
+
+@inline
+def seat_after(state: State, seat: int, steps: int) -> int:
+    seat += steps
+    return seat - int(state.players) if seat >= state.players else seat
+
+
+@inline
+def count_rank(cards: Array, rank: int) -> int:
+    count = 0
+    for slot in range(SLOTS):
+        count += rank_of(cards[slot]) == rank
+    return count
+
+
+@inline
+def can_back_claim(state: State, hand: Array) -> bool:
+    """Whether a claim by this hand is true now. A card proved and replaced on this flip counts."""
+    return bool(count_rank(hand, flipped_rank(state)) + state.replaced > state.claim)
+
+
+@kernel
+def start(state: State, key: Key) -> None:
+    clear_from(state, FIRST_GAME_BYTE)
+    state.moves, state.forfeited, state.luck = 0, False, key
+    for seat in range(SEATS):
+        state.rewards[seat] = 0.0
+    for seat in range(state.players):
+        for slot in range(state.hand):
+            card = _deal_card(state)
+            state.hands[seat, slot] = state.pictures[seat, slot] = card
+            if state.quick:
+                state.last_shown[seat, slot] = card
+                state.known_held[seat, rank_of(card)] += 1
+    for flip in range(payoffs.flip_count(state)):
+        state.pyramid[flip] = _deal_card(state)
+    _turn_over(state)
+    _seek_decision(state)
+
+
+@kernel
+def _deal_card(state: State) -> int:
+    """The next card that belongs to the deck in use."""
+    while True:
+        card = state.cards[state.reserve]
+        state.reserve += 1
+        if rank_of(card) <= state.ranks and card % 4 < state.copies:
+            return int(card)
+
+
+@inline
+def step(state: State, action: int) -> None:
+    state.moves += 1
+    state.decided |= 1 << state.seat
+    if action < DRINK:
+        _pass_or_claim(state, action)
+    elif action < FIRST_SHOW:
+        _respond(state, action == CALL)
+    elif action < FIRST_GIVE:
+        _show(state, action - FIRST_SHOW)
+    elif action < CONTINUE:
+        _give(state, seat_after(state, state.turn, action - FIRST_GIVE + 1))
+    else:
+        _finish(state)
+    payoffs.pay(state)
+
+
+@kernel
+def forfeit(state: State) -> None:
+    payoffs.pay(state)
+    state.rewards[state.seat] += payoffs.worst_remaining_payoff(state)
+    state.forfeited = True
+    _ask(state, OVER, state.seat, 0)
+
+
+@inline
+def _ask(state: State, phase: int, seat: int, legal: int) -> None:
+    state.phase, state.seat, state.legal = phase, seat, legal
+
+
+@inline
+def _each_other_seat(state: State, first_action: int) -> int:
+    return ((1 << (int(state.players) - 1)) - 1) << first_action
+
+
+@kernel
+def _turn_over(state: State) -> None:
+    memory.slip(state)
+    state.row, state.turn = row_of(state, state.flip), 0
+    state.flipped[flipped_rank(state)] += 1
+
+
+@kernel
+def _seek_decision(state: State) -> None:
+    """Go on from the start of `turn` until somebody has to choose."""
+    state.claim = state.shown_slots = state.replaced = 0
+    while True:
+        if state.turn < state.players:
+            if _begin_turn(state, state.turn):
+                return
+            state.turn += 1
+        elif state.flip + 1 < payoffs.flip_count(state):
+            state.flip += 1
+            _turn_over(state)
+        else:
+            _finish(state)
+            return
+
+
+@inline
+def _begin_turn(state: State, seat: int) -> bool:
+    """Returns whether the seat has a decision to make."""
+    rank, is_take = flipped_rank(state), is_take_row(state, state.row)
+    if not (state.quick or is_take):
+        _offer_claim(state)
+        return True
+    matches = count_rank(state.hands[seat], rank)
+    sips = payoffs.capped(state, matches * state.row)
+    state.matches[state.flip, seat] = state.known_held[seat, rank] = matches
+    if is_take:
+        state.drunk[seat] += sips
+        state.counted[rank] = 1
+    elif sips:
+        state.sips_left = sips
+        _ask(state, GIVING, seat, _each_other_seat(state, FIRST_GIVE))
+        return True
+    return False
+
+
+@inline
+def _end_turn(state: State) -> None:
+    state.turn += 1
+    _seek_decision(state)
+
+
+@kernel
+def _finish(state: State) -> None:
+    """A seat that never had a decision needs one turn, to collect its rewards."""
+    undecided = ((1 << state.players) - 1) & ~state.decided
+    if undecided:
+        _ask(state, CONTINUING, lowest_bit(undecided), 1 << CONTINUE)
+    else:
+        _ask(state, OVER, 0, 0)
+
+
+@inline
+def _give(state: State, drinker: int) -> None:
+    payoffs.hand_over(state, state.turn, drinker, 1)
+    state.sips_left -= 1
+    if state.sips_left == 0:
+        _end_turn(state)
+
+
+@inline
+def _offer_claim(state: State) -> None:
+    _ask(state, CLAIMING, state.turn, 1 << PASS | _each_other_seat(state, FIRST_CLAIM))
+
+
+@inline
+def _pass_or_claim(state: State, action: int) -> None:
+    seat, rank = state.turn, flipped_rank(state)
+    entry = (state.flip, seat, state.claim)
+    state.lacked[entry] = not can_back_claim(state, state.hands[seat])
+    if action == PASS:
+        state.outcomes[entry] = PASSED
+        state.passes[seat] += state.claim == 0
+        state.passed[seat, rank] += state.claim == 0
+        _end_turn(state)
+    else:
+        state.target = state.targets[entry] = seat_after(state, seat, action - FIRST_CLAIM + 1)
+        state.outcomes[entry] = OPEN
+        state.claims[seat] += 1
+        state.claimed[seat, rank] += 1
+        _ask(state, RESPONDING, state.target, 1 << DRINK | 1 << CALL)
+
+
+@inline
+def _respond(state: State, calls: bool) -> None:
+    state.responses[state.target] += 1
+    if calls:
+        state.calls[state.target] += 1
+        state.outcomes[state.flip, state.turn, state.claim] = CALLED
+        slots = ((1 << state.hand) - 1) & ~state.shown_slots
+        _ask(state, SHOWING, state.turn, slots << FIRST_SHOW)
+    else:
+        _win_claim(state, DRUNK, payoffs.stake(state))
+
+
+@kernel
+def _show(state: State, slot: int) -> None:
+    seat, rank = state.turn, flipped_rank(state)
+    entry = (state.flip, seat, state.claim)
+    state.slots[entry], state.shown[entry] = slot, state.hands[seat, slot]
+    is_proof = rank_of(state.hands[seat, slot]) == rank
+    memory.correct_picture(state, seat, slot)
+    _put_back(state, seat, slot, is_proof)
+    if is_proof:
+        state.proofs[seat] += 1
+        _win_claim(state, PROVED, payoffs.doubled_stake(state))
+    else:
+        state.outcomes[entry] = CAUGHT
+        state.times_caught[seat] += 1
+        state.caught[seat, rank] += 1
+        state.calls_won[state.target] += 1
+        payoffs.hand_over(state, state.target, seat, payoffs.doubled_stake(state))
+        _end_turn(state)
+
+
+@inline
+def _put_back(state: State, seat: int, slot: int, is_proof: bool) -> None:
+    card = state.hands[seat, slot]
+    rank = rank_of(card)
+    # A slot still masked holds the proof of the first claim, so a second proof shows a pair.
+    held = max(state.known_held[seat, rank], 1 + (is_proof and state.shown_slots != 0))
+    if state.replace_shown and state.reserve < DECK_SIZE:
+        state.hands[seat, slot] = state.pictures[seat, slot] = _deal_card(state)
+        state.last_shown[seat, slot] = UNSEEN
+        state.known_held[seat, rank] = held - 1
+        state.discarded[rank] += 1
+        state.replaced += is_proof
+    else:
+        state.last_shown[seat, slot] = card
+        state.known_held[seat, rank] = held
+        state.shown_slots |= 1 << slot
+
+
+@kernel
+def _win_claim(state: State, outcome: int, sips: int) -> None:
+    state.outcomes[state.flip, state.turn, state.claim] = outcome
+    payoffs.hand_over(state, state.turn, state.target, sips)
+    if state.claim + 1 < state.claims_per_card:
+        state.claim += 1
+        _offer_claim(state)
+    else:
+        _end_turn(state)
+
+
+@kernel
+def hide(state: State, seat: int) -> None:
+    state.viewer, state.luck = seat, 0
+    for place in range(DECK_SIZE):
+        state.cards[place] = UNSEEN
+    for flip in range(state.flip + 1, FLIPS):
+        state.pyramid[flip] = UNSEEN
+    if state.phase == OVER:  # the final reveal
+        return
+    if seat != state.seat:
+        state.legal = 0
+    for other in range(SEATS):
+        for slot in range(SLOTS):
+            state.hands[other, slot] = UNSEEN
+            state.pictures[other, slot] *= other == seat
+    for flip in range(FLIPS):
+        for other in range(SEATS):
+            for claim in range(CLAIMS):
+                state.lacked[flip, other, claim] = 0
