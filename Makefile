@@ -10,7 +10,7 @@ demo: install
 	$(BIN)/pyragym train tripeaks
 
 test: install
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 lint: install
 	$(BIN)/ruff check .

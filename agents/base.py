@@ -31,6 +31,16 @@ class Agent(ABC):
         return f"<{self.name} for {self.game}>"
 
 
+class SamplingAgent(Agent):
+    """An agent that can state the chance of each action, which exact analysis needs."""
+
+    @abstractmethod
+    def probabilities(self, views: States, keys: Array) -> Array: ...
+
+    def act(self, views: States, keys: Array) -> Array:
+        return sample(self.probabilities(views, keys), views, keys)
+
+
 class KernelAgent(Agent):
     def __init__(self, name: str, game: Game, choose: Choose, weights: Array | None = None) -> None:
         super().__init__(name, game)
@@ -79,7 +89,17 @@ def move_bits(views: States, keys: Array) -> Array:
 
 def sample(weights: Array, views: States, keys: Array) -> Array:
     """An action a row, with chances in proportion to `weights`."""
-    running = np.cumsum(weights, axis=1, dtype=np.float64)
-    points = uniform(move_bits(views, keys)) * running[:, -1]
-    actions: Array = (running > points[:, None]).argmax(axis=1)
+    actions = np.empty(len(views), np.int64)
+    _sample(np.ascontiguousarray(weights, float), move_bits(views, keys), actions)
     return actions
+
+
+@entry()
+def _sample(weights: Array, bits: Array, actions: Array) -> None:
+    for row in range(len(weights)):
+        point = uniform(bits[row]) * weights[row].sum()
+        actions[row] = 0
+        for action in range(weights.shape[1]):
+            if weights[row, action] > 0 and point >= 0:
+                actions[row] = action
+                point -= weights[row, action]

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.agents.base import Agent, KernelAgent, any_of
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, Key, State, kernel
+from pyragym.envs.jit import Array, Key, State, States, kernel
 
 
 @kernel
@@ -18,9 +18,16 @@ def choose_greedy(view: State, first_draw_action: Array, bits: Key) -> int:
     return any_of(view.legal & ((1 << int(first_draw_action[0])) - 1), bits)
 
 
-def random_agent(game: Game) -> Agent:
+class RandomAgent(KernelAgent):
     """Picks evenly among the legal actions."""
-    return KernelAgent("random", game, choose_random)
+
+    def __init__(self, game: Game) -> None:
+        super().__init__("random", game, choose_random)
+
+    def probabilities(self, views: States, _keys: Array) -> Array:
+        masks = self.game.masks(views)
+        probabilities: Array = masks / masks.sum(axis=1, keepdims=True)
+        return probabilities
 
 
 def greedy_agent(game: Game) -> Agent:

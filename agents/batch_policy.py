@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import Agent, sample
+from pyragym.agents.base import SamplingAgent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, Game
 from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import AgentFailure
+from pyragym.envs.policy import AgentFailure, check_answer
 
 
-class BatchPolicy(Agent):
+class BatchPolicy(SamplingAgent):
     """The function returns an action a row, or a row of probabilities that is then sampled.
 
     It gets float observations, unless its attribute `observation` says "compact".
@@ -47,11 +47,7 @@ class BatchPolicy(Agent):
             raise UserError(f"{name} must return a function of (observations, masks)")
         return cls(function, game, name)
 
-    def act(self, views: States, keys: Array) -> Array:
-        answer = self._answer(views)
-        return answer if answer.ndim == 1 else sample(answer, views, keys)
-
-    def _answer(self, views: States) -> Array:
+    def probabilities(self, views: States, keys: Array) -> Array:
         observations, masks = self.game.observe(views, self.encoding)
         try:
             answer = self.function(observations, masks.astype(bool))
@@ -63,7 +59,9 @@ class BatchPolicy(Agent):
         answer = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
         if answer.ndim == 2 and answer.shape[1] != 1:
             return self._legal_probabilities(answer, masks)
-        return answer.reshape(-1)
+        actions = check_answer(self.name, answer.reshape(-1), len(views), self.game)
+        certain: Array = np.eye(self.game.action_count)[actions]
+        return certain
 
     def _legal_probabilities(self, answer: Array, masks: Array) -> Array:
         if answer.shape != masks.shape:

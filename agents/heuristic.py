@@ -1,21 +1,25 @@
 """Someone's own heuristic: a plain function `fn(view, rng)` that returns a move."""
 
+import math
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import Agent, move_bits
+from pyragym.agents.base import SamplingAgent, move_bits
 from pyragym.agents.families import family_module, tips_agent
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError, nearest, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import AgentFailure
+from pyragym.envs.policy import AgentFailure, action_chances
 
 
-class Heuristic(Agent):
-    """The function returns one of `view.moves`, its name or its action, or None to ask `tips`."""
+class Heuristic(SamplingAgent):
+    """The function returns one of `view.moves`, or None to leave the choice to `tips`.
+
+    A move's name or action will do for the move, and a dict of moves and weights draws among them.
+    """
 
     thread_safe = False
 
@@ -25,8 +29,8 @@ class Heuristic(Agent):
         self.fallback = tips_agent(game)
         self._readable = family_module(game, "readable").ReadableView
 
-    def act(self, views: States, keys: Array) -> Array:
-        actions = self.fallback.act(views, keys)
+    def probabilities(self, views: States, keys: Array) -> Array:
+        probabilities = action_chances(self.fallback, views, keys, self.game)
         # One generator, rewound for each move: making a new one costs more than most heuristics.
         rng = np.random.Generator(np.random.PCG64(0))
         rng_state: Any = rng.bit_generator.state
@@ -39,13 +43,26 @@ class Heuristic(Agent):
             except Exception as error:
                 raise AgentFailure(f"{self.name} raised {error!r}", row) from error
             if answer is not None:
-                actions[row] = self._action(answer, view)
-        return actions
+                probabilities[row] = 0
+                for move, chance in self._chances(answer).items():
+                    probabilities[row, self._action(move, view)] += chance
+        return probabilities
+
+    def _chances(self, answer: Any) -> dict[Any, float]:
+        if not isinstance(answer, Mapping):
+            return {answer if isinstance(answer, Hashable) else repr(answer): 1.0}
+        weights = answer.values()
+        if not (
+            all(isinstance(w, numbers.Real) and 0 <= float(w) < math.inf for w in weights)
+            and any(weights)
+        ):
+            raise UserError(f"{self.name} returned weights that are no chances: {list(weights)}")
+        return {move: weight / sum(weights) for move, weight in answer.items()}
 
     def _action(self, answer: Any, view: Any) -> int:
         action = getattr(answer, "action", answer)
         if isinstance(action, numbers.Integral) and not isinstance(action, bool):
-            return int(np.clip(int(action), -(2**62), 2**62))
+            return whole_number(f"an action of {self.name}", action, 0, self.game.action_count - 1)
         by_name = {move.name: int(move.action) for move in view.moves}
         if isinstance(answer, str) and answer in by_name:
             return by_name[answer]

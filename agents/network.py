@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyragym.agents.base import Agent
+from pyragym.agents.base import SamplingAgent
 from pyragym.agents.features import MoveFeatures
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import scratch
@@ -22,7 +22,9 @@ class Network:
     layers: Sequence[tuple[Array, Array]]  # each a weight of shape (inputs, outputs), and a bias
 
 
-class NetworkAgent(Agent):
+class NetworkAgent(SamplingAgent):
+    """Takes its best move in a solitaire. At a table it samples, or it could never bluff."""
+
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game)
         self.features = network.features
@@ -40,7 +42,15 @@ class NetworkAgent(Agent):
         scores[choices[moves.rows], moves.actions] = move_scores
         return scores
 
+    def probabilities(self, views: States, keys: Array) -> Array:
+        scores = self.scores(views)
+        weights = np.exp(scores - scores.max(axis=1, keepdims=True)).astype(float)
+        probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
+        return probabilities
+
     def act(self, views: States, keys: Array) -> Array:
+        if not self.game.is_solitaire:
+            return super().act(views, keys)
         actions: Array = self.scores(views).argmax(axis=1)
         return actions
 

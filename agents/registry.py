@@ -1,27 +1,61 @@
 """Agents by name."""
 
+import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.base import Agent
-from pyragym.agents.baselines import greedy_agent, random_agent
+from pyragym.agents.baselines import RandomAgent, greedy_agent
 from pyragym.agents.batch_policy import BatchPolicy
 from pyragym.agents.families import tips_agent
 from pyragym.agents.heuristic import Heuristic
 from pyragym.agents.network import NetworkAgent
 from pyragym.agents.user_code import load_function
 from pyragym.agents.weights import check_fit, load_network
+from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError, nearest
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.policy import Policy
+from pyragym.envs.turn_wrapper import check_opponent_count
 
 _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
 
 
 def named_agents(game: Game) -> dict[str, Callable[[Game], Agent]]:
-    return {"random": random_agent, "greedy": greedy_agent, "tips": tips_agent}
+    if game.is_solitaire:
+        return {"random": RandomAgent, "greedy": greedy_agent, "tips": tips_agent}
+    from pyragym.agents.drinking import cfr, scripted
+
+    styles = scripted.BLUFF_STYLES + scripted.QUICK_STYLES * (game.options["mode"] == "quick")
+    return {
+        "random": RandomAgent,
+        **{style: functools.partial(scripted.styled_agent, style) for style in styles},
+        "mixed": scripted.MixedAgent,
+        "tips": tips_agent,
+        **({"cfr": cfr.CfrAgent} if game.preset == SMALL else {}),
+    }
+
+
+def as_list(agents: Any) -> list[Any]:
+    return list(agents) if isinstance(agents, list | tuple) else [agents]
+
+
+def make_agents(agents: Any, game: Game) -> list[Policy]:
+    return [make_agent(agent, game) for agent in as_list(agents)]
+
+
+def make_opponents(against: Any, game: Game) -> list[Policy]:
+    """An agent for each other seat, from one for them all (by default `tips`) or one for each."""
+    if game.is_solitaire:
+        if against is not None:
+            raise UserError(f"{game} has one player and no opponents; they need a drinking game")
+        return []
+    if not isinstance(against, list | tuple):
+        return [make_agent("tips" if against is None else against, game)] * (game.players - 1)
+    check_opponent_count(game, len(against))
+    return make_agents(against, game)
 
 
 def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
@@ -32,6 +66,8 @@ def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
     if isinstance(agent, os.PathLike):
         return _from_path(os.fspath(agent), game)
     if isinstance(agent, Agent):
+        if agent.name == "cfr" and game.preset != SMALL:
+            raise UserError(f"cfr plays only {SMALL}, not {game}")
         check_fit(agent.name, {"game": agent.game.preset, "options": agent.game.options}, game)
     if isinstance(agent, Policy):
         return agent
@@ -75,6 +111,11 @@ def _from_path(text: str, game: Game) -> Agent:
     if text and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a name too long)
         return NetworkAgent(text, game, load_network(path, game))
     named = list(named_agents(game))
+    for preset in PRESETS:
+        if text in named_agents(make_game(preset)):
+            raise UserError(
+                f"{text} plays {preset}, not {game}; here choose from {', '.join(named)}"
+            )
     runs = [str(run.parent) for run in path.parent.glob("*/best.json")]
     raise UserError(
         f"unknown agent {text!r} for {game}; did you mean {nearest(text, named + runs)!r}? "

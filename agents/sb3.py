@@ -47,6 +47,8 @@ def model_agent(model: Any, game: Game, name: str) -> BatchPolicy:
 class _ModelFunction:
     def __init__(self, model: Any, game: Game, name: str) -> None:
         self.model = model
+        # Always taking the likeliest action would destroy a policy's bluffing.
+        self.samples = not game.is_solitaire and not isinstance(model, DQN)
         space = model.observation_space
         self.takes_dict = isinstance(space, spaces.Dict) and "observation" in space.spaces
         space = space["observation"] if self.takes_dict else space
@@ -59,7 +61,11 @@ class _ModelFunction:
         if self.takes_dict:
             inputs = {"observation": observations, "action_mask": masks.astype("int8")}
         masking = {"action_masks": masks} if isinstance(self.model, MaskablePPO) else {}
-        return self.model.predict(inputs, deterministic=True, **masking)[0]
+        if not self.samples:
+            return self.model.predict(inputs, deterministic=True, **masking)[0]
+        with torch.no_grad():
+            tensors, _ = self.model.policy.obs_to_tensor(inputs)
+            return self.model.policy.get_distribution(tensors, **masking).distribution.probs
 
 
 def _encoding_name(name: str, shape: Any, action_space: Any, game: Game) -> str:

@@ -2,6 +2,7 @@
 
 A coordinate search. Every trial plays the same deals, so comparisons are paired, and a change is
 kept only if it gains more than one standard error.
+The drinking game is tuned at a table of `mixed`.
 """
 
 import sys
@@ -10,9 +11,11 @@ import numpy as np
 
 from pyragym import make_game
 from pyragym.agents.families import family_module, tips_agent
+from pyragym.agents.registry import make_opponents
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array
-from pyragym.eval.matches import Deals, chunks, play_deals
+from pyragym.eval.matches import Deals, chunks
+from pyragym.eval.scorecards import play_every_seat
 from pyragym.seeds import SUITES
 
 STEP_SHARES = (1.0, 0.5, 0.25)
@@ -22,9 +25,10 @@ VARIANTS = 10
 
 
 def payoffs(game: Game, weights: dict[str, float], deals: Deals) -> Array:
-    seats = [tips_agent(game, weights=weights)]
+    player = tips_agent(game, weights=weights)
+    opponents = make_opponents(None if game.is_solitaire else "mixed", game)
     return np.concatenate(
-        [play_deals(game, seats, chunk, 0).payoffs[:, 0] for chunk in chunks(deals)]
+        [play_every_seat(game, player, opponents, chunk, 0).payoffs for chunk in chunks(deals)]
     )
 
 

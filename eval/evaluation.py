@@ -1,27 +1,23 @@
 """Agents on the same deals, each with an interval and a paired difference from a baseline."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from pyragym.agents import make_agent
+from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.jit import Array
-from pyragym.envs.policy import Policy
-from pyragym.envs.seating import name_of
+from pyragym.envs.policy import Policy, name_of
 from pyragym.eval import statistics
-from pyragym.eval.matches import Deals, chunks, map_in_order, play_deals
+from pyragym.eval.matches import Deals, chunks, map_in_order
+from pyragym.eval.scorecards import Counts, Outcome, add_counts, describe_counts, play_every_seat
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.table import format_evaluation
 from pyragym.seeds import SUITES
 
 # At a win rate of 1%, Pyramid's count gives an interval of about 0.04 points either way.
-DEFAULT_DEALS = {"pyramid": 300_000, "tripeaks": 100_000}
+DEFAULT_DEALS = {"pyramid": 300_000, "tripeaks": 100_000, "drinking": 100_000}
 
 Progress = Callable[[int, int], None]  # (deals done, deals in all)
 
@@ -33,16 +29,11 @@ class Evaluation(dict[str, Any]):
         return format_evaluation(self)
 
 
-class _Outcome(NamedTuple):
-    payoffs: Array  # one a deal
-    counts: dict[str, Any]  # totals over those deals
-
-
 @dataclass
 class _Record:
     payoffs: Moments = field(default_factory=Moments)
     differences: Moments = field(default_factory=Moments)
-    counts: Counter[str] = field(default_factory=Counter)
+    counts: Counts = field(default_factory=dict)
 
 
 def evaluate(
@@ -50,6 +41,7 @@ def evaluate(
     agents: Any,
     deals: int | None = None,
     *,
+    against: Any = None,
     baseline: Any = "tips",
     suite: str = "test",
     seed: int = 0,
@@ -59,38 +51,42 @@ def evaluate(
 ) -> Evaluation:
     """Play every agent on the first `deals` deals of a suite.
 
-    An agent is anything that `make_agent` takes. Apart from the times, the result depends on the
-    arguments alone, and not on `workers`.
+    An agent is anything that `make_agent` takes. In the drinking game it plays each deal from every
+    seat, `against` one agent in all the others (by default `tips`) or a list with one for each.
+    Apart from the times, the result depends on the arguments alone, and not on `workers`.
     """
     game = make_game(game, **(rules or {}))
     numbers = suite_deals(game, suite, deals)
     seed = whole_number("seed", seed, 0)
-    given = list(agents) if isinstance(agents, list | tuple) else [agents]
+    given = as_list(agents)
     if not given:
         raise UserError("name at least one agent, such as 'tips'")
     entrants = given if baseline in given else [*given, baseline]
-    players = [make_agent(entrant, game) for entrant in entrants]
+    players = make_agents(entrants, game)
+    opponents = make_opponents(against, game)
     baseline_index = entrants.index(baseline)
 
-    def play(chunk: Deals) -> list[_Outcome]:
-        return [_play(game, player, chunk, seed) for player in players]
+    def play(chunk: Deals) -> list[Outcome]:
+        return [play_every_seat(game, player, opponents, chunk, seed) for player in players]
 
+    threads = count_workers(workers, players + opponents)
     records = [_Record() for _ in players]
-    for outcomes in map_in_order(play, chunks(numbers), count_workers(workers, players)):
+    for outcomes in map_in_order(play, chunks(numbers), threads):
         for record, outcome in zip(records, outcomes, strict=True):
             record.payoffs.add(outcome.payoffs)
             record.differences.add(outcome.payoffs - outcomes[baseline_index].payoffs)
-            record.counts.update(outcome.counts)
+            record.counts = add_counts(record.counts, outcome.counts)
         if progress:
             progress(records[0].payoffs.count, len(numbers))
 
     rows = [
-        _summarise(name_of(player), record, index == baseline_index)
+        _summarise(game, name_of(player), record, index == baseline_index)
         for index, (player, record) in enumerate(zip(players, records, strict=True))
     ]
     return Evaluation(
         game=game.preset,
         options=dict(game.options),
+        against=[name_of(opponent) for opponent in opponents],
         suite=suite,
         deals=len(numbers),
         seed=seed,
@@ -104,7 +100,8 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> range:
     numbers = SUITES[one_of("suite", suite, SUITES)]
     if deals is None:
         deals = DEFAULT_DEALS[game.family.name]
-    return numbers[: whole_number("deals", deals, 1, len(numbers))]
+    fewest = 1 if game.is_solitaire else 2  # one payoff says nothing of the spread
+    return numbers[: whole_number("deals", deals, fewest, len(numbers))]
 
 
 def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
@@ -112,30 +109,21 @@ def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
     return wanted if all(getattr(player, "thread_safe", False) for player in players) else 1
 
 
-def _play(game: Game, player: Policy, deals: Deals, seed: int) -> _Outcome:
-    played = play_deals(game, [player], deals, seed)
-    counts: dict[str, Any] = {
-        key: int(values.sum()) for key, values in game.family.endings(played.states).items()
-    }
-    counts["illegal_moves"] = int(np.count_nonzero(played.states["forfeited"]))
-    counts["seconds"] = played.seconds
-    return _Outcome(played.payoffs[:, 0], counts)
-
-
-def _summarise(name: str, record: _Record, is_baseline: bool) -> dict[str, Any]:
-    difference = statistics.win_rate_difference(record.differences)
+def _summarise(game: Game, name: str, record: _Record, is_baseline: bool) -> dict[str, Any]:
+    if game.is_solitaire:
+        estimate = statistics.win_rate(record.payoffs)
+        difference = statistics.win_rate_difference(record.differences)
+    else:
+        estimate = statistics.mean_payoff(record.payoffs)
+        difference = statistics.mean_payoff(record.differences)
     if is_baseline:
         difference = Estimate(0.0, 0.0, 0.0)
-    deals, counts = record.payoffs.count, record.counts
     return {
         "agent": name,
-        **statistics.win_rate(record.payoffs)._asdict(),
+        **estimate._asdict(),
         "difference": difference.mean,
         "difference_low": difference.low,
         "difference_high": difference.high,
         "within_noise": difference.low <= 0 <= difference.high,
-        "wins": counts["is_success"],
-        **{key: counts[key] / deals for key in ("cards_left", "longest_run") if key in counts},
-        "illegal_moves": counts["illegal_moves"],
-        "seconds_per_game": counts["seconds"] / deals,
+        **describe_counts(game, record.counts),
     }

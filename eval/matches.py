@@ -11,7 +11,7 @@ import numpy as np
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
 from pyragym.envs.policy import Policy
-from pyragym.envs.seating import Seating, seat_keys
+from pyragym.envs.seating import Seating, first_indices, seat_keys
 from pyragym.envs.streams import draw, keys_from_seed
 
 CHUNK = 4096  # deals played together; no result depends on it
@@ -28,16 +28,18 @@ class Played(NamedTuple):
     seconds: float
 
 
-def play_deals(game: Game, seats: list[Policy], deals: Deals, seed: int) -> Played:
+def play_deals(
+    game: Game, seats: list[Policy], deals: Deals, seed: int, judged_seat: int = 0
+) -> Played:
     """Play each deal once, with an agent in each seat."""
     began = time.perf_counter()
     numbers = np.arange(deals.start, deals.stop) if isinstance(deals, range) else deals
     states, payoffs = game.deal(numbers), np.zeros((len(numbers), game.players))
     keys = seat_keys(draw(keys_from_seed(seed, 1), numbers), game.players)
-    # One index for an agent in several seats, so that it is asked once for all of them.
-    first_seats = [next(i for i, other in enumerate(seats) if other is agent) for agent in seats]
-    occupants = np.broadcast_to(first_seats, keys.shape)
-    Seating(game, seats, occupants, keys).play(states, numbers, np.arange(len(numbers)), payoffs)
+    occupants = np.broadcast_to(first_indices(seats), keys.shape)
+    Seating(game, seats, occupants, keys, judged_seat).play(
+        states, numbers, np.arange(len(numbers)), payoffs
+    )
     return Played(states, payoffs, time.perf_counter() - began)
 
 

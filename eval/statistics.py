@@ -48,3 +48,13 @@ def win_rate_difference(differences: Moments) -> Estimate:
     reach = _Z * math.sqrt(disagreements - deals * centre**2) / deals
     mean = differences.total / differences.count
     return Estimate(mean, max(centre - reach, -1.0), min(centre + reach, 1.0))
+
+
+def mean_payoff(payoffs: Moments) -> Estimate:
+    """Student's interval. It needs two deals or more."""
+    from scipy.special import stdtrit  # slow to import
+
+    deals, mean = payoffs.count, payoffs.total / payoffs.count
+    variance = max(payoffs.squares - deals * mean**2, 0.0) / (deals - 1)
+    reach = float(stdtrit(deals - 1, (1 + CONFIDENCE) / 2)) * math.sqrt(variance / deals)
+    return Estimate(mean, mean - reach, mean + reach)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from pyragym.envs.drinking.history import TITLE_NAMES
 from pyragym.envs.games import make_game
 
 Row = Mapping[str, Any]
@@ -27,52 +28,102 @@ def align(rows: Sequence[Sequence[str]], left_columns: int = 1) -> str:
     )
 
 
+class _Scale(NamedTuple):
+    """How a payoff is shown."""
+
+    heading: str
+    factor: float
+    digits: int
+    unit: str
+
+    def show(self, value: float, sign: str = "") -> str:
+        return f"{value * self.factor:{sign}.{self.digits}f}"
+
+    def interval(self, low: float, high: float, sign: str = "") -> str:
+        return f"{self.show(low, sign)} to {self.show(high, sign)}"
+
+
+def _scale(result: Row) -> _Scale:
+    if result["against"]:
+        return _Scale("payoff", 1, 3 if result["options"]["objective"] == "titles" else 2, "a game")
+    is_fine = result["baseline"]["mean"] < 0.05 and result["deals"] >= 100_000
+    return _Scale("win %", 100, 3 if is_fine else 2, "points")
+
+
 def format_evaluation(result: Row) -> str:
-    baseline = result["baseline"]
+    baseline, scale = result["baseline"], _scale(result)
     rows = list(result["agents"])
     if baseline not in rows:
         rows.append(baseline)
-    game = make_game(result["game"], **result["options"])
-    title = (
-        f"{game}: {result['deals']:,} {result['suite']} deals, {result['confidence']:.0%} intervals"
-    )
-    extras = [key for key in ("cards_left", "longest_run") if key in baseline]
-    digits = 3 if baseline["mean"] < 0.05 and result["deals"] >= 100_000 else 2
-    header = ["agent", "win %", "interval", "difference", "interval"]
+    extras = [key for key in ("cards_left", "longest_run", "given", "drunk") if key in baseline]
+    header = ["agent", scale.heading, "interval", "difference", "interval"]
     table = [[*header, *(key.replace("_", " ") for key in extras), "illegal", "time a game"]]
     for row in rows:
+        difference = [
+            scale.show(row["difference"], "+"),
+            scale.interval(row["difference_low"], row["difference_high"], "+"),
+        ]
         table.append(
             [
                 row["agent"],
-                *_estimates(row, row == baseline, 100, digits),
+                scale.show(row["mean"]),
+                scale.interval(row["low"], row["high"]),
+                *(["baseline", ""] if row == baseline else difference),
                 *(f"{row[key]:.2f}" for key in extras),
                 f"{row['illegal_moves']:,}",
                 _duration(row["seconds_per_game"]),
             ]
         )
-    verdicts = [_verdict(row, baseline, digits) for row in rows if row != baseline]
-    return "\n\n".join(filter(None, [title, align(table), "\n".join(verdicts)]))
+    verdicts = "\n".join(_verdict(row, baseline, scale) for row in rows if row != baseline)
+    for row in rows:
+        if "nash_conv" in row:
+            verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
+    habits = _habits(rows) if result["against"] else ""
+    return "\n\n".join(filter(None, [_title(result), align(table), habits, verdicts]))
 
 
-def _estimates(row: Row, is_baseline: bool, scale: float, digits: int) -> list[str]:
-    def show(key: str, sign: str = "") -> str:
-        return f"{row[key] * scale:{sign}.{digits}f}"
+def format_round_robin(result: Row) -> str:
+    scale = _scale(result)
+    table = [["at a table of", *(row["agent"] for row in result["agents"])]]
+    for cells in result["round_robin"]:
+        payoffs = (
+            f"{scale.show(c['mean'], '+')} +-{scale.show(c['high'] - c['mean'])}" for c in cells
+        )
+        table.append([cells[0]["agent"], *payoffs])
+    title = "The payoff of each row's agent, with the column's agent in every other seat:"
+    return "\n\n".join([format_evaluation(result), title, align(table)])
 
-    own = [show("mean"), f"{show('low')} to {show('high')}"]
-    if is_baseline:
-        return [*own, "baseline", ""]
-    interval = f"{show('difference_low', '+')} to {show('difference_high', '+')}"
-    return [*own, show("difference", "+"), interval]
+
+def _title(result: Row) -> str:
+    game = make_game(result["game"], **result["options"])
+    deals = f"{result['deals']:,} {result['suite']} deals"
+    against = result["against"]
+    if against:
+        names = against[0] if len(set(against)) == 1 else ", ".join(against)
+        deals += f", each from every seat, against {printable(names)}"
+    return f"{game}: {deals}; {result['confidence']:.0%} intervals"
 
 
-def _verdict(row: Row, baseline: Row, digits: int) -> str:
+def _habits(rows: Sequence[Row]) -> str:
+    def percent(rate: float | None) -> str:
+        return "-" if rate is None else f"{rate * 100:.0f}"
+
+    by_row = [kind for kind in ("bluff", "call") if f"{kind}_rates" in rows[0]]
+    titles = [f"{TITLE_NAMES[title]} %" for title in rows[0]["titles"]]
+    table = [["agent", *titles, *(f"{kind} % by row" for kind in by_row)]]
+    for row in rows:
+        rates = (" ".join(f"{percent(r):>3}" for r in row[f"{kind}_rates"]) for kind in by_row)
+        table.append([row["agent"], *map(percent, row["titles"].values()), *rates])
+    return align(table)
+
+
+def _verdict(row: Row, baseline: Row, scale: _Scale) -> str:
     agent, other = printable(row["agent"]), printable(baseline["agent"])
     if row["within_noise"]:
         return f"{agent} and {other} cannot be told apart: the difference is within noise."
     direction = "better" if row["difference"] > 0 else "worse"
-    return (
-        f"{agent} is {direction} than {other}, by {abs(row['difference']) * 100:.{digits}f} points."
-    )
+    margin = scale.show(abs(row["difference"]))
+    return f"{agent} is {direction} than {other}, by {margin} {scale.unit}."
 
 
 def _duration(seconds: float) -> str:

@@ -1,6 +1,7 @@
-"""A heuristic for either solitaire. Measure it with:
+"""Two heuristics. Measure them with:
 
 pyragym eval tripeaks py:examples/heuristic.py:free_most --deals 10000
+pyragym eval drinking-bluff py:examples/heuristic.py:count_cards --deals 1000
 """
 
 
@@ -11,3 +12,12 @@ def free_most(view, rng):
         return None
     most = max(len(move.frees) for move in removals)
     return rng.choice([move for move in removals if len(move.frees) == most])
+
+
+def count_cards(view, rng):
+    """Call a claim that the cards in sight make unlikely, and leave the rest to `tips`."""
+    if view.phase != "respond":
+        return None
+    rank = view.flips[-1].rank
+    in_sight = sum(card.rank == rank for card in view.hand + view.flips)
+    return "call" if in_sight >= 3 else {"call": 1, "drink": 2}

@@ -1,11 +1,14 @@
 """What a run practises on, and how its policy is judged."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pyragym.agents.network import Network, NetworkAgent
 from pyragym.envs.batch import Batch
 from pyragym.envs.games import Game
+from pyragym.envs.policy import Policy
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.evaluation import count_workers, suite_deals
 from pyragym.train.practice import SolitairePractice
@@ -14,6 +17,7 @@ from pyragym.train.settings import Settings
 
 class Course(ABC):
     batch: Batch
+    opponents: Sequence[Policy] = ()  # those that stay the same throughout
 
     def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
         self.game = game
@@ -38,10 +42,19 @@ class Course(ABC):
 
     def warm_up(self, network: Network) -> None:
         """Compile what validation needs, before the clock starts."""
-        self.score(network, 1)
+        self.score(network, 2)
 
-    def validate(self, network: Network, used: float) -> float:
-        return self.score(network, self.settings.validation_deals)
+    def validation_mean(self, agent: Policy, deals: int, against: Any = None) -> float:
+        result = evaluate(
+            self.game,
+            [agent],
+            deals,
+            against=against,
+            baseline=agent,
+            suite="validation",
+            workers=self.workers,
+        )
+        return float(result["baseline"]["mean"])
 
 
 class SolitaireCourse(Course):
@@ -55,11 +68,7 @@ class SolitaireCourse(Course):
         self.batch.consolation = self.settings.consolation * max(1 - 2 * used, 0)
 
     def score(self, network: Network, deals: int) -> float:
-        agent = NetworkAgent("candidate", self.game, network)
-        result = evaluate(
-            self.game, [agent], deals, baseline=agent, suite="validation", workers=self.workers
-        )
-        return float(result["baseline"]["mean"])
+        return self.validation_mean(NetworkAgent("candidate", self.game, network), deals)
 
     def show(self, score: float) -> str:
         return f"{score:.2%}"

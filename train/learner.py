@@ -26,7 +26,7 @@ class Learner:
             n_steps=settings.rollout_steps,
             batch_size=settings.batch_size,
             n_epochs=settings.epochs,
-            gamma=1.0,
+            gamma=settings.gamma,
             gae_lambda=settings.gae_lambda,
             vf_coef=settings.value_weight,
             stats_window_size=2000,

@@ -11,11 +11,13 @@ import torch
 from pyragym.agents.weights import save_network, write_json
 from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.policy import name_of
 from pyragym.eval import Evaluation
 from pyragym.train.budget import Budget
 from pyragym.train.course import Course, SolitaireCourse
 from pyragym.train.learner import Learner
 from pyragym.train.run_folder import append_metrics, create_run_folder
+from pyragym.train.self_play import BestResponseCourse, SelfPlayCourse
 from pyragym.train.settings import Settings, default_settings
 
 _METRICS_ROWS = 100  # about this many a run
@@ -32,6 +34,7 @@ class Run(NamedTuple):
 def train(
     game: str | Game,
     *,
+    against: Any = None,
     minutes: float | None = None,
     steps: int | None = None,
     out: str | Path | None = None,
@@ -44,21 +47,35 @@ def train(
 ) -> Run:
     """Train MaskablePPO, keep the weights that do best on validation deals, and test those.
 
+    The drinking game trains by self-play, or `against` fixed opponents as in `evaluate`.
     `minutes` covers learning and validation, and not compiling or the test on `deals` deals.
     """
     game = make_game(game, **(rules or {}))
-    settings = settings or default_settings(game)
+    settings = settings or default_settings(game, self_play=against is None)
     budget = Budget(minutes, steps, settings.minutes)
-    seed = whole_number("seed", seed, 0, 2**32 - 1)
-    course = SolitaireCourse(game, settings, deals, workers)
+    course: Course
+    if against is not None:
+        course = BestResponseCourse(game, settings, deals, workers, against)
+    elif game.is_solitaire:
+        course = SolitaireCourse(game, settings, deals, workers)
+    else:
+        course = SelfPlayCourse(game, settings, deals, workers)
+    return run_course(course, budget, seed, out, progress)
+
+
+def run_course(
+    course: Course, budget: Budget, seed: int, out: str | Path | None, progress: Progress
+) -> Run:
+    game, seed = course.game, whole_number("seed", seed, 0, 2**32 - 1)
     config = {
         "game": game.preset,
         "options": game.options,
         "algo": "ppo",
+        "against": [name_of(opponent) for opponent in course.opponents],
         "seed": seed,
         "minutes": budget.minutes,
         "steps": budget.steps,
-        "settings": dataclasses.asdict(settings),
+        "settings": dataclasses.asdict(course.settings),
     }
     folder = create_run_folder(out, game.preset, config)
     with _one_torch_thread():
@@ -87,7 +104,7 @@ def _learn(course: Course, budget: Budget, seed: int, folder: Path, progress: Pr
             used, score = budget.used(learner.steps), None
             if int(used * course.settings.validations) > validations:
                 validations = int(used * course.settings.validations)
-                score = course.validate(learner.network(), used)
+                score = course.score(learner.network(), course.settings.validation_deals)
                 save("last", score)
                 if best is None or score >= best:
                     best = score

@@ -21,23 +21,23 @@ TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
 # then the same with them. Tuned on validation deals by benchmarks/tune_tips.py.
 _WEIGHT_TABLE = {
     # Each card that the move frees.
-    "uncover.freed": (0.1, 1.0, 1.0, 1.0),
+    "uncover.freed": (0.1, 1.0, 0.01, 1.0),
     # A king, which spends no partner, so it goes before the choice of a pair.
-    "uncover.king": (5.0, 5.0, 5.0, 5.0),
+    "uncover.king": (5.0, 2.5, 5.0, 5.0),
     # A freed card that can go at once.
-    "uncover.playable": (0.5, 0.5, 0.5, 0.5),
+    "uncover.playable": (0.5, 0.94, 0.06, 1.0),
     # Each card that the removed ones block.
-    "even.blocked": (0.01, 0.1, 0.1, 0.1),
+    "even.blocked": (0.01, 0.1, 0.01, 0.1),
     # The stock card, or the waste top, spent on the pyramid.
-    "stock-first.stock": (2.0, 2.0, 2.0, 2.0),
-    "stock-first.waste": (4.0, 1.0, 1.0, 1.0),
+    "stock-first.stock": (0.47, 0.01, 0.19, 0.11),
+    "stock-first.waste": (1.25, 2.0, 0.25, 1.0),
     # Against pairing off the piles while a partner in the pyramid is almost exposed.
-    "stock-first.hold": (0.1, 1.0, 1.0, 1.0),
+    "stock-first.hold": (0.15, 0.01, 1.0, 1.0),
     # The log of the share of pairings that stay possible.
-    "count.pairings": (1.0, 1.0, 1.0, 1.0),
+    "count.pairings": (1.0, 2.0, 0.01, 1.0),
     # Against each pair that is left to form within the pyramid, or within the piles.
-    "count.within-pyramid": (0.01, 1.0, 0.2, 1.0),
-    "count.within-piles": (2.0, 0.0, 0.5, 0.0),
+    "count.within-pyramid": (0.01, 0.01, 0.4, 1.0),
+    "count.within-piles": (2.0, 0.01, 4.0, 0.0),
 }
 (
     _FREED,

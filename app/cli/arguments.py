@@ -15,3 +15,12 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Minutes = Annotated[float | None, Option(help="How long to train. The default suits the game.")]
 Steps = Annotated[int | None, Option(help="Train for this many decisions instead: repeatable.")]
 Out = Annotated[str | None, Option(metavar="DIR", help="The run folder. Default: runs/GAME-N.")]
+Against = Annotated[
+    list[str] | None,
+    Option(metavar="AGENT", help="Who sits in the other seats: give it once, or once for each."),
+]
+
+
+def opponents(against: list[str] | None) -> str | list[str] | None:
+    """A single name stands for all the other seats."""
+    return against[0] if against and len(against) == 1 else against or None

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pyragym.cli.arguments import AsJson, GameName, Rules, Seed, Workers
+from pyragym.cli.arguments import Against, AsJson, GameName, Rules, Seed, Workers, opponents
 from pyragym.cli.output import print_result, progress_bar
 
 _AGENT_HELP = (
@@ -15,6 +15,10 @@ def command(
     game: GameName,
     agents: Annotated[list[str], Argument(metavar="AGENT...", help=_AGENT_HELP)],
     deals: Annotated[int | None, Option(help="How many. The default suits the game.")] = None,
+    against: Against = None,
+    round_robin: Annotated[
+        bool, Option("--round-robin", help="Also play each agent at a table of each.")
+    ] = False,
     baseline: Annotated[str, Option(metavar="AGENT", help="Differences are from this.")] = "tips",
     suite: Annotated[str, Option(help="test, or validation for tuning.")] = "test",
     rule: Rules = None,
@@ -23,15 +27,16 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Play agents on the same deals, and compare them."""
+    from pyragym import eval as evaluation
     from pyragym.envs.games import parse_game
-    from pyragym.eval import evaluate
 
     chosen = parse_game(game, rule or [])
     with progress_bar(f"evaluating on {chosen}") as report:
-        result = evaluate(
+        result = (evaluation.round_robin if round_robin else evaluation.evaluate)(
             chosen,
             agents,
             deals,
+            against=opponents(against),
             baseline=baseline,
             suite=suite,
             seed=seed,

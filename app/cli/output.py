@@ -47,6 +47,16 @@ def print_agent_failure(failure: Exception) -> None:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
     """Yields a function of (share done, status). Off a terminal, it prints an occasional line."""
+    try:
+        with _open_progress(title) as report:
+            yield report
+    except KeyboardInterrupt as interrupt:
+        tell(f"stopped; {interrupt}" if interrupt.args else "stopped")
+        raise
+
+
+@contextmanager
+def _open_progress(title: str) -> Iterator[Callable[[float, str], None]]:
     from rich import progress
     from rich.console import Console
 

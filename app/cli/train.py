@@ -1,14 +1,25 @@
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
-from pyragym.cli.arguments import AsJson, GameName, Minutes, Out, Rules, Steps, Workers
+from pyragym.cli.arguments import (
+    Against,
+    AsJson,
+    GameName,
+    Minutes,
+    Out,
+    Rules,
+    Steps,
+    Workers,
+    opponents,
+)
 from pyragym.cli.output import print_result, progress_bar, tell
 
 
 def command(
     game: GameName,
     algo: Annotated[str, Option(help="The learning algorithm.")] = "ppo",
+    against: Against = None,
     minutes: Minutes = None,
     steps: Steps = None,
     out: Out = None,
@@ -24,23 +35,20 @@ def command(
 
     chosen = parse_game(game, rule or [])
     one_of("algorithm", algo, ("ppo",))
-    try:
-        with progress_bar(f"training on {chosen}") as report:
-            from pyragym.train import train
+    with progress_bar(f"training on {chosen}") as report:
+        from pyragym.train import train
 
-            run = train(
-                chosen,
-                minutes=minutes,
-                steps=steps,
-                out=out,
-                seed=seed,
-                deals=deals,
-                workers=workers,
-                progress=report,
-            )
-    except KeyboardInterrupt as interrupt:
-        tell(f"stopped; {interrupt}" if interrupt.args else "stopped")
-        raise Exit(130) from None
+        run = train(
+            chosen,
+            against=opponents(against),
+            minutes=minutes,
+            steps=steps,
+            out=out,
+            seed=seed,
+            deals=deals,
+            workers=workers,
+            progress=report,
+        )
     tell(f"Trained for {run.steps:,} steps. The run is in {run.folder}")
     with_run = run.result | {"run": str(run.folder), "steps": run.steps}
     print_result(with_run if as_json else run.result, as_json)

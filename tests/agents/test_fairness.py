@@ -9,6 +9,7 @@ from pyragym.agents.registry import named_agents
 from pyragym.envs.games import PRESETS
 from support.games import keys, positions
 from support.networks import random_network
+from support.tables import scramble_secrets
 
 
 def any_move(view, rng):
@@ -20,8 +21,11 @@ def test_redealing_the_unseen_cards_changes_no_seeded_decision(preset):
     game = pyragym.make_game(preset)
     states = positions(game, 6)
     views, streams = game.views(states), keys(len(states))
-    redealt = game.resample(views, streams)
-    assert game.options.get("mode") == "quick" or (redealt["cards"] != states["cards"]).any()
+    if game.is_solitaire:
+        redealt = game.resample(views, streams)
+    else:
+        redealt = scramble_secrets(states, states["seat"], np.random.default_rng(0))
+    assert (redealt["cards"] != states["cards"]).any()
 
     network = NetworkAgent("network", game, random_network(game))
     for entrant in (*named_agents(game), any_move, network):
@@ -48,5 +52,5 @@ def test_evaluation_hands_an_agent_only_views(preset):
 
     snoop = Snoop()
     pyragym.evaluate(game, snoop, 5)
-    in_sight = {"pyramid": 28 + game.options.get("open_stock", 0), "tripeaks": 11}
+    in_sight = {"pyramid": 28 + game.options.get("open_stock", 0), "tripeaks": 11, "drinking": 0}
     assert snoop.most_cards_at_the_start == in_sight[game.family.name]

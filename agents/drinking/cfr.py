@@ -1,0 +1,57 @@
+"""`cfr`: an equilibrium of the small game, found by OpenSpiel's CFR+ and shipped as a table.
+
+`python -m pyragym.agents.drinking.cfr FILE` solves the game again and writes that table.
+"""
+
+import sys
+from importlib import resources
+
+import numpy as np
+import safetensors.numpy
+
+from pyragym.agents.base import SamplingAgent
+from pyragym.agents.drinking import open_spiel
+from pyragym.agents.drinking.tree import situation_keys, small_game_tree
+from pyragym.envs.games import Game
+from pyragym.envs.jit import Array, States
+
+ITERATIONS = 600
+
+
+class CfrAgent(SamplingAgent):
+    """No situation has more than two actions, so the table holds the chance of the later one."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__("cfr", game)
+        stored = resources.files(__package__).joinpath("cfr.safetensors").read_bytes()
+        table = safetensors.numpy.load(stored)
+        self._keys, self._chances = table["keys"], table["chances"]
+
+    def probabilities(self, views: States, keys: Array) -> Array:
+        rows, masks = np.arange(len(views)), self.game.masks(views)
+        # A forced move is not in the table, and comes out certain whichever chance it gets.
+        entries = np.searchsorted(self._keys, situation_keys(views))
+        chances = self._chances.take(entries, mode="clip").astype(float)
+        probabilities = np.zeros(masks.shape)
+        probabilities[rows, masks.argmax(axis=1)] = 1 - chances
+        probabilities[rows, _last_legal(masks)] += chances
+        return probabilities
+
+
+def _last_legal(masks: Array) -> Array:
+    actions: Array = masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+    return actions
+
+
+def solve_to_table(iterations: int = ITERATIONS) -> dict[str, Array]:
+    tree = small_game_tree()
+    strategy = open_spiel.solve_by_cfr_plus(tree, iterations)
+    masks, keys = tree.game.masks(tree.views), situation_keys(tree.views)
+    chances = strategy[np.arange(len(strategy)), _last_legal(masks)]
+    order = keys.argsort()
+    order = order[masks[order].sum(axis=1) > 1]
+    return {"keys": keys[order], "chances": chances[order].astype(np.float16)}
+
+
+if __name__ == "__main__":
+    safetensors.numpy.save_file(solve_to_table(), sys.argv[1])

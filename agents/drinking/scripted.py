@@ -1,0 +1,145 @@
+"""The scripted players. Each gives the chance of every action, so exact analysis can read it."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from pyragym.agents.base import Agent, SamplingAgent, keep_best
+from pyragym.agents.drinking import odds
+from pyragym.envs.cards import rank_of
+from pyragym.envs.drinking import rules
+from pyragym.envs.drinking.state import (
+    CALL,
+    CLAIMING,
+    DRINK,
+    FIRST_GIVE,
+    FIRST_SHOW,
+    GIVING,
+    PASS,
+    RESPONDING,
+    SHOWING,
+)
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.jit import Array, Key, State, States, entry, inline, kernel
+from pyragym.envs.streams import below, mix
+
+BLUFF_STYLES = ("honest", "liar", "caller", "odds")
+HONEST, LIAR, CALLER, ODDS = range(len(BLUFF_STYLES))
+QUICK_STYLES = ("spread", "pile-on", "retaliate")
+SPREAD, PILE_ON, RETALIATE = range(len(QUICK_STYLES))
+
+# A kernel: (view, settings, key, zeroed row of chances).
+Script = Callable[[State, Array, Key, Array], None]
+
+
+class ScriptedAgent(SamplingAgent):
+    def __init__(self, name: str, game: Game, script: Script, settings: Array) -> None:
+        super().__init__(name, game)
+        self.script = script
+        self.settings = settings
+
+    def probabilities(self, views: States, keys: Array) -> Array:
+        chances = np.zeros((len(views), self.game.action_count))
+        _runner(self.script)(views, self.settings, keys, chances)
+        return chances
+
+
+class MixedAgent(ScriptedAgent):
+    """One of the four bluff styles, drawn in secret for each seat and game."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__("mixed", game, play_secret_style, np.zeros(1))
+        self.mixture = [styled_agent(style, game) for style in BLUFF_STYLES]
+
+
+def styled_agent(style: str, game: Game) -> Agent:
+    styles, script = (
+        (QUICK_STYLES, play_quick_style) if style in QUICK_STYLES else (BLUFF_STYLES, play_style)
+    )
+    return ScriptedAgent(style, game, script, np.array([styles.index(style)], float))
+
+
+@functools.cache
+def _runner(script: Script) -> Callable[[States, Array, Array, Array], None]:
+    @entry(script.__name__)
+    def run_script(views: States, settings: Array, keys: Array, chances: Array) -> None:
+        for row in range(len(views)):
+            script(views[row], settings, keys[row], chances[row])
+
+    return run_script
+
+
+@kernel
+def share_out(chances: Array, actions: int, total: float) -> None:
+    """Spread a chance evenly over a set of actions."""
+    each = total / count_bits(actions)
+    while actions:
+        chances[lowest_bit(actions)] += each
+        actions = without_lowest(actions)
+
+
+@inline
+def holds_rank(view: State) -> bool:
+    return rules.can_back_claim(view, view.pictures[view.seat])
+
+
+@inline
+def claim_with_chance(view: State, chances: Array, claims: int, chance: float) -> None:
+    chances[PASS] = 1 - chance
+    share_out(chances, claims, chance)
+
+
+@inline
+def call_with_chance(chances: Array, chance: float) -> None:
+    chances[CALL], chances[DRINK] = chance, 1 - chance
+
+
+@kernel
+def pictured_shows(view: State) -> int:
+    """The legal shows of a slot where the rank is pictured, or all of them if there is none."""
+    shows = 0
+    for slot in range(view.hand):
+        is_pictured = rank_of(view.pictures[view.seat, slot]) == rules.flipped_rank(view)
+        shows |= int(is_pictured) << (FIRST_SHOW + slot)
+    return int(shows & view.legal) if shows & view.legal else int(view.legal)
+
+
+@kernel
+def follow_style(view: State, style: int, chances: Array) -> None:
+    if view.phase == CLAIMING:
+        bluff = odds.balanced_bluff_rate(view) if style == ODDS else 1.0 * (style == LIAR)
+        claims = view.legal & ~(1 << PASS)
+        claim_with_chance(view, chances, claims, 1.0 if holds_rank(view) else bluff)
+    elif view.phase == RESPONDING:
+        call = odds.balanced_call_rate(view) if style == ODDS else 1.0 * (style == CALLER)
+        call_with_chance(chances, call)
+    else:
+        share_out(chances, pictured_shows(view) if view.phase == SHOWING else view.legal, 1.0)
+
+
+@kernel
+def play_style(view: State, settings: Array, _key: Key, chances: Array) -> None:
+    follow_style(view, int(settings[0]), chances)
+
+
+@kernel
+def play_secret_style(view: State, _settings: Array, key: Key, chances: Array) -> None:
+    follow_style(view, below(mix(key), ODDS + 1), chances)
+
+
+@kernel
+def play_quick_style(view: State, settings: Array, _key: Key, chances: Array) -> None:
+    if view.phase != GIVING:
+        share_out(chances, view.legal, 1.0)
+        return
+    best, gives = -np.inf, 0
+    for steps in range(1, view.players):
+        other = rules.seat_after(view, view.seat, steps)
+        if settings[0] == SPREAD:
+            appeal = -view.sips[view.seat, other]
+        else:
+            appeal = view.drunk[other] if settings[0] == PILE_ON else view.sips[other, view.seat]
+        best, gives = keep_best(best, gives, 1.0 * appeal, FIRST_GIVE + steps - 1)
+    share_out(chances, gives, 1.0)

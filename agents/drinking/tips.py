@@ -1,0 +1,82 @@
+"""The three bluffing tips. With none of them the agent is `odds`, guessing which slot to show."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pyragym.agents.base import Agent, keep_best
+from pyragym.agents.drinking import odds, scripted
+from pyragym.agents.tip_selection import Tips, TipSelection
+from pyragym.envs.drinking import payoffs, rules
+from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING
+from pyragym.envs.games import Game
+from pyragym.envs.jit import Array, Key, State, inline, kernel
+
+# `watch` says what to make of a claim on the top card by someone never seen bluffing.
+TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}
+
+# Tuned on validation deals by benchmarks/tune_tips.py.
+WEIGHTS = {
+    "probe.rate": 0.5,  # the chance of a bluff on a cheap row
+    "probe.enough": 2.0,  # responses from a seat after which it is probed no more
+    "probe.prior": 1.0,  # how many responses the balanced call rate counts for, in an estimate
+    "probe.margin": 0.05,  # how far below that rate a seat must call to be bluffed on a dear row
+}
+_RATE, _ENOUGH, _PRIOR, _MARGIN, _PROBE, _SLOTS, _TRUST, _SUSPECT = range(len(WEIGHTS) + 4)
+
+
+def weights_for(_game: Game) -> Mapping[str, float]:
+    return WEIGHTS
+
+
+def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+    watch = tips.readings["watch"] if "watch" in tips.followed else None
+    switches = ["probe" in tips.followed, "slots" in tips.followed]
+    settings = np.append(tips.switch(weights), [*switches, watch == "trust", watch == "suspect"])
+    return scripted.ScriptedAgent(name, game, play_by_tips, settings)
+
+
+@kernel
+def play_by_tips(view: State, settings: Array, _key: Key, chances: Array) -> None:
+    is_top_card = view.flip + 1 == payoffs.flip_count(view)
+    if view.phase == CLAIMING and settings[_PROBE]:
+        _probe(view, settings, chances)
+    elif view.phase == SHOWING and not settings[_SLOTS]:
+        scripted.share_out(chances, view.legal, 1.0)
+    elif view.phase == RESPONDING and is_top_card and settings[_TRUST]:
+        scripted.call_with_chance(chances, 1.0 * (view.times_caught[view.turn] > 0))
+    elif view.phase == RESPONDING and is_top_card and settings[_SUSPECT]:
+        never_caught = view.times_caught[view.turn] == 0
+        scripted.call_with_chance(chances, 1.0 if never_caught else odds.balanced_call_rate(view))
+    else:
+        scripted.follow_style(view, scripted.ODDS, chances)
+
+
+@inline
+def _is_cheap_row(view: State) -> bool:
+    return bool(2 * view.row <= view.rows)
+
+
+@kernel
+def _probe(view: State, settings: Array, chances: Array) -> None:
+    """Test the least known seats while it is cheap. Bluff the drinkers; prove to the callers."""
+    balanced = odds.balanced_call_rate(view)
+    keenest = shyest = least_known = -np.inf
+    to_keenest = to_shyest = to_least_known = 0
+    for steps in range(1, view.players):
+        other, claim = rules.seat_after(view, view.seat, steps), FIRST_CLAIM + steps - 1
+        responses, prior = 1.0 * view.responses[other], settings[_PRIOR]
+        call_rate = (view.calls[other] + prior * balanced) / (responses + prior)
+        keenest, to_keenest = keep_best(keenest, to_keenest, call_rate, claim)
+        shyest, to_shyest = keep_best(shyest, to_shyest, -call_rate, claim)
+        least_known, to_least_known = keep_best(least_known, to_least_known, -responses, claim)
+
+    if scripted.holds_rank(view):
+        scripted.claim_with_chance(view, chances, to_keenest, 1.0)
+    elif _is_cheap_row(view) and -least_known < settings[_ENOUGH]:
+        scripted.claim_with_chance(view, chances, to_least_known, min(settings[_RATE], 1.0))
+    elif -shyest < balanced - settings[_MARGIN]:
+        scripted.claim_with_chance(view, chances, to_shyest, 1.0)
+    else:
+        bluff = odds.balanced_bluff_rate(view) * (-shyest < balanced + settings[_MARGIN])
+        scripted.claim_with_chance(view, chances, to_shyest, bluff)

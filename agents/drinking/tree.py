@@ -1,0 +1,95 @@
+"""The whole tree of the small game, grown by playing the product's own rules."""
+
+import functools
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyragym.envs import drivers
+from pyragym.envs.cards import rank_of
+from pyragym.envs.deals import TYPED_DECK
+from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.drinking.state import OUTCOMES
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.jit import Array, States
+
+_CARD_FIELDS = ("pyramid", "pictures", "last_shown", "shown")
+
+
+@dataclass(frozen=True)
+class Level:
+    """The nodes after one number of moves. Every move is public, so no situation spans levels."""
+
+    parents: Array  # into the level before
+    actions: Array  # that led here
+    situations: Array  # into `Tree.views`, or -1 where the game is over
+    seats: Array
+    payoffs: Array  # [node, seat], so far
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A situation is what a seat knows when it acts: an information set."""
+
+    game: Game
+    levels: list[Level]  # the first has the deals, all equally likely
+    views: States  # one for each situation
+
+
+def situation_keys(views: States) -> Array:
+    """A number for all that the acting seat knows. Stored with `cfr`, so it must not change."""
+    own_card = views["pictures"][np.arange(len(views)), views["seat"], 0]
+    digits = [views["seat"], rank_of(own_card)]
+    for flip in range(3):
+        digits.append(rank_of(views["pyramid"][:, flip]))
+        for seat in range(2):
+            entry = slice(None), flip, seat, 0
+            digits += [views["outcomes"][entry], rank_of(views["shown"][entry])]
+    keys = np.zeros(len(views), np.int64)
+    for digit in digits:
+        keys = keys * len(OUTCOMES) + digit
+    return keys
+
+
+@functools.cache
+def small_game_tree() -> Tree:
+    game = make_game(SMALL)
+    states = _deals(game)
+    parents = actions = np.zeros(len(states), np.int64)
+    payoffs = np.zeros((len(states), game.players))
+    levels, views, situation_count = [], [], 0
+    while len(states):
+        live = np.flatnonzero(states["legal"])
+        level_views = _without_suits(game.views(states, live))
+        _, firsts, inverse = np.unique(situation_keys(level_views), True, True)
+        situations = np.full(len(states), -1)
+        situations[live] = situation_count + inverse
+        situation_count += len(firsts)
+        views.append(level_views.take(firsts).view(np.uint8))
+        levels.append(Level(parents, actions, situations, states["seat"].copy(), payoffs))
+
+        parents, actions = (index.copy() for index in np.nonzero(game.masks(states)))
+        states, payoffs = states.take(parents), payoffs[parents]
+        drivers.stepper(game.family)(states, np.arange(len(states)), actions, payoffs)
+    return Tree(game, levels, np.concatenate(views).view(states.dtype))
+
+
+def _deals(game: Game) -> States:
+    """One deck for each order of the ranks."""
+    ranks, copies = game.options["ranks"], game.options["copies"]
+    cards = [4 * rank + suit for rank in range(1, ranks + 1) for suit in range(copies)]
+    decks = {tuple(map(rank_of, deck)): deck for deck in itertools.permutations(cards)}
+    states = game.blank_states(len(decks))
+    states["cards"][:, : len(cards)] = list(decks.values())
+    rows = np.arange(len(decks))
+    no_numbers, no_luck = np.full(len(rows), TYPED_DECK), np.zeros(len(rows), np.uint64)
+    drivers.starter(game.family)(states, rows, no_numbers, no_luck)
+    return states
+
+
+def _without_suits(views: States) -> States:
+    """With one deck standing for all its suitings, a suit would hint at the unseen cards."""
+    for field in _CARD_FIELDS:
+        views[field] = 4 * rank_of(views[field])
+    return views

@@ -1,0 +1,111 @@
+"""How exploitable a policy is on the small game, exactly.
+
+The best responses take milliseconds here, so training can use them to validate. The tests check
+them against OpenSpiel's.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyragym.agents.drinking.tree import Tree, small_game_tree
+from pyragym.envs.errors import UserError
+from pyragym.envs.jit import Array, Key
+from pyragym.envs.policy import AgentFailure, Policy, action_chances, name_of
+from pyragym.envs.streams import draw, keys_from_seed
+from pyragym.eval.matches import chunks
+
+SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how
+
+
+class Exploitability(NamedTuple):
+    nash_conv: float  # what the two seats together would gain by switching to a best response
+    values: list[float]  # each seat's payoff, with the agent in both
+    best_responses: list[float]  # each seat's payoff as a best response
+    exact: bool
+
+
+def exploitability(agent: Policy, seed: int = 0) -> Exploitability:
+    tree = small_game_tree()
+    strategy, exact = strategy_of(agent, tree, seed)
+    values = [_value(tree, strategy, seat, responds=False) for seat in range(2)]
+    best = [_value(tree, strategy, seat, responds=True) for seat in range(2)]
+    return Exploitability(sum(best) - sum(values), values, best, exact)
+
+
+def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
+    """The chance of each action in each situation, and whether that is exact or sampled."""
+    if hasattr(agent, "mixture"):
+        return _blend([strategy_of(part, tree, seed)[0] for part in agent.mixture], tree), True
+    masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
+    strategy = _ask(agent, tree, seeds[0])
+    exact = np.array_equal(strategy, _ask(agent, tree, seeds[1]))
+    if not exact:
+        strategy = sum((_ask(agent, tree, key) for key in seeds[1:]), strategy) / SAMPLES
+    for situation, action in np.argwhere((strategy > 0) & ~masks)[:1]:
+        raise UserError(
+            f"{name_of(agent)} chose action {action} in seat {tree.views[situation].seat}, "
+            "which its mask forbids"
+        )
+    return strategy, exact
+
+
+def _ask(agent: Policy, tree: Tree, key: Key) -> Array:
+    strategy = tree.game.masks(tree.views).astype(float)
+    for rows in chunks(np.flatnonzero(strategy.sum(axis=1) > 1)):
+        views = tree.views.take(rows)
+        try:
+            strategy[rows] = action_chances(agent, views, draw(key, np.asarray(rows)), tree.game)
+        except AgentFailure as failure:
+            raise failure.located(tree.game, views) from failure.__cause__
+    return strategy
+
+
+def _edge_chances(tree: Tree, strategy: Array, depth: int) -> tuple[Array, Array]:
+    """For each node of a level: the chance of the move that led to it, and who made it."""
+    level, before = tree.levels[depth], tree.levels[depth - 1]
+    return strategy[before.situations[level.parents], level.actions], before.seats[level.parents]
+
+
+def _reach(tree: Tree, strategy: Array, seat: int) -> list[Array]:
+    """The chance that one seat's own moves lead to each node."""
+    reach = [np.ones(len(tree.levels[0].seats))]
+    for depth, level in enumerate(tree.levels[1:], 1):
+        chances, movers = _edge_chances(tree, strategy, depth)
+        reach.append(reach[-1][level.parents] * np.where(movers == seat, chances, 1))
+    return reach
+
+
+def _blend(strategies: list[Array], tree: Tree) -> Array:
+    """The single strategy that plays like an even draw among several, made once a game."""
+    total = np.zeros_like(strategies[0])
+    for strategy in strategies:
+        weights = np.zeros(len(strategy))
+        for seat in range(2):
+            for level, reach in zip(tree.levels, _reach(tree, strategy, seat), strict=True):
+                own = (level.seats == seat) & (level.situations >= 0)
+                weights[level.situations[own]] = reach[own]
+        # The trace keeps a situation that no strategy reaches well defined.
+        total += (weights[:, None] + 1e-30) * strategy
+    blended: Array = total / total.sum(axis=1, keepdims=True)
+    return blended
+
+
+def _value(tree: Tree, strategy: Array, seat: int, responds: bool) -> float:
+    """A seat's payoff, by backward induction. If it responds, it always takes the best action."""
+    others_reach = _reach(tree, strategy, 1 - seat)
+    values = tree.levels[-1].payoffs[:, seat]
+    for depth in range(len(tree.levels) - 1, 0, -1):
+        level, before = tree.levels[depth], tree.levels[depth - 1]
+        chances, movers = _edge_chances(tree, strategy, depth)
+        if responds:
+            situations = before.situations[level.parents]
+            situations = situations - situations.min()
+            gains = np.full((situations.max() + 1, tree.game.action_count), -np.inf)
+            gains[situations, level.actions] = 0
+            np.add.at(gains, (situations, level.actions), others_reach[depth] * values)
+            is_best = gains.argmax(axis=1)[situations] == level.actions
+            chances = np.where(movers == seat, is_best, chances)
+        expected = np.bincount(level.parents, chances * values, len(before.seats))
+        values = np.where(before.situations < 0, before.payoffs[:, seat], expected)
+    return float(values.mean())

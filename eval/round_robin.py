@@ -1,0 +1,58 @@
+"""Each agent at a table of each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pyragym.agents.registry import as_list, make_agents
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game, make_game
+from pyragym.eval.evaluation import Progress, evaluate
+from pyragym.eval.table import format_round_robin
+
+
+class RoundRobin(dict[str, Any]):
+    """The JSON of `pyragym eval --round-robin`, which prints as its table."""
+
+    def __str__(self) -> str:
+        return format_round_robin(self)
+
+
+def round_robin(
+    game: str | Game,
+    agents: Any,
+    deals: int | None = None,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+    **keywords: Any,
+) -> RoundRobin:
+    """An evaluation against the usual opponents, with `round_robin[agent][opponent]` added.
+
+    The keywords are those of `evaluate`.
+    """
+    game = make_game(game, **(rules or {}))
+    if game.is_solitaire:
+        raise UserError(f"{game} has no opponents, so no round robin; use a drinking game")
+    players, finished = make_agents(agents, game), 0
+
+    def report(done: int, total: int) -> None:
+        if progress:
+            progress(finished * total + done, (len(players) + 1) * total)
+
+    baseline = keywords.get("baseline", "tips")
+    if baseline in as_list(agents):  # so that it is not played twice
+        keywords["baseline"] = players[as_list(agents).index(baseline)]
+    result = RoundRobin(evaluate(game, players, deals, progress=report, **keywords))
+    columns = []
+    for opponent in players:
+        finished += 1
+        settings = keywords | {"against": opponent, "baseline": opponent}
+        columns.append(evaluate(game, players, deals, progress=report, **settings)["agents"])
+    result["round_robin"] = [
+        [
+            cell | {"against": player["agent"]}
+            for cell, player in zip(row, result["agents"], strict=True)
+        ]
+        for row in zip(*columns, strict=True)
+    ]
+    return result

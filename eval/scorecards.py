@@ -1,0 +1,92 @@
+"""What is played and counted for one agent: alone in a solitaire, or from every seat of a table."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyragym.envs.drinking import history, rules
+from pyragym.envs.drinking.state import DRUNK, FLIPS, PASSED, PROVED
+from pyragym.envs.games import Game
+from pyragym.envs.jit import Array, States
+from pyragym.envs.policy import Policy
+from pyragym.eval.matches import Deals, play_deals
+
+Counts = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    payoffs: Array  # one a deal: the mean over the seats
+    counts: Counts  # totals over those games
+
+
+def play_every_seat(
+    game: Game, player: Policy, opponents: list[Policy], deals: Deals, seed: int
+) -> Outcome:
+    """The opponents sit in order after the player, wherever it is."""
+    table, payoffs, counts = [player, *opponents], np.zeros(len(deals)), Counts()
+    for seat in range(game.players):
+        seats = [table[(other - seat) % game.players] for other in range(game.players)]
+        played = play_deals(game, seats, deals, seed, judged_seat=seat)
+        payoffs += played.payoffs[:, seat]
+        own = _count_solitaire if game.is_solitaire else _count_seat
+        more = own(game, played.states, seat) | {
+            "games": len(deals),
+            "illegal_moves": int(np.count_nonzero(played.states["forfeited"])),
+            "seconds": played.seconds,
+        }
+        counts = add_counts(counts, more)
+    return Outcome(payoffs / game.players, counts)
+
+
+def add_counts(counts: Counts, more: Counts) -> Counts:
+    return {key: counts.get(key, 0) + value for key, value in more.items()}
+
+
+def describe_counts(game: Game, counts: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that an agent's row of results has after its payoff."""
+
+    def means(*keys: str) -> dict[str, float]:
+        return {key: counts[key] / counts["games"] for key in keys if key in counts}
+
+    if game.is_solitaire:
+        own = {"wins": counts["is_success"], **means("cards_left", "longest_run")}
+    else:
+        is_quick = game.options["mode"] == "quick"
+        own = means("given", "drunk")
+        own["titles"] = means(*list(history.TITLE_NAMES)[: 2 if is_quick else None])
+        if not is_quick:
+            own["bluff_rates"] = _rates(counts["bluffs"], counts["chances_to_bluff"])
+            own["call_rates"] = _rates(counts["calls"], counts["responses"])
+    timing = {"seconds_per_game": counts["seconds"] / counts["games"]}
+    return own | {"illegal_moves": counts["illegal_moves"]} | timing
+
+
+def _rates(events: Array, chances: Array) -> list[float | None]:
+    return [float(e / c) if c else None for e, c in zip(events, chances, strict=True)]
+
+
+def _count_solitaire(game: Game, states: States, _seat: int) -> Counts:
+    return {key: int(values.sum()) for key, values in game.family.endings(states).items()}
+
+
+def _count_seat(game: Game, states: States, seat: int) -> Counts:
+    flip_rows = [rules.row_of(states[0], flip) for flip in range(_flip_count(game))]
+
+    def by_row(events: Array) -> Array:
+        by_flip = events.reshape(len(states), FLIPS, -1).sum(axis=(0, 2))
+        return np.bincount(flip_rows, by_flip[: len(flip_rows)])[1:]
+
+    outcomes, lacked = states["outcomes"][:, :, : game.players], states["lacked"][:, :, seat]
+    faced = (states["targets"][:, :, : game.players] == seat) & (outcomes >= DRUNK)
+    totals = {key: int(values[:, seat].sum()) for key, values in history.endings(states).items()}
+    return totals | {
+        "chances_to_bluff": by_row(lacked),
+        "bluffs": by_row(lacked & (outcomes[:, :, seat] != PASSED)),
+        "responses": by_row(faced),
+        "calls": by_row(faced & (outcomes >= PROVED)),
+    }
+
+
+def _flip_count(game: Game) -> int:
+    return sum(range(game.options["rows"] + 1))

@@ -1,0 +1,66 @@
+import dataclasses
+import json
+
+import pytest
+
+import pyragym
+from pyragym.agents.network import NetworkAgent
+from pyragym.train import learn_best_response, train
+from pyragym.train.self_play import SelfPlayCourse
+from pyragym.train.settings import default_settings
+from support.cli import cli
+from support.networks import random_network
+
+
+def small(game, self_play=True):
+    settings = default_settings(pyragym.make_game(game), self_play)
+    return dataclasses.replace(
+        settings, envs=256, batch_size=256, validations=1, validation_deals=20
+    )
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "drinking-bluff",
+        "drinking-quick",
+        pytest.param("drinking-small", marks=pytest.mark.xdist_group("small game")),
+    ],
+)
+def test_self_play_ends_with_the_comparison_against_tips(game, tmp_path):
+    run = train(game, steps=4000, deals=20, out=tmp_path, settings=small(game), workers=1)
+    tips, learned = run.result["agents"]
+    assert (tips["agent"], learned["agent"], learned["illegal_moves"]) == ("tips", str(tmp_path), 0)
+    assert set(run.result["against"]) == {"tips"}
+    assert ("has NashConv" in str(run.result)) == (game == "drinking-small")
+
+
+def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players():
+    game = pyragym.make_game("drinking-bluff")
+    course = SelfPlayCourse(game, small(game), 10, 1)
+    latest, snapshots = [], set()
+    for tenth in range(10):
+        course.prepare(tenth / 10, random_network(game))
+        latest.append(course.batch.opponents[0])
+        snapshots.add(course.batch.opponents[2])
+    assert len(snapshots) > 2 and snapshots < set(latest)
+    assert all(isinstance(agent, NetworkAgent) for agent in course.batch.opponents[:3])
+    assert [agent.name for agent in course.batch.opponents[3:]] == ["tips", "mixed", "odds"]
+
+
+def test_a_best_response_learns_to_bluff_a_table_that_never_calls(tmp_path):
+    settings = small("drinking-bluff", self_play=False)
+    result = learn_best_response(
+        "drinking-bluff", "honest", steps=30_000, deals=100, out=tmp_path, settings=settings
+    )
+    assert result["lower_bound"] and result["low"] > 20
+    assert min(result["evaluation"]["agents"][1]["bluff_rates"]) > 0.9
+    assert json.loads((tmp_path / "config.json").read_text())["against"] == ["honest"] * 3
+
+
+def test_the_commands_train_against_a_fixed_opponent(tmp_path):
+    budget = ["--rule", "players=2", "--rule", "rows=3", "--steps", 1, "--deals", 10]
+    trained = cli("train", "drinking-bluff", "--against", "liar", *budget, "--out", tmp_path / "a")
+    assert trained.status == 0 and "against liar" in trained.out
+    exploited = cli("exploit", "drinking-bluff", tmp_path / "a", *budget, "--out", tmp_path / "b")
+    assert exploited.status == 0 and "This is a lower bound" in exploited.out
