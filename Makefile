@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 SOURCE := seeds envs agents eval train app
 
-.PHONY: demo test lint benchmark install clean FORCE
+.PHONY: demo test lint benchmark results install clean FORCE
 
 demo: install
 	$(BIN)/pyragym train tripeaks
@@ -20,6 +20,10 @@ lint: install
 
 benchmark: install
 	$(BIN)/python benchmarks/batch_speed.py
+	$(BIN)/python benchmarks/solver_speed.py
+
+results: install
+	$(BIN)/python benchmarks/results.py
 
 install: $(VENV)/installed
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import count_bits, nth_bit
-from pyragym.envs.jit import Array, Key, State, States, entry, inline
+from pyragym.envs.jit import Array, State, States, entry, inline
 from pyragym.envs.streams import below, draw, uniform
 
-# A kernel that picks one of two or more legal actions: (view, weights, random bits) -> action.
-Choose = Callable[[State, Array, Key], int]
+# A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
+Shortlist = Callable[[State, Array], int]
 
 
 class Agent(ABC):
@@ -41,36 +41,40 @@ class SamplingAgent(Agent):
         return sample(self.probabilities(views, keys), views, keys)
 
 
-class KernelAgent(Agent):
-    def __init__(self, name: str, game: Game, choose: Choose, weights: Array | None = None) -> None:
+class KernelAgent(SamplingAgent):
+    """Picks evenly from the shortlist that a kernel draws up."""
+
+    def __init__(self, name: str, game: Game, shortlist: Shortlist, weights: Array) -> None:
         super().__init__(name, game)
-        self.choose = choose
-        self.weights = np.zeros(1) if weights is None else weights
+        self.shortlist = shortlist
+        self.weights = weights
+
+    def probabilities(self, views: States, keys: Array) -> Array:
+        listed = self._choose(views, keys)[0][:, None] >> np.arange(self.game.action_count) & 1
+        probabilities: Array = listed / listed.sum(axis=1, keepdims=True)
+        return probabilities
 
     def act(self, views: States, keys: Array) -> Array:
-        actions = np.empty(len(views), np.int64)
-        _chooser(self.game.family.name, self.choose)(views, keys, self.weights, actions)
-        return actions
+        return self._choose(views, keys)[1]
+
+    def _choose(self, views: States, keys: Array) -> tuple[Array, Array]:
+        lists, actions = np.empty((2, len(views)), np.int64)
+        _chooser(self.game.family.name, self.shortlist)(views, keys, self.weights, lists, actions)
+        return lists, actions
 
 
 @functools.cache
-def _chooser(family: str, choose: Choose) -> Callable[[States, Array, Array, Array], None]:
-    @entry(family, choose.__name__)
-    def choose_all(views: States, keys: Array, weights: Array, actions: Array) -> None:
+def _chooser(family: str, shortlist: Shortlist) -> Callable[..., None]:
+    @entry(family, shortlist.__name__)
+    def choose(views: States, keys: Array, weights: Array, lists: Array, actions: Array) -> None:
         for row in range(len(views)):
             view = views[row]
-            if count_bits(view.legal) > 1:
-                actions[row] = choose(view, weights, draw(keys[row], view.moves))
-            else:
-                actions[row] = nth_bit(view.legal, 0)
+            listed = lists[row] = (
+                shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
+            )
+            actions[row] = nth_bit(listed, below(draw(keys[row], view.moves), count_bits(listed)))
 
-    return choose_all
-
-
-@inline
-def any_of(actions: int, bits: Key) -> int:
-    """One of a set of actions, evenly."""
-    return nth_bit(actions, below(bits, count_bits(actions)))
+    return choose
 
 
 @inline

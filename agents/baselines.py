@@ -2,34 +2,22 @@
 
 import numpy as np
 
-from pyragym.agents.base import Agent, KernelAgent, any_of
+from pyragym.agents.base import Agent, KernelAgent
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, Key, State, States, kernel
+from pyragym.envs.jit import Array, State, kernel
 
 
 @kernel
-def choose_random(view: State, _weights: Array, bits: Key) -> int:
-    return any_of(view.legal, bits)
+def legal_below(view: State, first_shunned: Array) -> int:
+    return int(view.legal & ((1 << int(first_shunned[0])) - 1))
 
 
-@kernel
-def choose_greedy(view: State, first_draw_action: Array, bits: Key) -> int:
-    # Both solitaires number their removals first, and a draw and a redeal are never both legal.
-    return any_of(view.legal & ((1 << int(first_draw_action[0])) - 1), bits)
-
-
-class RandomAgent(KernelAgent):
+def random_agent(game: Game) -> Agent:
     """Picks evenly among the legal actions."""
-
-    def __init__(self, game: Game) -> None:
-        super().__init__("random", game, choose_random)
-
-    def probabilities(self, views: States, _keys: Array) -> Array:
-        masks = self.game.masks(views)
-        probabilities: Array = masks / masks.sum(axis=1, keepdims=True)
-        return probabilities
+    return KernelAgent("random", game, legal_below, np.array([game.action_count], float))
 
 
 def greedy_agent(game: Game) -> Agent:
     """Picks evenly among the legal removals, and draws only when there is none."""
-    return KernelAgent("greedy", game, choose_greedy, np.array([float(game.family.rules.DRAW)]))
+    # Both solitaires number their removals first, and a draw and a redeal are never both legal.
+    return KernelAgent("greedy", game, legal_below, np.array([game.family.rules.DRAW], float))

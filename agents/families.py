@@ -7,23 +7,26 @@ from types import ModuleType
 from pyragym.agents.base import Agent
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.tip_selection import select_tips
+from pyragym.envs.family import Family
 from pyragym.envs.games import Game
 
+_FEATURE_MODULES = {1: "features", 2: "rich_features"}  # by encoding version
+ENCODING_VERSIONS = {"pyramid": 2, "tripeaks": 2, "drinking": 1}  # the newest of each
 
-def family_module(game: Game, name: str) -> ModuleType:
-    return importlib.import_module(f"pyragym.agents.{game.family.name}.{name}")
+
+def family_module(family: Family, name: str) -> ModuleType:
+    return importlib.import_module(f"pyragym.agents.{family.name}.{name}")
 
 
-def move_features(game: Game) -> Mapping[int, MoveFeatures]:
-    """Every version of the game's move features."""
-    versions: Mapping[int, MoveFeatures] = family_module(game, "features").FEATURES
-    return versions
+def move_features(game: Game, version: int) -> MoveFeatures:
+    features: MoveFeatures = family_module(game.family, _FEATURE_MODULES[version]).FEATURES
+    return features
 
 
 def tips_agent(
     game: Game, selection: str | None = None, weights: Mapping[str, float] | None = None
 ) -> Agent:
-    module = family_module(game, "tips")
+    module = family_module(game.family, "tips")
     name = "tips" if selection is None else f"tips:{selection}"
     tips = select_tips(module.TIPS, selection)
     agent: Agent = module.tips_agent(name, game, tips, weights or module.weights_for(game))

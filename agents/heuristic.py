@@ -27,7 +27,7 @@ class Heuristic(SamplingAgent):
         super().__init__(name or getattr(function, "__name__", type(function).__name__), game)
         self.function = function
         self.fallback = tips_agent(game)
-        self._readable = family_module(game, "readable").ReadableView
+        self._readable = family_module(game.family, "readable").ReadableView
 
     def probabilities(self, views: States, keys: Array) -> Array:
         probabilities = action_chances(self.fallback, views, keys, self.game)

@@ -1,17 +1,20 @@
 """Playing a trained network, without torch."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.features import MoveFeatures
+from pyragym.agents.perceptron import Layers, clear_inputs, forward, pack
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import scratch
-from pyragym.envs.jit import Array, States, entry
+from pyragym.envs.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.jit import Array, State, States, entry, kernel
 
-WIDEST_LAYER = 1024
+# A kernel: (view, legal action, parameters, widths, units) -> the network's score for the move.
+Judge = Callable[[State, int, Array, Array, Array], float]
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Network:
     """Layers with ReLU between them, from a move's features to its score and then any extras."""
 
     features: MoveFeatures
-    layers: Sequence[tuple[Array, Array]]  # each a weight of shape (inputs, outputs), and a bias
+    layers: Layers
 
 
 class NetworkAgent(SamplingAgent):
@@ -28,23 +31,20 @@ class NetworkAgent(SamplingAgent):
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game)
         self.features = network.features
-        self._widths = np.array([self.features.size, *(len(bias) for _, bias in network.layers)])
-        parts = [part.ravel() for weight, bias in network.layers for part in (bias, weight)]
-        self._parameters = np.concatenate(parts).astype(np.float32)
+        self.packed = pack(network.layers)
 
     def scores(self, views: States) -> Array:
         """A score for every action: minus infinity for an illegal one, 0 for the only legal one."""
-        scores = np.where(self.game.masks(views), np.float32(0), np.float32(-np.inf))
-        choices = np.flatnonzero(np.bitwise_count(views["legal"]) > 1)
-        moves = self.features.describe(views.take(choices))
-        move_scores = np.empty(len(moves.rows), np.float32)
-        _score(moves.features, self._parameters, self._widths, move_scores)
-        scores[choices[moves.rows], moves.actions] = move_scores
+        scores = np.full((len(views), self.game.action_count), -np.inf, np.float32)
+        _scorer(self.features)(views, *self.packed, self.packed.new_units(), scores)
         return scores
 
     def probabilities(self, views: States, keys: Array) -> Array:
         scores = self.scores(views)
-        weights = np.exp(scores - scores.max(axis=1, keepdims=True)).astype(float)
+        best = scores.max(axis=1, keepdims=True)
+        weights = (scores == best if self.game.is_solitaire else np.exp(scores - best)).astype(
+            float
+        )
         probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
         return probabilities
 
@@ -55,28 +55,33 @@ class NetworkAgent(SamplingAgent):
         return actions
 
 
-@entry()
-def _score(features: Array, parameters: Array, widths: Array, scores: Array) -> None:
-    """Row by row: BLAS rounds differently for different batch sizes, which could flip a choice."""
-    inputs = scratch(WIDEST_LAYER, np.float32)
-    outputs = scratch(WIDEST_LAYER, np.float32)
-    for move in range(len(features)):
-        for index in range(widths[0]):
-            inputs[index] = features[move, index]
-        at = 0
-        for layer in range(1, len(widths)):
-            width = widths[layer]
-            bias = parameters[at : at + width]
-            for index in range(width):
-                outputs[index] = bias[index]
-            for source in range(widths[layer - 1]):
-                at += width
-                activation = inputs[source]
-                if activation != 0:
-                    weights = parameters[at : at + width]
-                    for index in range(width):
-                        outputs[index] += activation * weights[index]
-            at += width
-            for index in range(width):
-                inputs[index] = max(outputs[index], np.float32(0))
-        scores[move] = outputs[0]
+@functools.cache
+def judge_for(features: MoveFeatures) -> Judge:
+    write = features.write
+
+    @kernel
+    def judge(view: State, action: int, parameters: Array, widths: Array, units: Array) -> float:
+        clear_inputs(widths, units)
+        write(view, action, units)
+        return forward(parameters, widths, units)
+
+    return judge
+
+
+@functools.cache
+def _scorer(features: MoveFeatures) -> Callable[..., None]:
+    judge = judge_for(features)
+
+    @entry(features.family, str(features.version))
+    def score(views: States, parameters: Array, widths: Array, units: Array, scores: Array) -> None:
+        for row in range(len(views)):
+            legal = views[row].legal
+            is_forced = count_bits(legal) == 1
+            while legal:
+                action = lowest_bit(legal)
+                scores[row, action] = (
+                    0.0 if is_forced else judge(views[row], action, parameters, widths, units)
+                )
+                legal = without_lowest(legal)
+
+    return score

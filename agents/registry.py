@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.base import Agent
-from pyragym.agents.baselines import RandomAgent, greedy_agent
+from pyragym.agents.baselines import greedy_agent, random_agent
 from pyragym.agents.batch_policy import BatchPolicy
 from pyragym.agents.families import tips_agent
 from pyragym.agents.heuristic import Heuristic
 from pyragym.agents.network import NetworkAgent
+from pyragym.agents.plans import Clairvoyant
+from pyragym.agents.search import MOST_NODES, SearchAgent
+from pyragym.agents.shipped import best_agent
 from pyragym.agents.user_code import load_function
 from pyragym.agents.weights import check_fit, load_network
 from pyragym.envs.drinking.options import SMALL
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError, nearest, whole_number
 from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.policy import Policy
 from pyragym.envs.turn_wrapper import check_opponent_count
@@ -25,16 +28,23 @@ _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME
 
 def named_agents(game: Game) -> dict[str, Callable[[Game], Agent]]:
     if game.is_solitaire:
-        return {"random": RandomAgent, "greedy": greedy_agent, "tips": tips_agent}
+        return {
+            "random": random_agent,
+            "greedy": greedy_agent,
+            "tips": tips_agent,
+            "best": best_agent,
+            "search": lambda game: SearchAgent("search", game, best_agent(game)),
+            "clairvoyant": Clairvoyant,
+        }
     from pyragym.agents.drinking import cfr, scripted
 
     styles = scripted.BLUFF_STYLES + scripted.QUICK_STYLES * (game.options["mode"] == "quick")
     return {
-        "random": RandomAgent,
+        "random": random_agent,
         **{style: functools.partial(scripted.styled_agent, style) for style in styles},
         "mixed": scripted.MixedAgent,
         "tips": tips_agent,
-        **({"cfr": cfr.CfrAgent} if game.preset == SMALL else {}),
+        **({"cfr": cfr.CfrAgent} if game.preset == SMALL else {"best": best_agent}),
     }
 
 
@@ -91,6 +101,10 @@ def _from_text(text: str, game: Game) -> Agent:
     match prefix + colon:
         case "tips:":
             return tips_agent(game, rest)
+        case "search:" if game.is_solitaire:
+            given = int(rest) if rest.isdecimal() and len(rest) < 20 else rest
+            nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
+            return SearchAgent(text, game, best_agent(game), nodes)
         case "py:":
             return Heuristic(load_function(prefix, rest), game, text)
         case "policy:":

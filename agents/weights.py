@@ -10,8 +10,9 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.families import move_features
-from pyragym.agents.network import WIDEST_LAYER, Network
+from pyragym.agents.families import ENCODING_VERSIONS, move_features
+from pyragym.agents.network import Network
+from pyragym.agents.perceptron import WIDEST_LAYER
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.options import spell
@@ -29,7 +30,13 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
     write_atomically(path, (json.dumps(content, indent=2) + "\n").encode())
 
 
-def save_network(path: Path, network: Network, game: Game, training: Mapping[str, Any]) -> None:
+def save_network(
+    path: Path,
+    network: Network,
+    game: Game,
+    training: Mapping[str, Any],
+    all_table_sizes: bool = False,
+) -> None:
     tensors = {}
     for index, (weight, bias) in enumerate(network.layers):
         tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
@@ -41,12 +48,13 @@ def save_network(path: Path, network: Network, game: Game, training: Mapping[str
         "encoding_version": network.features.version,
         "game": game.preset,
         "options": game.options,
+        "all_table_sizes": all_table_sizes,
         "training": training,
     }
     write_json(path.with_suffix(".json"), description)
 
 
-def load_network(path: Path, game: Game) -> Network:
+def load_network(path: Path, game: Game, name: str | None = None) -> Network:
     """Load a run folder's best weights, or the weights that a file names, for playing `game`."""
     if path.is_dir():
         path = path / "best.safetensors"
@@ -57,12 +65,12 @@ def load_network(path: Path, game: Game) -> Network:
     try:
         description = json.loads(description_path.read_bytes())
         _check_version(description_path, "format", description["format_version"], FORMAT_VERSION)
-        check_fit(str(path), description, game)
+        check_fit(name or str(path), description, game)
         newest_rules = game.family.rules.RULES_VERSION
         _check_version(description_path, "rules", description["rules_version"], newest_rules)
-        known = move_features(game)
-        _check_version(description_path, "encoding", description["encoding_version"], max(known))
-        features = known[description["encoding_version"]]
+        encoding, newest = description["encoding_version"], ENCODING_VERSIONS[game.family.name]
+        _check_version(description_path, "encoding", encoding, newest)
+        features = move_features(game, encoding)
     except UserError:
         raise
     except (ValueError, KeyError, TypeError) as error:
@@ -75,10 +83,11 @@ def check_fit(name: str, made_for: Mapping[str, Any], game: Game) -> None:
     original = make_game(made_for["game"])
     if original.family is not game.family:
         raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
+    harmless = {"unit", "players"} if made_for.get("all_table_sizes") else {"unit"}
     differences = [
         f"{option}={spell(value)}"
         for option, value in dict(made_for["options"]).items()
-        if spell(value) != spell(game.options.get(option))
+        if option not in harmless and spell(value) != spell(game.options.get(option))
     ]
     if differences:
         notice = f"{name} was trained with {', '.join(differences)}, and is now playing {game}"

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from pyragym.envs.games import make_game as make_game
     from pyragym.envs.policy import AgentFailure as AgentFailure
     from pyragym.eval import evaluate as evaluate
+    from pyragym.eval.solutions import solve as solve
+    from pyragym.eval.tip_study import study_tips as study_tips
     from pyragym.factories import aec_env as aec_env
     from pyragym.factories import make_env as make_env
     from pyragym.factories import make_sb3_vec as make_sb3_vec
@@ -36,6 +38,8 @@ _HOMES = {
     "make_game": "envs.games",
     "make_sb3_vec": "factories",
     "make_tables": "factories",
+    "solve": "eval.solutions",
+    "study_tips": "eval.tip_study",
 }
 __all__ = list(_HOMES)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pyragym.envs.adapters.sb3_vec import GameVecEnv
 
 _SETTINGS = ("observation", "illegal_action")
-_SOLITAIRE_SETTINGS = (*_SETTINGS, "reward")
+_SOLITAIRE_SETTINGS = (*_SETTINGS, "reward", "suite")
 _WRAPPER_SETTINGS = (*_SETTINGS, "opponents", "pool", "seat")
 
 

@@ -1,7 +1,8 @@
 """Steps a second of the batched envs on one core: python benchmarks/batch_speed.py.
 
 A step goes through the public API. It returns a fresh observation, mask and reward, and resets
-finished games. Choosing the actions, evenly among the legal ones, is not timed.
+finished games. Choosing the actions, evenly among the legal ones, is not timed. In the drinking
+game a step is one decision, by whichever seat is to act.
 """
 
 import os
@@ -40,13 +41,20 @@ def solitaire_rate(game: str, observation: str) -> float:
     return median_rate(lambda actions: envs.step(actions)[4]["action_mask"], info["action_mask"])
 
 
+def table_rate(game: str, observation: str) -> float:
+    tables = pyragym.make_tables(game, num_envs=BATCH, observation=observation)
+    _, info = tables.reset(seed=0)
+    return median_rate(lambda actions: tables.step(actions)[4]["action_mask"], info["action_mask"])
+
+
 def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(f"millions of steps a second, batch of {BATCH:,}, median of {REPEATS}")
     print(f"{'game':16}{'compact':>9}{'float':>9}")
-    for game in ("tripeaks", "pyramid"):
-        rates = [solitaire_rate(game, observation) for observation in ("compact", "float")]
+    for game in ("tripeaks", "pyramid", "drinking-bluff", "drinking-quick"):
+        measure = solitaire_rate if pyragym.make_game(game).is_solitaire else table_rate
+        rates = [measure(game, observation) for observation in ("compact", "float")]
         print(f"{game:16}" + "".join(f"{rate / 1e6:9.2f}" for rate in rates))
 
 

@@ -44,7 +44,7 @@ def promising(game: Game, weights: dict[str, float], deals: range) -> Array:
 
 
 def tune(game: Game, all_deals: range) -> dict[str, float]:
-    weights = dict(family_module(game, "tips").weights_for(game))
+    weights = dict(family_module(game.family, "tips").weights_for(game))
     deals = promising(game, weights, all_deals)
     best = payoffs(game, weights, deals)
     for share in STEP_SHARES:

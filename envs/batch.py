@@ -53,6 +53,7 @@ class Batch:
         self.states = game.blank_states(self.size)
         self.dealers = np.zeros(self.size, drivers.DEALER)
         self.dealers["key"] = keys_from_seed(None, self.size)
+        self.suite = np.empty(0, np.int64)  # the deals to draw from; empty for all training deals
         self.has_begun = False
         self._observation_shape = (self.size, self.encoding.size)
         self._mask_shape = (self.size, game.action_count)
@@ -75,7 +76,7 @@ class Batch:
             one_of("reset option", name, self.reset_options)
         deals, deck = self._requested_cards(options)
         self._seed(seed, rows)
-        drivers.draw_deals(self.dealers, rows)
+        drivers.draw_deals(self.dealers, self.suite, rows)
         if deals is not None:
             self.dealers["deal"][rows] = deals[rows]
         if deck is not None:
@@ -102,7 +103,7 @@ class Batch:
 
     def restart(self, rows: Array) -> None:
         """Give each of these rows its next deal."""
-        drivers.draw_deals(self.dealers, rows)
+        drivers.draw_deals(self.dealers, self.suite, rows)
         self._start(rows)
 
     def step(self, actions: Any) -> Transition:
@@ -115,7 +116,9 @@ class Batch:
             np.empty(self.size, np.bool_),
         )
         advance = drivers.advancer(self.game.family, self.encoding)
-        refused = advance(self.states, self.dealers, actions, self.refuse_illegal, *transition)
+        refused = advance(
+            self.states, self.dealers, self.suite, actions, self.refuse_illegal, *transition
+        )
         if refused != drivers.ALL_PLAYED:
             raise self.refusal(refused, actions[refused])
         return transition
@@ -226,7 +229,10 @@ def solitaire_batch(
     observation: str | Encoding = "float",
     illegal_action: str = "lose",
     reward: str = "win",
+    suite: str = "training",
 ) -> Batch:
     batch = Batch(game, size, observation, illegal_action)
     batch.states["shaped"] = one_of("reward", reward, ("win", "shaped")) == "shaped"
+    if one_of("suite", suite, ("training", "winnable")) == "winnable":
+        batch.suite = game.winnable_deals("training")
     return batch

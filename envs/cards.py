@@ -7,6 +7,7 @@ stand for a card that the player has not seen.
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,9 +22,11 @@ FIRST_CARD = 4
 RANK_NAMES = "?A23456789TJQK"
 SUIT_NAMES = "cdhs"
 
+_Cards = TypeVar("_Cards", int, Array)
+
 
 @inline
-def rank_of(card: int) -> int:
+def rank_of(card: _Cards) -> _Cards:
     return card >> 2
 
 

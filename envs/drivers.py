@@ -10,7 +10,7 @@ from pyragym.envs.encoding import Encoding
 from pyragym.envs.family import Family
 from pyragym.envs.intrinsics import has_bit, overwrite
 from pyragym.envs.jit import Array, State, States, entry, inline
-from pyragym.envs.streams import draw
+from pyragym.envs.streams import below, draw
 
 ALL_PLAYED = -1
 
@@ -19,8 +19,10 @@ DEALER = np.dtype([("key", np.uint64), ("games", np.int64), ("deal", np.int64)],
 
 
 @inline
-def next_deal(dealer: State) -> int:
-    deal = training_deal(draw(dealer.key, dealer.games))
+def next_deal(dealer: State, suite: Array) -> int:
+    """Any deal of a suite, or of the whole training range if the suite is empty."""
+    bits = draw(dealer.key, dealer.games)
+    deal = int(suite[below(bits, len(suite))]) if len(suite) else training_deal(bits)
     dealer.games += 1
     dealer.deal = deal
     return deal
@@ -33,9 +35,9 @@ def _write_mask(legal: int, actions: int, out: Array) -> None:
 
 
 @entry()
-def draw_deals(dealers: Array, rows: Array) -> None:
+def draw_deals(dealers: Array, suite: Array, rows: Array) -> None:
     for row in rows:
-        next_deal(dealers[row])
+        next_deal(dealers[row], suite)
 
 
 @functools.cache
@@ -76,6 +78,7 @@ def advancer(family: Family, encoding: Encoding) -> Callable[..., int]:
     def advance(
         states: States,
         dealers: Array,
+        suite: Array,
         actions: Array,
         refuse_illegal: bool,
         out: Array,
@@ -96,7 +99,7 @@ def advancer(family: Family, encoding: Encoding) -> Callable[..., int]:
         for row in range(len(states)):
             state, action = states[row], actions[row]
             if state.legal == 0:
-                rules.start(state, shuffle(state.cards, next_deal(dealers[row])))
+                rules.start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
             elif has_bit(state.legal, action):
                 rules.step(state, action)
             else:

@@ -36,7 +36,8 @@ class Family:
     - `step(state, action)` plays a legal action;
     - `forfeit(state)` ends the game after an illegal one;
     - `hide(state, seat)` blanks what a seat cannot know, which makes the state a view;
-    - `resample(view, key)`, in a solitaire, deals the blanked cards afresh.
+    - in a solitaire, `resample(view, key)` deals the blanked cards afresh, and
+      `seen_places(state)` has a bit for each card of the deck that has been seen.
     """
 
     name: str

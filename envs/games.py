@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
+from pyragym import seeds
 from pyragym.envs import drinking, drivers, pyramid, tripeaks
 from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, one_of
@@ -66,6 +67,17 @@ class Game:
 
     def action_space(self) -> "Discrete[np.int64]":
         return Discrete(self.action_count)
+
+    def winnable_deals(self, source: str) -> Array:
+        """The stored suite of winnable "test" or "training" deals, for any preset's options."""
+        if not self.is_solitaire:
+            raise UserError(f"only a solitaire has winnable deals, not {self}")
+        for preset in self.family.presets:
+            if make_game(preset).options == self.options:
+                return np.array(seeds.winnable(preset, source))
+        raise UserError(
+            f"winnable suites exist only for the presets, not {self}; use {self.preset}"
+        )
 
     @functools.cached_property
     def _blank(self) -> bytes:

@@ -69,8 +69,7 @@ def bit_indices(bits: int) -> list[int]:
     return found
 
 
-def _scratch(_typing: Any, size: Any, dtype: Any) -> Any:
-    """`scratch(size, dtype)`: a zeroed array of constant size, valid until its maker returns."""
+def _stack_array(size: Any, dtype: Any, zeroed: bool) -> Any:
     if not isinstance(size, types.IntegerLiteral):
         return None
     array_type = types.Array(dtype.dtype, 1, "C")
@@ -79,13 +78,24 @@ def _scratch(_typing: Any, size: Any, dtype: Any) -> Any:
         item = context.get_data_type(array_type.dtype)
         item_size, length = context.get_abi_sizeof(item), size.literal_value
         data = cgutils.alloca_once(builder, item, size=length)
-        cgutils.memset(builder, data, cgutils.intp_t(item_size * length), 0)
+        if zeroed:
+            cgutils.memset(builder, data, cgutils.intp_t(item_size * length), 0)
         array = context.make_array(array_type)(context, builder)
         shape, strides = [cgutils.intp_t(length)], [cgutils.intp_t(item_size)]
         populate_array(array, data, shape, strides, item_size, meminfo=None)
         return array._getvalue()
 
     return array_type(size, dtype), emit
+
+
+def _scratch(_typing: Any, size: Any, dtype: Any) -> Any:
+    """`scratch(size, dtype)`: a zeroed array of constant size, valid until its maker returns."""
+    return _stack_array(size, dtype, zeroed=True)
+
+
+def _raw_scratch(_typing: Any, size: Any, dtype: Any) -> Any:
+    """The same without the zeroing."""
+    return _stack_array(size, dtype, zeroed=False)
 
 
 def _copy_of(_typing: Any, state: Any) -> Any:
@@ -123,5 +133,6 @@ def _clear_from(_typing: Any, state: Any, first_byte: Any) -> Any:
 
 clear_from = intrinsic(_clear_from)
 scratch = intrinsic(prefer_literal=True)(_scratch)
+raw_scratch = intrinsic(prefer_literal=True)(_raw_scratch)
 copy_of = intrinsic(_copy_of)
 overwrite = intrinsic(_overwrite)

@@ -53,7 +53,8 @@ class Seating:
 
     def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
         seats = states["seat"][rows]
-        views = self.game.views(states, rows, seats)
+        is_ceiling = getattr(agent, "sees_every_card", False)
+        views = states.take(rows) if is_ceiling else self.game.views(states, rows, seats)
         try:
             answer = agent.act(views, self.keys[rows, seats])
         except AgentFailure as failure:

@@ -113,9 +113,10 @@ class TurnWrapper(Batch):
     def _start(self, rows: Array) -> None:
         super()._start(rows)
         keys, players = self.game_keys(rows), self.game.players
-        drawn_seats = (uniform(draw(keys, _LEARNER_SEAT_STREAM)) * players).astype(np.int64)
+        seated = self.states["players"][rows]  # training may leave seats of some tables empty
+        drawn_seats = (uniform(draw(keys, _LEARNER_SEAT_STREAM)) * seated).astype(np.int64)
         self.seats[rows] = drawn_seats if self.fixed_seat is None else self.fixed_seat
-        steps_after_learner = (np.arange(players) - self.seats[rows, None]) % players
+        steps_after_learner = (np.arange(players) - self.seats[rows, None]) % seated[:, None]
         picks = steps_after_learner - 1
         if self.is_pool:
             chances = uniform(seat_keys(draw(keys, _POOL_STREAM), players))

@@ -35,7 +35,7 @@ def play_deals(
     began = time.perf_counter()
     numbers = np.arange(deals.start, deals.stop) if isinstance(deals, range) else deals
     states, payoffs = game.deal(numbers), np.zeros((len(numbers), game.players))
-    keys = seat_keys(draw(keys_from_seed(seed, 1), numbers), game.players)
+    keys = deal_keys(game, numbers, seed)
     occupants = np.broadcast_to(first_indices(seats), keys.shape)
     Seating(game, seats, occupants, keys, judged_seat).play(
         states, numbers, np.arange(len(numbers)), payoffs
@@ -43,8 +43,14 @@ def play_deals(
     return Played(states, payoffs, time.perf_counter() - began)
 
 
-def chunks(deals: Deals) -> Iterator[Deals]:
-    return (deals[start : start + CHUNK] for start in range(0, len(deals), CHUNK))
+def deal_keys(game: Game, deals: Array, seed: int) -> Array:
+    """The agents' own random streams, as [deal, seat]."""
+    return seat_keys(draw(keys_from_seed(seed, 1), deals), game.players)
+
+
+def chunks(deals: Deals, size: int | None = None) -> Iterator[Deals]:
+    size = size or CHUNK
+    return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
 def map_in_order(

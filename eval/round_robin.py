@@ -46,7 +46,7 @@ def round_robin(
     columns = []
     for opponent in players:
         finished += 1
-        settings = keywords | {"against": opponent, "baseline": opponent}
+        settings: dict[str, Any] = keywords | {"against": opponent, "baseline": opponent}
         columns.append(evaluate(game, players, deals, progress=report, **settings)["agents"])
     result["round_robin"] = [
         [

@@ -46,7 +46,7 @@ def add_counts(counts: Counts, more: Counts) -> Counts:
 def describe_counts(game: Game, counts: Mapping[str, Any]) -> dict[str, Any]:
     """The keys that an agent's row of results has after its payoff."""
 
-    def means(*keys: str) -> dict[str, float]:
+    def means(*keys: str) -> dict[str, Any]:
         return {key: counts[key] / counts["games"] for key in keys if key in counts}
 
     if game.is_solitaire:

@@ -37,7 +37,7 @@ class _Scale(NamedTuple):
     unit: str
 
     def show(self, value: float, sign: str = "") -> str:
-        return f"{value * self.factor:{sign}.{self.digits}f}"
+        return f"{value * self.factor:{sign}z.{self.digits}f}"
 
     def interval(self, low: float, high: float, sign: str = "") -> str:
         return f"{self.show(low, sign)} to {self.show(high, sign)}"
@@ -65,7 +65,7 @@ def format_evaluation(result: Row) -> str:
         ]
         table.append(
             [
-                row["agent"],
+                row["agent"] + " (ceiling)" * row["ceiling"],
                 scale.show(row["mean"]),
                 scale.interval(row["low"], row["high"]),
                 *(["baseline", ""] if row == baseline else difference),
@@ -76,10 +76,18 @@ def format_evaluation(result: Row) -> str:
         )
     verdicts = "\n".join(_verdict(row, baseline, scale) for row in rows if row != baseline)
     for row in rows:
+        if row["ceiling"]:
+            verdicts += (
+                f"\n{printable(row['agent'])} sees every card, so no fair player can pass it."
+            )
+        if row.get("undecided"):
+            verdicts += (
+                f" Its solver gave up on {row['undecided']:,} deals, so the ceiling may be higher."
+            )
         if "nash_conv" in row:
             verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
     habits = _habits(rows) if result["against"] else ""
-    return "\n\n".join(filter(None, [_title(result), align(table), habits, verdicts]))
+    return "\n\n".join(filter(None, [title(result), align(table), habits, verdicts.strip()]))
 
 
 def format_round_robin(result: Row) -> str:
@@ -94,7 +102,7 @@ def format_round_robin(result: Row) -> str:
     return "\n\n".join([format_evaluation(result), title, align(table)])
 
 
-def _title(result: Row) -> str:
+def title(result: Row) -> str:
     game = make_game(result["game"], **result["options"])
     deals = f"{result['deals']:,} {result['suite']} deals"
     against = result["against"]

@@ -1,5 +1,6 @@
-"""Frozen ranges of deal numbers. Published figures depend on them, so they never change."""
+"""Frozen suites of deal numbers. Published figures depend on them, so they never change."""
 
+import itertools
 import json
 from importlib import resources
 
@@ -14,3 +15,27 @@ SUITES: dict[str, range] = {name: _as_range(entry) for name, entry in _stored["s
 
 # Every seeded or unseeded reset draws from here, so no training run can meet a suite's deal.
 TRAINING: range = _as_range(_stored["training"])
+
+# Where each preset's two lists of winnable deals come from.
+WINNABLE_SOURCES = {"test": SUITES["test"], "training": TRAINING}
+
+
+def winnable(preset: str, source: str = "test") -> list[int]:
+    """The first deals of the test or training range that can be won with every card known."""
+    stored = resources.files(__name__).joinpath("winnable", f"{preset}.json")
+    if not stored.is_file() or source not in WINNABLE_SOURCES:
+        raise ValueError(f"there is no suite of winnable {source!r} deals for {preset!r}")
+    steps = map(int, json.loads(stored.read_text("utf-8"))["steps"][source].split())
+    return [WINNABLE_SOURCES[source][offset] for offset in itertools.accumulate(steps)]
+
+
+def encode_winnable(suites: dict[str, list[int]]) -> str:
+    """Each deal is stored as the step from the one before, or from the start of its range."""
+    steps = {
+        source: " ".join(
+            str(after - before)
+            for before, after in itertools.pairwise([WINNABLE_SOURCES[source].start, *deals])
+        )
+        for source, deals in suites.items()
+    }
+    return json.dumps({"format": 1, "steps": steps}, indent=2) + "\n"

@@ -3,50 +3,67 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from pyragym.agents.network import Network, NetworkAgent
-from pyragym.envs.batch import Batch
 from pyragym.envs.games import Game
 from pyragym.envs.policy import Policy
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.evaluation import count_workers, suite_deals
+from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import SolitairePractice
-from pyragym.train.settings import Settings
+from pyragym.train.settings import Settings, ValueSettings
+from pyragym.train.value import ValueLearner
+
+
+class Learner(Protocol):
+    @property
+    def steps(self) -> int: ...
+
+    def update(self, used: float) -> None:
+        """Learn for a moment, with the share `used` of the budget gone."""
+
+    def network(self) -> Network: ...
+
+    def metrics(self) -> dict[str, Any]: ...
 
 
 class Course(ABC):
-    batch: Batch
+    algo = "ppo"
+    settings: Settings | ValueSettings
     opponents: Sequence[Policy] = ()  # those that stay the same throughout
 
-    def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
+    def __init__(self, game: Game, deals: int | None, workers: int | None) -> None:
         self.game = game
-        self.settings = settings
         # Checked now, so that a mistake does not wait for the end of the run.
         self.test_deals = len(suite_deals(game, "test", deals))
         self.workers = count_workers(workers, [])
 
     @abstractmethod
-    def prepare(self, used: float, network: Network) -> None:
-        """Set up the next rollout, with the share `used` of the budget gone."""
+    def make_learner(self, seed: int) -> Learner: ...
 
-    @abstractmethod
+    def prepare(self, used: float, learner: Learner) -> None:  # noqa: B027 (most need nothing)
+        """Set up the next update, with the share `used` of the budget gone."""
+
     def score(self, network: Network, deals: int) -> float:
         """How good a network is on validation deals. Higher is better."""
+        return self.validation_mean(self.game, network, deals)
 
-    @abstractmethod
-    def show(self, score: float) -> str: ...
+    def show(self, score: float) -> str:
+        return f"{score:.2%}" if self.game.is_solitaire else f"{score:+.2f}"
 
-    @abstractmethod
-    def test(self, folder: Path) -> Evaluation: ...
+    def test(self, folder: Path) -> Evaluation:
+        agents = (
+            ["random", "greedy", "tips", folder] if self.game.is_solitaire else ["tips", folder]
+        )
+        return evaluate(self.game, agents, self.test_deals, workers=self.workers)
 
-    def warm_up(self, network: Network) -> None:
-        """Compile what validation needs, before the clock starts."""
-        self.score(network, 2)
-
-    def validation_mean(self, agent: Policy, deals: int, against: Any = None) -> float:
+    def validation_mean(
+        self, game: Game, network: Network, deals: int, against: Any = None
+    ) -> float:
+        agent = NetworkAgent("candidate", game, network)
         result = evaluate(
-            self.game,
+            game,
             [agent],
             deals,
             against=against,
@@ -58,21 +75,27 @@ class Course(ABC):
 
 
 class SolitaireCourse(Course):
-    batch: SolitairePractice
+    settings: Settings
 
     def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
-        super().__init__(game, settings, deals, workers)
+        super().__init__(game, deals, workers)
+        self.settings = settings
         self.batch = SolitairePractice(game, settings.envs)
 
-    def prepare(self, used: float, network: Network) -> None:
+    def make_learner(self, seed: int) -> Learner:
+        return PpoLearner(self.batch, self.settings, seed)
+
+    def prepare(self, used: float, learner: Learner) -> None:
         self.batch.consolation = self.settings.consolation * max(1 - 2 * used, 0)
 
-    def score(self, network: Network, deals: int) -> float:
-        return self.validation_mean(NetworkAgent("candidate", self.game, network), deals)
 
-    def show(self, score: float) -> str:
-        return f"{score:.2%}"
+class ValueCourse(Course):
+    algo = "value"
+    settings: ValueSettings
 
-    def test(self, folder: Path) -> Evaluation:
-        agents = ["random", "greedy", "tips", folder]
-        return evaluate(self.game, agents, self.test_deals, workers=self.workers)
+    def __init__(self, game: Game, settings: ValueSettings, deals: int | None, workers: int | None):
+        super().__init__(game, deals, workers)
+        self.settings = settings
+
+    def make_learner(self, seed: int) -> Learner:
+        return ValueLearner(self.game, self.settings, seed)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.pyramid.counting import is_hopeless
+from pyragym.agents.families import family_module
 from pyragym.envs import drivers
 from pyragym.envs.batch import Batch, Transition
 from pyragym.envs.encoding import Encoding, Field
@@ -16,6 +16,12 @@ from pyragym.envs.intrinsics import count_bits, lowest_bit, overwrite
 from pyragym.envs.jit import Array, State, States, entry, kernel
 
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
+
+
+@kernel
+def near_miss(cards_left: Any, consolation: float) -> Any:
+    """1 for a win, and a little for a close loss. Arrays work from Python."""
+    return (cards_left == 0) + (cards_left > 0) * consolation * np.exp(-cards_left / _NEAR_MISS)
 
 
 @functools.cache
@@ -35,7 +41,7 @@ def view_encoding(family: Family) -> Encoding:
 class SolitairePractice(Batch):
     """Spends no step where there is nothing to learn.
 
-    A forced move is played at once, and a Pyramid game ends as soon as counting shows it is lost.
+    A forced move is played at once, and a game ends as soon as counting shows it is lost.
     """
 
     def __init__(self, game: Game, size: int) -> None:
@@ -47,8 +53,7 @@ class SolitairePractice(Batch):
         drivers.stepper(self.game.family)(self.states, rows, self.check_actions(actions), rewards)
         _skipper(self.game.family)(self.states, rows)
         ended, cards_left = self.states["legal"] == 0, self.states["cards_left"]
-        near_miss = self.consolation * np.exp(-cards_left / _NEAR_MISS)
-        rewards[:, 0] = ended * np.where(cards_left == 0, 1.0, near_miss)
+        rewards[:, 0] = ended * near_miss(cards_left, self.consolation)
         return Transition(*self.observe(), rewards, ended)
 
     def _start(self, rows: Array) -> None:
@@ -56,13 +61,12 @@ class SolitairePractice(Batch):
             super()._start(rows)
             _skipper(self.game.family)(self.states, rows)
             rows = rows[self.states["legal"][rows] == 0]
-            drivers.draw_deals(self.dealers, rows)
+            drivers.draw_deals(self.dealers, self.suite, rows)
 
 
 @functools.cache
 def _skipper(family: Family) -> Callable[[States, Array], None]:
-    rules = family.rules
-    gives_up = is_hopeless if family.name == "pyramid" else _never
+    rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
 
     @entry(family.name)
     def skip_to_choice(states: States, rows: Array) -> None:
@@ -70,12 +74,7 @@ def _skipper(family: Family) -> Callable[[States, Array], None]:
             state = states[row]
             while count_bits(state.legal) == 1:
                 rules.step(state, lowest_bit(state.legal))
-            if gives_up(state):
+            if is_hopeless(state):
                 state.legal = 0
 
     return skip_to_choice
-
-
-@kernel
-def _never(_state: State) -> bool:
-    return False

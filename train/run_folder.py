@@ -17,6 +17,11 @@ FORMAT_VERSION = 1
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
 
 
+def command_line() -> str:
+    program = Path(sys.argv[0]).name.replace("__main__.py", "pyragym")
+    return shlex.join([program, *sys.argv[1:]])
+
+
 def create_run_folder(out: str | Path | None, preset: str, config: Mapping[str, Any]) -> Path:
     """Claim `out`, or else the first free runs/PRESET-N, and record how the run was started."""
     if out is None:
@@ -31,8 +36,7 @@ def create_run_folder(out: str | Path | None, preset: str, config: Mapping[str, 
                 f"{folder} already exists, and a run is never overwritten; try --out {suggestion}"
             )
     write_json(folder / "config.json", {"format_version": FORMAT_VERSION, **config})
-    program = Path(sys.argv[0]).name.replace("__main__.py", "pyragym")
-    command = shlex.join([program, *sys.argv[1:]]) + "\n"
+    command = command_line() + "\n"
     write_atomically(folder / "command.txt", command.encode(errors="surrogateescape"))
     versions = {name: metadata.version(name) for name in _PACKAGES}
     machine = {"python": platform.python_version(), "platform": platform.platform()}

@@ -4,35 +4,28 @@ import itertools
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pyragym.agents.network import Network, NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.drinking.options import SMALL
-from pyragym.envs.games import Game
+from pyragym.envs.games import Game, make_game
 from pyragym.envs.policy import Policy
 from pyragym.envs.turn_wrapper import TurnWrapper
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.nash_conv import exploitability
-from pyragym.train.course import Course
+from pyragym.train.course import Course, Learner
+from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import view_encoding
 from pyragym.train.settings import LATEST, SNAPSHOT, Settings
 
 _SNAPSHOTS = 30  # kept over a run
+_TABLE_SIZES = range(2, 9)
 
 
-class TableCourse(Course):
-    """Scores a network by its worst payoff over some tables."""
+class BestResponseCourse(Course):
+    settings: Settings
 
-    tables: list[Any]
-
-    def score(self, network: Network, deals: int) -> float:
-        agent = NetworkAgent("candidate", self.game, network)
-        return min(self.validation_mean(agent, deals, table) for table in self.tables)
-
-    def show(self, score: float) -> str:
-        return f"{score:+.2f}"
-
-
-class BestResponseCourse(TableCourse):
     def __init__(
         self,
         game: Game,
@@ -42,15 +35,18 @@ class BestResponseCourse(TableCourse):
         against: Any,
         baseline: Any = "tips",
     ) -> None:
-        super().__init__(game, settings, deals, workers)
+        super().__init__(game, deals, workers)
+        self.settings = settings
         self.opponents = make_opponents(against, game)
         self.baseline = baseline
-        self.tables = [self.opponents]
-        encoding = view_encoding(game.family)
-        self.batch = TurnWrapper(game, settings.envs, self.opponents, observation=encoding)
 
-    def prepare(self, used: float, network: Network) -> None:
-        """The opponents never change."""
+    def make_learner(self, seed: int) -> Learner:
+        encoding = view_encoding(self.game.family)
+        batch = TurnWrapper(self.game, self.settings.envs, self.opponents, observation=encoding)
+        return PpoLearner(batch, self.settings, seed)
+
+    def score(self, network: Network, deals: int) -> float:
+        return self.validation_mean(self.game, network, deals, self.opponents)
 
     def test(self, folder: Path) -> Evaluation:
         return evaluate(
@@ -63,25 +59,33 @@ class BestResponseCourse(TableCourse):
         )
 
 
-class SelfPlayCourse(TableCourse):
-    batch: TurnWrapper
+class SelfPlayCourse(Course):
+    """Scores a network by its worst payoff at a table of any scripted player in the pool."""
 
-    def __init__(
-        self, game: Game, settings: Settings, deals: int | None, workers: int | None
-    ) -> None:
-        super().__init__(game, settings, deals, workers)
-        self._turns = itertools.count()
+    settings: Settings
+
+    def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
+        super().__init__(game, deals, workers)
+        self.settings = settings
         self._snapshots: list[Policy] = []
-        # Until the first rollout, a separate stand-in holds each place that a network will take.
-        agents = {name: make_agent(name, game) for name in set(settings.pool) - {LATEST, SNAPSHOT}}
-        self.tables = [agents[name] for name in sorted(agents)]
-        agents[LATEST] = make_agent("random", game)
-        pool = [agents.get(name) or make_agent("random", game) for name in settings.pool]
+        self._turns = itertools.count()
+        self._scripted = sorted(set(settings.pool) - {LATEST, SNAPSHOT})
+        table = make_game(game, players=max(_TABLE_SIZES)) if settings.all_table_sizes else game
+        # Until the first rollout, a stand-in holds each place that a network will take.
+        agents = {name: make_agent(name, table) for name in self._scripted}
+        agents[LATEST] = make_agent("random", table)
+        pool = [agents.get(name) or make_agent("random", table) for name in settings.pool]
         encoding = view_encoding(game.family)
-        self.batch = TurnWrapper(game, settings.envs, pool, is_pool=True, observation=encoding)
+        self.batch = TurnWrapper(table, settings.envs, pool, is_pool=True, observation=encoding)
+        if settings.all_table_sizes:  # half the tables keep the game's own size
+            sizes = [size for other in _TABLE_SIZES for size in (other, game.players)]
+            self.batch.states["players"] = np.resize(sizes, settings.envs)
 
-    def prepare(self, used: float, network: Network) -> None:
-        latest = NetworkAgent(LATEST, self.game, network)
+    def make_learner(self, seed: int) -> Learner:
+        return PpoLearner(self.batch, self.settings, seed)
+
+    def prepare(self, used: float, learner: Learner) -> None:
+        latest = NetworkAgent(LATEST, self.game, learner.network())
         if used * _SNAPSHOTS >= len(self._snapshots):
             self._snapshots.append(latest)
         for index, name in enumerate(self.settings.pool):
@@ -93,15 +97,16 @@ class SelfPlayCourse(TableCourse):
                 self.batch.opponents[index] = recent[next(self._turns) % len(recent)]
 
     def score(self, network: Network, deals: int) -> float:
-        if self.game.preset != SMALL:
-            return super().score(network, deals)
-        return -exploitability(NetworkAgent("candidate", self.game, network)).nash_conv
+        if self.game.preset == SMALL:
+            return -exploitability(NetworkAgent("candidate", self.game, network)).nash_conv
+        tables = self._scripted or ["tips"]
+        return min(self.validation_mean(self.game, network, deals, table) for table in tables)
 
     def show(self, score: float) -> str:
         return f"NashConv {-score:.3f}" if self.game.preset == SMALL else super().show(score)
 
     def test(self, folder: Path) -> Evaluation:
-        result = evaluate(self.game, ["tips", folder], self.test_deals, workers=self.workers)
+        result = super().test(folder)
         if self.game.preset == SMALL:
             result["agents"][1]["nash_conv"] = exploitability(
                 make_agent(folder, self.game)

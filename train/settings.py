@@ -1,4 +1,4 @@
-"""The settings of a PPO run, with defaults tuned on validation deals for each game."""
+"""The settings of a run, with defaults tuned on validation deals for each game."""
 
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,10 @@ LATEST, SNAPSHOT = "latest", "snapshot"
 
 @dataclass(frozen=True)
 class Settings:
+    """For PPO."""
+
     minutes: float = 2.0  # the budget when none is given
+    encoding: int = 1  # the version of the move features
     hidden: tuple[int, ...] = (64, 32)
     envs: int = 1024
     rollout_steps: int = 16  # for each env, between updates
@@ -25,7 +28,23 @@ class Settings:
     value_weight: float = 5.0
     consolation: float = 0.0  # the most that a near miss in a solitaire pays; gone by half-way
     pool: tuple[str, ...] = ()  # self-play draws each opponent evenly from these
+    all_table_sizes: bool = False
     validations: int = 6
+    validation_deals: int = 20_000
+
+
+@dataclass(frozen=True)
+class ValueSettings:
+    minutes: float = 2.0
+    encoding: int = 2
+    hidden: tuple[int, ...] = (64, 32)
+    batch_size: int = 512  # moves, rounded up to whole games
+    td_lambda: float = 0.5
+    learning_rate: float = 1.5e-3  # falls in a line to zero
+    exploration: float = 0.03  # the share of moves made at random
+    consolation: float = 0.3  # the most that a near miss pays; gone after a quarter of the run
+    decided: float = 0.002  # a game this near to certain may be cut short
+    validations: int = 2
     validation_deals: int = 20_000
 
 
@@ -35,15 +54,14 @@ _BLUFF = Settings(
     minutes=5.0,
     envs=2048,
     rollout_steps=8,
-    # What a seat is dealt later swamps the effect of a move, so the critic looks little ahead.
-    gamma=0.9,
-    gae_lambda=0.5,
+    gamma=0.98,  # later cards swamp the effect of a move, though a reputation lasts
+    gae_lambda=0.7,
     entropy=0.05,
     final_entropy=0.02,
-    value_weight=0.02,
+    value_weight=0.01,
     pool=(LATEST, LATEST, SNAPSHOT, "tips", "mixed", "odds"),
-    validations=4,
-    validation_deals=4000,
+    validations=3,
+    validation_deals=2000,
 )
 _QUICK = replace(
     _BLUFF,
@@ -59,15 +77,25 @@ _QUICK = replace(
 _SMALL = replace(
     _BLUFF,
     minutes=3.0,
+    envs=1024,
     rollout_steps=4,
+    learning_rate=1.5e-3,
     gamma=1.0,
     gae_lambda=0.8,
-    entropy=0.2,
-    final_entropy=0.05,
+    entropy=0.3,
+    final_entropy=0.1,
     value_weight=0.1,
     pool=(LATEST,),
-    validations=20,
+    validations=12,
 )
+
+
+def default_value_settings(game: Game) -> ValueSettings:
+    if game.family.name == "pyramid" and game.options["redeals"] == 0:  # wins are rare
+        return ValueSettings(decided=0.0005, validation_deals=50_000)
+    if game.family.name == "pyramid":
+        return ValueSettings(validation_deals=5000)
+    return ValueSettings(hidden=(128, 32), learning_rate=1e-3, validation_deals=10_000)
 
 
 def default_settings(game: Game, self_play: bool = True) -> Settings:

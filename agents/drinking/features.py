@@ -172,4 +172,4 @@ def _describe_standing(view: State, me: int, other: int, out: Array) -> None:
         out[_STANDING + 5] = view.sips[me, other] / 6
 
 
-FEATURES = {1: MoveFeatures("drinking", 1, sum(field.size for field in _FIELDS), write_features)}
+FEATURES = MoveFeatures("drinking", 1, sum(field.size for field in _FIELDS), write_features)

@@ -14,12 +14,13 @@ from pyragym.envs.jit import Array, Key, State, inline, kernel
 
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
 TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}
+PLAIN = ()  # a tip is measured alone on top of these
 
 # Tuned on validation deals by benchmarks/tune_tips.py.
 WEIGHTS = {
-    "probe.rate": 0.5,  # the chance of a bluff on a cheap row
-    "probe.enough": 2.0,  # responses from a seat after which it is probed no more
-    "probe.prior": 1.0,  # how many responses the balanced call rate counts for, in an estimate
+    "probe.rate": 1.0,  # the chance of a bluff on a cheap row
+    "probe.enough": 1.0,  # responses from a seat after which it is probed no more
+    "probe.prior": 0.01,  # how many responses the balanced call rate counts for, in an estimate
     "probe.margin": 0.05,  # how far below that rate a seat must call to be bluffed on a dear row
 }
 _RATE, _ENOUGH, _PRIOR, _MARGIN, _PROBE, _SLOTS, _TRUST, _SUSPECT = range(len(WEIGHTS) + 4)

@@ -80,7 +80,7 @@ def share_of_pairings(view: State, census: Array, rank: int) -> float:
         for_stock = for_waste = pyramid_columns
     else:  # two waste cards meet only after a redeal
         for_stock = all_columns
-        for_waste = all_columns if rules.has_redeal_left(view) else pyramid_columns | stock_columns
+        for_waste = all_columns if view.redeals_left else pyramid_columns | stock_columns
 
     table, slots, orders = 0, pyramid_slots(view, census, rank), 1
     waste_rows = count_bits(slots) + in_waste(view, census, rank)

@@ -61,6 +61,11 @@ def write_features(view: State, action: int, out: Array) -> None:
     rules.step(after, action)
     census = scratch(CENSUS_SIZE, np.int64)
     counting.take_census(view, census)
+    summarise(view, after, census, action, out)
+
+
+@kernel
+def summarise(view: State, after: State, census: Array, action: int, out: Array) -> None:
     stock, waste = count_bits(rules.stock_places(after)), count_bits(rules.waste_places(after))
     out[_COUNTS] = action >= rules.DRAW
     out[_COUNTS + 1] = stock / 8
@@ -142,4 +147,4 @@ def _describe_piles(after: State, census: Array, out: Array) -> None:
         waste ^= 1 << place
 
 
-FEATURES = {1: MoveFeatures("pyramid", 1, sum(field.size for field in _FIELDS), write_features)}
+FEATURES = MoveFeatures("pyramid", 1, sum(field.size for field in _FIELDS), write_features)

@@ -4,18 +4,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.base import Agent, KernelAgent, any_of, keep_best
+from pyragym.agents.base import Agent, KernelAgent, keep_best
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE
 from pyragym.agents.tip_selection import Tips, TipSelection
 from pyragym.envs.cards import KING, rank_of
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, scratch, without_lowest
-from pyragym.envs.jit import Array, Key, State, kernel
+from pyragym.envs.jit import Array, State, kernel
 from pyragym.envs.pyramid import rules
 from pyragym.envs.solitaire import ALL_SLOTS
 
 TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
+PLAIN = ()  # a tip is measured alone on top of these
 
 # A removal starts at 1 and a draw at 0. The columns are strict and relaxed rules without redeals,
 # then the same with them. Tuned on validation deals by benchmarks/tune_tips.py.
@@ -64,11 +65,11 @@ def weights_for(game: Game) -> Mapping[str, float]:
 
 
 def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
-    return KernelAgent(name, game, choose_by_tips, tips.switch(weights))
+    return KernelAgent(name, game, shortlist_by_tips, tips.switch(weights))
 
 
 @kernel
-def choose_by_tips(view: State, weights: Array, bits: Key) -> int:
+def shortlist_by_tips(view: State, weights: Array) -> int:
     census = scratch(CENSUS_SIZE, np.int64)
     counting.take_census(view, census)
     best, tied, legal = -np.inf, 0, view.legal
@@ -76,7 +77,7 @@ def choose_by_tips(view: State, weights: Array, bits: Key) -> int:
         action = lowest_bit(legal)
         best, tied = keep_best(best, tied, _score(view, census, action, weights), action)
         legal = without_lowest(legal)
-    return any_of(tied, bits)
+    return tied
 
 
 @kernel

@@ -29,12 +29,21 @@ _FIELDS = (
     Field("layout", SLOTS),
 )
 _COUNTS, _CHAIN, _PROSPECTS, _BY_SUPPLY, _LAYOUT = offsets(_FIELDS)
+SUMMARY_SIZE = _LAYOUT
 
 
 @kernel
 def write_features(view: State, action: int, out: Array) -> None:
     after = copy_of(view)
     rules.step(after, action)
+    played, _ = summarise(after, action, out)
+    for slot in range(SLOTS):
+        out[_LAYOUT + slot] = has_bit(after.remaining & ~played, slot)
+
+
+@kernel
+def summarise(after: State, action: int, out: Array) -> tuple[int, int]:
+    """All but the layout. Returns the slots of the best run, and the rank that it ends on."""
     stock, turning = rules.stock_size(after), count_bits(after.face_up_by_rank[0])
     out[_COUNTS] = action == rules.DRAW
     out[_COUNTS + 1] = stock / 8
@@ -44,14 +53,13 @@ def write_features(view: State, action: int, out: Array) -> None:
     out[_COUNTS + 5] = count_bits(after.remaining & ~after.face_up) / 6
     out[_COUNTS + 6] = turning
     out[_COUNTS + 7] = after.wrap
-    played = _describe_best_chain(after, turning, out)
+    played, last_rank = _describe_best_chain(after, turning, out)
     _describe_prospects(after, played, out)
-    for slot in range(SLOTS):
-        out[_LAYOUT + slot] = has_bit(after.remaining & ~played, slot)
+    return played, last_rank
 
 
 @kernel
-def _describe_best_chain(after: State, turning: int, out: Array) -> int:
+def _describe_best_chain(after: State, turning: int, out: Array) -> tuple[int, int]:
     trace = scratch(TRACE_SIZE, np.int64)
     last_rank = int(rules.top_rank(after))
     first_plays = rules.fitting(after, last_rank)
@@ -72,7 +80,7 @@ def _describe_best_chain(after: State, turning: int, out: Array) -> int:
     out[_CHAIN + 3] = 3 * follows * (turning + best_revealed)
     out[_CHAIN + 4] = best_length == after.cards_left
     out[_CHAIN + 5] = (rules.stock_size(after) - after.cards_left + best_length) / 4
-    return played
+    return played, last_rank
 
 
 @kernel
@@ -103,4 +111,4 @@ def _unseen(view: State, rank: int) -> int:
     return 0 if rank == rules.NO_RANK else int(view.unseen[rank])
 
 
-FEATURES = {1: MoveFeatures("tripeaks", 1, sum(field.size for field in _FIELDS), write_features)}
+FEATURES = MoveFeatures("tripeaks", 1, sum(field.size for field in _FIELDS), write_features)

@@ -4,17 +4,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.base import Agent, KernelAgent, any_of, keep_best
+from pyragym.agents.base import Agent, KernelAgent, keep_best
 from pyragym.agents.tip_selection import Tips, TipSelection
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import has_bit, lowest_bit, scratch, without_lowest
-from pyragym.envs.jit import Array, Key, State, kernel
+from pyragym.envs.jit import Array, State, kernel
 from pyragym.envs.tripeaks.rules import DRAW
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
+PLAIN = ("no-rush",)  # a tip is measured alone on top of these, that is, on `greedy`
 
 # Tuned on validation deals by benchmarks/tune_tips.py.
 WEIGHTS = {
@@ -35,11 +36,11 @@ def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, 
     no_rush = "no-rush" in tips.followed
     spare_may_draw = "spare" in tips.followed and (tips.readings["spare"] == "first" or not no_rush)
     settings = np.append(tips.switch(weights), [no_rush, spare_may_draw])
-    return KernelAgent(name, game, choose_by_tips, settings)
+    return KernelAgent(name, game, shortlist_by_tips, settings)
 
 
 @kernel
-def choose_by_tips(view: State, weights: Array, bits: Key) -> int:
+def shortlist_by_tips(view: State, weights: Array) -> int:
     plays = view.legal & ~(1 << DRAW)
     best, tied, is_recommended = -np.inf, 0, False
     while plays:
@@ -50,10 +51,10 @@ def choose_by_tips(view: State, weights: Array, bits: Key) -> int:
         plays = without_lowest(plays)
     if has_bit(view.legal, DRAW):
         if weights[_SPARE_MAY_DRAW] and _left(view, 0, weights) > best:
-            return DRAW
+            return 1 << DRAW
         if not (weights[_NO_RUSH] or is_recommended):
             tied |= 1 << DRAW
-    return any_of(tied, bits)
+    return tied
 
 
 @kernel

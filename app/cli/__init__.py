@@ -6,7 +6,7 @@ import warnings
 import typer
 
 import pyragym
-from pyragym.cli import evaluate, exploit, games, train
+from pyragym.cli import evaluate, exploit, games, solve, tips, train
 from pyragym.cli.output import complain, print_agent_failure, show_warning
 
 app = typer.Typer(
@@ -19,7 +19,9 @@ app = typer.Typer(
 app.command("games")(games.command)
 app.command("train")(train.command)
 app.command("eval")(evaluate.command)
+app.command("tips")(tips.command)
 app.command("exploit")(exploit.command)
+app.command("solve")(solve.command)
 
 
 def run(arguments: list[str]) -> int:

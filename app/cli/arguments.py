@@ -9,6 +9,8 @@ Rules = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="Change an option of the preset. Repeatable."),
 ]
+Deals = Annotated[int | None, Option(help="How many deals. The default suits the game.")]
+Suite = Annotated[str, Option(help="test, validation (for tuning) or winnable.")]
 Seed = Annotated[int, Option(help="Seeds the agents' own random choices.")]
 Workers = Annotated[int | None, Option(help="Threads for evaluation. Default: one a core.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of text.")]

@@ -2,7 +2,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pyragym.cli.arguments import Against, AsJson, GameName, Rules, Seed, Workers, opponents
+from pyragym.cli.arguments import (
+    Against,
+    AsJson,
+    Deals,
+    GameName,
+    Rules,
+    Seed,
+    Suite,
+    Workers,
+    opponents,
+)
 from pyragym.cli.output import print_result, progress_bar
 
 _AGENT_HELP = (
@@ -14,13 +24,13 @@ _AGENT_HELP = (
 def command(
     game: GameName,
     agents: Annotated[list[str], Argument(metavar="AGENT...", help=_AGENT_HELP)],
-    deals: Annotated[int | None, Option(help="How many. The default suits the game.")] = None,
+    deals: Deals = None,
     against: Against = None,
     round_robin: Annotated[
         bool, Option("--round-robin", help="Also play each agent at a table of each.")
     ] = False,
     baseline: Annotated[str, Option(metavar="AGENT", help="Differences are from this.")] = "tips",
-    suite: Annotated[str, Option(help="test, or validation for tuning.")] = "test",
+    suite: Suite = "test",
     rule: Rules = None,
     seed: Seed = 0,
     workers: Workers = None,

@@ -18,7 +18,7 @@ def command(as_json: AsJson = False) -> None:
             "env_id": ENV_IDS[game.family.name],
             "options": game.options,
             "agents": list(named_agents(game)),
-            "tips": list(family_module(game, "tips").TIPS),
+            "tips": list(family_module(game.family, "tips").TIPS),
         }
         for preset, game in games.items()
     }

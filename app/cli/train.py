@@ -18,8 +18,11 @@ from pyragym.cli.output import print_result, progress_bar, tell
 
 def command(
     game: GameName,
-    algo: Annotated[str, Option(help="The learning algorithm.")] = "ppo",
+    algo: Annotated[str, Option(help="ppo (MaskablePPO), or value for a solitaire.")] = "ppo",
     against: Against = None,
+    all_table_sizes: Annotated[
+        bool, Option("--all-table-sizes", help="Self-play at tables of 2 to 8.")
+    ] = False,
     minutes: Minutes = None,
     steps: Steps = None,
     out: Out = None,
@@ -29,17 +32,17 @@ def command(
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train a policy with MaskablePPO, and compare it with the tips on test deals."""
-    from pyragym.envs.errors import one_of
+    """Train a policy, and compare it with the tips on test deals."""
     from pyragym.envs.games import parse_game
 
     chosen = parse_game(game, rule or [])
-    one_of("algorithm", algo, ("ppo",))
     with progress_bar(f"training on {chosen}") as report:
         from pyragym.train import train
 
         run = train(
             chosen,
+            algo=algo,
+            all_table_sizes=all_table_sizes,
             against=opponents(against),
             minutes=minutes,
             steps=steps,

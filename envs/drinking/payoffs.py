@@ -59,5 +59,5 @@ def worst_remaining_payoff(state: State) -> float:
     """On each flip left, a seat can lose one claim of its own and every claim of the others."""
     if state.objective == TITLES:
         return -1.0
-    penalties = 1 + (state.players - 1) * state.claims_per_card
-    return float(-state.cap * penalties * (flip_count(state) - state.flip))
+    penalties = 1 + (int(state.players) - 1) * int(state.claims_per_card)
+    return float(-int(state.cap) * penalties * (flip_count(state) - int(state.flip)))

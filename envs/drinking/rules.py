@@ -38,7 +38,7 @@ RULES_VERSION = 1
 
 @inline
 def flipped_rank(state: State) -> int:
-    return rank_of(state.pyramid[state.flip])
+    return rank_of(int(state.pyramid[state.flip]))
 
 
 @inline

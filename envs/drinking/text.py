@@ -94,7 +94,7 @@ def _claim(view: State, turn: history.Turn, target: int, row: int) -> str:
         return line + ", who calls" * (turn.outcome == "called")
     loser = target if turn.outcome == "proved" else turn.seat
     penalty = _penalty(view, loser, 2 * payoffs.capped(view, row))
-    had_it = view.phase == OVER and turn.outcome == "caught" and not turn.lacked
+    had_it = bool(view.phase == OVER) and turn.outcome == "caught" and not turn.lacked
     shown = f"slot {turn.slot} is {card_name(turn.shown)}"
     return f"{line}, who calls; {shown}: {penalty}" + " [had it, wrong slot]" * had_it
 

@@ -233,7 +233,12 @@ def _covering_pairs(state: State) -> int:
 def _pairs_beneath(state: State, slot: int, beneath: int) -> bool:
     if beneath == NOWHERE or COVERS[beneath] & state.remaining != 1 << slot:
         return False
-    return rank_of(state.cards[slot]) + rank_of(state.cards[beneath]) == KING
+    return bool(rank_of(state.cards[slot]) + rank_of(state.cards[beneath]) == KING)
+
+
+@inline
+def seen_places(state: State) -> int:
+    return (1 << int(state.seen)) - 1
 
 
 @kernel

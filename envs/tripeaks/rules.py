@@ -42,7 +42,7 @@ forfeit = solitaire.forfeit
 
 @inline
 def top_rank(state: State) -> int:
-    return rank_of(state.waste[state.waste_size - 1])
+    return rank_of(int(state.waste[state.waste_size - 1]))
 
 
 @inline
@@ -81,7 +81,7 @@ def start(state: State, _key: Key) -> None:
         state.waste[place] = UNSEEN  # or a view would show the last game's cards
     _turn_up(state, ALL_SLOTS >> FIRST_BOTTOM_SLOT << FIRST_BOTTOM_SLOT)
     _draw(state)
-    state.legal = _legal_actions(state)
+    state.legal = legal_actions(state)
 
 
 @inline
@@ -91,11 +91,11 @@ def step(state: State, action: int) -> None:
     else:
         _play(state, action)
     solitaire.score_move(state, int(action != DRAW), SLOTS)
-    state.legal = _legal_actions(state)
+    state.legal = legal_actions(state)
 
 
 @inline
-def _legal_actions(state: State) -> int:
+def legal_actions(state: State) -> int:
     plays = fitting(state, top_rank(state))
     must_play = state.must_remove and plays != 0
     may_draw = state.cursor < DECK_SIZE and state.cards_left > 0 and not must_play
@@ -138,6 +138,11 @@ def _turn_up(state: State, slots: int) -> None:
         state.face_up_by_rank[rank] |= 1 << slot
         state.unseen[rank] -= 1
         slots = without_lowest(slots)
+
+
+@inline
+def seen_places(state: State) -> int:
+    return ((1 << int(state.cursor)) - 1) & ~(int(state.remaining) & ~int(state.face_up))
 
 
 @kernel

@@ -67,7 +67,7 @@ def test_mixed_keeps_one_secret_style_a_seat_and_game():
 
 def test_probe_bluffs_the_seat_that_drank_and_proves_to_the_one_that_called():
     env = table(THREE, "66688K")
-    assert chances(env, "tips:probe")["pass"] < chances(env, "odds")["pass"]
+    assert chances(env, "tips:probe").get("pass", 0) < chances(env, "odds")["pass"]
     act(env, "claim 1", "drink", "pass", "pass", "claim 2", "call", "show 0")
     pass_until(env, 3)
     assert chances(env, "tips:probe") == {"claim 1": 1}

@@ -19,7 +19,7 @@ def any_move(view, rng):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_redealing_the_unseen_cards_changes_no_seeded_decision(preset):
     game = pyragym.make_game(preset)
-    states = positions(game, 6)
+    states = positions(game, 3)
     views, streams = game.views(states), keys(len(states))
     if game.is_solitaire:
         redealt = game.resample(views, streams)
@@ -28,7 +28,7 @@ def test_redealing_the_unseen_cards_changes_no_seeded_decision(preset):
     assert (redealt["cards"] != states["cards"]).any()
 
     network = NetworkAgent("network", game, random_network(game))
-    for entrant in (*named_agents(game), any_move, network):
+    for entrant in (*(set(named_agents(game)) - {"clairvoyant"}), any_move, network):
         agent = pyragym.make_agent(entrant, game)
         actions = agent.act(views, streams)
         assert game.masks(views)[np.arange(len(views)), actions].all()

@@ -18,7 +18,7 @@ from support.decks import deck_with, play, start
 
 def readable(env):
     view = env.game.views(env.batch.states)[0]
-    return family_module(env.game, "readable").ReadableView(env.game, view)
+    return family_module(env.game.family, "readable").ReadableView(env.game, view)
 
 
 def names(cards):

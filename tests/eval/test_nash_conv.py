@@ -56,7 +56,7 @@ def test_the_shipped_table_has_the_form_that_the_solver_writes():
 
 @pytest.mark.parametrize("name", ["cfr", "mixed", "tips"])
 def test_exact_values_agree_with_play(name):
-    """Against `tips`, which adapts, so that a secret style must be blended rightly over a whole game."""
+    """`tips` adapts, so a secret style must be blended rightly over the whole game."""
     tree, agents = small_game_tree(), [pyragym.make_agent(n, GAME) for n in (name, "tips")]
     first, second = (strategy_of(agent, tree)[0] for agent in agents)
     strategy = np.where(tree.views["seat"][:, None] == 0, first, second)

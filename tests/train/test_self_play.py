@@ -1,5 +1,6 @@
 import dataclasses
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players(
     course = SelfPlayCourse(game, small(game), 10, 1)
     latest, snapshots = [], set()
     for tenth in range(10):
-        course.prepare(tenth / 10, random_network(game))
+        course.prepare(tenth / 10, SimpleNamespace(network=lambda: random_network(game)))
         latest.append(course.batch.opponents[0])
         snapshots.add(course.batch.opponents[2])
     assert len(snapshots) > 2 and snapshots < set(latest)

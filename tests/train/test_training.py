@@ -12,7 +12,7 @@ from pyragym.agents.network import NetworkAgent
 from pyragym.agents.pyramid.counting import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
-from pyragym.train.learner import Learner
+from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import SolitairePractice
 from pyragym.train.settings import Settings
 from support.games import any_legal_each, keys, positions, step
@@ -107,7 +107,7 @@ def test_no_game_given_up_as_hopeless_is_ever_won(preset, covering_pairs):
 def test_the_exported_network_is_the_policy_that_was_trained():
     game = pyragym.make_game("tripeaks")
     batch = SolitairePractice(game, 128)
-    learner = Learner(batch, dataclasses.replace(SMALL, learning_rate=0.03), seed=0)
+    learner = PpoLearner(batch, dataclasses.replace(SMALL, learning_rate=0.03), seed=0)
     learner.update(0.0)
     observations = torch.from_numpy(batch.observe()[0])
     with torch.no_grad():

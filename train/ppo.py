@@ -14,9 +14,8 @@ from pyragym.train.policy import MoveScoringPolicy
 from pyragym.train.settings import Settings
 
 
-class Learner:
+class PpoLearner:
     def __init__(self, batch: Batch, settings: Settings, seed: int) -> None:
-        versions = move_features(batch.game)
         self.settings = settings
         self._learning_rate = settings.learning_rate
         self.model = MaskablePPO(
@@ -31,7 +30,7 @@ class Learner:
             vf_coef=settings.value_weight,
             stats_window_size=2000,
             policy_kwargs={
-                "features": versions[max(versions)],
+                "features": move_features(batch.game, settings.encoding),
                 "state_dtype": batch.states.dtype,
                 "hidden": settings.hidden,
                 "values_are_chances": batch.game.is_solitaire,

@@ -1,0 +1,104 @@
+"""A network of ReLU layers as flat arrays, and its compiled forward pass.
+
+`widths` are the layer sizes, inputs first, each padded to whole blocks. `parameters` holds each
+layer's bias and then its weights, a row an input. `units` holds every layer's values, end to end.
+
+It works one input at a time: BLAS rounds differently for different batch sizes, which could make a
+choice depend on which other games share the batch.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyragym.agents.vectors import BLOCK, add_weighted_rows, nonzero_bits
+from pyragym.envs.intrinsics import lowest_bit, raw_scratch, without_lowest
+from pyragym.envs.jit import Array, inline, kernel
+
+WIDEST_LAYER = 1024
+
+Layers = Sequence[tuple[Array, Array]]  # each a weight of shape (inputs, outputs), and a bias
+
+
+class Packed(NamedTuple):
+    parameters: Array
+    widths: Array
+
+    def new_units(self, *leading: int) -> Array:
+        return np.zeros((*leading, self.widths.sum()), np.float32)
+
+
+def aligned_zeros(size: int) -> Array:
+    """Floats that start on a cache line, so that no block straddles more lines than it must."""
+    buffer = np.zeros(size + 16, np.float32)
+    skip = -buffer.ctypes.data % 64 // 4
+    return buffer[skip : skip + size]
+
+
+def pack(layers: Layers) -> Packed:
+    sizes = np.array([len(layers[0][0]), *(len(bias) for _, bias in layers)])
+    widths = -(-sizes // BLOCK) * BLOCK
+    packed = Packed(aligned_zeros(int(((widths[:-1] + 1) * widths[1:]).sum())), widths)
+    for (weight, bias), (to_weight, to_bias) in zip(layers, unpack(packed, sizes), strict=True):
+        to_weight[:], to_bias[:] = weight, bias
+    return packed
+
+
+def unpack(packed: Packed, sizes: Sequence[int] | Array) -> Layers:
+    """Views of each layer, without its padding."""
+    layers, at = [], 0
+    for layer, (inputs, outputs) in enumerate(itertools.pairwise(packed.widths)):
+        rows = packed.parameters[at : at + (inputs + 1) * outputs].reshape(-1, outputs)
+        layers.append((rows[1 : sizes[layer] + 1, : sizes[layer + 1]], rows[0, : sizes[layer + 1]]))
+        at += rows.size
+    return layers
+
+
+@inline
+def clear_inputs(widths: Array, units: Array) -> None:
+    for index in range(widths[0]):
+        units[index] = 0
+
+
+@inline
+def find_active(units: Array, first: int, width: int, active: Array) -> int:
+    """List the units of a layer that are not zero, and return their number."""
+    count = 0
+    for block in range(first, first + width, BLOCK):
+        bits = nonzero_bits(units, block)
+        while bits:
+            active[count] = block + lowest_bit(bits)
+            count += 1
+            bits = without_lowest(bits)
+    return count
+
+
+@kernel
+def forward(parameters: Array, widths: Array, units: Array) -> float:
+    """Fill in `units` from its inputs, and return the first output."""
+    active = raw_scratch(WIDEST_LAYER, np.int64)
+    first_input = at = 0
+    for layer in range(1, len(widths)):
+        inputs, width = widths[layer - 1], widths[layer]
+        count = find_active(units, first_input, inputs, active)
+        first_output = first_input + inputs
+        outputs, bias = units[first_output:], parameters[at:]
+        for index in range(width):
+            outputs[index] = bias[index]
+        row_zero = at + width - first_input * width
+        for block in range(0, width, BLOCK):
+            add_weighted_rows(
+                units, first_output + block, parameters, row_zero + block, width, active, count
+            )
+        if layer < len(widths) - 1:
+            for index in range(width):
+                outputs[index] = max(outputs[index], np.float32(0))
+        first_input, at = first_output, at + (inputs + 1) * width
+    return float(units[first_input])
+
+
+@inline
+def sigmoid(score: float) -> float:
+    return float(1 / (1 + np.exp(-score)))

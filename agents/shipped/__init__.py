@@ -1,0 +1,22 @@
+"""The networks behind `best`. Each one's JSON holds the command that trained it."""
+
+from pathlib import Path
+
+from pyragym.agents.network import NetworkAgent
+from pyragym.agents.weights import load_network
+from pyragym.envs.games import Game, make_game
+
+FOLDER = Path(__file__).parent
+
+
+def best_agent(game: Game) -> NetworkAgent:
+    """The network of the preset whose options are nearest to the game's."""
+
+    def distance(preset: str) -> tuple[int, bool]:
+        options = make_game(preset).options
+        differences = sum(game.options.get(name) != value for name, value in options.items())
+        return differences + len(game.options.keys() - options.keys()), preset != game.preset
+
+    presets = [name for name in game.family.presets if (FOLDER / f"{name}.json").exists()]
+    path = FOLDER / f"{min(presets, key=distance)}.json"
+    return NetworkAgent("best", game, load_network(path, game, "best"))

@@ -1,0 +1,176 @@
+"""An exact solver for both solitaires, with every card known.
+
+It is a depth-first search over the product's own rules. A table holds the positions already
+tried. A game's `pruning` module says which moves can be skipped, when a position is lost,
+and when one position is at least as good as another.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pyragym.agents.families import family_module
+from pyragym.envs.cards import DECK_SIZE, rank_of
+from pyragym.envs.errors import whole_number
+from pyragym.envs.family import Family
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import overwrite, scratch
+from pyragym.envs.jit import Array, States, entry, inline
+from pyragym.envs.streams import mix
+
+DEFAULT_NODES = 2_000_000_000
+DEFAULT_MEMORY_MB = 700
+
+_DEEPEST = 2048  # 28 removals, with under two passes of the stock before each
+_STRETCH = 5_000_000  # nodes
+_FIRST_TABLE = 1 << 12  # most deals are easy, and a small table stays in cache
+_NO_SOLUTION = _DEEPEST
+_DEPTH, _NODES, _STORED, _LENGTH = range(4)  # of a search's progress
+_UNTRIED, _ANCHOR, _ACTION = range(3)  # of a frame; its anchor is the depth of the last removal
+
+
+class Verdict(NamedTuple):
+    solvable: bool | None  # None: a limit was reached first
+    actions: list[int]
+    nodes: int  # moves tried
+    is_shortest: bool = False  # proved so
+
+
+class Limits(NamedTuple):
+    nodes: int = DEFAULT_NODES
+    memory_mb: int = DEFAULT_MEMORY_MB
+
+    def checked(self) -> "Limits":
+        nodes = whole_number("the node limit", self.nodes, 1, 2**62)
+        return Limits(nodes, whole_number("the memory limit in MB", self.memory_mb, 1))
+
+
+DEFAULT_LIMITS = Limits()
+
+
+def solve_state(
+    game: Game, state: States, shortest: bool = False, limits: Limits = DEFAULT_LIMITS
+) -> Verdict:
+    """Solve the one state of an array."""
+    easier, spent = family_module(game.family, "pruning").loosened(state), 0
+    if easier is not None:
+        verdict = _search(game, easier, False, limits)
+        if not verdict.solvable:
+            return verdict
+        spent = verdict.nodes
+    verdict = _search(game, state, shortest, limits._replace(nodes=limits.nodes - spent))
+    return verdict._replace(nodes=verdict.nodes + spent)
+
+
+def _search(game: Game, state: States, shortest: bool, limits: Limits) -> Verdict:
+    stack = np.empty(_DEEPEST, state.dtype)
+    stack[:1].view(np.uint8)[:] = state.view(np.uint8)
+    frames, solution = np.empty((_DEEPEST, 3), np.int64), np.empty(_DEEPEST, np.int64)
+    progress = np.array([0, 0, 0, _NO_SOLUTION])
+    table, search = np.zeros((_FIRST_TABLE, 2), np.int64), _searcher(game.family)
+    while True:
+        # Short stretches, so that Ctrl-C gets through.
+        pause_at = min(progress.item(_NODES) + _STRETCH, limits.nodes)
+        is_finished = search(stack, frames, table, shortest, pause_at, progress, solution)
+        _, nodes, stored, length = progress.tolist()
+        if is_finished or nodes >= limits.nodes:
+            break
+        if _is_full(table, stored):
+            room = limits.memory_mb * 2**20 // table.nbytes - 1  # both tables exist for a moment
+            if room < 2:
+                break
+            larger = np.zeros((len(table) * (4 if room >= 4 else 2), 2), np.int64)
+            _move_entries(table, larger)
+            table = larger
+    if length != _NO_SOLUTION:
+        return Verdict(True, solution[:length].tolist(), nodes, shortest and is_finished)
+    return Verdict(False if is_finished else None, [], nodes)
+
+
+@inline
+def _is_full(table: Array, stored: int) -> bool:
+    return stored >= len(table) * 2 // 3
+
+
+@entry()
+def _move_entries(table: Array, larger: Array) -> None:
+    for index in range(len(table)):
+        if table[index, 0]:
+            place = _find(larger, table[index, 0])
+            larger[place, 0], larger[place, 1] = table[index, 0], table[index, 1]
+
+
+@inline
+def _find(table: Array, key: int) -> int:
+    """The entry for a key, or the empty one where it belongs. No position has the key 0."""
+    last = len(table) - 1
+    index = int(np.int64(mix(np.uint64(key)))) & last
+    while table[index, 0] != key and table[index, 0] != 0:
+        index = (index + 1) & last
+    return index
+
+
+@functools.cache
+def _searcher(family: Family) -> Callable[..., bool]:
+    rules, pruning = family.rules, family_module(family, "pruning")
+
+    @entry(family.name)
+    def search(
+        stack: States,
+        frames: Array,
+        table: Array,
+        shortest: bool,
+        pause_at: int,
+        progress: Array,
+        solution: Array,
+    ) -> bool:
+        """Go on from `progress` until the search is finished, or must pause. Returns which."""
+        depth, nodes = progress[_DEPTH], progress[_NODES]
+        stored, length = progress[_STORED], progress[_LENGTH]
+        root, census = stack[0], scratch(16, np.int64)
+        for place in range(DECK_SIZE):
+            census[rank_of(root.cards[place])] |= 1 << place
+        if nodes == 0:
+            is_lost = pruning.begin(root, census)
+            frames[0, _UNTRIED] = 0 if is_lost else pruning.worth_trying(root, root, shortest)
+            frames[0, _ANCHOR] = 0
+            length = length if root.cards_left else 0
+        while depth >= 0:
+            if frames[depth, _UNTRIED] == 0:
+                depth -= 1
+                continue
+            if nodes >= pause_at or _is_full(table, stored):
+                break
+            nodes += 1
+            state, child, anchor = stack[depth], stack[depth + 1], frames[depth, _ANCHOR]
+            action = frames[depth, _ACTION] = pruning.first_of(state, frames[depth, _UNTRIED])
+            frames[depth, _UNTRIED] ^= 1 << action
+            overwrite(child, state)
+            rules.step(child, action)
+            if shortest and depth + 1 + pruning.moves_needed(child, census) >= length:
+                continue
+            if child.cards_left == 0:
+                length = depth + 1
+                for move in range(length):
+                    solution[move] = frames[move, _ACTION]
+                depth = depth if shortest else -1
+                continue
+            if child.legal == 0 or pruning.is_lost(state, child, census):
+                continue
+            key, cost = pruning.signature(child, stack[anchor], census, shortest)
+            if key:
+                index = _find(table, key)
+                if table[index, 0] == key and table[index, 1] <= cost:
+                    continue
+                stored += table[index, 0] == 0
+                table[index, 0], table[index, 1] = key, cost
+            depth += 1
+            anchor = frames[depth, _ANCHOR] = depth if action < rules.DRAW else anchor
+            frames[depth, _UNTRIED] = pruning.worth_trying(child, stack[anchor], shortest)
+        progress[_DEPTH], progress[_NODES] = depth, nodes
+        progress[_STORED], progress[_LENGTH] = stored, length
+        return bool(depth < 0)
+
+    return search

@@ -1,0 +1,74 @@
+"""What the TriPeaks solver may skip. A census holds the places in the deck of each rank."""
+
+from pyragym.envs.cards import KING
+from pyragym.envs.intrinsics import count_bits, lowest_bit
+from pyragym.envs.jit import Array, State, States, inline, kernel
+from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.tripeaks.rules import HIGHER, LOWER, top_rank
+
+
+@kernel
+def begin(state: State, census: Array) -> bool:
+    """Prepare the first position, and return whether it is lost already."""
+    for rank in range(1, KING + 1):  # noqa: SIM110 (Numba has no any() over a generator)
+        if _is_crowded(state, census, rank):
+            return True
+    return False
+
+
+@inline
+def _is_crowded(state: State, census: Array, rank: int) -> bool:
+    """Each layout card of a rank needs a card of its own to go on."""
+    if rank > KING:
+        return False
+    lower, higher = LOWER[int(state.wrap), rank], HIGHER[int(state.wrap), rank]
+    to_come = state.remaining | -1 << state.cursor
+    room = count_bits((census[lower] | census[higher]) & to_come)
+    room += top_rank(state) == lower or top_rank(state) == higher
+    return bool(count_bits(census[rank] & state.remaining) > room)
+
+
+@inline
+def is_lost(before: State, after: State, census: Array) -> bool:
+    """Only the ranks beside the card just covered have less room than before."""
+    wrap, covered = int(before.wrap), top_rank(before)
+    return _is_crowded(after, census, LOWER[wrap, covered]) or _is_crowded(
+        after, census, HIGHER[wrap, covered]
+    )
+
+
+@inline
+def worth_trying(state: State, _anchor: State, _shortest: bool) -> int:
+    return int(state.legal)
+
+
+@inline
+def first_of(_state: State, actions: int) -> int:
+    """Plays come before the draw, and the nearer a peak the sooner."""
+    return lowest_bit(actions)
+
+
+@inline
+def moves_needed(state: State, _census: Array) -> int:
+    return int(state.cards_left)
+
+
+@inline
+def signature(state: State, anchor: State, _census: Array, _shortest: bool) -> tuple[int, int]:
+    """A key, or 0 to store nothing, and a cost. Of two positions with one key, the cheaper will do.
+
+    With more stock left one can draw down to the other, unless a forced play gets in the way. Of a
+    chain of draws only the first is stored, or the chain would prune itself.
+    """
+    key, cost = int(state.remaining), int(state.cursor)
+    if state.remaining != anchor.remaining:
+        key |= top_rank(state) << SLOTS
+    elif state.cursor != anchor.cursor + 1:
+        return 0, 0
+    if state.must_remove:
+        key |= state.cursor << (SLOTS + 4)
+    return key, cost
+
+
+def loosened(_state: States) -> None:
+    """TriPeaks has no easier game that is worth solving first."""

@@ -1,0 +1,78 @@
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from pyragym.cli.arguments import AsJson, GameName, Rules
+
+if TYPE_CHECKING:
+    from pyragym.eval.solutions import Solution
+
+
+def command(
+    game: GameName,
+    file: Annotated[
+        str | None, Argument(metavar="[FILE]", help="Decks, one a line; - for standard input.")
+    ] = None,
+    deal: Annotated[list[int] | None, Option(help="A deal number. Repeatable.")] = None,
+    after: Annotated[
+        str, Option(metavar="MOVES", help="Play these first, such as 'draw, pair 6d 7s'.")
+    ] = "",
+    shortest: Annotated[bool, Option("--shortest", help="Find a shortest win.")] = False,
+    nodes: Annotated[int | None, Option(help="Moves to try. Default: 2 billion.")] = None,
+    memory: Annotated[int | None, Option(metavar="MB", help="For the table. Default: 700.")] = None,
+    rule: Rules = None,
+    workers: Annotated[int, Option(help="Threads, each with its own memory limit.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether a deal can be won with every card known, and how."""
+    from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
+    from pyragym.envs.deals import check_deal
+    from pyragym.envs.deck_files import read_decks
+    from pyragym.envs.errors import UserError, whole_number
+    from pyragym.envs.games import parse_game
+    from pyragym.eval.matches import map_in_order
+    from pyragym.eval.solutions import require_solitaire, solve
+
+    chosen = require_solitaire(parse_game(game, rule or []))
+    if (file is None) == (not deal):
+        raise UserError("give either a FILE of decks or --deal N")
+    tasks: list[dict[str, Any]] = [{"deal": check_deal(number)} for number in deal or []]
+    if file is not None:
+        tasks = [{"line": line, "deck": deck} for line, deck in read_decks(file).items()]
+
+    def answer(task: dict[str, Any]) -> str:
+        solution = solve(
+            chosen,
+            task.get("deal"),
+            deck=task.get("deck"),
+            after=[move for move in after.split(",") if move.strip()],
+            shortest=shortest,
+            nodes=DEFAULT_NODES if nodes is None else nodes,
+            memory_mb=DEFAULT_MEMORY_MB if memory is None else memory,
+        )
+        kind = "deal" if "deal" in task else "line"
+        if not as_json:
+            return f"{kind} {task[kind]}: {_describe(solution, shortest)}"
+        found = {
+            "solvable": solution.solvable,
+            "moves": solution.moves,
+            "actions": solution.actions,
+        }
+        effort = {"shortest": solution.is_shortest, "nodes": solution.nodes}
+        return json.dumps({kind: task[kind]} | found | effort)
+
+    for line in map_in_order(answer, tasks, whole_number("workers", workers, 1, 1024)):
+        print(line, flush=True)
+
+
+def _describe(solution: "Solution", wanted_shortest: bool) -> str:
+    raise_limits = f"stopped after {solution.nodes:,} nodes; raise --nodes or --memory"
+    if solution.solvable is None:
+        return f"unknown ({raise_limits})"
+    if not solution.solvable:
+        return "cannot be won"
+    note = ", the fewest possible" if solution.is_shortest else ""
+    if wanted_shortest and not solution.is_shortest:
+        note = f", perhaps not the fewest ({raise_limits})"
+    return f"won in {len(solution.moves)} moves{note}: {', '.join(solution.moves)}"

@@ -1,0 +1,229 @@
+"""Measure everything in docs/results.md, and rewrite it: python benchmarks/results.py.
+
+Each measurement and training run is kept in runs/results, so an interrupted job carries on. Delete
+that folder after a change to any agent.
+"""
+
+import json
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyragym
+from pyragym import seeds
+from pyragym.eval.nash_conv import exploitability
+from pyragym.eval.statistics import Moments, win_rate
+from pyragym.eval.tip_table import effect_rows
+
+ROOT = Path(__file__).parents[1]
+KEPT = ROOT / "runs" / "results"
+
+Result = dict[str, Any]
+
+
+class Deals(NamedTuple):
+    plain: int  # for every agent but `search`
+    search: int
+
+
+LADDERS = {
+    "tripeaks": Deals(200_000, 4000),
+    "tripeaks-wrap": Deals(100_000, 3000),
+    "pyramid": Deals(300_000, 20_000),
+    "pyramid-relaxed": Deals(200_000, 20_000),
+    "pyramid-microsoft": Deals(40_000, 3000),
+    "tuts-tomb": Deals(20_000, 3000),
+    "pyramid-redeal": Deals(20_000, 1000),
+    "pyramid-covering": Deals(50_000, 3000),
+    "pyramid-forced": Deals(100_000, 20_000),
+}
+WITH_PPO = ("tripeaks", "pyramid")
+TIP_STUDIES = {
+    "pyramid": 300_000,
+    "tripeaks": 100_000,
+    "drinking-bluff": 5000,
+    "drinking-memory": 5000,
+}
+SELF_PLAY_DEALS = 100_000
+TABLES = {
+    "drinking-bluff": (("odds", "tips", "best"), ("tips", "mixed", "odds")),
+    "drinking-memory": (("odds", "tips", "best"), ("tips", "mixed", "odds")),
+    "drinking-quick": (("spread", "pile-on", "retaliate", "best"), ("random", "pile-on")),
+}
+TABLE_DEALS = 4000
+
+
+def kept(name: str, measure: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    path = KEPT / f"{name}.json"
+    if not path.exists():
+        print(f"measuring {name}", flush=True)
+        result = measure(*arguments, **keywords)
+        KEPT.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(result))
+    return json.loads(path.read_text())
+
+
+def default_run(preset: str) -> Path:
+    folder = KEPT / f"ppo-{preset}"
+    if not folder.exists():
+        from pyragym.train import train
+
+        train(preset, out=folder, deals=100)
+    return folder
+
+
+def table(rows: list[list[str]]) -> str:
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def prose(text: str) -> str:
+    return textwrap.fill(text, 100, break_on_hyphens=False)
+
+
+def estimate(row: Result, form: str, scale: float = 100, prefix: str = "") -> str:
+    keys = (prefix.rstrip("_") or "mean", f"{prefix}low", f"{prefix}high")
+    mean, low, high = (format(row[key] * scale, form) for key in keys)
+    return f"{mean} ({low} to {high})"
+
+
+def winnable_share(preset: str) -> tuple[int, Result]:
+    """Every deal up to the last of the winnable suite has been solved."""
+    suite = seeds.winnable(preset)
+    return suite[-1] + 1, win_rate(Moments(suite[-1] + 1, len(suite), len(suite)))._asdict()
+
+
+def plain_rungs(preset: str) -> Result:
+    ppo = [default_run(preset)] if preset in WITH_PPO else []
+    agents, deals = ["random", "greedy", "tips", *ppo, "best"], LADDERS[preset].plain
+    result: Result = kept(f"ladder-{preset}", pyragym.evaluate, preset, agents, deals)
+    return result
+
+
+def ladder(preset: str) -> str:
+    deals = LADDERS[preset]
+    rows = [["Agent", "Deals", "Win %", "Paired difference", "From"]]
+    for row in plain_rungs(preset)["agents"]:
+        name = "PPO" if "ppo-" in row["agent"] else f"`{row['agent']}`"
+        paired = [estimate(row, "+.2f", prefix="difference_"), "`tips`"]
+        own = [name, f"{deals.plain:,}", estimate(row, ".2f")]
+        rows.append(own + (["", ""] if row["agent"] == "tips" else paired))
+    (row,) = kept(
+        f"search-{preset}", pyragym.evaluate, preset, "search", deals.search, baseline="best"
+    )["agents"]
+    name = f"`search`, {row['seconds_per_game'] * 1000:.1f} ms a game"
+    gain = estimate(row, "+.2f", prefix="difference_")
+    rows.append([name, f"{deals.search:,}", estimate(row, ".2f"), gain, "`best`"])
+    tried, share = winnable_share(preset)
+    rows.append(["`clairvoyant` (ceiling)", f"{tried:,}", estimate(share, ".2f"), "", ""])
+    return f"### {preset}\n\n{table(rows)}"
+
+
+def tip_study(preset: str) -> str:
+    study = kept(f"tips-{preset}", pyragym.study_tips, preset, TIP_STUDIES[preset])
+    unit = "Payoff a game at a table of `mixed`" if study["against"] else "Points of win rate"
+    return f"### {preset}\n\n{unit}, over {study['deals']:,} deals.\n\n{table(effect_rows(study))}"
+
+
+def tables(preset: str) -> str:
+    agents, opponents = TABLES[preset]
+    columns = [
+        kept(
+            f"table-{preset}-{opponent}",
+            pyragym.evaluate,
+            preset,
+            agents,
+            TABLE_DEALS,
+            against=opponent,
+            baseline=agents[0],
+        )["agents"]
+        for opponent in opponents
+    ]
+    form = "+.3f" if preset == "drinking-quick" else "+.2f"
+    rows = [["Agent", *(f"At a table of `{opponent}`" for opponent in opponents)]]
+    for agent, cells in zip(agents, zip(*columns, strict=True), strict=True):
+        rows.append([f"`{agent}`", *(estimate(cell, form, 1) for cell in cells)])
+    return f"### {preset}\n\n{table(rows)}"
+
+
+def self_play() -> str:
+    run, rows = default_run("drinking-bluff"), [["At a table of", "Payoff a game"]]
+    for opponent in ("tips", "mixed", "odds"):
+        arguments = ("drinking-bluff", run, SELF_PLAY_DEALS)
+        result = kept(
+            f"self-play-{opponent}", pyragym.evaluate, *arguments, against=opponent, baseline=run
+        )
+        rows.append([f"`{opponent}`", estimate(result["agents"][0], "+.2f", 1)])
+    lead = f"The default `pyragym train drinking-bluff`, over {SELF_PLAY_DEALS:,} deals:"
+    return f"### Five minutes of self-play\n\n{lead}\n\n{table(rows)}"
+
+
+def small_game() -> str:
+    agents: dict[str, Any] = {f"`{name}`": name for name in ("random", "tips", "mixed", "odds")}
+    agents |= {"PPO": default_run("drinking-small"), "`cfr`": "cfr"}
+    rows = [["Agent", "NashConv"]]
+    for name, agent in agents.items():
+        player = pyragym.make_agent(agent, "drinking-small")
+        nash_conv = kept(f"small-{name.strip('`')}", exploitability, player)[0]
+        rows.append([name, f"{nash_conv:.3f}"])
+    return f"### drinking-small\n\nExact, from `pyragym exploit`.\n\n{table(rows)}"
+
+
+def sayings() -> str:
+    def ceiling(preset: str) -> str:
+        return f"{winnable_share(preset)[1]['mean']:.1%}"
+
+    def best(preset: str) -> str:
+        return f"{plain_rungs(preset)['agents'][-1]['mean']:.1%}"
+
+    pyramid = (
+        '**"About 1 strict Pyramid game in 50 can be won."** That fits `pyramid-forced`, where '
+        f"{ceiling('pyramid-forced')} of deals are winnable. If a pair may be declined, "
+        f"{ceiling('pyramid')} are, and `best` wins {best('pyramid')} without seeing the stock."
+    )
+    tripeaks = (
+        '**"Over 90% of TriPeaks deals can be cleared."** That needs both wrap and every card '
+        f"known: {ceiling('tripeaks-wrap')} with wrap, and {ceiling('tripeaks')} without. Playing "
+        f"fair, `best` wins {best('tripeaks-wrap')} and {best('tripeaks')}."
+    )
+    return f"{prose(pyramid)}\n\n{prose(tripeaks)}"
+
+
+def main() -> None:
+    sections = [
+        "# Results",
+        prose(
+            "`make results` writes this page. Every figure is from the first deals of the test "
+            "suite, with seed 0 and a 95% interval. Weights were tuned and chosen on validation "
+            "deals. Times are from the machine described under [performance](performance.md), "
+            "with both cores busy."
+        ),
+        "## The solitaires",
+        prose(
+            "PPO is one default run of `pyragym train`, so its interval covers the luck of the "
+            "deals and not that of training. Rows with different numbers of deals are best "
+            "compared by their paired differences. The ceiling is the share of deals that the "
+            "solver wins with every card known."
+        ),
+        *map(ladder, LADDERS),
+        "## Two sayings",
+        sayings(),
+        "## The tips",
+        prose(
+            "What each tip adds, alone and to the full set, with intervals corrected for the "
+            "number of comparisons. [`pyragym tips`](cli.md#tips) explains the method, and shows "
+            "positions where `best` disagrees."
+        ),
+        *map(tip_study, TIP_STUDIES),
+        "## The drinking game",
+        f"Payoff a game with four players, over {TABLE_DEALS:,} deals played from every seat.",
+        *map(tables, TABLES),
+        self_play(),
+        small_game(),
+    ]
+    (ROOT / "docs" / "results.md").write_text("\n\n".join(sections) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

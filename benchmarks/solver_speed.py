@@ -1,0 +1,38 @@
+"""Time a deal of `pyragym.solve` on one core: python benchmarks/solver_speed.py [DEALS].
+
+The time includes setting up the env and replaying each solution through it.
+"""
+
+import sys
+import time
+
+import numpy as np
+
+import pyragym
+
+PRESETS = (
+    "pyramid",
+    "pyramid-microsoft",
+    "tripeaks-wrap",
+    "tripeaks",
+    "pyramid-redeal",
+    "tuts-tomb",
+)
+
+
+def main(deals: int) -> None:
+    print(f"ms a deal, over the first {deals:,} test deals")
+    print(f"{'game':20}{'mean':>8}{'median':>8}{'most':>8}{'winnable':>10}{'unknown':>9}")
+    for preset in PRESETS:
+        pyragym.solve(preset, 0, nodes=1000)  # compiles
+        times, verdicts = [], []
+        for deal in range(deals):
+            began = time.perf_counter()
+            verdicts.append(pyragym.solve(preset, deal).solvable)
+            times.append((time.perf_counter() - began) * 1000)
+        figures = f"{np.mean(times):8.2f}{np.median(times):8.2f}{max(times):8.0f}"
+        print(f"{preset:20}{figures}{verdicts.count(True):10}{verdicts.count(None):9}", flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 3000)

@@ -1,0 +1,98 @@
+"""How often a strong player does what a tip says, in the positions of its own games.
+
+A tip applies where it makes some move likelier than the plain baseline does. The player follows it
+by making such a move.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.base import SamplingAgent
+from pyragym.agents.network import NetworkAgent
+from pyragym.envs.games import Game
+from pyragym.envs.jit import Array, States
+from pyragym.envs.policy import Policy, action_chances
+from pyragym.eval.matches import Deals, deal_keys
+from pyragym.eval.scorecards import play_every_seat
+
+
+@dataclass
+class _Tally:
+    applies: int = 0
+    follows: float = 0.0
+    starkest: float = 0.0
+    example: dict[str, Any] | None = None
+
+
+class _Watched(SamplingAgent):
+    def __init__(
+        self,
+        game: Game,
+        expert: Policy,
+        tips: Mapping[str, tuple[Policy, Policy]],
+        deal_of_key: Mapping[int, int],
+    ) -> None:
+        super().__init__("watched", game)
+        self.expert, self.tips, self.deal_of_key = expert, tips, deal_of_key
+        self.tallies = {tip: _Tally() for tip in tips}
+
+    def probabilities(self, views: States, keys: Array) -> Array:
+        chances = action_chances(self.expert, views, keys, self.game)
+        appeal = self._appeal(views, chances)
+        for tip, tally in self.tallies.items():
+            with_tip, plain = (action_chances(a, views, keys, self.game) for a in self.tips[tip])
+            advised = with_tip > plain + 1e-9
+            applies = advised.any(axis=1)
+            tally.applies += int(applies.sum())
+            tally.follows += float(chances[advised].sum())
+            advised_appeal = np.where(advised, appeal, -1)
+            gaps = (appeal.max(axis=1) - advised_appeal.max(axis=1)) * applies
+            row = int(gaps.argmax())
+            if gaps[row] > tally.starkest:
+                tally.starkest = gaps[row]
+                moves = advised_appeal[row].argmax(), appeal[row].argmax()
+                tally.example = self._example(views[row], int(keys[row]), *map(int, moves))
+        return chances
+
+    def _appeal(self, views: States, chances: Array) -> Array:
+        """How much the expert likes each move: its chance of winning, or of being picked."""
+        if self.game.is_solitaire and isinstance(self.expert, NetworkAgent):
+            winning: Array = 1 / (1 + np.exp(-self.expert.scores(views).astype(float)))
+            return winning
+        return chances
+
+    def _example(self, view: Any, key: int, advised: int, chosen: int) -> dict[str, Any]:
+        family = self.game.family
+        return {
+            "deal": self.deal_of_key[key],
+            "move": int(view.moves) + 1,
+            "position": family.draw(view),
+            "tip_plays": family.action_name(view, advised),
+            "expert_plays": family.action_name(view, chosen),
+        }
+
+
+def measure_adherence(
+    game: Game,
+    expert: Policy,
+    opponents: list[Policy],
+    tips: Mapping[str, tuple[Policy, Policy]],
+    deals: Deals,
+    seed: int,
+) -> dict[str, dict[str, Any]]:
+    """`tips` gives a player with each tip, and one without. An example is the starkest clash."""
+    keys = deal_keys(game, np.array(deals), seed).tolist()
+    deal_of_key = {key: int(deal) for deal, row in zip(deals, keys, strict=True) for key in row}
+    watched = _Watched(game, expert, tips, deal_of_key)
+    play_every_seat(game, watched, opponents, deals, seed)
+    return {
+        tip: {
+            "applies": tally.applies,
+            "followed": tally.follows / tally.applies if tally.applies else None,
+            "example": tally.example,
+        }
+        for tip, tally in watched.tallies.items()
+    }

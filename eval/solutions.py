@@ -1,0 +1,112 @@
+"""Solving a deal or a game in progress, with each solution checked by playing it in the env."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
+from pyragym.envs.adapters.gym_env import GameEnv
+from pyragym.envs.batch import Batch, Snapshot
+from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.games import Game, make_game
+
+
+@dataclass(frozen=True)
+class Solution:
+    solvable: bool | None  # None: a limit was reached first
+    actions: list[int]
+    is_shortest: bool  # proved so
+    nodes: int
+    start: Snapshot = field(repr=False)
+
+    @cached_property
+    def moves(self) -> list[str]:
+        """The names of the actions."""
+        env, names = _env_at(self.start), []
+        for action in self.actions:
+            names.append(env.legal_moves()[action])
+            env.step(action)
+        return names
+
+
+def solve(
+    game: Any,
+    deal: int | None = None,
+    *,
+    deck: Any = None,
+    after: Iterable[int | str] = (),
+    shortest: bool = False,
+    nodes: int = DEFAULT_NODES,
+    memory_mb: int = DEFAULT_MEMORY_MB,
+    rules: Mapping[str, Any] | None = None,
+) -> Solution:
+    """Find a win with every card known, or prove that there is none.
+
+    Give a game with a `deal` or a `deck`, or else an env, which is solved from where it stands and
+    left as it is. `after` is moves to play first, as actions or names.
+    """
+    limits = Limits(nodes, memory_mb).checked()
+    env = _starting_env(game, deal, deck, rules)
+    for number, move in enumerate(after, 1):
+        env.step(_action_named(env, move, number))
+    start = env.get_state()
+    verdict = solve_state(env.game, env.batch.states, shortest, limits)
+    if verdict.actions and not _wins(env, verdict.actions):
+        raise AssertionError(f"a bug: the solver's moves do not win {env.game} with {env.deck}")
+    return Solution(verdict.solvable, verdict.actions, verdict.is_shortest, verdict.nodes, start)
+
+
+def require_solitaire(game: Game) -> Game:
+    if not game.is_solitaire:
+        raise UserError(f"only a solitaire can be solved, not {game}; try 'exploit drinking-small'")
+    return game
+
+
+def _starting_env(
+    game: Any, deal: int | None, deck: Any, rules: Mapping[str, Any] | None
+) -> GameEnv:
+    given = getattr(game, "unwrapped", None)
+    if isinstance(given, GameEnv):
+        if not (deal is None and deck is None and rules is None):
+            raise UserError("an env has its own cards and rules; give no deal, deck or rules")
+        require_solitaire(given.game)
+        return _env_at(given.get_state())
+    game = require_solitaire(make_game(game, **(rules or {})))
+    if deal is None and deck is None:
+        raise UserError("give a deal number or a deck to solve")
+    env = _new_env(game)
+    env.reset(options={"deal": deal, "deck": deck})
+    return env
+
+
+def _new_env(game: Game) -> GameEnv:
+    return GameEnv(Batch(game, 1, "compact", illegal_action="raise"))
+
+
+def _env_at(start: Snapshot) -> GameEnv:
+    env = _new_env(start.game)
+    env.set_state(start)
+    return env
+
+
+def _action_named(env: GameEnv, move: int | str, number: int) -> int:
+    legal = env.legal_moves()
+    if not legal:
+        raise UserError(f"move {number}, {move!r}, comes after the end of the game")
+    if not isinstance(move, str):
+        return move
+    for action, name in legal.items():
+        if sorted(name.lower().split()) == sorted(move.lower().replace("10", "t").split()):
+            return action
+    raise UserError(
+        f"move {number}, {move!r}, is not legal there; did you mean "
+        f"{nearest(move, list(legal.values()))!r}? (legal: {', '.join(legal.values())})"
+    )
+
+
+def _wins(env: GameEnv, actions: list[int]) -> bool:
+    info: dict[str, Any] = {}
+    for action in actions:
+        info = env.step(action)[4]
+    return bool(info.get("is_success"))

@@ -1,0 +1,134 @@
+"""What each tip is worth, and whether the strongest network agrees with it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from pyragym.agents.families import family_module, tips_agent
+from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.policy import Policy, name_of
+from pyragym.eval import statistics
+from pyragym.eval.adherence import measure_adherence
+from pyragym.eval.evaluation import Progress, count_workers, suite_deals
+from pyragym.eval.matches import Deals, chunks, map_in_order
+from pyragym.eval.scorecards import play_every_seat
+from pyragym.eval.statistics import Moments
+from pyragym.eval.tip_table import format_tip_study
+
+DRINKING_DEALS = 10_000  # each is played from every seat by eight players, and effects are large
+WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip
+
+
+class TipStudy(dict[str, Any]):
+    """The JSON of `pyragym tips`, which prints as its tables."""
+
+    def __str__(self) -> str:
+        return format_tip_study(self)
+
+
+class _Comparison(NamedTuple):
+    tip: str
+    kind: str  # alone, in_full_set or reading
+    first: str  # a selection of tips, whose gain over the second is measured
+    second: str
+
+
+def study_tips(
+    game: str | Game,
+    deals: int | None = None,
+    *,
+    against: Any = None,
+    suite: str = "test",
+    seed: int = 0,
+    workers: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> TipStudy:
+    """Measure each tip alone on top of the plain baseline, and by leaving it out of the full set.
+
+    The drinking game is played at a table of `mixed`, unless `against` says otherwise.
+    """
+    game = make_game(game, **(rules or {}))
+    if game.options.get("mode") == "quick":
+        raise UserError("the tips are about bluffing, which quick mode lacks; use drinking-bluff")
+    if not game.is_solitaire:
+        against = "mixed" if against is None else against
+        deals = DRINKING_DEALS if deals is None else deals
+    numbers, opponents = suite_deals(game, suite, deals), make_opponents(against, game)
+    seed, comparisons = whole_number("seed", seed, 0), _comparisons(game)
+    players = {name: tips_agent(game, name) for c in comparisons for name in (c.first, c.second)}
+    expert = make_agent("cfr" if game.preset == SMALL else "best", game)
+
+    def play(chunk: Deals) -> dict[str, Any]:
+        return {
+            name: play_every_seat(game, player, opponents, chunk, seed).payoffs
+            for name, player in players.items()
+        }
+
+    gains = [Moments() for _ in comparisons]
+    for payoffs in map_in_order(play, chunks(numbers), count_workers(workers, opponents)):
+        for comparison, gain in zip(comparisons, gains, strict=True):
+            gain.add(payoffs[comparison.first] - payoffs[comparison.second])
+        if progress:
+            progress(gains[0].count, len(numbers))
+
+    # Bonferroni's correction: all the intervals hold together with the usual confidence.
+    confidence = 1 - (1 - statistics.CONFIDENCE) / len(comparisons)
+    tips: dict[str, dict[str, Any]] = {c.tip: {"tip": c.tip, "readings": []} for c in comparisons}
+    for comparison, gain in zip(comparisons, gains, strict=True):
+        effect = _effect(game, comparison, gain, confidence)
+        if comparison.kind == "reading":
+            tips[comparison.tip]["readings"].append(effect)
+        else:
+            tips[comparison.tip][comparison.kind] = effect
+    pairs: dict[str, tuple[Policy, Policy]] = {
+        c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"
+    }
+    watched = numbers[:WATCHED_DEALS]
+    for tip, found in measure_adherence(game, expert, opponents, pairs, watched, seed).items():
+        tips[tip] |= found
+    return TipStudy(
+        game=game.preset,
+        options=dict(game.options),
+        against=[name_of(opponent) for opponent in opponents],
+        suite=suite,
+        deals=len(numbers),
+        seed=seed,
+        confidence=statistics.CONFIDENCE,
+        comparisons=len(comparisons),
+        expert=name_of(expert),
+        watched_deals=len(watched),
+        tips=list(tips.values()),
+    )
+
+
+def _comparisons(game: Game) -> list[_Comparison]:
+    module = family_module(game.family, "tips")
+
+    def only(tips: set[str]) -> str:
+        return ",".join(tip for tip in module.TIPS if tip in tips) or "none"
+
+    every, plain, comparisons = set(module.TIPS), set(module.PLAIN), []
+    for tip, readings in module.TIPS.items():
+        comparisons.append(_Comparison(tip, "alone", only(plain | {tip}), only(plain - {tip})))
+        comparisons.append(_Comparison(tip, "in_full_set", only(every), only(every - {tip})))
+        for reading in readings[1:]:
+            comparisons.append(_Comparison(tip, "reading", f"{tip}={reading}", only(every - {tip})))
+    return comparisons
+
+
+def _effect(
+    game: Game, comparison: _Comparison, gain: Moments, confidence: float
+) -> dict[str, Any]:
+    estimate = statistics.win_rate_difference if game.is_solitaire else statistics.mean_payoff
+    mean, low, high = estimate(gain, confidence)
+    return {
+        "agent": f"tips:{comparison.first}",
+        "baseline": f"tips:{comparison.second}",
+        "difference": mean,
+        "low": low,
+        "high": high,
+        "verdict": "helps" if low > 0 else "hurts" if high < 0 else "no measurable effect",
+    }

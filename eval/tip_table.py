@@ -1,0 +1,51 @@
+"""A study of the tips as text."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+from pyragym.eval.table import align, title
+
+Row = Mapping[str, Any]
+
+
+def effect_rows(study: Row) -> list[list[str]]:
+    """The study's table, headings first."""
+    scale, digits = (1, 2) if study["against"] else (100, 3 if "redeals" in study["options"] else 2)
+
+    def cells(effect: Row) -> list[str]:
+        mean, low, high = (
+            f"{effect[k] * scale:+.{digits}f}" for k in ("difference", "low", "high")
+        )
+        return [f"{mean} ({low} to {high})", effect["verdict"]]
+
+    rows = [
+        ["tip", "alone", "verdict", "in the full set", "verdict", f"{study['expert']} follows it"]
+    ]
+    for tip in study["tips"]:
+        followed = (
+            "-" if tip["followed"] is None else f"{tip['followed']:.0%} of {tip['applies']:,}"
+        )
+        rows.append([tip["tip"], *cells(tip["alone"]), *cells(tip["in_full_set"]), followed])
+        for reading in tip["readings"]:
+            rows.append([reading["agent"].removeprefix("tips:"), "", "", *cells(reading), ""])
+    return rows
+
+
+def format_tip_study(study: Row) -> str:
+    unit = "payoff a game" if study["against"] else "points of win rate"
+    method = (
+        f"Each figure is what the tip adds, in {unit}: alone on top of the plain baseline, or to "
+        f"the full set without it. The intervals are corrected for {study['comparisons']} "
+        f"comparisons. The last column counts the turns at which the tip applies, in "
+        f"{study['watched_deals']:,} deals played by {study['expert']}."
+    )
+    parts = [title(study), align(effect_rows(study), left_columns=6), textwrap.fill(method, 100)]
+    for tip in study["tips"]:
+        if example := tip["example"]:
+            parts.append(
+                f"On deal {example['deal']}, move {example['move']}, {tip['tip']} says "
+                f"'{example['tip_plays']}', and {study['expert']} prefers "
+                f"'{example['expert_plays']}':\n\n{textwrap.indent(example['position'], '    ')}"
+            )
+    return "\n\n".join(parts)

@@ -1,0 +1,147 @@
+"""`best` and `search`."""
+
+import functools
+import json
+import subprocess
+import sys
+import warnings
+
+import numpy as np
+import pytest
+
+import pyragym
+from pyragym.agents import lookahead
+from pyragym.agents.shipped import FOLDER
+from pyragym.envs.games import PRESETS
+from pyragym.envs.jit import copy_states
+from support.games import keys, positions, step
+
+SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]
+
+
+@pytest.mark.parametrize("preset", SHIPPED)
+def test_each_preset_ships_a_small_network_with_its_command(preset):
+    assert (FOLDER / f"{preset}.safetensors").stat().st_size < 1_000_000
+    description = json.loads((FOLDER / f"{preset}.json").read_text())
+    assert description["training"]["command"].startswith(f"pyragym train {preset} ")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        pyragym.make_agent("best", preset)
+
+
+@pytest.mark.parametrize(
+    ("preset", "deals", "suite"),
+    [
+        ("tripeaks", 2000, "test"),
+        ("pyramid", 2000, "winnable"),
+        ("tuts-tomb", 2000, "test"),
+        ("drinking-bluff", 200, "test"),
+        ("drinking-quick", 500, "test"),
+    ],
+)
+def test_best_beats_tips(preset, deals, suite):
+    assert pyragym.evaluate(preset, "best", deals, suite=suite)["agents"][0]["difference_low"] > 0
+
+
+def test_best_suits_any_table_size_and_gives_notice_of_other_rules():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        pyragym.make_agent("best", "drinking-bluff", players=7, unit="points")
+        pyragym.make_agent("best", "pyramid", relaxed=True)
+    with pytest.warns(pyragym.RulesNotice, match="best was trained with draw=1"):
+        pyragym.make_agent("best", "pyramid", draw=3)
+
+
+def test_best_plays_without_torch():
+    code = (
+        "import sys, pyragym\n"
+        "pyragym.evaluate('tripeaks', 'best', 5, baseline='best')\n"
+        "assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def exact_chances(game, view):
+    """The fair chance of winning after each legal action, by plain recursion over the unseen."""
+    seen_places = game.family.rules.seen_places
+
+    def after(view, action):
+        tried = copy_states(view)
+        step(game, tried, [action])
+        new = seen_places(tried[0]) & ~seen_places(view[0])
+        return deal(view, action, [place for place in range(52) if new >> place & 1], [])
+
+    def deal(view, action, places, dealt):
+        if len(dealt) == len(places):
+            state = copy_states(view)
+            state["cards"][0, places] = [4 * rank for rank in dealt]
+            step(game, state, [action])
+            return value(state.tobytes())
+        left = [view[0].unseen[rank] - dealt.count(rank) for rank in range(1, 14)]
+        outcomes = [(n, [*dealt, rank]) for rank, n in enumerate(left, 1) if n]
+        return sum(n * deal(view, action, places, ranks) for n, ranks in outcomes) / sum(left)
+
+    @functools.cache
+    def value(as_bytes):
+        state = np.frombuffer(as_bytes, view.dtype)
+        actions = np.flatnonzero(game.masks(state)[0])
+        return max((after(state, a) for a in actions), default=float(state[0].cards_left == 0))
+
+    return {action: after(view, action) for action in np.flatnonzero(game.masks(view)[0])}
+
+
+def test_search_finds_the_exact_fair_value_of_small_endgames():
+    """Averaging over solved deals would give higher values than these."""
+    game = pyragym.make_game("tripeaks")
+    views = game.views(positions(game, 300, "tips"))
+    unseen = views["unseen"][:, 1:].sum(axis=1)
+    views = views[
+        (unseen == 4) & (np.bitwise_count(views["legal"]) > 1) & (views["cards_left"] < 6)
+    ]
+    guide, checked = pyragym.make_agent("best", game), 0
+    for row in range(25):
+        view, action = views[row : row + 1].copy(), np.array([-1])
+        tree = np.zeros(lookahead.tree_size(5000), lookahead.NODE)
+        think = lookahead.thinker(guide.features)
+        think(view, 5000, tree, *guide.packed, guide.packed.new_units(), action)
+        if action[0] >= 0:
+            exact = exact_chances(game, view)
+            assert exact[action[0]] > max(exact.values()) - 0.05
+            if tree[0]["urgency"] == 0:  # the whole tree was grown
+                assert tree[0]["value"] == pytest.approx(max(exact.values()))
+                checked += 0 < tree[0]["value"] < 1
+    assert checked >= 3
+
+
+@pytest.mark.parametrize("nodes", [1, 14, 200])
+@pytest.mark.parametrize("rules", [{}, {"draw": 3, "redeals": 1}])
+def test_the_tree_stays_within_its_array(nodes, rules):
+    game = pyragym.make_game("pyramid", **rules)
+    guide = pyragym.make_agent("best", "pyramid")
+    views = game.views(positions(game, 20, "tips"))
+    tree = np.zeros(lookahead.tree_size(nodes) + 5000, lookahead.NODE)
+    actions = guide.act(views, keys(len(views)))
+    lookahead.thinker(guide.features)(
+        views, nodes, tree, *guide.packed, guide.packed.new_units(), actions
+    )
+    assert game.masks(views)[np.arange(len(views)), actions].all()
+    assert not tree[-5000:].view(np.uint8).any()
+
+
+def test_with_unlimited_redeals_search_reaches_the_ceiling():
+    assert pyragym.evaluate("tuts-tomb", "search", 30, suite="winnable")["agents"][0]["mean"] == 1
+
+
+def test_search_repeats_and_gains_from_the_exact_solution():
+    rows = [
+        pyragym.evaluate("pyramid-microsoft", "search:50", 150, baseline="best", workers=workers)
+        for workers in (1, 2)
+    ]
+    first, second = (result["agents"][0] | {"seconds_per_game": 0} for result in rows)
+    assert first == second and first["difference_low"] > 0
+
+
+@pytest.mark.parametrize("name", ["search:0", "search:many", "search:", "search:-5"])
+def test_a_bad_budget(name):
+    with pytest.raises(pyragym.UserError, match="search:NODES must be a whole number"):
+        pyragym.make_agent(name, "tripeaks")

@@ -1,0 +1,45 @@
+"""The manual against the code."""
+
+import re
+
+import pytest
+
+from pyragym.envs.games import FAMILIES
+from pyragym.envs.options import spell
+from support.cli import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+EXAMPLES = [
+    pytest.param(code, id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
+]
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_every_python_example_runs(code):
+    exec(code, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+def test_each_games_tables_match_its_code(family):
+    text = (ROOT / "docs/games" / f"{family.name}.md").read_text("utf-8")
+    assert f"`Discrete({family.rules.ACTIONS})`" in text
+    assert all(f"`{preset}`" in text for preset in family.presets)
+    for option in family.options:
+        assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in text
+
+    rows = re.findall(
+        r"^\| `([\w.]+)` \| ?(\d*) \| (\d+) \|", text.split("## Observation")[1], re.M
+    )
+    for encoding in family.encodings:
+        column = 1 if encoding.name == "compact" else 2
+        fields = [field for field in encoding.fields if not re.match(r"seat[1-7]", field.name)]
+        documented = [(row[0], int(row[column])) for row in rows if row[column]]
+        assert documented == [(field.name, field.size) for field in fields]

@@ -1,0 +1,69 @@
+import json
+
+import numba
+import numpy as np
+import pytest
+import torch
+
+import pyragym
+from pyragym.agents.perceptron import Packed, forward, pack, unpack
+from pyragym.train import train
+from pyragym.train.gradients import backward
+from pyragym.train.settings import ValueSettings
+from support.networks import random_network
+
+SMALL = ValueSettings(hidden=(32,), batch_size=64, learning_rate=3e-3, validation_deals=200)
+
+
+@numba.njit
+def gradient_of(parameters, widths, units):
+    gradient = np.zeros_like(parameters)
+    forward(parameters, widths, units)
+    backward(parameters, widths, units, 0.5, np.zeros_like(units), gradient)
+    return gradient
+
+
+def test_the_backward_pass_agrees_with_torch():
+    layers = random_network(pyragym.make_game("tripeaks"), hidden=(70, 40)).layers
+    packed, rng = pack(layers), np.random.default_rng(1)
+    sizes = [len(layers[0][0]), *(len(bias) for _, bias in layers)]
+    inputs = np.float32(rng.normal(size=sizes[0]) * rng.integers(2, size=sizes[0]))
+    units = packed.new_units()
+    units[: len(inputs)] = inputs
+    ours = unpack(Packed(gradient_of(*packed, units), packed.widths), sizes)
+
+    theirs = [[torch.tensor(part, requires_grad=True) for part in layer] for layer in layers]
+    values = torch.tensor(inputs)
+    for index, (weight, bias) in enumerate(theirs):
+        values = (values.relu() if index else values) @ weight + bias
+    (0.5 * values[0]).backward()
+    for our_layer, their_layer in zip(ours, theirs, strict=True):
+        for our_part, their_part in zip(our_layer, their_layer, strict=True):
+            assert our_part.any()
+            assert our_part == pytest.approx(their_part.grad.numpy(), abs=1e-3)
+
+
+def test_value_learning_beats_greedy_and_repeats(tmp_path):
+    runs = [
+        train(
+            "tripeaks", algo="value", steps=200_000, deals=2000, out=tmp_path / name, settings=SMALL
+        )
+        for name in ("first", "second")
+    ]
+    _, greedy, _, learned = runs[0].result["agents"]
+    assert learned["low"] > greedy["high"]
+    first, second = ((run.folder / "last.safetensors").read_bytes() for run in runs)
+    assert first == second
+    assert json.loads((runs[0].folder / "best.json").read_text())["encoding_version"] == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "keywords", "message"),
+    [
+        ("drinking-bluff", {"algo": "value"}, "for a solitaire"),
+        ("tripeaks", {"all_table_sizes": True}, "needs self-play"),
+    ],
+)
+def test_settings_that_do_not_fit_the_game(game, keywords, message, tmp_path):
+    with pytest.raises(pyragym.UserError, match=message):
+        train(game, out=tmp_path, **keywords)
