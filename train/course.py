@@ -42,7 +42,7 @@ class Course(ABC):
     @abstractmethod
     def make_learner(self, seed: int) -> Learner: ...
 
-    def prepare(self, used: float, learner: Learner) -> None:  # noqa: B027 (most need nothing)
+    def prepare(self, used: float) -> None:  # noqa: B027 (most need nothing)
         """Set up the next update, with the share `used` of the budget gone."""
 
     def score(self, network: Network, deals: int) -> float:
@@ -85,7 +85,7 @@ class SolitaireCourse(Course):
     def make_learner(self, seed: int) -> Learner:
         return PpoLearner(self.batch, self.settings, seed)
 
-    def prepare(self, used: float, learner: Learner) -> None:
+    def prepare(self, used: float) -> None:
         self.batch.consolation = self.settings.consolation * max(1 - 2 * used, 0)
 
 

@@ -39,12 +39,18 @@ class PpoLearner:
             device="cpu",
         )
         self.model.set_logger(Logger(None, []))
+        self._updates = 0
+        self._average = self.latest()
 
     @property
     def steps(self) -> int:
         return self.model.num_timesteps
 
     def network(self) -> Network:
+        """The weights to keep: a running average, which without `averaging` is the latest."""
+        return self._average
+
+    def latest(self) -> Network:
         assert isinstance(self.model.policy, MoveScoringPolicy)
         return self.model.policy.export()
 
@@ -54,6 +60,14 @@ class PpoLearner:
         self._learning_rate = settings.learning_rate * (1 - used)
         self.model.ent_coef = settings.entropy + (settings.final_entropy - settings.entropy) * used
         self.model.learn(1, reset_num_timesteps=False, log_interval=2)
+        self._updates += 1
+        # The poor early weights must fade faster than the setting alone would let them.
+        kept, latest = min(settings.averaging, self._updates / (self._updates + 4)), self.latest()
+        layers = [
+            (kept * old[0] + (1 - kept) * new[0], kept * old[1] + (1 - kept) * new[1])
+            for old, new in zip(self._average.layers, latest.layers, strict=True)
+        ]
+        self._average = Network(latest.features, layers)
 
     def metrics(self) -> dict[str, Any]:
         logged = self.model.logger.name_to_value

@@ -117,7 +117,7 @@ def _learn(course: Course, budget: Budget, seed: int, folder: Path, progress: Pr
 
     try:
         while used < 1:
-            course.prepare(used, learner)
+            course.prepare(used)
             learner.update(used)
             used, score = budget.used(learner.steps), None
             if int(used * course.settings.validations) > validations:

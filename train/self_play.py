@@ -82,10 +82,11 @@ class SelfPlayCourse(Course):
             self.batch.states["players"] = np.resize(sizes, settings.envs)
 
     def make_learner(self, seed: int) -> Learner:
-        return PpoLearner(self.batch, self.settings, seed)
+        self._learner = PpoLearner(self.batch, self.settings, seed)
+        return self._learner
 
-    def prepare(self, used: float, learner: Learner) -> None:
-        latest = NetworkAgent(LATEST, self.game, learner.network())
+    def prepare(self, used: float) -> None:
+        latest = NetworkAgent(LATEST, self.game, self._learner.latest())
         if used * _SNAPSHOTS >= len(self._snapshots):
             self._snapshots.append(latest)
         for index, name in enumerate(self.settings.pool):

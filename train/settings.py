@@ -28,6 +28,7 @@ class Settings:
     value_weight: float = 5.0
     consolation: float = 0.0  # the most that a near miss in a solitaire pays; gone by half-way
     pool: tuple[str, ...] = ()  # self-play draws each opponent evenly from these
+    averaging: float = 0.0  # the share of the kept weights that each update leaves as it was
     all_table_sizes: bool = False
     validations: int = 6
     validation_deals: int = 20_000
@@ -85,6 +86,7 @@ _SMALL = replace(
     entropy=0.3,
     final_entropy=0.1,
     value_weight=0.1,
+    averaging=0.995,  # self-play circles an equilibrium, and the average lies nearer to it
     pool=(LATEST,),
     validations=12,
 )

@@ -1,6 +1,5 @@
 import dataclasses
 import json
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +9,6 @@ from pyragym.train import learn_best_response, train
 from pyragym.train.self_play import SelfPlayCourse
 from pyragym.train.settings import default_settings
 from support.cli import cli
-from support.networks import random_network
 
 
 def small(game, self_play=True):
@@ -39,9 +37,10 @@ def test_self_play_ends_with_the_comparison_against_tips(game, tmp_path):
 def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players():
     game = pyragym.make_game("drinking-bluff")
     course = SelfPlayCourse(game, small(game), 10, 1)
+    course.make_learner(seed=0)
     latest, snapshots = [], set()
     for tenth in range(10):
-        course.prepare(tenth / 10, SimpleNamespace(network=lambda: random_network(game)))
+        course.prepare(tenth / 10)
         latest.append(course.batch.opponents[0])
         snapshots.add(course.batch.opponents[2])
     assert len(snapshots) > 2 and snapshots < set(latest)
