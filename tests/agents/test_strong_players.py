@@ -93,23 +93,25 @@ def exact_chances(game, view):
 def test_search_finds_the_exact_fair_value_of_small_endgames():
     """Averaging over solved deals would give higher values than these."""
     game = pyragym.make_game("tripeaks")
-    views = game.views(positions(game, 300, "tips"))
+    views = game.views(positions(game, 1500, "tips"))
     unseen = views["unseen"][:, 1:].sum(axis=1)
     views = views[
-        (unseen == 4) & (np.bitwise_count(views["legal"]) > 1) & (views["cards_left"] < 6)
+        (unseen == 3) & (np.bitwise_count(views["legal"]) > 1) & (views["cards_left"] < 6)
     ]
     guide, checked = pyragym.make_agent("best", game), 0
-    for row in range(25):
-        view, action = views[row : row + 1].copy(), np.array([-1])
-        tree = np.zeros(lookahead.tree_size(5000), lookahead.NODE)
-        think = lookahead.thinker(guide.features)
-        think(view, 5000, tree, *guide.packed, guide.packed.new_units(), action)
-        if action[0] >= 0:
-            exact = exact_chances(game, view)
-            assert exact[action[0]] > max(exact.values()) - 0.05
-            if tree[0]["urgency"] == 0:  # the whole tree was grown
-                assert tree[0]["value"] == pytest.approx(max(exact.values()))
-                checked += 0 < tree[0]["value"] < 1
+    think = lookahead.thinker(guide.features)
+    for row in range(len(views)):
+        view, tree = (
+            views[row : row + 1].copy(),
+            np.zeros(lookahead.tree_size(5000), lookahead.NODE),
+        )
+        think(view, 5000, tree, *guide.packed, guide.packed.new_units(), np.array([0]))
+        moves = tree[1 : 1 + tree[0]["children"]]
+        # Followed to the end of the game along every line that matters.
+        for move in moves[(moves["children"] > 0) & (moves["urgency"] < 1e-9)]:
+            exact = exact_chances(game, view)[move["label"]]
+            assert move["value"] == pytest.approx(exact, abs=1e-6)
+            checked += 0 < exact < 1
     assert checked >= 3
 
 

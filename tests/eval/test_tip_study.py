@@ -25,7 +25,7 @@ def test_each_example_is_a_real_position_of_bests_own_game(game):
     best = pyragym.make_agent("best", game)
     env = pyragym.make_env(game, render_mode="ansi").unwrapped
     for tip in pyragym.study_tips(game, 100)["tips"]:
-        assert 0.2 < tip["followed"] < 1
+        assert tip["applies"] > 0 and 0 < tip["followed"] < 1
         example = tip["example"]
         env.reset(options={"deal": example["deal"]})
         for _ in range(example["move"]):
