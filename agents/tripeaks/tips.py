@@ -9,9 +9,9 @@ from pyragym.agents.tip_selection import Tips, TipSelection
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import has_bit, lowest_bit, scratch, without_lowest
+from pyragym.envs.intrinsics import count_bits, has_bit, lowest_bit, scratch, without_lowest
 from pyragym.envs.jit import Array, State, kernel
-from pyragym.envs.tripeaks.rules import DRAW
+from pyragym.envs.tripeaks.rules import DRAW, LAYOUT
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
@@ -20,12 +20,14 @@ PLAIN = ("no-rush",)  # a tip is measured alone on top of these, that is, on `gr
 # Tuned on validation deals by benchmarks/tune_tips.py.
 WEIGHTS = {
     "uncover.revealed": 4.0,  # each card turned face up
+    "uncover.beneath": 0.01,  # each card that waits for one that is played; it breaks ties
     "long-run.length": 1.0,  # each card of the chain
     "spare.starts": 5.0,  # the chance that the next stock card starts a run on what is left
     "spare.carries": 1.5,  # the chance that it starts one of two cards or more
 }
-_REVEALED, _LENGTH, _STARTS, _CARRIES = range(len(WEIGHTS))
+_REVEALED, _BENEATH, _LENGTH, _STARTS, _CARRIES = range(len(WEIGHTS))
 _NO_RUSH, _SPARE_MAY_DRAW = len(WEIGHTS), len(WEIGHTS) + 1
+_BLOCKS = LAYOUT.blocks
 
 
 def weights_for(_game: Game) -> Mapping[str, float]:
@@ -80,6 +82,9 @@ def _score_chain(view: State, trace: Array, length: int, weights: Array) -> floa
     played = traced(trace, length, chains.PLAYED)
     revealed = traced(trace, length, chains.REVEALED)
     score = weights[_LENGTH] * length + weights[_REVEALED] * revealed + _left(view, played, weights)
+    while played:
+        score += weights[_BENEATH] * count_bits(_BLOCKS[lowest_bit(played)])
+        played = without_lowest(played)
     return float(score)
 
 
