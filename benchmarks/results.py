@@ -84,7 +84,7 @@ def prose(text: str) -> str:
 
 def estimate(row: Result, form: str, scale: float = 100, prefix: str = "") -> str:
     keys = (prefix.rstrip("_") or "mean", f"{prefix}low", f"{prefix}high")
-    mean, low, high = (format(row[key] * scale, form) for key in keys)
+    mean, low, high = (format(row[key] * scale, form.replace(".", "z.")) for key in keys)
     return f"{mean} ({low} to {high})"
 
 
@@ -213,7 +213,7 @@ def main() -> None:
         prose(
             "What each tip adds, alone and to the full set, with intervals corrected for the "
             "number of comparisons. [`pyragym tips`](cli.md#tips) explains the method, and shows "
-            "positions where `best` disagrees."
+            "positions where `best` disagrees. A tip alone keeps its weights from the full set."
         ),
         *map(tip_study, TIP_STUDIES),
         "## The drinking game",

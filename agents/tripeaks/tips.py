@@ -17,16 +17,16 @@ from pyragym.envs.tripeaks.rules import DRAW, LAYOUT
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
 PLAIN = ("no-rush",)  # a tip is measured alone on top of these, that is, on `greedy`
 
+# Each card played counts 1, whichever tips are on.
 # Tuned on validation deals by benchmarks/tune_tips.py.
 WEIGHTS = {
     "uncover.revealed": 4.0,  # each card turned face up
     "uncover.beneath": 0.01,  # each card that waits for one that is played; it breaks ties
-    "long-run.length": 1.0,  # each card of the chain
     "spare.starts": 5.0,  # the chance that the next stock card starts a run on what is left
     "spare.carries": 1.5,  # the chance that it starts one of two cards or more
 }
-_REVEALED, _BENEATH, _LENGTH, _STARTS, _CARRIES = range(len(WEIGHTS))
-_NO_RUSH, _SPARE_MAY_DRAW = len(WEIGHTS), len(WEIGHTS) + 1
+_REVEALED, _BENEATH, _STARTS, _CARRIES = range(len(WEIGHTS))
+_LONG_RUN, _NO_RUSH, _SPARE_MAY_DRAW = range(len(WEIGHTS), len(WEIGHTS) + 3)
 _BLOCKS = LAYOUT.blocks
 
 
@@ -37,7 +37,8 @@ def weights_for(_game: Game) -> Mapping[str, float]:
 def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
     no_rush = "no-rush" in tips.followed
     spare_may_draw = "spare" in tips.followed and (tips.readings["spare"] == "first" or not no_rush)
-    settings = np.append(tips.switch(weights), [no_rush, spare_may_draw])
+    switches = ["long-run" in tips.followed, no_rush, spare_may_draw]
+    settings = np.append(tips.switch(weights), switches)
     return KernelAgent(name, game, shortlist_by_tips, settings)
 
 
@@ -69,7 +70,7 @@ def _best_chain_from(view: State, slot: int, weights: Array) -> tuple[float, boo
     while length:
         revealed = traced(trace, length, chains.REVEALED)
         has_reason |= (revealed > 0 and weights[_REVEALED] > 0) or length > 1
-        if weights[_LENGTH] == 0:  # without `long-run` nobody traces ahead
+        if not weights[_LONG_RUN]:
             return _score_chain(view, trace, length, weights), has_reason
         if weights[_SPARE_MAY_DRAW] or traced(trace, length, chains.UNTRIED) == 0:
             best = max(best, _score_chain(view, trace, length, weights))
@@ -81,7 +82,7 @@ def _best_chain_from(view: State, slot: int, weights: Array) -> tuple[float, boo
 def _score_chain(view: State, trace: Array, length: int, weights: Array) -> float:
     played = traced(trace, length, chains.PLAYED)
     revealed = traced(trace, length, chains.REVEALED)
-    score = weights[_LENGTH] * length + weights[_REVEALED] * revealed + _left(view, played, weights)
+    score = length + weights[_REVEALED] * revealed + _left(view, played, weights)
     while played:
         score += weights[_BENEATH] * count_bits(_BLOCKS[lowest_bit(played)])
         played = without_lowest(played)

@@ -135,6 +135,11 @@ def test_tripeaks_spare_draws_past_a_card_only_when_it_comes_first():
     assert early_draws("tips:spare=second") == early_draws("tips:-spare") == 0
 
 
+def test_tripeaks_a_played_card_is_worth_something_without_long_run():
+    result = pyragym.evaluate("tripeaks", "tips:-long-run", 2000, baseline="greedy")
+    assert result["agents"][0]["difference_low"] > 0
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [
