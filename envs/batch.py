@@ -14,7 +14,7 @@ from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import Array
+from pyragym.envs.jit import Array, take_states
 from pyragym.envs.streams import draw, keys_from_seed
 
 Seed = int | Sequence[int | None] | None
@@ -134,7 +134,7 @@ class Batch:
 
     def endings(self, rows: Array) -> dict[str, Array]:
         """The info of finished games."""
-        states = self.states.take(rows)
+        states = take_states(self.states, rows)
         return self.game.family.endings(states) | {"illegal_action": states["forfeited"].copy()}
 
     def draw(self, row: int) -> str:
@@ -220,7 +220,9 @@ class Batch:
 
     def _start(self, rows: Array) -> None:
         start = drivers.starter(self.game.family)
-        start(self.states, rows, self.dealers["deal"][rows], self.game_keys(rows))
+        deals = self.dealers["deal"][rows]
+        typed_keys = self.game_keys(rows) if TYPED_DECK in deals else np.empty(0, np.uint64)
+        start(self.states, rows, deals, typed_keys)
 
 
 def solitaire_batch(

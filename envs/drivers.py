@@ -8,7 +8,7 @@ import numpy as np
 from pyragym.envs.deals import TYPED_DECK, shuffle, training_deal
 from pyragym.envs.encoding import Encoding
 from pyragym.envs.family import Family
-from pyragym.envs.intrinsics import has_bit, overwrite
+from pyragym.envs.intrinsics import has_bit, overwrite, prefetch
 from pyragym.envs.jit import Array, State, States, entry, inline
 from pyragym.envs.streams import below, draw
 
@@ -98,6 +98,7 @@ def advancer(family: Family, encoding: Encoding) -> Callable[..., int]:
                     return row
         for row in range(len(states)):
             state, action = states[row], actions[row]
+            prefetch(states[min(row + 1, len(states) - 1)])  # a batch of tables outgrows the cache
             if state.legal == 0:
                 rules.start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
             elif has_bit(state.legal, action):

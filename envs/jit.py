@@ -79,3 +79,9 @@ def _prune(folder: Path, prefix: str, digest: str) -> None:
 def copy_states(states: States) -> States:
     """Copy as bytes: NumPy copies records field by field, over ten times more slowly."""
     return states.view(np.uint8).copy().view(states.dtype)
+
+
+def take_states(states: States, rows: Array) -> States:
+    """Copy some rows, as bytes for the same reason."""
+    as_bytes = states.view(np.uint8).reshape(len(states), states.itemsize)
+    return as_bytes[rows].reshape(-1).view(states.dtype)

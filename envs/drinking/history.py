@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.drinking.state import DRUNK, OUTCOMES
-from pyragym.envs.jit import Array, State, States
+from pyragym.envs.drinking.payoffs import title_share
+from pyragym.envs.drinking.state import DRUNK, FLIPS, OUTCOMES, SEATS
+from pyragym.envs.intrinsics import scratch
+from pyragym.envs.jit import Array, State, States, entry
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",
@@ -40,11 +42,24 @@ def turns(state: State) -> list[Turn]:
 
 def endings(states: States) -> dict[str, Array]:
     """Totals and titles, with a column a seat. A forfeited game awards no title."""
-    players = states["players"].max(initial=0)
-    bluffs_that_worked = ((states["outcomes"] == DRUNK) & states["lacked"]).sum(axis=(1, 3))
-    counts = (states["given"], states["drunk"], bluffs_that_worked, states["calls_won"])
-    result = {name: states[name][:, :players].astype(int) for name in ("given", "drunk")}
-    for title, count in zip(TITLE_NAMES, counts, strict=True):
-        leads = (count == count.max(axis=1, keepdims=True)) & (count > 0)
-        result[title] = leads[:, :players] & ~states["forfeited"][:, None]
-    return result
+    shape = (len(states), states["players"].max(initial=0))
+    totals, titles = np.zeros((2, *shape), np.int64), np.zeros((len(TITLE_NAMES), *shape), np.bool_)
+    _tally(states, totals, titles)
+    return {"given": totals[0], "drunk": totals[1], **dict(zip(TITLE_NAMES, titles, strict=True))}
+
+
+@entry()
+def _tally(states: States, totals: Array, titles: Array) -> None:
+    for row in range(len(states)):
+        state, bluffs_that_worked = states[row], scratch(SEATS, np.int16)
+        for seat in range(state.players):
+            totals[0, row, seat], totals[1, row, seat] = state.given[seat], state.drunk[seat]
+            for flip in range(FLIPS):
+                for claim in range(state.claims_per_card):
+                    was_drunk = state.outcomes[flip, seat, claim] == DRUNK
+                    bluffs_that_worked[seat] += was_drunk * state.lacked[flip, seat, claim]
+        for seat in range(0 if state.forfeited else state.players):
+            titles[0, row, seat] = title_share(state.given, seat) > 0
+            titles[1, row, seat] = title_share(state.drunk, seat) > 0
+            titles[2, row, seat] = title_share(bluffs_that_worked, seat) > 0
+            titles[3, row, seat] = title_share(state.calls_won, seat) > 0

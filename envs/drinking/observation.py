@@ -22,6 +22,7 @@ from pyragym.envs.drinking.state import (
     SLOTS,
 )
 from pyragym.envs.encoding import Encoding, Field, offsets
+from pyragym.envs.intrinsics import copy_by_rank
 from pyragym.envs.jit import Array, State, inline, kernel
 
 _MOST_CAP = 10
@@ -140,10 +141,11 @@ def unaccounted(state: State, seat: int, rank: int) -> int:
 
 @inline
 def write_compact(state: State, seat: int, out: Array) -> None:
+    seat &= SEATS - 1  # tells the compiler that it is not negative, so indexing needs no check
     _write_table(state, seat, out)
-    for steps in range(state.players):
+    for steps in range(min(state.players, SEATS)):
         first = _TABLE_SIZE + steps * _SEAT_SIZE
-        _write_seat(state, seat, seat_after(state, seat, steps), out[first : first + _SEAT_SIZE])
+        _write_seat(state, seat, seat_after(state, seat, steps) & (SEATS - 1), out, first)
 
 
 @kernel
@@ -181,34 +183,32 @@ def _write_table(state: State, seat: int, out: Array) -> None:
         out[_CLAIMER + 2] = state.claims[state.turn]
         out[_CLAIMER + 3] = state.proofs[state.turn]
         out[_CLAIMER + 4] = state.times_caught[state.turn]
-    for index in range(RANKS):
-        out[_FLIPPED + index] = state.flipped[index + 1]
-        out[_DISCARDED + index] = state.discarded[index + 1]
-        out[_COUNTED + index] = state.counted[index + 1]
+    copy_by_rank(out, _FLIPPED, state.flipped)
+    copy_by_rank(out, _DISCARDED, state.discarded)
+    copy_by_rank(out, _COUNTED, state.counted)
 
 
 @inline
-def _write_seat(state: State, observer: int, seat: int, out: Array) -> None:
-    out[_SEATED] = 1
-    out[_IS_CLAIMER] = (seat == state.turn) & (state.phase < CONTINUING)
-    out[_IS_TARGET] = (seat == state.target) & (RESPONDING <= state.phase <= SHOWING)
-    out[_GIVEN] = state.given[seat]
-    out[_DRUNK] = state.drunk[seat]
-    out[_GAVE_ME] = state.sips[seat, observer]
-    out[_FROM_ME] = state.sips[observer, seat]
-    out[_CLAIMS] = state.claims[seat]
-    out[_PROOFS] = state.proofs[seat]
-    out[_TIMES_CAUGHT] = state.times_caught[seat]
-    out[_RESPONSES] = state.responses[seat]
-    out[_CALLS] = state.calls[seat]
-    out[_CALLS_WON] = state.calls_won[seat]
+def _write_seat(state: State, observer: int, seat: int, out: Array, first: int) -> None:
+    out[first + _SEATED] = 1
+    out[first + _IS_CLAIMER] = (seat == state.turn) & (state.phase < CONTINUING)
+    out[first + _IS_TARGET] = (seat == state.target) & (RESPONDING <= state.phase <= SHOWING)
+    out[first + _GIVEN] = state.given[seat]
+    out[first + _DRUNK] = state.drunk[seat]
+    out[first + _GAVE_ME] = state.sips[seat, observer]
+    out[first + _FROM_ME] = state.sips[observer, seat]
+    out[first + _CLAIMS] = state.claims[seat]
+    out[first + _PROOFS] = state.proofs[seat]
+    out[first + _TIMES_CAUGHT] = state.times_caught[seat]
+    out[first + _RESPONSES] = state.responses[seat]
+    out[first + _CALLS] = state.calls[seat]
+    out[first + _CALLS_WON] = state.calls_won[seat]
     for slot in range(SLOTS):
-        out[_LAST_SHOWN + slot] = rank_of(state.last_shown[seat, slot])
-    for index in range(RANKS):
-        out[_KNOWN_HELD + index] = state.known_held[seat, index + 1]
-        out[_CLAIMED + index] = state.claimed[seat, index + 1]
-        out[_PASSED + index] = state.passed[seat, index + 1]
-        out[_CAUGHT + index] = state.caught[seat, index + 1]
+        out[first + _LAST_SHOWN + slot] = rank_of(state.last_shown[seat, slot])
+    copy_by_rank(out, first + _KNOWN_HELD, state.known_held[seat])
+    copy_by_rank(out, first + _CLAIMED, state.claimed[seat])
+    copy_by_rank(out, first + _PASSED, state.passed[seat])
+    copy_by_rank(out, first + _CAUGHT, state.caught[seat])
 
 
 ENCODINGS = (

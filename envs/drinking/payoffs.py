@@ -40,12 +40,12 @@ def pay(state: State) -> None:
             state.rewards[seat] = total - state.paid[seat]
             state.paid[seat] = total
         elif state.phase == OVER:
-            king = _title_share(state.given, seat)
-            state.rewards[seat] = king - _title_share(state.drunk, seat)
+            king = title_share(state.given, seat)
+            state.rewards[seat] = king - title_share(state.drunk, seat)
 
 
 @kernel
-def _title_share(counts: Array, seat: int) -> float:
+def title_share(counts: Array, seat: int) -> float:
     holders = 0
     for count in counts:
         if count > counts[seat]:
