@@ -35,27 +35,25 @@ def median_rate(step: Callable[[Array], Array], masks: Array) -> float:
     return statistics.median(rates[1:])  # the first round compiles
 
 
-def solitaire_rate(game: str, observation: str) -> float:
-    envs = gym.make_vec(pyragym.ENV_IDS[game], num_envs=BATCH, observation=observation)
+def rate(game: str, observation: str, autoreset_mode: str) -> float:
+    settings = {"num_envs": BATCH, "observation": observation, "autoreset_mode": autoreset_mode}
+    if pyragym.make_game(game).is_solitaire:
+        envs = gym.make_vec(pyragym.ENV_IDS[game], **settings)
+    else:
+        envs = pyragym.make_tables(game, **settings)
     _, info = envs.reset(seed=0)
     return median_rate(lambda actions: envs.step(actions)[4]["action_mask"], info["action_mask"])
-
-
-def table_rate(game: str, observation: str) -> float:
-    tables = pyragym.make_tables(game, num_envs=BATCH, observation=observation)
-    _, info = tables.reset(seed=0)
-    return median_rate(lambda actions: tables.step(actions)[4]["action_mask"], info["action_mask"])
 
 
 def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(f"millions of steps a second, batch of {BATCH:,}, median of {REPEATS}")
-    print(f"{'game':16}{'compact':>9}{'float':>9}")
+    print(f"{'game':16}{'reset':10}{'compact':>9}{'float':>9}")
     for game in ("tripeaks", "pyramid", "drinking-bluff", "drinking-quick"):
-        measure = solitaire_rate if pyragym.make_game(game).is_solitaire else table_rate
-        rates = [measure(game, observation) for observation in ("compact", "float")]
-        print(f"{game:16}" + "".join(f"{rate / 1e6:9.2f}" for rate in rates))
+        for mode in ("NextStep", "SameStep"):
+            rates = [rate(game, observation, mode) for observation in ("compact", "float")]
+            print(f"{game:16}{mode:10}" + "".join(f"{each / 1e6:9.2f}" for each in rates))
 
 
 if __name__ == "__main__":

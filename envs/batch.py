@@ -110,7 +110,7 @@ class Batch:
         """Play one action in each game. A game that was already over is dealt anew instead."""
         actions = self.check_actions(actions)
         transition = Transition(
-            np.zeros(self._observation_shape, self.encoding.dtype),
+            np.empty(self._observation_shape, self.encoding.dtype),
             np.empty(self._mask_shape, np.int8),
             np.empty(self._reward_shape),
             np.empty(self.size, np.bool_),

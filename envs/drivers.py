@@ -105,7 +105,10 @@ def advancer(family: Family, encoding: Encoding) -> Callable[..., int]:
                 rules.step(state, action)
             else:
                 rules.forfeit(state)
-            write(state, int(state.seat), out[row])
+            observation = out[row]
+            for index in range(len(observation)):  # here, so that it passes through the cache once
+                observation[index] = 0
+            write(state, int(state.seat), observation)
             _write_mask(state.legal, action_count, masks[row])
             for seat in range(rewards.shape[1]):
                 rewards[row, seat] = state.rewards[seat]

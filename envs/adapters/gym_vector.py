@@ -81,7 +81,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
 
 
 def _final_info(endings: dict[str, Array], ended: Array) -> Info:
-    final = np.full(len(ended), None, object)
+    final = np.empty(len(ended), object)  # all None
     for row, observation in zip(np.flatnonzero(ended), endings.pop("observation"), strict=True):
         final[row] = observation
     return {
@@ -94,9 +94,9 @@ def _final_info(endings: dict[str, Array], ended: Array) -> Info:
 
 def _spread(endings: dict[str, Array], ended: Array) -> Info:
     """Gymnasium's form: a value for every env, and a `_key` that says which of them count."""
-    info = {}
+    info, rows = {}, ended.nonzero()[0]
     for key, values in endings.items():
-        info[key] = np.zeros((len(ended), *values.shape[1:]), values.dtype)
-        info[key][ended] = values
+        info[key] = column = np.zeros((len(ended), *values.shape[1:]), values.dtype)
+        column[rows] = values
         info[f"_{key}"] = ended.copy()
     return info
