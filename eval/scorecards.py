@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.envs.drinking import history, rules
+from pyragym.envs.drinking.payoffs import flip_count
 from pyragym.envs.drinking.state import DRUNK, FLIPS, PASSED, PROVED
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
@@ -71,7 +72,7 @@ def _count_solitaire(game: Game, states: States, _seat: int) -> Counts:
 
 
 def _count_seat(game: Game, states: States, seat: int) -> Counts:
-    flip_rows = [rules.row_of(states[0], flip) for flip in range(_flip_count(game))]
+    flip_rows = [rules.row_of(states[0], flip) for flip in range(flip_count(states[0]))]
 
     def by_row(events: Array) -> Array:
         by_flip = events.reshape(len(states), FLIPS, -1).sum(axis=(0, 2))
@@ -86,7 +87,3 @@ def _count_seat(game: Game, states: States, seat: int) -> Counts:
         "responses": by_row(faced),
         "calls": by_row(faced & (outcomes >= PROVED)),
     }
-
-
-def _flip_count(game: Game) -> int:
-    return sum(range(game.options["rows"] + 1))

@@ -6,6 +6,7 @@ from pyragym.agents.features import MoveFeatures
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid import features as plain
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
+from pyragym.agents.symmetry import is_mirror_first, mirror_table
 from pyragym.envs.cards import KING, rank_of
 from pyragym.envs.encoding import Field, offsets
 from pyragym.envs.intrinsics import (
@@ -21,9 +22,7 @@ from pyragym.envs.pyramid import rules
 from pyragym.envs.solitaire import ALL_SLOTS, SLOTS
 
 _BLOCKERS = rules.LAYOUT.blockers
-_MIRROR = np.array(
-    [row * (row + 1) // 2 + row - column for row in range(rules.ROWS) for column in range(row + 1)]
-)
+_MIRROR = mirror_table(range(1, rules.ROWS + 1))
 _SLOT_KINDS = 6  # a king, or by how well the stock and the top of the waste can serve the rank
 _FIELDS = (
     Field("summary", plain.FEATURES.size),
@@ -64,15 +63,11 @@ def write_features(view: State, action: int, out: Array) -> None:
 @kernel
 def _describe_slots(after: State, census: Array, kinds: Array, out: Array) -> None:
     remaining = after.remaining & ALL_SLOTS
-    mirrored, slots = 0, remaining
-    while slots:
-        mirrored |= 1 << _MIRROR[lowest_bit(slots)]
-        slots = without_lowest(slots)
-    slots = remaining
+    is_mirrored, slots = is_mirror_first(_MIRROR, remaining), remaining
     while slots:
         slot = lowest_bit(slots)
         rank = rank_of(after.cards[slot])
-        shown_as = _MIRROR[slot] if mirrored < remaining else slot
+        shown_as = _MIRROR[slot] if is_mirrored else slot
         out[_SLOTS + shown_as * _SLOT_KINDS + kinds[rank]] = 1
         slots = without_lowest(slots)
         partners = census[KING - rank] & slots & ~_BLOCKERS[slot]

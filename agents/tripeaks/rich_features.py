@@ -7,6 +7,7 @@ the layout in whichever of its two mirror images comes first.
 import numpy as np
 
 from pyragym.agents.features import MoveFeatures
+from pyragym.agents.symmetry import is_mirror_first, mirror_table
 from pyragym.agents.tripeaks import features as plain
 from pyragym.envs.cards import KING, rank_of
 from pyragym.envs.encoding import Field, offsets
@@ -23,8 +24,7 @@ from pyragym.envs.solitaire import SLOTS
 from pyragym.envs.tripeaks import rules
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER
 
-_ROWS = (range(3), range(3, 9), range(9, 18), range(18, 28))
-_MIRROR = np.array([slot for row in _ROWS for slot in reversed(row)])
+_MIRROR = mirror_table((3, 6, 9, 10))
 _COVERS = rules.LAYOUT.covers
 
 _SLOT_KINDS = 8  # under two cards, under one, turning, in the best run, or face up by 4 supplies
@@ -66,19 +66,10 @@ def _beside(by_rank: Array, wrap: int, rank: int) -> int:
     return int(by_rank[LOWER[wrap, rank]] + by_rank[HIGHER[wrap, rank]])
 
 
-@inline
-def _is_mirror_first(remaining: int) -> bool:
-    mirrored, slots = 0, remaining
-    while slots:
-        mirrored |= 1 << _MIRROR[lowest_bit(slots)]
-        slots = without_lowest(slots)
-    return mirrored < remaining
-
-
 @kernel
 def _describe_slots(after: State, played: int, face_up: Array, unseen: Array, out: Array) -> None:
     wrap, left, slots = int(after.wrap), after.remaining & ~played, 1 * after.remaining
-    is_mirrored = _is_mirror_first(left)
+    is_mirrored = is_mirror_first(_MIRROR, left)
     while slots:
         slot = lowest_bit(slots)
         rank = rank_of(after.cards[slot])
