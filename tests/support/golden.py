@@ -1,0 +1,96 @@
+"""Golden playthroughs, which no change of speed or style may alter.
+
+To record a new preset's: PYTHONPATH=tests python -m support.golden PRESET
+"""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+
+import pyragym
+from pyragym.agents.families import ENCODING_VERSIONS
+from pyragym.agents.network import NetworkAgent
+from pyragym.envs.streams import draw
+from pyragym.eval.matches import play_deals
+from support.networks import random_network
+
+FOLDER = Path(__file__).parents[1] / "golden"
+ENVS, STEPS = 16, 150
+
+
+def _feed(digest, value):
+    if isinstance(value, dict):
+        for key in sorted(value):
+            digest.update(key.encode())
+            _feed(digest, value[key])
+    elif isinstance(value, tuple) or getattr(value, "dtype", None) == np.dtype(object):
+        for part in value:
+            _feed(digest, part)
+    elif value is not None:
+        digest.update(str(np.asarray(value).dtype).encode() + np.asarray(value).tobytes())
+
+
+def _choose(masks, turn):
+    """A legal action a row, by our own streams, which no NumPy version can change."""
+    bits = draw(np.full(1, turn, np.uint64), np.arange(masks.size)).reshape(masks.shape)
+    return np.where(masks, bits | np.uint64(1), 0).argmax(axis=-1)
+
+
+def _batch_digest(game, observation, mode):
+    settings = {"num_envs": ENVS, "observation": observation, "autoreset_mode": mode}
+    if game.is_solitaire:
+        envs = gym.make_vec(pyragym.ENV_IDS[game.family.name], preset=game.preset, **settings)
+    else:
+        envs = pyragym.make_tables(game, **settings)
+    digest, result = hashlib.sha256(), envs.reset(seed=1)
+    for turn in range(STEPS):
+        _feed(digest, result)
+        actions = _choose(result[-1]["action_mask"], turn)
+        if turn % 50 == 9:
+            actions[0] = result[-1]["action_mask"][0].argmin()  # an illegal one
+        result = envs.step(actions)
+    return digest.hexdigest()[:16]
+
+
+def _one_game(game):
+    env, digest, moves = pyragym.make_env(game).unwrapped, hashlib.sha256(), []
+    result, terminated = env.reset(seed=1, options={"deal": 1}), False
+    while not terminated:
+        action = _choose(result[-1]["action_mask"], len(moves)).item()
+        moves.append(env.legal_moves()[action])
+        result = env.step(action)
+        terminated = result[2]
+        _feed(digest, result)
+    return {"deck": env.deck, "moves": ", ".join(moves), "digest": digest.hexdigest()[:16]}
+
+
+def _agent_digest(game, agent):
+    played, digest = play_deals(game, [agent] * game.players, range(200), 0), hashlib.sha256()
+    _feed(digest, (played.payoffs, played.states["moves"], game.family.endings(played.states)))
+    return digest.hexdigest()[:16]
+
+
+def record(preset):
+    game = pyragym.make_game(preset)
+    agents = {name: pyragym.make_agent(name, game) for name in ("random", "tips")}
+    for encoding in range(1, ENCODING_VERSIONS[game.family.name] + 1):
+        network = random_network(game, encoding=encoding)
+        agents[f"network {encoding}"] = NetworkAgent("network", game, network)
+    return {
+        "deal 1": _one_game(game),
+        "batches": {
+            f"{observation} {mode}": _batch_digest(game, observation, mode)
+            for observation in ("float", "compact")
+            for mode in ("NextStep", "SameStep")
+        },
+        "agents": {name: _agent_digest(game, agent) for name, agent in agents.items()},
+    }
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        (FOLDER / f"{name}.json").write_text(json.dumps(record(name), indent=2) + "\n")
