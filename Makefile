@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+PEERS ?= .peers
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 SOURCE := seeds envs agents eval train app
@@ -18,8 +19,10 @@ lint: install
 	$(BIN)/mypy -p pyragym
 	$(BIN)/lint-imports
 
-benchmark: install
-	$(BIN)/python benchmarks/batch_speed.py
+benchmark: install $(PEERS)/installed
+	$(BIN)/python benchmarks/env_speed.py $(PEERS)/bin/python
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/training_speed.py
 	$(BIN)/python benchmarks/solver_speed.py
 
 results: install
@@ -29,6 +32,12 @@ install: $(VENV)/installed
 
 clean:
 	rm -rf $(VENV) build *.egg-info
+
+# The benchmark's peers are never dependencies, so they get a venv of their own.
+$(PEERS)/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip --disable-pip-version-check --quiet install -r $<
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 import numpy as np
 
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import count_bits, nth_bit
-from pyragym.envs.jit import Array, State, States, entry, inline
+from pyragym.envs.intrinsics import count_bits, lowest_bit, nth_bit, without_lowest
+from pyragym.envs.jit import Array, Key, State, States, entry, inline
 from pyragym.envs.streams import below, draw, uniform
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
@@ -101,9 +101,17 @@ def sample(weights: Array, views: States, keys: Array) -> Array:
 @entry()
 def _sample(weights: Array, bits: Array, actions: Array) -> None:
     for row in range(len(weights)):
-        point = uniform(bits[row]) * weights[row].sum()
-        actions[row] = 0
-        for action in range(weights.shape[1]):
-            if weights[row, action] > 0 and point >= 0:
-                actions[row] = action
-                point -= weights[row, action]
+        actions[row] = sample_one(weights[row], (1 << weights.shape[1]) - 1, bits[row])
+
+
+@inline
+def sample_one(weights: Array, candidates: int, bits: Key) -> int:
+    total, chosen, actions = 0.0, 0, candidates
+    while actions:
+        total, actions = total + weights[lowest_bit(actions)], without_lowest(actions)
+    point = uniform(bits) * total
+    while candidates:
+        weight = weights[lowest_bit(candidates)]
+        chosen = lowest_bit(candidates) if (weight > 0) & (point >= 0) else chosen
+        point, candidates = point - weight, without_lowest(candidates)
+    return chosen

@@ -10,8 +10,8 @@ from pyragym.agents.tip_selection import select_tips
 from pyragym.envs.family import Family
 from pyragym.envs.games import Game
 
-_FEATURE_MODULES = {1: "features", 2: "rich_features"}  # by encoding version
-ENCODING_VERSIONS = {"pyramid": 2, "tripeaks": 2, "drinking": 1}  # the newest of each
+_FEATURE_MODULES = {1: "features", 2: "rich_features", 3: "fine_features"}  # by encoding version
+ENCODING_VERSIONS = {"pyramid": 2, "tripeaks": 3, "drinking": 1}  # the newest of each
 
 
 def family_module(family: Family, name: str) -> ModuleType:

@@ -13,14 +13,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyragym.agents.chance import deal_ranks, revealer, spread
 from pyragym.agents.families import family_module
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import judge_for
 from pyragym.agents.perceptron import sigmoid
-from pyragym.envs.cards import KING, RANKS
+from pyragym.envs.cards import RANKS
 from pyragym.envs.games import FAMILIES
 from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
-from pyragym.envs.jit import Array, State, States, entry, inline, kernel
+from pyragym.envs.jit import Array, State, States, entry, kernel
 
 NODE = np.dtype(
     [
@@ -48,11 +49,6 @@ def tree_size(budget: int) -> int:
     return 3 * budget + (_MOST_MOVES + 1) * (budget + RANKS**2)
 
 
-@inline
-def _spread(value: float) -> float:
-    return float(np.sqrt(max(value * (1 - value), 0.0)))
-
-
 @kernel
 def _settle_outcome(tree: Array, index: int) -> None:
     """The player takes the best move, and its close rivals stay worth a look."""
@@ -60,7 +56,7 @@ def _settle_outcome(tree: Array, index: int) -> None:
     node.value = node.urgency = 0.0
     for child in range(node.first_child, node.first_child + node.children):
         node.value = max(node.value, tree[child].value)
-    doubt = _DOUBT * _spread(node.value) + 1e-12
+    doubt = _DOUBT * spread(node.value) + 1e-12
     for child in range(node.first_child, node.first_child + node.children):
         urgency = tree[child].urgency * np.exp((tree[child].value - node.value) / doubt)
         if urgency > node.urgency:
@@ -86,36 +82,16 @@ def _leader(tree: Array) -> tuple[int, bool]:
             best, runner_up = child, tree[best].value
         else:
             runner_up = max(runner_up, tree[child].value)
-    doubt = _DOUBT * _spread(root.value)
+    doubt = _DOUBT * spread(root.value)
     is_clear = root.value - runner_up > _CLEAR_LEAD * doubt or doubt < _LEAST_STAKE
     return tree[best].label, is_clear or root.urgency == 0
-
-
-@kernel
-def _deal(state: State, places: int, ranks: int) -> float:
-    """Put ranks, given as digits, into unseen places. Returns the chance of just those."""
-    left, taken, chance = 0, 0, 1.0
-    for rank in range(1, KING + 1):
-        left += state.unseen[rank]
-    while places:
-        rank = ranks % RANKS + 1
-        chance *= max(state.unseen[rank] - (taken >> 4 * rank & 15), 0) / left
-        state.cards[lowest_bit(places)] = 4 * rank
-        left, taken = left - 1, taken + (1 << 4 * rank)
-        places, ranks = without_lowest(places), ranks // RANKS
-    return chance
 
 
 @functools.cache
 def thinker(features: MoveFeatures) -> Callable[..., None]:
     family, judge = FAMILIES[features.family], judge_for(features)
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
-
-    @kernel
-    def revealed_by(view: State, action: int) -> int:
-        after = copy_of(view)
-        rules.step(after, action)
-        return int(rules.seen_places(after) & ~rules.seen_places(view))
+    revealed_by = revealer(family)
 
     @kernel
     def add_moves(
@@ -137,7 +113,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
             leaf.label, leaf.parent, leaf.children = action, outcome, 0
             leaf.value = sigmoid(judge(view, action, parameters, widths, units))
             cost = RANKS ** count_bits(revealed_by(view, action))
-            leaf.urgency = (_spread(leaf.value) + 1e-6) / cost
+            leaf.urgency = (spread(leaf.value) + 1e-6) / cost
             node.children += 1
             legal = without_lowest(legal)
         if node.children:
@@ -158,7 +134,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
         state, move = copy_of(view), 1 * tree[0].next
         while tree[move].children:
             outcome = tree[tree[move].next]
-            _deal(state, revealed_by(state, tree[move].label), outcome.label)
+            deal_ranks(state, revealed_by(state, tree[move].label), outcome.label)
             rules.step(state, tree[move].label)
             move = outcome.next
         leaf, judged = tree[move], 0
@@ -169,13 +145,13 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
         else:
             leaf.first_child = size
             for ranks in range(ways):
-                chance = _deal(state, places, ranks)
+                chance = deal_ranks(state, places, ranks)
                 if chance:
                     tree[size].chance, tree[size].label, tree[size].parent = chance, ranks, move
                     size, leaf.children = size + 1, leaf.children + 1
             for child in range(leaf.first_child, leaf.first_child + leaf.children):
                 after = copy_of(state)
-                _deal(after, places, tree[child].label)
+                deal_ranks(after, places, tree[child].label)
                 rules.step(after, leaf.label)
                 judged += add_moves(tree, child, size + judged, after, parameters, widths, units)
             _settle_move(tree, move)

@@ -14,10 +14,12 @@ from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import Array, take_states
+from pyragym.envs.jit import Array, States
 from pyragym.envs.streams import draw, keys_from_seed
 
 Seed = int | Sequence[int | None] | None
+
+_NO_KEYS = np.empty(0, np.uint64)
 
 
 class Transition(NamedTuple):
@@ -25,6 +27,14 @@ class Transition(NamedTuple):
     masks: Array
     rewards: Array  # a column a seat
     ended: Array
+
+
+class Finished(NamedTuple):
+    """The games that ended in a step."""
+
+    rows: Array
+    observations: Array  # their last, one for each of `rows`
+    info: dict[str, Array]  # a value for every row of the batch
 
 
 class Snapshot(NamedTuple):
@@ -55,6 +65,7 @@ class Batch:
         self.dealers["key"] = keys_from_seed(None, self.size)
         self.suite = np.empty(0, np.int64)  # the deals to draw from; empty for all training deals
         self.has_begun = False
+        self._no_states = game.blank_states(0)
         self._observation_shape = (self.size, self.encoding.size)
         self._mask_shape = (self.size, game.action_count)
         self._reward_shape = (self.size, game.players)
@@ -81,25 +92,8 @@ class Batch:
             self.dealers["deal"][rows] = deals[rows]
         if deck is not None:
             self.states["cards"][rows] = deck
-        self._start(rows)
+        self._start(rows, typed=deck is not None)
         self.has_begun = True
-
-    def step_and_restart(self, actions: Any) -> tuple[Transition, dict[str, Array]]:
-        """Step, and deal a new game at once wherever one ends.
-
-        Also returns the endings of those games, with their last "observation" and "action_mask".
-        """
-        with self.all_or_nothing():
-            transition = self.step(actions)
-            rows = np.flatnonzero(transition.ended)
-            if len(rows) == 0:
-                return transition, {}
-            observations, masks = transition.observations, transition.masks
-            last = {"observation": observations[rows], "action_mask": masks[rows]}
-            endings = self.endings(rows) | last
-            self.restart(rows)
-        observations[rows], masks[rows] = self.observe(rows)
-        return transition, endings
 
     def restart(self, rows: Array) -> None:
         """Give each of these rows its next deal."""
@@ -108,6 +102,34 @@ class Batch:
 
     def step(self, actions: Any) -> Transition:
         """Play one action in each game. A game that was already over is dealt anew instead."""
+        return self._advance(actions, self._no_states)
+
+    def step_and_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
+        """Step, and deal a new game at once wherever one ends."""
+        if type(self).step is not Batch.step:
+            return self._step_then_restart(actions)
+        states = np.empty(self.size, self.states.dtype)
+        transition = self._advance(actions, states)
+        rows = transition.ended.nonzero()[0]
+        if len(rows) == 0:
+            return transition, None
+        order, endings = np.arange(len(rows)), self.game.family.endings
+        info = endings.spread(states, order, rows, self.size, self.game.players)
+        return transition, Finished(rows, self.game.observe(states, self.encoding, order)[0], info)
+
+    def _step_then_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
+        """The same in parts, for a batch with a `step` of its own."""
+        with self.all_or_nothing():
+            transition = self.step(actions)
+            rows = transition.ended.nonzero()[0]
+            if len(rows) == 0:
+                return transition, None
+            finished = Finished(rows, transition.observations[rows], self.endings(rows))
+            self.restart(rows)
+        transition.observations[rows], transition.masks[rows] = self.observe(rows)
+        return transition, finished
+
+    def _advance(self, actions: Any, finished: States) -> Transition:
         actions = self.check_actions(actions)
         transition = Transition(
             np.empty(self._observation_shape, self.encoding.dtype),
@@ -115,12 +137,18 @@ class Batch:
             np.empty(self._reward_shape),
             np.empty(self.size, np.bool_),
         )
-        advance = drivers.advancer(self.game.family, self.encoding)
-        refused = advance(
-            self.states, self.dealers, self.suite, actions, self.refuse_illegal, *transition
+        advance = drivers.advancer(self.game.family, self.encoding).call
+        count = advance(
+            self.states,
+            self.dealers,
+            self.suite,
+            actions,
+            self.refuse_illegal,
+            finished,
+            *transition,
         )
-        if refused != drivers.ALL_PLAYED:
-            raise self.refusal(refused, actions[refused])
+        if count < 0:
+            raise self.refusal(-1 - count, actions[-1 - count])
         return transition
 
     def observers(self, rows: Array) -> Array:
@@ -133,9 +161,9 @@ class Batch:
         return self.game.observe(self.states, self.encoding, rows, self.observers(rows))
 
     def endings(self, rows: Array) -> dict[str, Array]:
-        """The info of finished games."""
-        states = take_states(self.states, rows)
-        return self.game.family.endings(states) | {"illegal_action": states["forfeited"].copy()}
+        """The info of the finished games in `rows`, with zeros for the other rows."""
+        endings = self.game.family.endings
+        return endings.spread(self.states, rows, rows, self.size, self.game.players)
 
     def draw(self, row: int) -> str:
         self.require_begun()
@@ -176,7 +204,7 @@ class Batch:
             raise UserError(f"actions must be whole numbers, not {given.dtype}")
         if given.shape != (self.size,):
             raise UserError(f"actions must have the shape ({self.size},), not {given.shape}")
-        return given.astype(np.int64)
+        return given.astype(np.int64)  # a copy, so contiguous and writable too
 
     def refusal(self, row: int, action: int) -> UserError:
         where = f" in env {row}" if self.size > 1 else ""
@@ -218,10 +246,10 @@ class Batch:
         keys: Array = draw(~dealers["key"], dealers["games"])
         return keys
 
-    def _start(self, rows: Array) -> None:
+    def _start(self, rows: Array, typed: bool = False) -> None:
         start = drivers.starter(self.game.family)
         deals = self.dealers["deal"][rows]
-        typed_keys = self.game_keys(rows) if TYPED_DECK in deals else np.empty(0, np.uint64)
+        typed_keys = self.game_keys(rows) if typed else _NO_KEYS
         start(self.states, rows, deals, typed_keys)
 
 

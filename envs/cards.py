@@ -27,7 +27,7 @@ _Cards = TypeVar("_Cards", int, Array)
 
 @inline
 def rank_of(card: _Cards) -> _Cards:
-    return card >> 2
+    return card >> 2 & 15  # the mask shows the compiler that this index is never negative
 
 
 def card_name(card: int) -> str:

@@ -9,10 +9,11 @@ from pyragym.envs.deals import TYPED_DECK, shuffle, training_deal
 from pyragym.envs.encoding import Encoding
 from pyragym.envs.family import Family
 from pyragym.envs.intrinsics import has_bit, overwrite, prefetch
-from pyragym.envs.jit import Array, State, States, entry, inline
+from pyragym.envs.jit import Array, Direct, State, States, entry, inline, kernel
+from pyragym.envs.lanes import write_bits
 from pyragym.envs.streams import below, draw
 
-ALL_PLAYED = -1
+REFUSED, PLAYED, ENDED = range(3)  # what became of one action
 
 # Each env's own stream of deals.
 DEALER = np.dtype([("key", np.uint64), ("games", np.int64), ("deal", np.int64)], align=True)
@@ -26,12 +27,6 @@ def next_deal(dealer: State, suite: Array) -> int:
     dealer.games += 1
     dealer.deal = deal
     return deal
-
-
-@inline
-def _write_mask(legal: int, actions: int, out: Array) -> None:
-    for action in range(actions):
-        out[action] = (legal >> action) & 1
 
 
 @entry()
@@ -56,23 +51,76 @@ def starter(family: Family) -> Callable[[States, Array, Array, Array], None]:
 
 
 @functools.cache
+def _shower(family: Family, encoding: Encoding) -> Callable[[State, int, Array, Array], None]:
+    write, size, action_count = encoding.write, encoding.size, family.rules.ACTIONS
+
+    @kernel
+    def show(state: State, seat: int, out: Array, mask: Array) -> None:
+        for index in range(size):  # here, so that the row passes through the cache once
+            out[index] = 0
+        write(state, seat, out)
+        # The acting seat's mask could give its hand away, so an idle seat's is empty.
+        write_bits(mask, 0, action_count, state.legal if seat == state.seat else 0)
+
+    return show
+
+
+@functools.cache
 def observer(family: Family, encoding: Encoding) -> Callable[..., None]:
-    write, action_count = encoding.write, family.rules.ACTIONS
+    show = _shower(family, encoding)
 
     @entry(family.name, encoding.name)
     def observe(states: States, rows: Array, seats: Array, out: Array, masks: Array) -> None:
         for index in range(len(rows)):
-            state, seat = states[rows[index]], seats[index]
-            write(state, seat, out[index])
-            # The acting seat's mask could give its hand away, so an idle seat's is empty.
-            _write_mask(state.legal if seat == state.seat else 0, action_count, masks[index])
+            show(states[rows[index]], seats[index], out[index], masks[index])
 
     return observe
 
 
 @functools.cache
-def advancer(family: Family, encoding: Encoding) -> Callable[..., int]:
-    rules, write, action_count = family.rules, encoding.write, family.rules.ACTIONS
+def single_observer(family: Family, encoding: Encoding) -> Direct:
+    show = _shower(family, encoding)
+
+    @entry(family.name, encoding.name)
+    def observe_one(states: States, seat: int, out: Array, mask: Array) -> None:
+        show(states[0], seat, out, mask)
+
+    return Direct(observe_one)
+
+
+@inline
+def _is_refused(state: State, action: int, action_count: int, refuse_illegal: bool) -> bool:
+    if not 0 <= action < action_count:
+        return bool(state.legal)
+    return bool(refuse_illegal and state.legal != 0 and not has_bit(state.legal, action))
+
+
+@functools.cache
+def single_stepper(family: Family) -> Direct:
+    rules, action_count = family.rules, family.rules.ACTIONS
+
+    @entry(family.name)
+    def step_one(states: States, action: int, refuse_illegal: bool) -> tuple[int, int, float]:
+        """Returns what became of the action, the next seat to act, and the largest |reward|."""
+        state = states[0]
+        if _is_refused(state, action, action_count, refuse_illegal):
+            return REFUSED, 0, 0.0
+        if has_bit(state.legal, action):
+            rules.step(state, action)
+        else:
+            rules.forfeit(state)
+        largest = 0.0
+        for reward in state.rewards:
+            largest = max(largest, abs(reward))
+        return PLAYED if state.legal else ENDED, 1 * state.seat, largest
+
+    return Direct(step_one)
+
+
+@functools.cache
+def advancer(family: Family, encoding: Encoding) -> Direct:
+    rules, show, action_count = family.rules, _shower(family, encoding), family.rules.ACTIONS
+    is_solitaire = rules.STATE["rewards"].shape == (1,)
 
     @entry(family.name, encoding.name)
     def advance(
@@ -81,41 +129,44 @@ def advancer(family: Family, encoding: Encoding) -> Callable[..., int]:
         suite: Array,
         actions: Array,
         refuse_illegal: bool,
+        finished: States,
         out: Array,
         masks: Array,
         rewards: Array,
         ended: Array,
     ) -> int:
-        """One whole step of a batch, in which a finished game is dealt anew.
+        """One whole step of a batch, in which a game that was already over is dealt anew.
 
-        Returns ALL_PLAYED, or else the row of a refused action, with nothing changed.
+        If `finished` has room, a game that ends is moved there and dealt anew at once.
+        Returns how many ended, or else -1 - the row of a refused action, with nothing changed.
         """
         for row in range(len(states)):
-            action = actions[row]
-            if refuse_illegal or not 0 <= action < action_count:
-                legal = states[row].legal
-                if legal and not (0 <= action < action_count and has_bit(legal, action)):
-                    return row
+            if _is_refused(states[row], actions[row], action_count, refuse_illegal):
+                return -1 - row
+        count = 0
         for row in range(len(states)):
             state, action = states[row], actions[row]
-            prefetch(states[min(row + 1, len(states) - 1)])  # a batch of tables outgrows the cache
-            if state.legal == 0:
-                rules.start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
-            elif has_bit(state.legal, action):
+            prefetch(states[min(row + 2, len(states) - 1)])  # a batch of tables outgrows the cache
+            was_over = state.legal == 0
+            if has_bit(state.legal, action & 63):
                 rules.step(state, action)
-            else:
+            elif not was_over:
                 rules.forfeit(state)
-            observation = out[row]
-            for index in range(len(observation)):  # here, so that it passes through the cache once
-                observation[index] = 0
-            write(state, int(state.seat), observation)
-            _write_mask(state.legal, action_count, masks[row])
-            for seat in range(rewards.shape[1]):
-                rewards[row, seat] = state.rewards[seat]
-            ended[row] = state.legal == 0
-        return ALL_PLAYED
+            for seat in range(1 if is_solitaire else rewards.shape[1]):
+                rewards[row, seat] = 0.0 if was_over else state.rewards[seat]
+            ended[row] = False
+            if state.legal == 0:
+                if not was_over:
+                    ended[row] = True
+                    if len(finished):
+                        overwrite(finished[count], state)
+                    count += 1
+                if was_over or len(finished):
+                    rules.start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
+            show(state, 1 * state.seat, out[row], masks[row])
+        return count
 
-    return advance
+    return Direct(advance)
 
 
 @functools.cache

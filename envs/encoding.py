@@ -1,5 +1,6 @@
 """An observation as a list of named fields, which gives both its offsets and its space."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -31,7 +32,10 @@ class Encoding:
     fields: tuple[Field, ...]
     write: Callable[[State, int, Array], None]  # a kernel: (state, seat, zeroed row)
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.write)  # drivers are looked up by encoding, and the fields are many
+
+    @functools.cached_property
     def size(self) -> int:
         return sum(field.size for field in self.fields)
 

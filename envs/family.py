@@ -9,7 +9,8 @@ import numpy as np
 
 from pyragym.envs.cards import DECK_SIZE
 from pyragym.envs.encoding import Encoding
-from pyragym.envs.jit import Array, State, States
+from pyragym.envs.endings import Endings
+from pyragym.envs.jit import State
 from pyragym.envs.options import Option, Options
 
 
@@ -47,6 +48,6 @@ class Family:
     encodings: tuple[Encoding, ...]
     resolve: Callable[[str, Mapping[str, Any]], Options]  # (preset, changes) -> every option
     configure: Callable[[State, Options], None]  # write options into a blank state
-    endings: Callable[[States], dict[str, Array]]  # the info of finished games
+    endings: Endings
     draw: Callable[[State], str]  # a view as text
     action_name: Callable[[State, int], str]

@@ -34,7 +34,7 @@ class Game:
     def family(self) -> Family:
         return PRESETS[self.preset]
 
-    @property
+    @functools.cached_property
     def players(self) -> int:
         return int(self.options.get("players", 1))
 
@@ -126,7 +126,7 @@ class Game:
     ) -> tuple[Array, Array]:
         """Fresh observations and int8 masks, from states or views."""
         rows, seats = _rows_and_seats(states, rows, seats)
-        observations = np.zeros((len(rows), encoding.size), encoding.dtype)
+        observations = np.empty((len(rows), encoding.size), encoding.dtype)
         masks = np.empty((len(rows), self.action_count), np.int8)
         drivers.observer(self.family, encoding)(states, rows, seats, observations, masks)
         return observations, masks

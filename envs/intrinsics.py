@@ -9,7 +9,6 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.arrayobj import populate_array
 
-from pyragym.envs.cards import RANKS
 from pyragym.envs.jit import inline
 
 _CACHE_LINE, _BUSY_BYTES = 64, 1024
@@ -135,27 +134,6 @@ def _clear_from(_typing: Any, state: Any, first_byte: Any) -> Any:
     return types.none(state, types.intp), emit
 
 
-def _copy_by_rank(_typing: Any, out: Any, at: Any, counts: Any) -> Any:
-    """`copy_by_rank(out, at, counts)`: write the int8 `counts[1:14]` into `out` as vectors.
-
-    The compiler cannot rule out that the two overlap, so a loop would copy them one by one.
-    """
-
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        target = context.make_array(out)(context, builder, args[0]).data
-        source = context.make_array(counts)(context, builder, args[2]).data
-        narrow, wide = (ir.VectorType(context.get_data_type(a.dtype), 8) for a in (counts, out))
-        widen = builder.sitofp if isinstance(out.dtype, types.Float) else builder.sext
-        for first in (0, RANKS - 8):  # the two halves overlap
-            here = builder.gep(source, [cgutils.intp_t(first + 1)])
-            there = builder.gep(target, [builder.add(args[1], cgutils.intp_t(first))])
-            values = builder.load(builder.bitcast(here, narrow.as_pointer()), align=1, typ=narrow)
-            builder.store(widen(values, wide), builder.bitcast(there, wide.as_pointer()), 1)
-        return context.get_dummy_value()
-
-    return (types.none(out, types.intp, counts), emit) if counts.dtype == types.int8 else None
-
-
 def _prefetch(_typing: Any, state: Any) -> Any:
     """`prefetch(state)`: start loading the front of a record, where the busy fields are."""
 
@@ -171,7 +149,6 @@ def _prefetch(_typing: Any, state: Any) -> Any:
 
 
 prefetch = intrinsic(_prefetch)
-copy_by_rank = intrinsic(_copy_by_rank)
 clear_from = intrinsic(_clear_from)
 scratch = intrinsic(prefer_literal=True)(_scratch)
 raw_scratch = intrinsic(prefer_literal=True)(_raw_scratch)

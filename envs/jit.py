@@ -8,12 +8,14 @@ its variant and a hash of the sources that it can reach.
 import contextlib
 import functools
 import hashlib
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -58,6 +60,41 @@ def entry(*variant: str) -> Callable[[_Function], _Function]:
         return cast(_Function, compiled)
 
     return decorate
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once why a first run is slow. Numba sends no event for code loaded from its cache."""
+
+    has_spoken = False
+
+    def on_start(self, started: Any) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("pyragym.") and not self.has_spoken:
+            self.has_spoken = True
+            logging.getLogger("pyragym").warning(
+                "pyragym: compiling for first use; this takes seconds"
+            )
+
+    def on_end(self, _ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+class Direct:
+    """An entry, called without Numba's check of the argument types, which costs more than a step.
+
+    The first call fixes the types. Use it only on arrays of our own making.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        self._compiled = compiled
+        self.call: Callable[..., Any] = self._first_call
+
+    def _first_call(self, *arguments: Any) -> Any:
+        self.call = self._compiled.compile(tuple(map(numba.typeof, arguments)))
+        return self.call(*arguments)
 
 
 @functools.cache

@@ -9,7 +9,7 @@ from pyragym.envs import drivers
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import Array, States
+from pyragym.envs.jit import Array, States, take_states
 from pyragym.envs.policy import AgentFailure, Policy, check_answer, name_of
 from pyragym.envs.streams import draw
 
@@ -23,7 +23,7 @@ def seat_keys(game_keys: Array, players: int) -> Array:
 
 def first_indices(agents: Sequence[Policy]) -> Array:
     """One index for an agent that is in several seats, so that it is asked once for all of them."""
-    identities = [id(agent) for agent in agents]
+    identities = [getattr(agent, "identity", id(agent)) for agent in agents]
     return np.array([identities.index(identity) for identity in identities])
 
 
@@ -38,23 +38,26 @@ class Seating:
     def play(self, states: States, deals: Array, rows: Array, payoffs: Array) -> None:
         """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`."""
         legal, to_act = states["legal"], states["seat"]
-        step = drivers.stepper(self.game.family)
         while True:
             rows = rows[legal[rows] != 0]
             acting = self.occupants[rows, to_act[rows]]
             rows, acting = rows[acting != NOBODY], acting[acting != NOBODY]
             if len(rows) == 0:
                 return
-            actions = np.empty(len(rows), np.int64)
             for index in np.flatnonzero(np.bincount(acting)).tolist():
-                turns = acting == index
-                actions[turns] = self._ask(self.agents[index], states, deals, rows[turns])
-            step(states, rows, actions, payoffs)
+                agent, turns = self.agents[index], rows[acting == index]
+                if hasattr(
+                    agent, "play_turns"
+                ):  # one of ours, which keeps to views and legal moves
+                    agent.play_turns(states, turns, self.occupants, index, self.keys, payoffs)
+                else:
+                    actions = self._ask(agent, states, deals, turns)
+                    drivers.stepper(self.game.family)(states, turns, actions, payoffs)
 
     def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
         seats = states["seat"][rows]
         is_ceiling = getattr(agent, "sees_every_card", False)
-        views = states.take(rows) if is_ceiling else self.game.views(states, rows, seats)
+        views = take_states(states, rows) if is_ceiling else self.game.views(states, rows, seats)
         try:
             answer = agent.act(views, self.keys[rows, seats])
         except AgentFailure as failure:

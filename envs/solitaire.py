@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.family import state_dtype
-from pyragym.envs.jit import State, inline, kernel
+from pyragym.envs.jit import Array, State, inline, kernel
 
 SLOTS = 28  # both layouts hold the first 28 cards of the deck
 ALL_SLOTS = (1 << SLOTS) - 1
@@ -60,8 +60,15 @@ def begin(state: State, cards_to_clear: int) -> None:
 def score_move(state: State, cleared: int, cards_to_clear: int) -> None:
     state.moves += 1
     state.cards_left -= cleared
-    share = SHAPED_SHARE if state.shaped else 0.0
-    state.rewards[0] = share * cleared / cards_to_clear + (1.0 - share) * (state.cards_left == 0)
+    reward = 1.0 if state.cards_left == 0 else 0.0
+    if state.shaped:
+        reward = SHAPED_SHARE * cleared / cards_to_clear + (1.0 - SHAPED_SHARE) * reward
+    state.rewards[0] = reward
+
+
+@inline
+def write_ending(state: State, row: int, counts: Array, flags: Array) -> None:
+    counts[0, row, 0], flags[0, row, 0] = state.cards_left, state.cards_left == 0
 
 
 @kernel

@@ -86,7 +86,7 @@ class TurnWrapper(Batch):
         return self.seats[rows]
 
     def endings(self, rows: Array) -> dict[str, Array]:
-        own = np.arange(len(rows)), self.seats[rows]
+        own = np.arange(self.size), self.seats
         endings = super().endings(rows)
         return {key: values[own] if values.ndim == 2 else values for key, values in endings.items()}
 
@@ -110,8 +110,8 @@ class TurnWrapper(Batch):
         own = [self.seats, self._occupants, self._keys, self._unpaid]
         return super()._changing_arrays() + own
 
-    def _start(self, rows: Array) -> None:
-        super()._start(rows)
+    def _start(self, rows: Array, typed: bool = False) -> None:
+        super()._start(rows, typed)
         keys, players = self.game_keys(rows), self.game.players
         seated = self.states["players"][rows]  # training may leave seats of some tables empty
         drawn_seats = (uniform(draw(keys, _LEARNER_SEAT_STREAM)) * seated).astype(np.int64)

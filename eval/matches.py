@@ -36,7 +36,7 @@ def play_deals(
     numbers = np.arange(deals.start, deals.stop) if isinstance(deals, range) else deals
     states, payoffs = game.deal(numbers), np.zeros((len(numbers), game.players))
     keys = deal_keys(game, numbers, seed)
-    occupants = np.broadcast_to(first_indices(seats), keys.shape)
+    occupants = np.tile(first_indices(seats), (len(numbers), 1))
     Seating(game, seats, occupants, keys, judged_seat).play(
         states, numbers, np.arange(len(numbers)), payoffs
     )

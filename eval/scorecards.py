@@ -7,13 +7,15 @@ import numpy as np
 
 from pyragym.envs.drinking import history, rules
 from pyragym.envs.drinking.payoffs import flip_count
-from pyragym.envs.drinking.state import DRUNK, FLIPS, PASSED, PROVED
+from pyragym.envs.drinking.state import DRUNK, PASSED, PROVED
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States
+from pyragym.envs.jit import Array, States, entry
 from pyragym.envs.policy import Policy
 from pyragym.eval.matches import Deals, play_deals
 
 Counts = dict[str, Any]
+
+_HABITS = ("chances_to_bluff", "bluffs", "responses", "calls")
 
 
 class Outcome(NamedTuple):
@@ -72,18 +74,24 @@ def _count_solitaire(game: Game, states: States, _seat: int) -> Counts:
 
 
 def _count_seat(game: Game, states: States, seat: int) -> Counts:
-    flip_rows = [rules.row_of(states[0], flip) for flip in range(flip_count(states[0]))]
-
-    def by_row(events: Array) -> Array:
-        by_flip = events.reshape(len(states), FLIPS, -1).sum(axis=(0, 2))
-        return np.bincount(flip_rows, by_flip[: len(flip_rows)])[1:]
-
-    outcomes, lacked = states["outcomes"][:, :, : game.players], states["lacked"][:, :, seat]
-    faced = (states["targets"][:, :, : game.players] == seat) & (outcomes >= DRUNK)
+    by_row = np.zeros((len(_HABITS), game.options["rows"]), np.int64)
+    _count_habits(states, seat, by_row)
     totals = {key: int(values[:, seat].sum()) for key, values in history.endings(states).items()}
-    return totals | {
-        "chances_to_bluff": by_row(lacked),
-        "bluffs": by_row(lacked & (outcomes[:, :, seat] != PASSED)),
-        "responses": by_row(faced),
-        "calls": by_row(faced & (outcomes >= PROVED)),
-    }
+    return totals | dict(zip(_HABITS, by_row, strict=True))
+
+
+@entry()
+def _count_habits(states: States, seat: int, by_row: Array) -> None:
+    for index in range(len(states)):
+        state = states[index]
+        for flip in range(flip_count(state)):
+            row = rules.row_of(state, flip) - 1
+            for claim in range(state.claims_per_card):
+                lacked = state.lacked[flip, seat, claim]
+                by_row[0, row] += lacked
+                by_row[1, row] += lacked * (state.outcomes[flip, seat, claim] != PASSED)
+                for claimer in range(state.players):
+                    outcome = state.outcomes[flip, claimer, claim]
+                    is_target = state.targets[flip, claimer, claim] == seat
+                    by_row[2, row] += is_target & (outcome >= DRUNK)
+                    by_row[3, row] += is_target & (outcome >= PROVED)

@@ -1,3 +1,4 @@
+import logging
 import os
 
 from hypothesis import settings
@@ -5,6 +6,8 @@ from hypothesis import settings
 # The tests run in two processes, and more threads than cores would slow them badly.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+logging.getLogger("pyragym").setLevel(logging.ERROR)  # which test compiles first is chance
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -56,7 +56,7 @@ class SolitairePractice(Batch):
         rewards[:, 0] = ended * near_miss(cards_left, self.consolation)
         return Transition(*self.observe(), rewards, ended)
 
-    def _start(self, rows: Array) -> None:
+    def _start(self, rows: Array, typed: bool = False) -> None:
         while len(rows):
             super()._start(rows)
             _skipper(self.game.family)(self.states, rows)

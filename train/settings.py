@@ -41,12 +41,17 @@ class ValueSettings:
     hidden: tuple[int, ...] = (64, 32)
     batch_size: int = 512  # moves, rounded up to whole games
     td_lambda: float = 0.5
-    learning_rate: float = 1.5e-3  # falls in a line to zero
+    learning_rate: float = 1.5e-3  # falls in a line to `comparing_rate`
     exploration: float = 0.03  # the share of moves made at random
     consolation: float = 0.3  # the most that a near miss pays; gone after a quarter of the run
     decided: float = 0.002  # a game this near to certain may be cut short
     validations: int = 2
     validation_deals: int = 20_000
+    comparing_from: float = 0.5  # the share of the run after which close moves are also compared
+    comparing_rate: float = 2e-4  # the learning rate then; it falls in a line to zero
+    comparing_batch_size: int = 256
+    comparison_weight: float = 20.0  # of an error in the gap between two moves
+    closeness: float = 0.035  # the usual gap of a compared pair, in standard deviations of a game
 
 
 _TRIPEAKS = Settings()
@@ -92,11 +97,14 @@ _SMALL = replace(
 )
 
 
+_PYRAMID_VALUE = ValueSettings(comparison_weight=10.0, comparing_batch_size=1024, closeness=0.05)
+
+
 def default_value_settings(game: Game) -> ValueSettings:
     if game.family.name == "pyramid" and game.options["redeals"] == 0:  # wins are rare
-        return ValueSettings(decided=0.0005, validation_deals=50_000)
+        return replace(_PYRAMID_VALUE, decided=0.001, validation_deals=50_000)
     if game.family.name == "pyramid":
-        return ValueSettings(validation_deals=5000)
+        return replace(_PYRAMID_VALUE, validation_deals=5000)
     return ValueSettings(hidden=(128, 32), learning_rate=1e-3, validation_deals=10_000)
 
 

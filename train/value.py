@@ -1,4 +1,8 @@
-"""TD(lambda) on the chance of winning from the position after each move, before any card shows."""
+"""TD(lambda) on the chance of winning from the position after each move, before any card shows.
+
+Play depends only on the gaps between rival moves, which are far smaller than the values. So later
+in a run the gap between the best two moves is also fitted, to what looking ahead finds.
+"""
 
 import functools
 import itertools
@@ -7,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.chance import spread
 from pyragym.agents.families import family_module, move_features
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import Network, judge_for
@@ -25,6 +30,7 @@ from pyragym.envs.intrinsics import (
 from pyragym.envs.jit import Array, Key, State, States, entry, kernel
 from pyragym.envs.streams import below, draw, keys_from_seed, uniform
 from pyragym.train.gradients import adam_step, backward
+from pyragym.train.look_ahead import looker
 from pyragym.train.practice import near_miss
 from pyragym.train.settings import ValueSettings
 
@@ -34,10 +40,12 @@ _WARM_UP_BATCHES = 500
 _CUT_OFF_CHANCE = 0.3  # at each move of a game that is as good as decided
 
 # What the compiled loop is told, and what it tallies.
-_RATE, _LAMBDA, _EXPLORATION, _CONSOLATION, _DECIDED, _BATCH_STEPS = range(6)
+_RATE, _LAMBDA, _EXPLORATION, _CONSOLATION, _DECIDED, _BATCH_STEPS, _WEIGHT, _CLOSENESS, _KNOBS = (
+    range(9)
+)
 _STEPS, _RESULTS, _SQUARED_ERRORS = range(3)
 # The columns of a game's record, which has a row a move.
-_CHOSEN, _BEST = range(2)
+_CHOSEN, _BEST, _GAP_ERROR = range(3)
 
 
 class ValueLearner:
@@ -56,13 +64,13 @@ class ValueLearner:
         size = len(self._packed.parameters)
         self._gradient, self._moments = aligned_zeros(size), aligned_zeros(2 * size).reshape(2, -1)
         self._units = self._packed.new_units(_LONGEST_GAME + 2)
-        self._record = np.zeros((_LONGEST_GAME, 2))
+        self._record = np.zeros((_LONGEST_GAME, 3))
         self._state = game.blank_states(1)
         self._dealer = np.zeros(1, drivers.DEALER)
         self._dealer["key"] = keys_from_seed(seed, 1)
         self._batches = 0
         self._metrics: dict[str, Any] = {}
-        self._learn(0, np.zeros(6))  # compiles
+        self._learn(0, np.zeros(_KNOBS))  # compiles
 
     def network(self) -> Network:
         layers = unpack(self._packed, self._sizes)
@@ -71,15 +79,17 @@ class ValueLearner:
     def update(self, used: float) -> None:
         settings = self.settings
         self._batches += _BATCHES_AN_UPDATE
-        knobs = np.zeros(6)
-        knobs[_RATE] = (
-            settings.learning_rate * (1 - used) * min(self._batches / _WARM_UP_BATCHES, 1)
-        )
+        knobs, is_comparing = np.zeros(_KNOBS), used >= settings.comparing_from
+        rates = settings.learning_rate, settings.comparing_rate, 0
+        rate = np.interp(used, (0, settings.comparing_from, 1), rates)
+        knobs[_RATE] = rate * min(self._batches / _WARM_UP_BATCHES, 1)
+        knobs[_WEIGHT] = settings.comparison_weight * is_comparing
+        knobs[_CLOSENESS] = settings.closeness
         knobs[_LAMBDA] = settings.td_lambda
         knobs[_EXPLORATION] = settings.exploration
         knobs[_CONSOLATION] = settings.consolation * max(1 - 4 * used, 0)
         knobs[_DECIDED] = settings.decided
-        knobs[_BATCH_STEPS] = settings.batch_size
+        knobs[_BATCH_STEPS] = settings.comparing_batch_size if is_comparing else settings.batch_size
         games_before = self._dealer["games"].item()
         steps, results, squared_errors = self._learn(_BATCHES_AN_UPDATE, knobs)
         self.steps += int(steps)
@@ -104,6 +114,7 @@ class ValueLearner:
 def _trainer(features: MoveFeatures) -> Callable[..., None]:
     family, judge = FAMILIES[features.family], judge_for(features)
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
+    look_ahead = looker(features)
 
     @kernel
     def play(
@@ -111,6 +122,7 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
         key: Key,
         parameters: Array,
         widths: Array,
+        gradient: Array,
         units: Array,
         record: Array,
         knobs: Array,
@@ -122,10 +134,12 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
             rules.hide(view, 0)
             explores = uniform(bits) < knobs[_EXPLORATION]
             whim = nth_bit(view.legal, below(draw(bits, 0), count_bits(view.legal)))
-            legal, chosen, best = view.legal, whim, -1.0
+            legal, chosen, best, rival, second = view.legal, whim, -1.0, whim, -1.0
             while legal:
                 action = lowest_bit(legal)
                 value = sigmoid(judge(view, action, parameters, widths, units[-1]))
+                if value > second:
+                    rival, second = (chosen, best) if value > best else (action, value)
                 if action == whim if explores else value > best:
                     chosen, record[moves, _CHOSEN] = action, value
                     _copy(units[-1], units[moves])
@@ -135,7 +149,13 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
                 is_decided and uniform(draw(bits, 1)) < _CUT_OFF_CHANCE
             ):
                 return moves, best
-            record[moves, _BEST] = best
+            record[moves, _BEST], record[moves, _GAP_ERROR] = best, 0.0
+            if not explores and uniform(draw(bits, 2)) < _interest(best, second, knobs):
+                gap = look_ahead(view, chosen, bits, parameters, widths, units[-1])
+                gap -= look_ahead(view, rival, bits, parameters, widths, units[-1])
+                error = record[moves, _GAP_ERROR] = knobs[_WEIGHT] * (best - second - gap)
+                judge(view, rival, parameters, widths, units[-1])
+                backward(parameters, widths, units[-1], -error, units[-2], gradient)
             rules.step(state, chosen)
             moves += 1
         return moves, near_miss(state.cards_left, knobs[_CONSOLATION])
@@ -160,19 +180,29 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
             while tallies[_STEPS] < batch_end:
                 key = shuffle(state.cards, drivers.next_deal(dealers[0], every_deal))
                 rules.start(state, key)
-                moves, target = play(state, key, parameters, widths, units, record, knobs)
+                moves, target = play(state, key, parameters, widths, gradient, units, record, knobs)
                 tallies[_STEPS] += moves
                 tallies[_RESULTS] += target
                 for move in range(moves - 1, -1, -1):
                     # With cross-entropy, this is also the slope of the loss at the network's score.
                     error = record[move, _CHOSEN] - target
-                    backward(parameters, widths, units[move], error, units[-2], gradient)
+                    slope = error + record[move, _GAP_ERROR]
+                    backward(parameters, widths, units[move], slope, units[-2], gradient)
                     tallies[_SQUARED_ERRORS] += error * error
                     # Taking off the chosen value keeps an exploring move from spoiling the target.
                     target = record[move, _BEST] - knobs[_LAMBDA] * error
             adam_step(parameters, gradient, moments, knobs[_RATE])
 
     return learn
+
+
+@kernel
+def _interest(best: float, second: float, knobs: Array) -> float:
+    """The chance of comparing the best two moves: high if they are close and the game is open."""
+    if second < 0 or knobs[_WEIGHT] == 0:
+        return 0.0
+    closeness = np.exp((second - best) / (knobs[_CLOSENESS] * spread(best) + 1e-9))
+    return float(min(4 * spread(best), 1.0) * closeness)
 
 
 @kernel

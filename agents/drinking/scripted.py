@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.base import Agent, SamplingAgent, keep_best
+from pyragym.agents.base import Agent, SamplingAgent, keep_best, sample_one
 from pyragym.agents.drinking import odds
 from pyragym.envs.cards import rank_of
 from pyragym.envs.drinking import rules
 from pyragym.envs.drinking.state import (
+    ACTIONS,
     CALL,
     CLAIMING,
     DRINK,
@@ -21,9 +22,9 @@ from pyragym.envs.drinking.state import (
     SHOWING,
 )
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, scratch, without_lowest
 from pyragym.envs.jit import Array, Key, State, States, entry, inline, kernel
-from pyragym.envs.streams import below, mix
+from pyragym.envs.streams import below, draw, mix
 
 BLUFF_STYLES = ("honest", "liar", "caller", "odds")
 HONEST, LIAR, CALLER, ODDS = range(len(BLUFF_STYLES))
@@ -39,6 +40,17 @@ class ScriptedAgent(SamplingAgent):
         super().__init__(name, game)
         self.script = script
         self.settings = settings
+
+    @property
+    def identity(self) -> tuple[Script, bytes]:
+        """Agents that share this play alike, so they can be asked together."""
+        return self.script, self.settings.tobytes()
+
+    def play_turns(
+        self, states: States, rows: Array, occupants: Array, index: int, keys: Array, payoffs: Array
+    ) -> None:
+        """As `act`, but playing on in each row for as long as the turn is with occupant `index`."""
+        _turn_player(self.script)(states, rows, occupants, index, keys, self.settings, payoffs)
 
     def probabilities(self, views: States, keys: Array) -> Array:
         chances = np.zeros((len(views), self.game.action_count))
@@ -69,6 +81,32 @@ def _runner(script: Script) -> Callable[[States, Array, Array, Array], None]:
             script(views[row], settings, keys[row], chances[row])
 
     return run_script
+
+
+@functools.cache
+def _turn_player(script: Script) -> Callable[..., None]:
+    @entry(script.__name__)
+    def play_turns(
+        states: States,
+        rows: Array,
+        occupants: Array,
+        index: int,
+        keys: Array,
+        settings: Array,
+        payoffs: Array,
+    ) -> None:
+        for row in rows:
+            state = states[row]
+            while state.legal and occupants[row, state.seat] == index:
+                view, key = copy_of(state), keys[row, state.seat]
+                chances = scratch(ACTIONS, np.float64)
+                rules.hide(view, view.seat)
+                script(view, settings, key, chances)
+                rules.step(state, sample_one(chances, view.legal, draw(key, state.moves)))
+                for seat in range(payoffs.shape[1]):
+                    payoffs[row, seat] += state.rewards[seat]
+
+    return play_turns
 
 
 @kernel

@@ -46,6 +46,12 @@ _, _SLOTS, _STOCK, _MARGIN, _FACE_UP, _UNSEEN, _PAIRS, _TOP, _OUTLOOK = offsets(
 def write_features(view: State, action: int, out: Array) -> None:
     after = copy_of(view)
     rules.step(after, action)
+    describe(after, action, out)
+
+
+@kernel
+def describe(after: State, action: int, out: Array) -> tuple[int, int]:
+    """Returns the slots of the best run, and the rank that it ends on."""
     played, last_rank = plain.summarise(after, action, out)
     # By rank, with zeros for the ranks that do not exist.
     face_up, unseen = scratch(16, np.int64), scratch(16, np.int64)
@@ -59,6 +65,7 @@ def write_features(view: State, action: int, out: Array) -> None:
     _describe_ranks(after, played, face_up, unseen, out)
     if last_rank:
         _describe_top(after, last_rank, face_up, unseen, out)
+    return played, last_rank
 
 
 @inline

@@ -74,7 +74,7 @@ def _open_progress(title: str) -> Iterator[Callable[[float, str], None]]:
     with progress.Progress(
         *columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4
     ) as bar:
-        task = bar.add_task(title, total=1, status="starting (the first run compiles)")
+        task = bar.add_task(title, total=1, status="starting")
         # Rich stops a full bar's clock, though work may go on.
         yield lambda share, status: bar.update(task, completed=min(share, 0.999), status=status)
 

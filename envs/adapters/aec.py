@@ -3,18 +3,12 @@
 from typing import Any
 
 import gymnasium as gym
-import numpy as np
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from pyragym.envs.adapters.dict_observation import masked_space
-from pyragym.envs.adapters.gym_env import (
-    ONLY_ROW,
-    RENDER_MODES,
-    SingleGame,
-    check_render_mode,
-    single_action,
-)
+from pyragym.envs.adapters.gym_env import RENDER_MODES, check_render_mode, show
+from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame
 from pyragym.envs.batch import Batch
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.jit import Array
@@ -34,6 +28,9 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
         game, encoding = batch.game, batch.encoding.name
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
+        self._shortcut = Shortcut(batch)
         self.observation_spaces = {
             agent: masked_space(game.observation_space(encoding), game.action_count)
             for agent in self.possible_agents
@@ -57,15 +54,19 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._pass_the_turn()
+        self._pass_the_turn(self.batch.states["seat"].item())
 
     def observe(self, agent: str) -> dict[str, Array]:
         self.batch.require_begun()
-        seats = np.array([self.possible_agents.index(one_of("agent", agent, self.possible_agents))])
-        observations, masks = self.game.observe(
-            self.batch.states, self.batch.encoding, ONLY_ROW, seats
-        )
-        return {"observation": observations[0], "action_mask": masks[0]}
+        return self._observe(self._seats[one_of("agent", agent, self._seats)])
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise ResetNeeded("no game is in play: call reset()")
+        agent = self.agent_selection
+        seen = self._observe(self._seats[agent]) if observe else None
+        ended = self.terminations[agent], self.truncations[agent]
+        return seen, self._cumulative_rewards[agent], *ended, self.infos[agent]
 
     def step(self, action: Any) -> None:
         if not self.agents:
@@ -75,26 +76,37 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
                 raise UserError(f"the game is over, so the only action is None, not {action!r}")
             self._was_dead_step(None)
             return
-        _, _, rewards, ended = self.batch.step(single_action(action))
+        ended, seat, is_paid = self._shortcut.step(action)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = dict(zip(self.agents, rewards[0].tolist(), strict=True))
-        self._accumulate_rewards()
-        if ended[0]:
+        if is_paid:
+            rewards = self.batch.states["rewards"].tolist()[0]
+            self.rewards = dict(zip(self.agents, rewards, strict=False))
+            self._accumulate_rewards()
+        else:
+            self.rewards = self._no_rewards.copy()
+        if ended:
             self._end_game()
-        self._pass_the_turn()
+        self._pass_the_turn(seat)
+
+    def render(self) -> Any:
+        return show(self.batch.draw(0), self.render_mode)
 
     def close(self) -> None:
         """A table holds nothing but memory."""
 
-    def _pass_the_turn(self) -> None:
-        self.agent_selection = self.possible_agents[self.batch.states["seat"][0]]
+    def _observe(self, seat: int) -> dict[str, Array]:
+        observation, mask = self._shortcut.observe(seat)
+        return {"observation": observation, "action_mask": mask}
+
+    def _pass_the_turn(self, seat: int) -> None:
+        self.agent_selection = self.possible_agents[seat]
         if self.render_mode == "human":
             self.render()
 
     def _end_game(self) -> None:
-        endings = self.batch.endings(ONLY_ROW)
-        forfeited = bool(endings.pop("illegal_action")[0])
+        endings = {key: values.tolist()[0] for key, values in self.batch.endings(ONLY_ROW).items()}
+        forfeited = endings.pop("illegal_action")
         for seat, agent in enumerate(self.agents):
             self.terminations[agent] = True
-            self.infos[agent] = {key: values[0, seat].item() for key, values in endings.items()}
+            self.infos[agent] = {key: values[seat] for key, values in endings.items()}
             self.infos[agent]["illegal_action"] = forfeited and agent == self.agent_selection

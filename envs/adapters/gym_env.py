@@ -1,22 +1,16 @@
 """One game as a Gymnasium env."""
 
-import operator
 from typing import Any
 
 import gymnasium as gym
-import numpy as np
 from gymnasium.error import ResetNeeded
 
+from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame, single_action
 from pyragym.envs.batch import Batch, Snapshot
-from pyragym.envs.cards import format_deck
-from pyragym.envs.deals import TYPED_DECK
-from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import bit_indices
+from pyragym.envs.errors import one_of
 from pyragym.envs.jit import Array
 
 RENDER_MODES = ["ansi", "human"]
-ONLY_ROW = np.zeros(1, np.int64)
 
 
 def check_render_mode(render_mode: str | None) -> str | None:
@@ -29,47 +23,6 @@ def show(text: str, render_mode: str | None) -> str | None:
     return text if render_mode == "ansi" else None
 
 
-def single_action(action: Any) -> Array:
-    """One action as a batch. NumPy integers pass, and so do the 0-d arrays that SB3 predicts."""
-    try:
-        return np.array([operator.index(action)], np.int64)
-    except (TypeError, OverflowError):
-        raise UserError(f"an action must be one small whole number, not {action!r}") from None
-
-
-class SingleGame:
-    """What the Gymnasium and PettingZoo envs both offer about their one game."""
-
-    batch: Batch
-    render_mode: str | None
-
-    @property
-    def game(self) -> Game:
-        return self.batch.game
-
-    @property
-    def deal(self) -> int | None:
-        """The number of the current deal, or None for a typed deck."""
-        self.batch.require_begun()
-        deal = int(self.batch.deals[0])
-        return None if deal == TYPED_DECK else deal
-
-    @property
-    def deck(self) -> str:
-        """The whole deck, hidden cards included, as `reset` takes it."""
-        self.batch.require_begun()
-        return format_deck(self.batch.states["cards"][0])
-
-    def legal_moves(self) -> dict[int, str]:
-        """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""
-        view = self.game.views(self.batch.states)[0]
-        name = self.game.family.action_name
-        return {action: name(view, action) for action in bit_indices(view.legal)}
-
-    def render(self) -> Any:
-        return show(self.batch.draw(0), self.render_mode)
-
-
 class GameEnv(SingleGame, gym.Env[Array, Any]):
     """`copy.deepcopy` and `pickle` keep the position and the deals to come."""
 
@@ -80,6 +33,8 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
         self.render_mode = check_render_mode(render_mode)
         self.observation_space = batch.game.observation_space(batch.encoding.name)
         self.action_space = batch.game.action_space()
+        self._shortcut = Shortcut(batch)
+        self._has_opponents = not batch.game.is_solitaire
         self._is_playing = False
 
     @property
@@ -98,15 +53,22 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if not self._is_playing:
             raise ResetNeeded("no game is in play: call reset()")
-        observations, masks, rewards, ended = self.batch.step(single_action(action))
-        info: dict[str, Any] = {"action_mask": masks[0]}
-        terminated = ended.item()
+        if self._has_opponents:
+            (observation,), (mask,), rewards, ended = self.batch.step([single_action(action)])
+            reward, terminated = rewards.item(), ended.item()
+        else:
+            terminated, seat, reward = self._shortcut.step(action)
+            observation, mask = self._shortcut.observe(seat)
+        info: dict[str, Any] = {"action_mask": mask}
         if terminated:
             self._is_playing = False
             info |= {key: value.item() for key, value in self.batch.endings(ONLY_ROW).items()}
         if self.render_mode == "human":
             self.render()
-        return observations[0], rewards.item(), terminated, False, info
+        return observation, reward, terminated, False, info
+
+    def render(self) -> Any:
+        return show(self.batch.draw(0), self.render_mode)
 
     def action_masks(self) -> Array:
         """Which actions are legal, as booleans. MaskablePPO looks for this name."""
@@ -125,7 +87,7 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
         return self._observe()
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
-        observations, masks = self.batch.observe()
+        observation, mask = self._shortcut.observe(self.seat if self._has_opponents else 0)
         if self.render_mode == "human":
             self.render()
-        return observations[0], {"action_mask": masks[0]}
+        return observation, {"action_mask": mask}

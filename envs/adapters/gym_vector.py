@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from pyragym.envs.adapters.gym_env import RENDER_MODES, check_render_mode, show
-from pyragym.envs.batch import Batch, Seed
+from pyragym.envs.batch import Batch, Finished, Seed
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.jit import Array
 
@@ -60,14 +60,14 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         if self.autoreset_mode is AutoresetMode.DISABLED and not self.batch.states["legal"].all():
             raise ResetNeeded("a game is over: reset it with options={'reset_mask': ...}")
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
-            (observations, masks, rewards, ended), endings = self.batch.step_and_restart(actions)
-            info = _final_info(endings, ended) if endings else {}
+            (observations, masks, rewards, ended), finished = self.batch.step_and_restart(actions)
+            info = _final_info(finished, ended, masks) if finished else {}
         else:
             observations, masks, rewards, ended = self.batch.step(actions)
-            rows = np.flatnonzero(ended)
-            info = _spread(self.batch.endings(rows), ended) if len(rows) else {}
-        info |= {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+            rows = ended.nonzero()[0]
+            info = _marked(self.batch.endings(rows), ended) if len(rows) else {}
         truncated = np.zeros(self.num_envs, bool)
+        info["action_mask"], info["_action_mask"] = masks, ~truncated
         return observations, self._shape_rewards(rewards), ended, truncated, info
 
     def action_masks(self) -> Array:
@@ -80,23 +80,14 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         return rewards[:, 0]
 
 
-def _final_info(endings: dict[str, Array], ended: Array) -> Info:
+def _final_info(finished: Finished, ended: Array, masks: Array) -> Info:
     final = np.empty(len(ended), object)  # all None
-    for row, observation in zip(np.flatnonzero(ended), endings.pop("observation"), strict=True):
+    for row, observation in zip(finished.rows.tolist(), finished.observations, strict=True):
         final[row] = observation
-    return {
-        "final_obs": final,
-        "_final_obs": ended.copy(),
-        "final_info": _spread(endings, ended),
-        "_final_info": ended.copy(),
-    }
+    endings = finished.info | {"action_mask": np.zeros(masks.shape, masks.dtype)}
+    return _marked({"final_obs": final, "final_info": _marked(endings, ended)}, ended)
 
 
-def _spread(endings: dict[str, Array], ended: Array) -> Info:
-    """Gymnasium's form: a value for every env, and a `_key` that says which of them count."""
-    info, rows = {}, ended.nonzero()[0]
-    for key, values in endings.items():
-        info[key] = column = np.zeros((len(ended), *values.shape[1:]), values.dtype)
-        column[rows] = values
-        info[f"_{key}"] = ended.copy()
-    return info
+def _marked(columns: Info, ended: Array) -> Info:
+    """Gymnasium's form: beside each key, a `_key` that says for which envs its value counts."""
+    return columns | {f"_{key}": ended.copy() for key in columns}

@@ -46,14 +46,13 @@ class GameVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        (observations, _, rewards, ended), endings = self.batch.step_and_restart(self._actions)
+        (observations, _, rewards, ended), finished = self.batch.step_and_restart(self._actions)
         self._returns += rewards[:, 0]
         self._lengths += 1
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        if endings:
-            rows, last_observations = np.flatnonzero(ended), endings.pop("observation")
-            del endings["action_mask"]
-            columns = {key: values.tolist() for key, values in endings.items()}
+        if finished:
+            rows, last_observations, endings = finished
+            columns = {key: values[rows].tolist() for key, values in endings.items()}
             for index, row in enumerate(rows.tolist()):
                 infos[row] = {key: values[index] for key, values in columns.items()} | {
                     "terminal_observation": last_observations[index],

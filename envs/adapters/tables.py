@@ -16,7 +16,8 @@ class Tables(GameVectorEnv):
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         observations, rewards, ended, truncated, info = super().step(actions)
-        return observations, rewards, ended, truncated, info | self._seat_info()
+        info |= self._seat_info()
+        return observations, rewards, ended, truncated, info
 
     def _shape_rewards(self, rewards: Array) -> Array:
         return rewards

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.envs.drinking.payoffs import title_share
-from pyragym.envs.drinking.state import DRUNK, FLIPS, OUTCOMES, SEATS
+from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS
+from pyragym.envs.endings import Endings
 from pyragym.envs.intrinsics import scratch
-from pyragym.envs.jit import Array, State, States, entry
+from pyragym.envs.jit import Array, State, kernel
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",
@@ -40,26 +41,21 @@ def turns(state: State) -> list[Turn]:
     return found
 
 
-def endings(states: States) -> dict[str, Array]:
-    """Totals and titles, with a column a seat. A forfeited game awards no title."""
-    shape = (len(states), states["players"].max(initial=0))
-    totals, titles = np.zeros((2, *shape), np.int64), np.zeros((len(TITLE_NAMES), *shape), np.bool_)
-    _tally(states, totals, titles)
-    return {"given": totals[0], "drunk": totals[1], **dict(zip(TITLE_NAMES, titles, strict=True))}
+@kernel
+def _write_ending(state: State, row: int, totals: Array, titles: Array) -> None:
+    """A forfeited game awards no title."""
+    bluffs_that_worked = scratch(SEATS, np.int16)
+    for seat in range(state.players):
+        totals[0, row, seat], totals[1, row, seat] = state.given[seat], state.drunk[seat]
+        for flip in range(FLIPS):
+            for claim in range(CLAIMS):
+                was_drunk = state.outcomes[flip, seat, claim] == DRUNK
+                bluffs_that_worked[seat] += was_drunk * state.lacked[flip, seat, claim]
+    for seat in range(0 if state.forfeited else state.players):
+        titles[0, row, seat] = title_share(state.given, seat) > 0
+        titles[1, row, seat] = title_share(state.drunk, seat) > 0
+        titles[2, row, seat] = title_share(bluffs_that_worked, seat) > 0
+        titles[3, row, seat] = title_share(state.calls_won, seat) > 0
 
 
-@entry()
-def _tally(states: States, totals: Array, titles: Array) -> None:
-    for row in range(len(states)):
-        state, bluffs_that_worked = states[row], scratch(SEATS, np.int16)
-        for seat in range(state.players):
-            totals[0, row, seat], totals[1, row, seat] = state.given[seat], state.drunk[seat]
-            for flip in range(FLIPS):
-                for claim in range(state.claims_per_card):
-                    was_drunk = state.outcomes[flip, seat, claim] == DRUNK
-                    bluffs_that_worked[seat] += was_drunk * state.lacked[flip, seat, claim]
-        for seat in range(0 if state.forfeited else state.players):
-            titles[0, row, seat] = title_share(state.given, seat) > 0
-            titles[1, row, seat] = title_share(state.drunk, seat) > 0
-            titles[2, row, seat] = title_share(bluffs_that_worked, seat) > 0
-            titles[3, row, seat] = title_share(state.calls_won, seat) > 0
+endings = Endings("drinking", ("given", "drunk"), tuple(TITLE_NAMES), _write_ending)

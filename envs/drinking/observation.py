@@ -22,8 +22,8 @@ from pyragym.envs.drinking.state import (
     SLOTS,
 )
 from pyragym.envs.encoding import Encoding, Field, offsets
-from pyragym.envs.intrinsics import copy_by_rank
 from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.lanes import write_run
 
 _MOST_CAP = 10
 _MOST_RESPONSES = FLIPS * (SEATS - 1) * CLAIMS
@@ -159,6 +159,13 @@ def write_float(state: State, seat: int, out: Array) -> None:
 
 
 @inline
+def _write_by_rank(out: Array, at: int, counts: Array) -> None:
+    """As two runs of eight that overlap, which is quicker than one of thirteen."""
+    write_run(out, at, 8, counts, 1)
+    write_run(out, at + RANKS - 8, 8, counts, 1 + RANKS - 8)
+
+
+@inline
 def _write_table(state: State, seat: int, out: Array) -> None:
     rank, picture = flipped_rank(state), state.pictures[seat]
     if state.phase != OVER:
@@ -183,9 +190,9 @@ def _write_table(state: State, seat: int, out: Array) -> None:
         out[_CLAIMER + 2] = state.claims[state.turn]
         out[_CLAIMER + 3] = state.proofs[state.turn]
         out[_CLAIMER + 4] = state.times_caught[state.turn]
-    copy_by_rank(out, _FLIPPED, state.flipped)
-    copy_by_rank(out, _DISCARDED, state.discarded)
-    copy_by_rank(out, _COUNTED, state.counted)
+    _write_by_rank(out, _FLIPPED, state.flipped)
+    _write_by_rank(out, _DISCARDED, state.discarded)
+    _write_by_rank(out, _COUNTED, state.counted)
 
 
 @inline
@@ -205,10 +212,10 @@ def _write_seat(state: State, observer: int, seat: int, out: Array, first: int) 
     out[first + _CALLS_WON] = state.calls_won[seat]
     for slot in range(SLOTS):
         out[first + _LAST_SHOWN + slot] = rank_of(state.last_shown[seat, slot])
-    copy_by_rank(out, first + _KNOWN_HELD, state.known_held[seat])
-    copy_by_rank(out, first + _CLAIMED, state.claimed[seat])
-    copy_by_rank(out, first + _PASSED, state.passed[seat])
-    copy_by_rank(out, first + _CAUGHT, state.caught[seat])
+    _write_by_rank(out, first + _KNOWN_HELD, state.known_held[seat])
+    _write_by_rank(out, first + _CLAIMED, state.claimed[seat])
+    _write_by_rank(out, first + _PASSED, state.passed[seat])
+    _write_by_rank(out, first + _CAUGHT, state.caught[seat])
 
 
 ENCODINGS = (

@@ -1,9 +1,11 @@
 """Pyramid solitaire."""
 
+from pyragym.envs.endings import Endings
 from pyragym.envs.family import Family
-from pyragym.envs.jit import Array, State, States
+from pyragym.envs.jit import State
 from pyragym.envs.options import Option, Options, with_defaults
 from pyragym.envs.pyramid import observation, rules, text
+from pyragym.envs.solitaire import write_ending
 
 OPTIONS = (
     Option("relaxed", False),
@@ -29,10 +31,6 @@ def _configure(state: State, options: Options) -> None:
         state[name] = rules.UNLIMITED if value == "unlimited" else value
 
 
-def _endings(states: States) -> dict[str, Array]:
-    return {"is_success": states["cards_left"] == 0, "cards_left": states["cards_left"].astype(int)}
-
-
 FAMILY = Family(
     name="pyramid",
     rules=rules,
@@ -41,7 +39,7 @@ FAMILY = Family(
     encodings=observation.ENCODINGS,
     resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
-    endings=_endings,
+    endings=Endings("pyramid", ("cards_left",), ("is_success",), write_ending),
     draw=text.draw,
     action_name=text.action_name,
 )

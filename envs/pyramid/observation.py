@@ -3,34 +3,38 @@
 import numpy as np
 
 from pyragym.envs.cards import RANKS, rank_of
-from pyragym.envs.encoding import FACE_DOWN, GONE, Encoding, Field, offsets
-from pyragym.envs.intrinsics import count_bits, has_bit, highest_bit, lowest_bit, without_lowest
+from pyragym.envs.encoding import FACE_DOWN, Encoding, Field, offsets
+from pyragym.envs.intrinsics import count_bits, has_bit, raw_scratch, scratch
 from pyragym.envs.jit import Array, State, inline
+from pyragym.envs.lanes import write_bits, write_ranks, write_reversed, write_run
 from pyragym.envs.pyramid.rules import (
     IDLE_PASS_LIMIT,
     SOURCES,
     STOCK_SIZE,
     UNLIMITED,
-    is_free,
     rank_in_reach,
-    stock_places,
+    seen_places,
+    source_place,
     waste_places,
 )
 from pyragym.envs.solitaire import SLOTS
 
+_PADDED_LINE = 3 * STOCK_SIZE
+
 
 @inline
-def _write_piles(state: State, out: Array, stock_at: int, waste_at: int, scale: float) -> None:
-    stock, waste = stock_places(state), waste_places(state)
-    for depth in range(count_bits(stock)):
-        place = lowest_bit(stock)
-        rank = rank_of(state.cards[place]) if place < state.seen else FACE_DOWN
-        out[stock_at + depth] = rank * scale
-        stock = without_lowest(stock)
-    for depth in range(count_bits(waste)):
-        place = highest_bit(waste)
-        out[waste_at + depth] = rank_of(state.cards[place]) * scale
-        waste ^= 1 << place
+def _write_piles(state: State, out: Array, stock_at: int, waste_at: int) -> None:
+    """The waste and the stock form one line of cards, which is read both ways from the cursor."""
+    ranks, line = raw_scratch(STOCK_SIZE, np.int8), scratch(_PADDED_LINE, np.int8)
+    held, seen = state.remaining >> SLOTS, seen_places(state) >> SLOTS
+    write_ranks(ranks, 0, STOCK_SIZE, state.cards[SLOTS:], held & seen, held & ~seen)
+    length = 0
+    for place in range(STOCK_SIZE):
+        line[STOCK_SIZE + (length & 31)] = ranks[place]  # the mask spares a check for a sign
+        length += held >> place & 1
+    waste_size = count_bits(waste_places(state))
+    write_run(out, stock_at, STOCK_SIZE, line, STOCK_SIZE + waste_size)
+    write_reversed(out, waste_at, STOCK_SIZE, line, waste_size)
 
 
 @inline
@@ -51,13 +55,9 @@ _LAYOUT, _STOCK, _WASTE, _UNSEEN, _REDEALS, _IDLE = offsets(COMPACT_FIELDS)
 
 @inline
 def write_compact(state: State, _seat: int, out: Array) -> None:
-    remaining = state.remaining
-    for slot in range(SLOTS):
-        rank = rank_of(state.cards[slot])
-        out[_LAYOUT + slot] = rank if has_bit(remaining, slot) else GONE
-    _write_piles(state, out, _STOCK, _WASTE, 1)
-    for index in range(RANKS):
-        out[_UNSEEN + index] = state.unseen[index + 1]
+    write_ranks(out, _LAYOUT, SLOTS, state.cards, state.remaining, 0)
+    _write_piles(state, out, _STOCK, _WASTE)
+    write_run(out, _UNSEEN, RANKS, state.unseen, 1)
     out[_REDEALS] = state.redeals_left
     out[_IDLE] = _idle_passes(state)
 
@@ -79,16 +79,18 @@ _F_LAYOUT, _F_FREE, _F_REACH, _F_STOCK, _F_WASTE, _F_UNSEEN, _F_REDEALS, _F_IDLE
 
 @inline
 def write_float(state: State, _seat: int, out: Array) -> None:
-    remaining = state.remaining
+    remaining, free = state.remaining, 0
     for slot in range(SLOTS):
-        is_here = has_bit(remaining, slot)
-        out[_F_LAYOUT + slot * RANKS + rank_of(state.cards[slot]) - 1] = is_here
-        out[_F_FREE + slot] = is_here & is_free(slot, remaining)
+        rank = rank_of(state.cards[slot])
+        out[_F_LAYOUT + slot * RANKS + max(rank - 1, 0)] = has_bit(remaining, slot)
     for source in range(SOURCES):
         rank = rank_in_reach(state, source)
-        if rank:
-            out[_F_REACH + source * RANKS + rank - 1] = 1
-    _write_piles(state, out, _F_STOCK, _F_WASTE, 1 / FACE_DOWN)
+        out[_F_REACH + source * RANKS + max(rank - 1, 0)] = rank > 0
+        free |= int(rank > 0) << (source_place(state, source) & 63)
+    write_bits(out, _F_FREE, SLOTS, free)
+    _write_piles(state, out, _F_STOCK, _F_WASTE)
+    for index in range(_F_STOCK, _F_UNSEEN):
+        out[index] *= 1 / FACE_DOWN
     for index in range(RANKS):
         out[_F_UNSEEN + index] = state.unseen[index + 1] / 4
     out[_F_REDEALS] = state.redeals_left / UNLIMITED

@@ -37,7 +37,7 @@ _PLACES = [(row, column) for row in range(ROWS) for column in range(row + 1)]
 LAYOUT = Layout([slot + row + 1 for slot, (row, _) in enumerate(_PLACES) if row < ROWS - 1])
 COVERS = LAYOUT.covers
 _COLUMNS = np.array(
-    [sum(1 << slot for slot, (_, c) in enumerate(_PLACES) if c == column) for column in range(ROWS)]
+    [sum(1 << slot for slot, (_, c) in enumerate(_PLACES) if c == one) for one in range(SOURCES)]
 )
 _PAIR_SOURCES = np.array(PAIRS)
 
@@ -77,25 +77,23 @@ def is_free(slot: int, remaining: int) -> bool:
 @inline
 def source_place(state: State, source: int) -> int:
     """Where in `cards` the card of a source is, in reach or not. NOWHERE if it has none."""
-    if source == STOCK:
-        stock = stock_places(state)
-        return lowest_bit(stock) if stock else NOWHERE
-    if source == WASTE:
-        return highest_bit(waste_places(state))
-    return highest_bit(state.remaining & _COLUMNS[source])
+    stock = stock_places(state)
+    places = state.remaining & _COLUMNS[source]
+    places |= (stock & -stock) * (source == STOCK) | waste_places(state) * (source == WASTE)
+    return highest_bit(places)
 
 
 @inline
 def rank_in_reach(state: State, source: int) -> int:
     """The rank of a source's card, or 0 if it has none in reach."""
     place = source_place(state, source)
-    if place == NOWHERE:
-        return 0
+    # No branch depends on the cards, since the processor would guess it wrong half of the time.
+    exists, place = place != NOWHERE, max(place, 0)
     if source < STOCK:
         in_reach = is_free(place, state.remaining)
     else:
         in_reach = source == WASTE or state.open_stock
-    return rank_of(state.cards[place]) if in_reach else 0
+    return int(rank_of(state.cards[place]) * (exists & in_reach))
 
 
 @inline
@@ -153,7 +151,8 @@ def step(state: State, action: int) -> None:
 
 @inline
 def _draw(state: State) -> None:
-    for _ in range(state.draw):
+    state.cursor = lowest_bit(stock_places(state)) + 1
+    for _ in range(1, state.draw):
         if stock_places(state):
             state.cursor = lowest_bit(stock_places(state)) + 1
 
@@ -200,13 +199,13 @@ def legal_actions(state: State) -> int:
 
 @inline
 def _removals(state: State) -> int:
-    sources_by_rank = scratch(14, np.int16)
+    sources_by_rank = scratch(16, np.int16)
     actions = 0
     for source in range(SOURCES):
         rank = rank_in_reach(state, source)
-        if 0 < rank < KING:
-            # The actions that pair this source with the earlier ones are numbered in a row.
-            actions |= int(sources_by_rank[KING - rank]) << pair_action(0, source)
+        partners = int(sources_by_rank[KING - rank & 15]) * ((rank > 0) & (rank < KING))
+        # The actions that pair this source with the earlier ones are numbered in a row.
+        actions |= partners << pair_action(0, source)
         sources_by_rank[rank] |= 1 << source
     actions |= int(sources_by_rank[KING]) << FIRST_KING
     if state.covering_pairs:

@@ -1,7 +1,9 @@
 """TriPeaks solitaire."""
 
+from pyragym.envs import solitaire
+from pyragym.envs.endings import Endings
 from pyragym.envs.family import Family
-from pyragym.envs.jit import Array, State, States
+from pyragym.envs.jit import Array, State, inline
 from pyragym.envs.options import Option, Options, with_defaults
 from pyragym.envs.tripeaks import observation, rules, text
 
@@ -14,12 +16,10 @@ def _configure(state: State, options: Options) -> None:
         state[name] = value
 
 
-def _endings(states: States) -> dict[str, Array]:
-    return {
-        "is_success": states["cards_left"] == 0,
-        "cards_left": states["cards_left"].astype(int),
-        "longest_run": states["longest_run"].astype(int),
-    }
+@inline
+def _write_ending(state: State, row: int, counts: Array, flags: Array) -> None:
+    solitaire.write_ending(state, row, counts, flags)
+    counts[1, row, 0] = state.longest_run
 
 
 FAMILY = Family(
@@ -30,7 +30,7 @@ FAMILY = Family(
     encodings=observation.ENCODINGS,
     resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
-    endings=_endings,
+    endings=Endings("tripeaks", ("cards_left", "longest_run"), ("is_success",), _write_ending),
     draw=text.draw,
     action_name=text.action_name,
 )

@@ -3,9 +3,10 @@
 import numpy as np
 
 from pyragym.envs.cards import RANKS, rank_of
-from pyragym.envs.encoding import FACE_DOWN, GONE, Encoding, Field, offsets
-from pyragym.envs.intrinsics import has_bit
+from pyragym.envs.encoding import FACE_DOWN, Encoding, Field, offsets
+from pyragym.envs.intrinsics import lowest_bit, without_lowest
 from pyragym.envs.jit import Array, State, inline
+from pyragym.envs.lanes import write_bits, write_ranks, write_run
 from pyragym.envs.solitaire import SLOTS
 from pyragym.envs.tripeaks.rules import STOCK_SIZE, stock_size, top_rank
 
@@ -20,15 +21,10 @@ _LAYOUT, _WASTE_TOP, _STOCK_SIZE, _UNSEEN = offsets(COMPACT_FIELDS)
 
 @inline
 def write_compact(state: State, _seat: int, out: Array) -> None:
-    face_up, remaining = state.face_up, state.remaining
-    for slot in range(SLOTS):
-        rank = rank_of(state.cards[slot])
-        hidden = FACE_DOWN if has_bit(remaining, slot) else GONE
-        out[_LAYOUT + slot] = rank if has_bit(face_up, slot) else hidden
+    write_ranks(out, _LAYOUT, SLOTS, state.cards, state.face_up, state.remaining & ~state.face_up)
     out[_WASTE_TOP] = top_rank(state)
     out[_STOCK_SIZE] = stock_size(state)
-    for index in range(RANKS):
-        out[_UNSEEN + index] = state.unseen[index + 1]
+    write_run(out, _UNSEEN, RANKS, state.unseen, 1)
 
 
 FLOAT_FIELDS = (
@@ -44,12 +40,13 @@ _F_LAYOUT, _F_FACE_DOWN, _F_FITS, _F_WASTE_TOP, _F_STOCK_SIZE, _F_UNSEEN = offse
 
 @inline
 def write_float(state: State, _seat: int, out: Array) -> None:
-    face_up, face_down = state.face_up, state.remaining & ~state.face_up
-    for slot in range(SLOTS):
-        if has_bit(face_up, slot):
-            out[_F_LAYOUT + slot * RANKS + rank_of(state.cards[slot]) - 1] = 1
-        out[_F_FACE_DOWN + slot] = has_bit(face_down, slot)
-        out[_F_FITS + slot] = has_bit(state.legal, slot)
+    face_up = int(state.face_up)
+    while face_up:
+        slot = lowest_bit(face_up)
+        out[_F_LAYOUT + slot * RANKS + rank_of(state.cards[slot]) - 1] = 1
+        face_up = without_lowest(face_up)
+    write_bits(out, _F_FACE_DOWN, SLOTS, state.remaining & ~state.face_up)
+    write_bits(out, _F_FITS, SLOTS, state.legal)
     out[_F_WASTE_TOP + top_rank(state) - 1] = 1
     out[_F_STOCK_SIZE] = stock_size(state) / STOCK_SIZE
     for index in range(RANKS):

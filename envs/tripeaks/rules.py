@@ -97,8 +97,8 @@ def step(state: State, action: int) -> None:
 @inline
 def legal_actions(state: State) -> int:
     plays = fitting(state, top_rank(state))
-    must_play = state.must_remove and plays != 0
-    may_draw = state.cursor < DECK_SIZE and state.cards_left > 0 and not must_play
+    may_pass = (plays == 0) | (not state.must_remove)
+    may_draw = (state.cursor < DECK_SIZE) & (state.cards_left > 0) & may_pass
     return plays | int(may_draw) << DRAW
 
 

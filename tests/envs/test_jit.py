@@ -60,6 +60,15 @@ def test_a_second_process_compiles_nothing_until_a_callee_is_edited(package):
     assert len(new_files) == len(old_files) == 4 and not new_files & old_files
 
 
+def test_only_a_run_that_compiles_says_so_and_only_once(package):
+    def notices():
+        command = [sys.executable, "-B", "-c", ASK]
+        run = subprocess.run(command, cwd=package, capture_output=True, text=True, check=True)
+        return run.stderr.count("compiling")
+
+    assert [notices(), notices()] == [1, 0]
+
+
 def test_it_runs_where_no_cache_folder_can_be_made(package):
     # A file in the way stops even root.
     blocked = package / "pyragym/envs/__pycache__"

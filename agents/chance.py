@@ -1,0 +1,62 @@
+"""The cards that a solitaire move can bring into sight, and their chances."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from pyragym.envs.cards import KING, RANKS
+from pyragym.envs.family import Family
+from pyragym.envs.intrinsics import copy_of, lowest_bit, without_lowest
+from pyragym.envs.jit import Key, State, inline, kernel
+from pyragym.envs.streams import below, draw
+
+
+@inline
+def spread(chance: float) -> float:
+    """The standard deviation of a game with this chance of being won."""
+    return float(np.sqrt(max(chance * (1 - chance), 0.0)))
+
+
+@functools.cache
+def revealer(family: Family) -> Callable[[State, int], int]:
+    rules = family.rules
+
+    @kernel
+    def revealed_by(view: State, action: int) -> int:
+        after = copy_of(view)
+        rules.step(after, action)
+        return int(rules.seen_places(after) & ~rules.seen_places(view))
+
+    return revealed_by
+
+
+@kernel
+def deal_ranks(state: State, places: int, ranks: int) -> float:
+    """Put ranks, given as digits, into unseen places. Returns the chance of just those."""
+    left, taken, chance = 0, 0, 1.0
+    for rank in range(1, KING + 1):
+        left += state.unseen[rank]
+    while places:
+        rank = ranks % RANKS + 1
+        chance *= max(state.unseen[rank] - (taken >> 4 * rank & 15), 0) / left
+        state.cards[lowest_bit(places)] = 4 * rank
+        left, taken = left - 1, taken + (1 << 4 * rank)
+        places, ranks = without_lowest(places), ranks // RANKS
+    return chance
+
+
+@kernel
+def draw_ranks(view: State, first: int, count: int, key: Key) -> int:
+    """`count` digits for `deal_ranks`: the digit `first`, then others drawn from the rest."""
+    ranks, scale, taken = first, RANKS, 1 << 4 * (first + 1)
+    left = -1
+    for rank in range(1, KING + 1):
+        left += view.unseen[rank]
+    for index in range(count - 1):
+        pick, rank = below(draw(key, index), left - index), 0
+        while pick >= 0:
+            rank += 1
+            pick -= view.unseen[rank] - (taken >> 4 * rank & 15)
+        ranks, scale, taken = ranks + (rank - 1) * scale, scale * RANKS, taken + (1 << 4 * rank)
+    return ranks

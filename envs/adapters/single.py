@@ -1,0 +1,87 @@
+"""What the Gymnasium and PettingZoo envs share: one game, stepped without a batch's overhead."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from pyragym.envs import drivers
+from pyragym.envs.batch import Batch
+from pyragym.envs.cards import format_deck
+from pyragym.envs.deals import TYPED_DECK
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
+from pyragym.envs.intrinsics import bit_indices
+from pyragym.envs.jit import Array
+
+ONLY_ROW = np.zeros(1, np.int64)
+
+
+def single_action(action: Any) -> int:
+    """NumPy integers pass, and so do the 0-d arrays that SB3 predicts."""
+    try:
+        number = operator.index(action)
+    except TypeError:
+        number = None
+    if number is None or number.bit_length() > 63:
+        raise UserError(f"an action must be one small whole number, not {action!r}")
+    return number
+
+
+class Shortcut:
+    """The compiled calls for a batch of one, looked up once. A copy looks them up again."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._step = drivers.single_stepper(batch.game.family)
+        self._observe = drivers.single_observer(batch.game.family, batch.encoding)
+        self._size, self._dtype = batch.encoding.size, np.dtype(batch.encoding.dtype)
+        self._actions, self._mask_dtype = batch.game.action_count, np.dtype(np.int8)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shortcut, (self._batch,)
+
+    def step(self, action: Any) -> tuple[bool, int, float]:
+        """Returns whether the game ended, the seat to act next, and the largest reward's size.
+
+        In a solitaire that is the reward, which is never negative.
+        """
+        batch = self._batch
+        number = action if type(action) is int and 0 <= action < 64 else single_action(action)
+        result, seat, reward = self._step.call(batch.states, number, batch.refuse_illegal)
+        if result == drivers.REFUSED:
+            raise batch.refusal(0, number)
+        return result == drivers.ENDED, seat, reward
+
+    def observe(self, seat: int) -> tuple[Array, Array]:
+        out, mask = np.empty(self._size, self._dtype), np.empty(self._actions, self._mask_dtype)
+        self._observe.call(self._batch.states, seat, out, mask)
+        return out, mask
+
+
+class SingleGame:
+    batch: Batch
+    render_mode: str | None
+
+    @property
+    def game(self) -> Game:
+        return self.batch.game
+
+    @property
+    def deal(self) -> int | None:
+        """The number of the current deal, or None for a typed deck."""
+        self.batch.require_begun()
+        deal = int(self.batch.deals[0])
+        return None if deal == TYPED_DECK else deal
+
+    @property
+    def deck(self) -> str:
+        """The whole deck, hidden cards included, as `reset` takes it."""
+        self.batch.require_begun()
+        return format_deck(self.batch.states["cards"][0])
+
+    def legal_moves(self) -> dict[int, str]:
+        """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""
+        view = self.game.views(self.batch.states)[0]
+        name = self.game.family.action_name
+        return {action: name(view, action) for action in bit_indices(view.legal)}

@@ -1,0 +1,68 @@
+"""A move's value one card further on, averaged over what that card can be.
+
+The luck of the next card is most of the noise in a game's own returns. Without it, the difference
+between two close moves can be learned from few examples.
+"""
+
+import functools
+from collections.abc import Callable
+
+from pyragym.agents.chance import deal_ranks, draw_ranks, revealer
+from pyragym.agents.families import family_module
+from pyragym.agents.features import MoveFeatures
+from pyragym.agents.network import judge_for
+from pyragym.agents.perceptron import sigmoid
+from pyragym.envs.cards import RANKS
+from pyragym.envs.games import FAMILIES
+from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
+from pyragym.envs.jit import Array, Key, State, kernel
+from pyragym.envs.streams import draw
+
+_NO_MOVE = -1
+
+
+@functools.cache
+def looker(features: MoveFeatures) -> Callable[..., float]:
+    family, judge = FAMILIES[features.family], judge_for(features)
+    rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
+    revealed_by = revealer(family)
+
+    @kernel
+    def best_move(view: State, parameters: Array, widths: Array, units: Array) -> tuple[float, int]:
+        if view.legal == 0 or is_hopeless(view):
+            return 1.0 * (view.cards_left == 0), _NO_MOVE
+        legal, best, chosen = view.legal, -1e9, _NO_MOVE
+        while legal:
+            score = judge(view, lowest_bit(legal), parameters, widths, units)
+            if score > best:
+                best, chosen = score, lowest_bit(legal)
+            legal = without_lowest(legal)
+        return sigmoid(best), chosen
+
+    @kernel
+    def look_ahead(
+        start: State, action: int, key: Key, parameters: Array, widths: Array, units: Array
+    ) -> float:
+        """Play on until a card shows. Where several show at once, all but the first are sampled."""
+        view = copy_of(start)
+        places = revealed_by(view, action)
+        while not places:
+            rules.step(view, action)
+            value, action = best_move(view, parameters, widths, units)
+            if action == _NO_MOVE:
+                return value
+            places = revealed_by(view, action)
+        total, unseen = 0.0, 0
+        for first in range(RANKS):
+            copies = view.unseen[first + 1]
+            if copies:
+                after = copy_of(view)
+                deal_ranks(
+                    after, places, draw_ranks(view, first, count_bits(places), draw(key, first))
+                )
+                rules.step(after, action)
+                total += copies * best_move(after, parameters, widths, units)[0]
+                unseen += copies
+        return total / unseen
+
+    return look_ahead
