@@ -5,13 +5,19 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 SOURCE := seeds envs agents eval train app
 
-.PHONY: demo test lint benchmark results install clean FORCE
+.PHONY: demo test test-ray test-installed lint benchmark results install clean FORCE
 
 demo: install
 	$(BIN)/pyragym train tripeaks
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+test-ray: install
+	$(BIN)/pytest -m cluster tests/test_cluster.py
+
+test-installed: install
+	$(BIN)/pytest -m installed tests/test_installed.py
 
 lint: install
 	$(BIN)/ruff check .

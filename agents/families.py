@@ -11,7 +11,7 @@ from pyragym.envs.family import Family
 from pyragym.envs.games import Game
 
 _FEATURE_MODULES = {1: "features", 2: "rich_features", 3: "fine_features"}  # by encoding version
-ENCODING_VERSIONS = {"pyramid": 2, "tripeaks": 3, "drinking": 1}  # the newest of each
+ENCODING_VERSIONS = {"pyramid": 3, "tripeaks": 3, "drinking": 1}  # the newest of each
 
 
 def family_module(family: Family, name: str) -> ModuleType:

@@ -48,6 +48,11 @@ def named_agents(game: Game) -> dict[str, Callable[[Game], Agent]]:
     }
 
 
+def is_built_in(name: str, game: Game) -> bool:
+    """Whether making this agent reads no file, so that its name is safe to take from one."""
+    return name in named_agents(game) or name.startswith(("tips:", "search:"))
+
+
 def as_list(agents: Any) -> list[Any]:
     return list(agents) if isinstance(agents, list | tuple) else [agents]
 

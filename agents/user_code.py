@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
+
 from pyragym.envs.errors import UserError, nearest, unknown
 from pyragym.envs.policy import AgentFailure
 
@@ -35,6 +37,7 @@ def load_function(prefix: str, location: str) -> Callable[..., Any]:
         spec.loader.exec_module(module)
     except Exception as error:
         raise AgentFailure(f"{file} raised while it was being imported") from error
+    cloudpickle.register_pickle_by_value(module)  # no worker could import it by this name
     functions: dict[str, Callable[..., Any]] = {
         key: value for key, value in vars(module).items() if callable(value)
     }

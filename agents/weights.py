@@ -16,14 +16,9 @@ from pyragym.agents.perceptron import WIDEST_LAYER
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.options import spell
+from pyragym.envs.text_files import write_atomically
 
 FORMAT_VERSION = 1
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
@@ -41,7 +36,6 @@ def save_network(
     for index, (weight, bias) in enumerate(network.layers):
         tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
         tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
-    write_atomically(path.with_suffix(".safetensors"), safetensors.numpy.save(tensors))
     description = {
         "format_version": FORMAT_VERSION,
         "rules_version": game.family.rules.RULES_VERSION,
@@ -51,7 +45,9 @@ def save_network(
         "all_table_sizes": all_table_sizes,
         "training": training,
     }
+    # In this order, a crash between the two leaves no tensors without their description.
     write_json(path.with_suffix(".json"), description)
+    write_atomically(path.with_suffix(".safetensors"), safetensors.numpy.save(tensors))
 
 
 def load_network(path: Path, game: Game, name: str | None = None) -> Network:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from pyragym.envs.games import make_game as make_game
     from pyragym.envs.policy import AgentFailure as AgentFailure
     from pyragym.eval import evaluate as evaluate
+    from pyragym.eval.advice import advise as advise
+    from pyragym.eval.datasets import export_dataset as export_dataset
     from pyragym.eval.solutions import solve as solve
     from pyragym.eval.tip_study import study_tips as study_tips
     from pyragym.factories import aec_env as aec_env
@@ -31,8 +33,10 @@ _HOMES = {
     "DictObservation": "envs.adapters.dict_observation",
     "RulesNotice": "envs.errors",
     "UserError": "envs.errors",
+    "advise": "eval.advice",
     "aec_env": "factories",
     "evaluate": "eval",
+    "export_dataset": "eval.datasets",
     "make_agent": "agents",
     "make_env": "factories",
     "make_game": "envs.games",

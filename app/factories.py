@@ -41,12 +41,16 @@ def make_sb3_vec(
 
 
 def aec_env(
-    game: str | Game = "drinking-bluff", *, render_mode: str | None = None, **keywords: Any
+    game: str | Game = "drinking-bluff",
+    *,
+    render_mode: str | None = None,
+    spectator: bool = False,
+    **keywords: Any,
 ) -> "TableEnv":
     """The drinking game as a PettingZoo AEC env."""
     from pyragym.envs.adapters.aec import TableEnv  # imports PettingZoo
 
-    return TableEnv(_table_batch(game, 1, keywords), render_mode)
+    return TableEnv(_table_batch(game, 1, keywords), render_mode, spectator)
 
 
 def make_tables(
@@ -55,17 +59,22 @@ def make_tables(
     *,
     autoreset_mode: str | AutoresetMode = AutoresetMode.SAME_STEP,
     render_mode: str | None = None,
+    spectator: bool = False,
     **keywords: Any,
 ) -> Tables:
     """A batch of whole tables: the acting seat's view, and every seat's reward."""
-    return Tables(_table_batch(game, num_envs, keywords), autoreset_mode, render_mode)
+    return Tables(_table_batch(game, num_envs, keywords), autoreset_mode, render_mode, spectator)
 
 
 def gym_env(
-    family: str, preset: str | None = None, render_mode: str | None = None, **keywords: Any
+    family: str,
+    preset: str | None = None,
+    render_mode: str | None = None,
+    spectator: bool = False,
+    **keywords: Any,
 ) -> GameEnv:
     """What `gym.make` calls."""
-    return GameEnv(_batch(_preset(family, preset), 1, keywords), render_mode)
+    return GameEnv(_batch(_preset(family, preset), 1, keywords), render_mode, spectator)
 
 
 def gym_vector_env(
@@ -74,11 +83,12 @@ def gym_vector_env(
     preset: str | None = None,
     autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
     render_mode: str | None = None,
+    spectator: bool = False,
     **keywords: Any,
 ) -> GameVectorEnv:
     """What `gym.make_vec` calls."""
     batch = _batch(_preset(family, preset), num_envs, keywords)
-    return GameVectorEnv(batch, autoreset_mode, render_mode)
+    return GameVectorEnv(batch, autoreset_mode, render_mode, spectator)
 
 
 def _preset(family: str, preset: str | None) -> str:

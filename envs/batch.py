@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pyragym.envs import drivers
-from pyragym.envs.cards import parse_deck
 from pyragym.envs.deals import TYPED_DECK, check_deal
+from pyragym.envs.decks import parse_deal, parse_deck
 from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
@@ -165,11 +165,6 @@ class Batch:
         endings = self.game.family.endings
         return endings.spread(self.states, rows, rows, self.size, self.game.players)
 
-    def draw(self, row: int) -> str:
-        self.require_begun()
-        rows = np.array([row])
-        return self.game.family.draw(self.game.views(self.states, rows, self.observers(rows))[0])
-
     def snapshot(self) -> Snapshot:
         return Snapshot(self.game, tuple(array.tobytes() for array in self._changing_arrays()))
 
@@ -214,11 +209,15 @@ class Batch:
         return UserError(f"action {action}{where} is not legal now; the legal actions are {legal}")
 
     def _requested_cards(self, options: Mapping[str, Any]) -> tuple[Array | None, Array | None]:
-        deal, deck = options.get("deal"), options.get("deck")
+        deal: Any = options.get("deal")
+        deck = options.get("deck")
+        if deck is not None and deal is not None:
+            raise UserError("give either a deal or a deck, not both")
+        if isinstance(deal, str):
+            deal = parse_deal(deal)
+            deck = deal if isinstance(deal, str) else None
         if deck is not None:
-            if deal is not None:
-                raise UserError("give either a deal or a deck, not both")
-            return np.full(self.size, TYPED_DECK), parse_deck(deck)
+            return np.full(self.size, TYPED_DECK), parse_deck(deck, self.game.family.name)
         if deal is None:
             return None, None
         if np.ndim(deal) == 0:

@@ -190,6 +190,19 @@ def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
 
 
 @functools.cache
+def legality_finder(family: Family) -> Callable[[States], None]:
+    rules = family.rules
+
+    @entry(family.name)
+    def find_legal(states: States) -> None:
+        """For solitaire states that were built by hand."""
+        for row in range(len(states)):
+            states[row].legal = rules.legal_actions(states[row])
+
+    return find_legal
+
+
+@functools.cache
 def viewer(family: Family) -> Callable[[States, Array, Array, States], None]:
     rules = family.rules
 

@@ -1,8 +1,10 @@
 """Errors that a user can put right, each one line long."""
 
 import difflib
+import importlib
 import numbers
 from collections.abc import Collection
+from typing import Any
 
 
 class UserError(ValueError):
@@ -28,6 +30,15 @@ def one_of(kind: str, given: object, choices: Collection[str]) -> str:
     if not isinstance(given, str) or given not in choices:
         raise unknown(kind, given, choices)
     return given
+
+
+def import_extra(module: str, extra: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise UserError(
+            f'this needs the {extra} extra: in a clone of pyragym, run pip install ".[{extra}]"'
+        ) from error
 
 
 def whole_number(name: str, given: object, low: int, high: int | None = None) -> int:

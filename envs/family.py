@@ -37,8 +37,9 @@ class Family:
     - `step(state, action)` plays a legal action;
     - `forfeit(state)` ends the game after an illegal one;
     - `hide(state, seat)` blanks what a seat cannot know, which makes the state a view;
-    - in a solitaire, `resample(view, key)` deals the blanked cards afresh, and
-      `seen_places(state)` has a bit for each card of the deck that has been seen.
+    - in a solitaire, `resample(view, key)` deals the blanked cards afresh,
+      `seen_places(state)` has a bit for each card of the deck that has been seen, and
+      `legal_actions(state)` works out `state.legal`.
     """
 
     name: str

@@ -34,6 +34,9 @@ class Seating:
     occupants: Array  # [row, seat]: an index into `agents`, or NOBODY
     keys: Array  # [row, seat]
     judged_seat: int = NOBODY  # an illegal action here forfeits the game; elsewhere it is an error
+    log: list[tuple[Array, Array]] | None = (
+        None  # if given, it gains each batch of rows and actions
+    )
 
     def play(self, states: States, deals: Array, rows: Array, payoffs: Array) -> None:
         """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`."""
@@ -46,13 +49,13 @@ class Seating:
                 return
             for index in np.flatnonzero(np.bincount(acting)).tolist():
                 agent, turns = self.agents[index], rows[acting == index]
-                if hasattr(
-                    agent, "play_turns"
-                ):  # one of ours, which keeps to views and legal moves
+                if hasattr(agent, "play_turns") and self.log is None:
                     agent.play_turns(states, turns, self.occupants, index, self.keys, payoffs)
                 else:
                     actions = self._ask(agent, states, deals, turns)
                     drivers.stepper(self.game.family)(states, turns, actions, payoffs)
+                    if self.log is not None:
+                        self.log.append((turns, actions))
 
     def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
         seats = states["seat"][rows]

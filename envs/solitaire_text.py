@@ -1,4 +1,6 @@
-"""Drawing that both solitaires share."""
+"""The plain text that both solitaires share."""
+
+from collections.abc import Sequence
 
 from pyragym.envs.cards import card_name
 from pyragym.envs.intrinsics import bit_indices, has_bit
@@ -8,20 +10,26 @@ from pyragym.envs.solitaire import SLOTS, Layout
 _CARD_PITCH = 4
 
 
-def draw_rows(layout: Layout, row_sizes: tuple[int, ...], view: State) -> list[str]:
+def indents(layout: Layout, row_sizes: Sequence[int], pitch: int) -> list[int]:
     """Each card sits midway between the two that lie on it."""
-    first_bottom_slot = SLOTS - row_sizes[-1]
-    indents = [0] * SLOTS
+    first_bottom_slot, found = SLOTS - row_sizes[-1], [0] * SLOTS
     for slot in reversed(range(SLOTS)):
         covers = bit_indices(layout.covers[slot])
-        bottom_indent = (slot - first_bottom_slot) * _CARD_PITCH
-        indents[slot] = sum(indents[cover] for cover in covers) // 2 if covers else bottom_indent
-    lines, first = [], 0
+        bottom_indent = (slot - first_bottom_slot) * pitch
+        found[slot] = sum(found[cover] for cover in covers) // 2 if covers else bottom_indent
+    return found
+
+
+def draw_rows(
+    layout: Layout, row_sizes: Sequence[int], view: State, names: Sequence[str] = ()
+) -> list[str]:
+    names = names or [card_name(card) for card in view.cards]
+    lines, first, starts = [], 0, indents(layout, row_sizes, _CARD_PITCH)
     for size in row_sizes:
         line = ""
         for slot in range(first, first + size):
-            name = card_name(view.cards[slot]) if has_bit(view.remaining, slot) else "--"
-            line = line.ljust(indents[slot]) + name
+            name = names[slot] if has_bit(view.remaining, slot) else "--"
+            line = line.ljust(starts[slot]) + name
         lines.append(line)
         first += size
     return lines

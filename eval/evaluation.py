@@ -1,26 +1,33 @@
 """Agents on the same deals, each with an interval and a paired difference from a baseline."""
 
+import contextlib
 import os
+import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from pyragym.agents.plans import Clairvoyant
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import Policy, name_of
+from pyragym.envs.policy import AgentFailure, Policy, name_of
+from pyragym.envs.text_files import check_output, write_atomically
 from pyragym.eval import statistics
-from pyragym.eval.matches import Deals, chunks, map_in_order
+from pyragym.eval.matches import Deals, chunks
+from pyragym.eval.records import DealTable, Recorder, summary_csv
 from pyragym.eval.scorecards import Counts, Outcome, add_counts, describe_counts, play_every_seat
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.table import format_evaluation
+from pyragym.eval.task_map import Processes, RayCluster, Threads
 from pyragym.seeds import SUITES
 
 # At a win rate of 1%, Pyramid's count gives an interval of about 0.04 points either way.
 DEFAULT_DEALS = {"pyramid": 300_000, "tripeaks": 100_000, "drinking": 100_000}
 # With `search` or `clairvoyant`, which take milliseconds a game: in all, and at a time.
 SOLVER_DEALS, SOLVER_CHUNK = 5000, 128
+# From this many deals on, processes repay their start: for those two, for Python, and for the rest.
+_LARGE_IF_SLOW, _LARGE_IN_PYTHON, _LARGE = 4000, 16_000, 20_000_000
 
 Progress = Callable[[int, int], None]  # (deals done, deals in all)
 
@@ -31,9 +38,31 @@ class Evaluation(dict[str, Any]):
     def __str__(self) -> str:
         return format_evaluation(self)
 
+    def to_csv(self, file: str | Path) -> None:
+        """Write a row for each agent."""
+        text = summary_csv(self, make_game(self["game"], **self["options"]))
+        write_atomically(check_output(file, ".csv"), text.encode())
+
 
 @dataclass
-class _Record:
+class _Match:
+    """The task that a worker runs on each chunk of deals."""
+
+    game: Game
+    players: list[Policy]
+    opponents: list[Policy]
+    seed: int
+    keep_moves: bool
+
+    def __call__(self, deals: Deals) -> list[Outcome]:
+        return [
+            play_every_seat(self.game, player, self.opponents, deals, self.seed, self.keep_moves)
+            for player in self.players
+        ]
+
+
+@dataclass
+class _Tally:
     payoffs: Moments = field(default_factory=Moments)
     differences: Moments = field(default_factory=Moments)
     counts: Counts = field(default_factory=dict)
@@ -51,12 +80,20 @@ def evaluate(
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
+    record: str | Path | None = None,
+    only_differing: bool = False,
+    per_deal: str | Path | None = None,
+    ray: str | None = None,
 ) -> Evaluation:
     """Play every agent on the first `deals` deals of a suite.
 
     An agent is anything that `make_agent` takes. In the drinking game it plays each deal from every
     seat, `against` one agent in all the others (by default `tips`) or a list with one for each.
-    Apart from the times, the result depends on the arguments alone, and not on `workers`.
+    Apart from the times, the result depends on the arguments alone, and not on `workers`, nor on
+    `ray`, the address of a cluster to run on.
+
+    `record` names a file that gains a replay of each game, or with `only_differing` of those on
+    deals where the agents' results differ. `per_deal` names a CSV file for a row a deal.
     """
     game = make_game(game, **(rules or {}))
     numbers = suite_deals(game, suite, deals)
@@ -72,26 +109,44 @@ def evaluate(
         numbers = numbers[:SOLVER_DEALS]
     baseline_index = entrants.index(baseline)
 
-    def play(chunk: Deals) -> list[Outcome]:
-        return [play_every_seat(game, player, opponents, chunk, seed) for player in players]
+    names, files = [name_of(player) for player in players], list[Recorder | DealTable]()
+    if record is not None:
+        recorded = names if only_differing and len(given) == 1 else names[: len(given)]
+        files.append(Recorder(record, game, recorded, [*map(name_of, opponents)], only_differing))
+    elif only_differing:
+        raise UserError("keeping only the deals that differ needs a file to record them in")
+    if per_deal is not None:
+        files.append(DealTable(per_deal, names))
 
-    threads = count_workers(workers, players + opponents)
-    chunk_size = SOLVER_CHUNK if is_slow else None
+    match = _Match(game, players, opponents, seed, keep_moves=record is not None)
+    named = [*entrants, *as_list(against or [])]
+    pool = _choose_workers(match, named, len(numbers), is_slow, workers, ray)
+
+    def play(chunk: Deals) -> tuple[Deals, list[Outcome]]:
+        try:
+            return chunk, pool(chunk)
+        except AgentFailure:
+            if type(pool) is Threads:
+                raise
+        return chunk, match(chunk)  # fails again here, where its traceback can be shown
+
     for player in players:
         if getattr(player, "thread_safe", False):  # one of ours: keep compiling out of its time
             play_every_seat(game, player, [player] * len(opponents), numbers[:4], seed)
-    records = [_Record() for _ in players]
-    for outcomes in map_in_order(play, chunks(numbers, chunk_size), threads):
-        for record, outcome in zip(records, outcomes, strict=True):
-            record.payoffs.add(outcome.payoffs)
-            record.differences.add(outcome.payoffs - outcomes[baseline_index].payoffs)
-            record.counts = add_counts(record.counts, outcome.counts)
+    tallies = [_Tally() for _ in players]
+    for chunk, outcomes in pool.map(chunks(numbers, SOLVER_CHUNK if is_slow else None), play):
+        for tally, outcome in zip(tallies, outcomes, strict=True):
+            tally.payoffs.add(outcome.payoffs)
+            tally.differences.add(outcome.payoffs - outcomes[baseline_index].payoffs)
+            tally.counts = add_counts(tally.counts, outcome.counts)
+        for file in files:
+            file.add(chunk, outcomes)
         if progress:
-            progress(records[0].payoffs.count, len(numbers))
+            progress(tallies[0].payoffs.count, len(numbers))
 
     rows = [
-        _summarise(game, player, record, index == baseline_index)
-        for index, (player, record) in enumerate(zip(players, records, strict=True))
+        _summarise(game, player, tally, index == baseline_index)
+        for index, (player, tally) in enumerate(zip(players, tallies, strict=True))
     ]
     return Evaluation(
         game=game.preset,
@@ -104,6 +159,28 @@ def evaluate(
         baseline=rows[baseline_index],
         agents=rows[: len(given)],
     )
+
+
+def _choose_workers(
+    match: _Match, named: list[Any], deals: int, is_slow: bool, workers: int | None, ray: str | None
+) -> Threads:
+    """Threads start at once and share memory, but only one at a time can run Python code."""
+    count, threads = (
+        count_workers(workers, []),
+        count_workers(workers, match.players + match.opponents),
+    )
+    if ray is not None:
+        return RayCluster(match, workers, ray)
+    # An object or a `policy:` may keep state, such as its own generator, which copies would repeat.
+    can_be_copied = all(
+        isinstance(agent, str | os.PathLike) and not str(agent).startswith("policy:")
+        for agent in named
+    )
+    large = _LARGE_IF_SLOW if is_slow else _LARGE_IN_PYTHON if threads < count else _LARGE
+    if can_be_copied and count > 1 and deals >= large:
+        with contextlib.suppress(pickle.PicklingError, TypeError):
+            return Processes(match, count)
+    return Threads(match, threads)
 
 
 def suite_deals(game: Game, suite: str, deals: int | None) -> Deals:
@@ -120,13 +197,14 @@ def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
     return wanted if all(getattr(player, "thread_safe", False) for player in players) else 1
 
 
-def _summarise(game: Game, player: Policy, record: _Record, is_baseline: bool) -> dict[str, Any]:
+def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> dict[str, Any]:
     if game.is_solitaire:
-        estimate = statistics.win_rate(record.payoffs)
-        difference = statistics.win_rate_difference(record.differences)
+        estimate = statistics.win_rate(tally.payoffs)
+        difference = statistics.win_rate_difference(tally.differences)
     else:
-        estimate = statistics.mean_payoff(record.payoffs)
-        difference = statistics.mean_payoff(record.differences)
+        estimate = statistics.mean_payoff(tally.payoffs)
+        difference = statistics.mean_payoff(tally.differences)
+    is_ceiling = bool(getattr(player, "sees_every_card", False))
     if is_baseline:
         difference = Estimate(0.0, 0.0, 0.0)
     return {
@@ -136,13 +214,7 @@ def _summarise(game: Game, player: Policy, record: _Record, is_baseline: bool) -
         "difference_low": difference.low,
         "difference_high": difference.high,
         "within_noise": difference.low <= 0 <= difference.high,
-        **describe_counts(game, record.counts),
-        **_describe_ceiling(player),
+        **describe_counts(game, tally.counts),
+        "ceiling": is_ceiling,
+        **({"undecided": tally.counts.get("undecided", 0)} if is_ceiling else {}),
     }
-
-
-def _describe_ceiling(player: Policy) -> dict[str, Any]:
-    if not getattr(player, "sees_every_card", False):
-        return {"ceiling": False}
-    undecided = len(player.planner.undecided) if isinstance(player, Clairvoyant) else 0
-    return {"ceiling": True, "undecided": undecided}

@@ -1,10 +1,8 @@
 """Playing agents through a range of deals."""
 
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,18 +16,30 @@ CHUNK = 4096  # deals played together; no result depends on it
 
 Deals = range | Array
 
-_Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
+
+class GameLog(NamedTuple):
+    """Enough to replay a batch of games."""
+
+    moves: Array  # every game's, end to end
+    starts: Array  # where each game's begin, and then their total
+    payoffs: Array
+    forfeited: Array
 
 
 class Played(NamedTuple):
     states: States  # as the games ended
     payoffs: Array  # [deal, seat]
     seconds: float
+    log: GameLog | None
 
 
 def play_deals(
-    game: Game, seats: list[Policy], deals: Deals, seed: int, judged_seat: int = 0
+    game: Game,
+    seats: list[Policy],
+    deals: Deals,
+    seed: int,
+    judged_seat: int = 0,
+    keep_moves: bool = False,
 ) -> Played:
     """Play each deal once, with an agent in each seat."""
     began = time.perf_counter()
@@ -37,10 +47,16 @@ def play_deals(
     states, payoffs = game.deal(numbers), np.zeros((len(numbers), game.players))
     keys = deal_keys(game, numbers, seed)
     occupants = np.tile(first_indices(seats), (len(numbers), 1))
-    Seating(game, seats, occupants, keys, judged_seat).play(
-        states, numbers, np.arange(len(numbers)), payoffs
-    )
-    return Played(states, payoffs, time.perf_counter() - began)
+    seating = Seating(game, seats, occupants, keys, judged_seat, [] if keep_moves else None)
+    seating.play(states, numbers, np.arange(len(numbers)), payoffs)
+    seconds, log = time.perf_counter() - began, None
+    if seating.log is not None:
+        turns = seating.log or [(np.empty(0, np.int64),) * 2]
+        rows, actions = (np.concatenate(column) for column in zip(*turns, strict=True))
+        starts = np.append(0, np.bincount(rows, minlength=len(numbers)).cumsum())
+        moves = actions[rows.argsort(kind="stable")].astype(np.int8)
+        log = GameLog(moves, starts, payoffs, states["forfeited"].copy())
+    return Played(states, payoffs, seconds, log)
 
 
 def deal_keys(game: Game, deals: Array, seed: int) -> Array:
@@ -51,23 +67,3 @@ def deal_keys(game: Game, deals: Array, seed: int) -> Array:
 def chunks(deals: Deals, size: int | None = None) -> Iterator[Deals]:
     size = size or CHUNK
     return (deals[start : start + size] for start in range(0, len(deals), size))
-
-
-def map_in_order(
-    function: Callable[[_Task], _Result], tasks: Iterable[_Task], workers: int
-) -> Iterator[_Result]:
-    """Like `map`, on threads (kernels release the GIL), with few results held at a time."""
-    if workers == 1:
-        yield from map(function, tasks)
-        return
-    pending: deque[Future[_Result]] = deque()
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for task in tasks:
-            pending.append(pool.submit(function, task))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -6,11 +6,11 @@ from typing import Any
 from pyragym.agents.registry import as_list, make_agents
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
-from pyragym.eval.evaluation import Progress, evaluate
+from pyragym.eval.evaluation import Evaluation, Progress, evaluate
 from pyragym.eval.table import format_round_robin
 
 
-class RoundRobin(dict[str, Any]):
+class RoundRobin(Evaluation):
     """The JSON of `pyragym eval --round-robin`, which prints as its table."""
 
     def __str__(self) -> str:
@@ -44,6 +44,8 @@ def round_robin(
         keywords["baseline"] = players[as_list(agents).index(baseline)]
     result = RoundRobin(evaluate(game, players, deals, progress=report, **keywords))
     columns = []
+    for name in ("record", "only_differing", "per_deal"):  # those cover the usual opponents only
+        keywords.pop(name, None)
     for opponent in players:
         finished += 1
         settings: dict[str, Any] = keywords | {"against": opponent, "baseline": opponent}

@@ -1,19 +1,21 @@
 """What is played and counted for one agent: alone in a solitaire, or from every seat of a table."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from pyragym.agents.plans import Clairvoyant
 from pyragym.envs.drinking import history, rules
 from pyragym.envs.drinking.payoffs import flip_count
 from pyragym.envs.drinking.state import DRUNK, PASSED, PROVED
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States, entry
 from pyragym.envs.policy import Policy
-from pyragym.eval.matches import Deals, play_deals
+from pyragym.eval.matches import Deals, GameLog, deal_keys, play_deals
 
 Counts = dict[str, Any]
+_Seated = TypeVar("_Seated")
 
 _HABITS = ("chances_to_bluff", "bluffs", "responses", "calls")
 
@@ -21,16 +23,28 @@ _HABITS = ("chances_to_bluff", "bluffs", "responses", "calls")
 class Outcome(NamedTuple):
     payoffs: Array  # one a deal: the mean over the seats
     counts: Counts  # totals over those games
+    logs: list[GameLog]  # one for each seat that it played from, if the moves were kept
+
+
+def seat_order(table: Sequence[_Seated], seat: int) -> list[_Seated]:
+    """The table turned so that its first player sits in `seat`."""
+    return [table[(other - seat) % len(table)] for other in range(len(table))]
 
 
 def play_every_seat(
-    game: Game, player: Policy, opponents: list[Policy], deals: Deals, seed: int
+    game: Game,
+    player: Policy,
+    opponents: list[Policy],
+    deals: Deals,
+    seed: int,
+    keep_moves: bool = False,
 ) -> Outcome:
     """The opponents sit in order after the player, wherever it is."""
-    table, payoffs, counts = [player, *opponents], np.zeros(len(deals)), Counts()
+    payoffs, counts, logs = np.zeros(len(deals)), Counts(), []
     for seat in range(game.players):
-        seats = [table[(other - seat) % game.players] for other in range(game.players)]
-        played = play_deals(game, seats, deals, seed, judged_seat=seat)
+        seats = seat_order([player, *opponents], seat)
+        played = play_deals(game, seats, deals, seed, seat, keep_moves)
+        logs += [played.log] if played.log else []
         payoffs += played.payoffs[:, seat]
         own = _count_solitaire if game.is_solitaire else _count_seat
         more = own(game, played.states, seat) | {
@@ -39,7 +53,10 @@ def play_every_seat(
             "seconds": played.seconds,
         }
         counts = add_counts(counts, more)
-    return Outcome(payoffs / game.players, counts)
+    if isinstance(player, Clairvoyant):
+        keys = deal_keys(game, np.array(deals), seed).ravel().tolist()
+        counts["undecided"] = len(player.planner.undecided.intersection(keys))
+    return Outcome(payoffs / game.players, counts, logs)
 
 
 def add_counts(counts: Counts, more: Counts) -> Counts:

@@ -8,8 +8,9 @@ from typing import Any
 from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.batch import Batch, Snapshot
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.typed_moves import Moves
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Solution:
 
 def solve(
     game: Any,
-    deal: int | None = None,
+    deal: int | str | None = None,
     *,
     deck: Any = None,
     after: Iterable[int | str] = (),
@@ -64,7 +65,7 @@ def require_solitaire(game: Game) -> Game:
 
 
 def _starting_env(
-    game: Any, deal: int | None, deck: Any, rules: Mapping[str, Any] | None
+    game: Any, deal: int | str | None, deck: Any, rules: Mapping[str, Any] | None
 ) -> GameEnv:
     given = getattr(game, "unwrapped", None)
     if isinstance(given, GameEnv):
@@ -91,18 +92,14 @@ def _env_at(start: Snapshot) -> GameEnv:
 
 
 def _action_named(env: GameEnv, move: int | str, number: int) -> int:
-    legal = env.legal_moves()
-    if not legal:
+    if not env.legal_moves():
         raise UserError(f"move {number}, {move!r}, comes after the end of the game")
     if not isinstance(move, str):
         return move
-    for action, name in legal.items():
-        if sorted(name.lower().split()) == sorted(move.lower().replace("10", "t").split()):
-            return action
-    raise UserError(
-        f"move {number}, {move!r}, is not legal there; did you mean "
-        f"{nearest(move, list(legal.values()))!r}? (legal: {', '.join(legal.values())})"
-    )
+    try:
+        return Moves(env.game, env.game.views(env.batch.states)[0]).read(move)
+    except UserError as error:
+        raise UserError(f"move {number}: {error}") from None
 
 
 def _wins(env: GameEnv, actions: list[int]) -> bool:

@@ -6,13 +6,9 @@ from typing import Any, NamedTuple
 
 from pyragym.envs.drinking.history import TITLE_NAMES
 from pyragym.envs.games import make_game
+from pyragym.envs.text_files import printable
 
 Row = Mapping[str, Any]
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that a name cannot steer the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
 def align(rows: Sequence[Sequence[str]], left_columns: int = 1) -> str:
@@ -50,11 +46,13 @@ def _scale(result: Row) -> _Scale:
     return _Scale("win %", 100, 3 if is_fine else 2, "points")
 
 
-def format_evaluation(result: Row) -> str:
-    baseline, scale = result["baseline"], _scale(result)
-    rows = list(result["agents"])
-    if baseline not in rows:
-        rows.append(baseline)
+def _with_baseline(result: Row) -> list[Row]:
+    return [*result["agents"], *[result["baseline"]] * (result["baseline"] not in result["agents"])]
+
+
+def evaluation_rows(result: Row) -> list[list[str]]:
+    """The main table, headings first."""
+    baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
     extras = [key for key in ("cards_left", "longest_run", "given", "drunk") if key in baseline]
     header = ["agent", scale.heading, "interval", "difference", "interval"]
     table = [[*header, *(key.replace("_", " ") for key in extras), "illegal", "time a game"]]
@@ -74,6 +72,12 @@ def format_evaluation(result: Row) -> str:
                 _duration(row["seconds_per_game"]),
             ]
         )
+    return table
+
+
+def format_evaluation(result: Row) -> str:
+    baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
+    table = evaluation_rows(result)
     verdicts = "\n".join(_verdict(row, baseline, scale) for row in rows if row != baseline)
     for row in rows:
         if row["ceiling"]:

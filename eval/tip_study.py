@@ -12,9 +12,10 @@ from pyragym.envs.policy import Policy, name_of
 from pyragym.eval import statistics
 from pyragym.eval.adherence import measure_adherence
 from pyragym.eval.evaluation import Progress, count_workers, suite_deals
-from pyragym.eval.matches import Deals, chunks, map_in_order
+from pyragym.eval.matches import Deals, chunks
 from pyragym.eval.scorecards import play_every_seat
 from pyragym.eval.statistics import Moments
+from pyragym.eval.task_map import map_in_order
 from pyragym.eval.tip_table import format_tip_study
 
 DRINKING_DEALS = 10_000  # each is played from every seat by eight players, and effects are large
@@ -45,10 +46,12 @@ def study_tips(
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
+    adherence: bool = True,
 ) -> TipStudy:
     """Measure each tip alone on top of the plain baseline, and by leaving it out of the full set.
 
-    The drinking game is played at a table of `mixed`, unless `against` says otherwise.
+    The drinking game is played at a table of `mixed`, unless `against` says otherwise. Without
+    `adherence`, the strongest network is not watched.
     """
     game = make_game(game, **(rules or {}))
     if game.options.get("mode") == "quick":
@@ -59,7 +62,7 @@ def study_tips(
     numbers, opponents = suite_deals(game, suite, deals), make_opponents(against, game)
     seed, comparisons = whole_number("seed", seed, 0), _comparisons(game)
     players = {name: tips_agent(game, name) for c in comparisons for name in (c.first, c.second)}
-    expert = make_agent("cfr" if game.preset == SMALL else "best", game)
+    expert = "cfr" if game.preset == SMALL else "best"
 
     def play(chunk: Deals) -> dict[str, Any]:
         return {
@@ -86,9 +89,10 @@ def study_tips(
     pairs: dict[str, tuple[Policy, Policy]] = {
         c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"
     }
-    watched = numbers[:WATCHED_DEALS]
-    for tip, found in measure_adherence(game, expert, opponents, pairs, watched, seed).items():
-        tips[tip] |= found
+    watched = numbers[: WATCHED_DEALS * adherence]
+    found = {tip: {"applies": 0, "followed": None, "example": None} for tip in tips}
+    if adherence:
+        found = measure_adherence(game, make_agent(expert, game), opponents, pairs, watched, seed)
     return TipStudy(
         game=game.preset,
         options=dict(game.options),
@@ -98,9 +102,9 @@ def study_tips(
         seed=seed,
         confidence=statistics.CONFIDENCE,
         comparisons=len(comparisons),
-        expert=name_of(expert),
+        expert=expert,
         watched_deals=len(watched),
-        tips=list(tips.values()),
+        tips=[tip | found[name] for name, tip in tips.items()],
     )
 
 

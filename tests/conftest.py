@@ -1,6 +1,7 @@
 import logging
 import os
 
+import pytest
 from hypothesis import settings
 
 # The tests run in two processes, and more threads than cores would slow them badly.
@@ -11,3 +12,10 @@ logging.getLogger("pyragym").setLevel(logging.ERROR)  # which test compiles firs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,6 +1,24 @@
-"""Training runs. Importing this imports torch."""
+"""Training runs, sweeps and their reports. Each name loads on first use, since torch is slow to."""
 
-from pyragym.train.exploit import learn_best_response
-from pyragym.train.run import train
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["learn_best_response", "train"]
+if TYPE_CHECKING:
+    from pyragym.train.exploit import learn_best_response as learn_best_response
+    from pyragym.train.run import train as train
+    from pyragym.train.run_report import write_report as write_report
+    from pyragym.train.sweeps import sweep as sweep
+
+_HOMES = {
+    "learn_best_response": "exploit",
+    "sweep": "sweeps",
+    "train": "run",
+    "write_report": "run_report",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

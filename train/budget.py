@@ -19,15 +19,15 @@ class Budget:
         self.minutes = None if self.steps else float(minutes or default_minutes)
         self.start_clock()
 
-    def start_clock(self) -> None:
-        self._began = time.monotonic()
+    def start_clock(self, seconds_gone: float = 0.0) -> None:
+        self._began = time.monotonic() - seconds_gone
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._began
 
-    def used(self, steps: int) -> float:
+    def used(self, steps: int, seconds: float) -> float:
         """The share that has gone, from 0 to 1."""
         if self.minutes:
-            return min(self.seconds / 60 / self.minutes, 1.0)
+            return min(seconds / 60 / self.minutes, 1.0)
         return min(steps / (self.steps or 1), 1.0)

@@ -10,6 +10,7 @@ from pyragym.envs.games import Game
 from pyragym.envs.policy import Policy
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.evaluation import count_workers, suite_deals
+from pyragym.train.checkpoint import Saved
 from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import SolitairePractice
 from pyragym.train.settings import Settings, ValueSettings
@@ -26,6 +27,11 @@ class Learner(Protocol):
     def network(self) -> Network: ...
 
     def metrics(self) -> dict[str, Any]: ...
+
+    def state(self) -> Saved:
+        """All that `restore` needs to go on exactly as this learner would."""
+
+    def restore(self, saved: Saved) -> None: ...
 
 
 class Course(ABC):
@@ -44,6 +50,12 @@ class Course(ABC):
 
     def prepare(self, used: float) -> None:  # noqa: B027 (most need nothing)
         """Set up the next update, with the share `used` of the budget gone."""
+
+    def state(self) -> Saved:
+        return {}
+
+    def restore(self, saved: Saved) -> None:  # noqa: B027
+        """Follows the learner's own `restore`."""
 
     def score(self, network: Network, deals: int) -> float:
         """How good a network is on validation deals. Higher is better."""

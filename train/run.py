@@ -1,27 +1,30 @@
-"""One training run, from an empty folder to its result on test deals."""
+"""One training run, from its folder to its result on test deals."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import functools
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
-from pyragym.agents.weights import save_network, write_json
-from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.agents.weights import write_json
+from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.policy import name_of
 from pyragym.eval import Evaluation
+from pyragym.train import checkpoint
 from pyragym.train.budget import Budget
 from pyragym.train.course import Course, SolitaireCourse, ValueCourse
-from pyragym.train.run_folder import append_metrics, command_line, create_run_folder
+from pyragym.train.loop import Loop
+from pyragym.train.loop import Progress as Progress
+from pyragym.train.resuming import check_same_run, resumed_arguments
+from pyragym.train.run_folder import claim_folder, is_blank, latest_run, write_config
+from pyragym.train.run_report import write_closing_report
 from pyragym.train.self_play import BestResponseCourse, SelfPlayCourse
-from pyragym.train.settings import Settings, ValueSettings, default_settings, default_value_settings
-
-_METRICS_ROWS = 100  # about this many a run
-
-Progress = Callable[[float, str], None]  # (the share done, a line of status)
+from pyragym.train.settings import Settings, ValueSettings, settings_for
 
 
 class Run(NamedTuple):
@@ -33,49 +36,85 @@ class Run(NamedTuple):
 def train(
     game: str | Game,
     *,
-    algo: str = "ppo",
+    algo: str | None = None,
     against: Any = None,
     all_table_sizes: bool = False,
     minutes: float | None = None,
     steps: int | None = None,
     out: str | Path | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     deals: int | None = None,
     rules: Mapping[str, Any] | None = None,
     settings: Settings | ValueSettings | None = None,
     workers: int | None = None,
     progress: Progress = lambda _share, _status: None,
+    resume: bool = False,
+    tensorboard: bool = False,
+    report: bool = True,
 ) -> Run:
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
-    `algo` is "ppo" (MaskablePPO) or, for a solitaire, "value". The drinking game trains by
-    self-play, with `all_table_sizes` at tables of 2 to 8, or `against` opponents as in `evaluate`.
-    `minutes` covers learning and validation, and not compiling or the test on `deals` deals.
+    `algo` is "ppo" (MaskablePPO, the default) or, for a solitaire, "value". The drinking game
+    trains by self-play, with `all_table_sizes` at tables of 2 to 8, or `against` opponents as in
+    `evaluate`. `minutes` covers learning and validation, and not compiling or the test on `deals`
+    deals. With `resume`, the run in `out` goes on, and supplies the arguments that are left out.
     """
     game = make_game(game, **(rules or {}))
+    arguments = {"game": game, "algo": algo, "against": against, "all_table_sizes": all_table_sizes}
+    arguments |= {"minutes": minutes, "steps": steps, "seed": seed, "settings": settings}
+    if resume:
+        out = latest_run(game.preset) if out is None else Path(out).expanduser()
+        if is_blank(out):
+            warnings.warn(f"{out} holds no run to resume, so one starts there", stacklevel=2)
+        else:
+            arguments = resumed_arguments(out, game, arguments)
+    course, budget, seed = _plan(deals, workers, **arguments)
+    return run_course(course, budget, seed, out, progress, resume, tensorboard, report)
+
+
+def _plan(
+    deals: int | None,
+    workers: int | None,
+    *,
+    game: Game,
+    algo: str | None,
+    against: Any,
+    all_table_sizes: bool,
+    minutes: float | None,
+    steps: int | None,
+    seed: int | None,
+    settings: Settings | ValueSettings | None,
+) -> tuple[Course, Budget, int]:
     if all_table_sizes and (game.is_solitaire or against is not None):
         raise UserError("training at all table sizes needs self-play in a drinking game")
-    if one_of("algorithm", algo, ("ppo", "value")) == "value":
-        if not game.is_solitaire or against is not None:
-            raise UserError("value learning is for a solitaire, with no opponents; use ppo")
-        settings = settings or default_value_settings(game)
-    settings = settings or default_settings(game, self_play=against is None)
+    defaults = settings_for(game, "ppo" if algo is None else algo, against)
+    settings = settings or defaults
     budget = Budget(minutes, steps, settings.minutes)
     course: Course
     if isinstance(settings, ValueSettings):
         course = ValueCourse(game, settings, deals, workers)
+    elif algo == "value":
+        raise UserError("these are the settings of a ppo run, so its algorithm cannot be value")
     elif against is not None:
         course = BestResponseCourse(game, settings, deals, workers, against)
     elif game.is_solitaire:
         course = SolitaireCourse(game, settings, deals, workers)
     else:
+        all_table_sizes |= settings.all_table_sizes
         settings = dataclasses.replace(settings, all_table_sizes=all_table_sizes)
         course = SelfPlayCourse(game, settings, deals, workers)
-    return run_course(course, budget, seed, out, progress)
+    return course, budget, 0 if seed is None else seed
 
 
 def run_course(
-    course: Course, budget: Budget, seed: int, out: str | Path | None, progress: Progress
+    course: Course,
+    budget: Budget,
+    seed: int,
+    out: str | Path | None,
+    progress: Progress,
+    resume: bool = False,
+    tensorboard: bool = False,
+    report: bool = True,
 ) -> Run:
     game, seed = course.game, whole_number("seed", seed, 0, 2**32 - 1)
     config = {
@@ -88,57 +127,36 @@ def run_course(
         "steps": budget.steps,
         "settings": dataclasses.asdict(course.settings),
     }
-    folder = create_run_folder(out, game.preset, config)
-    with _one_torch_thread():
-        steps_taken = _learn(course, budget, seed, folder, progress)
-    progress(1.0, "playing the test deals")
-    result = course.test(folder)
-    write_json(folder / "evaluation.json", result)
-    return Run(folder, steps_taken, result)
+    boards = import_extra("torch.utils.tensorboard", "tensorboard") if tensorboard else None
+    with claim_folder(out, game.preset, resume) as folder, ExitStack() as stack:
+        if is_blank(folder):
+            write_config(folder, config)
+        check_same_run(folder, config)
+        stack.enter_context(_one_torch_thread())
+        progress(0.0, "getting ready")
+        loop = Loop(course, budget, seed, folder)
+        if (folder / checkpoint.NAME).exists():
+            loop.restore()
+        write_config(folder, config)  # the budget may be new
+        if boards:
+            writer = boards.SummaryWriter(
+                str(folder / "tensorboard"), purge_step=loop.learner.steps + 1
+            )
+            loop.on_metrics = functools.partial(_log_scalars, stack.enter_context(writer))
+        loop.run(progress)
+        progress(1.0, "playing the test deals")
+        result = course.test(folder)
+        write_json(folder / "evaluation.json", result)
+        if report:
+            progress(1.0, "writing the report")
+            write_closing_report(folder, result, course.workers)
+    return Run(folder, loop.learner.steps, result)
 
 
-def _learn(course: Course, budget: Budget, seed: int, folder: Path, progress: Progress) -> int:
-    progress(0.0, "getting ready")
-    learner = course.make_learner(seed)
-    course.score(learner.network(), 2)  # compiles what validation needs, before the clock starts
-    budget.start_clock()
-    used, best, rows, validations = 0.0, None, 0, 0
-
-    all_sizes = getattr(course.settings, "all_table_sizes", False)
-
-    def save(name: str, score: float | None) -> None:
-        training = {
-            "algo": course.algo,
-            "command": command_line(),
-            "steps": learner.steps,
-            "validation": score,
-        }
-        save_network(folder / name, learner.network(), course.game, training, all_sizes)
-
-    try:
-        while used < 1:
-            course.prepare(used)
-            learner.update(used)
-            used, score = budget.used(learner.steps), None
-            if int(used * course.settings.validations) > validations:
-                validations = int(used * course.settings.validations)
-                score = course.score(learner.network(), course.settings.validation_deals)
-                save("last", score)
-                if best is None or score >= best:
-                    best = score
-                    save("best", score)
-            if score is not None or used * _METRICS_ROWS >= rows:
-                rows = int(used * _METRICS_ROWS) + 1
-                clock = {"steps": learner.steps, "seconds": round(budget.seconds, 1)}
-                append_metrics(folder, clock | learner.metrics() | {"validation": score})
-            status = "" if best is None else f", best on validation {course.show(best)}"
-            progress(used, f"{learner.steps:,} steps{status}")
-    except KeyboardInterrupt as interrupt:
-        save("last", None)
-        if best is None:
-            save("best", None)
-        raise KeyboardInterrupt(f"the weights so far are in {folder}") from interrupt
-    return learner.steps
+def _log_scalars(writer: Any, row: Mapping[str, Any]) -> None:
+    for name, value in row.items():
+        if value is not None and name != "steps":
+            writer.add_scalar(name, value, row["steps"])
 
 
 @contextmanager

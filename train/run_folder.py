@@ -1,20 +1,30 @@
 """The folder that holds one training run."""
 
 import csv
+import io
 import itertools
+import json
 import platform
+import re
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.weights import write_atomically, write_json
-from pyragym.envs.errors import UserError
+import filelock
+
+from pyragym.agents.weights import write_json
+from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.text_files import read_text, write_atomically
 
 FORMAT_VERSION = 1
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
+_LOCK = ".lock"
+_MOST_BYTES = 16 * 2**20  # of a config or of metrics
 
 
 def command_line() -> str:
@@ -22,46 +32,108 @@ def command_line() -> str:
     return shlex.join([program, *sys.argv[1:]])
 
 
-def create_run_folder(out: str | Path | None, preset: str, config: Mapping[str, Any]) -> Path:
-    """Claim `out`, or else the first free runs/PRESET-N, and record how the run was started."""
-    if out is None:
-        names = (Path("runs", f"{preset}-{number}") for number in itertools.count(1))
-        folder = next(name for name in names if _claim(name))
-    else:
-        folder = Path(out).expanduser()
-        if not _claim(folder):
-            free = (f"{folder}-{number}" for number in itertools.count(2))
-            suggestion = next(name for name in free if not Path(name).exists())
-            raise UserError(
-                f"{folder} already exists, and a run is never overwritten; try --out {suggestion}"
-            )
-    write_json(folder / "config.json", {"format_version": FORMAT_VERSION, **config})
-    command = command_line() + "\n"
-    write_atomically(folder / "command.txt", command.encode(errors="surrogateescape"))
-    versions = {name: metadata.version(name) for name in _PACKAGES}
-    machine = {"python": platform.python_version(), "platform": platform.platform()}
-    write_json(folder / "versions.json", versions | machine)
-    return folder
+def is_blank(folder: Path) -> bool:
+    """Missing or empty, apart from what a run that was killed at once can leave."""
+    if not folder.is_dir():
+        return not folder.exists()
+    return all(path.name == _LOCK or path.suffix == ".partial" for path in folder.iterdir())
 
 
-def _claim(folder: Path) -> bool:
-    """An empty folder will do. Of two processes given one folder, only one can make the config."""
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system drops this lock when its process dies, so none is ever stale."""
+    lock = filelock.FileLock(folder / _LOCK, timeout=0)
     try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            return False
         folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise UserError(f"{folder} is in use by another process; wait, or name another") from None
     except OSError as error:
-        raise UserError(f"cannot create the run folder {folder}: {error.strerror}") from error
+        raise UserError(f"cannot write to the folder {folder}: {error.strerror}") from error
     try:
-        (folder / "config.json").touch(exist_ok=False)
-    except FileExistsError:
-        return False
-    return True
+        yield
+    finally:
+        lock.release()
 
 
-def append_metrics(folder: Path, row: Mapping[str, Any]) -> None:
-    with (folder / "metrics.csv").open("a", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(row))
-        if file.tell() == 0:
-            writer.writeheader()
-        writer.writerow(row)
+@contextmanager
+def claim_folder(out: str | Path | None, preset: str, resume: bool) -> Iterator[Path]:
+    """Lock `out`, or else the first free runs/PRESET-N. Only a resumed run's may hold anything."""
+    numbered = (Path("runs", f"{preset}-{number}") for number in itertools.count(1))
+    with ExitStack() as stack:
+        for folder in numbered if out is None else [Path(out).expanduser()]:
+            if resume or is_blank(folder):
+                if out is None and (folder / _LOCK).exists():
+                    continue
+                stack.enter_context(locked(folder))
+                if resume or is_blank(folder):
+                    yield folder
+                    return
+        free = (f"{out}-{number}" for number in itertools.count(2))
+        raise UserError(
+            f"{out} already exists, and a run is never overwritten; try --out "
+            f"{next(name for name in free if not Path(name).exists())}, or add --resume"
+        )
+
+
+def latest_run(preset: str) -> Path:
+    matches = (re.fullmatch(rf"{preset}-([0-9]+)", path.name) for path in Path("runs").glob("*"))
+    numbers = [int(match[1]) for match in matches if match]
+    if not numbers:
+        raise UserError(f"there is no runs/{preset}-N to resume; name the folder with --out")
+    return Path("runs", f"{preset}-{max(numbers)}")
+
+
+def write_config(folder: Path, config: Mapping[str, Any]) -> None:
+    write_json(folder / "config.json", {"format_version": FORMAT_VERSION, **config})
+    if not (folder / "versions.json").exists():
+        command = command_line() + "\n"
+        write_atomically(folder / "command.txt", command.encode(errors="surrogateescape"))
+        versions = {name: metadata.version(name) for name in _PACKAGES}
+        machine = {"python": platform.python_version(), "platform": platform.platform()}
+        write_json(folder / "versions.json", versions | machine)
+
+
+def read_config(folder: Path) -> tuple[Game, dict[str, Any]]:
+    path = folder / "config.json"
+    if not path.is_file():
+        raise UserError(f"{folder} is no run folder: it has no config.json")
+    text = read_text(path, _MOST_BYTES)
+    try:
+        config = json.loads(text)
+        version = whole_number("format_version", config["format_version"], 1)
+        if version <= FORMAT_VERSION:
+            game = make_game(config["game"], **config["options"])
+            kinds = {"algo": str, "against": list, "seed": int, "settings": dict}
+            if wrong := [key for key, kind in kinds.items() if not isinstance(config[key], kind)]:
+                raise TypeError(f"{wrong[0]} has the wrong type")
+            return game, {"minutes": None, "steps": None} | config
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise UserError(f"{path} is damaged or cut short: {error!r}") from error
+    raise UserError(
+        f"{path} has format version {version}, and this pyragym reads up to {FORMAT_VERSION}; "
+        "upgrade pyragym"
+    )
+
+
+def write_metrics(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    if rows:
+        out = io.StringIO()
+        writer = csv.DictWriter(out, list(dict.fromkeys(key for row in rows for key in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+        write_atomically(folder / "metrics.csv", out.getvalue().encode())
+
+
+def read_metrics(folder: Path) -> list[dict[str, float]]:
+    """Empty cells are left out."""
+    path, rows = folder / "metrics.csv", []
+    reader = csv.DictReader(io.StringIO(read_text(path, _MOST_BYTES) if path.exists() else ""))
+    try:
+        for row in reader:
+            if None in row or None in row.values() or not row.get("steps"):
+                raise ValueError("it does not match the header")
+            rows.append({key: float(value) for key, value in row.items() if value})
+    except (ValueError, csv.Error) as error:
+        raise UserError(f"{path}, line {reader.line_num}: damaged or cut short: {error}") from error
+    return rows

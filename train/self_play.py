@@ -1,6 +1,5 @@
 """Training at a table: against a pool of snapshots and scripted players, or fixed opponents."""
 
-import itertools
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,10 @@ from pyragym.agents.network import Network, NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import Policy
 from pyragym.envs.turn_wrapper import TurnWrapper
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.nash_conv import exploitability
+from pyragym.train.checkpoint import Saved, network_from
 from pyragym.train.course import Course, Learner
 from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import view_encoding
@@ -67,8 +66,8 @@ class SelfPlayCourse(Course):
     def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
         super().__init__(game, deals, workers)
         self.settings = settings
-        self._snapshots: list[Policy] = []
-        self._turns = itertools.count()
+        self._snapshots: list[Network] = []
+        self._turns = 0
         self._scripted = sorted(set(settings.pool) - {LATEST, SNAPSHOT})
         table = make_game(game, players=max(_TABLE_SIZES)) if settings.all_table_sizes else game
         # Until the first rollout, a stand-in holds each place that a network will take.
@@ -88,14 +87,22 @@ class SelfPlayCourse(Course):
     def prepare(self, used: float) -> None:
         latest = NetworkAgent(LATEST, self.game, self._learner.latest())
         if used * _SNAPSHOTS >= len(self._snapshots):
-            self._snapshots.append(latest)
+            self._snapshots.append(self._learner.latest())
         for index, name in enumerate(self.settings.pool):
             if name == LATEST:
                 self.batch.opponents[index] = latest
             elif name == SNAPSHOT:
                 # From the later half: the first snapshots are little better than `random`.
                 recent = self._snapshots[len(self._snapshots) // 2 :]
-                self.batch.opponents[index] = recent[next(self._turns) % len(recent)]
+                snapshot, self._turns = recent[self._turns % len(recent)], self._turns + 1
+                self.batch.opponents[index] = NetworkAgent(SNAPSHOT, self.game, snapshot)
+
+    def state(self) -> Saved:
+        return {"snapshots": [each.layers for each in self._snapshots], "turns": self._turns}
+
+    def restore(self, saved: Saved) -> None:
+        features, self._turns = self._learner.latest().features, saved["turns"]
+        self._snapshots = [network_from(features, layers) for layers in saved["snapshots"]]
 
     def score(self, network: Network, deals: int) -> float:
         if self.game.preset == SMALL:

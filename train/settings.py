@@ -1,8 +1,12 @@
 """The settings of a run, with defaults tuned on validation deals for each game."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
 
+from pyragym.agents.perceptron import WIDEST_LAYER
 from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
 
 # In a pool: the policy as it is now, and as it was at some earlier time.
@@ -37,7 +41,7 @@ class Settings:
 @dataclass(frozen=True)
 class ValueSettings:
     minutes: float = 2.0
-    encoding: int = 2
+    encoding: int = 3
     hidden: tuple[int, ...] = (64, 32)
     batch_size: int = 512  # moves, rounded up to whole games
     td_lambda: float = 0.5
@@ -105,7 +109,9 @@ def default_value_settings(game: Game) -> ValueSettings:
         return replace(_PYRAMID_VALUE, decided=0.001, validation_deals=50_000)
     if game.family.name == "pyramid":
         return replace(_PYRAMID_VALUE, validation_deals=5000)
-    return ValueSettings(hidden=(128, 32), learning_rate=1e-3, validation_deals=10_000)
+    return ValueSettings(
+        hidden=(128, 32), learning_rate=1e-3, comparing_rate=3e-4, validation_deals=10_000
+    )
 
 
 def default_settings(game: Game, self_play: bool = True) -> Settings:
@@ -119,3 +125,45 @@ def default_settings(game: Game, self_play: bool = True) -> Settings:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
     return replace(settings, minutes=2.0, entropy=0.02, final_entropy=0.0, pool=())
+
+
+def settings_for(game: Game, algo: str, against: Any = None) -> Settings | ValueSettings:
+    if one_of("algorithm", algo, ("ppo", "value")) == "ppo":
+        return default_settings(game, self_play=against is None)
+    if not game.is_solitaire or against is not None:
+        raise UserError("value learning is for a solitaire, with no opponents; use ppo")
+    return default_value_settings(game)
+
+
+_Kind = TypeVar("_Kind", bound=Settings | ValueSettings)
+_SHARES = ("gamma", "gae_lambda", "td_lambda", "averaging", "exploration", "decided", "consolation")
+_MOST_COUNT = 10**7
+
+
+def change_settings(settings: _Kind, changes: Mapping[str, Any]) -> _Kind:
+    """With values from a file, each checked against the kind of its default."""
+    defaults = asdict(settings)
+    checked = {
+        name: _check(name, value, defaults[one_of("setting", name, defaults)])
+        for name, value in changes.items()
+    }
+    return replace(settings, **checked)
+
+
+def _check(name: str, value: Any, default: Any) -> Any:
+    if isinstance(default, tuple):
+        if not isinstance(value, list) or len(value) > 100:
+            raise UserError(f"{name} must be a list of up to 100 items, not {value!r:.60}")
+        if name == "hidden":
+            return tuple(whole_number("a hidden layer", size, 1, WIDEST_LAYER) for size in value)
+        return tuple(map(str, value))
+    if isinstance(default, bool):
+        if not isinstance(value, bool):
+            raise UserError(f"{name} must be true or false, not {value!r:.60}")
+        return value
+    if isinstance(default, int):
+        return whole_number(name, value, 1, _MOST_COUNT)
+    most = 1 if name in (*_SHARES, "comparing_from") else _MOST_COUNT
+    if type(value) not in (int, float) or not 0 <= value <= most:
+        raise UserError(f"{name} must be a number from 0 to {most}, not {value!r:.60}")
+    return float(value)

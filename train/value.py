@@ -29,6 +29,7 @@ from pyragym.envs.intrinsics import (
 )
 from pyragym.envs.jit import Array, Key, State, States, entry, kernel
 from pyragym.envs.streams import below, draw, keys_from_seed, uniform
+from pyragym.train.checkpoint import Saved
 from pyragym.train.gradients import adam_step, backward
 from pyragym.train.look_ahead import looker
 from pyragym.train.practice import near_miss
@@ -100,6 +101,20 @@ class ValueLearner:
 
     def metrics(self) -> dict[str, Any]:
         return self._metrics
+
+    def state(self) -> Saved:
+        return {
+            "steps": self.steps,
+            "batches": self._batches,
+            "games": self._dealer["games"].item(),
+            "parameters": self._packed.parameters,
+            "moments": self._moments,
+        }
+
+    def restore(self, saved: Saved) -> None:
+        self.steps, self._batches = saved["steps"], saved["batches"]
+        self._dealer["games"] = saved["games"]
+        self._packed.parameters[:], self._moments[:] = saved["parameters"], saved["moments"]
 
     def _learn(self, batches: int, knobs: Array) -> Array:
         tallies = np.zeros(3)

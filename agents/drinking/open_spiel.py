@@ -6,16 +6,12 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.drinking.tree import Tree
-from pyragym.envs.errors import UserError
+from pyragym.envs.errors import import_extra
 from pyragym.envs.jit import Array
 
 
 def _pyspiel() -> Any:
-    try:
-        import pyspiel
-    except ImportError as error:
-        raise UserError('this needs OpenSpiel: pip install ".[open-spiel]"') from error
-    return pyspiel
+    return import_extra("pyspiel", "open-spiel")
 
 
 def to_efg(tree: Tree) -> str:

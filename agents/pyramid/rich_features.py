@@ -22,7 +22,7 @@ from pyragym.envs.pyramid import rules
 from pyragym.envs.solitaire import ALL_SLOTS, SLOTS
 
 _BLOCKERS = rules.LAYOUT.blockers
-_MIRROR = mirror_table(range(1, rules.ROWS + 1))
+_MIRROR = mirror_table(rules.ROW_SIZES)
 _SLOT_KINDS = 6  # a king, or by how well the stock and the top of the waste can serve the rank
 _FIELDS = (
     Field("summary", plain.FEATURES.size),
@@ -41,6 +41,11 @@ def write_features(view: State, action: int, out: Array) -> None:
     rules.step(after, action)
     census = scratch(CENSUS_SIZE, np.int64)
     counting.take_census(view, census)
+    describe(view, after, census, action, out)
+
+
+@kernel
+def describe(view: State, after: State, census: Array, action: int, out: Array) -> None:
     plain.summarise(view, after, census, action, out)
     stock, waste = rules.stock_places(after), rules.waste_places(after)
     out[_STOCK + count_bits(stock)] = 1

@@ -24,7 +24,7 @@ from pyragym.envs.solitaire import SLOTS
 from pyragym.envs.tripeaks import rules
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER
 
-_MIRROR = mirror_table((3, 6, 9, 10))
+_MIRROR = mirror_table(rules.ROW_SIZES)
 _COVERS = rules.LAYOUT.covers
 
 _SLOT_KINDS = 8  # under two cards, under one, turning, in the best run, or face up by 4 supplies

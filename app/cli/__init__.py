@@ -6,7 +6,20 @@ import warnings
 import typer
 
 import pyragym
-from pyragym.cli import evaluate, exploit, games, solve, tips, train
+from pyragym.cli import (
+    advise,
+    evaluate,
+    exploit,
+    export,
+    games,
+    play,
+    replay,
+    report,
+    solve,
+    sweep,
+    tips,
+    train,
+)
 from pyragym.cli.output import complain, print_agent_failure, show_warning
 
 app = typer.Typer(
@@ -22,6 +35,12 @@ app.command("eval")(evaluate.command)
 app.command("tips")(tips.command)
 app.command("exploit")(exploit.command)
 app.command("solve")(solve.command)
+app.command("advise")(advise.command)
+app.command("play")(play.command)
+app.command("replay")(replay.command)
+app.command("report")(report.command)
+app.command("sweep")(sweep.command)
+app.command("export")(export.command)
 
 
 def run(arguments: list[str]) -> int:

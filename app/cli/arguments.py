@@ -12,11 +12,15 @@ Rules = Annotated[
 Deals = Annotated[int | None, Option(help="How many deals. The default suits the game.")]
 Suite = Annotated[str, Option(help="test, validation (for tuning) or winnable.")]
 Seed = Annotated[int, Option(help="Seeds the agents' own random choices.")]
-Workers = Annotated[int | None, Option(help="Threads for evaluation. Default: one a core.")]
+Workers = Annotated[int | None, Option(help="How many work at once. Default: one a core.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Minutes = Annotated[float | None, Option(help="How long to train. The default suits the game.")]
 Steps = Annotated[int | None, Option(help="Train for this many decisions instead: repeatable.")]
 Out = Annotated[str | None, Option(metavar="DIR", help="The run folder. Default: runs/GAME-N.")]
+Ray = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on this Ray cluster, such as auto or HOST:6379."),
+]
 Against = Annotated[
     list[str] | None,
     Option(metavar="AGENT", help="Who sits in the other seats: give it once, or once for each."),

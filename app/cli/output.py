@@ -19,7 +19,7 @@ def print_result(result: Any, as_json: bool) -> None:
 
 
 def tell(message: str) -> None:
-    from pyragym.eval.table import printable
+    from pyragym.envs.text_files import printable
 
     print(printable(message), file=sys.stderr, flush=True)
 

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
 def command(
     game: GameName,
     file: Annotated[
-        str | None, Argument(metavar="[FILE]", help="Decks, one a line; - for standard input.")
+        str | None, Argument(metavar="[FILE]", help="A file of decks; - for standard input.")
     ] = None,
-    deal: Annotated[list[int] | None, Option(help="A deal number. Repeatable.")] = None,
+    deal: Annotated[
+        list[str] | None, Option(metavar="N", help="A deal number, or pysol:N. Repeatable.")
+    ] = None,
     after: Annotated[
         str, Option(metavar="MOVES", help="Play these first, such as 'draw, pair 6d 7s'.")
     ] = "",
@@ -27,19 +29,24 @@ def command(
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
     from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
-    from pyragym.envs.deals import check_deal
-    from pyragym.envs.deck_files import read_decks
+    from pyragym.envs.decks import parse_deal, read_decks
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
-    from pyragym.eval.matches import map_in_order
     from pyragym.eval.solutions import require_solitaire, solve
+    from pyragym.eval.task_map import map_in_order
 
     chosen = require_solitaire(parse_game(game, rule or []))
     if (file is None) == (not deal):
         raise UserError("give either a FILE of decks or --deal N")
-    tasks: list[dict[str, Any]] = [{"deal": check_deal(number)} for number in deal or []]
+    tasks: list[dict[str, Any]] = [
+        {"deal": number if isinstance(number := parse_deal(text), int) else text.strip().lower()}
+        for text in deal or []
+    ]
     if file is not None:
-        tasks = [{"line": line, "deck": deck} for line, deck in read_decks(file).items()]
+        tasks = [
+            {"line": line, "deck": deck}
+            for line, deck in read_decks(file, chosen.family.name).items()
+        ]
 
     def answer(task: dict[str, Any]) -> str:
         solution = solve(

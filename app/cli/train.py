@@ -18,7 +18,7 @@ from pyragym.cli.output import print_result, progress_bar, tell
 
 def command(
     game: GameName,
-    algo: Annotated[str, Option(help="ppo (MaskablePPO), or value for a solitaire.")] = "ppo",
+    algo: Annotated[str | None, Option(help="ppo (the default), or value for a solitaire.")] = None,
     against: Against = None,
     all_table_sizes: Annotated[
         bool, Option("--all-table-sizes", help="Self-play at tables of 2 to 8.")
@@ -26,9 +26,15 @@ def command(
     minutes: Minutes = None,
     steps: Steps = None,
     out: Out = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Go on with the run in --out, or else the latest of GAME.")
+    ] = False,
+    tensorboard: Annotated[
+        bool, Option("--tensorboard", help="Also log to the run's tensorboard folder.")
+    ] = False,
     deals: Annotated[int | None, Option(help="Test deals for the closing comparison.")] = None,
     rule: Rules = None,
-    seed: Annotated[int, Option(help="Seeds the network and the training deals.")] = 0,
+    seed: Annotated[int | None, Option(help="Seeds the network and the deals. Default: 0.")] = None,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
@@ -51,7 +57,9 @@ def command(
             deals=deals,
             workers=workers,
             progress=report,
+            resume=resume,
+            tensorboard=tensorboard,
         )
-    tell(f"Trained for {run.steps:,} steps. The run is in {run.folder}")
+    tell(f"Trained for {run.steps:,} steps. The run and its report.html are in {run.folder}")
     with_run = run.result | {"run": str(run.folder), "steps": run.steps}
     print_result(with_run if as_json else run.result, as_json)

@@ -7,9 +7,9 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from pyragym.envs.adapters.dict_observation import masked_space
-from pyragym.envs.adapters.gym_env import RENDER_MODES, check_render_mode, show
 from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame
 from pyragym.envs.batch import Batch
+from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.jit import Array
 
@@ -18,13 +18,16 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
     metadata = {  # noqa: RUF012
         "name": "pyramid_drinking_v0",
         "render_modes": RENDER_MODES,
+        "render_fps": RENDER_FPS,
         "is_parallelizable": False,
     }
 
-    def __init__(self, batch: Batch, render_mode: str | None = None) -> None:
+    def __init__(
+        self, batch: Batch, render_mode: str | None = None, spectator: bool = False
+    ) -> None:
         super().__init__()
         self.batch = batch
-        self.render_mode = check_render_mode(render_mode)
+        self.renderer, self.render_mode = Renderer(render_mode, spectator), render_mode
         game, encoding = batch.game, batch.encoding.name
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
@@ -87,9 +90,6 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
         if ended:
             self._end_game()
         self._pass_the_turn(seat)
-
-    def render(self) -> Any:
-        return show(self.batch.draw(0), self.render_mode)
 
     def close(self) -> None:
         """A table holds nothing but memory."""

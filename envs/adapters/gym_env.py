@@ -7,30 +7,20 @@ from gymnasium.error import ResetNeeded
 
 from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame, single_action
 from pyragym.envs.batch import Batch, Snapshot
-from pyragym.envs.errors import one_of
+from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.jit import Array
-
-RENDER_MODES = ["ansi", "human"]
-
-
-def check_render_mode(render_mode: str | None) -> str | None:
-    return None if render_mode is None else one_of("render_mode", render_mode, RENDER_MODES)
-
-
-def show(text: str, render_mode: str | None) -> str | None:
-    if render_mode == "human":
-        print(text, end="\n\n")
-    return text if render_mode == "ansi" else None
 
 
 class GameEnv(SingleGame, gym.Env[Array, Any]):
     """`copy.deepcopy` and `pickle` keep the position and the deals to come."""
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
 
-    def __init__(self, batch: Batch, render_mode: str | None = None) -> None:
+    def __init__(
+        self, batch: Batch, render_mode: str | None = None, spectator: bool = False
+    ) -> None:
         self.batch = batch
-        self.render_mode = check_render_mode(render_mode)
+        self.renderer, self.render_mode = Renderer(render_mode, spectator), render_mode
         self.observation_space = batch.game.observation_space(batch.encoding.name)
         self.action_space = batch.game.action_space()
         self._shortcut = Shortcut(batch)
@@ -66,9 +56,6 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
         if self.render_mode == "human":
             self.render()
         return observation, reward, terminated, False, info
-
-    def render(self) -> Any:
-        return show(self.batch.draw(0), self.render_mode)
 
     def action_masks(self) -> Array:
         """Which actions are legal, as booleans. MaskablePPO looks for this name."""

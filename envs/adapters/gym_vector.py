@@ -7,8 +7,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pyragym.envs.adapters.gym_env import RENDER_MODES, check_render_mode, show
 from pyragym.envs.batch import Batch, Finished, Seed
+from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.jit import Array
 
@@ -21,6 +21,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         batch: Batch,
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        spectator: bool = False,
     ) -> None:
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
@@ -28,11 +29,11 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.batch = batch
         self.num_envs = batch.size
         self.autoreset_mode = autoreset_mode
-        self.render_mode = check_render_mode(render_mode)
+        self.renderer, self.render_mode = Renderer(render_mode, spectator), render_mode
         self.metadata = {
             "autoreset_mode": autoreset_mode,
             "render_modes": RENDER_MODES,
-            "render_fps": 2,
+            "render_fps": RENDER_FPS,
         }
         self.single_observation_space = batch.game.observation_space(batch.encoding.name)
         self.single_action_space = batch.game.action_space()
@@ -74,7 +75,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         return self.batch.game.masks(self.batch.states)
 
     def render(self) -> Any:
-        return tuple(show(self.batch.draw(row), self.render_mode) for row in range(self.num_envs))
+        return tuple(self.renderer.render(self.batch, row) for row in range(self.num_envs))
 
     def _shape_rewards(self, rewards: Array) -> Array:
         return rewards[:, 0]

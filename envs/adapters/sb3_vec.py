@@ -22,7 +22,7 @@ class GameVecEnv(VecEnv):
         super().__init__(batch.size, space, game.action_space())
         self._next_seed = seed
         self._actions: Any = None
-        self._returns = np.zeros(batch.size)
+        self.returns = np.zeros(batch.size)
         self._lengths = np.zeros(batch.size, int)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -39,7 +39,7 @@ class GameVecEnv(VecEnv):
             self.batch.reset(self._next_seed, self._options[0])
         self._next_seed = None
         self._reset_options()
-        self._returns[:] = self._lengths[:] = 0
+        self.returns[:] = self._lengths[:] = 0
         return self.batch.observe()[0]
 
     def step_async(self, actions: Array) -> None:
@@ -47,7 +47,7 @@ class GameVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         (observations, _, rewards, ended), finished = self.batch.step_and_restart(self._actions)
-        self._returns += rewards[:, 0]
+        self.returns += rewards[:, 0]
         self._lengths += 1
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         if finished:
@@ -58,9 +58,9 @@ class GameVecEnv(VecEnv):
                     "terminal_observation": last_observations[index],
                     "TimeLimit.truncated": False,
                     # What a Monitor would add, so that SB3 logs returns without one.
-                    "episode": {"r": self._returns.item(row), "l": self._lengths.item(row)},
+                    "episode": {"r": self.returns.item(row), "l": self._lengths.item(row)},
                 }
-            self._returns[rows] = self._lengths[rows] = 0
+            self.returns[rows] = self._lengths[rows] = 0
         return observations, rewards[:, 0].astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:

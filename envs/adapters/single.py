@@ -9,6 +9,7 @@ from pyragym.envs import drivers
 from pyragym.envs.batch import Batch
 from pyragym.envs.cards import format_deck
 from pyragym.envs.deals import TYPED_DECK
+from pyragym.envs.drawing.renderer import Renderer
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import bit_indices
@@ -61,7 +62,7 @@ class Shortcut:
 
 class SingleGame:
     batch: Batch
-    render_mode: str | None
+    renderer: Renderer
 
     @property
     def game(self) -> Game:
@@ -79,6 +80,15 @@ class SingleGame:
         """The whole deck, hidden cards included, as `reset` takes it."""
         self.batch.require_begun()
         return format_deck(self.batch.states["cards"][0])
+
+    def describe(self) -> str:
+        """The position as the player sees it, in a few lines of plain text."""
+        self.batch.require_begun()
+        view = self.game.views(self.batch.states, seats=self.batch.observers(ONLY_ROW))[0]
+        return self.game.family.draw(view)
+
+    def render(self) -> Any:
+        return self.renderer.render(self.batch)
 
     def legal_moves(self) -> dict[int, str]:
         """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""

@@ -1,5 +1,7 @@
 """A table as text, from one seat."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from pyragym.envs.cards import RANK_NAMES, card_name, format_deck, rank_of
@@ -15,15 +17,14 @@ from pyragym.envs.drinking.state import (
     PHASES,
 )
 from pyragym.envs.jit import State
+from pyragym.envs.text_files import printable
+
+Gifts = Mapping[tuple[int, int, int], int]  # sips by (flip, giver, drinker)
 
 
 def draw(view: State) -> str:
     """The pyramid, the seats, and the last two flips; at the end, the final reveal."""
-    is_over = view.phase == OVER
-    flips = range(0 if is_over else max(view.flip - 1, 0), view.flip + 1)
-    events = [line for flip in flips for line in _flip(view, flip)]
-    closing = _ending(view) if is_over else [_prompt(view)]
-    return "\n".join([*_pyramid(view), "", *_seats(view), "", *events, "", *closing])
+    return "\n".join([*_pyramid(view), "", *_seats(view), "", *Narrator(view).news()])
 
 
 def action_name(view: State, action: int) -> str:
@@ -63,65 +64,88 @@ def _seats(view: State) -> list[str]:
             cards = view.hands[seat]
         else:
             cards = view.pictures[seat] if seat == view.viewer else view.last_shown[seat]
-        drunk = f"{view.drunk[seat]} points" if view.points else f"drank {view.drunk[seat]}"
         you = "  (you)" if seat == view.viewer else ""
         hand = format_deck(cards[: view.hand])
-        lines.append(f"seat {seat}  {hand}  gave {view.given[seat]}, {drunk}{you}")
+        lines.append(f"seat {seat}  {hand}  {Narrator(view).tally(seat)}{you}")
     return lines
 
 
-def _flip(view: State, flip: int) -> list[str]:
-    row = rules.row_of(view, flip)
-    lines = []
-    for seat in np.flatnonzero(view.matches[flip]).tolist():
-        matches = int(view.matches[flip, seat])
-        if rules.is_take_row(view, row):
-            lines.append(f"seat {seat} holds {matches}: {_penalty(view, seat, matches * row)}")
-        else:
-            lines.append(f"seat {seat} holds {matches} and hands out {_sips(view, matches * row)}")
-    for turn in history.turns(view):
-        if turn.flip == flip and turn.target is not None:
-            lines.append(_claim(view, turn, turn.target, row))
-    return [f"{card_name(view.pyramid[flip])} on row {row}", *(f"  {line}" for line in lines)]
+class Narrator:
+    """Tells what has happened. Given the players' names, it counts slots from 1, as they do."""
 
+    def __init__(self, view: State, names: Sequence[str] = ()) -> None:
+        self.view, self.first_slot = view, 1 if names else 0
+        self.names = [*map(printable, names)] or [f"seat {seat}" for seat in range(view.players)]
 
-def _claim(view: State, turn: history.Turn, target: int, row: int) -> str:
-    rank = RANK_NAMES[rank_of(view.pyramid[turn.flip])]
-    line = f"seat {turn.seat} claims {rank} against seat {target}"
-    if turn.outcome == "drunk":
-        return f"{line}: {_penalty(view, target, row)}" + " [a bluff that worked]" * turn.lacked
-    if turn.shown is None:
-        return line + ", who calls" * (turn.outcome == "called")
-    loser = target if turn.outcome == "proved" else turn.seat
-    penalty = _penalty(view, loser, 2 * payoffs.capped(view, row))
-    had_it = bool(view.phase == OVER) and turn.outcome == "caught" and not turn.lacked
-    shown = f"slot {turn.slot} is {card_name(turn.shown)}"
-    return f"{line}, who calls; {shown}: {penalty}" + " [had it, wrong slot]" * had_it
+    def news(self, first_flip: int | None = None, gifts: Gifts | None = None) -> list[str]:
+        """By default the last two flips, and what is next; at the end, the final reveal."""
+        view = self.view
+        if first_flip is None:
+            first_flip = 0 if view.phase == OVER else max(view.flip - 1, 0)
+        events = [
+            line
+            for flip in range(first_flip, view.flip + 1)
+            for line in self._flip(flip, gifts or {})
+        ]
+        return [*events, "", *(self._ending() if view.phase == OVER else [self._prompt()])]
 
+    def tally(self, seat: int) -> str:
+        drunk = self.view.drunk[seat]
+        return f"gave {self.view.given[seat]}, " + (
+            self.sips(drunk, capped=False) if self.view.points else f"drank {drunk}"
+        )
 
-def _sips(view: State, sips: int) -> str:
-    paid = payoffs.capped(view, sips)
-    unit = (" point" if paid == 1 else " points") if view.points else ""
-    return f"{paid}{unit}" + (f" ({sips}, capped at {paid})" if paid < sips else "")
+    def sips(self, sips: int, capped: bool = True) -> str:
+        paid = payoffs.capped(self.view, sips) if capped else sips
+        unit = (" point" if paid == 1 else " points") if self.view.points else ""
+        return f"{paid}{unit}" + (f" ({sips}, capped at {paid})" if paid < sips else "")
 
+    def penalty(self, seat: int, sips: int) -> str:
+        return f"{self.names[seat]} {'+' if self.view.points else 'drinks '}{self.sips(sips)}"
 
-def _penalty(view: State, seat: int, sips: int) -> str:
-    return f"seat {seat} {'+' if view.points else 'drinks '}{_sips(view, sips)}"
+    def _flip(self, flip: int, gifts: Gifts) -> list[str]:
+        view, row, lines = self.view, rules.row_of(self.view, flip), []
+        for seat in np.flatnonzero(view.matches[flip]).tolist():
+            matches = int(view.matches[flip, seat])
+            holds = f"{self.names[seat]} holds {matches}"
+            if rules.is_take_row(view, row):
+                lines.append(f"{holds}: {self.penalty(seat, matches * row)}")
+            else:
+                given = [
+                    self.penalty(key[2], n) for key, n in gifts.items() if key[:2] == (flip, seat)
+                ]
+                shares = f": {', '.join(given)}" if given else ""
+                lines.append(f"{holds} and hands out {self.sips(matches * row)}{shares}")
+        for turn in history.turns(view):
+            if turn.flip == flip and turn.target is not None:
+                lines.append(self._claim(turn, turn.target, row))
+        return [f"{card_name(view.pyramid[flip])} on row {row}", *(f"  {line}" for line in lines)]
 
+    def _claim(self, turn: history.Turn, target: int, row: int) -> str:
+        rank = RANK_NAMES[rank_of(self.view.pyramid[turn.flip])]
+        line = f"{self.names[turn.seat]} claims {rank} against {self.names[target]}"
+        if turn.outcome == "drunk":
+            return f"{line}: {self.penalty(target, row)}" + " [a bluff that worked]" * turn.lacked
+        if turn.shown is None or turn.slot is None:
+            return line + ", who calls" * (turn.outcome == "called")
+        loser = target if turn.outcome == "proved" else turn.seat
+        penalty = self.penalty(loser, 2 * payoffs.capped(self.view, row))
+        had_it = bool(self.view.phase == OVER) and turn.outcome == "caught" and not turn.lacked
+        shown = f"slot {turn.slot + self.first_slot} is {card_name(turn.shown)}"
+        return f"{line}, who calls; {shown}: {penalty}" + " [had it, wrong slot]" * had_it
 
-def _prompt(view: State) -> str:
-    left = f" ({view.sips_left} left)" if view.sips_left else ""
-    return f"seat {view.seat} to {PHASES[view.phase]}{left}"
+    def _prompt(self) -> str:
+        view = self.view
+        left = f" ({view.sips_left} left)" if view.sips_left else ""
+        return f"{self.names[view.seat]} to {PHASES[view.phase]}{left}"
 
-
-def _ending(view: State) -> list[str]:
-    if view.forfeited:
-        return [f"seat {view.seat} ended the game with an illegal action"]
-    endings = history.endings(np.array([view], view.dtype))
-    holders = {name: np.flatnonzero(endings[key][0]) for key, name in history.TITLE_NAMES.items()}
-    lines = [
-        f"{name}: {', '.join(f'seat {seat}' for seat in seats)}"
-        for name, seats in holders.items()
-        if len(seats)
-    ]
-    return lines or ["no titles"]
+    def _ending(self) -> list[str]:
+        if self.view.forfeited:
+            return [f"{self.names[self.view.seat]} ended the game with an illegal action"]
+        endings = history.endings(np.array([self.view], self.view.dtype))
+        lines = [
+            f"{title}: {', '.join(self.names[seat] for seat in np.flatnonzero(endings[key][0]))}"
+            for key, title in history.TITLE_NAMES.items()
+            if endings[key].any()
+        ]
+        return lines or ["no titles"]

@@ -19,6 +19,7 @@ from pyragym.envs.solitaire import ALL_SLOTS, SLOTS, Layout, solitaire_state
 
 RULES_VERSION = 1
 ROWS = 7
+ROW_SIZES = tuple(range(1, ROWS + 1))
 STOCK_SIZE = DECK_SIZE - SLOTS
 UNLIMITED = 10  # as a number of redeals
 IDLE_PASS_LIMIT = 2

@@ -9,7 +9,7 @@ from pyragym.envs.solitaire_text import draw_rows, outcome
 
 
 def draw(view: State) -> str:
-    rows = draw_rows(rules.LAYOUT, tuple(range(1, rules.ROWS + 1)), view)
+    rows = draw_rows(rules.LAYOUT, rules.ROW_SIZES, view)
     stock, waste = piles(view)
     stock_card = card_name(view.cards[stock[0]]) if view.open_stock and stock else "??"
     if view.redeals_left == rules.UNLIMITED:

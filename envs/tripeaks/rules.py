@@ -14,6 +14,7 @@ DRAW = SLOTS
 ACTIONS = SLOTS + 1
 FIRST_BOTTOM_SLOT = 18
 STOCK_SIZE = 23
+ROW_SIZES = (3, 6, 9, 10)
 
 LAYOUT = Layout([3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)])
 COVERS, LIES_ON = LAYOUT.covers, LAYOUT.lies_on

@@ -3,11 +3,11 @@
 from pyragym.envs.cards import card_name
 from pyragym.envs.jit import State
 from pyragym.envs.solitaire_text import draw_rows, outcome
-from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, stock_size
+from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, ROW_SIZES, stock_size
 
 
 def draw(view: State) -> str:
-    rows = draw_rows(LAYOUT, (3, 6, 9, 10), view)
+    rows = draw_rows(LAYOUT, ROW_SIZES, view)
     top = card_name(view.waste[view.waste_size - 1])
     return "\n".join([*rows, "", f"waste {top}   stock {stock_size(view)}{outcome(view)}"])
 

@@ -81,15 +81,15 @@ def test_a_heuristic_that_raises_shows_its_traceback_deal_and_position(tmp_path)
     (tmp_path / "mine.py").write_text(
         "def pick(view, rng):\n    if view.waste[-1].rank == 13:\n        return 1 / 0\n"
     )
-    env = pyragym.make_env("tripeaks", render_mode="ansi")
+    env = pyragym.make_env("tripeaks")
     for deal in range(100):
         env.reset(options={"deal": deal})
-        if "waste K" in env.render():
+        if "waste K" in env.unwrapped.describe():
             break
     status, out, err = cli("eval", "tripeaks", f"py:{tmp_path}/mine.py:pick", "--deals", 100)
     assert (status, out) == (2, "")
     assert 'mine.py", line 3, in pick' in err and "ZeroDivisionError" in err
-    assert f"on deal {deal} of tripeaks, move 1:\n\n{env.render()}" in err
+    assert f"on deal {deal} of tripeaks, move 1:\n\n{env.unwrapped.describe()}" in err
     assert "heuristic.py" not in err
 
 

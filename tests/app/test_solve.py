@@ -52,7 +52,7 @@ def test_from_mid_game_and_within_a_limit():
         ("solve pyramid empty.txt", "holds no deck"),
         (
             "solve pyramid --deal 1 --after drw",
-            "move 1, 'drw', is not legal there; did you mean 'draw'",
+            "move 1: 'drw' is no move; did you mean 'draw'",
         ),
         ("solve pyramid --deal 1 --memory 0", "memory limit"),
         ("solve drinking-bluff --deal 1", "only a solitaire"),

@@ -3,8 +3,9 @@ import pytest
 from scipy import stats
 
 import pyragym
-from pyragym.envs.cards import format_deck, parse_deck
+from pyragym.envs.cards import format_deck
 from pyragym.envs.deals import LAST_DEAL
+from pyragym.envs.decks import parse_deck
 from support.decks import ALL_CARDS
 
 
@@ -64,11 +65,11 @@ def test_ways_to_type_a_deck(deck):
     [
         (
             {"deck": ["7s" if c == "7h" else c for c in ALL_CARDS]},
-            "7s appears twice, 7h is missing",
+            "7s appears twice, and 7h is missing",
         ),
         ({"deck": ALL_CARDS[1:]}, "not 51: Ac is missing"),
         ({"deck": [*ALL_CARDS, "Ac"]}, "not 53: Ac appears twice"),
-        ({"deck": ["Ac", "Qx", *ALL_CARDS[2:]]}, "card 2 of the deck, 'Qx'.*did you mean 'Q"),
+        ({"deck": ["Ac", "Qx", *ALL_CARDS[2:]]}, "line 1, card 2: 'Qx'.*did you mean 'Q"),
         ({"deck": ""}, "not 0"),
         ({"deck": 5}, "a deck is text"),
         ({"deal": -1}, "from 0 to"),

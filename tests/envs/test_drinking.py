@@ -20,7 +20,7 @@ def test_the_worked_example():
     assert [(seat["given"], seat["drunk"]) for seat in (a, b, c)] == [(7, 2), (1, 1), (1, 6)]
     assert a["pyramid_king"] and c["heavy_hitter"]
     assert rewards == [1, 0, -1]
-    assert env.render().endswith("Pyramid King: seat 0\nHeavy Hitter: seat 2")
+    assert env.describe().endswith("Pyramid King: seat 0\nHeavy Hitter: seat 2")
 
 
 def test_a_clipped_penalty_shows_both_figures_and_points_change_only_the_words():
@@ -29,7 +29,7 @@ def test_a_clipped_penalty_shows_both_figures_and_points_change_only_the_words()
         env = table(TWO, "AAAA6666888JJ7Q", rows=5, unit=unit)
         pass_until(env, 13)
         assert act(env, "claim 1", "call", "show 0") == [6, -6]
-        texts.append(env.render())
+        texts.append(env.describe())
     assert "seat 1 drinks 6 (8, capped at 6)" in texts[0]
     assert "seat 1 +6 points (8, capped at 6)" in texts[1]
     assert "drink" not in texts[1] and "drank" not in texts[1]
@@ -39,9 +39,9 @@ def test_only_the_shown_slot_counts_and_the_final_reveal_tells_all():
     env = table(TWO, "76688Q")
     assert act(env, "claim 1", "call", "show 2") == [-2, 2]
     assert act(env, "claim 0", "drink") == [-1, 1]
-    assert "9c" not in env.render() and "[" not in env.render()
+    assert "9c" not in env.describe() and "[" not in env.describe()
     pass_until(env, 6)
-    reveal = env.render()
+    reveal = env.describe()
     assert "7c 7d 5c Kc" in reveal and "9c 2c 3c 4c" in reveal
     assert "slot 2 is 5c: seat 0 drinks 2 [had it, wrong slot]" in reveal
     assert "seat 0 drinks 1 [a bluff that worked]" in reveal

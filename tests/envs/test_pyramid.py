@@ -88,12 +88,10 @@ def test_draw_three_shows_all_three_with_the_last_on_top():
 
 
 def test_text():
-    env = start(
-        "pyramid-redeal", deck_with(STUCK | {28: "9", 29: "Q", 30: "8"}), render_mode="ansi"
-    )
+    env = start("pyramid-redeal", deck_with(STUCK | {28: "9", 29: "Q", 30: "8"}))
     play(env, "draw")
     env.step(next(a for a, name in env.legal_moves().items() if without_suits(name) == "pair A Q"))
-    assert env.render().splitlines() == [
+    assert env.describe().splitlines() == [
         "            2s",
         "          3c  3d",
         "        3h  3s  4c",

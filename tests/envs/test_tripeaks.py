@@ -60,9 +60,9 @@ def test_must_remove_forbids_a_draw_while_a_card_fits():
 
 
 def test_text():
-    env = start("tripeaks", deck_with(BOTTOM_ROW | {18: "2", 19: "3", 28: "A"}), render_mode="ansi")
+    env = start("tripeaks", deck_with(BOTTOM_ROW | {18: "2", 19: "3", 28: "A"}))
     play(env, "play 2", "play 3")
-    assert env.render().splitlines() == [
+    assert env.describe().splitlines() == [
         "      ??          ??          ??",
         "    ??  ??      ??  ??      ??  ??",
         "  4c  ??  ??  ??  ??  ??  ??  ??  ??",

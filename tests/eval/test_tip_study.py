@@ -23,13 +23,13 @@ def test_the_effects_are_paired_differences_with_wider_intervals():
 @pytest.mark.parametrize("game", ["pyramid", "tripeaks"])
 def test_each_example_is_a_real_position_of_bests_own_game(game):
     best = pyragym.make_agent("best", game)
-    env = pyragym.make_env(game, render_mode="ansi").unwrapped
+    env = pyragym.make_env(game).unwrapped
     for tip in pyragym.study_tips(game, 100)["tips"]:
         assert tip["applies"] > 0 and 0 < tip["followed"] < 1
         example = tip["example"]
         env.reset(options={"deal": example["deal"]})
         for _ in range(example["move"]):
-            position, legal = env.render(), env.legal_moves()
+            position, legal = env.describe(), env.legal_moves()
             action = best.scores(env.game.views(env.batch.states))[0].argmax()
             env.step(action)
         assert (position, legal[action]) == (example["position"], example["expert_plays"])

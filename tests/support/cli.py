@@ -5,6 +5,7 @@ import io
 import json
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from pyragym.cli import run
 
@@ -17,9 +18,11 @@ class Finished(NamedTuple):
     err: str
 
 
-def cli(*arguments):
+def cli(*arguments, typed=()):
+    """`typed` is the lines of standard input."""
     out, err = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+    keyboard = mock.patch("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), keyboard:
         status = run([str(argument) for argument in arguments])
     return Finished(status, out.getvalue(), err.getvalue())
 

@@ -23,18 +23,20 @@ find_hopeless = numba.njit(lambda states: [is_hopeless(state) for state in state
 
 def small_run(out, game="tripeaks", **keywords):
     keywords = {"steps": 3000, "deals": 50, "settings": SMALL, "workers": 1} | keywords
+    keywords.setdefault("report", False)
     return train(game, out=out, **keywords)
 
 
 def test_a_short_run_beats_greedy_and_leaves_a_whole_folder(tmp_path):
-    run = small_run(tmp_path / "run", steps=100_000, deals=3000)
+    run = small_run(tmp_path / "run", steps=100_000, deals=3000, report=True)
     _, greedy, _, learned = run.result["agents"]
     assert learned["low"] > greedy["high"]
     assert run.result["suite"] == "test"
 
-    assert sorted(path.name for path in run.folder.iterdir()) == [
-        *("best.json", "best.safetensors", "command.txt", "config.json", "evaluation.json"),
-        *("last.json", "last.safetensors", "metrics.csv", "versions.json"),
+    assert sorted(path.name for path in run.folder.glob("[!.]*")) == [
+        *("best.json", "best.safetensors", "checkpoint.safetensors", "command.txt", "config.json"),
+        *("evaluation.json", "last.json", "last.safetensors", "metrics.csv", "report.html"),
+        "versions.json",
     ]
     config, best, last = (
         json.loads((run.folder / f"{name}.json").read_text()) for name in ("config", "best", "last")

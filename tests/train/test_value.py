@@ -54,7 +54,7 @@ def test_value_learning_beats_greedy_and_repeats(tmp_path):
     assert learned["low"] > greedy["high"]
     first, second = ((run.folder / "last.safetensors").read_bytes() for run in runs)
     assert first == second
-    assert json.loads((runs[0].folder / "best.json").read_text())["encoding_version"] == 2
+    assert json.loads((runs[0].folder / "best.json").read_text())["encoding_version"] == 3
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,20 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pyragym.cli.arguments import Deals, Workers
+from pyragym.cli.output import progress_bar, tell
+
+
+def command(
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="Run folders.")],
+    out: Annotated[str, Option(metavar="FILE", help="The page to write.")] = "report.html",
+    deals: Deals = None,
+    workers: Workers = None,
+) -> None:
+    """Write one HTML page about some training runs."""
+    from pyragym.train import write_report
+
+    with progress_bar("measuring for the report"):
+        path = write_report(runs, out, deals=deals, workers=workers)
+    tell(f"Wrote {path}")

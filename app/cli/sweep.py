@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pyragym.cli.arguments import AsJson, Ray, Workers
+from pyragym.cli.output import print_result, progress_bar, tell
+
+
+def command(
+    file: Annotated[str, Argument(metavar="FILE.toml", help="Games, settings and seeds.")],
+    out: Annotated[
+        str | None, Option(metavar="DIR", help="Default: the file's own out, or runs/FILE.")
+    ] = None,
+    workers: Workers = None,
+    ray: Ray = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train games x settings x seeds, skipping what is finished, and compare across seeds."""
+    from pyragym.train import sweep
+
+    with progress_bar("sweeping") as report:
+        summary = sweep(
+            file,
+            out=out,
+            workers=workers,
+            ray=ray,
+            progress=lambda done, total: report(done / total, f"{done} of {total} runs"),
+        )
+    tell(f"Trained {summary['trained']} new runs. The sweep is in {summary['out']}")
+    print_result(summary, as_json)

@@ -1,0 +1,1 @@
+"""Conversations at the keyboard: playing, following a game played elsewhere, and replays."""

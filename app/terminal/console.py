@@ -1,0 +1,105 @@
+"""Asking and showing. Every way of leaving becomes one exception, so that callers can save."""
+
+import contextlib
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pyragym.envs.drawing.boxes import for_stream
+from pyragym.envs.drawing.scene import Scene
+from pyragym.envs.errors import UserError
+from pyragym.envs.text_files import printable
+
+LONGEST_ANSWER = 1000
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part empties the scrollback, where a hand would stay
+
+_Answer = TypeVar("_Answer")
+
+
+class Quit(Exception):
+    """The person has left: by "quit", or by ending the input."""
+
+
+def say(text: str = "") -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in text.split("\n"):
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def show(scene: Scene) -> None:
+    print(f"\n{for_stream(scene, sys.stdout)}", flush=True)
+
+
+def clear() -> None:
+    print(_CLEAR if sys.stdout.isatty() else "\f", end="", flush=True)
+
+
+def reopen_keyboard() -> None:
+    """After a file has been read from standard input."""
+    try:
+        sys.stdin = Path("CON" if sys.platform == "win32" else "/dev/tty").open()  # noqa: SIM115
+    except OSError:
+        raise UserError(
+            "with - the answers need a terminal, and there is none; name a file"
+        ) from None
+
+
+def ask(prompt: str) -> str:
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        answer = input(f"{printable(prompt)} ".encode(encoding, "replace").decode(encoding)).strip()
+    except EOFError:
+        raise Quit from None
+    except UnicodeError:
+        answer = "\N{REPLACEMENT CHARACTER}"
+    answer = answer[:LONGEST_ANSWER]
+    if not sys.stdin.isatty():
+        say(answer)
+    if answer.lower() in ("quit", "exit"):
+        raise Quit
+    return answer
+
+
+def ask_until(prompt: str, read: Callable[[str], _Answer]) -> _Answer:
+    """A slip is explained, and costs nothing."""
+    while True:
+        try:
+            return read(ask(prompt))
+        except UserError as error:
+            say(str(error))
+
+
+def choose(prompt: str, *choices: str) -> str:
+    """One of some words, or its beginning."""
+
+    def read(answer: str) -> str:
+        for choice in (*choices, "quit"):
+            if answer and choice.startswith(answer.lower()):
+                return choice
+        raise UserError(f"type {', '.join(choices)} or quit")
+
+    choice = ask_until(prompt, read)
+    if choice == "quit":
+        raise Quit
+    return choice
+
+
+@contextlib.contextmanager
+def until_they_leave() -> Iterator[None]:
+    """Ends quietly on "quit", the end of input, Ctrl-C, a closed terminal or SIGTERM."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [
+        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    ]
+    before = {n: signal.signal(n, signal.default_int_handler) for n in numbers if is_main}
+    try:
+        yield
+    except (Quit, KeyboardInterrupt):
+        with contextlib.suppress(OSError):
+            say()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,81 @@
+"""One sitting at `pyragym play`: where its deals come from, and where its games are saved."""
+
+import dataclasses
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from pyragym.agents.solver import Limits, solve_state
+from pyragym.envs.errors import UserError
+from pyragym.envs.jit import States
+from pyragym.envs.replays import Replay, append_replays, check_replay_file
+from pyragym.seeds import SUITES
+from pyragym.terminal import console
+
+_QUICK_LIMITS = Limits(nodes=5_000_000, memory_mb=128)  # a deal beyond these is passed over
+
+
+class Sitting:
+    """`replay` is the game in play. It is always whole, so it can be saved at any moment."""
+
+    def __init__(self, table: Replay, save: str | None, seed: int | None, winnable: bool) -> None:
+        if winnable and not table.game.is_solitaire:
+            raise UserError(f"only a solitaire has winnable deals, not {table.game}")
+        self.replay, self.game, self.winnable = table, table.game, winnable
+        self.rng = np.random.default_rng(seed)
+        self._file = None if save is None else check_replay_file(save)
+        if self._file is None and not _can_make(Path("replays")):
+            raise UserError("cannot make the folder replays here; name a file with --save")
+        self._saved: Replay | None = None
+
+    @property
+    def state(self) -> States:
+        return self.replay.states()[-1]
+
+    def deal(self) -> None:
+        while True:
+            number = SUITES["test"][self.rng.integers(len(SUITES["test"]))]
+            dealt = dataclasses.replace(self.replay, deal=number).with_moves(())
+            if (
+                not self.winnable
+                or solve_state(self.game, dealt.first_state(), False, _QUICK_LIMITS)[0]
+            ):
+                self.replay = dealt
+                return
+
+    def play(self, one_game: Callable[[], None]) -> None:
+        """`one_game` returns to have another dealt."""
+        with console.until_they_leave():
+            while True:
+                try:
+                    one_game()
+                finally:
+                    self.save()
+                self.deal()
+        if self._saved:
+            unfinished = f" To go on, add --resume {self._file}" * (self._saved.payoffs is None)
+            console.say(f"Saved in {self._file}.{unfinished}")
+
+    def save(self) -> None:
+        if self.replay == self._saved:
+            return
+        if self._file is None:
+            Path("replays").mkdir(exist_ok=True)
+            names = (Path("replays", f"{self.game.preset}-{n}.jsonl") for n in itertools.count(1))
+            self._file = next(name for name in names if not name.exists())
+        append_replays(self._file, [self.replay])
+        self._saved = self.replay
+
+    def title(self) -> str:
+        deal = self.replay.deal
+        return f"{self.game}, {f'deal {deal}' if isinstance(deal, int) else 'a given deck'}"
+
+
+def _can_make(folder: Path) -> bool:
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError:
+        return False
+    return True

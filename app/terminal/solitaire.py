@@ -1,0 +1,94 @@
+"""Playing a solitaire."""
+
+import bisect
+
+import numpy as np
+
+from pyragym.agents.registry import make_agent
+from pyragym.agents.solver import Limits, solve_state
+from pyragym.envs.drawing import scene_of
+from pyragym.envs.errors import UserError
+from pyragym.envs.positions import Position
+from pyragym.envs.replays import Replay
+from pyragym.envs.typed_moves import Moves
+from pyragym.eval.advice import SAMPLES_WITH_REDEALS, advise
+from pyragym.terminal import console
+from pyragym.terminal.sitting import Sitting
+
+_EXAMPLES = {"pyramid": "'6 7', 'K' or 'draw'", "tripeaks": "'7', '7h' or 'draw'"}
+_HINT_SAMPLES = 2000
+_LIMITS = Limits(nodes=200_000_000)
+
+
+def play_solitaire(sitting: Sitting) -> None:
+    """One deal, until the player asks for another."""
+    game = sitting.game
+    help_text = f"Type a move, such as {_EXAMPLES[game.family.name]}; or hint, undo, new or quit."
+    console.say(f"{sitting.title()}\n{help_text}")
+    while True:
+        state = sitting.state
+        console.show(scene_of(game, state, 0))
+        if state[0].legal:
+            command = _take_turn(sitting, help_text)
+        else:
+            sitting.save()
+            won = f"You won in {len(sitting.replay.moves)} moves."
+            console.say(explain_loss(sitting.replay) if state[0].cards_left else won)
+            command = console.choose("undo, new or quit?", "undo", "new")
+        if command == "new":
+            return
+        if command == "undo":
+            sitting.replay = sitting.replay.with_moves(sitting.replay.moves[:-1])
+
+
+def _take_turn(sitting: Sitting, help_text: str) -> str:
+    moves = Moves(sitting.game, sitting.game.views(sitting.state)[0])
+    while True:
+        answer = console.ask(f"move {len(sitting.replay.moves) + 1}>")
+        word = {"u": "undo", "h": "hint", "n": "new"}.get(answer.lower(), answer.lower())
+        if word == "new" or (word == "undo" and sitting.replay.moves):
+            return word
+        if word == "undo":
+            console.say("there is no move to undo")
+        elif word == "hint":
+            console.say(_hint(sitting))
+        elif word in ("", "help", "?"):
+            console.say(f"{help_text}\nLegal now: {', '.join(moves.names.values())}")
+        else:
+            try:
+                sitting.replay = sitting.replay.then(moves.read(answer))
+                return "move"
+            except UserError as error:
+                console.say(str(error))
+
+
+def _hint(sitting: Sitting) -> str:
+    game = sitting.game
+    views = game.views(sitting.state)
+    action = make_agent("search", game).act(views, np.zeros(1, np.uint64))[0]
+    samples = SAMPLES_WITH_REDEALS // 2 if game.options.get("redeals") else _HINT_SAMPLES
+    advice = advise(game, Position.of_view(game, views[0]), samples=samples)
+    move = next(move for move in advice["moves"] if move["action"] == action)
+    interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
+    return f"hint: {move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
+
+
+def explain_loss(replay: Replay) -> str:
+    """A lost position stays lost, so the first one can be found by halving."""
+    game, states, verdicts = replay.game, replay.states(), {}
+
+    def is_lost(moves: int) -> bool:
+        verdicts[moves] = solve_state(game, states[moves], limits=_LIMITS)
+        return verdicts[moves].solvable is not True
+
+    first_lost = bisect.bisect_left(range(len(states)), True, key=is_lost)
+    if verdicts[first_lost].solvable is None:
+        return "You lost. The solver gave up on finding where."
+    if first_lost == 0:
+        return "You lost, but this deal could not be won, even with every card known."
+    names = Moves(game, game.views(states[first_lost - 1])[0]).names
+    played, better = replay.moves[first_lost - 1], verdicts[first_lost - 1].actions[0]
+    return (
+        f"You lost. With every card known, the deal stopped being winnable at move {first_lost}: "
+        f"you chose '{names[played]}', and '{names[better]}' could still have won."
+    )

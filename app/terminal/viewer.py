@@ -1,0 +1,77 @@
+"""Stepping through a replay."""
+
+import sys
+
+from pyragym.envs.drawing import scene_of
+from pyragym.envs.drawing.scene import Scene
+from pyragym.envs.drinking.text import describe_action
+from pyragym.envs.errors import UserError
+from pyragym.envs.intrinsics import has_bit
+from pyragym.envs.jit import States
+from pyragym.envs.replays import Replay
+from pyragym.envs.text_files import printable
+from pyragym.terminal import console
+
+
+def summary(replay: Replay) -> str:
+    deal = f"deal {replay.deal}" if isinstance(replay.deal, int) else "a given deck"
+    who = replay.players[replay.seat]
+    if replay.payoffs is None:
+        result = "unfinished"
+    elif replay.game.is_solitaire:
+        result = "won" if replay.payoffs[0] else "lost"
+    else:
+        who, result = f"{who} in seat {replay.seat}", f"payoff {replay.payoffs[replay.seat]:+g}"
+    return printable(f"{replay.game}, {deal}, {who}: {result} after {len(replay.moves)} moves")
+
+
+def scenes_of(replay: Replay, seat: int, spectator: bool) -> list[Scene]:
+    """One for the deal, and one after each move."""
+    states, scenes = replay.states(), []
+    for number, state in enumerate(states):
+        scene = scene_of(replay.game, state, seat, spectator, replay.players)
+        caption = "the deal"
+        if number:
+            move = _name_move(replay, states[number - 1], replay.moves[number - 1])
+            caption = f"move {number} of {len(replay.moves)}: {move}"
+        if replay.game.is_solitaire:
+            scene.notes[-1] = f"{caption}; {scene.notes[-1]}"
+        else:
+            scene.notes.insert(scene.notes.index(""), f"({caption})")
+        scenes.append(scene)
+    return scenes
+
+
+def _name_move(replay: Replay, state: States, action: int) -> str:
+    view = replay.game.views(state)[0]
+    if not has_bit(view.legal, action):
+        return f"the illegal action {action}"
+    if replay.game.is_solitaire:
+        return replay.game.family.action_name(view, action)
+    kind, target, slot = describe_action(view, action)
+    whom = "" if target is None else f" {replay.players[target]}"
+    return printable(
+        f"{replay.players[view.seat]}, {kind}{whom}{'' if slot is None else f' {slot + 1}'}"
+    )
+
+
+def step_through(scenes: list[Scene]) -> None:
+    """At a keyboard, one at a time. Otherwise all of them."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        for scene in scenes:
+            console.show(scene)
+        return
+    number, last = 0, len(scenes) - 1
+
+    def read(answer: str) -> int:
+        steps = {"": number + 1, "b": max(number - 1, 0), "back": max(number - 1, 0), "q": last + 1}
+        if answer.lower() in steps:
+            return steps[answer.lower()]
+        if answer.isascii() and answer.isdecimal() and int(answer) <= last:
+            return int(answer)
+        raise UserError(f"press Enter, or type back, a move from 0 to {last}, or quit")
+
+    with console.until_they_leave():
+        while number <= last:
+            console.show(scenes[number])
+            number = console.ask_until("Enter, back, a move's number or quit:", read)

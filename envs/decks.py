@@ -1,0 +1,190 @@
+"""Decks as people have them: on one line, drawn as a layout, or by PySolFC's numbers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pyragym.envs.card_words import (
+    TypedCard,
+    list_faults,
+    read_card,
+    require_card,
+    shortage,
+    split_words,
+    surplus,
+    with_suits,
+)
+from pyragym.envs.cards import DECK_SIZE, format_deck
+from pyragym.envs.deals import check_deal
+from pyragym.envs.errors import UserError
+from pyragym.envs.jit import Array
+from pyragym.envs.pyramid import rules as pyramid
+from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.text_files import label_of, read_text
+from pyragym.envs.tripeaks import rules as tripeaks
+
+MOST_BYTES = 64 * 2**20  # about 400,000 decks
+LONGEST_LINE = 10_000
+LAST_PYSOL_DEAL = 10**20 - 1
+
+SHAPES = {"pyramid": pyramid.ROW_SIZES, "tripeaks": tripeaks.ROW_SIZES}
+_PILE_PLACES = {"stock": (SLOTS, SLOTS + 1), "waste": (SLOTS,)}
+_LONGEST_HEADING = 12  # words; a longer line between two decks is a deck gone wrong
+_RUN_TOGETHER = re.compile(r"((10|[2-9atjqk])[cdhs♣♦♥♠]){2,}", re.IGNORECASE)
+
+
+class _Line(NamedTuple):
+    number: int
+    label: str
+    cards: list[TypedCard]
+
+
+def read_decks(name: str, family: str | None = None) -> dict[int, str]:
+    """The decks of a file, or of standard input for "-", by the line on which each starts."""
+    text = read_text(name, MOST_BYTES)
+    try:
+        decks = {line: format_deck(deck) for line, deck in find_decks(text, family)}
+    except UserError as error:
+        raise UserError(f"{label_of(name)}, {error}") from None
+    if not decks:
+        raise UserError(f"{label_of(name)} holds no deck; write 52 cards, such as 'As Td ...'")
+    return decks
+
+
+def parse_deck(deck: object, family: str | None = None) -> Array:
+    """One deck, from text or from a list of card names."""
+    if not isinstance(deck, str):
+        if not isinstance(deck, Iterable):
+            raise UserError(f"a deck is text such as 'As Td ...', not {type(deck).__name__}")
+        deck = " ".join(map(str, deck))
+    if len(deck) > MOST_BYTES:
+        raise UserError(f"the deck is over the limit of {MOST_BYTES >> 20} MB")
+    found = dict(find_decks(deck, family))
+    if len(found) > 1:
+        raise UserError(f"line {list(found)[1]}: a second deck starts here; give only one")
+    if not found:
+        raise UserError("a deck needs 52 different cards, not 0, such as 'As Td ...'")
+    return next(iter(found.values()))
+
+
+def find_decks(text: str, family: str | None = None) -> Iterator[tuple[int, Array]]:
+    """Each deck with its first line. A deck ends with the line that holds its 52nd card."""
+    pending: list[_Line] = []
+    count, is_first = 0, True
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
+        line = _read_line(number, raw, may_be_title=not pending, is_first=is_first)
+        if line is None:
+            continue
+        if pending and count + len(line.cards) > DECK_SIZE and len(line.cards) > SLOTS:
+            _join(pending, family)  # this line is a deck of its own, so the last one was short
+        pending.append(line)
+        count += len(line.cards)
+        if count >= DECK_SIZE:
+            yield pending[0].number, _join(pending, family)
+            pending, count, is_first = [], 0, False
+    if pending:
+        _join(pending, family)
+
+
+def _read_line(number: int, raw: str, may_be_title: bool, is_first: bool) -> _Line | None:
+    if len(raw) > LONGEST_LINE:
+        raise UserError(f"line {number}: it is over the limit of {LONGEST_LINE:,} characters")
+    text = raw.partition("#")[0]
+    label, _, rest = text.rpartition(":")
+    if not is_prose(split_words(label)):
+        label, rest = "", text
+    words = split_words(rest)
+    cards = [read_card(word) for word in words]
+    is_heading = len(words) <= _LONGEST_HEADING or is_first
+    if may_be_title and is_heading and None in cards and is_prose(split_words(text)):
+        return None
+    if may_be_title and label and len(words) <= 2 and not label.strip().lower().startswith("row"):
+        return None  # such as "Deal: 7"
+    for place, word in enumerate(words if None in cards else (), 1):
+        try:
+            require_card(word)
+        except UserError as error:
+            raise UserError(f"line {number}, card {place}: {error}") from None
+    return _Line(number, label.strip().lower(), list(filter(None, cards))) if cards else None
+
+
+def is_prose(words: list[str]) -> bool:
+    """Whether these are a title or a label, and not cards with a slip among them."""
+    cards = [read_card(word) for word in words]
+    others = [word for word, card in zip(words, cards, strict=True) if card is None]
+    if any(_RUN_TOGETHER.fullmatch(word) for word in others):
+        return False
+    has_a_real_word = any(len(word) > 2 and not word.startswith("10") for word in others)
+    return has_a_real_word and len(words) - len(others) <= len(others) + 2
+
+
+def _join(lines: list[_Line], family: str | None) -> Array:
+    cards = [card for line in lines for card in line.cards]
+    first, last = lines[0].number, lines[-1].number
+    where = f"line {first}" if first == last else f"lines {first} to {last}"
+    if (
+        len(cards) != DECK_SIZE
+        or len(set(cards)) != DECK_SIZE
+        or any(c.suit is None for c in cards)
+    ):
+        faults = surplus(cards) + shortage(cards)
+        if faults:
+            size = f"a deck needs 52 different cards, not {len(cards)}: "
+            repeats = _repeats(lines) if first != last else ""
+            raise UserError(
+                f"{where}: {size * (len(cards) != DECK_SIZE)}{list_faults(faults)}{repeats}"
+            )
+    _check_order(lines, where, family)
+    return with_suits(cards)
+
+
+def _repeats(lines: list[_Line]) -> str:
+    first_lines: dict[TypedCard, int] = {}
+    for line in lines:
+        for card in line.cards:
+            if card.suit is not None and card in first_lines:
+                return f" (see line {first_lines[card]} and line {line.number} for {card})"
+            first_lines[card] = line.number
+    return ""
+
+
+def _check_order(lines: list[_Line], where: str, family: str | None) -> None:
+    """A drawing that does not start at the top would make a whole deck, but the wrong one."""
+    sizes, place = tuple(len(line.cards) for line in lines), 0
+    for name, shape in SHAPES.items():
+        runs = [sizes[at : at + len(shape)] for at in range(len(sizes))]
+        if shape in runs[1:] or shape[::-1] in runs:
+            raise UserError(f"{where}: draw the layout first, from its top row, and then the stock")
+        if runs[0] == shape and family in SHAPES and family != name:
+            raise UserError(f"{where}: this is drawn as a {name} layout, but the game is {family}")
+    for line in lines:
+        if place not in _PILE_PLACES.get(line.label, (place,)):
+            raise UserError(
+                f"line {line.number}: the {line.label} comes after {place} cards; "
+                "write the layout's 28 first, then any waste card, then the stock from its top"
+            )
+        place += len(line.cards)
+
+
+def parse_deal(deal: object) -> int | str:
+    """A deal's number, or for "pysol:N" the deck of that PySolFC deal."""
+    if not isinstance(deal, str):
+        return check_deal(deal)
+    match = re.fullmatch(r"(pysol:)?\s*#?([0-9][0-9_,-]{0,30})", deal.strip().lower())
+    if match is None:
+        raise UserError(f"a deal is a whole number from 0 on, or pysol:NUMBER, not {deal[:40]!r}")
+    number = int(re.sub("[_,-]", "", match[2]))  # PySolFC shows a long number in groups
+    return _pysol_deck(number) if match[1] else check_deal(number)
+
+
+def _pysol_deck(number: int) -> str:
+    from pysol_cards.cards import CardRenderer, createCards
+    from pysol_cards.random import MTRandom, RandomBase, shuffle
+
+    if not 1 <= number <= LAST_PYSOL_DEAL:
+        raise UserError(f"a PySolFC deal has a number from 1 to {LAST_PYSOL_DEAL}, not {number}")
+    if number == 32000:  # PySolFC changes generator here, and pysol-cards one deal later
+        cards = MTRandom(number).shuffle(createCards(1))
+    else:
+        cards = shuffle(createCards(1), number, RandomBase.DEALS_PYSOLFC)
+    return format_deck(parse_deck(CardRenderer(True).render_l(reversed(cards))))

@@ -1,0 +1,56 @@
+"""A scene as text, with boxed cards."""
+
+import itertools
+import os
+from typing import TextIO
+
+from pyragym.envs.cards import UNSEEN
+from pyragym.envs.drawing.scene import EMPTY, Scene, Sprite, face
+
+_RED, _BLACK, _BACK, _BOLD, _FAINT = "38;5;160;48;5;231", "38;5;16;48;5;231", "38;5;26", "1", "2"
+_TO_ASCII = str.maketrans("╭╮╰╯─│┄┆▒░♣♦♥♠", "++++-|.:#/cdhs")
+
+
+def draw_text(scene: Scene, colour: bool = False) -> str:
+    width = max([scene.width, *(label.x + len(label.text) for label in scene.labels)])
+    grid = [[(" ", "")] * width for _ in range(scene.height)]
+
+    def put(x: int, y: int, text: str, style: str) -> None:
+        grid[y][x : x + len(text)] = [(char, style if colour else "") for char in text]
+
+    for sprite in scene.sprites:
+        lines, style = _card(sprite)
+        for offset, line in enumerate(lines):
+            put(sprite.x, sprite.y + offset, line, style)
+    for label in scene.labels:
+        put(label.x, label.y, label.text, _BOLD * label.is_strong)
+    table = "\n".join(_join(row) for row in grid).rstrip("\n")
+    return "\n".join([table, *scene.notes])
+
+
+def for_stream(scene: Scene, stream: TextIO) -> str:
+    """In colour on a terminal, and in plain letters where the stream cannot take the signs."""
+    text = draw_text(scene, colour=stream.isatty() and not os.environ.get("NO_COLOR"))
+    encoding = stream.encoding or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        text = text.translate(_TO_ASCII).encode(encoding, "backslashreplace").decode(encoding)
+    return text
+
+
+def _card(sprite: Sprite) -> tuple[list[str], str]:
+    if sprite.card == EMPTY:
+        return ["╭┄┄┄┄╮", "┆    ┆", "┆    ┆", "╰┄┄┄┄╯"], _FAINT
+    if sprite.card == UNSEEN:
+        return ["╭────╮", "│▒▒▒▒│", "│▒▒▒▒│", "╰────╯"], _BACK
+    rank, suit, is_red = face(sprite.card)
+    fill = "░" if sprite.is_face_down else " "
+    lines = ["╭────╮", f"│{rank + suit:{fill}<4}│", f"│{suit:{fill}>4}│", "╰────╯"]
+    return lines, _BACK if sprite.is_face_down else _RED if is_red else _BLACK
+
+
+def _join(row: list[tuple[str, str]]) -> str:
+    runs = itertools.groupby(row, key=lambda cell: cell[1])
+    texts = ((style, "".join(char for char, _ in cells)) for style, cells in runs)
+    return "".join(
+        f"\x1b[{style}m{text}\x1b[0m" if style else text for style, text in texts
+    ).rstrip()

@@ -1,0 +1,47 @@
+"""A table, laid out for drawing."""
+
+from collections.abc import Sequence
+
+from pyragym.envs.cards import UNSEEN
+from pyragym.envs.drawing.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
+from pyragym.envs.drinking import payoffs, rules
+from pyragym.envs.drinking.state import OVER
+from pyragym.envs.drinking.text import Narrator
+from pyragym.envs.jit import State
+
+_PYRAMID_X, _HANDS_X, _LONGEST_NAME = 6, 38, 16
+
+
+def lay_out(view: State, whole: State | None, seat: int, names: Sequence[str]) -> Scene:
+    """With a `seat` below 0, no hand is shown that does not lie face up."""
+    narrator, pitch = Narrator(view, names), CARD_HEIGHT if view.players <= 4 else CARD_HEIGHT - 1
+    height = max(2 * int(view.rows) + 2, pitch * (int(view.players) - 1) + CARD_HEIGHT)
+    scene = Scene(79, height, note_lines=9, notes=narrator.news())
+    _add_pyramid(scene, view, whole)
+    for other in range(view.players):
+        y, is_open = other * pitch, bool(view.quick or view.phase == OVER)
+        if whole is not None or view.phase == OVER:
+            cards = (view if whole is None else whole).hands[other]
+        else:
+            cards = view.pictures[other] if other == seat else view.last_shown[other]
+        for slot in range(view.hand):
+            card = cards[slot] if is_open or seat >= 0 or whole is not None else UNSEEN
+            is_face_down = not is_open and other != seat
+            scene.sprites.append(Sprite(_HANDS_X + slot * (CARD_WIDTH - 1), y, card, is_face_down))
+        x, is_to_act = _HANDS_X + 22, view.phase != OVER and other == view.seat
+        name = narrator.names[other][:_LONGEST_NAME] + " <" * bool(is_to_act)
+        scene.labels.append(Label(x, y + 1, name, bool(is_to_act)))
+        scene.labels.append(Label(x, y + 2, narrator.tally(other)))
+    return scene
+
+
+def _add_pyramid(scene: Scene, view: State, whole: State | None) -> None:
+    for row in range(view.rows, 0, -1):
+        y = 2 * (int(view.rows) - row)
+        flips = [f for f in range(payoffs.flip_count(view)) if rules.row_of(view, f) == row]
+        for place, flip in enumerate(flips):
+            x = _PYRAMID_X + (row - 1) * CARD_WIDTH // 2 + place * CARD_WIDTH
+            card = (view if whole is None else whole).pyramid[flip]
+            scene.sprites.append(Sprite(x, y, card, flip > view.flip))
+        kind = "take" if rules.is_take_row(view, row) else "row"
+        scene.labels.append(Label(0, y + 1, f"{kind} {row}", row == int(view.row)))

@@ -1,0 +1,25 @@
+"""Pyramid, laid out for drawing."""
+
+from collections.abc import Sequence
+
+from pyragym.envs.cards import UNSEEN, format_deck
+from pyragym.envs.drawing.scene import Label, Scene
+from pyragym.envs.jit import State
+from pyragym.envs.pyramid import rules, text
+from pyragym.envs.solitaire_scene import add_layout, add_notes, add_pile
+
+
+def lay_out(view: State, whole: State | None, _seat: int, _names: Sequence[str]) -> Scene:
+    scene, (stock, waste) = Scene(54, 16, note_lines=3), text.piles(view)
+    add_layout(scene, rules.LAYOUT, rules.ROW_SIZES, 6, view, whole)
+    stock_card = view.cards[stock[0]] if stock and view.open_stock else UNSEEN
+    add_pile(scene, 0, 0, "stock", len(stock), stock_card)
+    add_pile(scene, 10, 0, "waste", len(waste), view.cards[waste[-1]] if waste else UNSEEN)
+    if view.redeals_left == rules.UNLIMITED:
+        scene.labels.append(Label(38, 1, f"idle passes {view.idle_passes}"))
+    elif view.redeals:
+        scene.labels.append(Label(38, 1, f"redeals left {view.redeals_left}"))
+    if len(waste) > 1:
+        scene.notes.append(f"waste, top first: {format_deck(view.cards[waste[::-1]])}")
+    add_notes(scene, view, whole, stock)
+    return scene

@@ -1,0 +1,165 @@
+"""The legal moves of a position, ranked by the fair chance of winning after each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.families import tips_agent
+from pyragym.agents.search import SearchAgent
+from pyragym.agents.shipped import best_agent
+from pyragym.agents.solver import solve_state
+from pyragym.envs import drivers
+from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.jit import Array, States, copy_states
+from pyragym.envs.options import spell
+from pyragym.envs.policy import Policy, action_chances, name_of
+from pyragym.envs.position_text import read_position
+from pyragym.envs.positions import Position
+from pyragym.envs.seating import Seating
+from pyragym.envs.streams import draw, keys_from_seed
+from pyragym.envs.worlds import count_forgotten, sample_worlds
+from pyragym.eval import statistics
+from pyragym.eval.evaluation import count_workers
+from pyragym.eval.statistics import Estimate, Moments
+from pyragym.eval.table import align
+from pyragym.eval.task_map import map_in_order
+
+SAMPLES = 5000
+SAMPLES_WITH_REDEALS = 400  # there each game is solved once its stock has been seen
+MOST_SAMPLES = 1_000_000
+
+
+class Advice(dict[str, Any]):
+    """The JSON of `pyragym advise`, which prints as its table."""
+
+    def __str__(self) -> str:
+        rules = ", ".join(f"{name}={spell(value)}" for name, value in self["options"].items())
+        return f"Rules assumed: {self['game']} ({rules})\n\n{self['position']}\n\n{self.ranking()}"
+
+    def ranking(self) -> str:
+        if not self["moves"]:
+            return "The game is won." if self["won"] else "No move is legal: the game is lost."
+        rows = [["", "move", "win %", "interval", "behind the first", ""]]
+        for number, move in enumerate(self["moves"], 1):
+            behind = f"{-move['difference'] * 100:z.1f}" + " (within noise)" * move["within_noise"]
+            interval = "exact" if self["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
+            cells = [
+                f"{move['chance'] * 100:.1f}",
+                interval.replace("%", ""),
+                behind * (number > 1),
+            ]
+            rows.append([f"#{number}", move["move"], *cells, "<- tips" * move["tips"]])
+        tips = " or ".join(move["move"] for move in self["moves"] if move["tips"])
+        notes = [f"The tips would {tips.replace('king ', 'remove ')}."]
+        if not self["exact"]:
+            notes.append(
+                f"Each move was played out by {self['player']} on the same {self['samples']:,} "
+                f"deals of the unknown cards; {self['confidence']:.0%} intervals."
+            )
+        if self["forgotten"]:
+            notes.append(
+                f"{self['forgotten']} cards that you have seen are not named. The figures are for "
+                "a player who remembers them, so they may be high."
+            )
+        return "\n".join([align(rows, left_columns=2), "", *notes])
+
+
+def advise(
+    game: str | Game,
+    position: str | Position,
+    *,
+    samples: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+) -> Advice:
+    """Rank the moves of a solitaire that is being played elsewhere, from the position as text.
+
+    Every move is played out on the same random deals of the unknown cards, by a player who cannot
+    see them. Where no card is unknown, the solver gives the exact answer.
+    """
+    game = make_game(game, **(rules or {}))
+    if not game.is_solitaire:
+        raise UserError(f"advice is for a solitaire, not {game}; use pyramid or tripeaks")
+    if not isinstance(position, Position):
+        position = read_position(game, position)
+    player: Policy = best_agent(game)
+    if has_redeals := bool(game.options.get("redeals")):
+        player = SearchAgent("search:1", game, best_agent(game), nodes=1)
+    if samples is None:
+        samples = SAMPLES_WITH_REDEALS if has_redeals else SAMPLES
+    samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
+    names, worlds = position.moves().names, sample_worlds(position, samples, seed)
+    keys = draw(keys_from_seed(seed, 1), np.arange(samples))
+    wins = _solve(position, worlds, list(names))
+    is_exact = wins is not None
+    if wins is None:
+        threads = count_workers(workers, [player])
+        wins = list(map_in_order(lambda a: _play(game, player, worlds, keys, a), names, threads))
+    liking = np.zeros(game.action_count)
+    if names:  # over many worlds, since the tips count cards that may have gone unnamed
+        liking = action_chances(tips_agent(game), game.views(worlds[:64]), keys[:64], game).mean(0)
+    ranked = sorted(zip(names, wins, strict=True), key=lambda pair: -pair[1].sum())
+    return Advice(
+        game=game.preset,
+        options=dict(game.options),
+        position=str(position),
+        won=bool(worlds[0].cards_left == 0),
+        exact=is_exact,
+        player="the solver" if is_exact else name_of(player),
+        samples=samples,
+        seed=seed,
+        confidence=statistics.CONFIDENCE,
+        forgotten=0 if is_exact else count_forgotten(position),
+        moves=[
+            {"move": names[action], "action": action}
+            | _estimates(own, ranked[0][1], is_exact)
+            | {"tips": bool(liking[action] > liking.max() - 1e-9)}
+            for action, own in ranked
+        ],
+    )
+
+
+def _after(game: Game, worlds: States, action: int) -> tuple[States, Array]:
+    states, payoffs = copy_states(worlds), np.zeros((len(worlds), 1))
+    rows = np.arange(len(worlds))
+    drivers.stepper(game.family)(states, rows, np.full(len(rows), action), payoffs)
+    return states, payoffs
+
+
+def _play(game: Game, player: Policy, worlds: States, keys: Array, action: int) -> Array:
+    (states, payoffs), rows = _after(game, worlds, action), np.arange(len(worlds))
+    seating = Seating(game, [player], np.zeros((len(rows), 1), np.int64), keys[:, None])
+    seating.play(states, rows, rows, payoffs)
+    return payoffs[:, 0]
+
+
+def _solve(position: Position, worlds: States, actions: list[int]) -> list[Array] | None:
+    """Whether each move wins, if no card in play is in doubt and the solver can tell."""
+    in_play = [*position.layout, *position.waste, *position.stock]
+    ranks_unnamed = np.count_nonzero(position.view()[0].unseen[1:])
+    if ranks_unnamed > 1 and any(position.cards[place] is None for place in in_play):
+        return None
+    game = position.game
+    verdicts = [solve_state(game, _after(game, worlds[:1], a)[0]).solvable for a in actions]
+    return None if None in verdicts else [np.array([verdict], float) for verdict in verdicts]
+
+
+def _estimates(wins: Array, leader: Array, is_exact: bool) -> dict[str, Any]:
+    own, gaps = Moments(), Moments()
+    own.add(wins)
+    gaps.add(wins - leader)
+    chance, gap = statistics.win_rate(own), statistics.win_rate_difference(gaps)
+    if is_exact:
+        chance, gap = Estimate(*[chance.mean] * 3), Estimate(*[gap.mean] * 3)
+    return {
+        "chance": chance.mean,
+        "low": chance.low,
+        "high": chance.high,
+        "difference": gap.mean,
+        "difference_low": gap.low,
+        "difference_high": gap.high,
+        "within_noise": not is_exact and gap.high >= 0,
+    }

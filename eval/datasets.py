@@ -1,0 +1,100 @@
+"""An agent's games as a Minari dataset."""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.envs import drivers
+from pyragym.envs.encoding import Encoding
+from pyragym.envs.errors import UserError, import_extra, whole_number
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.policy import name_of
+from pyragym.eval.evaluation import Progress, suite_deals
+from pyragym.eval.matches import GameLog, chunks
+from pyragym.eval.scorecards import play_every_seat
+from pyragym.seeds import TRAINING
+
+_CHUNK = 256
+_DATASET_ID = re.compile(r"([\w-]{2,}/)*[\w-]+-v[0-9]+", re.ASCII)
+
+
+def export_dataset(
+    game: str | Game,
+    agent: Any,
+    dataset_id: str,
+    deals: int = 1000,
+    *,
+    against: Any = None,
+    suite: str = "training",
+    observation: str = "float",
+    seed: int = 0,
+    rules: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Any:
+    """Store the games in Minari's folder, with the masks in the infos, and return the dataset.
+
+    At a table an episode is one seat's game, as through the turn wrapper, and each deal is played
+    from every seat. The default deals are training deals, so what is learned can still be tested.
+    """
+    minari, game = import_extra("minari", "minari"), make_game(game, **(rules or {}))
+    if not _DATASET_ID.fullmatch(dataset_id):
+        raise UserError(f"a dataset is named like pyragym/tripeaks-tips-v0, not {dataset_id!r}")
+    if minari.storage.get_dataset_path(dataset_id).exists():
+        raise UserError(f"the dataset {dataset_id} exists already; give it a higher version")
+    numbers = TRAINING[: whole_number("deals", deals, 1, 10**9)]
+    numbers = numbers if suite == "training" else suite_deals(game, suite, deals)  # type: ignore[assignment]
+    player, opponents = make_agent(agent, game), make_opponents(against, game)
+    encoding, seed, dataset = game.encoding(observation), whole_number("seed", seed, 0), None
+    for index, chunk in enumerate(chunks(numbers, _CHUNK)):
+        logs = play_every_seat(game, player, opponents, chunk, seed, keep_moves=True).logs
+        episodes = [
+            minari.data_collector.EpisodeBuffer(options={"deal": int(deal)}, **episode)
+            for row, deal in enumerate(chunk)
+            for episode in _episodes(game, encoding, int(deal), row, logs)
+        ]
+        if dataset is not None:
+            dataset.update_dataset_from_buffer(episodes)
+        else:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", UserWarning)  # about an author and such, left blank
+                dataset = minari.create_dataset_from_buffers(
+                    dataset_id,
+                    episodes,
+                    observation_space=encoding.space(),
+                    action_space=game.action_space(),
+                    algorithm_name=name_of(player),
+                    description=f"{name_of(player)} playing {game}, on {suite} deals.",
+                )
+        if progress:
+            progress(index * _CHUNK + len(chunk), len(numbers))
+    return dataset
+
+
+def _episodes(
+    game: Game, encoding: Encoding, deal: int, row: int, logs: list[GameLog]
+) -> Iterator[dict[str, Any]]:
+    step = drivers.single_stepper(game.family)
+    for seat, log in enumerate(logs):
+        state, seen, actions, rewards = game.deal([deal]), [], [], [0.0]
+        for action in log.moves[log.starts[row] : log.starts[row + 1]].tolist():
+            if state["seat"].item() == seat:
+                seen.append(game.observe(state, encoding))
+                actions.append(action)
+                rewards.append(0.0)
+            step.call(state, action, False)
+            rewards[-1] += state["rewards"][0, seat]
+        seen.append(game.observe(state, encoding, seats=np.array([seat])))
+        rewards[1] += rewards[0]  # what fell before the first decision is paid with it
+        observations, masks = (np.concatenate(column) for column in zip(*seen, strict=True))
+        yield {
+            "observations": observations,
+            "actions": np.array(actions),
+            "rewards": rewards[1:],
+            "terminations": [False] * (len(actions) - 1) + [True],
+            "truncations": [False] * len(actions),
+            "infos": {"action_mask": masks},
+        }

@@ -1,0 +1,97 @@
+"""Files that an evaluation writes as it goes: replays, and a row of CSV for each deal."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
+from pyragym.envs.replays import Replay, append_replays, check_replay_file
+from pyragym.envs.text_files import check_output, printable
+from pyragym.eval.matches import Deals
+from pyragym.eval.scorecards import Outcome, seat_order
+
+
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows([_as_text(cell) for cell in row] for row in rows)
+    return out.getvalue()
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula, unless a quote comes first."""
+    if not isinstance(cell, str):
+        return cell
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell
+
+
+def summary_csv(result: Mapping[str, Any], game: Game) -> str:
+    """A row an agent. Titles, and rates by row, each get a column."""
+    rows = []
+    for agent in result["agents"]:
+        row = {"game": str(game), "suite": result["suite"], "deals": result["deals"]}
+        row |= {"against": " ".join(result["against"]), "baseline": result["baseline"]["agent"]}
+        for key, value in agent.items():
+            if isinstance(value, list):
+                value = {f"{key}_{number}": rate for number, rate in enumerate(value, 1)}
+            row |= value if isinstance(value, dict) else {key: value}
+        rows.append(row)
+    columns = list(dict.fromkeys(["agent", *(key for row in rows for key in row)]))
+    return csv_text([columns, *([row.get(column) for column in columns] for row in rows)])
+
+
+class DealTable:
+    """A row a deal, with each agent's payoff."""
+
+    def __init__(self, name: str | Path, agents: Sequence[str]) -> None:
+        self.path, self._header = check_output(name, ".csv"), [["deal", *agents]]
+
+    def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
+        payoffs = (outcome.payoffs.tolist() for outcome in outcomes)
+        rows = [*self._header, *zip(map(int, deals), *payoffs, strict=True)]
+        with self.path.open("w" if self._header else "a", encoding="utf-8", newline="") as file:
+            file.write(csv_text(rows))
+        self._header = []
+
+
+class Recorder:
+    """Adds the games of the first `agents` to a file of replays."""
+
+    def __init__(
+        self,
+        name: str | Path,
+        game: Game,
+        agents: Sequence[str],
+        opponents: Sequence[str],
+        only_differing: bool,
+    ) -> None:
+        if only_differing and len(agents) < 2:
+            raise UserError("results can differ only between two agents; name another")
+        self.path = check_replay_file(name)
+        self._game, self._agents, self._opponents = game, agents, opponents
+        self._only_differing = only_differing
+
+    def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
+        outcomes, rows = outcomes[: len(self._agents)], np.arange(len(deals))
+        if self._only_differing:
+            rows = rows[np.ptp([outcome.payoffs for outcome in outcomes], axis=0) > 1e-9]
+        replays = [
+            Replay(
+                self._game,
+                int(deals[row]),
+                tuple(seat_order([agent, *self._opponents], seat)),
+                tuple(log.moves[log.starts[row] : log.starts[row + 1]].tolist()),
+                seat,
+                payoffs=tuple(log.payoffs[row].tolist()),
+                forfeited=bool(log.forfeited[row]),
+            )
+            for row in rows
+            for agent, outcome in zip(self._agents, outcomes, strict=True)
+            for seat, log in enumerate(outcome.logs)
+        ]
+        append_replays(self.path, replays)

@@ -1,0 +1,130 @@
+"""The report's charts, each as SVG."""
+
+import base64
+import io
+import warnings
+from collections.abc import Callable, Sequence
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from pyragym.agents.drinking import odds
+from pyragym.envs.text_files import printable
+from pyragym.eval.report.content import Section
+
+_STYLE = {
+    "text.parse_math": False,  # a name with $ in it stays text
+    "svg.fonttype": "none",
+    "svg.hashsalt": "pyragym",
+    "font.family": "sans-serif",
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.color": "#e8e8e8",
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+}
+_WIDTH, _GREY, _LONGEST_LABEL = 9.0, "#555555", 36
+_VERDICT_COLOURS = {"helps": "#1b7a43", "hurts": "#b3261e"}
+
+Chart = Callable[[Figure, Section], None]
+
+
+def as_image(chart: Chart, section: Section) -> str:
+    """A data URL. In an image, nothing can run or reach the rest of the page."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's own fonts draw the text
+        figure, out = Figure((_WIDTH, 3.8), layout="constrained"), io.BytesIO()
+        chart(figure, section)
+        figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
+    return f"data:image/svg+xml;base64,{base64.b64encode(out.getvalue()).decode()}"
+
+
+def learning_curves(figure: Figure, section: Section) -> None:
+    axes, scale, keys = figure.subplots(), section.scale, []
+    for index, curve in enumerate(section.curves):
+        # At a table, practice is against a changing pool, so its return says little.
+        for column in ("practice_return", "validation")[not section.game.is_solitaire :]:
+            rows = [row for row in curve.metrics if column in row]
+            style = {"marker": "o"} if column == "validation" else {"linewidth": 0.8, "alpha": 0.4}
+            steps, scores = [row["steps"] for row in rows], [row[column] * scale for row in rows]
+            (line,) = axes.plot(steps, scores, color=f"C{index % 10}", **style)  # type: ignore[arg-type]
+        keys.append((line, curve.name))
+    if section.tips_score is not None:
+        keys.append((axes.axhline(section.tips_score * scale, color=_GREY, linestyle="--"), "tips"))
+    if section.ceiling:
+        keys.append((axes.axhline(section.ceiling.mean * scale, color="black", ls=":"), "ceiling"))
+    axes.set(xlabel="steps", ylabel=section.score_name, xlim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter())
+    lines, names = zip(*keys, strict=True)
+    figure.legend(lines, list(map(_label, names)), loc="outside right upper")
+
+
+def ladder(figure: Figure, section: Section) -> None:
+    learners = {curve.name: f"C{index % 10}" for index, curve in enumerate(section.curves)}
+    rows = [
+        (row["agent"], row["mean"], row["low"], row["high"], learners.get(row["agent"], _GREY))
+        for row in section.rungs
+    ]
+    if section.ceiling and section.game.is_solitaire:
+        rows.insert(0, ("ceiling", *section.ceiling, "black"))
+    unit = "win %" if section.game.is_solitaire else "payoff a game"
+    _intervals(figure, rows, section.scale).set_xlabel(unit)
+
+
+def tip_effects(figure: Figure, section: Section) -> None:
+    rows = [
+        (
+            name,
+            each["difference"],
+            each["low"],
+            each["high"],
+            _VERDICT_COLOURS.get(each["verdict"], _GREY),
+        )
+        for tip in (section.tips or {})["tips"]
+        for name, each in (
+            (f"{tip['tip']}, alone", tip["alone"]),
+            ("in the full set", tip["in_full_set"]),
+        )
+    ]
+    axes = _intervals(figure, rows, section.scale)
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.set_xlabel("points of win rate" if section.game.is_solitaire else "payoff a game")
+
+
+def habits(figure: Figure, section: Section) -> None:
+    table, rows = section.game.blank_states(1)[0], range(1, section.game.options["rows"] + 1)
+    balanced = {"bluff": odds.balanced_bluff_rate, "call": odds.balanced_call_rate}
+    for axes, (habit, rate_of) in zip(figure.subplots(1, 2), balanced.items(), strict=True):
+        rates, lines = [], []
+        for table.row in rows:
+            rates.append(100 * min(rate_of(table), 1))
+        for index, agent in enumerate(section.learners):
+            own = [float("nan") if rate is None else 100 * rate for rate in agent[f"{habit}_rates"]]
+            lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
+        lines += axes.plot(rows, rates, color=_GREY, linestyle="--")
+        axes.set(xlabel="row", xticks=rows, ylabel=f"{habit} rate, %", ylim=(-3, 103))
+    names = [*(_label(agent["agent"]) for agent in section.learners), "odds"]
+    figure.legend(lines, names, loc="outside right upper")
+
+
+def _intervals(
+    figure: Figure, rows: Sequence[tuple[str, float, float, float, str]], scale: int
+) -> Axes:
+    figure.set_figheight(0.9 + 0.32 * len(rows))
+    axes = figure.subplots()
+    for place, (_, mean, low, high, colour) in enumerate(rows):
+        axes.plot([low * scale, high * scale], [place] * 2, "|-", color=colour, markersize=10)
+        axes.plot(mean * scale, place, "o", color=colour, markersize=5)
+    axes.set_yticks(range(len(rows)), [_label(row[0]) for row in rows])
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    return axes
+
+
+def _label(name: str) -> str:
+    name = printable(name)
+    name = name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
+    return f" {name}" if name.startswith("_") else name  # a legend would leave that one out

@@ -1,0 +1,178 @@
+"""Running one function over many tasks: on threads, on local processes, or on a Ray cluster.
+
+Threads drive all three. With processes or Ray, each thread hands its task to a worker and waits.
+A task must be a pure function of its arguments, so one whose worker dies is simply run again.
+"""
+
+import contextlib
+import functools
+import logging
+import os
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from pyragym.envs.errors import UserError, import_extra
+
+ATTEMPTS = 3
+_IDLE_SECONDS = 60  # after which a process exits, so that none outlives a parent that was killed
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+
+
+class WorkerDied(OSError):
+    """The same task has lost its worker every time."""
+
+    def __init__(self) -> None:
+        super().__init__(f"a task lost its worker {ATTEMPTS} times; is memory short?")
+
+
+def map_in_order(
+    function: Callable[[_Task], _Result],
+    tasks: Iterable[_Task],
+    workers: int,
+    abort: Callable[[], None] = lambda: None,
+    ahead: int | None = None,
+) -> Iterator[_Result]:
+    """Like `map`, on threads (kernels release the GIL), with at most `ahead` results held."""
+    if workers == 1:
+        yield from map(function, tasks)
+        return
+    pending: deque[Future[_Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for task in tasks:
+            pending.append(pool.submit(function, task))
+            if len(pending) > (ahead or 2 * workers):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        abort()
+        pool.shutdown(cancel_futures=True)
+
+
+class Threads:
+    """Calls the function in this process."""
+
+    def __init__(self, function: Callable[[Any], Any], count: int) -> None:
+        self.function, self.count = function, count
+
+    def __call__(self, task: Any) -> Any:
+        return self.function(task)
+
+    def close(self) -> None:
+        """Stop any work that is under way."""
+
+    def map(
+        self, tasks: Iterable[Any], around: Callable[[Any], Any] | None = None, ahead: int = 0
+    ) -> Iterator[Any]:
+        """Results in order. `around` runs here in place of each task, and should call `self`."""
+        with contextlib.closing(self):
+            yield from map_in_order(around or self, tasks, self.count, self.close, ahead)
+
+
+class Processes(Threads):
+    """Each thread has a process to itself, so one death costs only one task."""
+
+    def __init__(self, function: Callable[[Any], Any], count: int) -> None:
+        super().__init__(function, count)
+        self._payload = cloudpickle.dumps(function)
+        self._executors: dict[int, Any] = {}
+        self._lock, self._is_closed = threading.Lock(), False
+
+    def __call__(self, task: Any) -> Any:
+        # Unlike multiprocessing, loky does not run the caller's script again in each worker.
+        import loky
+
+        for _ in range(ATTEMPTS):
+            with self._lock:
+                if self._is_closed:
+                    break
+                thread = threading.get_ident()
+                if thread not in self._executors:
+                    self._executors[thread] = loky.ProcessPoolExecutor(
+                        1, timeout=_IDLE_SECONDS, env=_ONE_THREAD
+                    )
+                future = self._executors[thread].submit(_run, self._payload, task)
+            try:
+                return future.result()
+            except loky.process_executor.TerminatedWorkerError:
+                with self._lock:
+                    self._executors.pop(thread, None)
+                logging.getLogger("pyragym").warning(
+                    "pyragym: a worker died; trying its task again"
+                )
+        raise WorkerDied
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed, executors = True, list(self._executors.values())
+            self._executors.clear()
+        for executor in executors:
+            executor.shutdown(kill_workers=True)
+
+
+class RayCluster(Threads):
+    """Workers need pyragym installed, and no disk in common: all else travels through Ray."""
+
+    def __init__(self, function: Callable[[Any], Any], count: int | None, address: str) -> None:
+        self._ray = ray = import_extra("ray", "ray")
+        try:
+            payload = cloudpickle.dumps(function)
+        except Exception as error:
+            raise UserError(f"an agent cannot be sent to other machines: {error!r}") from error
+        self._has_connected = not ray.is_initialized()
+        if self._has_connected:
+            os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+            try:
+                ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+            except (ConnectionError, ValueError, RuntimeError) as error:
+                raise UserError(f"cannot reach a Ray cluster at {address!r}: {error}") from error
+        super().__init__(function, count or max(int(ray.cluster_resources().get("CPU", 1)), 1))
+        self._payload, self._running = ray.put(payload), set[Any]()
+        self._remote = ray.remote(num_cpus=1, max_retries=ATTEMPTS - 1)(_run)
+        self._is_closed = False
+
+    def __call__(self, task: Any) -> Any:
+        if self._is_closed:
+            raise WorkerDied
+        errors, result = self._ray.exceptions, self._remote.remote(self._payload, task)
+        self._running.add(result)
+        try:
+            return self._ray.get(result)
+        except errors.RayTaskError as error:
+            raise error.cause from None
+        except errors.RayError as error:
+            raise WorkerDied from error
+        finally:
+            self._running.discard(result)
+
+    def map(
+        self, tasks: Iterable[Any], around: Callable[[Any], Any] | None = None, ahead: int = 0
+    ) -> Iterator[Any]:
+        try:
+            with contextlib.redirect_stdout(sys.stderr):  # Ray prints its warnings among results
+                yield from super().map(tasks, around, ahead)
+        finally:
+            if self._has_connected:
+                self._ray.shutdown()
+
+    def close(self) -> None:
+        self._is_closed = True
+        for result in list(self._running):
+            self._ray.cancel(result, force=True)
+
+
+def _run(payload: bytes, task: Any) -> Any:
+    return _unpickle(payload)(task)
+
+
+_unpickle = functools.lru_cache(1)(cloudpickle.loads)

@@ -1,0 +1,115 @@
+import pytest
+
+import pyragym
+from pyragym.envs import decks
+from pyragym.envs.cards import format_deck
+from pyragym.envs.decks import parse_deck, read_decks
+from support.cli import cli_json
+
+CARDS = format_deck(pyragym.make_game("pyramid").deal([5])["cards"][0]).split()
+DECK = " ".join(CARDS)
+SIGNS = str.maketrans("cdhs", "♣♦♥♠")
+
+
+def drawn(sizes, cards=CARDS):
+    rest = iter(cards)
+    return "\n".join(" ".join(next(rest) for _ in range(size)).center(40) for size in sizes)
+
+
+PYRAMID = drawn([1, 2, 3, 4, 5, 6, 7])
+STOCK = " ".join(CARDS[28:])
+FORMS = {
+    "capitals": DECK.upper(),
+    "tens": DECK.replace("T", "10"),
+    "signs": DECK.replace("T", "10").translate(SIGNS),
+    "emoji": " ".join(card.translate(SIGNS) + "\ufe0f" for card in CARDS),
+    "spaced signs": ", ".join(f"{card[0]} {card[1].translate(SIGNS)}" for card in CARDS),
+    "suit first": " ".join(card[::-1] for card in CARDS),
+    "tabs": "\t".join(CARDS),
+    "quoted": ";".join(f'"{card}"' for card in CARDS) + ";;",
+    "a list": str(CARDS),
+    "no-break spaces": "\xa0".join(CARDS),
+    "a card a line": "\n".join(CARDS),
+    "wrapped": drawn([13] * 4),
+    "drawn": f"{PYRAMID}\n\n{STOCK}",
+    "drawn with labels": f"Deal: 7\n{PYRAMID}\nStock:\n{STOCK}",
+    "labelled": f"Deck 1: {DECK}",
+    "titled": f"A hard deal, as of 2 May\n\n# a comment with As Td\n{DECK}  # won\n",
+    "with a header": ",".join(f"card{n}" for n in range(52)) + "\n" + ",".join(CARDS),
+    "old Mac": f"My deck\r{PYRAMID}\r{STOCK}".replace("\n", "\r"),
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
+def test_every_ordinary_form_is_the_same_deck(text, tmp_path):
+    assert format_deck(parse_deck(text, "pyramid")) == DECK
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        (tmp_path / "deck").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+        assert list(read_decks(str(tmp_path / "deck")).values()) == [DECK]
+
+
+def test_ranks_alone_take_the_suits_that_are_spare():
+    mixed = [card[0] if place % 2 else card for place, card in enumerate(CARDS)]
+    found = format_deck(parse_deck(mixed)).split()
+    assert found[::2] == CARDS[::2] and len(set(found)) == 52
+    assert [card[0] for card in found] == [card[0] for card in CARDS]
+
+
+def test_several_decks_go_by_their_first_lines(tmp_path):
+    backwards = " ".join(CARDS[::-1])
+    (tmp_path / "decks").write_text(f"Deck 1\n{PYRAMID}\n{STOCK}\n\nDeck 2\n{backwards}\n")
+    assert read_decks(str(tmp_path / "decks")) == {2: DECK, 12: backwards}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{DECK}\n{DECK.replace('7h', '7s')}", "line 2: 7s appears twice, and 7h is missing$"),
+        (f"{DECK.replace('7h', '')}\n{DECK}", "line 1: .* not 51: 7h is missing"),
+        (f"{DECK}\n{''.join(CARDS)}\n{DECK}", "line 2, card 1: .* is not a card"),
+        (f"{DECK}\n{DECK.replace('7h', 'seven')}", r"line 2, card \d+: 'seven' is not a card"),
+        (f"{PYRAMID}\n{STOCK.replace(CARDS[-1], CARDS[0])}", f"line 1 and line 8 for {CARDS[0]}"),
+        (
+            " ".join(c[0] for c in CARDS).replace("7", "8", 1),
+            "8 appears 5 times, and 7 appears only",
+        ),
+        (drawn([7, 6, 5, 4, 3, 2, 1, 24]), "from its top row"),
+        (drawn([24, 1, 2, 3, 4, 5, 6, 7]), "layout first"),
+        (drawn([3, 6, 9, 10, 24]), "drawn as a tripeaks layout"),
+        (f"{PYRAMID}\nstock: {STOCK[3:]}\nwaste: {CARDS[28]}", "line 9: the waste comes after 51"),
+        ("As " * 5000, "line 1: it is over the limit"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_fault_names_its_line_and_card(text, message, tmp_path):
+    (tmp_path / "decks").write_text(text)
+    with pytest.raises(pyragym.UserError, match=message):
+        read_decks(str(tmp_path / "decks"), "pyramid")
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(decks, "MOST_BYTES", 2**20)
+    (tmp_path / "decks").write_text(f"{DECK}\n" * 7000)
+    with pytest.raises(pyragym.UserError, match="over the limit of 1 MB"):
+        read_decks(str(tmp_path / "decks"))
+
+
+def test_pysol_deals():
+    env = pyragym.make_env("pyramid-redeal").unwrapped
+    env.reset(options={"deal": "pysol:1"})
+    assert env.deck.upper().startswith("JD 2D 9H JC 5D 7H 7C 5H")
+    solved = cli_json("solve", "pyramid-redeal", "--deal", "pysol:1")
+    assert (solved["deal"], solved["actions"]) == ("pysol:1", pyragym.solve(env).actions)
+    assert decks.parse_deal("pysol:1-2345") == decks.parse_deal("PySol:12345")
+    for bad in ("pysol:0", "pysol:", "pysol:x", f"pysol:{10**20}", "-1"):
+        with pytest.raises(pyragym.UserError):
+            decks.parse_deal(bad)
+
+
+def test_pysol_deal_32000_uses_the_mersenne_twister():
+    from pysol_cards.cards import createCards
+    from pysol_cards.random import MTRandom
+
+    for number in (32000, 32001):
+        expected = [card.rank for card in MTRandom(number).shuffle(createCards(1))][::-1]
+        assert (parse_deck(decks.parse_deal(f"pysol:{number}")) >> 2).tolist() == expected

@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+
+import pyragym
+from pyragym.envs.position_text import read_position
+from pyragym.envs.positions import Position
+from pyragym.envs.worlds import sample_worlds
+from support.cli import ROOT, cli, cli_json
+from support.games import positions
+
+TRIPEAKS = (ROOT / "examples/tripeaks-position.txt").read_text("utf-8")
+PYRAMID = (ROOT / "examples/pyramid-position.txt").read_text("utf-8")
+LAST_CARD = "7 - -\n- - - - - -\n" + "- " * 9 + "\n" + "- " * 10 + "\nwaste: 2\nstock: {}\n"
+
+
+@pytest.mark.parametrize("preset", ["tripeaks-wrap", "pyramid", "pyramid-microsoft", "tuts-tomb"])
+def test_every_real_position_reads_back_and_steps_as_the_game_does(preset):
+    game = pyragym.make_game(preset)
+    for view in game.views(positions(game, 4, "tips"))[::3]:
+        known = Position.of_view(game, view)
+        for text in (str(known), game.family.draw(view)):
+            read = read_position(game, text)
+            assert sorted(read.moves().names) == sorted(known.moves().names)
+        read = read_position(game, str(known))
+        assert read.view()[0].legal == view.legal and str(read).count("\n") == str(known).count(
+            "\n"
+        )
+        assert np.array_equal(read.view()[0].unseen[1:], view.unseen[1:])
+        assert (
+            read.after(max(read.moves().names)).layout
+            == known.after(max(known.moves().names)).layout
+        )
+
+
+def test_the_chance_is_the_one_worked_out_by_hand():
+    # The 7 needs a 6 or an 8 from two draws, and 8 of the 50 unknown cards are.
+    (move,) = pyragym.advise("tripeaks", LAST_CARD.format(2))["moves"]
+    assert move["low"] < 1 - 42 / 50 * 41 / 49 < move["high"] < move["low"] + 0.03
+    remembering = pyragym.advise("tripeaks", LAST_CARD.format(2) + "gone: 6 6 6 6 8 8 8 8")
+    assert remembering["moves"][0]["chance"] == 0
+
+
+def test_with_nothing_unknown_the_answer_is_exact():
+    advice = pyragym.advise("tripeaks", LAST_CARD.format(0).replace("7 - -", "3 4 3"))
+    assert advice["exact"] and [move["chance"] for move in advice["moves"]] == [1, 1]
+    assert [move["move"] for move in advice["moves"]] == [
+        f"play 3 (row 1, card {n})" for n in (1, 3)
+    ]
+    assert "the game is lost" in str(pyragym.advise("tripeaks", LAST_CARD.format(0)))
+
+
+@pytest.mark.parametrize("name", ["tripeaks", "pyramid"])
+def test_the_command_ranks_the_moves_and_says_what_it_assumed(name):
+    arguments = ("advise", name, ROOT / f"examples/{name}-position.txt", "--samples", 300)
+    advice = cli_json(*arguments)
+    chances = [move["chance"] for move in advice["moves"]]
+    assert chances == sorted(chances, reverse=True) and chances[0] > chances[-1]
+    assert any(move["tips"] for move in advice["moves"])
+    assert cli_json(*arguments, "--workers", 1) == advice
+    assert f"Rules assumed: {name} (" in cli(*arguments).out
+
+
+def test_forgotten_pyramid_cards_have_gone_in_pairs():
+    position = read_position(pyragym.make_game("pyramid"), PYRAMID)
+    worlds = sample_worlds(position, 200, 0)
+    ranks, is_gone = worlds["cards"] >> 2, (position.remaining >> np.arange(52)) & 1 == 0
+    gone = np.array([np.bincount(row[is_gone], minlength=14) for row in ranks])
+    assert np.array_equal(gone[:, 1:13], gone[:, 12:0:-1]) and len(np.unique(gone, axis=0)) > 1
+    assert (np.sort(ranks) == np.repeat(np.arange(1, 14), 4)).all()
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "message"),
+    [
+        ("tripeaks", TRIPEAKS.replace("Kc", "6h"), r"6h appears twice \(see line 5 and line 5"),
+        ("tripeaks", TRIPEAKS.replace("Kc", "?"), "row 4, card 3 must be face up"),
+        ("tripeaks", TRIPEAKS.replace("?", "2c", 1), "row 1, card 1 is still covered"),
+        ("tripeaks", TRIPEAKS.replace("?", "-", 1), "has gone, but row 2, card 1 lies on it"),
+        ("tripeaks", TRIPEAKS.replace("Kc", ""), "27 places"),
+        ("tripeaks", TRIPEAKS.replace("stock: 21", "stock: 24"), "from 0 to 23"),
+        ("tripeaks", TRIPEAKS.replace("stock: 21", ""), "the stock is missing"),
+        ("tripeaks", TRIPEAKS.replace("stock:", "stok:"), "did you mean 'stock'"),
+        ("tripeaks", TRIPEAKS + "gone: 2 2 2 9 9", "can have gone"),
+        ("pyramid", TRIPEAKS, "those of pyramid hold 1, 2, 3"),
+        ("pyramid", PYRAMID.replace("8d (", "("), "top card lies face up"),
+        ("pyramid", PYRAMID.replace("8d (20)", "8 20"), "in brackets"),
+        ("pyramid", PYRAMID.replace("(20)", "(24)"), "24 are dealt"),
+        ("pyramid", PYRAMID + "gone: 2 2", "of rank J are still in play|appears"),
+        ("pyramid", PYRAMID + "redeals: 1", "from 0 to 0"),
+        ("drinking-bluff", PYRAMID, "for a solitaire"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_an_impossible_position_names_the_cause(game, text, message):
+    with pytest.raises(pyragym.UserError, match=message):
+        pyragym.advise(game, text)
+
+
+@pytest.mark.parametrize("preset", ["tripeaks-wrap", "pyramid-relaxed"])
+def test_following_a_whole_game_asks_only_for_new_cards(preset, here):
+    env = pyragym.make_env(preset).unwrapped
+    env.reset(options={"deal": pyragym.seeds.winnable(preset)[0]})
+    (here / "position").write_text(env.describe())
+    typed, deck, rules = (
+        ["zz", "undo", "draw", "Xx", "undo"],
+        env.deck.split(),
+        env.game.family.rules,
+    )
+    for action in pyragym.solve(env).actions:
+        seen = rules.seen_places(env.batch.states[0])
+        typed.append(env.legal_moves()[action])
+        env.step(action)
+        new = rules.seen_places(env.batch.states[0]) & ~seen
+        typed += [deck[place] for place in range(52) if new >> place & 1]
+    out = cli("advise", preset, "position", "--follow", "--samples", 5, typed=[*typed, "undo"]).out
+    assert out.count("The game is won.") == 1 and out.count("'zz' is no move") == 1
+    assert "no move to undo" in out and "'Xx' is not a card" in out
+    assert out.rindex("The tips would") > out.index("The game is won.")

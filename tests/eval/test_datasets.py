@@ -1,0 +1,44 @@
+import minari
+import numpy as np
+import pytest
+
+import pyragym
+from pyragym.eval import datasets
+from support.cli import cli, cli_error
+
+
+@pytest.fixture(autouse=True)
+def minari_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    monkeypatch.setattr(datasets, "_CHUNK", 4)
+
+
+def test_minari_reads_back_what_the_env_gives():
+    assert cli("export", "tripeaks-wrap", "tips", "pyragym/wrap-v0", "--deals", 6).status == 0
+    dataset, env = minari.load_dataset("pyragym/wrap-v0"), pyragym.make_env("tripeaks-wrap")
+    assert dataset.total_episodes == 6 and dataset.observation_space == env.observation_space
+    for episode, notes in zip(dataset, dataset.storage.get_episode_metadata(range(6)), strict=True):
+        assert int(notes["options"]["deal"]) in pyragym.seeds.TRAINING
+        observation, info = env.reset(options=notes["options"])
+        steps = [(observation, info["action_mask"])]
+        for action, paid, ended in zip(
+            episode.actions, episode.rewards, episode.terminations, strict=True
+        ):
+            observation, reward, terminated, _, info = env.step(action)
+            assert (reward, terminated) == (paid, ended)
+            steps.append((observation, info["action_mask"]))
+        observations, masks = zip(*steps, strict=True)
+        assert np.array_equal(observations, episode.observations)
+        assert np.array_equal(masks, episode.infos["action_mask"])
+    assert "exists already" in cli_error("export", "tripeaks", "tips", "pyragym/wrap-v0")
+    assert "is named like" in cli_error("export", "tripeaks", "tips", "../wrap-v0")
+
+
+def test_at_a_table_an_episode_is_one_seats_game():
+    keywords = {"against": "liar", "suite": "test", "rules": {"give_take": True}}
+    dataset = pyragym.export_dataset("drinking-bluff", "odds", "bluff-v0", 5, **keywords)
+    mean = pyragym.evaluate("drinking-bluff", "odds", 5, **keywords)["agents"][0]["mean"]
+    assert dataset.total_episodes == 20
+    assert np.mean([episode.rewards.sum() for episode in dataset]) == pytest.approx(mean)
+    for episode in dataset:
+        assert episode.infos["action_mask"][np.arange(len(episode)), episode.actions].all()

@@ -1,0 +1,59 @@
+import os
+import signal
+import sys
+
+import pytest
+
+import pyragym
+from pyragym.eval import evaluation, matches
+from pyragym.eval.task_map import Processes, WorkerDied
+from support.cli import cli_error
+
+
+def test_a_dead_worker_costs_only_a_retry(tmp_path):
+    def square(number):
+        marker = tmp_path / "died"
+        if number == 3 and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number * number
+
+    assert list(Processes(square, 2).map(range(6))) == [0, 1, 4, 9, 16, 25]
+    assert (tmp_path / "died").exists()
+
+
+def test_a_task_that_always_kills_its_worker_is_given_up():
+    with pytest.raises(WorkerDied):
+        list(Processes(os._exit, 1).map([1]))
+
+
+def test_a_large_evaluation_runs_on_processes_with_the_same_result(here, monkeypatch):
+    (here / "mine.py").write_text(
+        "import os, pathlib\n"
+        "def choose(view, rng):\n"
+        "    pathlib.Path(f'pid-{os.getpid()}').touch()\n"
+        "    return view.moves[rng.integers(len(view.moves))]\n"
+    )
+    monkeypatch.setattr(evaluation, "_LARGE_IN_PYTHON", 40)
+    monkeypatch.setattr(matches, "CHUNK", 10)
+
+    def run(workers):
+        result = pyragym.evaluate("tripeaks", "py:mine.py:choose", 40, workers=workers)
+        return result["agents"][0] | {"seconds_per_game": 0}
+
+    assert run(2) == run(1)
+    assert len(list(here.glob("pid-*"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("module", "command", "extra"),
+    [
+        ("ray", "eval tripeaks tips --ray auto", "ray"),
+        ("minari", "export tripeaks tips a-v0", "minari"),
+        ("torch.utils.tensorboard", "train tripeaks --tensorboard", "tensorboard"),
+    ],
+)
+def test_a_missing_extra_names_its_install_command(module, command, extra, here, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    assert f'pip install ".[{extra}]"' in cli_error(*command.split())
+    assert not list(here.iterdir())

@@ -1,0 +1,29 @@
+"""Training runs that take a moment."""
+
+import dataclasses
+
+import pyragym
+from pyragym.train import train
+from pyragym.train.settings import ValueSettings, default_settings
+
+_SMALL = {"validations": 3, "validation_deals": 20}
+
+
+def tiny_settings(game, algo="ppo"):
+    if algo == "value":
+        return ValueSettings(hidden=(32,), batch_size=16, comparing_batch_size=16, **_SMALL)
+    defaults = default_settings(pyragym.make_game(game))
+    return dataclasses.replace(defaults, envs=32, rollout_steps=8, batch_size=128, **_SMALL)
+
+
+def tiny_run(out, game="tripeaks", algo="ppo", **keywords):
+    keywords = {"steps": 4000, "deals": 10, "workers": 1, "report": False} | keywords
+    return train(game, algo=algo, out=out, settings=tiny_settings(game, algo), **keywords)
+
+
+def stop_at(share):
+    def progress(done, _status):
+        if done >= share:
+            raise KeyboardInterrupt
+
+    return progress

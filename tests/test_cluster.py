@@ -1,0 +1,96 @@
+"""A real two-node Ray cluster on loopback: make test-ray."""
+
+import os
+import secrets
+import signal
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import pyragym
+from pyragym.eval import matches
+from pyragym.train import sweep
+from support.cli import ROOT, cli_json
+from support.sweeps import SWEEP, weights
+
+pytestmark = pytest.mark.cluster
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on Linux too: keep to 127.0.0.1
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # or Ray would save one in the home
+        from ray.cluster_utils import Cluster
+
+        node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 10**8}
+        started = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
+        try:
+            started.add_node(**node)
+            assert started.address.startswith("127.0.0.1:")
+            yield started
+        finally:
+            started.shutdown()
+
+
+def busy_workers(cluster):
+    """The pids of this cluster's workers that are in mid-task, by their node's raylet."""
+    import psutil  # Ray brings its own copy
+
+    raylets = [node.all_processes["raylet"][0].process.pid for node in cluster.list_all_nodes()]
+    found = {}
+    for raylet in raylets:
+        for worker in psutil.Process(raylet).children(recursive=True):
+            try:
+                if worker.cmdline()[0].startswith("ray::_run"):
+                    found[raylet] = worker.pid
+            except (psutil.Error, IndexError):
+                continue
+    return found
+
+
+@pytest.fixture
+def killed(cluster):
+    """Kills one worker, as soon as both nodes are at work."""
+    victims, stop = [], threading.Event()
+
+    def hunt():
+        while not stop.is_set() and not victims:
+            if len(busy := busy_workers(cluster)) == 2:
+                victims.append(max(busy.values()))
+                os.kill(victims[0], signal.SIGKILL)
+            time.sleep(0.05)
+
+    hunter = threading.Thread(target=hunt)
+    hunter.start()
+    yield victims
+    stop.set()
+    hunter.join()
+
+
+def untimed(result):
+    return [row | {"seconds_per_game": 0} for row in result["agents"]]
+
+
+def test_a_sweep_survives_a_killed_worker_and_matches_local_processes(cluster, killed, here):
+    Path("s.toml").write_text(SWEEP)
+    on_ray = cli_json("sweep", "s.toml", "--out", "ray", "--ray", cluster.address)
+    assert len(killed) == 1
+    assert on_ray | {"out": "local"} == sweep("s.toml", out="local", workers=2)
+    assert weights(here / "ray") == weights(here / "local") != {}
+
+
+def test_an_evaluation_does_too_with_files_that_no_worker_can_read(
+    cluster, killed, here, monkeypatch
+):
+    monkeypatch.setattr(matches, "CHUNK", 500)
+    # The cluster started in another folder, so these relative names mean nothing there.
+    Path("mine.py").write_text((ROOT / "examples/heuristic.py").read_text())
+    agents = ["py:mine.py:free_most", "best"]
+    on_ray = pyragym.evaluate("tripeaks", agents, 2000, ray=cluster.address, record="ray")
+    assert len(killed) == 1
+    assert untimed(on_ray) == untimed(pyragym.evaluate("tripeaks", agents, 2000, record="local"))
+    assert Path("ray").read_bytes() == Path("local").read_bytes()

@@ -1,0 +1,94 @@
+"""What users wrote and stored with any release must keep working. Add to `stored`; never edit it."""
+
+import json
+import shutil
+
+import pytest
+
+import pyragym
+from pyragym.agents import weights
+from pyragym.envs import replays
+from pyragym.train import checkpoint, run_folder
+from support.cli import ROOT, cli, cli_error, cli_json
+from support.interface import PINNED, interface
+
+STORED = ROOT / "tests/stored"
+RUNS = sorted(path.name for path in STORED.glob("run-*"))
+
+
+def test_no_public_name_flag_or_key_has_gone_and_new_ones_are_pinned():
+    pinned, current = set(PINNED.read_text().splitlines()), interface()
+    assert sorted(pinned - current) == [], "these were released, and must stay"
+    assert sorted(current - pinned) == [], "pin these: see tests/support/interface.py"
+
+
+def test_every_format_version_has_a_stored_sample():
+    def versions(pattern):
+        lines = (path.read_text() for path in STORED.glob(pattern))
+        return {json.JSONDecoder().raw_decode(text)[0]["format_version"] for text in lines}
+
+    assert versions("run-*/config.json") == set(range(1, run_folder.FORMAT_VERSION + 1))
+    assert versions("run-*/best.json") == set(range(1, weights.FORMAT_VERSION + 1))
+    assert versions("replays-*") == set(range(1, replays.FORMAT_VERSION + 1))
+    stored = b"".join(path.read_bytes() for path in STORED.glob(f"run-*/{checkpoint.NAME}"))
+    for version in range(1, checkpoint.FORMAT_VERSION + 1):
+        assert f'"format_version":"{version}"'.encode() in stored
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_stored_run_plays_as_it_did_and_can_be_reported(name, here):
+    then = json.loads((STORED / name / "evaluation.json").read_text())
+    (now,) = pyragym.evaluate(then["game"], STORED / name, then["deals"])["agents"]
+    assert [now[key] for key in ("wins", "cards_left")] == [
+        then["agents"][-1][key] for key in ("wins", "cards_left")
+    ]
+    assert cli("report", STORED / name, "--deals", 10).status == 0
+    assert "3,072" in (here / "report.html").read_text("utf-8")
+
+
+def test_a_stored_checkpoint_resumes_and_a_run_without_one_is_left_alone(here):
+    for name in RUNS:
+        shutil.copytree(STORED / name, here / name)
+    resume = ("train", "tripeaks", "--resume", "--steps", 4000, "--deals", 10, "--out")
+    assert cli_json(*resume, "run-1-with-checkpoint")["steps"] == 4096
+    before, after = (run_folder.read_metrics(f / "run-1-with-checkpoint") for f in (STORED, here))
+    assert after[: len(before)] == before
+    assert "can be played but not resumed" in cli_error(*resume, "run-1")
+
+
+def test_stored_replays_play_to_the_same_end():
+    found = [
+        (r.game.preset, len(r.moves), r.payoffs)
+        for r in replays.read_replays(STORED / "replays-1.jsonl")
+    ]
+    assert found == [("tripeaks", 51, (1,)), ("tuts-tomb", 50, (0,)), ("drinking-memory", 14, None)]
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "message"),
+    [
+        (
+            "config.json",
+            lambda text: text.replace(b'_version": 1', b'_version": 2'),
+            "format version 2",
+        ),
+        ("config.json", lambda text: text[:40], "cut short"),
+        (
+            "best.json",
+            lambda text: text.replace(b'_version": 1', b'_version": 9'),
+            "format version 9",
+        ),
+        (
+            "best.json",
+            lambda text: text.replace(b'ing_version": 1', b'ing_version": 2'),
+            "does not match",
+        ),
+        ("best.safetensors", lambda text: text[:-9], "damaged"),
+    ],
+)
+def test_a_newer_truncated_or_mismatched_file_is_refused_with_the_cause(
+    file, damage, message, here
+):
+    path = shutil.copytree(STORED / "run-1", here / "run") / file
+    path.write_bytes(damage(path.read_bytes()))
+    assert message in cli_error("report", "run", "--deals", 10)

@@ -1,0 +1,120 @@
+"""Whatever a parser is given, only the product's own clear error may come out."""
+
+import contextlib
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pyragym
+from pyragym.envs.decks import parse_deal, parse_deck
+from pyragym.envs.position_text import read_position
+from pyragym.envs.replays import Replay, parse_replay
+from pyragym.envs.worlds import sample_worlds
+from pyragym.train.sweep_file import read_plan
+from support.cli import ROOT
+from support.decks import ALL_CARDS
+
+WORDS = [
+    "",
+    "\n",
+    "-",
+    "?",
+    "7",
+    "10♦",
+    "K",
+    "(3)",
+    "24",
+    "0",
+    "#",
+    ":",
+    "waste",
+    "stock:",
+    "gone:",
+]
+WORDS += ["redeals", "٣", "²", "\0", "9" * 5000, "[", "pysol:", "1e999", "\ud800"]
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+VALUES = st.recursive(
+    SCALARS | st.sampled_from(["value", "tripeaks", "drinking-small", "tips", 1, 2, 0.5]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+many = settings(max_examples=250)
+
+
+@st.composite
+def mangled(draw, text):
+    parts = re.split(r"(\s+)", text)
+    for _ in range(draw(st.integers(0, 4))):
+        word = st.sampled_from(WORDS) | st.sampled_from(parts) | st.text(max_size=4)
+        parts[draw(st.integers(0, len(parts) - 1))] = draw(word)
+    return "".join(parts)
+
+
+@contextlib.contextmanager
+def only_our_errors():
+    try:
+        yield
+    except pyragym.UserError as error:
+        assert str(error) and len(str(error)) < 1500
+
+
+@many
+@given(mangled(" ".join(ALL_CARDS)) | mangled("pysol: 12") | st.text())
+def test_decks(text):
+    with only_our_errors():
+        assert len(set(parse_deck(text).tolist())) == 52
+    with only_our_errors():
+        parse_deal(text)
+
+
+@pytest.mark.parametrize("preset", ["tripeaks", "pyramid-redeal"])
+@many
+@given(data=st.data())
+def test_positions_and_their_moves(preset, data):
+    text = (ROOT / f"examples/{preset.split('-')[0]}-position.txt").read_text("utf-8")
+    with only_our_errors():
+        position = read_position(pyragym.make_game(preset), data.draw(mangled(text)))
+        # Compiled code checks nothing, so whatever is accepted must make a whole deck.
+        assert sorted(sample_worlds(position, 1, 0)[0].cards >> 2) == sorted([*range(1, 14)] * 4)
+        position.moves().read(data.draw(mangled("7s 6")))
+
+
+@pytest.mark.parametrize(
+    ("preset", "deal"), [("tripeaks", 1), ("drinking-memory", " ".join(ALL_CARDS))]
+)
+@many
+@given(data=st.data())
+def test_replays(preset, deal, data):
+    game = pyragym.make_game(preset)
+    content = json.loads(Replay(game, deal, ("a",) * game.players).to_line())
+    part = data.draw(st.sampled_from([content, content["options"]]))
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(VALUES)
+    line = json.dumps(content)
+    with only_our_errors():
+        parse_replay(data.draw(st.just(line) | mangled(line))).states()
+
+
+def as_toml(value):
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{json.dumps(k)} = {as_toml(v)}' for k, v in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_toml, value))}]"
+    return repr(value) if isinstance(value, float) else json.dumps("" if value is None else value)
+
+
+@many
+@given(data=st.data())
+def test_sweeps(data):
+    setting = {"algo": "ppo", "hidden": [8], "pool": ["tips"], "gamma": 1, "envs": 2, "minutes": 1}
+    content = {"games": ["drinking-bluff"], "seeds": 2, "steps": 9, "deals": 9, "out": "a"}
+    content |= {"rules": {"players": 3}, "settings": {"a": setting}, "grid": {"epochs": [1]}}
+    part = data.draw(st.sampled_from([content, setting, content["rules"], content["grid"]]))
+    part[data.draw(st.sampled_from([*part, "against"]))] = data.draw(VALUES)
+    text = "\n".join(f"{key} = {as_toml(value)}" for key, value in content.items())
+    with only_our_errors():
+        assert read_plan(data.draw(st.just(text) | mangled(text))).jobs

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+import pyragym
+from pyragym.eval.across_seeds import summarise_sweep
+from pyragym.train import train
+from pyragym.train.sweep_file import read_plan
+from support.cli import ROOT, cli, cli_error, cli_json
+from support.sweeps import SWEEP, weights
+
+
+def test_a_sweep_trains_what_is_missing_and_refuses_what_has_changed(here):
+    (here / "s.toml").write_text(SWEEP)
+    summary = cli_json("sweep", "s.toml", "--workers", 2)
+    (game,), kept = summary["games"], weights(here / "runs/s")
+    assert summary["trained"] == len(set(kept.values())) == 4 and game["picked"].startswith(
+        "longer"
+    )
+
+    job = read_plan(SWEEP).jobs[-1]
+    alone = train(
+        "tripeaks", steps=job.steps, seed=1, settings=job.settings, deals=200, report=False
+    )
+    assert kept[job.folder / "best.safetensors"] == (alone.folder / "best.safetensors").read_bytes()
+    assert game["settings"][1]["test_scores"][1] == alone.result["agents"][-1]["mean"]
+
+    assert cli_json("sweep", "s.toml") == summary | {"trained": 0}
+    assert "rests on validation deals alone" in cli("sweep", "s.toml").out
+    (here / "s.toml").write_text(SWEEP.replace("20_000", "30_000"))
+    assert "trained with steps 20000, and the file now says 30000" in cli_error("sweep", "s.toml")
+
+
+def results(setting, validation, tests):
+    job = {"game": "tripeaks", "options": {}, "deals": 9, "validation_deals": 9, "setting": setting}
+    return [
+        {"job": job | {"seed": seed}, "validation": validation, "test": test, "tips": 0.25}
+        for seed, test in enumerate(tests)
+    ]
+
+
+def test_the_pick_ignores_test_deals_and_the_mean_ignores_outliers():
+    tests = [0.0, 0.2, 0.25, 0.3, 0.3, 0.35, 0.4, 0.9]
+    summary = summarise_sweep(results("steady", 0.3, tests) + results("lucky", 0.2, [0.8]))
+    (game,) = summary["games"]
+    steady, lucky = game["settings"]
+    assert game["picked"] == "steady" and lucky["low"] is None
+    assert steady["iqm"] == pytest.approx(0.3) and steady["beats_tips"] == 5.5 / 8
+    resamples = np.sort(np.random.default_rng(1).choice(tests, (20_000, 8)))[:, 2:6].mean(axis=1)
+    expected = np.percentile(resamples, [2.5, 97.5])
+    assert [steady["low"], steady["high"]] == pytest.approx(expected, abs=0.02)
+    assert "too narrow" in str(summary)
+
+
+def test_the_example_is_a_valid_sweep():
+    assert len(read_plan((ROOT / "examples/sweep.toml").read_text()).jobs) == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("games = [", "no valid TOML"),
+        ("game = 'tripeaks'", "did you mean 'games'"),
+        ("games = 'tripeaks'\nseeds = [1, 1]", "same entry twice"),
+        ("games = 'tripeaks'\nsteps = 5\nminutes = 1", "not both"),
+        (
+            "games = 'tripeaks'\n[settings.a]\nlearning_rat = 1",
+            "'a': .* did you mean 'learning_rate'",
+        ),
+        ("games = 'tripeaks'\n[settings.a]\ngamma = 2", "from 0 to 1"),
+        ("games = 'tripeaks'\n[settings.'../a']", "names a folder"),
+        ("games = 'tripeaks'\n[grid]\nenvs = 4", "must be a list"),
+        ("games = 'drinking-bluff'\nagainst = 'py:evil.py:f'", "unknown opponent"),
+        ("games = 'drinking-bluff'\n[grid]\nalgo = ['value']", "for a solitaire"),
+        ("games = 'tripeaks'\nseeds = 100000\n[grid]\nenvs = [2, 4]", "over the limit"),
+    ],
+)
+def test_a_mistake_is_found_before_any_run(text, message):
+    with pytest.raises(pyragym.UserError, match=message):
+        read_plan(text)

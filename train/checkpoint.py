@@ -1,0 +1,72 @@
+"""All that a run needs to carry on, in one file, so that it is replaced whole or not at all."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from pyragym.agents.features import MoveFeatures
+from pyragym.agents.network import Network
+from pyragym.envs.errors import UserError
+from pyragym.envs.jit import Array
+from pyragym.envs.text_files import write_atomically
+
+FORMAT_VERSION = 1
+NAME = "checkpoint.safetensors"
+
+Saved = dict[str, Any]  # nested dicts and lists of arrays and JSON values
+
+
+def save_checkpoint(folder: Path, saved: Saved) -> None:
+    arrays: dict[str, Array] = {}
+
+    def set_aside(array: Array) -> dict[str, str]:
+        name = str(len(arrays))
+        arrays[name] = np.array(array, order="C")
+        return {"array": name}
+
+    state = json.dumps(saved, default=set_aside)
+    notes = {
+        "format_version": str(FORMAT_VERSION),
+        "state": state,
+        "sha256": _digest(state, arrays),
+    }
+    write_atomically(folder / NAME, safetensors.numpy.save(arrays, notes))
+
+
+def load_checkpoint(folder: Path) -> Saved:
+    path = folder / NAME
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            notes = file.metadata() or {}
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        version, state, digest = int(notes["format_version"]), notes["state"], notes["sha256"]
+    except (safetensors.SafetensorError, KeyError, ValueError, TypeError) as error:
+        raise UserError(f"{path} is damaged or cut short: {error}") from error
+    if version > FORMAT_VERSION:
+        raise UserError(
+            f"{path} has format version {version}, and this pyragym reads up to {FORMAT_VERSION}; "
+            "upgrade pyragym"
+        )
+    if digest != _digest(state, arrays):
+        raise UserError(f"{path} is damaged: it does not match its checksum")
+    saved: Saved = json.loads(
+        state, object_hook=lambda part: arrays[part["array"]] if part.keys() == {"array"} else part
+    )
+    return saved
+
+
+def _digest(state: str, arrays: Mapping[str, Array]) -> str:
+    digest = hashlib.sha256(state.encode())
+    for name in sorted(arrays):
+        digest.update(arrays[name].tobytes())
+    return digest.hexdigest()
+
+
+def network_from(features: MoveFeatures, layers: list[list[Array]]) -> Network:
+    return Network(features, [(weight, bias) for weight, bias in layers])

@@ -1,0 +1,148 @@
+"""The training loop: updates, validation, metrics and checkpoints."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pyragym.agents.network import Network
+from pyragym.agents.weights import save_network
+from pyragym.envs.errors import UserError
+from pyragym.train import checkpoint
+from pyragym.train.budget import Budget
+from pyragym.train.course import Course
+from pyragym.train.run_folder import command_line, write_metrics
+
+CHECKPOINT_SECONDS = 10.0
+_METRICS_ROWS = 100  # about this many a run
+
+Progress = Callable[[float, str], None]  # (the share done, a line of status)
+
+
+class Loop:
+    """Its attributes change only between updates, and each checkpoint holds them all."""
+
+    def __init__(self, course: Course, budget: Budget, seed: int, folder: Path) -> None:
+        self.course, self.budget, self.seed, self.folder = course, budget, seed, folder
+        self.learner = course.make_learner(seed)
+        self.command = command_line()
+        self.metrics: list[dict[str, Any]] = []
+        self.best: tuple[Network, int, float] | None = None  # with its steps and its score
+        self.last_score: float | None = None  # of the latest weights, if they were validated
+        self.on_metrics: Callable[[dict[str, Any]], None] = lambda _row: None
+        self._seconds = 0.0
+
+    def restore(self) -> None:
+        saved, path = checkpoint.load_checkpoint(self.folder), self.folder / checkpoint.NAME
+        try:
+            if saved["run"] != self._identity():
+                raise ValueError(f"it is from the run {saved['run']}")
+            self.learner.restore(saved["learner"])
+            self.course.restore(saved["course"])
+            self.command, self.metrics = saved["command"], saved["metrics"]
+            self._seconds, self.last_score = saved["seconds"], saved["last_score"]
+            if saved["best"]:
+                layers, steps, score = saved["best"]
+                self.best = (
+                    checkpoint.network_from(self.learner.network().features, layers),
+                    steps,
+                    score,
+                )
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            cause = " ".join(str(error).split())
+            raise UserError(f"{path} does not match the config.json beside it: {cause}") from error
+
+    def run(self, progress: Progress) -> None:
+        course, budget, learner = self.course, self.budget, self.learner
+        course.score(
+            learner.network(), 2
+        )  # compiles what validation needs, before the clock starts
+        budget.start_clock(self._seconds)
+        used = budget.used(learner.steps, self._seconds)
+        with _interrupts_deferred() as is_interrupted:
+            self._save()
+            while used < 1:
+                course.prepare(used)
+                learner.update(used)
+                self._seconds = budget.seconds
+                before, used = used, budget.used(learner.steps, self._seconds)
+                self._take_stock(before, used)
+                status = f", best on validation {course.show(self.best[2])}" if self.best else ""
+                try:
+                    progress(used, f"{learner.steps:,} steps{status}")
+                    if is_interrupted():
+                        raise KeyboardInterrupt
+                except KeyboardInterrupt as interrupt:
+                    self._save()
+                    raise KeyboardInterrupt(
+                        f"the weights so far are in {self.folder}; add --resume to go on"
+                    ) from interrupt
+
+    def _take_stock(self, before: float, used: float) -> None:
+        def has_passed_one_of(marks: int) -> bool:
+            return int(used * marks) > int(before * marks)
+
+        settings, learner, self.last_score = self.course.settings, self.learner, None
+        if has_passed_one_of(settings.validations):
+            self.last_score = self.course.score(learner.network(), settings.validation_deals)
+            if self.best is None or self.last_score >= self.best[2]:
+                self.best = learner.network(), learner.steps, self.last_score
+        if self.last_score is not None or has_passed_one_of(_METRICS_ROWS) or not self.metrics:
+            clock = {"steps": learner.steps, "seconds": round(self.budget.seconds, 1)}
+            self.metrics.append(clock | learner.metrics() | {"validation": self.last_score})
+            self.on_metrics(self.metrics[-1])
+        if self.last_score is not None or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+            self._save()
+
+    def _identity(self) -> list[Any]:
+        return [str(self.course.game), self.course.algo, self.seed]
+
+    def _save(self) -> None:
+        """The checkpoint comes first: every other file can be written again from it."""
+        latest = self.learner.network(), self.learner.steps, self.last_score
+        saved = {
+            "run": self._identity(),
+            "command": self.command,
+            "seconds": self._seconds,
+            "metrics": self.metrics,
+            "last_score": self.last_score,
+            "best": self.best and (self.best[0].layers, *self.best[1:]),
+            "learner": self.learner.state(),
+            "course": self.course.state(),
+        }
+        all_sizes = getattr(self.course.settings, "all_table_sizes", False)
+        try:
+            checkpoint.save_checkpoint(self.folder, saved)
+            for name, (network, steps, score) in (("last", latest), ("best", self.best or latest)):
+                training = {"algo": self.course.algo, "command": self.command, "steps": steps}
+                training["validation"] = score
+                save_network(self.folder / name, network, self.course.game, training, all_sizes)
+            write_metrics(self.folder, self.metrics)
+        except OSError as error:
+            raise OSError(
+                f"cannot write {error.filename}: {error.strerror}. The last checkpoint is intact; "
+                "make room, and add --resume"
+            ) from error
+        self._saved_at = time.monotonic()
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[Callable[[], bool]]:
+    """Ctrl-C and SIGTERM wait for the end of an update, when all is in step. A second does not."""
+    received: list[int] = []
+
+    def note(number: int, _frame: Any) -> None:
+        if received:
+            raise KeyboardInterrupt("the last checkpoint is intact; add --resume to go on")
+        received.append(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {n: signal.signal(n, note) for n in (signal.SIGINT, signal.SIGTERM) if is_main}
+    try:
+        yield lambda: bool(received)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,128 @@
+"""Gathering what a report shows from run folders."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyragym.agents.registry import is_built_in, make_agent, named_agents
+from pyragym.agents.solver import solve_state
+from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
+from pyragym.envs.text_files import check_output, write_atomically
+from pyragym.eval import evaluate
+from pyragym.eval.nash_conv import exploitability
+from pyragym.eval.report import Curve, Section, render_page
+from pyragym.eval.statistics import Estimate, Moments, win_rate
+from pyragym.eval.tip_study import study_tips
+from pyragym.train.run_folder import read_config, read_metrics
+from pyragym.train.settings import LATEST, SNAPSHOT
+
+# For the ladder, the tips and their line: enough to see the effects, in seconds.
+DEALS = {"tripeaks": 20_000, "pyramid": 50_000, "drinking": 2000}
+_CEILING_DEALS = 500  # at most, where the rules have no stored suite
+
+
+class _Run(NamedTuple):
+    folder: Path
+    game: Game
+    config: Mapping[str, Any]
+
+    @property
+    def validation_tables(self) -> list[Any]:
+        """The opponents against which its validation score is the worst payoff."""
+        if self.config["against"]:
+            return [list(map(str, self.config["against"]))]
+        pool = set(map(str, self.config["settings"].get("pool", ()))) - {LATEST, SNAPSHOT}
+        return [None] if self.game.is_solitaire else list(sorted(pool) or ["tips"])
+
+
+def write_report(
+    runs: str | Path | Iterable[str | Path],
+    out: str | Path = "report.html",
+    *,
+    deals: int | None = None,
+    workers: int | None = None,
+) -> Path:
+    """One page about some runs, with a section for each game. They play the same test deals."""
+    path, groups = check_output(out, ".html", ".htm"), dict[str, list[_Run]]()
+    names = [runs] if isinstance(runs, str | Path) else runs
+    for folder in dict.fromkeys(Path(name).expanduser() for name in names):
+        run = _Run(folder, *read_config(folder))
+        groups.setdefault(json.dumps([str(run.game), run.validation_tables]), []).append(run)
+    if not groups:
+        raise UserError("name at least one run folder")
+    sections = []
+    for group in groups.values():
+        game = group[0].game
+        rungs = [
+            a
+            for a in ("random", "greedy", "odds", "tips", "best", "cfr")
+            if a in named_agents(game)
+        ]
+        count = DEALS[game.family.name] if deals is None else deals
+        ladder = evaluate(game, [*rungs, *(run.folder for run in group)], count, workers=workers)
+        sections.append(_section(group, ladder, count, workers))
+    write_atomically(path, render_page(sections).encode())
+    return path
+
+
+def write_closing_report(folder: Path, ladder: Mapping[str, Any], workers: int) -> None:
+    run = _Run(folder, *read_config(folder))
+    deals = min(ladder["deals"], DEALS[run.game.family.name])
+    page = render_page([_section([run], ladder, deals, workers)])
+    write_atomically(folder / "report.html", page.encode())
+
+
+def _section(
+    runs: Sequence[_Run], ladder: Mapping[str, Any], deals: int, workers: int | None
+) -> Section:
+    game, tables = runs[0].game, runs[0].validation_tables
+    has_tips = game.options.get("mode") != "quick"
+    study = study_tips(game, deals, workers=workers, adherence=False) if has_tips else None
+    curves = [_curve(run) for run in runs]
+    if game.preset == SMALL and not runs[0].config["against"]:
+        tips = -exploitability(make_agent("tips", game)).nash_conv
+        return Section(game, curves, "negative of NashConv", tips, Estimate(0, 0, 0), ladder, study)
+    score_name = "win %" if game.is_solitaire else "payoff" if len(tables) == 1 else "worst payoff"
+    ceiling = _winnable_share(game, deals) if game.is_solitaire else None
+    tips_score = _tips_score(game, tables, deals, workers)
+    return Section(game, curves, score_name, tips_score, ceiling, ladder, study)
+
+
+def _curve(run: _Run) -> Curve:
+    metrics = read_metrics(run.folder)
+    last = metrics[-1] if metrics else {}
+    facts = {
+        "algorithm": run.config["algo"],
+        "seed": str(run.config["seed"]),
+        "steps": f"{last.get('steps', 0):,.0f}",
+        "minutes": f"{last.get('seconds', 0) / 60:.1f}",
+        "finished": "yes" if (run.folder / "evaluation.json").exists() else "no",
+    }
+    return Curve(str(run.folder), facts, metrics)
+
+
+def _tips_score(game: Game, tables: list[Any], deals: int, workers: int | None) -> float | None:
+    names = [name for table in tables if table for name in np.atleast_1d(table).tolist()]
+    if not all(is_built_in(name, game) for name in names):  # a file must not choose what code runs
+        return None
+    results = (
+        evaluate(game, "tips", deals, against=t, suite="validation", workers=workers)
+        for t in tables
+    )
+    return float(min(result["baseline"]["mean"] for result in results))
+
+
+def _winnable_share(game: Game, deals: int) -> Estimate:
+    try:
+        suite = game.winnable_deals("test")  # every deal up to its last has been solved
+        tried, won = int(suite[-1]) + 1, len(suite)
+    except UserError:
+        states = game.deal(range(min(deals, _CEILING_DEALS)))
+        verdicts = [solve_state(game, states[row : row + 1]).solvable for row in range(len(states))]
+        tried, won = len(verdicts), len(verdicts) - verdicts.count(False)
+    return win_rate(Moments(tried, won, won))

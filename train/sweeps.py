@@ -1,0 +1,134 @@
+"""Running games x settings x seeds, and keeping each finished run."""
+
+import contextlib
+import json
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pyragym.agents.weights import write_json
+from pyragym.envs.errors import UserError
+from pyragym.envs.text_files import label_of, read_text, write_atomically
+from pyragym.eval import evaluate
+from pyragym.eval.across_seeds import SweepSummary, summarise_sweep
+from pyragym.eval.evaluation import count_workers
+from pyragym.eval.task_map import Processes, RayCluster, WorkerDied
+from pyragym.train.run_folder import locked
+from pyragym.train.sweep_file import MOST_BYTES, Job, read_plan
+
+FORMAT_VERSION = 1
+_RESULT = "sweep.json"
+
+
+def sweep(
+    file: str | Path,
+    *,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Callable[[int, int], None] = lambda _done, _total: None,
+) -> SweepSummary:
+    """Train every run of a sweep file that is not finished yet, and summarise them across seeds."""
+    text = read_text(file, MOST_BYTES)
+    try:
+        plan = read_plan(text)
+    except UserError as error:
+        raise UserError(f"{label_of(file)}: {error}") from None
+    folder = Path(out or plan.out or Path("runs", Path(file).stem)).expanduser()
+    count = count_workers(workers, [])
+    with locked(folder):
+        waiting = [job for job in plan.jobs if _stored_result(folder, job) is None]
+        finished, lost = len(plan.jobs) - len(waiting), []
+        progress(finished, len(plan.jobs))
+        if waiting:
+            pool = Processes(run_job, count) if ray is None else RayCluster(run_job, workers, ray)
+
+            def run_and_keep(job: Job) -> None:
+                try:
+                    _keep(folder / job.folder, pool(job))
+                except WorkerDied:
+                    lost.append(job)
+
+            for done, _ in enumerate(pool.map(waiting, run_and_keep, len(waiting)), finished + 1):
+                progress(done, len(plan.jobs))
+        if lost:
+            raise OSError(f"{lost[0].folder}: {WorkerDied()} Run the sweep again for what is left.")
+        summary = summarise_sweep([_stored_result(folder, job) or {} for job in plan.jobs])
+        summary |= {"out": str(folder), "trained": len(waiting)}
+        write_json(folder / "summary.json", summary)
+    return summary
+
+
+def run_job(job: Job) -> dict[str, bytes]:
+    """The task. It returns its run's files, since a worker shares no disk with its caller."""
+    from pyragym.train.run import train  # imports torch, which only workers need
+
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        run = train(
+            job.game,
+            algo=job.algo,
+            against=job.against,
+            minutes=job.minutes,
+            steps=job.steps,
+            out=job.folder,
+            seed=job.seed,
+            deals=job.deals,
+            settings=job.settings,
+            workers=1,
+            report=False,
+        )
+        validation = evaluate(
+            job.game,
+            run.folder,
+            job.validation_deals,
+            against=job.against,
+            baseline=run.folder,
+            suite="validation",
+            workers=1,
+        )
+        result = {
+            "format_version": FORMAT_VERSION,
+            "job": job.describe(),
+            "validation": validation["baseline"]["mean"],
+            "test": run.result["agents"][-1]["mean"],
+            "tips": run.result["baseline"]["mean"],
+        }
+        write_json(run.folder / _RESULT, result)
+        (run.folder / "command.txt").unlink()  # a worker's own command line says nothing
+        return {path.name: path.read_bytes() for path in run.folder.glob("[!.]*")}
+
+
+def _keep(folder: Path, files: dict[str, bytes]) -> None:
+    """The folder appears whole or not at all."""
+    partial = folder.with_name(f".{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    for name, content in files.items():
+        write_atomically(partial / name, content)
+    partial.rename(folder)
+
+
+def _stored_result(sweep_folder: Path, job: Job) -> dict[str, Any] | None:
+    folder = sweep_folder / job.folder
+    if not folder.exists():
+        return None
+    try:
+        result: dict[str, Any] = json.loads((folder / _RESULT).read_bytes())
+        if result["format_version"] > FORMAT_VERSION:
+            raise ValueError("it is from a newer pyragym")
+        stored, wanted = result["job"], json.loads(json.dumps(job.describe()))
+        stored, wanted = stored | stored.pop("settings"), wanted | wanted.pop("settings")
+        result |= {key: float(result[key]) for key in ("validation", "test", "tips")}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UserError(
+            f"{folder} is no finished run of a sweep ({error}); move it away"
+        ) from error
+    for key in stored.keys() & wanted.keys():
+        if stored[key] != wanted[key]:
+            raise UserError(
+                f"{folder} was trained with {key} {stored[key]}, and the file now says "
+                f"{wanted[key]}; rename the setting, or give another --out"
+            )
+    return result
