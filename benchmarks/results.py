@@ -15,6 +15,7 @@ from pyragym import seeds
 from pyragym.eval.nash_conv import exploitability
 from pyragym.eval.statistics import Moments, win_rate
 from pyragym.eval.tip_table import effect_rows
+from pyragym.train import train
 
 ROOT = Path(__file__).parents[1]
 KEPT = ROOT / "runs" / "results"
@@ -22,23 +23,23 @@ KEPT = ROOT / "runs" / "results"
 Result = dict[str, Any]
 
 
-class Deals(NamedTuple):
-    plain: int  # for every agent but `search`
+class Effort(NamedTuple):
+    plain: int  # deals, for every agent but `search`
     search: int
+    ppo_steps: int
 
 
 LADDERS = {
-    "tripeaks": Deals(200_000, 4000),
-    "tripeaks-wrap": Deals(100_000, 3000),
-    "pyramid": Deals(300_000, 20_000),
-    "pyramid-relaxed": Deals(200_000, 20_000),
-    "pyramid-microsoft": Deals(40_000, 3000),
-    "tuts-tomb": Deals(20_000, 3000),
-    "pyramid-redeal": Deals(20_000, 1000),
-    "pyramid-covering": Deals(50_000, 3000),
-    "pyramid-forced": Deals(100_000, 20_000),
+    "tripeaks": Effort(1_000_000, 20_000, 12_000_000),
+    "tripeaks-wrap": Effort(1_000_000, 20_000, 6_000_000),
+    "pyramid": Effort(1_000_000, 20_000, 35_000_000),
+    "pyramid-relaxed": Effort(1_000_000, 20_000, 6_000_000),
+    "pyramid-microsoft": Effort(1_000_000, 20_000, 4_000_000),
+    "tuts-tomb": Effort(100_000, 20_000, 4_000_000),
+    "pyramid-redeal": Effort(50_000, 3000, 4_000_000),
+    "pyramid-covering": Effort(100_000, 3000, 4_000_000),
+    "pyramid-forced": Effort(100_000, 20_000, 4_000_000),
 }
-WITH_PPO = ("tripeaks", "pyramid")
 TIP_STUDIES = {
     "pyramid": 300_000,
     "tripeaks": 100_000,
@@ -64,12 +65,12 @@ def kept(name: str, measure: Callable[..., Any], *arguments: Any, **keywords: An
     return json.loads(path.read_text())
 
 
-def default_run(preset: str) -> Path:
+def ppo_run(preset: str) -> Path:
+    """With the default settings; in a solitaire for a number of steps, so that it repeats."""
     folder = KEPT / f"ppo-{preset}"
-    if not folder.exists():
-        from pyragym.train import train
-
-        train(preset, out=folder, deals=100)
+    if not (folder / "evaluation.json").exists():
+        steps = LADDERS[preset].ppo_steps if preset in LADDERS else None
+        train(preset, out=folder, steps=steps, deals=100, resume=folder.exists(), report=False)
     return folder
 
 
@@ -95,28 +96,46 @@ def winnable_share(preset: str) -> tuple[int, Result]:
 
 
 def plain_rungs(preset: str) -> Result:
-    ppo = [default_run(preset)] if preset in WITH_PPO else []
-    agents, deals = ["random", "greedy", "tips", *ppo, "best"], LADDERS[preset].plain
+    agents, deals = ["random", "greedy", "tips", ppo_run(preset), "best"], LADDERS[preset].plain
     result: Result = kept(f"ladder-{preset}", pyragym.evaluate, preset, agents, deals)
     return result
+
+
+def search_rung(preset: str) -> Result:
+    arguments = (preset, "search", LADDERS[preset].search)
+    result: Result = kept(f"search-{preset}", pyragym.evaluate, *arguments, baseline="best")
+    return result
+
+
+def ceiling_rung(preset: str) -> list[str]:
+    if preset != "tuts-tomb":
+        tried, share = winnable_share(preset)
+        return [f"{tried:,}", estimate(share, ".2f"), "", ""]
+    # Here `search` comes so near that only a paired difference can show the gap.
+    arguments = (preset, "clairvoyant", LADDERS[preset].search)
+    result = kept(f"ceiling-{preset}", pyragym.evaluate, *arguments, baseline="search")
+    (row,) = result["agents"]
+    gap = estimate(row, "+.2f", prefix="difference_")
+    return [f"{result['deals']:,}", estimate(row, ".2f"), gap, "`search`"]
 
 
 def ladder(preset: str) -> str:
     deals = LADDERS[preset]
     rows = [["Agent", "Deals", "Win %", "Paired difference", "From"]]
     for row in plain_rungs(preset)["agents"]:
-        name = "PPO" if "ppo-" in row["agent"] else f"`{row['agent']}`"
+        name = (
+            f"PPO, {deals.ppo_steps // 10**6} M steps"
+            if "ppo-" in row["agent"]
+            else f"`{row['agent']}`"
+        )
         paired = [estimate(row, "+.2f", prefix="difference_"), "`tips`"]
         own = [name, f"{deals.plain:,}", estimate(row, ".2f")]
         rows.append(own + (["", ""] if row["agent"] == "tips" else paired))
-    (row,) = kept(
-        f"search-{preset}", pyragym.evaluate, preset, "search", deals.search, baseline="best"
-    )["agents"]
+    (row,) = search_rung(preset)["agents"]
     name = f"`search`, {row['seconds_per_game'] * 1000:.1f} ms a game"
     gain = estimate(row, "+.2f", prefix="difference_")
     rows.append([name, f"{deals.search:,}", estimate(row, ".2f"), gain, "`best`"])
-    tried, share = winnable_share(preset)
-    rows.append(["`clairvoyant` (ceiling)", f"{tried:,}", estimate(share, ".2f"), "", ""])
+    rows.append(["`clairvoyant` (ceiling)", *ceiling_rung(preset)])
     return f"### {preset}\n\n{table(rows)}"
 
 
@@ -148,7 +167,7 @@ def tables(preset: str) -> str:
 
 
 def self_play() -> str:
-    run, rows = default_run("drinking-bluff"), [["At a table of", "Payoff a game"]]
+    run, rows = ppo_run("drinking-bluff"), [["At a table of", "Payoff a game"]]
     for opponent in ("tips", "mixed", "odds"):
         arguments = ("drinking-bluff", run, SELF_PLAY_DEALS)
         result = kept(
@@ -161,7 +180,7 @@ def self_play() -> str:
 
 def small_game() -> str:
     agents: dict[str, Any] = {f"`{name}`": name for name in ("random", "tips", "mixed", "odds")}
-    agents |= {"PPO": default_run("drinking-small"), "`cfr`": "cfr"}
+    agents |= {"PPO": ppo_run("drinking-small"), "`cfr`": "cfr"}
     rows = [["Agent", "NashConv"]]
     for name, agent in agents.items():
         player = pyragym.make_agent(agent, "drinking-small")
@@ -201,7 +220,7 @@ def main() -> None:
         ),
         "## The solitaires",
         prose(
-            "PPO is one default run of `pyragym train`, so its interval covers the luck of the "
+            "PPO is one run of `pyragym train --steps N`, so its interval covers the luck of the "
             "deals and not that of training. Rows with different numbers of deals are best "
             "compared by their paired differences. The ceiling is the share of deals that the "
             "solver wins with every card known."

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +77,18 @@ def surplus(cards: Sequence[TypedCard]) -> list[str]:
     explained = {card.rank for card in doubled}
     crowded = {rank: n for rank, n in ranks.items() if n > 4 and rank.rank not in explained}
     return [f"{card} appears {_times(count)}" for card, count in (doubled | crowded).items()]
+
+
+def lines_of_repeat(cards: Iterable[tuple[TypedCard | None, int]]) -> str:
+    """Where the first card that is doubled stands, given each card with its line."""
+    first_lines: dict[TypedCard, int] = {}
+    for card, line in cards:
+        if card and card.suit is not None:
+            if card in first_lines:
+                both = f"line {first_lines[card]} and " * (first_lines[card] != line)
+                return f" (see {both}line {line} for {card})"
+            first_lines[card] = line
+    return ""
 
 
 def shortage(cards: Sequence[TypedCard]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyragym.envs.card_words import (
     TypedCard,
+    lines_of_repeat,
     list_faults,
     read_card,
     require_card,
@@ -30,6 +31,7 @@ LAST_PYSOL_DEAL = 10**20 - 1
 SHAPES = {"pyramid": pyramid.ROW_SIZES, "tripeaks": tripeaks.ROW_SIZES}
 _PILE_PLACES = {"stock": (SLOTS, SLOTS + 1), "waste": (SLOTS,)}
 _LONGEST_HEADING = 12  # words; a longer line between two decks is a deck gone wrong
+_NUMBERING = re.compile(r"^\s*[0-9]+[.):](?=\s|$)")
 _RUN_TOGETHER = re.compile(r"((10|[2-9atjqk])[cdhs♣♦♥♠]){2,}", re.IGNORECASE)
 
 
@@ -89,7 +91,7 @@ def find_decks(text: str, family: str | None = None) -> Iterator[tuple[int, Arra
 def _read_line(number: int, raw: str, may_be_title: bool, is_first: bool) -> _Line | None:
     if len(raw) > LONGEST_LINE:
         raise UserError(f"line {number}: it is over the limit of {LONGEST_LINE:,} characters")
-    text = raw.partition("#")[0]
+    text = _NUMBERING.sub("", raw.partition("#")[0])
     label, _, rest = text.rpartition(":")
     if not is_prose(split_words(label)):
         label, rest = "", text
@@ -114,7 +116,11 @@ def is_prose(words: list[str]) -> bool:
     others = [word for word, card in zip(words, cards, strict=True) if card is None]
     if any(_RUN_TOGETHER.fullmatch(word) for word in others):
         return False
-    has_a_real_word = any(len(word) > 2 and not word.startswith("10") for word in others)
+    # Two letters may be a mistyped card, unless they are from a script with short words.
+    long_words = [word for word in others if len(word) > 2 and not re.fullmatch("10.", word)]
+    has_a_real_word = any(word.isalpha() and not word.isascii() for word in others) or bool(
+        long_words
+    )
     return has_a_real_word and len(words) - len(others) <= len(others) + 2
 
 
@@ -130,22 +136,13 @@ def _join(lines: list[_Line], family: str | None) -> Array:
         faults = surplus(cards) + shortage(cards)
         if faults:
             size = f"a deck needs 52 different cards, not {len(cards)}: "
-            repeats = _repeats(lines) if first != last else ""
+            placed = ((card, line.number) for line in lines for card in line.cards)
+            repeats = lines_of_repeat(placed) if first != last else ""
             raise UserError(
                 f"{where}: {size * (len(cards) != DECK_SIZE)}{list_faults(faults)}{repeats}"
             )
     _check_order(lines, where, family)
     return with_suits(cards)
-
-
-def _repeats(lines: list[_Line]) -> str:
-    first_lines: dict[TypedCard, int] = {}
-    for line in lines:
-        for card in line.cards:
-            if card.suit is not None and card in first_lines:
-                return f" (see line {first_lines[card]} and line {line.number} for {card})"
-            first_lines[card] = line.number
-    return ""
 
 
 def _check_order(lines: list[_Line], where: str, family: str | None) -> None:

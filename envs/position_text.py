@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyragym.envs.card_words import (
     TypedCard,
+    lines_of_repeat,
     list_faults,
     read_card,
     require_card,
@@ -68,7 +69,8 @@ def read_position(game: Game, text: str) -> Position:
     gone = list(filter(None, (word.card() for word in _cards_of(parts.get("gone", [])))))
     stock = _read_stock(game, parts["stock"])
     if faults := surplus(list(filter(None, [*layout, *waste, *stock, *gone]))):
-        raise UserError(f"{list_faults(faults)}{_lines_of_repeat(parts)}")
+        placed = ((read_card(word.text), word.line) for words in parts.values() for word in words)
+        raise UserError(f"{list_faults(faults)}{lines_of_repeat(placed)}")
     if (waste and waste[0] is None) or not (waste or is_pyramid):
         raise UserError("the top of the waste is face up, so name it first, as in 'waste: 7s'")
 
@@ -200,14 +202,3 @@ def _read_redeals(game: Game, parts: dict[str, list[_Word]]) -> tuple[int, int |
     for word in parts.get("redeals", []):
         return word.number(f"the redeals left in {game}", allowed), idle
     return allowed, idle
-
-
-def _lines_of_repeat(parts: dict[str, list[_Word]]) -> str:
-    first_lines: dict[TypedCard, int] = {}
-    for word in (word for words in parts.values() for word in words):
-        card = read_card(word.text)
-        if card and card.suit is not None:
-            if card in first_lines:
-                return f" (see line {first_lines[card]} and line {word.line} for {card})"
-            first_lines[card] = word.line
-    return ""

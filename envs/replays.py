@@ -177,7 +177,7 @@ def _lines(name: str | Path) -> Iterator[tuple[int, str]]:
 
 def check_replay_file(name: str | Path) -> Path:
     """A path that games can be added to: a new or empty file, or one of replays."""
-    path = check_output(name, Path(name).suffix.lower())
+    path = check_output(name, Path(name).resolve().suffix.lower())
     if path.exists() and path.stat().st_size:
         with path.open("rb") as file:
             if FORMAT.encode() not in file.readline(LONGEST_LINE):

@@ -52,8 +52,9 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def check_output(name: str | Path, *suffixes: str) -> Path:
     """A path to write to, checked before the work. Only a file of its own kind is ever replaced."""
-    path = Path(name)
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+    path = Path(name).resolve() if Path(name).is_symlink() else Path(name)
+    is_special = path.exists() and not path.is_file()  # such as a folder, or /dev/null
+    if is_special or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise UserError(f"cannot write {name}: name a file in a folder that exists and is writable")
     if path.exists() and path.suffix.lower() not in suffixes and path.stat().st_size:
         raise UserError(f"{name} exists and is no {suffixes[0]} file; name another")

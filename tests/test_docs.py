@@ -1,10 +1,15 @@
 """The manual against the code."""
 
 import re
+import shlex
 
+import numpy as np
 import pytest
+import typer
 
-from pyragym.envs.games import FAMILIES
+from pyragym.cli import app
+from pyragym.envs.decks import parse_deck
+from pyragym.envs.games import FAMILIES, PRESETS, make_game
 from pyragym.envs.options import spell
 from support.cli import ROOT
 
@@ -19,6 +24,22 @@ EXAMPLES = [
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_every_python_example_runs(code):
     exec(code, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_line_parses(page):
+    commands = typer.main.get_command(app).commands
+    for line in re.findall(r"^pyragym (.*)", page.read_text("utf-8"), re.M):
+        name, *arguments = shlex.split(line, comments=True)
+        given = commands[name].make_context(name, arguments).params
+        assert given.get("game", "tripeaks") in PRESETS
+
+
+def test_the_drawn_deck_is_deal_1():
+    drawing = re.search(r"```\n(Sunday.*?)```", (ROOT / "docs/decks.md").read_text("utf-8"), re.S)
+    assert np.array_equal(
+        parse_deck(drawing[1]) >> 2, make_game("pyramid").deal([1])["cards"][0] >> 2
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

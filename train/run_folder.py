@@ -27,6 +27,10 @@ _LOCK = ".lock"
 _MOST_BYTES = 16 * 2**20  # of a config or of metrics
 
 
+class _InUse(UserError):
+    pass
+
+
 def command_line() -> str:
     program = Path(sys.argv[0]).name.replace("__main__.py", "pyragym")
     return shlex.join([program, *sys.argv[1:]])
@@ -47,7 +51,7 @@ def locked(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except filelock.Timeout:
-        raise UserError(f"{folder} is in use by another process; wait, or name another") from None
+        raise _InUse(f"{folder} is in use by another process; wait, or name another") from None
     except OSError as error:
         raise UserError(f"cannot write to the folder {folder}: {error.strerror}") from error
     try:
@@ -63,9 +67,12 @@ def claim_folder(out: str | Path | None, preset: str, resume: bool) -> Iterator[
     with ExitStack() as stack:
         for folder in numbered if out is None else [Path(out).expanduser()]:
             if resume or is_blank(folder):
-                if out is None and (folder / _LOCK).exists():
-                    continue
-                stack.enter_context(locked(folder))
+                try:
+                    stack.enter_context(locked(folder))
+                except _InUse:
+                    if out is None:  # another run took this number a moment ago
+                        continue
+                    raise
                 if resume or is_blank(folder):
                     yield folder
                     return

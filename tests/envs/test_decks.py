@@ -34,6 +34,7 @@ FORMS = {
     "drawn": f"{PYRAMID}\n\n{STOCK}",
     "drawn with labels": f"Deal: 7\n{PYRAMID}\nStock:\n{STOCK}",
     "labelled": f"Deck 1: {DECK}",
+    "numbered": f"牌组\n12. {DECK}",
     "titled": f"A hard deal, as of 2 May\n\n# a comment with As Td\n{DECK}  # won\n",
     "with a header": ",".join(f"card{n}" for n in range(52)) + "\n" + ",".join(CARDS),
     "old Mac": f"My deck\r{PYRAMID}\r{STOCK}".replace("\n", "\r"),

@@ -72,7 +72,7 @@ def test_forgotten_pyramid_cards_have_gone_in_pairs():
 @pytest.mark.parametrize(
     ("game", "text", "message"),
     [
-        ("tripeaks", TRIPEAKS.replace("Kc", "6h"), r"6h appears twice \(see line 5 and line 5"),
+        ("tripeaks", TRIPEAKS.replace("Kc", "6h"), r"6h appears twice \(see line 5 for 6h"),
         ("tripeaks", TRIPEAKS.replace("Kc", "?"), "row 4, card 3 must be face up"),
         ("tripeaks", TRIPEAKS.replace("?", "2c", 1), "row 1, card 1 is still covered"),
         ("tripeaks", TRIPEAKS.replace("?", "-", 1), "has gone, but row 2, card 1 lies on it"),

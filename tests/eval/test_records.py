@@ -97,7 +97,15 @@ def test_a_damaged_replay_names_its_line_and_spoils_no_other(change, message, he
 
 
 @pytest.mark.parametrize(
-    "flags", ["--record notes", "--csv notes", "--csv no/a.csv", "--per-deal", "--only-differing"]
+    "flags",
+    [
+        "--record notes",
+        "--csv notes",
+        "--csv no/a.csv",
+        "--record .",
+        "--per-deal",
+        "--only-differing",
+    ],
 )
 def test_no_other_file_is_written_over(flags, here):
     (here / "notes").write_text("mine")
