@@ -37,8 +37,8 @@ NODE = np.dtype(
     align=True,
 )
 
-# The network's usual error in comparing two moves, as a share of a game's standard deviation.
-_DOUBT = 0.03
+# The network's error in comparing two moves, as a share of a game's standard deviation.
+_DOUBTS = {"tripeaks": 0.04, "pyramid": 0.06}
 _CLEAR_LEAD = 2.5  # in doubts: a move this far ahead needs no more thought
 _LEAST_STAKE = 2e-4  # nor does a choice that can change the chance of winning by less
 _MOST_MOVES = 32  # legal in one position
@@ -50,13 +50,13 @@ def tree_size(budget: int) -> int:
 
 
 @kernel
-def _settle_outcome(tree: Array, index: int) -> None:
+def _settle_outcome(tree: Array, index: int, share: float) -> None:
     """The player takes the best move, and its close rivals stay worth a look."""
     node = tree[index]
     node.value = node.urgency = 0.0
     for child in range(node.first_child, node.first_child + node.children):
         node.value = max(node.value, tree[child].value)
-    doubt = _DOUBT * spread(node.value) + 1e-12
+    doubt = share * spread(node.value) + 1e-12
     for child in range(node.first_child, node.first_child + node.children):
         urgency = tree[child].urgency * np.exp((tree[child].value - node.value) / doubt)
         if urgency > node.urgency:
@@ -74,7 +74,7 @@ def _settle_move(tree: Array, index: int) -> None:
 
 
 @kernel
-def _leader(tree: Array) -> tuple[int, bool]:
+def _leader(tree: Array, share: float) -> tuple[int, bool]:
     """The best move at the root, and whether the choice is settled."""
     root, best, runner_up = tree[0], 1, -1.0
     for child in range(2, 1 + root.children):
@@ -82,7 +82,7 @@ def _leader(tree: Array) -> tuple[int, bool]:
             best, runner_up = child, tree[best].value
         else:
             runner_up = max(runner_up, tree[child].value)
-    doubt = _DOUBT * spread(root.value)
+    doubt = share * spread(root.value)
     is_clear = root.value - runner_up > _CLEAR_LEAD * doubt or doubt < _LEAST_STAKE
     return tree[best].label, is_clear or root.urgency == 0
 
@@ -91,7 +91,7 @@ def _leader(tree: Array) -> tuple[int, bool]:
 def thinker(features: MoveFeatures) -> Callable[..., None]:
     family, judge = FAMILIES[features.family], judge_for(features)
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
-    revealed_by = revealer(family)
+    revealed_by, doubt = revealer(family), _DOUBTS[family.name]
 
     @kernel
     def add_moves(
@@ -117,7 +117,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
             node.children += 1
             legal = without_lowest(legal)
         if node.children:
-            _settle_outcome(tree, outcome)
+            _settle_outcome(tree, outcome, doubt)
         return int(node.children)
 
     @kernel
@@ -157,7 +157,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
             _settle_move(tree, move)
         while True:
             parent = tree[move].parent
-            _settle_outcome(tree, parent)
+            _settle_outcome(tree, parent, doubt)
             if parent == 0:
                 return size + judged, max(judged, 1 + (ways <= allowance) * ways // 2)
             move = tree[parent].parent
@@ -180,10 +180,10 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
                 continue
             spent = add_moves(tree, 0, 1, view, parameters, widths, units)
             size = 1 + spent
-            actions[row], is_settled = _leader(tree)
+            actions[row], is_settled = _leader(tree, doubt)
             while spent < budget and not is_settled:
                 size, judged = grow(tree, size, budget - spent, view, parameters, widths, units)
                 spent += judged
-                actions[row], is_settled = _leader(tree)
+                actions[row], is_settled = _leader(tree, doubt)
 
     return think

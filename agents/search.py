@@ -10,7 +10,7 @@ from pyragym.agents.solver import Limits
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
 
-DEFAULT_NODES = {"tripeaks": 1000, "pyramid": 300}  # moves judged by the network, for each choice
+DEFAULT_NODES = {"tripeaks": 1000, "pyramid": 600}  # moves judged by the network, for each choice
 MOST_NODES = 100_000
 _SOLVER_LIMITS = Limits(nodes=5_000_000, memory_mb=128)
 

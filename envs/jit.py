@@ -9,6 +9,7 @@ import contextlib
 import functools
 import hashlib
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -62,12 +63,15 @@ def entry(*variant: str) -> Callable[[_Function], _Function]:
     return decorate
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
+class _CompileWatch(event.Listener):  # type: ignore[misc]
     """Says once why a first run is slow. Numba sends no event for code loaded from its cache."""
 
-    has_spoken = False
+    has_spoken, seconds, _depth, _began = False, 0.0, 0, 0.0
 
     def on_start(self, started: Any) -> None:
+        if self._depth == 0:
+            self._began = time.perf_counter()
+        self._depth += 1
         module = started.data["dispatcher"].py_func.__module__ or ""
         if module.startswith("pyragym.") and not self.has_spoken:
             self.has_spoken = True
@@ -76,10 +80,18 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
             )
 
     def on_end(self, _ended: Any) -> None:
-        pass
+        self._depth -= 1
+        if self._depth == 0:
+            self.seconds += time.perf_counter() - self._began
 
 
-event.register("numba:compile", _CompileNotice())
+_WATCH = _CompileWatch()
+event.register("numba:compile", _WATCH)
+
+
+def working_clock() -> float:
+    """Seconds on a clock that leaves out the time spent compiling."""
+    return time.perf_counter() - _WATCH.seconds
 
 
 class Direct:

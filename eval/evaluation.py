@@ -1,6 +1,7 @@
 """Agents on the same deals, each with an interval and a paired difference from a baseline."""
 
 import contextlib
+import multiprocessing
 import os
 import pickle
 from collections.abc import Callable, Mapping, Sequence
@@ -177,7 +178,8 @@ def _choose_workers(
         for agent in named
     )
     large = _LARGE_IF_SLOW if is_slow else _LARGE_IN_PYTHON if threads < count else _LARGE
-    if can_be_copied and count > 1 and deals >= large:
+    may_have_children = not multiprocessing.current_process().daemon
+    if can_be_copied and may_have_children and count > 1 and deals >= large:
         with contextlib.suppress(pickle.PicklingError, TypeError):
             return Processes(match, count)
     return Threads(match, threads)

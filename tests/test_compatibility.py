@@ -1,4 +1,4 @@
-"""What users wrote and stored with any release must keep working. Add to `stored`; never edit it."""
+"""What users wrote and stored with any release must keep working. Only ever add to `stored`."""
 
 import json
 import shutil

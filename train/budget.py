@@ -2,9 +2,9 @@
 
 import math
 import numbers
-import time
 
 from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.jit import working_clock
 
 
 class Budget:
@@ -20,11 +20,11 @@ class Budget:
         self.start_clock()
 
     def start_clock(self, seconds_gone: float = 0.0) -> None:
-        self._began = time.monotonic() - seconds_gone
+        self._began = working_clock() - seconds_gone
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._began
+        return working_clock() - self._began
 
     def used(self, steps: int, seconds: float) -> float:
         """The share that has gone, from 0 to 1."""

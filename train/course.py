@@ -13,7 +13,7 @@ from pyragym.eval.evaluation import count_workers, suite_deals
 from pyragym.train.checkpoint import Saved
 from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import SolitairePractice
-from pyragym.train.settings import Settings, ValueSettings
+from pyragym.train.settings import CONSOLATION_ENDS, Settings, ValueSettings
 from pyragym.train.value import ValueLearner
 
 
@@ -98,7 +98,9 @@ class SolitaireCourse(Course):
         return PpoLearner(self.batch, self.settings, seed)
 
     def prepare(self, used: float) -> None:
-        self.batch.consolation = self.settings.consolation * max(1 - 2 * used, 0)
+        self.batch.consolation = self.settings.consolation * max(
+            1 - used / CONSOLATION_ENDS["ppo"], 0
+        )
 
 
 class ValueCourse(Course):

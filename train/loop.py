@@ -57,9 +57,6 @@ class Loop:
 
     def run(self, progress: Progress) -> None:
         course, budget, learner = self.course, self.budget, self.learner
-        course.score(
-            learner.network(), 2
-        )  # compiles what validation needs, before the clock starts
         budget.start_clock(self._seconds)
         used = budget.used(learner.steps, self._seconds)
         with _interrupts_deferred() as is_interrupted:

@@ -18,8 +18,9 @@ from pyragym.eval.nash_conv import exploitability
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.statistics import Estimate, Moments, win_rate
 from pyragym.eval.tip_study import study_tips
+from pyragym.train.budget import Budget
 from pyragym.train.run_folder import read_config, read_metrics
-from pyragym.train.settings import LATEST, SNAPSHOT
+from pyragym.train.settings import CONSOLATION_ENDS, LATEST, SNAPSHOT
 
 # For the ladder, the tips and their line: enough to see the effects, in seconds.
 DEALS = {"tripeaks": 20_000, "pyramid": 50_000, "drinking": 2000}
@@ -95,7 +96,15 @@ def _section(
 
 def _curve(run: _Run) -> Curve:
     metrics = read_metrics(run.folder)
-    last = metrics[-1] if metrics else {}
+    last, config = metrics[-1] if metrics else {}, run.config
+    if config["settings"].get("consolation"):  # while a near miss pays, a return is no win rate
+        budget, share = (
+            Budget(config["minutes"], config["steps"], 1),
+            CONSOLATION_ENDS.get(config["algo"], 1),
+        )
+        for row in metrics:
+            if budget.used(int(row["steps"]), row.get("seconds", 0)) < share:
+                row.pop("practice_return", None)
     facts = {
         "algorithm": run.config["algo"],
         "seed": str(run.config["seed"]),

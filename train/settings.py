@@ -12,6 +12,9 @@ from pyragym.envs.games import Game
 # In a pool: the policy as it is now, and as it was at some earlier time.
 LATEST, SNAPSHOT = "latest", "snapshot"
 
+# The share of a run after which a near miss pays nothing.
+CONSOLATION_ENDS = {"ppo": 0.5, "value": 0.25}
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -30,7 +33,7 @@ class Settings:
     entropy: float = 0.01  # falls in a line to `final_entropy`
     final_entropy: float = 0.0
     value_weight: float = 5.0
-    consolation: float = 0.0  # the most that a near miss in a solitaire pays; gone by half-way
+    consolation: float = 0.0  # the most that a near miss in a solitaire pays, at first
     pool: tuple[str, ...] = ()  # self-play draws each opponent evenly from these
     averaging: float = 0.0  # the share of the kept weights that each update leaves as it was
     all_table_sizes: bool = False
@@ -47,7 +50,7 @@ class ValueSettings:
     td_lambda: float = 0.5
     learning_rate: float = 1.5e-3  # falls in a line to `comparing_rate`
     exploration: float = 0.03  # the share of moves made at random
-    consolation: float = 0.3  # the most that a near miss pays; gone after a quarter of the run
+    consolation: float = 0.3  # the most that a near miss pays, at first
     decided: float = 0.002  # a game this near to certain may be cut short
     validations: int = 2
     validation_deals: int = 20_000

@@ -110,6 +110,11 @@ def _keep(folder: Path, files: dict[str, bytes]) -> None:
     partial.rename(folder)
 
 
+def _flatten(job: dict[str, Any]) -> dict[str, Any]:
+    own = {key: value for key, value in job.items() if key != "settings"}
+    return own | {f"the setting {key}": value for key, value in job["settings"].items()}
+
+
 def _stored_result(sweep_folder: Path, job: Job) -> dict[str, Any] | None:
     folder = sweep_folder / job.folder
     if not folder.exists():
@@ -118,15 +123,14 @@ def _stored_result(sweep_folder: Path, job: Job) -> dict[str, Any] | None:
         result: dict[str, Any] = json.loads((folder / _RESULT).read_bytes())
         if result["format_version"] > FORMAT_VERSION:
             raise ValueError("it is from a newer pyragym")
-        stored, wanted = result["job"], json.loads(json.dumps(job.describe()))
-        stored, wanted = stored | stored.pop("settings"), wanted | wanted.pop("settings")
+        stored, wanted = _flatten(result["job"]), _flatten(json.loads(json.dumps(job.describe())))
         result |= {key: float(result[key]) for key in ("validation", "test", "tips")}
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(
             f"{folder} is no finished run of a sweep ({error}); move it away"
         ) from error
-    for key in stored.keys() & wanted.keys():
-        if stored[key] != wanted[key]:
+    for key in wanted:
+        if stored.get(key, wanted[key]) != wanted[key]:  # a later version may have more settings
             raise UserError(
                 f"{folder} was trained with {key} {stored[key]}, and the file now says "
                 f"{wanted[key]}; rename the setting, or give another --out"

@@ -33,7 +33,7 @@ from pyragym.train.checkpoint import Saved
 from pyragym.train.gradients import adam_step, backward
 from pyragym.train.look_ahead import looker
 from pyragym.train.practice import near_miss
-from pyragym.train.settings import ValueSettings
+from pyragym.train.settings import CONSOLATION_ENDS, ValueSettings
 
 _LONGEST_GAME = 512  # a longer one is cut off, and its last value stands in for the result
 _BATCHES_AN_UPDATE = 50
@@ -88,7 +88,7 @@ class ValueLearner:
         knobs[_CLOSENESS] = settings.closeness
         knobs[_LAMBDA] = settings.td_lambda
         knobs[_EXPLORATION] = settings.exploration
-        knobs[_CONSOLATION] = settings.consolation * max(1 - 4 * used, 0)
+        knobs[_CONSOLATION] = settings.consolation * max(1 - used / CONSOLATION_ENDS["value"], 0)
         knobs[_DECIDED] = settings.decided
         knobs[_BATCH_STEPS] = settings.comparing_batch_size if is_comparing else settings.batch_size
         games_before = self._dealer["games"].item()

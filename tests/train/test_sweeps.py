@@ -28,6 +28,8 @@ def test_a_sweep_trains_what_is_missing_and_refuses_what_has_changed(here):
     assert "rests on validation deals alone" in cli("sweep", "s.toml").out
     (here / "s.toml").write_text(SWEEP.replace("20_000", "30_000"))
     assert "trained with steps 20000, and the file now says 30000" in cli_error("sweep", "s.toml")
+    (here / "s.toml").write_text(SWEEP.replace("validation_deals = 200", "validation_deals = 300"))
+    assert "trained with validation_deals 200" in cli_error("sweep", "s.toml")
 
 
 def results(setting, validation, tests):

@@ -4,12 +4,15 @@ import numba
 import numpy as np
 import pytest
 import torch
+from scipy.special import expit
 
 import pyragym
 from pyragym.agents.perceptron import Packed, forward, pack, unpack
 from pyragym.train import train
 from pyragym.train.gradients import backward
+from pyragym.train.look_ahead import looker
 from pyragym.train.settings import ValueSettings
+from support.games import keys, positions, step
 from support.networks import random_network
 
 SMALL = ValueSettings(hidden=(32,), batch_size=64, learning_rate=3e-3, validation_deals=200)
@@ -41,6 +44,26 @@ def test_the_backward_pass_agrees_with_torch():
         for our_part, their_part in zip(our_layer, their_layer, strict=True):
             assert our_part.any()
             assert our_part == pytest.approx(their_part.grad.numpy(), abs=1e-3)
+
+
+def test_looking_ahead_is_the_mean_value_over_the_cards_that_can_show():
+    game = pyragym.make_game("tripeaks")
+    guide, views = pyragym.make_agent("best", game), game.views(positions(game, 30, "tips"))
+    look_ahead, units = looker(guide.features), guide.packed.new_units()
+    compiled = numba.njit(lambda views, *rest: look_ahead(views[0], *rest))
+    checked = set()
+    for view in views[views["moves"] < 12].reshape(-1, 1):
+        action = guide.act(view, keys(1))[0]
+        worlds = game.resample(view.repeat(3000), keys(3000))
+        step(game, worlds, np.full(3000, action))
+        shown = int(view["unseen"][0, 1:].sum() - worlds["unseen"][0, 1:].sum())
+        # `scores` leaves a forced move unscored, so take positions where a play always follows.
+        if shown and shown not in checked and (np.bitwise_count(worlds["legal"]) > 1).all():
+            expected = expit(guide.scores(game.views(worlds)).max(axis=1)).mean()
+            found = [compiled(view, action, key, *guide.packed, units) for key in keys(100)]
+            assert np.mean(found) == pytest.approx(expected, abs=0.005)
+            checked.add(shown)
+    assert checked == {1, 2}
 
 
 def test_value_learning_beats_greedy_and_repeats(tmp_path):
