@@ -31,10 +31,10 @@ class Effort(NamedTuple):
 
 LADDERS = {
     "tripeaks": Effort(1_000_000, 20_000, 12_000_000),
-    "tripeaks-wrap": Effort(1_000_000, 20_000, 6_000_000),
+    "tripeaks-wrap": Effort(1_000_000, 20_000, 4_000_000),
     "pyramid": Effort(1_000_000, 20_000, 35_000_000),
-    "pyramid-relaxed": Effort(1_000_000, 20_000, 6_000_000),
-    "pyramid-microsoft": Effort(1_000_000, 20_000, 4_000_000),
+    "pyramid-relaxed": Effort(1_000_000, 20_000, 4_000_000),
+    "pyramid-microsoft": Effort(200_000, 20_000, 4_000_000),
     "tuts-tomb": Effort(100_000, 20_000, 4_000_000),
     "pyramid-redeal": Effort(50_000, 3000, 4_000_000),
     "pyramid-covering": Effort(100_000, 3000, 4_000_000),
@@ -111,12 +111,11 @@ def ceiling_rung(preset: str) -> list[str]:
     if preset != "tuts-tomb":
         tried, share = winnable_share(preset)
         return [f"{tried:,}", estimate(share, ".2f"), "", ""]
-    # Here `search` comes so near that only a paired difference can show the gap.
+    # Here `search` comes so near that only the same deals can show the gap.
     arguments = (preset, "clairvoyant", LADDERS[preset].search)
-    result = kept(f"ceiling-{preset}", pyragym.evaluate, *arguments, baseline="search")
+    result = kept(f"ceiling-{preset}", pyragym.evaluate, *arguments, baseline="clairvoyant")
     (row,) = result["agents"]
-    gap = estimate(row, "+.2f", prefix="difference_")
-    return [f"{result['deals']:,}", estimate(row, ".2f"), gap, "`search`"]
+    return [f"{result['deals']:,}", estimate(row, ".2f"), "", ""]
 
 
 def ladder(preset: str) -> str:
