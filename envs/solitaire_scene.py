@@ -28,4 +28,4 @@ def add_pile(scene: Scene, x: int, y: int, name: str, size: int, top: int) -> No
 def add_notes(scene: Scene, view: State, whole: State | None, stock: Sequence[int]) -> None:
     if whole is not None and stock:
         scene.notes.append(f"stock, top first: {format_deck(whole.cards[list(stock)])}")
-    scene.notes.append(outcome(view).strip() or f"{view.cards_left} cards to clear")
+    scene.notes.append(outcome(view).strip() or f"cards to clear: {view.cards_left}")
