@@ -1,6 +1,7 @@
 """Agents playing their seats in a batch of games: in evaluation, or as opponents inside `step`."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,21 @@ from pyragym.envs.streams import draw
 NOBODY = -1  # in `Seating.occupants`: a seat that is played from outside
 
 
+class PlaysOwnTurns(ABC):
+    """A compiled agent of ours, trusted to act on views and to choose only legal actions."""
+
+    @property
+    @abstractmethod
+    def identity(self) -> Hashable:
+        """Agents that share this play alike, so they can be asked together."""
+
+    @abstractmethod
+    def play_turns(
+        self, states: States, rows: Array, occupants: Array, index: int, keys: Array, payoffs: Array
+    ) -> None:
+        """As `act`, but playing on in each row for as long as the turn is with occupant `index`."""
+
+
 def seat_keys(game_keys: Array, players: int) -> Array:
     keys: Array = draw(game_keys[:, None], np.arange(players))
     return keys
@@ -23,7 +39,7 @@ def seat_keys(game_keys: Array, players: int) -> Array:
 
 def first_indices(agents: Sequence[Policy]) -> Array:
     """One index for an agent that is in several seats, so that it is asked once for all of them."""
-    identities = [getattr(agent, "identity", id(agent)) for agent in agents]
+    identities = [one.identity if isinstance(one, PlaysOwnTurns) else id(one) for one in agents]
     return np.array([identities.index(identity) for identity in identities])
 
 
@@ -49,7 +65,7 @@ class Seating:
                 return
             for index in np.flatnonzero(np.bincount(acting)).tolist():
                 agent, turns = self.agents[index], rows[acting == index]
-                if hasattr(agent, "play_turns") and self.log is None:
+                if isinstance(agent, PlaysOwnTurns) and self.log is None:
                     agent.play_turns(states, turns, self.occupants, index, self.keys, payoffs)
                 else:
                     actions = self._ask(agent, states, deals, turns)

@@ -166,10 +166,8 @@ def _choose_workers(
     match: _Match, named: list[Any], deals: int, is_slow: bool, workers: int | None, ray: str | None
 ) -> Threads:
     """Threads start at once and share memory, but only one at a time can run Python code."""
-    count, threads = (
-        count_workers(workers, []),
-        count_workers(workers, match.players + match.opponents),
-    )
+    count = count_workers(workers, [])
+    threads = count_workers(workers, match.players + match.opponents)
     if ray is not None:
         return RayCluster(match, workers, ray)
     # An object or a `policy:` may keep state, such as its own generator, which copies would repeat.

@@ -46,11 +46,8 @@ class Loop:
             self._seconds, self.last_score = saved["seconds"], saved["last_score"]
             if saved["best"]:
                 layers, steps, score = saved["best"]
-                self.best = (
-                    checkpoint.network_from(self.learner.network().features, layers),
-                    steps,
-                    score,
-                )
+                network = checkpoint.network_from(self.learner.network().features, layers)
+                self.best = network, steps, score
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             cause = " ".join(str(error).split())
             raise UserError(f"{path} does not match the config.json beside it: {cause}") from error

@@ -24,6 +24,7 @@ from pyragym.envs.drinking.state import (
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, scratch, without_lowest
 from pyragym.envs.jit import Array, Key, State, States, entry, inline, kernel
+from pyragym.envs.seating import PlaysOwnTurns
 from pyragym.envs.streams import below, draw, mix
 
 BLUFF_STYLES = ("honest", "liar", "caller", "odds")
@@ -35,7 +36,7 @@ SPREAD, PILE_ON, RETALIATE = range(len(QUICK_STYLES))
 Script = Callable[[State, Array, Key, Array], None]
 
 
-class ScriptedAgent(SamplingAgent):
+class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
     def __init__(self, name: str, game: Game, script: Script, settings: Array) -> None:
         super().__init__(name, game)
         self.script = script
@@ -43,13 +44,11 @@ class ScriptedAgent(SamplingAgent):
 
     @property
     def identity(self) -> tuple[Script, bytes]:
-        """Agents that share this play alike, so they can be asked together."""
         return self.script, self.settings.tobytes()
 
     def play_turns(
         self, states: States, rows: Array, occupants: Array, index: int, keys: Array, payoffs: Array
     ) -> None:
-        """As `act`, but playing on in each row for as long as the turn is with occupant `index`."""
         _turn_player(self.script)(states, rows, occupants, index, keys, self.settings, payoffs)
 
     def probabilities(self, views: States, keys: Array) -> Array:

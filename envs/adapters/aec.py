@@ -27,7 +27,7 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
     ) -> None:
         super().__init__()
         self.batch = batch
-        self.renderer, self.render_mode = Renderer(render_mode, spectator), render_mode
+        self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
         game, encoding = batch.game, batch.encoding.name
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []

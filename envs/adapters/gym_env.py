@@ -20,7 +20,7 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
         self, batch: Batch, render_mode: str | None = None, spectator: bool = False
     ) -> None:
         self.batch = batch
-        self.renderer, self.render_mode = Renderer(render_mode, spectator), render_mode
+        self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
         self.observation_space = batch.game.observation_space(batch.encoding.name)
         self.action_space = batch.game.action_space()
         self._shortcut = Shortcut(batch)

@@ -29,7 +29,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.batch = batch
         self.num_envs = batch.size
         self.autoreset_mode = autoreset_mode
-        self.renderer, self.render_mode = Renderer(render_mode, spectator), render_mode
+        self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
         self.metadata = {
             "autoreset_mode": autoreset_mode,
             "render_modes": RENDER_MODES,
@@ -75,7 +75,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         return self.batch.game.masks(self.batch.states)
 
     def render(self) -> Any:
-        return tuple(self.renderer.render(self.batch, row) for row in range(self.num_envs))
+        renderer = Renderer(self.render_mode, self.spectator)
+        return tuple(renderer.render(self.batch, row) for row in range(self.num_envs))
 
     def _shape_rewards(self, rewards: Array) -> Array:
         return rewards[:, 0]

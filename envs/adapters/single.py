@@ -62,7 +62,8 @@ class Shortcut:
 
 class SingleGame:
     batch: Batch
-    renderer: Renderer
+    render_mode: str | None
+    spectator: bool
 
     @property
     def game(self) -> Game:
@@ -88,7 +89,7 @@ class SingleGame:
         return self.game.family.draw(view)
 
     def render(self) -> Any:
-        return self.renderer.render(self.batch)
+        return Renderer(self.render_mode, self.spectator).render(self.batch)
 
     def legal_moves(self) -> dict[int, str]:
         """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""

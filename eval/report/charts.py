@@ -4,6 +4,7 @@ import base64
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -14,7 +15,7 @@ from pyragym.agents.drinking import odds
 from pyragym.envs.text_files import printable
 from pyragym.eval.report.content import Section
 
-_STYLE = {
+_STYLE: Any = {
     "text.parse_math": False,  # a name with $ in it stays text
     "svg.fonttype": "none",
     "svg.hashsalt": "pyragym",
@@ -51,7 +52,7 @@ def learning_curves(figure: Figure, section: Section) -> None:
             rows = [row for row in curve.metrics if column in row]
             style = {"marker": "o"} if column == "validation" else {"linewidth": 0.8, "alpha": 0.4}
             steps, scores = [row["steps"] for row in rows], [row[column] * scale for row in rows]
-            (line,) = axes.plot(steps, scores, color=f"C{index % 10}", **style)  # type: ignore[arg-type]
+            (line,) = axes.plot(steps, scores, color=f"C{index % 10}", **style)
         keys.append((line, curve.name))
     if section.tips_score is not None:
         keys.append((axes.axhline(section.tips_score * scale, color=_GREY, linestyle="--"), "tips"))
