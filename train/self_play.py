@@ -9,6 +9,7 @@ from pyragym.agents.network import Network, NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.policy import Policy
 from pyragym.envs.turn_wrapper import TurnWrapper
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.nash_conv import exploitability
@@ -66,7 +67,7 @@ class SelfPlayCourse(Course):
     def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
         super().__init__(game, deals, workers)
         self.settings = settings
-        self._snapshots: list[Network] = []
+        self._snapshots: list[tuple[Network, Policy]] = []
         self._turns = 0
         self._scripted = sorted(set(settings.pool) - {LATEST, SNAPSHOT})
         table = make_game(game, players=max(_TABLE_SIZES)) if settings.all_table_sizes else game
@@ -85,24 +86,26 @@ class SelfPlayCourse(Course):
         return self._learner
 
     def prepare(self, used: float) -> None:
-        latest = NetworkAgent(LATEST, self.game, self._learner.latest())
+        network = self._learner.latest()
+        latest = NetworkAgent(LATEST, self.game, network)
         if used * _SNAPSHOTS >= len(self._snapshots):
-            self._snapshots.append(self._learner.latest())
+            self._snapshots.append((network, latest))
         for index, name in enumerate(self.settings.pool):
             if name == LATEST:
                 self.batch.opponents[index] = latest
             elif name == SNAPSHOT:
                 # From the later half: the first snapshots are little better than `random`.
                 recent = self._snapshots[len(self._snapshots) // 2 :]
-                snapshot, self._turns = recent[self._turns % len(recent)], self._turns + 1
-                self.batch.opponents[index] = NetworkAgent(SNAPSHOT, self.game, snapshot)
+                self.batch.opponents[index] = recent[self._turns % len(recent)][1]
+                self._turns += 1
 
     def state(self) -> Saved:
-        return {"snapshots": [each.layers for each in self._snapshots], "turns": self._turns}
+        return {"snapshots": [each.layers for each, _ in self._snapshots], "turns": self._turns}
 
     def restore(self, saved: Saved) -> None:
         features, self._turns = self._learner.latest().features, saved["turns"]
-        self._snapshots = [network_from(features, layers) for layers in saved["snapshots"]]
+        networks = (network_from(features, layers) for layers in saved["snapshots"])
+        self._snapshots = [(each, NetworkAgent(SNAPSHOT, self.game, each)) for each in networks]
 
     def score(self, network: Network, deals: int) -> float:
         if self.game.preset == SMALL:
