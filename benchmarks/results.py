@@ -34,11 +34,11 @@ LADDERS = {
     "tripeaks-wrap": Effort(1_000_000, 20_000, 4_000_000),
     "pyramid": Effort(1_000_000, 20_000, 35_000_000),
     "pyramid-relaxed": Effort(1_000_000, 20_000, 4_000_000),
-    "pyramid-microsoft": Effort(200_000, 20_000, 4_000_000),
-    "tuts-tomb": Effort(100_000, 20_000, 4_000_000),
-    "pyramid-redeal": Effort(50_000, 3000, 4_000_000),
-    "pyramid-covering": Effort(100_000, 3000, 4_000_000),
-    "pyramid-forced": Effort(100_000, 20_000, 4_000_000),
+    "pyramid-microsoft": Effort(50_000, 20_000, 2_000_000),
+    "tuts-tomb": Effort(20_000, 20_000, 2_000_000),
+    "pyramid-redeal": Effort(20_000, 3000, 2_000_000),
+    "pyramid-covering": Effort(50_000, 3000, 2_000_000),
+    "pyramid-forced": Effort(100_000, 20_000, 2_000_000),
 }
 TIP_STUDIES = {
     "pyramid": 300_000,

@@ -23,6 +23,7 @@ MILLION = 1_000_000
 
 class Finished(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -41,7 +42,9 @@ def command(*arguments: Any, **variables: str) -> Finished:
     if status:
         raise RuntimeError(f"{line} failed")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Finished(time.perf_counter() - began, kilobytes / 1024, output)
+    return Finished(
+        time.perf_counter() - began, usage.ru_utime + usage.ru_stime, kilobytes / 1024, output
+    )
 
 
 def evaluation(game: str, agent: str, games: int, workers: int) -> Finished:
@@ -70,10 +73,10 @@ def throughput() -> list[list[str]]:
 
 
 def growth() -> list[list[str]]:
-    rows = [["deals of tripeaks, tips", "s", "MB"]]
+    rows = [["deals of tripeaks, greedy", "CPU s", "MB"]]
     for deals in (MILLION, 10 * MILLION):
-        run = evaluation("tripeaks", "tips", deals, 2)
-        rows.append([f"{deals:,}", f"{run.seconds:.1f}", f"{run.megabytes:.0f}"])
+        run = evaluation("tripeaks", "greedy", deals, 2)
+        rows.append([f"{deals:,}", f"{run.cpu_seconds:.1f}", f"{run.megabytes:.0f}"])
     return rows
 
 

@@ -24,12 +24,13 @@ def main(deals: int) -> None:
     print(f"ms a deal, over the first {deals:,} test deals")
     print(f"{'game':20}{'mean':>8}{'median':>8}{'most':>8}{'winnable':>10}{'unknown':>9}")
     for preset in PRESETS:
-        pyragym.solve(preset, 0, nodes=1000)  # compiles
+        for deal in range(30):  # compiles
+            pyragym.solve(preset, deal)
         times, verdicts = [], []
         for deal in range(deals):
-            began = time.perf_counter()
+            began = time.process_time()
             verdicts.append(pyragym.solve(preset, deal).solvable)
-            times.append((time.perf_counter() - began) * 1000)
+            times.append((time.process_time() - began) * 1000)
         figures = f"{np.mean(times):8.2f}{np.median(times):8.2f}{max(times):8.0f}"
         print(f"{preset:20}{figures}{verdicts.count(True):10}{verdicts.count(None):9}", flush=True)
 

@@ -1,4 +1,4 @@
-"""Seconds until a TriPeaks policy wins as often as `tips`: python benchmarks/training_speed.py.
+"""CPU seconds until a TriPeaks policy wins as often as `tips`.
 
 Both learners get one core, and are checked on the same validation deals with the clock stopped.
 Stock MaskablePPO is given up on once it has had `PATIENCE` times as long as ours needed.
@@ -22,7 +22,7 @@ from pyragym.train.settings import default_settings
 GAME = pyragym.make_game("tripeaks")
 DEALS = 20_000
 SEEDS = (0, 1, 2)
-PATIENCE = 20
+PATIENCE = 12
 
 
 def win_rate(agent: Any) -> float:
@@ -36,9 +36,9 @@ def race(
     """The seconds taken, and the best win rate. `learn` updates once, and returns the player."""
     seconds, next_check, best = 0.0, every, 0.0
     while best < goal and seconds < limit:
-        began = time.perf_counter()
+        began = time.process_time()
         player = learn(seconds)
-        seconds += time.perf_counter() - began
+        seconds += time.process_time() - began
         if seconds >= next_check:
             next_check, best = seconds + every, max(best, win_rate(player))
     return seconds, best
