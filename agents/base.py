@@ -59,13 +59,13 @@ class KernelAgent(SamplingAgent):
 
     def _choose(self, views: States, keys: Array) -> tuple[Array, Array]:
         lists, actions = np.empty((2, len(views)), np.int64)
-        _chooser(self.game.family.name, self.shortlist)(views, keys, self.weights, lists, actions)
+        _chooser(self.shortlist)(views, keys, self.weights, lists, actions)
         return lists, actions
 
 
 @functools.cache
-def _chooser(family: str, shortlist: Shortlist) -> Callable[..., None]:
-    @entry(family, shortlist.__name__)
+def _chooser(shortlist: Shortlist) -> Callable[..., None]:
+    @entry
     def choose(views: States, keys: Array, weights: Array, lists: Array, actions: Array) -> None:
         for row in range(len(views)):
             view = views[row]
@@ -98,7 +98,7 @@ def sample(weights: Array, views: States, keys: Array) -> Array:
     return actions
 
 
-@entry()
+@entry
 def _sample(weights: Array, bits: Array, actions: Array) -> None:
     for row in range(len(weights)):
         actions[row] = sample_one(weights[row], (1 << weights.shape[1]) - 1, bits[row])

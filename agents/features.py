@@ -43,7 +43,7 @@ class MoveFeatures:
 def _describer(features: MoveFeatures) -> Callable[..., None]:
     write = features.write
 
-    @entry(features.family, str(features.version))
+    @entry
     def describe(views: States, out: Array, rows: Array, actions: Array) -> None:
         move = 0
         for row in range(len(views)):

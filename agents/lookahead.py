@@ -163,7 +163,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
             move = tree[parent].parent
             _settle_move(tree, move)
 
-    @entry(features.family, str(features.version))
+    @entry
     def think(
         views: States,
         budget: int,

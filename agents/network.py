@@ -72,7 +72,7 @@ def judge_for(features: MoveFeatures) -> Judge:
 def _scorer(features: MoveFeatures) -> Callable[..., None]:
     judge = judge_for(features)
 
-    @entry(features.family, str(features.version))
+    @entry
     def score(views: States, parameters: Array, widths: Array, units: Array, scores: Array) -> None:
         for row in range(len(views)):
             legal = views[row].legal

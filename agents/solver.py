@@ -94,7 +94,7 @@ def _is_full(table: Array, stored: int) -> bool:
     return stored >= len(table) * 2 // 3
 
 
-@entry()
+@entry
 def _move_entries(table: Array, larger: Array) -> None:
     for index in range(len(table)):
         if table[index, 0]:
@@ -116,7 +116,7 @@ def _find(table: Array, key: int) -> int:
 def _searcher(family: Family) -> Callable[..., bool]:
     rules, pruning = family.rules, family_module(family, "pruning")
 
-    @entry(family.name)
+    @entry
     def search(
         stack: States,
         frames: Array,

@@ -29,7 +29,7 @@ def next_deal(dealer: State, suite: Array) -> int:
     return deal
 
 
-@entry()
+@entry
 def draw_deals(dealers: Array, suite: Array, rows: Array) -> None:
     for row in rows:
         next_deal(dealers[row], suite)
@@ -39,7 +39,7 @@ def draw_deals(dealers: Array, suite: Array, rows: Array) -> None:
 def starter(family: Family) -> Callable[[States, Array, Array, Array], None]:
     rules = family.rules
 
-    @entry(family.name)
+    @entry
     def start(states: States, rows: Array, deals: Array, typed_keys: Array) -> None:
         """A typed deck is already in its state, and takes its chance events from `typed_keys`."""
         for index in range(len(rows)):
@@ -69,7 +69,7 @@ def _shower(family: Family, encoding: Encoding) -> Callable[[State, int, Array, 
 def observer(family: Family, encoding: Encoding) -> Callable[..., None]:
     show = _shower(family, encoding)
 
-    @entry(family.name, encoding.name)
+    @entry
     def observe(states: States, rows: Array, seats: Array, out: Array, masks: Array) -> None:
         for index in range(len(rows)):
             show(states[rows[index]], seats[index], out[index], masks[index])
@@ -81,7 +81,7 @@ def observer(family: Family, encoding: Encoding) -> Callable[..., None]:
 def single_observer(family: Family, encoding: Encoding) -> Direct:
     show = _shower(family, encoding)
 
-    @entry(family.name, encoding.name)
+    @entry
     def observe_one(states: States, seat: int, out: Array, mask: Array) -> None:
         show(states[0], seat, out, mask)
 
@@ -99,7 +99,7 @@ def _is_refused(state: State, action: int, action_count: int, refuse_illegal: bo
 def single_stepper(family: Family) -> Direct:
     rules, action_count = family.rules, family.rules.ACTIONS
 
-    @entry(family.name)
+    @entry
     def step_one(states: States, action: int, refuse_illegal: bool) -> tuple[int, int, float]:
         """Returns what became of the action, the next seat to act, and the largest |reward|."""
         state = states[0]
@@ -122,7 +122,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
     rules, show, action_count = family.rules, _shower(family, encoding), family.rules.ACTIONS
     is_solitaire = rules.STATE["rewards"].shape == (1,)
 
-    @entry(family.name, encoding.name)
+    @entry
     def advance(
         states: States,
         dealers: Array,
@@ -173,7 +173,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
 def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
     rules = family.rules
 
-    @entry(family.name)
+    @entry
     def step(states: States, rows: Array, actions: Array, payoffs: Array) -> None:
         """Play actions that are in range, and add each seat's reward to `payoffs`."""
         for index in range(len(rows)):
@@ -193,7 +193,7 @@ def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
 def legality_finder(family: Family) -> Callable[[States], None]:
     rules = family.rules
 
-    @entry(family.name)
+    @entry
     def find_legal(states: States) -> None:
         """For solitaire states that were built by hand."""
         for row in range(len(states)):
@@ -206,7 +206,7 @@ def legality_finder(family: Family) -> Callable[[States], None]:
 def viewer(family: Family) -> Callable[[States, Array, Array, States], None]:
     rules = family.rules
 
-    @entry(family.name)
+    @entry
     def view(states: States, rows: Array, seats: Array, views: States) -> None:
         for index in range(len(rows)):
             overwrite(views[index], states[rows[index]])
@@ -219,7 +219,7 @@ def viewer(family: Family) -> Callable[[States, Array, Array, States], None]:
 def resampler(family: Family) -> Callable[[States, Array], None]:
     rules = family.rules
 
-    @entry(family.name)
+    @entry
     def resample(views: States, keys: Array) -> None:
         for row in range(len(views)):
             rules.resample(views[row], keys[row])

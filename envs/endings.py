@@ -11,7 +11,6 @@ from pyragym.envs.jit import Array, Direct, State, States, entry
 
 @dataclass(frozen=True, eq=False)
 class Endings:
-    family: str
     counts: tuple[str, ...]
     flags: tuple[str, ...]
     # A kernel: (state, row, counts, flags), whose arrays are indexed [key, row, seat].
@@ -41,7 +40,7 @@ class Endings:
 def _reporter(endings: Endings) -> Direct:
     write = endings.write
 
-    @entry(endings.family)
+    @entry
     def report(
         states: States, rows: Array, places: Array, counts: Array, flags: Array, forfeited: Array
     ) -> None:

@@ -33,9 +33,12 @@ def _compile_as(function: Callable[[int], int], emit: Callable[[Any, Any], Any])
         return types.int64(types.int64), lambda _context, builder, _sig, args: emit(builder, *args)
 
     instruction = intrinsic(typer)
-    overload(function, strict=False, jit_options={"forceinline": True})(
-        lambda bits: lambda bits: instruction(bits)
-    )
+
+    def compiled(bits: int) -> Any:
+        return instruction(bits)
+
+    compiled.__qualname__ = function.__name__  # Numba links by name
+    overload(function, strict=False, jit_options={"forceinline": True})(lambda bits: compiled)
 
 
 _compile_as(count_bits, lambda builder, bits: builder.ctpop(bits))

@@ -1,24 +1,17 @@
-"""The only module that calls Numba's compiler.
+"""The decorators that compile a function: `kernel` and `inline` inside, `entry` from Python."""
 
-Numba's disk cache notices neither an edit to a callee in another file nor two closures that share
-one name. So inner kernels are never cached, and each entry point is cached under a name that holds
-its variant and a hash of the sources that it can reach.
-"""
-
-import contextlib
-import functools
-import hashlib
 import logging
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import overload
 from numpy.typing import NDArray
+
+from pyragym.envs.jit_cache import cache_on_disk, uniquely_named
 
 State: TypeAlias = Any  # one record of a game's STATE dtype, whose fields are attributes
 States: TypeAlias = NDArray[Any]
@@ -29,38 +22,31 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_PACKAGE = Path(__file__).parent.parent
 
 
 def kernel(function: _Function) -> _Function:
     """Make a function callable from compiled code."""
-    return cast(_Function, register_jitable(**_OPTIONS)(function))
+    return _register(function, _OPTIONS)
 
 
 def inline(function: _Function) -> _Function:
     """A small kernel that is always merged into its caller."""
-    return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _register(function, _OPTIONS | {"forceinline": True})
 
 
-def entry(*variant: str) -> Callable[[_Function], _Function]:
-    """Compile a function on its first call from Python, and cache it on disk where possible.
+def _register(function: _Function, options: dict[str, Any]) -> _Function:
+    def specialise(*types: Any, **keyword_types: Any) -> Any:
+        return uniquely_named(function, [*types, *keyword_types.items()])
 
-    `variant` tells apart the closures made from one definition. Call each with one set of types.
-    """
+    overload(function, jit_options=options, strict=False)(specialise)
+    return function
 
-    def decorate(function: _Function) -> _Function:
-        name = "_".join((function.__name__, *variant)).replace("-", "_")
-        digest = _source_digest(function.__module__.split(".")[1])
-        function.__qualname__ = f"{name}.{digest}"
-        try:
-            compiled = numba.njit(cache=True, **_OPTIONS)(function)
-        except RuntimeError:  # no cache folder is writable
-            return cast(_Function, numba.njit(**_OPTIONS)(function))
-        stem = Path(function.__code__.co_filename).stem
-        _prune(Path(compiled.stats.cache_path), f"{stem}.{name}", digest)
-        return cast(_Function, compiled)
 
-    return decorate
+def entry(function: _Function) -> _Function:
+    """Compile a function on its first call from Python, and cache it on disk where possible."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    cache_on_disk(compiled)
+    return cast(_Function, compiled)
 
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]
@@ -107,22 +93,6 @@ class Direct:
     def _first_call(self, *arguments: Any) -> Any:
         self.call = self._compiled.compile(tuple(map(numba.typeof, arguments)))
         return self.call(*arguments)
-
-
-@functools.cache
-def _source_digest(layer: str) -> str:
-    digest = hashlib.sha256()
-    for folder in sorted({"seeds", "envs", layer}):
-        for path in sorted((_PACKAGE / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def _prune(folder: Path, prefix: str, digest: str) -> None:
-    for path in folder.glob(f"{prefix}.*.nb[ic]"):
-        if digest not in path.name:
-            with contextlib.suppress(OSError):  # another process may be pruning too
-                path.unlink()
 
 
 def copy_states(states: States) -> States:

@@ -97,7 +97,7 @@ def _count_seat(game: Game, states: States, seat: int) -> Counts:
     return totals | dict(zip(_HABITS, by_row, strict=True))
 
 
-@entry()
+@entry
 def _count_habits(states: States, seat: int, by_row: Array) -> None:
     for index in range(len(states)):
         state = states[index]

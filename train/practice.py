@@ -68,7 +68,7 @@ class SolitairePractice(Batch):
 def _skipper(family: Family) -> Callable[[States, Array], None]:
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
 
-    @entry(family.name)
+    @entry
     def skip_to_choice(states: States, rows: Array) -> None:
         for row in rows:
             state = states[row]

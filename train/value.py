@@ -175,7 +175,7 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
             moves += 1
         return moves, near_miss(state.cards_left, knobs[_CONSOLATION])
 
-    @entry(features.family, str(features.version))
+    @entry
     def learn(
         states: States,
         dealers: Array,

@@ -74,7 +74,7 @@ def styled_agent(style: str, game: Game) -> Agent:
 
 @functools.cache
 def _runner(script: Script) -> Callable[[States, Array, Array, Array], None]:
-    @entry(script.__name__)
+    @entry
     def run_script(views: States, settings: Array, keys: Array, chances: Array) -> None:
         for row in range(len(views)):
             script(views[row], settings, keys[row], chances[row])
@@ -84,7 +84,7 @@ def _runner(script: Script) -> Callable[[States, Array, Array, Array], None]:
 
 @functools.cache
 def _turn_player(script: Script) -> Callable[..., None]:
-    @entry(script.__name__)
+    @entry
     def play_turns(
         states: States,
         rows: Array,

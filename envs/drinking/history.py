@@ -58,4 +58,4 @@ def _write_ending(state: State, row: int, totals: Array, titles: Array) -> None:
         titles[3, row, seat] = title_share(state.calls_won, seat) > 0
 
 
-endings = Endings("drinking", ("given", "drunk"), tuple(TITLE_NAMES), _write_ending)
+endings = Endings(("given", "drunk"), tuple(TITLE_NAMES), _write_ending)

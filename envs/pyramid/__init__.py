@@ -39,7 +39,7 @@ FAMILY = Family(
     encodings=observation.ENCODINGS,
     resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
-    endings=Endings("pyramid", ("cards_left",), ("is_success",), write_ending),
+    endings=Endings(("cards_left",), ("is_success",), write_ending),
     draw=text.draw,
     action_name=text.action_name,
 )

@@ -30,7 +30,7 @@ FAMILY = Family(
     encodings=observation.ENCODINGS,
     resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
-    endings=Endings("tripeaks", ("cards_left", "longest_run"), ("is_success",), _write_ending),
+    endings=Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
     draw=text.draw,
     action_name=text.action_name,
 )
