@@ -48,9 +48,15 @@ class Game:
 
     @property
     def changes(self) -> Options:
-        """The options that differ from the preset's."""
+        """What `make_game` needs, beside the preset, to make this game again."""
         preset = self.family.resolve(self.preset, {})
-        return {name: value for name, value in self.options.items() if preset.get(name) != value}
+        changed = {name: value for name, value in self.options.items() if preset.get(name) != value}
+        implied = self.family.resolve(self.preset, changed)  # a change can move another's default
+        return {
+            name: value
+            for name, value in self.options.items()
+            if name in changed or implied[name] != value
+        }
 
     def __str__(self) -> str:
         changes = ", ".join(f"{name}={spell(value)}" for name, value in self.changes.items())

@@ -68,7 +68,7 @@ def resolve(preset: str, changes: Mapping[str, Any]) -> Options:
     options = with_defaults(OPTIONS, given)
     if options["mode"] == "quick":
         for name in BLUFF_ONLY:
-            if name in given:
+            if name in changes:
                 raise UserError(f"{name} applies only in bluff mode; drop it, or set mode=bluff")
             del options[name]
         if "objective" not in given:
