@@ -115,9 +115,9 @@ def _from_text(text: str, game: Game) -> Agent:
         case "policy:":
             return BatchPolicy.from_factory(load_function(prefix, rest), game, text)
         case "sb3:":
-            from pyragym.agents.sb3 import load_model, model_agent  # imports torch
+            from pyragym.agents.sb3 import saved_model_agent  # imports torch
 
-            return model_agent(load_model(rest), game, text)
+            return saved_model_agent(rest, game, text)
     return _from_path(text, game)
 
 

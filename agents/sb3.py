@@ -1,13 +1,17 @@
-"""A Stable-Baselines3 model as an agent. Its .zip holds pickles, so loading one runs its code."""
+"""A Stable-Baselines3 model as an agent. Its files hold pickles, so loading one runs its code."""
 
 import json
+import math
+import re
 import zipfile
 from typing import Any
 
+import gymnasium as gym
 import torch
 from gymnasium import spaces
-from sb3_contrib import MaskablePPO
+from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
 from pyragym.agents.batch_policy import BatchPolicy
 from pyragym.agents.user_code import existing_file
@@ -19,12 +23,28 @@ from pyragym.envs.jit import Array
 # By the module of the saved policy class. A2C's policy loads as PPO's.
 _ALGORITHMS: dict[str, Any] = {
     "sb3_contrib.common.maskable.policies": MaskablePPO,
+    "sb3_contrib.common.recurrent.policies": RecurrentPPO,
     "stable_baselines3.common.policies": PPO,
     "stable_baselines3.dqn.policies": DQN,
 }
+_WITH_STATISTICS = re.compile(r"(.+\.zip):(.+)", re.IGNORECASE)
 
 
-def load_model(file: str) -> Any:
+def saved_model_agent(files: str, game: Game, name: str) -> BatchPolicy:
+    """`files` is MODEL.zip, or MODEL.zip:STATISTICS.pkl for a model that had `VecNormalize`."""
+    if both := _WITH_STATISTICS.fullmatch(files):
+        model = _load_model(both[1])
+        return model_agent(model, game, name, _load_statistics(both[2], model))
+    return model_agent(_load_model(files), game, name)
+
+
+def model_agent(
+    model: Any, game: Game, name: str, statistics: VecNormalize | None = None
+) -> BatchPolicy:
+    return BatchPolicy(_ModelFunction(model, game, name, statistics), game, name)
+
+
+def _load_model(file: str) -> Any:
     path = existing_file(file)
     try:
         with zipfile.ZipFile(path) as archive:
@@ -40,12 +60,25 @@ def load_model(file: str) -> Any:
         ) from error
 
 
-def model_agent(model: Any, game: Game, name: str) -> BatchPolicy:
-    return BatchPolicy(_ModelFunction(model, game, name), game, name)
+def _load_statistics(file: str, model: Any) -> VecNormalize:
+    path = existing_file(file)
+    env: gym.Env[Any, Any] = gym.Env()  # the loader checks the statistics against its spaces
+    env.observation_space, env.action_space = model.observation_space, model.action_space
+    try:
+        return VecNormalize.load(str(path), DummyVecEnv([lambda: env]))
+    except Exception as error:
+        raise UserError(
+            f"{file} does not load as this model's VecNormalize statistics: {error!r}"
+        ) from error
 
 
 class _ModelFunction:
-    def __init__(self, model: Any, game: Game, name: str) -> None:
+    def __init__(self, model: Any, game: Game, name: str, statistics: VecNormalize | None) -> None:
+        if hasattr(getattr(model, "policy", model), "lstm_actor"):
+            raise UserError(
+                f"{name} is recurrent, and an agent here keeps no LSTM state between moves; "
+                "play it in an env, passing the state that predict() returns"
+            )
         self.model = model
         # Always taking the likeliest action would destroy a policy's bluffing.
         self.samples = not game.is_solitaire and not isinstance(model, DQN)
@@ -55,17 +88,33 @@ class _ModelFunction:
         if hasattr(space, SPACE_NOTE):
             check_fit(name, getattr(space, SPACE_NOTE), game)
         self.observation = _encoding_name(name, space.shape, model.action_space, game)
+        self.statistics = statistics or getattr(model, "_vec_normalize_env", None)
+        if self.statistics is None and _saw_scaled_observations(model):
+            raise UserError(
+                f"{name} was trained on scaled observations, as under VecNormalize, and needs the "
+                "statistics; write sb3:FILE.zip:STATISTICS.pkl, or load the model with that env"
+            )
 
     def __call__(self, observations: Array, masks: Array) -> Any:
         inputs: Any = observations
         if self.takes_dict:
             inputs = {"observation": observations, "action_mask": masks.astype("int8")}
+        if self.statistics is not None:
+            inputs = self.statistics.normalize_obs(inputs)
         masking = {"action_masks": masks} if isinstance(self.model, MaskablePPO) else {}
         if not self.samples:
             return self.model.predict(inputs, deterministic=True, **masking)[0]
         with torch.no_grad():
             tensors, _ = self.model.policy.obs_to_tensor(inputs)
             return self.model.policy.get_distribution(tensors, **masking).distribution.probs
+
+
+def _saw_scaled_observations(model: Any) -> bool:
+    """A model keeps its last observations, in its .zip too. Ours are never negative."""
+    last = getattr(model, "_last_obs", None)
+    if last is None:  # it has been given another env since. DQN sets this one in any case.
+        return getattr(model, "_last_original_obs", None) is not None and not isinstance(model, DQN)
+    return any((part < 0).any() for part in (last.values() if isinstance(last, dict) else [last]))
 
 
 def _encoding_name(name: str, shape: Any, action_space: Any, game: Game) -> str:
@@ -76,8 +125,21 @@ def _encoding_name(name: str, shape: Any, action_space: Any, game: Game) -> str:
                     return encoding.name
                 fitting = next(iter(family.presets))
                 raise UserError(f"{name} was made for {fitting}, not {game}; use {fitting}")
+    if action_space == game.action_space():
+        _refuse_stacked_frames(name, shape, game)
     offered = " or ".join(f"({e.size},) for {e.name!r}" for e in game.family.encodings)
     raise UserError(
         f"{name} takes observations of shape {shape} and acts in {action_space}, "
         f"but {game} gives {offered} and has {game.action_count} actions"
     )
+
+
+def _refuse_stacked_frames(name: str, shape: Any, game: Game) -> None:
+    for encoding in game.family.encodings:
+        frames, rest = divmod(math.prod(shape or (1,)), encoding.size)
+        if frames > 1 and rest == 0:
+            raise UserError(
+                f"{name} takes {frames} stacked frames, as from VecFrameStack or "
+                "FrameStackObservation, and an agent here gets only the latest; "
+                "play it in an env with that wrapper"
+            )
