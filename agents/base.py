@@ -18,7 +18,9 @@ Shortlist = Callable[[State, Array], int]
 class Agent(ABC):
     """A `Policy` with a name, made for one game."""
 
-    thread_safe = True
+    # True only if `act` keeps nothing between calls, such as a generator. Threads then share it.
+    thread_safe = False
+    plays_only_its_preset = False  # most can also play their game under other options
 
     def __init__(self, name: str, game: Game) -> None:
         self.name = name
@@ -43,6 +45,8 @@ class SamplingAgent(Agent):
 
 class KernelAgent(SamplingAgent):
     """Picks evenly from the shortlist that a kernel draws up."""
+
+    thread_safe = True
 
     def __init__(self, name: str, game: Game, shortlist: Shortlist, weights: Array) -> None:
         super().__init__(name, game)

@@ -19,8 +19,6 @@ class BatchPolicy(SamplingAgent):
     It gets float observations, unless its attribute `observation` says "compact".
     """
 
-    thread_safe = False
-
     def __init__(
         self, function: Callable[[Array, Array], Any], game: Game, name: str = "policy"
     ) -> None:

@@ -21,8 +21,6 @@ class Heuristic(SamplingAgent):
     A move's name or action will do for the move, and a dict of moves and weights draws among them.
     """
 
-    thread_safe = False
-
     def __init__(self, function: Callable[..., Any], game: Game, name: str | None = None) -> None:
         super().__init__(name or getattr(function, "__name__", type(function).__name__), game)
         self.function = function

@@ -28,6 +28,8 @@ class Network:
 class NetworkAgent(SamplingAgent):
     """Takes its best move in a solitaire. At a table it samples, or it could never bluff."""
 
+    thread_safe = True
+
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game)
         self.features = network.features

@@ -49,14 +49,23 @@ def _labels(states: States, keys: Array) -> list[tuple[int, bytes]]:
     return list(zip(keys.tolist(), as_bytes, strict=True))
 
 
-class Clairvoyant(Agent):
+class SolvingAgent(Agent):
+    """An agent that calls the solver, and so takes milliseconds a game."""
+
+    thread_safe = True  # its plans are filed by game, and no game is on two threads
+
+    def __init__(self, name: str, game: Game, limits: Limits) -> None:
+        super().__init__(name, game)
+        self.planner = Planner(game, limits)
+
+
+class Clairvoyant(SolvingAgent):
     """Wins every deal that can be won, and plays the others by the tips."""
 
     sees_every_card = True
 
     def __init__(self, game: Game) -> None:
-        super().__init__("clairvoyant", game)
-        self.planner = Planner(game, DEFAULT_LIMITS)
+        super().__init__("clairvoyant", game, DEFAULT_LIMITS)
         self._tips = tips_agent(game)
 
     def act(self, views: States, keys: Array) -> Array:

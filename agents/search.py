@@ -3,9 +3,8 @@
 import numpy as np
 
 from pyragym.agents import lookahead
-from pyragym.agents.base import Agent
 from pyragym.agents.network import NetworkAgent
-from pyragym.agents.plans import Planner
+from pyragym.agents.plans import SolvingAgent
 from pyragym.agents.solver import Limits
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
@@ -15,16 +14,15 @@ MOST_NODES = 100_000
 _SOLVER_LIMITS = Limits(nodes=5_000_000, memory_mb=128)
 
 
-class SearchAgent(Agent):
+class SearchAgent(SolvingAgent):
     """Looks ahead with the network while cards are hidden, and then plays the exact solution."""
 
     def __init__(
         self, name: str, game: Game, guide: NetworkAgent, nodes: int | None = None
     ) -> None:
-        super().__init__(name, game)
+        super().__init__(name, game, _SOLVER_LIMITS)
         self.guide = guide
         self.nodes = nodes or DEFAULT_NODES[game.family.name]
-        self.planner = Planner(game, _SOLVER_LIMITS)
         # With unlimited redeals, a first pass that removes nothing costs nothing.
         options = game.options
         self._scouts = options.get("redeals") == "unlimited" and not options["must_remove"]

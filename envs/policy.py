@@ -62,8 +62,8 @@ def check_answer(name: str, answer: Any, count: int, game: Game) -> Array:
 
 def action_chances(agent: Policy, views: States, keys: Array, game: Game) -> Array:
     """The agent's own probabilities if it states them, or else certainty on the action it takes."""
-    if hasattr(agent, "probabilities"):
-        return np.asarray(agent.probabilities(views, keys))
+    if callable(stated := getattr(agent, "probabilities", None)):
+        return np.asarray(stated(views, keys))
     actions = check_answer(name_of(agent), agent.act(views, keys), len(views), game)
     certain: Array = np.eye(game.action_count)[actions]
     return certain

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
@@ -105,7 +106,7 @@ def evaluate(
     entrants = given if baseline in given else [*given, baseline]
     players = make_agents(entrants, game)
     opponents = make_opponents(against, game)
-    is_slow = any(hasattr(player, "planner") for player in players)
+    is_slow = any(isinstance(player, SolvingAgent) for player in players)
     if deals is None and is_slow:
         numbers = numbers[:SOLVER_DEALS]
     baseline_index = entrants.index(baseline)

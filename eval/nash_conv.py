@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.agents.drinking.scripted import MixedAgent
 from pyragym.agents.drinking.tree import Tree, small_game_tree
 from pyragym.envs.errors import UserError
 from pyragym.envs.jit import Array, Key
@@ -35,7 +36,7 @@ def exploitability(agent: Policy, seed: int = 0) -> Exploitability:
 
 def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
     """The chance of each action in each situation, and whether that is exact or sampled."""
-    if hasattr(agent, "mixture"):
+    if isinstance(agent, MixedAgent):
         return _blend([strategy_of(part, tree, seed)[0] for part in agent.mixture], tree), True
     masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
     strategy = _ask(agent, tree, seeds[0])

@@ -21,6 +21,9 @@ ITERATIONS = 600
 class CfrAgent(SamplingAgent):
     """No situation has more than two actions, so the table holds the chance of the later one."""
 
+    thread_safe = True
+    plays_only_its_preset = True
+
     def __init__(self, game: Game) -> None:
         super().__init__("cfr", game)
         stored = resources.files(__package__).joinpath("cfr.safetensors").read_bytes()

@@ -37,6 +37,8 @@ Script = Callable[[State, Array, Key, Array], None]
 
 
 class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
+    thread_safe = True
+
     def __init__(self, name: str, game: Game, script: Script, settings: Array) -> None:
         super().__init__(name, game)
         self.script = script

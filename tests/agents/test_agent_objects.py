@@ -1,0 +1,67 @@
+"""People's own subclasses of `Agent`."""
+
+import threading
+
+import numpy as np
+import pytest
+
+import pyragym
+from pyragym.agents import Agent
+from pyragym.agents.registry import named_agents
+from pyragym.envs.games import PRESETS
+from pyragym.eval import evaluation, matches
+from pyragym.eval.nash_conv import exploitability
+from support.games import any_legal_each
+
+
+class Dice(Agent):
+    def __init__(self, game, name="dice", **attributes):
+        super().__init__(name, pyragym.make_game(game))
+        self.rng, self.threads = np.random.default_rng(0), set()
+        vars(self).update(attributes)
+
+    def act(self, views, keys):
+        self.threads.add(threading.get_ident())
+        return any_legal_each(self.game.masks(views), self.rng)
+
+
+class First(Dice):
+    def act(self, views, keys):
+        return self.game.masks(views).argmax(axis=1)
+
+
+def test_an_agent_with_its_own_generator_scores_the_same_on_any_number_of_workers(monkeypatch):
+    monkeypatch.setattr(matches, "CHUNK", 50)
+    agents = [Dice("tripeaks"), Dice("tripeaks")]
+    one, four = (
+        pyragym.evaluate("tripeaks", agent, 1000, workers=workers)["agents"][0]["cards_left"]
+        for agent, workers in zip(agents, (1, 4), strict=True)
+    )
+    assert one == four and len(agents[1].threads) == 1
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_built_in_agent_uses_every_worker(preset):
+    game = pyragym.make_game(preset)
+    assert evaluation.count_workers(4, [make(game) for make in named_agents(game).values()]) == 4
+
+
+def test_only_our_solving_agents_get_fewer_deals(monkeypatch):
+    monkeypatch.setitem(evaluation.DEFAULT_DEALS, "tripeaks", 30)
+    monkeypatch.setattr(evaluation, "SOLVER_DEALS", 5)
+    agents = [Dice("tripeaks", planner="mine"), "search:1", "clairvoyant"]
+    assert [pyragym.evaluate("tripeaks", agent)["deals"] for agent in agents] == [30, 5, 5]
+
+
+def test_an_agent_may_be_called_cfr():
+    mine = Dice("drinking-bluff", "cfr")
+    assert pyragym.make_agent(mine, "drinking-bluff") is mine
+    with pytest.raises(pyragym.UserError, match="cfr plays only drinking-small"):
+        pyragym.make_agent(pyragym.make_agent("cfr", "drinking-small"), "drinking-bluff")
+
+
+@pytest.mark.xdist_group("small game")
+@pytest.mark.parametrize("name", ["mixture", "probabilities"])
+def test_an_attributes_name_does_not_change_how_an_agent_is_analysed(name):
+    plain, named = First("drinking-small"), First("drinking-small", **{name: [0.5, 0.5]})
+    assert exploitability(named) == exploitability(plain)
