@@ -1,5 +1,6 @@
 """Many games stepped together: the one engine behind every library adapter."""
 
+import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
@@ -40,6 +41,8 @@ class Finished(NamedTuple):
 class Snapshot(NamedTuple):
     game: Game
     arrays: tuple[bytes, ...]
+    settings: tuple[tuple[str, Any], ...] = ()
+    checksum: int | None = None  # compiled code checks no index, so altered bytes must not reach it
 
 
 class Batch:
@@ -64,6 +67,8 @@ class Batch:
         self.dealers = np.zeros(self.size, drivers.DEALER)
         self.dealers["key"] = keys_from_seed(None, self.size)
         self.suite = np.empty(0, np.int64)  # the deals to draw from; empty for all training deals
+        # The keywords, beside the rules, that decide how legal play goes on from a state.
+        self.settings: dict[str, Any] = {}
         self.has_begun = False
         self._no_states = game.blank_states(0)
         self._observation_shape = (self.size, self.encoding.size)
@@ -166,17 +171,37 @@ class Batch:
         return endings.spread(self.states, rows, rows, self.size, self.game.players)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.game, tuple(array.tobytes() for array in self._changing_arrays()))
+        arrays = self.to_bytes()
+        return Snapshot(self.game, arrays, tuple(self.settings.items()), self._checksum(arrays))
 
     def restore(self, snapshot: Snapshot) -> None:
+        """Take up a snapshot, if play would go on here just as where it was made."""
         if not isinstance(snapshot, Snapshot):
             raise UserError(f"expected a state from get_state(), not {type(snapshot).__name__}")
         if snapshot.game.options != self.game.options:
             raise UserError(f"that state is from {snapshot.game}, and this env plays {self.game}")
-        arrays = self._changing_arrays()
-        if [len(saved) for saved in snapshot.arrays] != [array.nbytes for array in arrays]:
-            raise UserError("that state is from another kind of env, or another pyragym version")
-        for array, saved in zip(arrays, snapshot.arrays, strict=True):
+        for name, value in snapshot.settings:
+            if value != self.settings.get(name):
+                raise UserError(
+                    f"that state is from an env with {name}={value!r}, and this one has "
+                    f"{name}={self.settings.get(name)!r}"
+                )
+        if snapshot.checksum != self._checksum(snapshot.arrays):
+            raise UserError("that state has been altered, or is from another pyragym version")
+        self.load_bytes(snapshot.arrays)
+
+    def _checksum(self, arrays: Sequence[bytes]) -> int:
+        """It covers this env's setup too, so it matches only in one like the snapshot's own."""
+        sizes = [array.nbytes for array in self._changing_arrays()]
+        setup = repr((self.game.options, self.settings, sizes))
+        return zlib.crc32(b"".join([setup.encode(), *arrays]))
+
+    def to_bytes(self) -> tuple[bytes, ...]:
+        return tuple(array.tobytes() for array in self._changing_arrays())
+
+    def load_bytes(self, arrays: Sequence[bytes]) -> None:
+        """Unchecked: only for what `to_bytes` gave in a batch just like this one."""
+        for array, saved in zip(self._changing_arrays(), arrays, strict=True):
             array.reshape(-1).view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
         self.has_begun = True
 
@@ -264,4 +289,5 @@ def solitaire_batch(
     batch.states["shaped"] = one_of("reward", reward, ("win", "shaped")) == "shaped"
     if one_of("suite", suite, ("training", "winnable")) == "winnable":
         batch.suite = game.winnable_deals("training")
+    batch.settings = {"reward": reward, "suite": suite}
     return batch

@@ -12,7 +12,7 @@ from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array
-from pyragym.envs.policy import Policy
+from pyragym.envs.policy import Policy, name_of
 from pyragym.envs.seating import NOBODY, Seating, first_indices, seat_keys
 from pyragym.envs.streams import draw, uniform
 
@@ -52,6 +52,8 @@ class TurnWrapper(Batch):
         self.is_pool = is_pool
         self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, game.players - 1)
         self.opponents = list(opponents)
+        names = tuple(map(name_of, opponents))
+        self.settings = {"pool" if is_pool else "opponents": names, "seat": self.fixed_seat}
         self.seats = np.zeros(self.size, np.int64)
         self._occupants = np.zeros((self.size, game.players), np.int64)
         self._keys = np.zeros((self.size, game.players), np.uint64)
@@ -96,11 +98,11 @@ class TurnWrapper(Batch):
         if self._has_way_back:
             yield
             return
-        before, had_begun, self._has_way_back = self.snapshot(), self.has_begun, True
+        before, had_begun, self._has_way_back = self.to_bytes(), self.has_begun, True
         try:
             yield
         except BaseException:
-            self.restore(before)
+            self.load_bytes(before)
             self.has_begun = had_begun
             raise
         finally:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
-from pyragym.envs.batch import Batch, Snapshot
+from pyragym.envs.batch import Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.typed_moves import Moves
@@ -81,12 +81,12 @@ def _starting_env(
     return env
 
 
-def _new_env(game: Game) -> GameEnv:
-    return GameEnv(Batch(game, 1, "compact", illegal_action="raise"))
+def _new_env(game: Game, **settings: str) -> GameEnv:
+    return GameEnv(solitaire_batch(game, 1, "compact", illegal_action="raise", **settings))
 
 
 def _env_at(start: Snapshot) -> GameEnv:
-    env = _new_env(start.game)
+    env = _new_env(start.game, **dict(start.settings))
     env.set_state(start)
     return env
 

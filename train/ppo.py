@@ -12,7 +12,7 @@ from stable_baselines3.common.logger import Logger
 from pyragym.agents.families import move_features
 from pyragym.agents.network import Network
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
-from pyragym.envs.batch import Batch, Snapshot
+from pyragym.envs.batch import Batch
 from pyragym.envs.jit import Array
 from pyragym.train.checkpoint import Saved, network_from
 from pyragym.train.policy import MoveScoringPolicy
@@ -119,7 +119,7 @@ class PpoLearner:
     def _games(self) -> Saved:
         return {
             "layout": str(self._env.batch.states.dtype.descr),
-            "arrays": [np.frombuffer(a, np.uint8) for a in self._env.batch.snapshot().arrays],
+            "arrays": [np.frombuffer(a, np.uint8) for a in self._env.batch.to_bytes()],
             "returns": self._env.returns,
             "starts": self.model._last_episode_starts,
         }
@@ -129,7 +129,7 @@ class PpoLearner:
         if games["layout"] != str(batch.states.dtype.descr):
             self._env.seed(self.steps)  # states of another version: begin new games, on new deals
             return
-        batch.restore(Snapshot(batch.game, tuple(array.tobytes() for array in games["arrays"])))
+        batch.load_bytes([array.tobytes() for array in games["arrays"]])
         self._env.returns[:] = games["returns"]
         self.model._last_obs, self.model._last_episode_starts = batch.observe()[0], games["starts"]
 
