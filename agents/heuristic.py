@@ -9,7 +9,7 @@ import numpy as np
 
 from pyragym.agents.base import SamplingAgent, move_bits
 from pyragym.agents.families import family_module, tips_agent
-from pyragym.envs.errors import UserError, nearest, whole_number
+from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
 from pyragym.envs.policy import AgentFailure, action_chances
@@ -66,5 +66,5 @@ class Heuristic(SamplingAgent):
             return by_name[answer]
         raise UserError(
             f"{self.name} returned {answer!r}, which is not one of view.moves, a move's name or "
-            f"None; did you mean {nearest(answer, by_name)!r}? (legal: {', '.join(by_name)})"
+            f"None{did_you_mean(answer, by_name)} (legal: {', '.join(by_name)})"
         )

@@ -18,7 +18,7 @@ from pyragym.agents.shipped import best_agent
 from pyragym.agents.user_code import load_function
 from pyragym.agents.weights import check_fit, load_network
 from pyragym.envs.drinking.options import SMALL
-from pyragym.envs.errors import UserError, nearest, whole_number
+from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path, whole_number
 from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.policy import Policy
 from pyragym.envs.turn_wrapper import check_opponent_count
@@ -135,8 +135,8 @@ def _from_path(text: str, game: Game) -> Agent:
             raise UserError(
                 f"{text} plays {preset}, not {game}; here choose from {', '.join(named)}"
             )
-    runs = [str(run.parent) for run in path.parent.glob("*/best.json")]
+    runs = [run.parent for run in path.parent.glob("*/best.json")]
+    hint = did_you_mean(text, named) or did_you_mean_path(path, runs)
     raise UserError(
-        f"unknown agent {text!r} for {game}; did you mean {nearest(text, named + runs)!r}? "
-        f"(choices: {', '.join(named)}, {_OTHER_FORMS})"
+        f"unknown agent {text!r} for {game}{hint} (choices: {', '.join(named)}, {_OTHER_FORMS})"
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 import cloudpickle
 
-from pyragym.envs.errors import UserError, nearest, unknown
+from pyragym.envs.errors import UserError, did_you_mean_path, unknown
 from pyragym.envs.policy import AgentFailure
 
 
@@ -17,9 +17,8 @@ def existing_file(name: str) -> Path:
     path = Path(name).expanduser()
     if path.is_file():
         return path
-    siblings = [str(other) for other in path.parent.glob("*") if other.suffix == path.suffix]
-    hint = f"; did you mean {nearest(path, siblings)!r}?" if siblings else ""
-    raise UserError(f"there is no file {name!r}{hint}")
+    siblings = [other for other in path.parent.glob("*") if other.suffix == path.suffix]
+    raise UserError(f"there is no file {name!r}{did_you_mean_path(path, siblings)}")
 
 
 def load_function(prefix: str, location: str) -> Callable[..., Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.envs.cards import RANK_NAMES, RANKS, SUIT_NAMES, UNSEEN
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.jit import Array
 
 _RANKS = {name.lower(): rank for rank, name in enumerate(RANK_NAMES) if rank}
@@ -60,10 +60,10 @@ def read_card(word: str) -> TypedCard | None:
 def require_card(word: str) -> TypedCard:
     card = read_card(word)
     if card is None:
-        names = [rank + suit for rank in RANK_NAMES[1:].lower() for suit in SUIT_NAMES]
-        guess = nearest(word[:20], names).capitalize()
+        ranks = [*RANK_NAMES[1:], "10"]
+        names = [rank + suit for rank in ranks for suit in ("", *SUIT_NAMES)]
         raise UserError(
-            f"{word[:20]!r} is not a card; did you mean {guess!r}? "
+            f"{word[:20]!r} is not a card{did_you_mean(word, names)} "
             f"(a rank from {RANK_NAMES[1:]}, then perhaps a suit from {SUIT_NAMES})"
         )
     return card

@@ -3,7 +3,8 @@
 import difflib
 import importlib
 import numbers
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 
@@ -15,14 +16,25 @@ class RulesNotice(UserWarning):
     """A policy is playing under options other than those it was trained with."""
 
 
-def nearest(given: object, choices: Collection[str]) -> str:
-    return difflib.get_close_matches(str(given).lower(), choices, n=1, cutoff=0)[0]
+def did_you_mean(given: object, choices: Iterable[object]) -> str:
+    """The end of a message, which names the nearest choice. It is empty if none is close."""
+    return _suggest(str(given), {str(choice): choice for choice in choices})
+
+
+def did_you_mean_path(given: Path, paths: Iterable[Path]) -> str:
+    """The same among neighbours, whose shared folder and suffix must not make them seem close."""
+    return _suggest(given.stem, {path.stem: str(path) for path in paths})
+
+
+def _suggest(typed: str, choices: Mapping[str, object]) -> str:
+    by_spelling = {spelling.lower(): choice for spelling, choice in choices.items()}
+    close = difflib.get_close_matches(typed[:100].lower(), by_spelling, n=1)
+    return f"; did you mean {by_spelling[close[0]]!r}?" if close else ""
 
 
 def unknown(kind: str, given: object, choices: Collection[str]) -> UserError:
     return UserError(
-        f"unknown {kind} {given!r}; did you mean {nearest(given, choices)!r}? "
-        f"(choices: {', '.join(choices)})"
+        f"unknown {kind} {given!r}{did_you_mean(given, choices)} (choices: {', '.join(choices)})"
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.errors import UserError, nearest, unknown
+from pyragym.envs.errors import UserError, did_you_mean, unknown
 
 Options = dict[str, Any]
 
@@ -39,8 +39,7 @@ class Option:
         if any(type(value) is type(allowed) and value == allowed for allowed in self.values):
             return value
         raise UserError(
-            f"{self.name} cannot be {value!r}; did you mean {self._nearest(value)!r}? "
-            f"(choices: {self.allowed})"
+            f"{self.name} cannot be {value!r}{self._hint(value)} (choices: {self.allowed})"
         )
 
     def parse(self, text: str) -> Any:
@@ -52,12 +51,13 @@ class Option:
         except ValueError:
             return word
 
-    def _nearest(self, value: object) -> Any:
+    def _hint(self, value: object) -> str:
         numbers = [allowed for allowed in self.values if isinstance(allowed, int)]
         if numbers and isinstance(value, int | float):
-            return min(numbers, key=lambda allowed: abs(allowed - value))
-        spelled = {spell(allowed): allowed for allowed in self.values}
-        return spelled[nearest(value, spelled)]
+            nearest = min(numbers, key=lambda allowed: abs(allowed - value))
+            is_close = abs(nearest - value) <= max(nearest / 2, 1)
+            return f"; did you mean {nearest!r}?" if is_close else ""
+        return did_you_mean(value, self.values)
 
 
 def find_option(options: Sequence[Option], name: str) -> Option:

@@ -15,7 +15,7 @@ from pyragym.envs.card_words import (
 )
 from pyragym.envs.cards import DECK_SIZE
 from pyragym.envs.decks import is_prose
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import bit_indices, has_bit
 from pyragym.envs.positions import Position
@@ -115,7 +115,8 @@ def _split(text: str) -> dict[str, list[_Word]]:
         if ":" in first:
             label = first.partition(":")[0].strip()[:20]
             raise UserError(
-                f"line {number}: unknown label {label!r}; did you mean {nearest(label, _LABELS)!r}?"
+                f"line {number}: unknown label {label!r}{did_you_mean(label, _LABELS)} "
+                "(choices: waste, stock, gone, redeals, idle passes)"
             )
         if words := split_words(first):
             parts.setdefault(waiting, []).extend(_Word(word, number) for word in words)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pyragym.envs.card_words import TypedCard, read_card, split_words, typed
 from pyragym.envs.cards import KING
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import bit_indices
 from pyragym.envs.jit import State
@@ -48,8 +48,8 @@ class Moves:
             words = ["k"]
         cards = [read_card(word) for word in words[bool(words) and words[0] in _VERBS :]]
         if not cards or None in cards:
-            guess = nearest(text[:40], list(self.names.values()) or ["undo"])
-            raise self._refusal(f"{text.strip()[:40]!r} is no move; did you mean {guess!r}?")
+            hint = did_you_mean(text, self.names.values() or ["undo"])
+            raise self._refusal(f"{text.strip()[:40]!r} is no move{hint}")
         return self._match(list(filter(None, cards)))
 
     def _match(self, cards: list[TypedCard]) -> int:

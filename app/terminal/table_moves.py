@@ -17,7 +17,7 @@ from pyragym.envs.drinking.state import (
     SHOWING,
 )
 from pyragym.envs.drinking.text import Narrator
-from pyragym.envs.errors import UserError, nearest
+from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.intrinsics import bit_indices
 from pyragym.envs.jit import State
 
@@ -93,7 +93,7 @@ def _steps_to(view: State, names: Sequence[str], given: str, *also: str) -> int:
     if not seats:
         choices = [*also, *others]
         raise UserError(
-            f"nobody is called {given[:40]!r}; did you mean {nearest(given[:40], choices)!r}? "
+            f"nobody is called {given[:40]!r}{did_you_mean(given, choices)} "
             f"(choices: {', '.join(choices)})"
         )
     return (seats[0] - int(view.seat)) % len(names)

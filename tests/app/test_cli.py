@@ -81,3 +81,23 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(command, message, tmp_path, 
     monkeypatch.chdir(tmp_path)
     assert message in cli_error(*command.split())
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "eval golf tips",
+        "eval tripeaks alphazero",
+        "eval tripeaks py:some/folder/agent.py:f",
+        "eval tripeaks tips --rule jokers=2",
+        "eval tripeaks tips --rule wrap=perhaps",
+        "eval drinking-bluff tips --rule players=100",
+        "solve tripeaks deck",
+        "solve tripeaks --deal 1 --after xyzzy",
+    ],
+)
+def test_nothing_is_suggested_where_nothing_is_close(command, here):
+    (here / "deck").write_text("As 2s ?? 4s")
+    (here / "some/folder").mkdir(parents=True)
+    (here / "some/folder/other.py").touch()
+    assert "did you mean" not in cli_error(*command.split())
