@@ -9,8 +9,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pyragym.envs import drivers
+from pyragym.envs.deal_names import parse_deal
 from pyragym.envs.deals import TYPED_DECK, check_deal
-from pyragym.envs.decks import parse_deal, parse_deck
+from pyragym.envs.decks import parse_deck
 from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game

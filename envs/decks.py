@@ -1,4 +1,4 @@
-"""Decks as people have them: on one line, drawn as a layout, or by PySolFC's numbers."""
+"""Decks as people have them: on one line, or drawn as a layout."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,6 @@ from pyragym.envs.card_words import (
     with_suits,
 )
 from pyragym.envs.cards import DECK_SIZE, format_deck
-from pyragym.envs.deals import check_deal
 from pyragym.envs.errors import UserError
 from pyragym.envs.jit import Array
 from pyragym.envs.pyramid import rules as pyramid
@@ -26,7 +25,6 @@ from pyragym.envs.tripeaks import rules as tripeaks
 
 MOST_BYTES = 64 * 2**20  # about 400,000 decks
 LONGEST_LINE = 10_000
-LAST_PYSOL_DEAL = 10**20 - 1
 
 SHAPES = {"pyramid": pyramid.ROW_SIZES, "tripeaks": tripeaks.ROW_SIZES}
 _PILE_PLACES = {"stock": (SLOTS, SLOTS + 1), "waste": (SLOTS,)}
@@ -161,27 +159,3 @@ def _check_order(lines: list[_Line], where: str, family: str | None) -> None:
                 "write the layout's 28 first, then any waste card, then the stock from its top"
             )
         place += len(line.cards)
-
-
-def parse_deal(deal: object) -> int | str:
-    """A deal's number, or for "pysol:N" the deck of that PySolFC deal."""
-    if not isinstance(deal, str):
-        return check_deal(deal)
-    match = re.fullmatch(r"(pysol:)?\s*#?([0-9][0-9_,-]{0,30})", deal.strip().lower())
-    if match is None:
-        raise UserError(f"a deal is a whole number from 0 on, or pysol:NUMBER, not {deal[:40]!r}")
-    number = int(re.sub("[_,-]", "", match[2]))  # PySolFC shows a long number in groups
-    return _pysol_deck(number) if match[1] else check_deal(number)
-
-
-def _pysol_deck(number: int) -> str:
-    from pysol_cards.cards import CardRenderer, createCards
-    from pysol_cards.random import MTRandom, RandomBase, shuffle
-
-    if not 1 <= number <= LAST_PYSOL_DEAL:
-        raise UserError(f"a PySolFC deal has a number from 1 to {LAST_PYSOL_DEAL}, not {number}")
-    if number == 32000:  # PySolFC changes generator here, and pysol-cards one deal later
-        cards = MTRandom(number).shuffle(createCards(1))
-    else:
-        cards = shuffle(createCards(1), number, RandomBase.DEALS_PYSOLFC)
-    return format_deck(parse_deck(CardRenderer(True).render_l(reversed(cards))))

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyragym
-from pyragym.envs.decks import parse_deal, parse_deck
+from pyragym.envs.deal_names import parse_deal
+from pyragym.envs.decks import parse_deck
 from pyragym.envs.position_text import read_position
 from pyragym.envs.replays import Replay, parse_replay
 from pyragym.envs.worlds import sample_worlds

@@ -75,7 +75,8 @@ def command(
 
 
 def _given_cards(game: "Game", deal: str | None, deck: str | None) -> int | str | None:
-    from pyragym.envs.decks import parse_deal, read_decks
+    from pyragym.envs.deal_names import parse_deal
+    from pyragym.envs.decks import read_decks
     from pyragym.envs.errors import UserError
     from pyragym.terminal.console import reopen_keyboard
 

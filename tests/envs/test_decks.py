@@ -4,7 +4,6 @@ import pyragym
 from pyragym.envs import decks
 from pyragym.envs.cards import format_deck
 from pyragym.envs.decks import parse_deck, read_decks
-from support.cli import cli_json
 
 CARDS = format_deck(pyragym.make_game("pyramid").deal([5])["cards"][0]).split()
 DECK = " ".join(CARDS)
@@ -93,24 +92,3 @@ def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
     (tmp_path / "decks").write_text(f"{DECK}\n" * 7000)
     with pytest.raises(pyragym.UserError, match="over the limit of 1 MB"):
         read_decks(str(tmp_path / "decks"))
-
-
-def test_pysol_deals():
-    env = pyragym.make_env("pyramid-redeal").unwrapped
-    env.reset(options={"deal": "pysol:1"})
-    assert env.deck.upper().startswith("JD 2D 9H JC 5D 7H 7C 5H")
-    solved = cli_json("solve", "pyramid-redeal", "--deal", "pysol:1")
-    assert (solved["deal"], solved["actions"]) == ("pysol:1", pyragym.solve(env).actions)
-    assert decks.parse_deal("pysol:1-2345") == decks.parse_deal("PySol:12345")
-    for bad in ("pysol:0", "pysol:", "pysol:x", f"pysol:{10**20}", "-1"):
-        with pytest.raises(pyragym.UserError):
-            decks.parse_deal(bad)
-
-
-def test_pysol_deal_32000_uses_the_mersenne_twister():
-    from pysol_cards.cards import createCards
-    from pysol_cards.random import MTRandom
-
-    for number in (32000, 32001):
-        expected = [card.rank for card in MTRandom(number).shuffle(createCards(1))][::-1]
-        assert (parse_deck(decks.parse_deal(f"pysol:{number}")) >> 2).tolist() == expected
