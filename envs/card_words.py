@@ -37,7 +37,7 @@ class TypedCard(NamedTuple):
 
 _CARDS = {name: TypedCard(rank) for name, rank in _RANKS.items()} | {
     word: TypedCard(rank, suit)
-    for name, rank in _RANKS.items()
+    for name, rank in (_RANKS | {"0": 10}).items()  # a 0 alone could also be an empty pile
     for sign, suit in _SUITS.items()
     for word in (name + sign, sign + name)
 }

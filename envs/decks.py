@@ -1,5 +1,6 @@
 """Decks as people have them: on one line, or drawn as a layout."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -30,13 +31,15 @@ SHAPES = {"pyramid": pyramid.ROW_SIZES, "tripeaks": tripeaks.ROW_SIZES}
 _PILE_PLACES = {"stock": (SLOTS, SLOTS + 1), "waste": (SLOTS,)}
 _LONGEST_HEADING = 12  # words; a longer line between two decks is a deck gone wrong
 _NUMBERING = re.compile(r"^\s*[0-9]+[.):](?=\s|$)")
-_RUN_TOGETHER = re.compile(r"((10|[2-9atjqk])[cdhs♣♦♥♠]){2,}", re.IGNORECASE)
+_COUNT = re.compile(r"\(?(1[4-9]|[2-9][0-9])( cards)?\)?", re.IGNORECASE)  # up to 13, it is a rank
+_RUN_TOGETHER = re.compile(r"((1?0|[2-9atjqk])[cdhs♣♦♥♠]){2,}", re.IGNORECASE)
 
 
 class _Line(NamedTuple):
     number: int
     label: str
     cards: list[TypedCard]
+    count: int = 0  # in place of cards: how many follow
 
 
 def read_decks(name: str, family: str | None = None) -> dict[int, str]:
@@ -95,8 +98,12 @@ def _read_line(number: int, raw: str, may_be_title: bool, is_first: bool) -> _Li
         label, rest = "", text
     words = split_words(rest)
     cards = [read_card(word) for word in words]
+    if (count := _COUNT.fullmatch(" ".join(words))) and not may_be_title:
+        return _Line(number, label.strip().lower(), [], int(count[1]))
     is_heading = len(words) <= _LONGEST_HEADING or is_first
     if may_be_title and is_heading and None in cards and is_prose(split_words(text)):
+        return None
+    if may_be_title and count:
         return None
     if may_be_title and label and len(words) <= 2 and not label.strip().lower().startswith("row"):
         return None  # such as "Deal: 7"
@@ -139,8 +146,28 @@ def _join(lines: list[_Line], family: str | None) -> Array:
             raise UserError(
                 f"{where}: {size * (len(cards) != DECK_SIZE)}{list_faults(faults)}{repeats}"
             )
+    _check_counts(lines)
+    lines = _top_row_first(lines)
     _check_order(lines, where, family)
-    return with_suits(cards)
+    return with_suits([card for line in lines for card in line.cards])
+
+
+def _check_counts(lines: list[_Line]) -> None:
+    for index, line in enumerate(lines):
+        following = list(itertools.accumulate(len(later.cards) for later in lines[index:]))
+        if line.count not in following and line.count:
+            raise UserError(
+                f"line {line.number}: {line.count} is no card, nor the count of those that follow "
+                f"({following[-1]})"
+            )
+
+
+def _top_row_first(lines: list[_Line]) -> list[_Line]:
+    """Rows of 10, 9, 6 and 3 can only be bottom up. Those of 7 to 1 could also be diagonals."""
+    rows = len(tripeaks.ROW_SIZES)
+    if tuple(len(line.cards) for line in lines[:rows]) == tripeaks.ROW_SIZES[::-1]:
+        return [*reversed(lines[:rows]), *lines[rows:]]
+    return lines
 
 
 def _check_order(lines: list[_Line], where: str, family: str | None) -> None:

@@ -4,6 +4,7 @@ import pyragym
 from pyragym.envs import decks
 from pyragym.envs.cards import format_deck
 from pyragym.envs.decks import parse_deck, read_decks
+from support.cli import CASES, cli_json
 
 CARDS = format_deck(pyragym.make_game("pyramid").deal([5])["cards"][0]).split()
 DECK = " ".join(CARDS)
@@ -32,6 +33,9 @@ FORMS = {
     "wrapped": drawn([13] * 4),
     "drawn": f"{PYRAMID}\n\n{STOCK}",
     "drawn with labels": f"Deal: 7\n{PYRAMID}\nStock:\n{STOCK}",
+    "zero for ten": DECK.replace("T", "0"),
+    "with counts": f"28\n{PYRAMID}\n24\n{STOCK}",
+    "with a labelled count": f"{PYRAMID}\nStock: 24 cards\n{STOCK}",
     "labelled": f"Deck 1: {DECK}",
     "numbered": f"牌组\n12. {DECK}",
     "titled": f"A hard deal, as of 2 May\n\n# a comment with As Td\n{DECK}  # won\n",
@@ -74,6 +78,8 @@ def test_several_decks_go_by_their_first_lines(tmp_path):
             "8 appears 5 times, and 7 appears only",
         ),
         (drawn([7, 6, 5, 4, 3, 2, 1, 24]), "from its top row"),
+        (drawn([10, 9, 6, 3, 24]), "drawn as a tripeaks layout"),
+        (f"{PYRAMID}\n23\n{STOCK}", r"line 8: 23 is no card, nor the count .* \(24\)"),
         (drawn([24, 1, 2, 3, 4, 5, 6, 7]), "layout first"),
         (drawn([3, 6, 9, 10, 24]), "drawn as a tripeaks layout"),
         (f"{PYRAMID}\nstock: {STOCK[3:]}\nwaste: {CARDS[28]}", "line 9: the waste comes after 51"),
@@ -92,3 +98,10 @@ def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
     (tmp_path / "decks").write_text(f"{DECK}\n" * 7000)
     with pytest.raises(pyragym.UserError, match="over the limit of 1 MB"):
         read_decks(str(tmp_path / "decks"))
+
+
+@pytest.mark.parametrize(("name", "deal"), [("bottom-up-zero-ten", 12), ("stock-count-line", 11)])
+def test_a_deck_as_other_programs_print_it(name, deal):
+    (deck,) = read_decks(str(CASES / f"{name}.txt"), "tripeaks").values()
+    assert deck == format_deck(pyragym.make_game("tripeaks").deal([deal])["cards"][0])
+    assert cli_json("solve", "tripeaks-wrap", CASES / f"{name}.txt")["solvable"]

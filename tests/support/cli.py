@@ -10,6 +10,7 @@ from unittest import mock
 from pyragym.cli import run
 
 ROOT = Path(__file__).parents[2]
+CASES = ROOT / "tests/cases"  # small inputs, as people really have them
 
 
 class Finished(NamedTuple):
