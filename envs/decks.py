@@ -162,10 +162,14 @@ def _check_counts(lines: list[_Line]) -> None:
             )
 
 
+def is_bottom_up(row_sizes: list[int]) -> bool:
+    """Rows of 10, 9, 6 and 3 can be nothing else. Those of 7 to 1 could also be diagonals."""
+    return tuple(reversed(row_sizes)) == tripeaks.ROW_SIZES
+
+
 def _top_row_first(lines: list[_Line]) -> list[_Line]:
-    """Rows of 10, 9, 6 and 3 can only be bottom up. Those of 7 to 1 could also be diagonals."""
     rows = len(tripeaks.ROW_SIZES)
-    if tuple(len(line.cards) for line in lines[:rows]) == tripeaks.ROW_SIZES[::-1]:
+    if is_bottom_up([len(line.cards) for line in lines[:rows]]):
         return [*reversed(lines[:rows]), *lines[rows:]]
     return lines
 

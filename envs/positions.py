@@ -67,12 +67,21 @@ class Position:
         face_up = [s for s in self.layout if self.is_pyramid or not covers[s] & self.remaining]
         return face_up + self.waste[:1] + self.stock[: self.game.options.get("open_stock", 0)]
 
+    @property
+    def foreseen(self) -> list[int]:
+        """TriPeaks: the places of cards that are named though still face down, as after an undo."""
+        if self.is_pyramid:  # there the rules themselves keep track of a stock that has been seen
+            return []
+        face_down = sorted({*self.layout, *self.stock} - set(self.in_sight))
+        return [place for place in face_down if self.cards[place]]
+
     def view(self) -> States:
-        """An array of one view. Every card that is not known counts as unseen."""
+        """An array of one view. A card counts as unseen if it is not known, or only foreseen."""
         views = self.game.blank_states(1)
         view, codes = views[0], with_suits(self.cards)
         view.cards, view.remaining, view.cursor = codes, self.remaining, self.cursor
-        view.unseen = np.maximum(4 - np.bincount(rank_of(codes), minlength=KING + 1), 0)
+        seen = rank_of(np.delete(codes, self.foreseen))
+        view.unseen = np.maximum(4 - np.bincount(seen, minlength=KING + 1), 0)
         if self.is_pyramid:
             view.seen = next((p for p in self.stock if self.cards[p] is None), DECK_SIZE)
             view.redeals_left, view.idle_passes = self.redeals_left, self.idle_passes

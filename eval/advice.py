@@ -1,5 +1,6 @@
 """The legal moves of a position, ranked by the fair chance of winning after each."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from pyragym.agents.search import SearchAgent
 from pyragym.agents.shipped import best_agent
 from pyragym.agents.solver import solve_state
 from pyragym.envs import drivers
+from pyragym.envs.cards import KING
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.jit import Array, States, copy_states
@@ -63,6 +65,11 @@ class Advice(dict[str, Any]):
                 f"{self['forgotten']} cards that you have seen are not named. The figures are for "
                 "a player who remembers them, so they may be high."
             )
+        if self.get("foreseen"):
+            notes.append(
+                f"The {self['foreseen']} face-down cards that you named lie there in every deal. "
+                f"After this move {self['player']} does not use them, so the figures may be low."
+            )
         return "\n".join([align(rows, left_columns=2), "", *notes])
 
 
@@ -113,6 +120,7 @@ def advise(
         seed=seed,
         confidence=statistics.CONFIDENCE,
         forgotten=0 if is_exact else count_forgotten(position),
+        foreseen=0 if is_exact else len(position.foreseen),
         moves=[
             {"move": names[action], "action": action}
             | _estimates(own, ranked[0][1], is_exact)
@@ -139,7 +147,8 @@ def _play(game: Game, player: Policy, worlds: States, keys: Array, action: int) 
 def _solve(position: Position, worlds: States, actions: list[int]) -> list[Array] | None:
     """Whether each move wins, if no card in play is in doubt and the solver can tell."""
     in_play = [*position.layout, *position.waste, *position.stock]
-    ranks_unnamed = np.count_nonzero(position.view()[0].unseen[1:])
+    named = Counter(card.rank for card in position.cards if card)
+    ranks_unnamed = sum(named[rank] < 4 for rank in range(1, KING + 1))
     if ranks_unnamed > 1 and any(position.cards[place] is None for place in in_play):
         return None
     game = position.game

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 import pyragym
+from pyragym.envs.cards import format_deck
 from pyragym.envs.position_text import read_position
 from pyragym.envs.positions import Position
+from pyragym.envs.replays import Replay
 from pyragym.envs.worlds import sample_worlds
-from support.cli import ROOT, cli, cli_json
+from support.cli import CASES, ROOT, cli, cli_json
 from support.games import positions
 
 TRIPEAKS = (ROOT / "examples/tripeaks-position.txt").read_text("utf-8")
@@ -60,6 +62,52 @@ def test_the_command_ranks_the_moves_and_says_what_it_assumed(name):
     assert f"Rules assumed: {name} (" in cli(*arguments).out
 
 
+@pytest.mark.parametrize("name", ["known-stock", "known-stock-labelled"])
+def test_with_the_stock_known_only_the_face_down_cards_are_sampled(name):
+    text, game = (CASES / f"{name}.txt").read_text(), pyragym.make_game("tripeaks-wrap")
+    worlds = sample_worlds(read_position(game, text), 50, 0)
+    assert (worlds["cards"] != worlds["cards"][0]).any(axis=0).tolist() == [True] * 18 + [
+        False
+    ] * 34
+    assert format_deck(worlds["cards"][0, 28:32]) == "2c 9d 2h Jd"
+    # Each is the start of a real game, so the count of unseen cards stays true as they are drawn.
+    for world in worlds[:5]:
+        real = Replay(game, format_deck(world.cards), ("",)).first_state()[0]
+        assert np.array_equal(world.unseen[1:], real.unseen[1:]) and world.legal == real.legal
+
+    advice = pyragym.advise(game, text, samples=200)
+    assert (advice["exact"], advice["foreseen"]) == (False, 23) and "may be low" in str(advice)
+    assert str(read_position(game, advice["position"])) == advice["position"]
+
+
+@pytest.mark.parametrize(
+    "reformat",
+    [
+        lambda text: text,
+        lambda text: " ".join(text.split()),
+        lambda text: text.replace("\n\n", "\n24\n"),
+        lambda text: text.replace("\n\n", "\nwaste: -\nstock: "),
+    ],
+)
+def test_a_whole_deal_gets_exact_advice(reformat):
+    text = (CASES / "whole-deal.txt").read_text()
+    advice = pyragym.advise("pyramid-microsoft", reformat(text))
+    assert advice["exact"] and advice["moves"][0]["chance"] == 1
+    for move in advice["moves"]:
+        after = pyragym.solve("pyramid-microsoft", deck=text, after=[move["action"]])
+        assert move["chance"] == after.solvable
+
+
+@pytest.mark.parametrize("name", ["bottom-up-zero-ten", "stock-count-line"])
+def test_a_whole_tripeaks_deck_is_a_position_too(name):
+    text = (CASES / f"{name}.txt").read_text()
+    advice = pyragym.advise("tripeaks", text)
+    assert advice["exact"]
+    for move in advice["moves"]:
+        after = pyragym.solve("tripeaks", deck=text, after=[move["action"]])
+        assert move["chance"] == after.solvable
+
+
 def test_forgotten_pyramid_cards_have_gone_in_pairs():
     position = read_position(pyragym.make_game("pyramid"), PYRAMID)
     worlds = sample_worlds(position, 200, 0)
@@ -81,6 +129,8 @@ def test_forgotten_pyramid_cards_have_gone_in_pairs():
         ("tripeaks", TRIPEAKS.replace("stock: 21", ""), "the stock is missing"),
         ("tripeaks", TRIPEAKS.replace("stock:", "stok:"), "did you mean 'stock'"),
         ("tripeaks", TRIPEAKS + "gone: 2 2 2 9 9", "can have gone"),
+        ("tripeaks", TRIPEAKS.replace("stock: 21", "stock: 2c 2h"), "in brackets"),
+        ("tripeaks", TRIPEAKS.split("waste")[0] + "5c\n2c 2h", "put 'waste:' and 'stock:'"),
         ("pyramid", TRIPEAKS, "those of pyramid hold 1, 2, 3"),
         ("pyramid", PYRAMID.replace("8d (", "("), "top card lies face up"),
         ("pyramid", PYRAMID.replace("8d (20)", "8 20"), "in brackets"),
