@@ -17,6 +17,7 @@ _LABELS = {"layout": LAYOUT, "waste": "waste", "stock": "stock", "redeals": "red
 _LABELS |= dict.fromkeys(("gone", "seen", "remembered", "removed"), "gone")
 _LABELS |= {"redeals left": "redeals", "idle passes": "idle passes"}
 _LABEL = re.compile(rf"\b({'|'.join(sorted(_LABELS, key=len, reverse=True))})\b\s*[:=]?", re.I)
+_OUTCOME = re.compile(r"(?<=[0-9)])\s+(won|lost .*)\s*$")  # how `describe` ends a game
 _GONE, _UNKNOWN = re.compile("[-\u2010-\u2015\u2212]{1,3}"), re.compile(r"\?{1,3}")
 
 
@@ -69,7 +70,7 @@ def _split_at_labels(text: str) -> dict[str, list[Word]]:
     parts: dict[str, list[Word]] = {}
     waiting = LAYOUT  # a label with nothing after it takes the next line
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = raw.partition("#")[0]
+        line = _OUTCOME.sub("", raw.partition("#")[0])
         first, *labelled = _LABEL.split(line)
         if not parts and is_prose(split_words(first)) and not re.search(r"\?\s+\?", first):
             continue  # a title

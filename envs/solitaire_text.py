@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.cards import card_name
+from pyragym.envs.cards import card_name, format_deck
 from pyragym.envs.intrinsics import bit_indices, has_bit
-from pyragym.envs.jit import State
+from pyragym.envs.jit import Array, State
 from pyragym.envs.solitaire import SLOTS, Layout
 
 _CARD_PITCH = 4
@@ -33,6 +33,11 @@ def draw_rows(
         lines.append(line)
         first += size
     return lines
+
+
+def gone_line(cards: Array) -> list[str]:
+    """The cards that have left play, which a player who counts needs to know."""
+    return [f"gone {format_deck(cards)}"] if len(cards) else []
 
 
 def outcome(view: State) -> str:

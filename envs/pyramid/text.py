@@ -1,17 +1,17 @@
 """Pyramid as text."""
 
-from pyragym.envs.cards import card_name, format_deck
+from pyragym.envs.cards import format_deck
 from pyragym.envs.intrinsics import bit_indices
 from pyragym.envs.jit import State
 from pyragym.envs.pyramid import rules
 from pyragym.envs.solitaire import SLOTS
-from pyragym.envs.solitaire_text import draw_rows, outcome
+from pyragym.envs.solitaire_text import draw_rows, gone_line, outcome
 
 
 def draw(view: State) -> str:
     rows = draw_rows(rules.LAYOUT, rules.ROW_SIZES, view)
     stock, waste = piles(view)
-    stock_card = card_name(view.cards[stock[0]]) if view.open_stock and stock else "??"
+    known_stock = format_deck(view.cards[[place for place in stock if place < view.seen]]) or "??"
     if view.redeals_left == rules.UNLIMITED:
         redeals = f"unlimited (idle passes: {view.idle_passes})"
     else:
@@ -20,9 +20,10 @@ def draw(view: State) -> str:
         [
             *rows,
             "",
-            f"stock {stock_card if stock else '--'} ({len(stock)})   redeals {redeals}"
+            f"stock {known_stock if stock else '--'} ({len(stock)})   redeals {redeals}"
             + outcome(view),
             f"waste {format_deck(view.cards[waste[::-1]]) or '--'}",
+            *gone_line(view.cards[bit_indices(rules.seen_places(view) & ~view.remaining)]),
         ]
     )
 

@@ -2,14 +2,15 @@
 
 from pyragym.envs.cards import card_name
 from pyragym.envs.jit import State
-from pyragym.envs.solitaire_text import draw_rows, outcome
+from pyragym.envs.solitaire_text import draw_rows, gone_line, outcome
 from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, ROW_SIZES, stock_size
 
 
 def draw(view: State) -> str:
     rows = draw_rows(LAYOUT, ROW_SIZES, view)
     top = card_name(view.waste[view.waste_size - 1])
-    return "\n".join([*rows, "", f"waste {top}   stock {stock_size(view)}{outcome(view)}"])
+    piles = f"waste {top}   stock {stock_size(view)}{outcome(view)}"
+    return "\n".join([*rows, "", piles, *gone_line(view.waste[: view.waste_size - 1])])
 
 
 def action_name(view: State, action: int) -> str:

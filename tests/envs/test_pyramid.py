@@ -102,4 +102,5 @@ def test_text():
         "",
         "stock 8c (22)   redeals 2",
         "waste 9c",
+        "gone Ac Qc",
     ]

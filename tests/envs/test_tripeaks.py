@@ -69,4 +69,5 @@ def test_text():
         "--  --  5c  5d  7c  7d  7h  7s  9c  9d",
         "",
         "waste 3c   stock 23",
+        "gone Ac 2c",
     ]

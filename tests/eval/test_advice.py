@@ -5,6 +5,7 @@ import pyragym
 from pyragym.envs.cards import format_deck
 from pyragym.envs.position_text import read_position
 from pyragym.envs.positions import Position
+from pyragym.envs.pyramid.rules import UNLIMITED
 from pyragym.envs.replays import Replay
 from pyragym.envs.worlds import sample_worlds
 from support.cli import CASES, ROOT, cli, cli_json
@@ -15,23 +16,49 @@ PYRAMID = (ROOT / "examples/pyramid-position.txt").read_text("utf-8")
 LAST_CARD = "7 - -\n- - - - - -\n" + "- " * 9 + "\n" + "- " * 10 + "\nwaste: 2\nstock: {}\n"
 
 
+def what_is_known(position):
+    piles = (position.layout, position.waste, position.stock)
+    return {
+        "slots": position.layout,
+        "piles": [[position.cards[place] for place in pile] for pile in piles],
+        "named": sorted(filter(None, position.cards)),
+        "passes": (
+            position.redeals_left,
+            position.idle_passes * (position.redeals_left == UNLIMITED),
+        ),
+    }
+
+
 @pytest.mark.parametrize("preset", ["tripeaks-wrap", "pyramid", "pyramid-microsoft", "tuts-tomb"])
 def test_every_real_position_reads_back_and_steps_as_the_game_does(preset):
     game = pyragym.make_game(preset)
     for view in game.views(positions(game, 4, "tips"))[::3]:
         known = Position.of_view(game, view)
+        last_move = max(known.moves().names)
         for text in (str(known), game.family.draw(view)):
             read = read_position(game, text)
-            assert sorted(read.moves().names) == sorted(known.moves().names)
-        read = read_position(game, str(known))
-        assert read.view()[0].legal == view.legal and str(read).count("\n") == str(known).count(
-            "\n"
-        )
-        assert np.array_equal(read.view()[0].unseen[1:], view.unseen[1:])
-        assert (
-            read.after(max(read.moves().names)).layout
-            == known.after(max(known.moves().names)).layout
-        )
+            assert what_is_known(read) == what_is_known(known)
+            assert what_is_known(read.after(last_move)) == what_is_known(known.after(last_move))
+            assert read.moves().names == known.moves().names
+            assert read.view()[0].legal == view.legal
+            assert np.array_equal(read.view()[0].unseen[1:], view.unseen[1:])
+
+
+@pytest.mark.parametrize("preset", ["tripeaks", "pyramid-relaxed"])
+def test_advice_has_no_complaint_about_an_envs_own_description(preset):
+    env = pyragym.make_env(preset).unwrapped
+    env.reset(options={"deal": pyragym.seeds.winnable(preset)[0]})
+    start = env.get_state()
+    for action in pyragym.solve(env).actions:
+        env.step(action)
+        advice = pyragym.advise(preset, env.describe(), samples=1)
+        assert advice["forgotten"] == 0
+    assert advice["won"]
+
+    env.set_state(start)
+    while env.legal_moves():
+        env.step(max(env.legal_moves()))
+    assert "the game is lost" in str(pyragym.advise(preset, env.describe()))
 
 
 def test_the_chance_is_the_one_worked_out_by_hand():
