@@ -6,6 +6,7 @@ import functools
 import io
 import json
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,6 +95,10 @@ class Replay:
         return json.dumps(content, separators=(",", ":")) + "\n"
 
 
+class _CutShort(UserError):
+    """A line that begins as a game does, as when a crash came in the middle of a save."""
+
+
 def parse_replay(line: str) -> Replay:
     """One line, checked by playing it."""
     if len(line) > LONGEST_LINE:
@@ -101,7 +106,8 @@ def parse_replay(line: str) -> Replay:
     try:
         content = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"it is damaged or cut short: {getattr(error, 'msg', error)}") from None
+        kind = _CutShort if line.lstrip().startswith("{") else UserError
+        raise kind(f"it is damaged or cut short: {getattr(error, 'msg', error)}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise UserError("it is no pyragym replay")
     _check_version(content, "format_version", FORMAT_VERSION)
@@ -148,15 +154,39 @@ def _check_version(content: Mapping[str, Any], key: str, newest: int) -> None:
 
 def read_replays(name: str | Path, only: int | None = None) -> Iterator[Replay]:
     """The games of a file, or of standard input for "-"; or `only` one, counting from 1."""
+    for _, replay in _read(name, only):
+        if isinstance(replay, _CutShort):
+            hint = "; the whole games still open with --list and --game N" * (only is None)
+            raise UserError(f"{replay}{hint}")
+        yield replay
+
+
+def whole_replays(name: str | Path) -> Iterator[tuple[int, Replay]]:
+    """Each whole game with its number, and a notice for each that was cut short."""
+    has_a_whole_one = False
+    for count, replay in _read(name, None):
+        if isinstance(replay, _CutShort):
+            warnings.warn(f"{replay}; game {count} is left out", stacklevel=2)
+        else:
+            has_a_whole_one = True
+            yield count, replay
+    if not has_a_whole_one:
+        raise UserError(f"{label_of(name)} holds no whole game")
+
+
+def _read(name: str | Path, only: int | None) -> Iterator[tuple[int, Replay | _CutShort]]:
     count = 0
     for number, line in _lines(name):
         if line.strip() or len(line) > LONGEST_LINE:
             count += 1
             if only in (None, count) or len(line) > LONGEST_LINE:
+                where = f"{label_of(name)}, line {number}"
                 try:
-                    yield parse_replay(line)
+                    yield count, parse_replay(line)
+                except _CutShort as error:
+                    yield count, _CutShort(f"{where}: {error}")
                 except UserError as error:
-                    raise UserError(f"{label_of(name)}, line {number}: {error}") from None
+                    raise UserError(f"{where}: {error}") from None
             if count == only:
                 return
     if count == 0 or only is not None:

@@ -94,9 +94,9 @@ def _last_game(file: str, game: "Game", has_rules: bool) -> "Replay":
     from collections import deque
 
     from pyragym.envs.errors import UserError
-    from pyragym.envs.replays import read_replays
+    from pyragym.envs.replays import whole_replays
 
-    (saved,) = deque(read_replays(file), 1)
+    _, saved = deque(whole_replays(file), 1).pop()
     if saved.game.preset != game.preset or (has_rules and saved.game != game):
         raise UserError(f"the last game of {file} is {saved.game}, not {game}")
     if saved.forfeited:

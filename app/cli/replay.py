@@ -17,13 +17,13 @@ def command(
 ) -> None:
     """Step through a saved game, or write it as a GIF."""
     from pyragym.envs.errors import whole_number
-    from pyragym.envs.replays import read_replays
+    from pyragym.envs.replays import read_replays, whole_replays
     from pyragym.envs.text_files import check_output, write_atomically
     from pyragym.terminal import console, viewer
 
     out, replays = None if gif is None else check_output(gif, ".gif"), read_replays(file, number)
     if as_list:
-        for index, each in enumerate(replays, number or 1):
+        for index, each in whole_replays(file) if number is None else enumerate(replays, number):
             console.say(f"{index}: {viewer.summary(each)}")
         return
     replay, others = next(replays), sum(1 for _ in replays)

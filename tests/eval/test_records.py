@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from PIL import Image
 import pyragym
 from pyragym.agents import BatchPolicy
 from pyragym.envs.replays import read_replays
-from support.cli import cli, cli_error, cli_json
+from support.cli import CASES, cli, cli_error, cli_json
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -111,3 +112,23 @@ def test_no_other_file_is_written_over(flags, here):
     (here / "notes").write_text("mine")
     assert cli_error("eval", "tripeaks", "greedy", *flags.split())
     assert [path.read_text() for path in here.iterdir()] == ["mine"]
+
+
+def test_the_whole_games_around_a_cut_line_are_listed_and_resumed(here):
+    shutil.copy(CASES / "cut-line.jsonl", "g")
+    listed = cli("replay", "g", "--list")
+    assert [line.split(",")[0] for line in listed.out.splitlines()] == [
+        "1: drinking-bluff",
+        "3: tripeaks",
+    ]
+    resumed = cli("play", "tripeaks", "--resume", "g", typed=["draw"])
+    assert next(read_replays("g", 4)).moves == (28, 28)
+    for status, _, err in (listed, resumed):
+        assert status == 0 and err.startswith("notice: g, line 2: it is damaged or cut short")
+    assert "--list and --game N" in cli_error("replay", "g")
+
+
+def test_a_file_with_no_whole_game_is_refused(here):
+    (here / "g").write_text('{"format":"pyragym-replay","for')
+    status, _, err = cli("play", "tripeaks", "--resume", "g")
+    assert status == 2 and "holds no whole game" in err
