@@ -52,6 +52,8 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def check_output(name: str | Path, *suffixes: str) -> Path:
     """A path to write to, checked before the work. Only a file of its own kind is ever replaced."""
+    if str(name) == "-":
+        raise UserError("this cannot go to standard output, so name a file in place of -")
     path = Path(name).resolve() if Path(name).is_symlink() else Path(name)
     is_special = path.exists() and not path.is_file()  # such as a folder, or /dev/null
     if is_special or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):

@@ -14,10 +14,9 @@ from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.policy import AgentFailure, Policy, name_of
-from pyragym.envs.text_files import check_output, write_atomically
 from pyragym.eval import statistics
 from pyragym.eval.matches import Deals, chunks
-from pyragym.eval.records import DealTable, Recorder, summary_csv
+from pyragym.eval.records import DealTable, Recorder, check_csv_file, summary_rows, write_csv
 from pyragym.eval.scorecards import Counts, Outcome, add_counts, describe_counts, play_every_seat
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.table import format_evaluation
@@ -41,9 +40,9 @@ class Evaluation(dict[str, Any]):
         return format_evaluation(self)
 
     def to_csv(self, file: str | Path) -> None:
-        """Write a row for each agent."""
-        text = summary_csv(self, make_game(self["game"], **self["options"]))
-        write_atomically(check_output(file, ".csv"), text.encode())
+        """Write a row for each agent, to standard output if `file` is "-"."""
+        game = make_game(self["game"], **self["options"])
+        write_csv(check_csv_file(file), summary_rows(self, game))
 
 
 @dataclass

@@ -11,15 +11,27 @@ import numpy as np
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.replays import Replay, append_replays, check_replay_file
-from pyragym.envs.text_files import check_output, printable
+from pyragym.envs.text_files import check_output, printable, write_atomically
 from pyragym.eval.matches import Deals
 from pyragym.eval.scorecards import Outcome, seat_order
 
 
-def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+def check_csv_file(name: str | Path) -> Path | None:
+    """None for "-", which is standard output."""
+    return None if str(name) == "-" else check_output(name, ".csv")
+
+
+def write_csv(path: Path | None, rows: Iterable[Sequence[Any]], append: bool = False) -> None:
     out = io.StringIO()
-    csv.writer(out).writerows([_as_text(cell) for cell in row] for row in rows)
-    return out.getvalue()
+    writer = csv.writer(out, lineterminator="\n" if path is None else "\r\n")
+    writer.writerows([_as_text(cell) for cell in row] for row in rows)
+    if path is None:
+        print(out.getvalue(), end="", flush=True)
+    elif append:
+        with path.open("ab") as file:
+            file.write(out.getvalue().encode())
+    else:
+        write_atomically(path, out.getvalue().encode())
 
 
 def _as_text(cell: Any) -> Any:
@@ -30,7 +42,7 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell
 
 
-def summary_csv(result: Mapping[str, Any], game: Game) -> str:
+def summary_rows(result: Mapping[str, Any], game: Game) -> list[list[Any]]:
     """A row an agent. Titles, and rates by row, each get a column."""
     rows = []
     for agent in result["agents"]:
@@ -42,20 +54,19 @@ def summary_csv(result: Mapping[str, Any], game: Game) -> str:
             row |= value if isinstance(value, dict) else {key: value}
         rows.append(row)
     columns = list(dict.fromkeys(["agent", *(key for row in rows for key in row)]))
-    return csv_text([columns, *([row.get(column) for column in columns] for row in rows)])
+    return [columns, *([row.get(column) for column in columns] for row in rows)]
 
 
 class DealTable:
     """A row a deal, with each agent's payoff."""
 
     def __init__(self, name: str | Path, agents: Sequence[str]) -> None:
-        self.path, self._header = check_output(name, ".csv"), [["deal", *agents]]
+        self.path, self._header = check_csv_file(name), [["deal", *agents]]
 
     def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
         payoffs = (outcome.payoffs.tolist() for outcome in outcomes)
         rows = [*self._header, *zip(map(int, deals), *payoffs, strict=True)]
-        with self.path.open("w" if self._header else "a", encoding="utf-8", newline="") as file:
-            file.write(csv_text(rows))
+        write_csv(self.path, rows, append=not self._header)
         self._header = []
 
 

@@ -39,7 +39,9 @@ def command(
     only_differing: Annotated[
         bool, Option("--only-differing", help="Record only deals on which the results differ.")
     ] = False,
-    csv: Annotated[str | None, Option(metavar="FILE", help="Also write a row an agent.")] = None,
+    csv: Annotated[
+        str | None, Option(metavar="FILE", help="Also write a row an agent; - prints only that.")
+    ] = None,
     per_deal: Annotated[
         bool, Option("--per-deal", help="With --csv, write a row a deal instead.")
     ] = False,
@@ -53,13 +55,15 @@ def command(
     from pyragym import eval as evaluation
     from pyragym.envs.errors import UserError
     from pyragym.envs.games import parse_game
-    from pyragym.envs.text_files import check_output
+    from pyragym.eval.records import check_csv_file
 
     chosen = parse_game(game, rule or [])
-    if csv is not None:
-        if check_output(csv, ".csv").resolve() == Path(record or ".").resolve():
-            raise UserError("--csv and --record name the same file; give each its own")
-    elif per_deal:
+    csv_file = None if csv is None else check_csv_file(csv)
+    if csv_file and record and csv_file.resolve() == Path(record).resolve():
+        raise UserError("--csv and --record name the same file; give each its own")
+    if csv == "-" and as_json:
+        raise UserError("--csv - and --json would both print; drop one, or name a CSV file")
+    if per_deal and csv is None:
         raise UserError("--per-deal needs --csv FILE")
     with progress_bar(f"evaluating on {chosen}") as report:
         result = (evaluation.round_robin if round_robin else evaluation.evaluate)(
@@ -77,6 +81,7 @@ def command(
             ray=ray,
             progress=lambda done, total: report(done / total, f"{done:,} deals"),
         )
-    print_result(result, as_json)
+    if csv != "-":
+        print_result(result, as_json)
     if csv is not None and not per_deal:
         result.to_csv(csv)

@@ -11,6 +11,7 @@ from PIL import Image
 import pyragym
 from pyragym.agents import BatchPolicy
 from pyragym.envs.replays import read_replays
+from pyragym.eval import matches
 from support.cli import CASES, cli, cli_error, cli_json
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -104,6 +105,8 @@ def test_a_damaged_replay_names_its_line_and_spoils_no_other(change, message, he
         "--csv notes",
         "--csv no/a.csv",
         "--record .",
+        "--record -",
+        "--csv - --json",
         "--per-deal",
         "--only-differing",
     ],
@@ -132,3 +135,15 @@ def test_a_file_with_no_whole_game_is_refused(here):
     (here / "g").write_text('{"format":"pyragym-replay","for')
     status, _, err = cli("play", "tripeaks", "--resume", "g")
     assert status == 2 and "holds no whole game" in err
+
+
+@pytest.mark.parametrize("flags", [(), ("--per-deal",)])
+def test_csv_can_go_to_standard_output(flags, here, monkeypatch):
+    monkeypatch.setattr(matches, "CHUNK", 2)
+    command = ("eval", "tripeaks", "greedy", "--deals", 5, *flags, "--csv")
+    printed = list(csv.DictReader(cli(*command, "-").out.splitlines()))
+    assert not list(here.iterdir())
+    cli(*command, "a.csv")
+    untimed = {"seconds_per_game": ""}
+    assert [row | untimed for row in printed] == [row | untimed for row in rows_of("a.csv")]
+    assert len(printed) == (5 if flags else 1)
