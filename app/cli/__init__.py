@@ -1,5 +1,7 @@
 """The `pyragym` command. Each command imports its machinery only when it runs."""
 
+import io
+import os
 import sys
 import warnings
 
@@ -48,6 +50,8 @@ def run(arguments: list[str]) -> int:
     if arguments == ["--version"]:
         print(f"pyragym {pyragym.__version__}")
         return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit its encoding
     try:
         with warnings.catch_warnings():
             warnings.showwarning = show_warning
@@ -66,4 +70,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:  # or Python would try again as it exits, and print a traceback
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -81,7 +81,9 @@ def command(
             ray=ray,
             progress=lambda done, total: report(done / total, f"{done:,} deals"),
         )
-    if csv != "-":
-        print_result(result, as_json)
-    if csv is not None and not per_deal:
-        result.to_csv(csv)
+    try:
+        if csv is not None and not per_deal:
+            result.to_csv(csv)
+    finally:  # either can fail, as on a full disk or a closed pipe, without costing the other
+        if csv != "-":
+            print_result(result, as_json)

@@ -5,7 +5,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,14 @@ _SECONDS_BETWEEN_LINES = 15
 
 
 def print_result(result: Any, as_json: bool) -> None:
-    print(json.dumps(result, indent=2, allow_nan=False) if as_json else result)
+    print(json.dumps(result, indent=2, allow_nan=False) if as_json else result, flush=True)
 
 
 def tell(message: str) -> None:
     from pyragym.envs.text_files import printable
 
-    print(printable(message), file=sys.stderr, flush=True)
+    with suppress(OSError):  # nobody is reading, which is no reason to stop the work
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def complain(message: str, status: int) -> int:

@@ -30,12 +30,13 @@ def command(
     seat = replay.seat if seat is None else whole_number("seat", seat, 0, replay.game.players - 1)
     if others:
         tell(f"This is game 1 of {others + 1:,}. See the others with --list and --game N.")
-    console.say(viewer.summary(replay))
     scenes = viewer.scenes_of(replay, seat, spectator)
     if out is None:
+        console.say(viewer.summary(replay))
         viewer.step_through(scenes)
     else:
         from pyragym.envs.drawing.pictures import gif_bytes
 
         write_atomically(out, gif_bytes(scenes))
+        console.say(viewer.summary(replay))
         tell(f"Wrote {len(scenes)} frames to {out}")

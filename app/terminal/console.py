@@ -24,9 +24,8 @@ class Quit(Exception):
 
 
 def say(text: str = "") -> None:
-    encoding = sys.stdout.encoding or "utf-8"
     for line in text.split("\n"):
-        print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        print(printable(line), flush=True)
 
 
 def show(scene: Scene) -> None:
@@ -48,9 +47,8 @@ def reopen_keyboard() -> None:
 
 
 def ask(prompt: str) -> str:
-    encoding = sys.stdout.encoding or "utf-8"
     try:
-        answer = input(f"{printable(prompt)} ".encode(encoding, "replace").decode(encoding)).strip()
+        answer = input(f"{printable(prompt)} ").strip()
     except EOFError:
         raise Quit from None
     except UnicodeError:
