@@ -1,5 +1,6 @@
 import logging
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -19,3 +20,11 @@ def here(tmp_path, monkeypatch):
     """An empty working folder."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def not_under_nohup():
+    """For tests of SIGHUP, which this process and its children would otherwise ignore."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)

@@ -1,7 +1,5 @@
 """The training loop: updates, validation, metrics and checkpoints."""
 
-import signal
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +9,7 @@ from typing import Any
 from pyragym.agents.network import Network
 from pyragym.agents.weights import save_network
 from pyragym.envs.errors import UserError
+from pyragym.envs.signals import HANGUP, on_stop_signal
 from pyragym.train import checkpoint
 from pyragym.train.budget import Budget
 from pyragym.train.course import Course
@@ -125,18 +124,13 @@ class Loop:
 
 @contextmanager
 def _interrupts_deferred() -> Iterator[Callable[[], bool]]:
-    """Ctrl-C and SIGTERM wait for the end of an update, when all is in step. A second does not."""
+    """A signal to stop waits for the end of an update, when all is in step. A second does not."""
     received: list[int] = []
 
-    def note(number: int, _frame: Any) -> None:
-        if received:
+    def note(number: int) -> None:
+        if received and number != HANGUP:  # both a terminal and its shell send that one
             raise KeyboardInterrupt("the last checkpoint is intact; add --resume to go on")
         received.append(number)
 
-    is_main = threading.current_thread() is threading.main_thread()
-    before = {n: signal.signal(n, note) for n in (signal.SIGINT, signal.SIGTERM) if is_main}
-    try:
+    with on_stop_signal(note):
         yield lambda: bool(received)
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

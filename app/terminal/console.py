@@ -1,16 +1,15 @@
 """Asking and showing. Every way of leaving becomes one exception, so that callers can save."""
 
 import contextlib
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from pyragym.envs.drawing.boxes import for_stream
 from pyragym.envs.drawing.scene import Scene
 from pyragym.envs.errors import UserError
+from pyragym.envs.signals import interruptible
 from pyragym.envs.text_files import printable
 
 LONGEST_ANSWER = 1000
@@ -85,19 +84,10 @@ def choose(prompt: str, *choices: str) -> str:
     return choice
 
 
-@contextlib.contextmanager
-def until_they_leave() -> Iterator[None]:
-    """Ends quietly on "quit", the end of input, Ctrl-C, a closed terminal or SIGTERM."""
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [
-        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-    ]
-    before = {n: signal.signal(n, signal.default_int_handler) for n in numbers if is_main}
+def until_they_leave(talk: Callable[[], None], save: Callable[[], None] = lambda: None) -> None:
+    """Talk until "quit", the end of input, Ctrl-C, SIGTERM or a closed terminal. Then save."""
     try:
-        yield
+        interruptible(talk, save)
     except (Quit, KeyboardInterrupt):
         with contextlib.suppress(OSError):
             say()
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -17,19 +17,22 @@ _UNDO = ("undo", "u")
 def follow(start: Position, advise: Callable[[Position], Advice]) -> None:
     history = [(start, advise(start))]
     console.say(str(history[0][1]))
-    with console.until_they_leave():
-        while True:
-            position, advice = history[-1]
-            prompt = (
-                "Your move (Enter for #1), undo or quit:" if advice["moves"] else "undo or quit:"
-            )
-            read = functools.partial(_read_move, position, advice, can_undo=len(history) > 1)
-            action = console.ask_until(prompt, read)
-            if action is None:
-                history.pop()
-            elif after := _name_new_cards(position, position.after(action)):
-                history.append((after, advise(after)))
-            console.say(f"\n{history[-1][0]}\n\n{history[-1][1].ranking()}")
+    console.until_they_leave(lambda: _take_moves(history, advise))
+
+
+def _take_moves(
+    history: list[tuple[Position, Advice]], advise: Callable[[Position], Advice]
+) -> None:
+    while True:
+        position, advice = history[-1]
+        prompt = "Your move (Enter for #1), undo or quit:" if advice["moves"] else "undo or quit:"
+        read = functools.partial(_read_move, position, advice, can_undo=len(history) > 1)
+        action = console.ask_until(prompt, read)
+        if action is None:
+            history.pop()
+        elif after := _name_new_cards(position, position.after(action)):
+            history.append((after, advise(after)))
+        console.say(f"\n{history[-1][0]}\n\n{history[-1][1].ranking()}")
 
 
 def _read_move(position: Position, advice: Advice, answer: str, can_undo: bool) -> int | None:

@@ -47,13 +47,14 @@ class Sitting:
 
     def play(self, one_game: Callable[[], None]) -> None:
         """`one_game` returns to have another dealt."""
-        with console.until_they_leave():
+
+        def play_on() -> None:
             while True:
-                try:
-                    one_game()
-                finally:
-                    self.save()
+                one_game()
+                self.save()
                 self.deal()
+
+        console.until_they_leave(play_on, self.save)
         if self._saved:
             unfinished = f" To go on, add --resume {self._file}" * (self._saved.payoffs is None)
             console.say(f"Saved in {self._file}.{unfinished}")

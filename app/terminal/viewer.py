@@ -71,7 +71,10 @@ def step_through(scenes: list[Scene]) -> None:
             return int(answer)
         raise UserError(f"press Enter, or type back, a move from 0 to {last}, or quit")
 
-    with console.until_they_leave():
+    def page() -> None:
+        nonlocal number
         while number <= last:
             console.show(scenes[number])
             number = console.ask_until("Enter, back, a move's number or quit:", read)
+
+    console.until_they_leave(page)

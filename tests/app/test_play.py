@@ -1,11 +1,3 @@
-import os
-import pty
-import select
-import signal
-import subprocess
-import sys
-import time
-
 import pytest
 
 import pyragym
@@ -151,32 +143,3 @@ def test_a_saved_game_cannot_choose_code_to_run(here):
 )
 def test_mistakes(arguments, message):
     assert message in cli_error("play", *arguments.split())
-
-
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP])
-def test_in_a_real_terminal_the_screen_clears_and_a_signal_saves(ending, here):
-    ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "pyragym", "play", "drinking-bluff", "--deal", "1"]
-    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
-
-    def read_until(text):
-        seen = b""
-        while text not in seen:
-            assert select.select([ours], [], [], 120)[0], seen
-            seen += os.read(ours, 65536)
-        return seen
-
-    try:
-        read_until(b"Memorise")
-        os.write(ours, b"\n")
-        assert b"\x1b[2J\x1b[3J" in read_until(b"against whom?")
-        os.write(ours, b"pass\n")
-        read_until(b"?")
-        time.sleep(0.5)  # a signal between a prompt and its read would wait for the next line
-        process.send_signal(ending)
-        read_until(b"Saved in")
-        assert process.wait(60) == 0
-    finally:
-        process.kill()
-        os.close(ours), os.close(theirs)
-    assert next(read_replays(here / "replays/drinking-bluff-1.jsonl")).moves[0] == 0

@@ -52,7 +52,8 @@ def test_twenty_kills_lose_nothing(here):
     assert contents("run") == contents("unbroken")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.usefixtures("not_under_nohup")
 def test_a_signal_waits_for_the_update_and_saves(number):
     steps, before = [], signal.getsignal(number)
 
@@ -65,6 +66,13 @@ def test_a_signal_waits_for_the_update_and_saves(number):
         tiny_run("run", progress=progress)
     assert [load_checkpoint(Path("run"))["learner"]["steps"]] == steps
     assert signal.getsignal(number) is before
+
+
+@pytest.mark.usefixtures("not_under_nohup")
+def test_under_nohup_a_closed_terminal_stops_nothing():
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    run = tiny_run("run", progress=lambda _share, _status: signal.raise_signal(signal.SIGHUP))
+    assert run.steps == 4096
 
 
 def test_checkpoints_come_by_the_clock(monkeypatch):
