@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from pyragym.envs.drawing.boxes import for_stream
+from pyragym.envs.drawing.boxes import for_stream, wrapped
 from pyragym.envs.drawing.scene import Scene
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import interruptible
@@ -24,7 +24,7 @@ class Quit(Exception):
 
 def say(text: str = "") -> None:
     for line in text.split("\n"):
-        print(printable(line), flush=True)
+        print(wrapped(printable(line), sys.stdout), flush=True)
 
 
 def show(scene: Scene) -> None:

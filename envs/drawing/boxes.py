@@ -1,7 +1,10 @@
 """A scene as text, with boxed cards."""
 
+import dataclasses
 import itertools
 import os
+import shutil
+import textwrap
 from typing import TextIO
 
 from pyragym.envs.cards import UNSEEN
@@ -30,11 +33,20 @@ def draw_text(scene: Scene, colour: bool = False) -> str:
 
 def for_stream(scene: Scene, stream: TextIO) -> str:
     """In colour on a terminal, and in plain letters where the stream cannot take the signs."""
+    scene = dataclasses.replace(scene, notes=[wrapped(note, stream) for note in scene.notes])
     text = draw_text(scene, colour=stream.isatty() and not os.environ.get("NO_COLOR"))
     encoding = stream.encoding or "utf-8"
     if not encoding.lower().startswith("utf"):
         text = text.translate(_TO_ASCII).encode(encoding, "backslashreplace").decode(encoding)
     return text
+
+
+def wrapped(line: str, stream: TextIO) -> str:
+    """Broken between words, where a terminal would break it anywhere. A pipe gets it whole."""
+    width = shutil.get_terminal_size().columns
+    if len(line) <= width or not stream.isatty():
+        return line
+    return textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False)
 
 
 def _card(sprite: Sprite) -> tuple[list[str], str]:

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import os
 import pty
+import re
 import select
 import signal
 import subprocess
@@ -15,6 +16,7 @@ import pytest
 
 from pyragym.envs.replays import read_replays
 from pyragym.envs.signals import interruptible
+from support.cli import cli
 
 pytestmark = pytest.mark.usefixtures("here", "not_under_nohup")
 
@@ -68,6 +70,18 @@ def test_the_screen_clears_and_a_signal_saves(ending):
         terminal.read_until(b"Saved in")
         assert terminal.process.wait(60) == 0
     assert next(read_replays("replays/drinking-bluff-1.jsonl")).moves[0] == 0
+
+
+def test_the_final_reveal_breaks_its_lines_between_words():
+    agents = [part for name in ("liar", "caller") * 2 for part in ("--player", f"agent:{name}")]
+    command = ("play", "drinking-bluff", "--deal", "1", "--seed", "0", "--rule", "unit=points")
+    with contextlib.closing(Terminal(*command, *agents)) as terminal:
+        shown = terminal.read_until(b"Play again?").decode()
+    lines = re.sub(r"\x1b\[[0-9;]*m", "", shown).splitlines()
+    piped = cli(*command, *agents).out
+    too_long = [line for line in piped.splitlines() if len(line) > 80]
+    assert too_long and max(map(len, lines)) <= 80
+    assert all(" ".join(line.split()) in " ".join(shown.split()) for line in too_long)
 
 
 @pytest.mark.parametrize("attempt", range(4))  # the end of input and the signal race each other
