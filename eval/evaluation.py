@@ -15,7 +15,7 @@ from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.policy import AgentFailure, Policy, name_of
 from pyragym.eval import statistics
-from pyragym.eval.matches import Deals, chunks
+from pyragym.eval.matches import Deals, chunks_for
 from pyragym.eval.records import DealTable, Recorder, check_csv_file, summary_rows, write_csv
 from pyragym.eval.scorecards import Counts, Outcome, add_counts, describe_counts, play_every_seat
 from pyragym.eval.statistics import Estimate, Moments
@@ -25,8 +25,7 @@ from pyragym.seeds import SUITES
 
 # At a win rate of 1%, Pyramid's count gives an interval of about 0.04 points either way.
 DEFAULT_DEALS = {"pyramid": 300_000, "tripeaks": 100_000, "drinking": 100_000}
-# With `search` or `clairvoyant`, which take milliseconds a game: in all, and at a time.
-SOLVER_DEALS, SOLVER_CHUNK = 5000, 128
+SOLVER_DEALS = 5000  # with `search` or `clairvoyant`, which take milliseconds a game
 # From this many deals on, processes repay their start: for those two, for Python, and for the rest.
 _LARGE_IF_SLOW, _LARGE_IN_PYTHON, _LARGE = 4000, 16_000, 20_000_000
 
@@ -135,7 +134,7 @@ def evaluate(
         if getattr(player, "thread_safe", False):  # one of ours: keep compiling out of its time
             play_every_seat(game, player, [player] * len(opponents), numbers[:4], seed)
     tallies = [_Tally() for _ in players]
-    for chunk, outcomes in pool.map(chunks(numbers, SOLVER_CHUNK if is_slow else None), play):
+    for chunk, outcomes in pool.map(chunks_for(players + opponents, numbers), play):
         for tally, outcome in zip(tallies, outcomes, strict=True):
             tally.payoffs.add(outcome.payoffs)
             tally.differences.add(outcome.payoffs - outcomes[baseline_index].payoffs)

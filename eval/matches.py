@@ -1,11 +1,13 @@
 """Playing agents through a range of deals."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.agents.heuristic import Heuristic
+from pyragym.agents.plans import SolvingAgent
 from pyragym.envs.games import Game
 from pyragym.envs.jit import Array, States
 from pyragym.envs.policy import Policy
@@ -13,6 +15,7 @@ from pyragym.envs.seating import Seating, first_indices, seat_keys
 from pyragym.envs.streams import draw, keys_from_seed
 
 CHUNK = 4096  # deals played together; no result depends on it
+SLOW_CHUNK = 128  # with an agent that takes milliseconds a game, so that progress shows
 
 Deals = range | Array
 
@@ -67,3 +70,8 @@ def deal_keys(game: Game, deals: Array, seed: int) -> Array:
 def chunks(deals: Deals, size: int | None = None) -> Iterator[Deals]:
     size = size or CHUNK
     return (deals[start : start + size] for start in range(0, len(deals), size))
+
+
+def chunks_for(agents: Sequence[Policy], deals: Deals) -> Iterator[Deals]:
+    is_slow = any(isinstance(agent, SolvingAgent | Heuristic) for agent in agents)
+    return chunks(deals, min(SLOW_CHUNK, CHUNK) if is_slow else CHUNK)

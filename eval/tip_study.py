@@ -12,7 +12,7 @@ from pyragym.envs.policy import Policy, name_of
 from pyragym.eval import statistics
 from pyragym.eval.adherence import measure_adherence
 from pyragym.eval.evaluation import Progress, count_workers, suite_deals
-from pyragym.eval.matches import Deals, chunks
+from pyragym.eval.matches import Deals, chunks_for
 from pyragym.eval.scorecards import play_every_seat
 from pyragym.eval.statistics import Moments
 from pyragym.eval.task_map import map_in_order
@@ -71,7 +71,8 @@ def study_tips(
         }
 
     gains = [Moments() for _ in comparisons]
-    for payoffs in map_in_order(play, chunks(numbers), count_workers(workers, opponents)):
+    threads = count_workers(workers, opponents)
+    for payoffs in map_in_order(play, chunks_for(opponents, numbers), threads):
         for comparison, gain in zip(comparisons, gains, strict=True):
             gain.add(payoffs[comparison.first] - payoffs[comparison.second])
         if progress:

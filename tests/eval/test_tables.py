@@ -80,3 +80,14 @@ def test_mistakes(command, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert message in cli_error(*command.split())
     assert not list(tmp_path.iterdir())
+
+
+def test_a_round_robin_with_a_slow_agent_reports_progress_within_each_table():
+    def first_move(view, _rng):
+        return view.moves[0]
+
+    reports = []
+    agents, progress = [first_move, "odds"], lambda done, total: reports.append(done / total)
+    pyragym.eval.round_robin("drinking-small", agents, 600, progress=progress)
+    assert min(np.diff([0, *reports])) > 0 and max(np.diff([0, *reports])) < 0.1
+    assert reports[-1] == 1
