@@ -1,7 +1,6 @@
 """An agent's games as a Minari dataset."""
 
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -13,6 +12,7 @@ from pyragym.envs.encoding import Encoding
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.policy import name_of
+from pyragym.eval.dataset_folder import new_dataset
 from pyragym.eval.evaluation import Progress, suite_deals
 from pyragym.eval.matches import GameLog, chunks
 from pyragym.eval.scorecards import play_every_seat
@@ -43,35 +43,28 @@ def export_dataset(
     minari, game = import_extra("minari", "minari"), make_game(game, **(rules or {}))
     if not _DATASET_ID.fullmatch(dataset_id):
         raise UserError(f"a dataset is named like pyragym/tripeaks-tips-v0, not {dataset_id!r}")
-    if minari.storage.get_dataset_path(dataset_id).exists():
-        raise UserError(f"the dataset {dataset_id} exists already; give it a higher version")
     numbers = TRAINING[: whole_number("deals", deals, 1, 10**9)]
     numbers = numbers if suite == "training" else suite_deals(game, suite, deals)  # type: ignore[assignment]
     player, opponents = make_agent(agent, game), make_opponents(against, game)
-    encoding, seed, dataset = game.encoding(observation), whole_number("seed", seed, 0), None
-    for index, chunk in enumerate(chunks(numbers, _CHUNK)):
-        logs = play_every_seat(game, player, opponents, chunk, seed, keep_moves=True).logs
-        episodes = [
-            minari.data_collector.EpisodeBuffer(options={"deal": int(deal)}, **episode)
-            for row, deal in enumerate(chunk)
-            for episode in _episodes(game, encoding, int(deal), row, logs)
-        ]
-        if dataset is not None:
+    encoding, seed = game.encoding(observation), whole_number("seed", seed, 0)
+    with new_dataset(
+        dataset_id,
+        observation_space=encoding.space(),
+        action_space=game.action_space(),
+        algorithm_name=name_of(player),
+        description=f"{name_of(player)} playing {game}, on {suite} deals.",
+    ) as dataset:
+        for index, chunk in enumerate(chunks(numbers, _CHUNK)):
+            logs = play_every_seat(game, player, opponents, chunk, seed, keep_moves=True).logs
+            episodes = [
+                minari.data_collector.EpisodeBuffer(options={"deal": int(deal)}, **episode)
+                for row, deal in enumerate(chunk)
+                for episode in _episodes(game, encoding, int(deal), row, logs)
+            ]
             dataset.update_dataset_from_buffer(episodes)
-        else:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", UserWarning)  # about an author and such, left blank
-                dataset = minari.create_dataset_from_buffers(
-                    dataset_id,
-                    episodes,
-                    observation_space=encoding.space(),
-                    action_space=game.action_space(),
-                    algorithm_name=name_of(player),
-                    description=f"{name_of(player)} playing {game}, on {suite} deals.",
-                )
-        if progress:
-            progress(index * _CHUNK + len(chunk), len(numbers))
-    return dataset
+            if progress:
+                progress(index * _CHUNK + len(chunk), len(numbers))
+    return minari.load_dataset(dataset_id)
 
 
 def _episodes(

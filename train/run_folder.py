@@ -14,21 +14,15 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from pyragym.agents.weights import write_json
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.locks import LOCK_FILE, FolderInUse, locked
 from pyragym.envs.text_files import read_text, write_atomically
 
 FORMAT_VERSION = 1
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
-_LOCK = ".lock"
 _MOST_BYTES = 16 * 2**20  # of a config or of metrics
-
-
-class _InUse(UserError):
-    pass
 
 
 def command_line() -> str:
@@ -40,24 +34,7 @@ def is_blank(folder: Path) -> bool:
     """Missing or empty, apart from what a run that was killed at once can leave."""
     if not folder.is_dir():
         return not folder.exists()
-    return all(path.name == _LOCK or path.suffix == ".partial" for path in folder.iterdir())
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system drops this lock when its process dies, so none is ever stale."""
-    lock = filelock.FileLock(folder / _LOCK, timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except filelock.Timeout:
-        raise _InUse(f"{folder} is in use by another process; wait, or name another") from None
-    except OSError as error:
-        raise UserError(f"cannot write to the folder {folder}: {error.strerror}") from error
-    try:
-        yield
-    finally:
-        lock.release()
+    return all(path.name == LOCK_FILE or path.suffix == ".partial" for path in folder.iterdir())
 
 
 @contextmanager
@@ -69,7 +46,7 @@ def claim_folder(out: str | Path | None, preset: str, resume: bool) -> Iterator[
             if resume or is_blank(folder):
                 try:
                     stack.enter_context(locked(folder))
-                except _InUse:
+                except FolderInUse:
                     if out is None:  # another run took this number a moment ago
                         continue
                     raise

@@ -10,12 +10,12 @@ from typing import Any
 
 from pyragym.agents.weights import write_json
 from pyragym.envs.errors import UserError
+from pyragym.envs.locks import locked
 from pyragym.envs.text_files import label_of, read_text, write_atomically
 from pyragym.eval import evaluate
 from pyragym.eval.across_seeds import SweepSummary, summarise_sweep
 from pyragym.eval.evaluation import count_workers
 from pyragym.eval.task_map import Processes, RayCluster, WorkerDied
-from pyragym.train.run_folder import locked
 from pyragym.train.sweep_file import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1

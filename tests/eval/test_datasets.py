@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import minari
 import numpy as np
 import pytest
@@ -42,3 +45,39 @@ def test_at_a_table_an_episode_is_one_seats_game():
     assert np.mean([episode.rewards.sum() for episode in dataset]) == pytest.approx(mean)
     for episode in dataset:
         assert episode.infos["action_mask"][np.arange(len(episode)), episode.actions].all()
+
+
+def test_an_export_that_is_stopped_leaves_nothing_in_the_way(tmp_path):
+    def stop(done, _total):
+        assert minari.list_local_datasets() == {}
+        if done > 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        pyragym.export_dataset("tripeaks", "tips", "our/own/set-v0", 10, progress=stop)
+    assert minari.list_local_datasets() == {} and not list(tmp_path.rglob("*.hdf5"))
+    assert pyragym.export_dataset("tripeaks", "tips", "our/own/set-v0", 10).total_episodes == 10
+    assert list(minari.list_local_datasets()) == ["our/own/set-v0"]
+    assert minari.namespace.list_local_namespaces() == ["our", "our/own"]
+
+
+def test_nor_does_one_that_is_killed(tmp_path):
+    code = (
+        "import os, pyragym\n"
+        "pyragym.export_dataset('tripeaks', 'tips', 'set-v0', 9, progress=lambda *_: os._exit(7))"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 7
+    assert minari.list_local_datasets() == {}
+    assert pyragym.export_dataset("tripeaks", "tips", "set-v0", 5).total_episodes == 5
+    assert len(list(tmp_path.rglob("*.hdf5"))) == 1
+
+
+def test_two_exports_cannot_write_one_dataset():
+    def intrude(_done, _total):
+        with pytest.raises(pyragym.UserError, match="in use"):
+            pyragym.export_dataset("pyramid", "tips", "set-v0", 2)
+
+    assert (
+        pyragym.export_dataset("tripeaks", "tips", "set-v0", 5, progress=intrude).total_episodes
+        == 5
+    )
