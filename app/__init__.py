@@ -46,6 +46,7 @@ _HOMES = {
     "study_tips": "eval.tip_study",
 }
 __all__ = list(_HOMES)
+_MODULES = ("agents", "envs", "eval", "factories", "seeds", "train")
 
 ENV_IDS = {
     "pyramid": "pyragym/Pyramid-v0",
@@ -63,10 +64,12 @@ for _family, _env_id in ENV_IDS.items():
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return importlib.import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+    return sorted({*globals(), *_HOMES, *_MODULES})

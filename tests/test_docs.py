@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -64,3 +66,18 @@ def test_each_games_tables_match_its_code(family):
         fields = [field for field in encoding.fields if not re.match(r"seat[1-7]", field.name)]
         documented = [(row[0], int(row[column])) for row in rows if row[column]]
         assert documented == [(field.name, field.size) for field in fields]
+
+
+def test_every_dotted_name_works_after_a_plain_import():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    names = {*re.findall(r"`(pyragym(?:\.\w+)+)[`(]", text), "pyragym.train.settings.Settings"}
+    assert len(names) > 15
+    # Each in a fork of its own, since one name can import what another needs.
+    code = (
+        "import os, sys, pyragym\n"
+        "for name in sys.argv[1:]:\n"
+        "    if os.fork() == 0:\n"
+        "        eval(name), os._exit(0)\n"
+        "    assert os.wait()[1] == 0, name"
+    )
+    subprocess.run([sys.executable, "-c", code, *sorted(names)], check=True)
