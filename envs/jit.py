@@ -11,7 +11,11 @@ from numba.core import event
 from numba.extending import overload
 from numpy.typing import NDArray
 
+from pyragym.envs.errors import UserError
 from pyragym.envs.jit_cache import cache_on_disk, uniquely_named
+
+if numba.config.DISABLE_JIT:
+    raise UserError("pyragym's rules run only when compiled; unset NUMBA_DISABLE_JIT")
 
 State: TypeAlias = Any  # one record of a game's STATE dtype, whose fields are attributes
 States: TypeAlias = NDArray[Any]

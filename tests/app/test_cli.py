@@ -101,3 +101,11 @@ def test_nothing_is_suggested_where_nothing_is_close(command, here):
     (here / "some/folder").mkdir(parents=True)
     (here / "some/folder/other.py").touch()
     assert "did you mean" not in cli_error(*command.split())
+
+
+def test_with_the_compiler_switched_off_there_is_one_line(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    command = [sys.executable, "-m", "pyragym", "eval", "tripeaks", "tips"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    (line,) = finished.stderr.splitlines()
+    assert finished.returncode == 2 and "unset NUMBA_DISABLE_JIT" in line
