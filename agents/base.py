@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.envs.games import Game
+from pyragym.envs.games import Game, make_game
 from pyragym.envs.intrinsics import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.jit import Array, Key, State, States, entry, inline
 from pyragym.envs.streams import below, draw, uniform
@@ -22,9 +22,9 @@ class Agent(ABC):
     thread_safe = False
     plays_only_its_preset = False  # most can also play their game under other options
 
-    def __init__(self, name: str, game: Game) -> None:
+    def __init__(self, name: str, game: str | Game) -> None:
         self.name = name
-        self.game = game
+        self.game = game if isinstance(game, Game) else make_game(game)
 
     @abstractmethod
     def act(self, views: States, keys: Array) -> Array: ...

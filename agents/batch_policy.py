@@ -10,7 +10,7 @@ from pyragym.agents.base import SamplingAgent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, Game
 from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import AgentFailure, check_answer
+from pyragym.envs.policy import AgentFailure, as_array, check_answer
 
 
 class BatchPolicy(SamplingAgent):
@@ -20,11 +20,15 @@ class BatchPolicy(SamplingAgent):
     """
 
     def __init__(
-        self, function: Callable[[Array, Array], Any], game: Game, name: str = "policy"
+        self, function: Callable[[Array, Array], Any], game: str | Game, name: str = "policy"
     ) -> None:
+        if not callable(function):
+            raise UserError(
+                f"a policy is a function of (observations, masks), not {function!r:.60}"
+            )
         super().__init__(name, game)
         self.function = function
-        self.encoding = game.encoding(getattr(function, "observation", "float"))
+        self.encoding = self.game.encoding(getattr(function, "observation", "float"))
 
     @classmethod
     def from_factory(cls, factory: Callable[..., Any], game: Game, name: str) -> "BatchPolicy":
@@ -54,7 +58,7 @@ class BatchPolicy(SamplingAgent):
                 f"{self.name} raised {error!r}, given {self.encoding.name} observations of shape "
                 f"{observations.shape} from {self.game}. Was it made for another game or encoding?"
             ) from error
-        answer = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+        answer = as_array(self.name, answer)
         if answer.ndim == 2 and answer.shape[1] != 1:
             return self._legal_probabilities(answer, masks)
         actions = check_answer(self.name, answer.reshape(-1), len(views), self.game)

@@ -21,11 +21,15 @@ class Heuristic(SamplingAgent):
     A move's name or action will do for the move, and a dict of moves and weights draws among them.
     """
 
-    def __init__(self, function: Callable[..., Any], game: Game, name: str | None = None) -> None:
+    def __init__(
+        self, function: Callable[..., Any], game: str | Game, name: str | None = None
+    ) -> None:
+        if not callable(function):
+            raise UserError(f"a heuristic is a function of (view, rng), not {function!r:.60}")
         super().__init__(name or getattr(function, "__name__", type(function).__name__), game)
         self.function = function
-        self.fallback = tips_agent(game)
-        self._readable = family_module(game.family, "readable").ReadableView
+        self.fallback = tips_agent(self.game)
+        self._readable = family_module(self.game.family, "readable").ReadableView
 
     def probabilities(self, views: States, keys: Array) -> Array:
         probabilities = action_chances(self.fallback, views, keys, self.game)

@@ -81,6 +81,8 @@ def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
     if isinstance(agent, os.PathLike):
         return _from_path(os.fspath(agent), game)
     if isinstance(agent, Agent):
+        if not hasattr(agent, "game"):
+            raise UserError(f"{type(agent).__name__} must call super().__init__(name, game)")
         if agent.plays_only_its_preset and game.preset != agent.game.preset:
             raise UserError(f"{agent.name} plays only {agent.game.preset}, not {game}")
         check_fit(agent.name, {"game": agent.game.preset, "options": agent.game.options}, game)

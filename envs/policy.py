@@ -44,9 +44,23 @@ def name_of(agent: Policy) -> str:
     return str(getattr(agent, "name", type(agent).__name__))
 
 
+def as_array(name: str, answer: Any) -> Array:
+    """An answer from any array library. NumPy has no bfloat16, so that becomes a wider float."""
+    if hasattr(answer, "detach"):  # torch
+        answer = answer.detach().cpu()
+        answer = answer.double() if answer.is_floating_point() else answer
+    try:
+        array = np.asarray(answer)
+    except (ValueError, TypeError) as error:
+        raise UserError(
+            f"{name} must return one array, not this {type(answer).__name__}"
+        ) from error
+    return array.astype(float) if array.dtype.name == "bfloat16" else array  # as from JAX
+
+
 def check_answer(name: str, answer: Any, count: int, game: Game) -> Array:
     """An agent's answer as `count` actions that are in range, legal or not."""
-    actions = np.asarray(answer)
+    actions = as_array(name, answer)
     if actions.shape != (count,) or actions.dtype.kind not in "iu":
         raise UserError(
             f"{name} must return {count} whole numbers, one a game, "
@@ -63,7 +77,7 @@ def check_answer(name: str, answer: Any, count: int, game: Game) -> Array:
 def action_chances(agent: Policy, views: States, keys: Array, game: Game) -> Array:
     """The agent's own probabilities if it states them, or else certainty on the action it takes."""
     if callable(stated := getattr(agent, "probabilities", None)):
-        return np.asarray(stated(views, keys))
+        return as_array(name_of(agent), stated(views, keys))
     actions = check_answer(name_of(agent), agent.act(views, keys), len(views), game)
     certain: Array = np.eye(game.action_count)[actions]
     return certain

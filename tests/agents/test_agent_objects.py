@@ -4,9 +4,10 @@ import threading
 
 import numpy as np
 import pytest
+import torch
 
 import pyragym
-from pyragym.agents import Agent
+from pyragym.agents import Agent, BatchPolicy, Heuristic
 from pyragym.agents.registry import named_agents
 from pyragym.envs.games import PRESETS
 from pyragym.eval import evaluation, matches
@@ -16,7 +17,7 @@ from support.games import any_legal_each
 
 class Dice(Agent):
     def __init__(self, game, name="dice", **attributes):
-        super().__init__(name, pyragym.make_game(game))
+        super().__init__(name, game)
         self.rng, self.threads = np.random.default_rng(0), set()
         vars(self).update(attributes)
 
@@ -65,3 +66,46 @@ def test_an_agent_may_be_called_cfr():
 def test_an_attributes_name_does_not_change_how_an_agent_is_analysed(name):
     plain, named = First("drinking-small"), First("drinking-small", **{name: [0.5, 0.5]})
     assert exploitability(named) == exploitability(plain)
+
+
+def test_a_game_may_be_given_by_its_name():
+    class Plain(Agent):
+        act = First.act
+
+    agents = [
+        BatchPolicy(lambda _, masks: masks.argmax(axis=1), "tripeaks"),
+        Heuristic(lambda view, _: view.moves[0], "tripeaks"),
+        Plain("plain", "tripeaks"),
+    ]
+    rows = pyragym.evaluate("tripeaks", agents, 20)["agents"]
+    assert len({row["cards_left"] for row in rows}) == 1
+
+
+class Unready(First):
+    def __init__(self):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: BatchPolicy(print, "tripeak"), "did you mean 'tripeaks'"),
+        (lambda: BatchPolicy("tripeaks", print), "a function of"),
+        (lambda: Heuristic("tips", "tripeaks"), "a function of"),
+        (Unready, "must call super"),
+        (lambda: BatchPolicy(lambda _, masks: (masks.argmax(1), None), "tripeaks"), "this tuple"),
+    ],
+)
+def test_a_mistake_in_making_an_agent_gets_a_clear_error(make, message):
+    with pytest.raises(pyragym.UserError, match=message):
+        pyragym.evaluate("tripeaks", make(), 5)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16, torch.int8])
+def test_probabilities_may_be_a_tensor_of_any_precision(dtype):
+    def even(_observations, masks):
+        return torch.ones(masks.shape, dtype=dtype, requires_grad=dtype.is_floating_point)
+
+    plain = BatchPolicy(lambda _, masks: masks, "tripeaks")
+    rows = pyragym.evaluate("tripeaks", [BatchPolicy(even, "tripeaks"), plain], 20)["agents"]
+    assert rows[0]["cards_left"] == rows[1]["cards_left"]
