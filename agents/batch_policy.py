@@ -80,5 +80,6 @@ class BatchPolicy(SamplingAgent):
         legal = answer * masks
         # With nothing on a legal action, the move is illegal and is counted as such.
         weights = np.where(legal.any(axis=1, keepdims=True), legal, answer).astype(float)
+        weights /= weights.max(axis=1, keepdims=True)  # their own sum could overflow
         probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
         return probabilities

@@ -53,13 +53,12 @@ class Heuristic(SamplingAgent):
     def _chances(self, answer: Any) -> dict[Any, float]:
         if not isinstance(answer, Mapping):
             return {answer if isinstance(answer, Hashable) else repr(answer): 1.0}
-        weights = answer.values()
-        if not (
-            all(isinstance(w, numbers.Real) and 0 <= float(w) < math.inf for w in weights)
-            and any(weights)
-        ):
-            raise UserError(f"{self.name} returned weights that are no chances: {list(weights)}")
-        return {move: weight / sum(weights) for move, weight in answer.items()}
+        weights = [w.item() if isinstance(w, np.generic) else w for w in answer.values()]
+        if not (all(map(_is_weight, weights)) and any(weights)):
+            raise UserError(f"{self.name} returned weights that are no chances: {weights!r:.200}")
+        largest = max(weights)  # their own sum could overflow
+        shares = [float(weight / largest) for weight in weights]
+        return {move: share / sum(shares) for move, share in zip(answer, shares, strict=True)}
 
     def _action(self, answer: Any, view: Any) -> int:
         action = getattr(answer, "action", answer)
@@ -72,3 +71,7 @@ class Heuristic(SamplingAgent):
             f"{self.name} returned {answer!r}, which is not one of view.moves, a move's name or "
             f"None{did_you_mean(answer, by_name)} (legal: {', '.join(by_name)})"
         )
+
+
+def _is_weight(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not value < 0 and value < math.inf

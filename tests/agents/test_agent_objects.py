@@ -109,3 +109,21 @@ def test_probabilities_may_be_a_tensor_of_any_precision(dtype):
     plain = BatchPolicy(lambda _, masks: masks, "tripeaks")
     rows = pyragym.evaluate("tripeaks", [BatchPolicy(even, "tripeaks"), plain], 20)["agents"]
     assert rows[0]["cards_left"] == rows[1]["cards_left"]
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [np.int8(100), np.uint8(128), np.int64(2**62), np.float16(6e4), 1e308, 10**400],
+    ids=lambda weight: type(weight).__name__,
+)
+def test_even_weights_are_even_however_large(weight):
+    def heuristic_with(weight):
+        return lambda view, _rng: dict.fromkeys(view.moves, weight)
+
+    agents = [heuristic_with(1), heuristic_with(weight)]
+    if not isinstance(weight, int):  # that one fits no array
+        agents.append(BatchPolicy(lambda _, masks: np.full(masks.shape, weight), "tripeaks"))
+    rows = pyragym.evaluate("tripeaks", agents, 20)["agents"]
+    assert {(row["cards_left"], row["illegal_moves"]) for row in rows} == {
+        (rows[0]["cards_left"], 0)
+    }
