@@ -9,6 +9,7 @@ import numpy as np
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.perceptron import Layers, clear_inputs, forward, pack
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.intrinsics import count_bits, lowest_bit, without_lowest
 from pyragym.envs.jit import Array, State, States, entry, kernel
@@ -39,6 +40,8 @@ class NetworkAgent(SamplingAgent):
         """A score for every action: minus infinity for an illegal one, 0 for the only legal one."""
         scores = np.full((len(views), self.game.action_count), -np.inf, np.float32)
         _scorer(self.features)(views, *self.packed, self.packed.new_units(), scores)
+        if np.count_nonzero(np.isfinite(scores)) != np.bitwise_count(views["legal"]).sum():
+            raise UserError(f"the weights of {self.name} are so large that its scores overflow")
         return scores
 
     def probabilities(self, views: States, keys: Array) -> Array:

@@ -1,6 +1,7 @@
 """Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
 
 import json
+import math
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +20,7 @@ from pyragym.envs.options import spell
 from pyragym.envs.text_files import write_atomically
 
 FORMAT_VERSION = 1
+_LARGEST = np.finfo(np.float32).max
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
@@ -42,6 +44,7 @@ def save_network(
         "encoding_version": network.features.version,
         "game": game.preset,
         "options": game.options,
+        "layer_sizes": [len(bias) for _, bias in network.layers],
         "all_table_sizes": all_table_sizes,
         "training": training,
     }
@@ -71,7 +74,9 @@ def load_network(path: Path, game: Game, name: str | None = None) -> Network:
         raise
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{description_path} is damaged: {error!r}") from error
-    return Network(features, _read_layers(tensor_path, features.size))
+    layers = _read_layers(tensor_path, features.size)
+    _check_whole(tensor_path, [len(bias) for _, bias in layers], description.get("layer_sizes"))
+    return Network(features, layers)
 
 
 def check_fit(name: str, made_for: Mapping[str, Any], game: Game) -> None:
@@ -103,7 +108,7 @@ def _read_layers(path: Path, inputs: int) -> list[tuple[Any, Any]]:
         tensors = safetensors.numpy.load_file(path)
         layers = [
             (tensors[f"layers.{index}.weight"], tensors[f"layers.{index}.bias"])
-            for index in range(max(len(tensors) // 2, 1))
+            for index in range(max(math.ceil(len(tensors) / 2), 1))
         ]
     except (safetensors.SafetensorError, KeyError, TypeError) as error:
         raise UserError(f"{path} is damaged: {error!r}") from error
@@ -115,7 +120,19 @@ def _read_layers(path: Path, inputs: int) -> list[tuple[Any, Any]]:
                 f"{path} does not match its encoding: layer {index} has the shape {weight.shape}, "
                 f"where {inputs} inputs and at most {WIDEST_LAYER} outputs belong"
             )
-        if not (np.isfinite(weight).all() and np.isfinite(bias).all()):
-            raise UserError(f"{path} is damaged: layer {index} holds values that are not finite")
+        if not all(
+            part.dtype.kind == "f" and (abs(part) < _LARGEST).all() for part in (weight, bias)
+        ):
+            raise UserError(
+                f"{path} is damaged: layer {index} holds values that are not finite floats"
+            )
         inputs = len(bias)
     return layers
+
+
+def _check_whole(path: Path, sizes: list[int], described: object) -> None:
+    """With its last layer gone, a network would play by one of its hidden units."""
+    if described is not None and sizes != described:  # the first release did not record them
+        raise UserError(f"{path} is damaged: its layers have the sizes {sizes}, not {described}")
+    if sizes[-1] > 2:  # a score, and from PPO a value
+        raise UserError(f"{path} is damaged: a layer is missing after the one of {sizes[-1]} units")

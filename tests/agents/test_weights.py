@@ -67,3 +67,42 @@ def test_weights_of_the_wrong_shape_never_reach_compiled_code(run):
     safetensors.numpy.save_file(tensors, run / "best.safetensors")
     with pytest.raises(pyragym.UserError, match="layer 1 has the shape"):
         pyragym.make_agent(run, GAME)
+
+
+def change_tensors(run, change):
+    tensors = safetensors.numpy.load_file(run / "best.safetensors")
+    safetensors.numpy.save_file(change(tensors), run / "best.safetensors")
+
+
+@pytest.mark.parametrize("missing", ["layers.2", "layers.2.bias", "layers.1", "layers.0.weight"])
+@pytest.mark.parametrize("has_sizes", [True, False])
+def test_weights_with_a_part_missing_are_refused(run, missing, has_sizes):
+    if not has_sizes:
+        description = json.loads((run / "best.json").read_text())
+        del description["layer_sizes"]
+        (run / "best.json").write_text(json.dumps(description))
+    pyragym.make_agent(run, GAME)
+    change_tensors(run, lambda old: {k: v for k, v in old.items() if not k.startswith(missing)})
+    with pytest.raises(pyragym.UserError, match="is damaged"):
+        pyragym.make_agent(run, GAME)
+
+
+def test_a_narrow_hidden_layer_does_not_pass_for_the_last(tmp_path):
+    save_network(tmp_path / "best", random_network(GAME, hidden=(2,)), GAME, {})
+    change_tensors(tmp_path, lambda old: {k: v for k, v in old.items() if "layers.0" in k})
+    with pytest.raises(pyragym.UserError, match=r"sizes \[2\], not \[2, 2\]"):
+        pyragym.make_agent(tmp_path, GAME)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda tensor: (tensor * 1e17).astype(np.int64), "not finite floats"),
+        (lambda tensor: tensor.astype(float) * 1e60, "not finite floats"),
+        (lambda tensor: tensor * np.float32(1e17), "scores overflow"),
+    ],
+)
+def test_weights_that_overflow_never_become_moves(run, change, message):
+    change_tensors(run, lambda old: {name: change(tensor) for name, tensor in old.items()})
+    with pytest.raises(pyragym.UserError, match=message):
+        pyragym.evaluate(GAME, run, 5)
