@@ -40,7 +40,7 @@ def interquartile_mean(values: Array, axis: int = -1) -> Any:
 def bootstrap_interval(values: Array, statistic: Callable[..., Any]) -> list[float | None]:
     from scipy import stats
 
-    if len(values) < 2:
+    if np.ptp(values) == 0:  # one seed, or equal scores, say nothing of the spread
         return [None, None]
     found = stats.bootstrap(
         (values,),

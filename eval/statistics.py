@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyragym.envs.jit import Array
 
 CONFIDENCE = 0.95
+_ROUNDING = 1e-12
 
 
 class Estimate(NamedTuple):
@@ -54,10 +55,19 @@ def win_rate_difference(differences: Moments, confidence: float = CONFIDENCE) ->
 
 
 def mean_payoff(payoffs: Moments, confidence: float = CONFIDENCE) -> Estimate:
-    """Student's interval. It needs two deals or more."""
+    """Student's interval. It needs two deals or more.
+
+    Deals that all pay the same say nothing of the spread. The interval then allows for a share of
+    other deals, as many as could have been missed, that pay the opposite and a little more.
+    """
     from scipy.special import stdtrit  # slow to import
 
     deals, mean = payoffs.count, payoffs.total / payoffs.count
-    variance = max(payoffs.squares - deals * mean**2, 0.0) / (deals - 1)
-    reach = float(stdtrit(deals - 1, (1 + confidence) / 2)) * math.sqrt(variance / deals)
+    scatter = payoffs.squares - deals * mean**2
+    if scatter <= _ROUNDING * payoffs.squares:
+        missed = 1 - ((1 - confidence) / 2) ** (1 / deals)  # Clopper and Pearson's bound
+        reach = missed * (2 * abs(mean) + 1)
+    else:
+        error = math.sqrt(scatter / (deals - 1) / deals)
+        reach = float(stdtrit(deals - 1, (1 + confidence) / 2)) * error
     return Estimate(mean, mean - reach, mean + reach)

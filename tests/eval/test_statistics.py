@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from pyragym.eval.statistics import Moments, win_rate, win_rate_difference
+from pyragym.eval.statistics import Moments, mean_payoff, win_rate, win_rate_difference
 
 
 @pytest.mark.parametrize(("wins", "deals"), [(0, 1), (0, 500), (3, 1000), (240, 1000), (40, 40)])
@@ -23,3 +23,16 @@ def test_the_paired_interval_covers_the_truth(gain, loss, deals):
 
 def test_agreeing_on_a_few_deals_does_not_prove_two_agents_equal():
     assert win_rate_difference(Moments(10, 0, 0)).high > 0.1
+
+
+@pytest.mark.parametrize("payoff", [0, 1 / 3, -0.25, 30])
+def test_deals_that_all_pay_the_same_give_an_interval_and_no_hasty_verdict(payoff):
+    def estimate(deals):
+        payoffs = Moments()
+        payoffs.add(np.full(deals, payoff, float))
+        return mean_payoff(payoffs)
+
+    for deals in (2, 3, 4, 5):
+        assert estimate(deals).low < 0 < estimate(deals).high
+    mean, low, high = estimate(10_000)
+    assert mean - 0.03 < low < mean < high < mean + 0.03
