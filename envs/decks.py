@@ -39,7 +39,7 @@ class _Line(NamedTuple):
     number: int
     label: str
     cards: list[TypedCard]
-    count: int = 0  # in place of cards: how many follow
+    announced: int = 0  # in place of cards: how many follow
 
 
 def read_decks(name: str, family: str | None = None) -> dict[int, str]:
@@ -155,10 +155,10 @@ def _join(lines: list[_Line], family: str | None) -> Array:
 def _check_counts(lines: list[_Line]) -> None:
     for index, line in enumerate(lines):
         following = list(itertools.accumulate(len(later.cards) for later in lines[index:]))
-        if line.count not in following and line.count:
+        if line.announced and line.announced not in following:
             raise UserError(
-                f"line {line.number}: {line.count} is no card, nor the count of those that follow "
-                f"({following[-1]})"
+                f"line {line.number}: {line.announced} is no card, nor the count of those that "
+                f"follow ({following[-1]})"
             )
 
 
