@@ -39,6 +39,8 @@ def aligned_zeros(size: int) -> Array:
 
 def pack(layers: Layers) -> Packed:
     sizes = np.array([len(layers[0][0]), *(len(bias) for _, bias in layers)])
+    if sizes.max() > WIDEST_LAYER:  # `forward` has room for no more, and checks no index
+        raise ValueError(f"a layer of {sizes.max()} units is wider than {WIDEST_LAYER}")
     widths = -(-sizes // BLOCK) * BLOCK
     packed = Packed(aligned_zeros(int(((widths[:-1] + 1) * widths[1:]).sum())), widths)
     for (weight, bias), (to_weight, to_bias) in zip(layers, unpack(packed, sizes), strict=True):

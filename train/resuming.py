@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.registry import is_built_in
-from pyragym.envs.errors import UserError
+from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train import checkpoint
 from pyragym.train.run_folder import read_config
-from pyragym.train.settings import Settings, ValueSettings, change_settings
+from pyragym.train.settings import KINDS, Settings, ValueSettings
 
 
 def resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,11 +21,7 @@ def resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> dic
         raise UserError(f"{folder} has no {checkpoint.NAME}, so it can be played but not resumed")
     if stored_game.preset != game.preset or (game.changes and stored_game != game):
         raise UserError(f"{folder} is a run of {stored_game}, not {game}")
-    kind = ValueSettings() if config["algo"] == "value" else Settings()
-    try:
-        settings = change_settings(kind, config["settings"])
-    except UserError as error:
-        raise UserError(f"{folder / 'config.json'} is damaged: {error}") from None
+    settings = _stored_settings(folder, config)
     stored = {
         "game": stored_game,
         "algo": config["algo"],
@@ -49,8 +45,9 @@ def resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> dic
 def check_same_run(folder: Path, config: Mapping[str, Any]) -> None:
     """Only the budget may change."""
     stored, wanted = read_config(folder)[1], json.loads(json.dumps(config))
-    kind = ValueSettings() if stored["algo"] == "value" else Settings()
-    stored["settings"] = json.loads(json.dumps(dataclasses.asdict(kind))) | stored["settings"]
+    stored["settings"] = json.loads(
+        json.dumps(dataclasses.asdict(_stored_settings(folder, stored)))
+    )
     pairs = [(key, stored[key], wanted[key]) for key in ("algo", "seed", "against")]
     pairs += [(key, stored["settings"].get(key), new) for key, new in wanted["settings"].items()]
     for key, old, new in pairs:
@@ -59,3 +56,12 @@ def check_same_run(folder: Path, config: Mapping[str, Any]) -> None:
                 f"{folder} was started with {key} {old}, and cannot go on with {new}; "
                 "leave that out, or start a new run"
             )
+
+
+def _stored_settings(folder: Path, config: Mapping[str, Any]) -> Settings | ValueSettings:
+    """A setting that came after the run was started takes its default."""
+    try:
+        return KINDS[one_of("algorithm", config["algo"], KINDS)]().with_changes(config["settings"])
+    except UserError as error:
+        path = folder / "config.json"
+        raise UserError(f"{path} is damaged, or from a newer pyragym: {error}") from None

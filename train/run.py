@@ -87,14 +87,11 @@ def _plan(
 ) -> tuple[Course, Budget, int]:
     if all_table_sizes and (game.is_solitaire or against is not None):
         raise UserError("training at all table sizes needs self-play in a drinking game")
-    defaults = settings_for(game, "ppo" if algo is None else algo, against)
-    settings = settings or defaults
+    settings = settings_for(game, algo, against, settings)
     budget = Budget(minutes, steps, settings.minutes)
     course: Course
     if isinstance(settings, ValueSettings):
         course = ValueCourse(game, settings, deals, workers)
-    elif algo == "value":
-        raise UserError("these are the settings of a ppo run, so its algorithm cannot be value")
     elif against is not None:
         course = BestResponseCourse(game, settings, deals, workers, against)
     elif game.is_solitaire:

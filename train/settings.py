@@ -1,13 +1,17 @@
 """The settings of a run, with defaults tuned on validation deals for each game."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from pyragym.agents.families import ENCODING_VERSIONS
 from pyragym.agents.perceptron import WIDEST_LAYER
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
+from pyragym.eval.evaluation import suite_deals
+from pyragym.train.checked import Checked
 
 # In a pool: the policy as it is now, and as it was at some earlier time.
 LATEST, SNAPSHOT = "latest", "snapshot"
@@ -15,50 +19,78 @@ LATEST, SNAPSHOT = "latest", "snapshot"
 # The share of a run after which a near miss pays nothing.
 CONSOLATION_ENDS = {"ppo": 0.5, "value": 0.25}
 
+_MOST = 10**7
+_NEWEST_ENCODING = max(ENCODING_VERSIONS.values())
+
+Count = Annotated[int, Field(ge=1, le=_MOST, description=f"a whole number from 1 to {_MOST}")]
+Times = Annotated[int, Field(ge=0, le=_MOST, description=f"a whole number from 0 to {_MOST}")]
+Amount = Annotated[float, Field(ge=0, le=_MOST, description=f"a number from 0 to {_MOST}")]
+Share = Annotated[float, Field(ge=0, le=1, description="a number from 0 to 1")]
+Minutes = Annotated[float, Field(gt=0, le=_MOST, description="a number above 0")]
+Flag = Annotated[bool, Field(description="true or false")]
+Names = Annotated[tuple[str, ...], Field(max_length=100, description="a list of up to 100 names")]
+Version = Annotated[
+    int,
+    Field(ge=1, le=_NEWEST_ENCODING, description=f"a version from 1 to {_NEWEST_ENCODING}"),
+]
+Widths = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...],
+    Field(max_length=100, description=f"a list of whole numbers from 1 to {WIDEST_LAYER}"),
+]
+
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Checked):
     """For PPO."""
 
-    minutes: float = 2.0  # the budget when none is given
-    encoding: int = 1  # the version of the move features
-    hidden: tuple[int, ...] = (64, 32)
-    envs: int = 1024
-    rollout_steps: int = 16  # for each env, between updates
-    batch_size: int = 1024
-    epochs: int = 1  # new games cost less than a second pass over old ones
-    gamma: float = 1.0
-    gae_lambda: float = 0.7
-    learning_rate: float = 3e-3  # falls in a line to zero
-    entropy: float = 0.01  # falls in a line to `final_entropy`
-    final_entropy: float = 0.0
-    value_weight: float = 5.0
-    consolation: float = 0.0  # the most that a near miss in a solitaire pays, at first
-    pool: tuple[str, ...] = ()  # self-play draws each opponent evenly from these
-    averaging: float = 0.0  # the share of the kept weights that each update leaves as it was
-    all_table_sizes: bool = False
-    validations: int = 6
-    validation_deals: int = 20_000
+    minutes: Minutes = 2.0  # the budget when none is given
+    encoding: Version = 1  # of the move features
+    hidden: Widths = (64, 32)
+    envs: Count = 1024
+    rollout_steps: Count = 16  # for each env, between updates
+    batch_size: Count = 1024
+    epochs: Count = 1  # new games cost less than a second pass over old ones
+    gamma: Share = 1.0
+    gae_lambda: Share = 0.7
+    learning_rate: Amount = 3e-3  # falls in a line to zero
+    entropy: Amount = 0.01  # falls in a line to `final_entropy`
+    final_entropy: Amount = 0.0
+    value_weight: Amount = 5.0
+    consolation: Share = 0.0  # the most that a near miss in a solitaire pays, at first
+    pool: Names = ()  # self-play draws each opponent evenly from these
+    averaging: Share = 0.0  # the share of the kept weights that each update leaves as it was
+    all_table_sizes: Flag = False
+    validations: Times = 6
+    validation_deals: Count = 20_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # Advantages are scaled by their spread, and one alone has none.
+        whole_number("batch_size", self.batch_size, 2)
+        whole_number("envs times rollout_steps", self.envs * self.rollout_steps, 2, _MOST)
 
 
 @dataclass(frozen=True)
-class ValueSettings:
-    minutes: float = 2.0
-    encoding: int = 3
-    hidden: tuple[int, ...] = (64, 32)
-    batch_size: int = 512  # moves, rounded up to whole games
-    td_lambda: float = 0.5
-    learning_rate: float = 1.5e-3  # falls in a line to `comparing_rate`
-    exploration: float = 0.03  # the share of moves made at random
-    consolation: float = 0.3  # the most that a near miss pays, at first
-    decided: float = 0.002  # a game this near to certain may be cut short
-    validations: int = 2
-    validation_deals: int = 20_000
-    comparing_from: float = 0.5  # the share of the run after which close moves are also compared
-    comparing_rate: float = 2e-4  # the learning rate then; it falls in a line to zero
-    comparing_batch_size: int = 256
-    comparison_weight: float = 20.0  # of an error in the gap between two moves
-    closeness: float = 0.035  # the usual gap of a compared pair, in standard deviations of a game
+class ValueSettings(Checked):
+    minutes: Minutes = 2.0
+    encoding: Version = 3
+    hidden: Widths = (64, 32)
+    batch_size: Count = 512  # moves, rounded up to whole games
+    td_lambda: Share = 0.5
+    learning_rate: Amount = 1.5e-3  # falls in a line to `comparing_rate`
+    exploration: Share = 0.03  # the share of moves made at random
+    consolation: Share = 0.3  # the most that a near miss pays, at first
+    decided: Share = 0.002  # a game this near to certain may be cut short
+    validations: Times = 2
+    validation_deals: Count = 20_000
+    comparing_from: Share = 0.5  # the share of the run after which close moves are also compared
+    comparing_rate: Amount = 2e-4  # the learning rate then; it falls in a line to zero
+    comparing_batch_size: Count = 256
+    comparison_weight: Amount = 20.0  # of an error in the gap between two moves
+    closeness: Amount = 0.035  # the usual gap of a compared pair, in standard deviations of a game
+
+
+KINDS: dict[str, type[Settings | ValueSettings]] = {"ppo": Settings, "value": ValueSettings}
 
 
 _TRIPEAKS = Settings()
@@ -130,43 +162,36 @@ def default_settings(game: Game, self_play: bool = True) -> Settings:
     return replace(settings, minutes=2.0, entropy=0.02, final_entropy=0.0, pool=())
 
 
-def settings_for(game: Game, algo: str, against: Any = None) -> Settings | ValueSettings:
-    if one_of("algorithm", algo, ("ppo", "value")) == "ppo":
-        return default_settings(game, self_play=against is None)
-    if not game.is_solitaire or against is not None:
+def settings_for(
+    game: Game,
+    algo: str | None,
+    against: Any = None,
+    given: Settings | ValueSettings | None = None,
+) -> Settings | ValueSettings:
+    """The `given` settings, if they suit the algorithm and the game, or else the defaults."""
+    if not isinstance(given, Settings | ValueSettings | None):
+        raise UserError(f"settings must be a Settings or a ValueSettings, not {given!r:.60}")
+    own_algo = "value" if isinstance(given, ValueSettings) else "ppo"
+    algo = own_algo if algo is None else one_of("algorithm", algo, KINDS)
+    if given is not None and algo != own_algo:
+        raise UserError(
+            f"these are the settings of a {own_algo} run, so its algorithm cannot be {algo}"
+        )
+    if algo == "value" and (not game.is_solitaire or against is not None):
         raise UserError("value learning is for a solitaire, with no opponents; use ppo")
-    return default_value_settings(game)
+    if given is not None:
+        check_settings(given, game, against)
+        return given
+    if algo == "value":
+        return default_value_settings(game)
+    return default_settings(game, self_play=against is None)
 
 
-_Kind = TypeVar("_Kind", bound=Settings | ValueSettings)
-_SHARES = ("gamma", "gae_lambda", "td_lambda", "averaging", "exploration", "decided", "consolation")
-_MOST_COUNT = 10**7
-
-
-def change_settings(settings: _Kind, changes: Mapping[str, Any]) -> _Kind:
-    """With values from a file, each checked against the kind of its default."""
-    defaults = asdict(settings)
-    checked = {
-        name: _check(name, value, defaults[one_of("setting", name, defaults)])
-        for name, value in changes.items()
-    }
-    return replace(settings, **checked)
-
-
-def _check(name: str, value: Any, default: Any) -> Any:
-    if isinstance(default, tuple):
-        if not isinstance(value, list) or len(value) > 100:
-            raise UserError(f"{name} must be a list of up to 100 items, not {value!r:.60}")
-        if name == "hidden":
-            return tuple(whole_number("a hidden layer", size, 1, WIDEST_LAYER) for size in value)
-        return tuple(map(str, value))
-    if isinstance(default, bool):
-        if not isinstance(value, bool):
-            raise UserError(f"{name} must be true or false, not {value!r:.60}")
-        return value
-    if isinstance(default, int):
-        return whole_number(name, value, 1, _MOST_COUNT)
-    most = 1 if name in (*_SHARES, "comparing_from") else _MOST_COUNT
-    if type(value) not in (int, float) or not 0 <= value <= most:
-        raise UserError(f"{name} must be a number from 0 to {most}, not {value!r:.60}")
-    return float(value)
+def check_settings(settings: Settings | ValueSettings, game: Game, against: Any) -> None:
+    """What the settings alone cannot know."""
+    newest = ENCODING_VERSIONS[game.family.name]
+    whole_number(f"encoding, in {game},", settings.encoding, 1, newest)
+    suite_deals(game, "validation", settings.validation_deals)
+    is_self_play = not game.is_solitaire and against is None
+    if isinstance(settings, Settings) and is_self_play and not settings.pool:
+        raise UserError(f"self-play needs a pool, such as {default_settings(game).pool}")

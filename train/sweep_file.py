@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyragym.agents.families import ENCODING_VERSIONS
 from pyragym.agents.registry import make_opponents, named_agents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
@@ -19,7 +18,7 @@ from pyragym.train.settings import (
     SNAPSHOT,
     Settings,
     ValueSettings,
-    change_settings,
+    check_settings,
     settings_for,
 )
 
@@ -152,10 +151,9 @@ def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, A
         make_opponents(one_of("opponent", against, named_agents(game)), game)
     source = changes if "steps" in changes or "minutes" in changes else dict(content)
     steps, minutes = source.pop("steps", None), source.pop("minutes", None)
-    settings = change_settings(settings_for(game, algo, against), changes)
+    settings = settings_for(game, algo, against).with_changes(changes)
+    check_settings(settings, game, against)
     budget = Budget(minutes, steps, settings.minutes)
-    whole_number("encoding", settings.encoding, 1, ENCODING_VERSIONS[game.family.name])
-    suite_deals(game, "validation", settings.validation_deals)
     if isinstance(settings, Settings):
         _check_ppo(game, settings, is_self_play=not game.is_solitaire and against is None)
     counts = (
@@ -166,9 +164,7 @@ def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, A
 
 
 def _check_ppo(game: Game, settings: Settings, is_self_play: bool) -> None:
-    whole_number("batch_size", settings.batch_size, 2)
-    whole_number("envs times rollout_steps", settings.envs * settings.rollout_steps, 2, 10**7)
     for opponent in settings.pool:
         one_of("opponent", opponent, [LATEST, SNAPSHOT, *named_agents(game)])
-    if is_self_play != bool(settings.pool) or (settings.all_table_sizes and not is_self_play):
-        raise UserError("self-play needs a pool, and only self-play takes pool or all_table_sizes")
+    if (settings.pool or settings.all_table_sizes) and not is_self_play:
+        raise UserError("only self-play takes a pool or all_table_sizes")
