@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
 from pyragym.agents.families import move_features
@@ -29,6 +30,12 @@ def _as_tensors(arrays: Mapping[str, Array]) -> dict[str, torch.Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
+class _Rollouts(MaskableRolloutBuffer):
+    def get(self, batch_size: int | None = None) -> Any:
+        """Without a last minibatch of one, whose advantage MaskablePPO would scale to NaN."""
+        return (batch for batch in super().get(batch_size) if len(batch.actions) > 1)
+
+
 class PpoLearner:
     def __init__(self, batch: Batch, settings: Settings, seed: int) -> None:
         self.settings = settings
@@ -44,6 +51,7 @@ class PpoLearner:
             gamma=settings.gamma,
             gae_lambda=settings.gae_lambda,
             vf_coef=settings.value_weight,
+            rollout_buffer_class=_Rollouts,
             stats_window_size=_RETURNS_KEPT,
             policy_kwargs={
                 "features": move_features(batch.game, settings.encoding),

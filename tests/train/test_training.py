@@ -119,3 +119,11 @@ def test_the_exported_network_is_the_policy_that_was_trained():
     expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
     assert torch.allclose(log_chances, expected, atol=1e-4)
     assert torch.allclose(evaluated, expected, atol=1e-4)
+
+
+def test_a_last_minibatch_of_one_spoils_nothing(tmp_path):
+    settings = dataclasses.replace(SMALL, batch_size=341)
+    assert settings.envs * settings.rollout_steps % settings.batch_size == 1
+    run = small_run(tmp_path, steps=30_000, deals=1000, settings=settings)
+    random, _, _, learned = run.result["agents"]
+    assert learned["low"] > random["high"]
