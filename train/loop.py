@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pyragym.agents.network import Network
 from pyragym.agents.weights import save_network
 from pyragym.envs.errors import UserError
@@ -59,7 +61,7 @@ class Loop:
             self._save()
             while used < 1:
                 course.prepare(used)
-                learner.update(used)
+                self._update(used)
                 self._seconds = budget.seconds
                 before, used = used, budget.used(learner.steps, self._seconds)
                 self._take_stock(before, used)
@@ -73,6 +75,18 @@ class Loop:
                     raise KeyboardInterrupt(
                         f"the weights so far are in {self.folder}; add --resume to go on"
                     ) from interrupt
+
+    def _update(self, used: float) -> None:
+        try:
+            self.learner.update(used)
+            layers = self.learner.network().layers
+            if not all(np.isfinite(part).all() for layer in layers for part in layer):
+                raise FloatingPointError("the weights are no longer finite")
+        except FloatingPointError as error:
+            raise UserError(
+                f"training diverged after {self.learner.steps:,} steps: {error}; "
+                f"try a learning_rate below {self.course.settings.learning_rate:g}"
+            ) from error
 
     def _take_stock(self, before: float, used: float) -> None:
         def has_passed_one_of(marks: int) -> bool:

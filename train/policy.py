@@ -17,6 +17,8 @@ from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import Network
 from pyragym.envs.jit import Array
 
+_NO_MOVE = -1e9  # the score of a column that pads a game with fewer moves
+
 
 class _Choice(NamedTuple):
     """A row a game, and a column for each of its legal moves."""
@@ -86,6 +88,8 @@ class MoveScoringPolicy(MaskableActorCriticPolicy):
         outputs = torch.from_numpy(moves.features)
         for index, layer in enumerate(self.layers):
             outputs = layer(outputs.relu_() if index else outputs)
+        if not outputs.detach().abs().max() < -_NO_MOVE / 10:  # true of NaN too
+            raise FloatingPointError("the network's outputs have grown without bound")
         scores, move_values = outputs.unbind(1)
         if self.values_are_chances:
             move_values = (move_values - 2).sigmoid()  # most games are lost, so start low
@@ -97,7 +101,7 @@ class MoveScoringPolicy(MaskableActorCriticPolicy):
             padded = torch.full(is_move.shape, padding, dtype=values.dtype)
             return padded.masked_scatter(is_move, values)
 
-        log_probabilities = spread(scores, -1e9).log_softmax(1)
+        log_probabilities = spread(scores, _NO_MOVE).log_softmax(1)
         probabilities = log_probabilities.exp()
         values = (probabilities.detach() * spread(move_values, 0)).sum(1, keepdim=True)
         actions = spread(torch.from_numpy(moves.actions), -1)

@@ -15,7 +15,9 @@ from pyragym.train import train
 from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import SolitairePractice
 from pyragym.train.settings import Settings
+from pyragym.train.value import ValueLearner
 from support.games import any_legal_each, keys, positions, step
+from support.runs import tiny_settings
 
 SMALL = Settings(envs=128, rollout_steps=8, batch_size=256, validations=3, validation_deals=500)
 find_hopeless = numba.njit(lambda states: [is_hopeless(state) for state in states])
@@ -127,3 +129,21 @@ def test_a_last_minibatch_of_one_spoils_nothing(tmp_path):
     run = small_run(tmp_path, steps=30_000, deals=1000, settings=settings)
     random, _, _, learned = run.result["agents"]
     assert learned["low"] > random["high"]
+
+
+@pytest.mark.parametrize("game", ["tripeaks", "drinking-bluff"])
+def test_a_run_that_diverges_says_so_and_keeps_its_last_good_weights(game, tmp_path):
+    settings = dataclasses.replace(tiny_settings(game), learning_rate=1e6)
+    with pytest.raises(pyragym.UserError, match=r"diverged after .* learning_rate below 1e\+06"):
+        small_run(tmp_path, game, settings=settings)
+    assert pyragym.evaluate(game, tmp_path, 5)["agents"][0]["illegal_moves"] == 0
+
+
+def test_weights_that_are_not_finite_are_never_saved(tmp_path, monkeypatch):
+    def spoil(learner, _used):
+        learner._packed.parameters[:] = np.nan
+
+    monkeypatch.setattr(ValueLearner, "update", spoil)
+    with pytest.raises(pyragym.UserError, match="the weights are no longer finite"):
+        small_run(tmp_path, settings=tiny_settings("tripeaks", "value"))
+    pyragym.make_agent(tmp_path / "last.json", "tripeaks")
