@@ -1,6 +1,7 @@
 """The training loop: updates, validation, metrics and checkpoints."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -127,13 +128,23 @@ class Loop:
                 training = {"algo": self.course.algo, "command": self.command, "steps": steps}
                 training["validation"] = score
                 save_network(self.folder / name, network, self.course.game, training, all_sizes)
-            write_metrics(self.folder, self.metrics)
+            self._write_metrics()
         except OSError as error:
             raise OSError(
                 f"cannot write {error.filename}: {error.strerror}. The last checkpoint is intact; "
                 "make room, and add --resume"
             ) from error
         self._saved_at = time.monotonic()
+
+    def _write_metrics(self) -> None:
+        try:
+            write_metrics(self.folder, self.metrics)
+        except PermissionError as error:  # Windows replaces no file that a spreadsheet has open
+            warnings.warn(
+                f"{error.filename} is out of date, since another program has it open. The "
+                "checkpoint has every row, for the next save or --resume to write",
+                stacklevel=1,
+            )
 
 
 @contextmanager

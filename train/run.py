@@ -146,7 +146,7 @@ def run_course(
         write_json(folder / "evaluation.json", result)
         if report:
             progress(1.0, "writing the report")
-            write_closing_report(folder, result, course.workers)
+            write_closing_report(folder, loop.metrics, result, course.workers)
     return Run(folder, loop.learner.steps, result)
 
 

@@ -31,6 +31,7 @@ class _Run(NamedTuple):
     folder: Path
     game: Game
     config: Mapping[str, Any]
+    metrics: list[dict[str, float]]
 
     @property
     def validation_tables(self) -> list[Any]:
@@ -52,7 +53,7 @@ def write_report(
     path, groups = check_output(out, ".html", ".htm"), dict[str, list[_Run]]()
     names = [runs] if isinstance(runs, str | Path) else runs
     for folder in dict.fromkeys(Path(name).expanduser() for name in names):
-        run = _Run(folder, *read_config(folder))
+        run = _Run(folder, *read_config(folder), read_metrics(folder))
         groups.setdefault(json.dumps([str(run.game), run.validation_tables]), []).append(run)
     if not groups:
         raise UserError("name at least one run folder")
@@ -71,8 +72,12 @@ def write_report(
     return path
 
 
-def write_closing_report(folder: Path, ladder: Mapping[str, Any], workers: int) -> None:
-    run = _Run(folder, *read_config(folder))
+def write_closing_report(
+    folder: Path, metrics: Sequence[Mapping[str, Any]], ladder: Mapping[str, Any], workers: int
+) -> None:
+    """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
+    rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
+    run = _Run(folder, *read_config(folder), rows)
     deals = min(ladder["deals"], DEALS[run.game.family.name])
     page = render_page([_section([run], ladder, deals, workers)])
     write_atomically(folder / "report.html", page.encode())
@@ -95,7 +100,7 @@ def _section(
 
 
 def _curve(run: _Run) -> Curve:
-    metrics = read_metrics(run.folder)
+    metrics = run.metrics
     last, config = metrics[-1] if metrics else {}, run.config
     if config["settings"].get("consolation"):  # while a near miss pays, a return is no win rate
         budget, share = (

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -91,6 +92,23 @@ def test_a_full_disk_keeps_the_last_checkpoint():
     with pytest.raises(OSError, match=r"No space left.*last checkpoint is intact"):
         tiny_run("run", progress=fill_the_disk)
     assert 0 < load_checkpoint(Path("run"))["learner"]["steps"] < 2000
+    tiny_run("run", resume=True), tiny_run("unbroken")
+    assert contents("run") == contents("unbroken")
+
+
+def test_metrics_open_in_a_spreadsheet_stop_nothing(monkeypatch):
+    replace = Path.replace
+
+    def as_on_windows(partial, target):
+        if target.name == "metrics.csv" and target.exists():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(partial, target)
+
+    with monkeypatch.context() as patch, pytest.warns(match="metrics.csv is out of date"):
+        patch.setattr(Path, "replace", as_on_windows)
+        assert tiny_run("run", report=True).steps == 4096
+    assert read_metrics(Path("run"))[-1]["steps"] < 4096
+    assert "4,096" in Path("run/report.html").read_text("utf-8")
     tiny_run("run", resume=True), tiny_run("unbroken")
     assert contents("run") == contents("unbroken")
 
