@@ -35,6 +35,7 @@ class Learner(Protocol):
 
 
 class Course(ABC):
+    purpose = "train"  # the command whose result `test` gives
     algo = "ppo"
     settings: Settings | ValueSettings
     opponents: Sequence[Policy] = ()  # those that stay the same throughout

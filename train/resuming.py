@@ -2,7 +2,10 @@
 
 import dataclasses
 import json
+import re
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +13,47 @@ from pyragym.agents.registry import is_built_in
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train import checkpoint
-from pyragym.train.run_folder import read_config
+from pyragym.train.run_folder import is_blank, read_config
 from pyragym.train.settings import KINDS, Settings, ValueSettings
 
 
-def resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments of `train`, with those that were left out filled in from the run's config."""
+def resumed_run(
+    out: str | Path | None, game: Game, purpose: str, given: Mapping[str, Any]
+) -> tuple[Path, dict[str, Any]]:
+    """The run's folder, and the `given` arguments with those left out filled in from its config."""
+    folder = _latest_run(game.preset, purpose) if out is None else Path(out).expanduser()
+    if is_blank(folder):
+        warnings.warn(f"{folder} holds no run to resume, so one starts there", stacklevel=3)
+        return folder, dict(given)
+    if (made_by := _purpose_of(folder)) != purpose:
+        raise UserError(f"{folder} is a run of '{made_by}', so go on with '{made_by} --resume'")
+    return folder, _resumed_arguments(folder, game, given)
+
+
+def _latest_run(preset: str, purpose: str) -> Path:
+    matches = (re.fullmatch(rf"{preset}-([0-9]+)", path.name) for path in Path("runs").glob("*"))
+    for match in sorted(filter(None, matches), key=lambda match: -int(match[1])):
+        folder = Path("runs", match[0])
+        if is_blank(folder) or _purpose_of(folder) == purpose:
+            return folder
+    raise UserError(f"there is no runs/{preset}-N to resume with '{purpose}'; name one with --out")
+
+
+def _purpose_of(folder: Path) -> str:
+    """The command that a run belongs to. The two differ in what they report at the end."""
+    config = read_config(folder)[1]
+    if "purpose" in config:
+        return str(config["purpose"])
+    # The first release left only traces: its command, and a baseline other than `tips`.
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        if (folder / "command.txt").read_bytes().split()[1:2] == [b"exploit"]:
+            return "exploit"
+        if json.loads((folder / "evaluation.json").read_bytes())["baseline"]["agent"] != "tips":
+            return "exploit"
+    return "train"
+
+
+def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> dict[str, Any]:
     stored_game, config = read_config(folder)
     if not (folder / checkpoint.NAME).exists() and any(folder.glob("*.safetensors")):
         raise UserError(f"{folder} has no {checkpoint.NAME}, so it can be played but not resumed")

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -20,8 +19,8 @@ from pyragym.train.budget import Budget
 from pyragym.train.course import Course, SolitaireCourse, ValueCourse
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
-from pyragym.train.resuming import check_same_run, resumed_arguments
-from pyragym.train.run_folder import claim_folder, is_blank, latest_run, write_config
+from pyragym.train.resuming import check_same_run, resumed_run
+from pyragym.train.run_folder import claim_folder, is_blank, write_config
 from pyragym.train.run_report import write_closing_report
 from pyragym.train.self_play import BestResponseCourse, SelfPlayCourse
 from pyragym.train.settings import Settings, ValueSettings, settings_for
@@ -63,11 +62,7 @@ def train(
     arguments = {"game": game, "algo": algo, "against": against, "all_table_sizes": all_table_sizes}
     arguments |= {"minutes": minutes, "steps": steps, "seed": seed, "settings": settings}
     if resume:
-        out = latest_run(game.preset) if out is None else Path(out).expanduser()
-        if is_blank(out):
-            warnings.warn(f"{out} holds no run to resume, so one starts there", stacklevel=2)
-        else:
-            arguments = resumed_arguments(out, game, arguments)
+        out, arguments = resumed_run(out, game, "train", arguments)
     course, budget, seed = _plan(deals, workers, **arguments)
     return run_course(course, budget, seed, out, progress, resume, tensorboard, report)
 
@@ -117,6 +112,7 @@ def run_course(
     config = {
         "game": game.preset,
         "options": game.options,
+        "purpose": course.purpose,
         "algo": course.algo,
         "against": [name_of(opponent) for opponent in course.opponents],
         "seed": seed,

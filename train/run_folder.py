@@ -5,7 +5,6 @@ import io
 import itertools
 import json
 import platform
-import re
 import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -58,14 +57,6 @@ def claim_folder(out: str | Path | None, preset: str, resume: bool) -> Iterator[
             f"{out} already exists, and a run is never overwritten; try --out "
             f"{next(name for name in free if not Path(name).exists())}, or add --resume"
         )
-
-
-def latest_run(preset: str) -> Path:
-    matches = (re.fullmatch(rf"{preset}-([0-9]+)", path.name) for path in Path("runs").glob("*"))
-    numbers = [int(match[1]) for match in matches if match]
-    if not numbers:
-        raise UserError(f"there is no runs/{preset}-N to resume; name the folder with --out")
-    return Path("runs", f"{preset}-{max(numbers)}")
 
 
 def write_config(folder: Path, config: Mapping[str, Any]) -> None:

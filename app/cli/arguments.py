@@ -17,6 +17,9 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Minutes = Annotated[float | None, Option(help="How long to train. The default suits the game.")]
 Steps = Annotated[int | None, Option(help="Train for this many decisions instead: repeatable.")]
 Out = Annotated[str | None, Option(metavar="DIR", help="The run folder. Default: runs/GAME-N.")]
+Resume = Annotated[
+    bool, Option("--resume", help="Go on with the run in --out, or else the latest of GAME.")
+]
 Ray = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Run on this Ray cluster, such as auto or HOST:6379."),

@@ -8,6 +8,7 @@ from pyragym.cli.arguments import (
     GameName,
     Minutes,
     Out,
+    Resume,
     Rules,
     Steps,
     Workers,
@@ -26,9 +27,7 @@ def command(
     minutes: Minutes = None,
     steps: Steps = None,
     out: Out = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Go on with the run in --out, or else the latest of GAME.")
-    ] = False,
+    resume: Resume = False,
     tensorboard: Annotated[
         bool, Option("--tensorboard", help="Also log to the run's tensorboard folder.")
     ] = False,

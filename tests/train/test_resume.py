@@ -1,3 +1,4 @@
+import dataclasses
 import errno
 import json
 import os
@@ -10,11 +11,11 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import pyragym
-from pyragym.train import loop, train
+from pyragym.train import learn_best_response, loop, train
 from pyragym.train.checkpoint import NAME, load_checkpoint
 from pyragym.train.run_folder import read_metrics
 from support.cli import ROOT, cli, cli_error, cli_json
-from support.runs import stop_at, tiny_run
+from support.runs import stop_at, tiny_run, tiny_settings
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -180,3 +181,45 @@ def test_a_config_cannot_choose_code_to_run():
     Path("run/config.json").write_text(json.dumps(config | {"against": ["py:evil.py:f"] * 3}))
     with pytest.raises(pyragym.UserError, match="give its --against again"):
         train("drinking-bluff", out="run", resume=True)
+
+
+def exploit(**keywords):
+    settings = dataclasses.replace(tiny_settings("drinking-bluff"), pool=())
+    keywords = {"steps": 2000, "deals": 4, "workers": 1, "settings": settings} | keywords
+    return learn_best_response("drinking-bluff", "odds", **keywords)
+
+
+def as_in_the_first_release(folder, command):
+    config = json.loads((folder / "config.json").read_text())
+    del config["purpose"]
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "command.txt").write_text(command)
+
+
+@pytest.mark.parametrize("age", ["new", "old, from Python", "old and unfinished"])
+def test_train_leaves_the_run_of_an_exploit_alone(age):
+    stopped_run(None, game="drinking-bluff")
+    folder = Path(exploit()["run"])
+    if age == "old, from Python":
+        as_in_the_first_release(folder, "script.py\n")
+    elif age == "old and unfinished":
+        as_in_the_first_release(folder, "pyragym exploit drinking-bluff odds\n")
+        (folder / "evaluation.json").unlink()
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    resumed = train("drinking-bluff", resume=True, deals=2, report=False)
+    assert (resumed.folder.name, folder.name) == ("drinking-bluff-1", "drinking-bluff-2")
+    assert "'exploit --resume'" in cli_error("train", "drinking-bluff", "--resume", "--out", folder)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_an_exploit_resumes_its_own_run():
+    unbroken = exploit(out="unbroken", seed=3)
+    with pytest.raises(KeyboardInterrupt, match="--resume"):
+        exploit(seed=3, progress=stop_at(0.4))
+    stopped_run(None, game="drinking-bluff")
+    resume = ("exploit", "drinking-bluff", "--resume", "--deals", 4)
+    assert "started with against ['odds'" in cli_error(*resume, "liar")
+    assert "'train --resume'" in cli_error(*resume, "odds", "--out", "runs/drinking-bluff-2")
+    resumed = cli_json(*resume, "odds")
+    assert resumed["gain"] == unbroken["gain"] and contents(resumed["run"]) == contents("unbroken")
