@@ -20,7 +20,7 @@ from pyragym.eval.records import DealTable, Recorder, check_csv_file, summary_ro
 from pyragym.eval.scorecards import Counts, Outcome, add_counts, describe_counts, play_every_seat
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.table import format_evaluation
-from pyragym.eval.task_map import Processes, RayCluster, Threads
+from pyragym.eval.task_map import Processes, RayCluster, Threads, usable_cores
 from pyragym.seeds import SUITES
 
 # At a win rate of 1%, Pyramid's count gives an interval of about 0.04 points either way.
@@ -192,7 +192,7 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> Deals:
 
 
 def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
-    wanted = (os.cpu_count() or 1) if workers is None else whole_number("workers", workers, 1, 1024)
+    wanted = usable_cores() if workers is None else whole_number("workers", workers, 1, 1024)
     return wanted if all(getattr(player, "thread_safe", False) for player in players) else 1
 
 

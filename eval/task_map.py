@@ -34,6 +34,13 @@ class WorkerDied(OSError):
         super().__init__(f"a task lost its worker {ATTEMPTS} times; is memory short?")
 
 
+def usable_cores() -> int:
+    """Unlike `os.cpu_count`, this heeds the process's affinity and a container's limit."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
 def map_in_order(
     function: Callable[[_Task], _Result],
     tasks: Iterable[_Task],

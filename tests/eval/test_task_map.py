@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -57,3 +58,25 @@ def test_a_missing_extra_names_its_install_command(module, command, extra, here,
     monkeypatch.setitem(sys.modules, module, None)
     assert f'pip install ".[{extra}]"' in cli_error(*command.split())
     assert not list(here.iterdir())
+
+
+def test_workers_are_stopped_on_a_machine_without_pgrep():
+    code = "from pyragym.eval.task_map import Processes; print(*Processes(abs, 2).map([-1, -2]))"
+    finished = subprocess.run(
+        [sys.executable, "-c", code],
+        env=os.environ | {"PATH": ""},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (finished.stdout, finished.stderr) == ("1 2\n", "")
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_the_default_is_a_worker_for_each_core_that_may_be_used():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        assert evaluation.count_workers(None, []) == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
