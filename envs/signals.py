@@ -4,8 +4,11 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 HANGUP = getattr(signal, "SIGHUP", None)  # Windows has none
+
+_Result = TypeVar("_Result")
 
 
 @contextmanager
@@ -24,7 +27,9 @@ def on_stop_signal(handler: Callable[[int], None]) -> Iterator[None]:
             signal.signal(number, earlier)
 
 
-def interruptible(work: Callable[[], None], clean_up: Callable[[], None] = lambda: None) -> None:
+def interruptible(
+    work: Callable[[], _Result], clean_up: Callable[[], None] = lambda: None
+) -> _Result:
     """A signal raises KeyboardInterrupt in `work`. Then `clean_up` runs, and no signal stops it.
 
     A closed terminal both ends the input and sends a signal or two, in any order.
@@ -40,7 +45,7 @@ def interruptible(work: Callable[[], None], clean_up: Callable[[], None] = lambd
     with on_stop_signal(interrupt):
         try:
             try:
-                work()
+                return work()
             finally:
                 is_stopping = True  # a signal may still come just before this
         finally:

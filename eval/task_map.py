@@ -10,6 +10,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,7 +21,7 @@ import cloudpickle
 from pyragym.envs.errors import UserError, import_extra
 
 ATTEMPTS = 3
-_IDLE_SECONDS = 60  # after which a process exits, so that none outlives a parent that was killed
+_WATCH_SECONDS = 0.25
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 _Task = TypeVar("_Task")
@@ -106,7 +107,7 @@ class Processes(Threads):
                 thread = threading.get_ident()
                 if thread not in self._executors:
                     self._executors[thread] = loky.ProcessPoolExecutor(
-                        1, timeout=_IDLE_SECONDS, env=_ONE_THREAD
+                        1, initializer=_exit_with, initargs=(os.getpid(),), env=_ONE_THREAD
                     )
                 future = self._executors[thread].submit(_run, self._payload, task)
             try:
@@ -176,6 +177,20 @@ class RayCluster(Threads):
         self._is_closed = True
         for result in list(self._running):
             self._ray.cancel(result, force=True)
+
+
+def _exit_with(parent_id: int) -> None:
+    """A parent that is killed cannot stop its workers, so each watches for that itself."""
+    import psutil
+
+    def watch() -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _run(payload: bytes, task: Any) -> Any:

@@ -16,15 +16,17 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Train games x settings x seeds, skipping what is finished, and compare across seeds."""
+    from pyragym.envs.signals import interruptible
     from pyragym.train import sweep
 
     with progress_bar("sweeping") as report:
-        summary = sweep(
-            file,
-            out=out,
-            workers=workers,
-            ray=ray,
-            progress=lambda done, total: report(done / total, f"{done} of {total} runs"),
+
+        def progress(done: int, total: int) -> None:
+            report(done / total, f"{done} of {total} runs")
+
+        # So that SIGTERM stops the workers in good order, as Ctrl-C does.
+        summary = interruptible(
+            lambda: sweep(file, out=out, workers=workers, ray=ray, progress=progress)
         )
     tell(f"Trained {summary['trained']} new runs. The sweep is in {summary['out']}")
     print_result(summary, as_json)

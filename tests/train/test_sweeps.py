@@ -1,4 +1,12 @@
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
 import numpy as np
+import psutil
 import pytest
 
 import pyragym
@@ -79,3 +87,25 @@ def test_the_example_is_a_valid_sweep():
 def test_a_mistake_is_found_before_any_run(text, message):
     with pytest.raises(pyragym.UserError, match=message):
         read_plan(text)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_its_sweep(ending, here):
+    (here / "s.toml").write_text("games = 'tripeaks'\nseeds = 2\nminutes = 10")
+    command = [sys.executable, "-m", "pyragym", "sweep", "s.toml", "--workers", "2"]
+    process = psutil.Popen(command, env=os.environ | {"TMPDIR": str(here)}, stderr=subprocess.PIPE)
+    children = []
+    try:
+        deadline = time.monotonic() + 240
+        while len(list(here.glob("tmp*/tripeaks/*/*/best.json"))) < 2:  # both are training
+            assert time.monotonic() < deadline and process.poll() is None
+            time.sleep(0.2)
+        children = process.children(recursive=True)
+        process.send_signal(ending)
+        # Each child shares this pipe, so it ends only when they have all gone.
+        complaints = process.communicate(timeout=60)[1]
+    finally:
+        for each in (*children, process):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                each.kill()
+    assert len(children) >= 2 and b"Traceback" not in complaints
