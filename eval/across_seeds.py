@@ -1,5 +1,6 @@
 """Statistics over training seeds, since one run proves little."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from pyragym.envs.games import make_game
 from pyragym.envs.jit import Array
+from pyragym.envs.text_files import printable
 from pyragym.eval import statistics
 from pyragym.eval.statistics import Moments
 from pyragym.eval.table import align
@@ -28,7 +30,11 @@ class SweepSummary(dict[str, Any]):
             len(row["seeds"]) < _FEW_SEEDS for game in self["games"] for row in game["settings"]
         ):
             parts[-1] += f"\nWith under {_FEW_SEEDS} seeds, a bootstrap interval is too narrow."
-        return "\n\n".join(parts)
+        failures = [
+            printable("{game}/{setting}/seed-{seed} failed: {cause}".format_map(run))
+            for run in self.get("failed", [])
+        ]
+        return "\n\n".join(filter(None, [*(parts if self["games"] else []), "\n".join(failures)]))
 
 
 def interquartile_mean(values: Array, axis: int = -1) -> Any:
@@ -53,22 +59,32 @@ def bootstrap_interval(values: Array, statistic: Callable[..., Any]) -> list[flo
     return [float(end) for end in found.confidence_interval]
 
 
-def summarise_sweep(results: Sequence[Mapping[str, Any]]) -> SweepSummary:
-    """Each result has its `job` and its scores: `validation`, `test`, and `tips` on that test."""
+def summarise_sweep(
+    results: Sequence[Mapping[str, Any]], failed: Sequence[Mapping[str, Any]] = ()
+) -> SweepSummary:
+    """Each result has its `job` and its scores: `validation`, `test`, and `tips` on that test.
+
+    Each of `failed` has its `game`, `setting`, `seed` and `cause`.
+    """
+    failures = Counter((run["game"], run["setting"]) for run in failed)
     groups: dict[str, dict[str, list[Mapping[str, Any]]]] = {}
     for result in results:
         job = result["job"]
         groups.setdefault(job["game"], {}).setdefault(job["setting"], []).append(result)
     games = []
-    for by_setting in groups.values():
-        rows = [_summarise_setting(name, runs) for name, runs in by_setting.items()]
+    for game, by_setting in groups.items():
+        rows = [
+            _summarise_setting(name, runs) | {"failed_seeds": failures[game, name]}
+            for name, runs in by_setting.items()
+        ]
+        # The seeds that survived would flatter a setting that can fail.
+        picked = max(rows, key=lambda row: (not row["failed_seeds"], row["validation"]))
         first = next(iter(by_setting.values()))[0]
         games.append(
             {key: first["job"][key] for key in ("game", "options", "deals", "validation_deals")}
-            | {"tips": first["tips"], "settings": rows}
-            | {"picked": max(rows, key=lambda row: row["validation"])["setting"]}
+            | {"tips": first["tips"], "settings": rows, "picked": picked["setting"]}
         )
-    return SweepSummary(confidence=statistics.CONFIDENCE, games=games)
+    return SweepSummary(confidence=statistics.CONFIDENCE, games=games, failed=list(failed))
 
 
 def _summarise_setting(name: str, runs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
@@ -109,6 +125,7 @@ def _format_game(summary: Mapping[str, Any]) -> str:
             show(row["iqm"]),
             f"{show(row['low'])} to {show(row['high'])}",
         ]
-        rows.append([name, str(len(row["seeds"])), *scores, beats])
+        lost = f" ({row['failed_seeds']} more failed)" if row.get("failed_seeds") else ""
+        rows.append([name, f"{len(row['seeds'])}{lost}", *scores, beats])
     title = f"{game}: {summary['deals']:,} test deals, on which tips scores {show(summary['tips'])}"
     return f"{title}\n\n{align(rows)}"

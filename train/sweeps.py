@@ -15,7 +15,7 @@ from pyragym.envs.text_files import label_of, read_text, write_atomically
 from pyragym.eval import evaluate
 from pyragym.eval.across_seeds import SweepSummary, summarise_sweep
 from pyragym.eval.evaluation import count_workers
-from pyragym.eval.task_map import Processes, RayCluster, WorkerDied
+from pyragym.eval.task_map import Processes, RayCluster
 from pyragym.train.sweep_file import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1
@@ -30,7 +30,10 @@ def sweep(
     ray: str | None = None,
     progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> SweepSummary:
-    """Train every run of a sweep file that is not finished yet, and summarise them across seeds."""
+    """Train every run of a sweep file that is not finished yet, and summarise them across seeds.
+
+    A run that fails is listed under `failed` with its cause, and is tried again on the next call.
+    """
     text = read_text(file, MOST_BYTES)
     try:
         plan = read_plan(text)
@@ -40,23 +43,31 @@ def sweep(
     count = count_workers(workers, [])
     with locked(folder):
         waiting = [job for job in plan.jobs if _stored_result(folder, job) is None]
-        finished, lost = len(plan.jobs) - len(waiting), []
+        finished, failures = len(plan.jobs) - len(waiting), dict[Path, str]()
         progress(finished, len(plan.jobs))
         if waiting:
             pool = Processes(run_job, count) if ray is None else RayCluster(run_job, workers, ray)
 
             def run_and_keep(job: Job) -> None:
                 try:
-                    _keep(folder / job.folder, pool(job))
-                except WorkerDied:
-                    lost.append(job)
+                    files = pool(job)
+                except Exception as error:  # whatever it is, it must not cost the other runs
+                    is_worded = isinstance(error, UserError | OSError)
+                    failures[job.folder] = str(error) if is_worded else repr(error)
+                else:
+                    _keep(folder / job.folder, files)
 
             for done, _ in enumerate(pool.map(waiting, run_and_keep, len(waiting)), finished + 1):
                 progress(done, len(plan.jobs))
-        if lost:
-            raise OSError(f"{lost[0].folder}: {WorkerDied()} Run the sweep again for what is left.")
-        summary = summarise_sweep([_stored_result(folder, job) or {} for job in plan.jobs])
-        summary |= {"out": str(folder), "trained": len(waiting)}
+        results = [_stored_result(folder, job) for job in plan.jobs]
+        failed = [
+            {"game": job.game.preset, "setting": job.setting, "seed": job.seed}
+            | {"cause": failures[job.folder]}
+            for job in waiting
+            if job.folder in failures
+        ]
+        summary = summarise_sweep([result for result in results if result], failed)
+        summary |= {"out": str(folder), "trained": len(waiting) - len(failed)}
         write_json(folder / "summary.json", summary)
     return summary
 

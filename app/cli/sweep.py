@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from pyragym.cli.arguments import AsJson, Ray, Workers
-from pyragym.cli.output import print_result, progress_bar, tell
+from pyragym.cli.output import complain, print_result, progress_bar, tell
 
 
 def command(
@@ -30,3 +30,5 @@ def command(
         )
     tell(f"Trained {summary['trained']} new runs. The sweep is in {summary['out']}")
     print_result(summary, as_json)
+    if failed := len(summary["failed"]):
+        raise Exit(complain(f"{failed} of the runs failed; another call tries them again", 1))

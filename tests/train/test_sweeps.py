@@ -1,4 +1,5 @@
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import pyragym
 from pyragym.eval.across_seeds import summarise_sweep
 from pyragym.train import train
 from pyragym.train.sweep_file import read_plan
-from support.cli import ROOT, cli, cli_error, cli_json
+from support.cli import CASES, ROOT, cli, cli_error, cli_json
 from support.sweeps import SWEEP, weights
 
 
@@ -109,3 +110,23 @@ def test_no_worker_outlives_its_sweep(ending, here):
             with contextlib.suppress(psutil.NoSuchProcess):
                 each.kill()
     assert len(children) >= 2 and b"Traceback" not in complaints
+
+
+def test_a_run_that_diverges_is_named_and_the_others_are_summarised(here):
+    status, out, err = cli("sweep", CASES / "sweep-diverges.toml", "--out", "s")
+    assert status == 1 and "1 of the runs failed" in err
+    assert "tripeaks/a,learning_rate=1000000.0/seed-0 failed: training diverged" in out
+    summary = json.loads((here / "s/summary.json").read_text())
+    assert (summary["trained"], len(summary["games"][0]["settings"])) == (3, 3)
+    (failed,) = summary["failed"]
+    assert failed.keys() == {"game", "setting", "seed", "cause"} and len(weights(here / "s")) == 3
+
+
+def test_a_setting_that_lost_a_seed_says_so_and_is_not_picked():
+    failed = [{"game": "tripeaks", "setting": "risky", "seed": 2, "cause": "it diverged"}]
+    runs = results("risky", 0.4, [0.4, 0.5]) + results("steady", 0.3, [0.3, 0.3, 0.3])
+    summary = summarise_sweep(runs, failed)
+    (game,) = summary["games"]
+    assert game["picked"] == "steady" and "2 (1 more failed)" in str(summary)
+    assert game["settings"][1]["low"] is None
+    assert str(summarise_sweep([], failed)) == "tripeaks/risky/seed-2 failed: it diverged"
