@@ -49,10 +49,11 @@ def write_report(
     deals: int | None = None,
     workers: int | None = None,
 ) -> Path:
-    """One page about some runs, with a section for each game. They play the same test deals."""
+    """One page about some runs or sweeps, with a section for each game, on the same deals."""
     path, groups = check_output(out, ".html", ".htm"), dict[str, list[_Run]]()
     names = [runs] if isinstance(runs, str | Path) else runs
-    for folder in dict.fromkeys(Path(name).expanduser() for name in names):
+    folders = (run for name in names for run in _runs_in(Path(name).expanduser()))
+    for folder in dict.fromkeys(folders):
         run = _Run(folder, *read_config(folder), read_metrics(folder))
         groups.setdefault(json.dumps([str(run.game), run.validation_tables]), []).append(run)
     if not groups:
@@ -70,6 +71,15 @@ def write_report(
         sections.append(_section(group, ladder, count, workers))
     write_atomically(path, render_page(sections).encode())
     return path
+
+
+def _runs_in(folder: Path) -> list[Path]:
+    """The folder itself, unless it is a sweep's, or a game's or a setting's within one."""
+    for pattern in ("seed-*", "*/seed-*", "*/*/seed-*"):
+        runs = [config.parent for config in folder.glob(f"{pattern}/config.json")]
+        if runs and not (folder / "config.json").exists():
+            return sorted(runs)
+    return [folder]
 
 
 def write_closing_report(

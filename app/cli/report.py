@@ -7,7 +7,7 @@ from pyragym.cli.output import progress_bar, tell
 
 
 def command(
-    runs: Annotated[list[str], Argument(metavar="RUN...", help="Run folders.")],
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="Run folders, or a sweep's.")],
     out: Annotated[str, Option(metavar="FILE", help="The page to write.")] = "report.html",
     deals: Deals = None,
     workers: Workers = None,

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 import pyragym
 from pyragym.eval.across_seeds import summarise_sweep
-from pyragym.train import train
+from pyragym.train import train, write_report
 from pyragym.train.sweep_file import read_plan
 from support.cli import CASES, ROOT, cli, cli_error, cli_json
 from support.sweeps import SWEEP, weights
@@ -32,6 +33,14 @@ def test_a_sweep_trains_what_is_missing_and_refuses_what_has_changed(here):
     )
     assert kept[job.folder / "best.safetensors"] == (alone.folder / "best.safetensors").read_bytes()
     assert game["settings"][1]["test_scores"][1] == alone.result["agents"][-1]["mean"]
+
+    for folder, count in (
+        ("runs/s", 4),
+        ("runs/s/tripeaks", 4),
+        (f"runs/s/{job.folder.parent}", 2),
+    ):
+        page = write_report(folder, deals=10).read_text("utf-8")
+        assert len(set(re.findall(r"runs/s/tripeaks/[^<]+/seed-[01]", page))) == count
 
     assert cli_json("sweep", "s.toml") == summary | {"trained": 0}
     assert "rests on validation deals alone" in cli("sweep", "s.toml").out
