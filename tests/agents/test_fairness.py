@@ -6,8 +6,9 @@ import pytest
 import pyragym
 from pyragym.agents.network import NetworkAgent
 from pyragym.agents.registry import named_agents
-from pyragym.envs.games import PRESETS
-from support.games import keys, positions
+from pyragym.envs.games import PRESETS, Game
+from pyragym.envs.jit import copy_states
+from support.games import keys, positions, same
 from support.networks import random_network
 from support.tables import scramble_secrets
 
@@ -16,24 +17,76 @@ def any_move(view, rng):
     return rng.choice(view.moves)
 
 
+def hidden_places(game, state):
+    """Worked out from the rules as written, and not by the code that makes a view."""
+    if game.family.name == "pyramid":
+        return list(range(state.seen, 52))
+    covered = [slot for slot in range(28) if game.family.rules.COVERS[slot] & state.remaining]
+    return [*covered, *range(state.cursor, 52)]
+
+
+def with_other_secrets(game, states):
+    """The true states, with all that the acting seat cannot know changed."""
+    rng = np.random.default_rng(0)
+    if not game.is_solitaire:
+        return scramble_secrets(states, states["seat"], rng)
+    shuffled = copy_states(states)
+    for state in shuffled:
+        places = hidden_places(game, state)
+        state.cards[places] = rng.permutation(state.cards[places])
+    return shuffled
+
+
+def decides_alike(game, agent, states, others):
+    streams = keys(len(states))
+    return np.array_equal(*(agent.act(game.views(each), streams) for each in (states, others)))
+
+
 @pytest.mark.parametrize("preset", PRESETS)
-def test_redealing_the_unseen_cards_changes_no_seeded_decision(preset):
+def test_shuffling_the_hidden_cards_changes_no_view_and_no_seeded_decision(preset):
     game = pyragym.make_game(preset)
     states = positions(game, 3)
+    shuffled = with_other_secrets(game, states)
+    assert not same(shuffled, states)
     views, streams = game.views(states), keys(len(states))
-    if game.is_solitaire:
-        redealt = game.resample(views, streams)
-    else:
-        redealt = scramble_secrets(states, states["seat"], np.random.default_rng(0))
-    assert (redealt["cards"] != states["cards"]).any()
+    assert same(game.views(shuffled), views)
 
     network = NetworkAgent("network", game, random_network(game))
     for entrant in (*(set(named_agents(game)) - {"clairvoyant"}), any_move, network):
         agent = pyragym.make_agent(entrant, game)
+        assert decides_alike(game, agent, states, shuffled)
         actions = agent.act(views, streams)
         assert game.masks(views)[np.arange(len(views)), actions].all()
-        assert np.array_equal(agent.act(game.views(redealt), streams), actions)
         assert np.array_equal(agent.act(views[3:8].copy(), streams[3:8]), actions[3:8])
+
+
+@pytest.mark.parametrize(
+    ("preset", "field", "place"),
+    [
+        ("tripeaks", "cards", 0),
+        ("tripeaks", "cards", 51),
+        ("pyramid", "cards", 51),
+        ("drinking-bluff", "pyramid", 14),
+    ],
+)
+def test_a_leak_of_one_card_would_be_caught(preset, field, place, monkeypatch):
+    game, honest_views = pyragym.make_game(preset), Game.views
+    states = positions(game, 3)
+
+    class Peeker:
+        def act(self, views, _keys):
+            masks, is_high = game.masks(views), views[field][:, place] > 28
+            return np.where(is_high, masks.argmax(axis=1), masks.cumsum(axis=1).argmax(axis=1))
+
+    def leaky_views(game, states):
+        views = honest_views(game, states)
+        views[field][:, place] = states[field][:, place]
+        return views
+
+    shuffled = with_other_secrets(game, states)
+    assert decides_alike(game, Peeker(), states, shuffled)
+    monkeypatch.setattr(Game, "views", leaky_views)
+    assert not decides_alike(game, Peeker(), states, shuffled)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
