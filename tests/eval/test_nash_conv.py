@@ -5,11 +5,12 @@ import pyragym
 from pyragym.agents import BatchPolicy
 from pyragym.agents.drinking import cfr
 from pyragym.agents.drinking.open_spiel import SpielGame
-from pyragym.agents.drinking.tree import situation_keys, small_game_tree
+from pyragym.agents.drinking.tree import _deals, _without_suits, small_game_tree
 from pyragym.eval import nash_conv
 from pyragym.eval.matches import play_deals
 from pyragym.eval.nash_conv import exploitability, strategy_of
 from support.cli import cli, cli_json
+from support.games import same, step
 
 GAME = pyragym.make_game("drinking-small")
 
@@ -28,10 +29,17 @@ def test_the_tree_has_the_size_counted_by_hand():
     assert sum(np.count_nonzero(level.situations < 0) for level in levels) == 90 * 3**6
 
 
-def test_situation_keys_tell_apart_exactly_the_views_that_differ():
-    views = small_game_tree().views
-    assert len(np.unique(situation_keys(views))) == len(views)
-    assert len({hash(views[row : row + 1].tobytes()) for row in range(len(views))}) == len(views)
+def test_two_nodes_share_a_situation_only_if_the_acting_seat_sees_the_same():
+    tree = small_game_tree()
+    states, shared = _deals(GAME), 0
+    for depth, level in enumerate(tree.levels):
+        if depth:
+            states = states.take(level.parents)
+            step(GAME, states, level.actions)
+        live = np.flatnonzero(states["legal"])
+        assert same(_without_suits(GAME.views(states, live)), tree.views[level.situations[live]])
+        shared += len(live) - len(set(level.situations[live]))
+    assert shared, "some nodes do share one"
 
 
 def test_random_has_nash_conv_7_6():
