@@ -1,6 +1,7 @@
 """Golden playthroughs, which no change of speed or style may alter.
 
 To record a new preset's: PYTHONPATH=tests python -m support.golden PRESET
+With `search` for PRESET, it records that agent, which changes with the shipped networks.
 """
 
 import hashlib
@@ -16,6 +17,7 @@ from pyragym.agents.families import ENCODING_VERSIONS
 from pyragym.agents.network import NetworkAgent
 from pyragym.envs.streams import draw
 from pyragym.eval.matches import play_deals
+from support.games import SOLITAIRES
 from support.networks import random_network
 
 FOLDER = Path(__file__).parents[1] / "golden"
@@ -91,6 +93,15 @@ def record(preset):
     }
 
 
+def search_games(preset):
+    """Every action of `search` on a few deals that can be won, where its choices matter."""
+    game = pyragym.make_game(preset)
+    agent, deals = pyragym.make_agent("search", game), game.winnable_deals("test")[:10]
+    log = play_deals(game, [agent], deals, 0, keep_moves=True).log
+    return [" ".join(map(str, moves)) for moves in np.split(log.moves, log.starts[1:-1])]
+
+
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        (FOLDER / f"{name}.json").write_text(json.dumps(record(name), indent=2) + "\n")
+        content = {p: search_games(p) for p in SOLITAIRES} if name == "search" else record(name)
+        (FOLDER / f"{name}.json").write_text(json.dumps(content, indent=2) + "\n")
