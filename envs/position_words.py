@@ -97,9 +97,11 @@ def _piles_of_a_fresh_deal(words: list[Word], stock_size: int) -> dict[str, list
     """Only while no card has left them can the piles be told apart without labels."""
     layout, piles = words[:SLOTS], words[SLOTS:]
     piles = [w for index, w in enumerate(piles) if not _counts(w, len(piles) - index - 1)]
-    if len(layout) + len(piles) != DECK_SIZE:
+    waste, stock = piles[:-stock_size], piles[-stock_size:]
+    # On two lines, these could be a waste and what is left of the stock.
+    if len(layout) + len(piles) != DECK_SIZE or len(rows_of(stock)) > 1:
         return {}
-    return {LAYOUT: layout, "waste": piles[:-stock_size], "stock": piles[-stock_size:]}
+    return {LAYOUT: layout, "waste": waste, "stock": stock}
 
 
 def _counts(word: Word, following: int) -> bool:

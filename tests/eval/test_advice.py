@@ -13,6 +13,7 @@ from support.games import positions
 
 TRIPEAKS = (ROOT / "examples/tripeaks-position.txt").read_text("utf-8")
 PYRAMID = (ROOT / "examples/pyramid-position.txt").read_text("utf-8")
+WHOLE_DEAL = (CASES / "whole-deal.txt").read_text("utf-8")
 LAST_CARD = "7 - -\n- - - - - -\n" + "- " * 9 + "\n" + "- " * 10 + "\nwaste: 2\nstock: {}\n"
 
 
@@ -117,11 +118,10 @@ def test_with_the_stock_known_only_the_face_down_cards_are_sampled(name):
     ],
 )
 def test_a_whole_deal_gets_exact_advice(reformat):
-    text = (CASES / "whole-deal.txt").read_text()
-    advice = pyragym.advise("pyramid-microsoft", reformat(text))
+    advice = pyragym.advise("pyramid-microsoft", reformat(WHOLE_DEAL))
     assert advice["exact"] and advice["moves"][0]["chance"] == 1
     for move in advice["moves"]:
-        after = pyragym.solve("pyramid-microsoft", deck=text, after=[move["action"]])
+        after = pyragym.solve("pyramid-microsoft", deck=WHOLE_DEAL, after=[move["action"]])
         assert move["chance"] == after.solvable
 
 
@@ -158,6 +158,7 @@ def test_forgotten_pyramid_cards_have_gone_in_pairs():
         ("tripeaks", TRIPEAKS + "gone: 2 2 2 9 9", "can have gone"),
         ("tripeaks", TRIPEAKS.replace("stock: 21", "stock: 2c 2h"), "in brackets"),
         ("tripeaks", TRIPEAKS.split("waste")[0] + "5c\n2c 2h", "put 'waste:' and 'stock:'"),
+        ("pyramid", WHOLE_DEAL.replace("4S TH ", "4S TH\n"), "put 'waste:' and 'stock:'"),
         ("pyramid", TRIPEAKS, "those of pyramid hold 1, 2, 3"),
         ("pyramid", PYRAMID.replace("8d (", "("), "top card lies face up"),
         ("pyramid", PYRAMID.replace("8d (20)", "8 20"), "in brackets"),
