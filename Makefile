@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 PEERS ?= .peers
+FLOORS ?= .floors
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 SOURCE := seeds envs agents eval train app
 
-.PHONY: demo test test-ray test-installed lint benchmark results install clean FORCE
+.PHONY: demo test test-ray test-installed test-floors lint benchmark results install clean FORCE
 
 demo: install
 	$(BIN)/pyragym train tripeaks
@@ -18,6 +19,15 @@ test-ray: install
 
 test-installed: install
 	$(BIN)/pytest -m installed tests/test_installed.py
+
+# Every dependency at the lowest version that pyproject.toml allows.
+test-floors:
+	$(PYTHON) -m venv $(FLOORS)
+	sed -nE '/^requires/d; s/.*"([a-z0-9-]+)(\[.*\])?>=([0-9.]+).*/\1==\3/p' pyproject.toml \
+		> $(FLOORS)/floors.txt
+	rm -rf build/lib
+	$(FLOORS)/bin/pip install --disable-pip-version-check --quiet -c $(FLOORS)/floors.txt ".[dev]"
+	$(FLOORS)/bin/pytest -n 2 --dist loadgroup
 
 lint: install
 	$(BIN)/ruff check .
