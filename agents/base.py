@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, nth_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
+from pyragym.envs.compiled.streams import below, draw, uniform
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.intrinsics import count_bits, lowest_bit, nth_bit, without_lowest
-from pyragym.envs.jit import Array, Key, State, States, entry, inline
-from pyragym.envs.streams import below, draw, uniform
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
 Shortlist = Callable[[State, Array], int]

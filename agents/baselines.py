@@ -3,8 +3,8 @@
 import numpy as np
 
 from pyragym.agents.base import Agent, KernelAgent
+from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, State, kernel
 
 
 @kernel

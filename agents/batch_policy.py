@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.base import SamplingAgent
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.engine.policy import AgentFailure, as_array, check_answer
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, Game
-from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import AgentFailure, as_array, check_answer
 
 
 class BatchPolicy(SamplingAgent):

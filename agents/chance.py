@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.envs.cards import KING, RANKS
-from pyragym.envs.family import Family
-from pyragym.envs.intrinsics import copy_of, lowest_bit, without_lowest
-from pyragym.envs.jit import Key, State, inline, kernel
-from pyragym.envs.streams import below, draw
+from pyragym.envs.compiled.intrinsics import copy_of, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.compiled.streams import below, draw
+from pyragym.envs.core.cards import KING, RANKS
+from pyragym.envs.core.family import Family
 
 
 @inline

@@ -7,7 +7,7 @@ from types import ModuleType
 from pyragym.agents.base import Agent
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.tip_selection import select_tips
-from pyragym.envs.family import Family
+from pyragym.envs.core.family import Family
 from pyragym.envs.games import Game
 
 _FEATURE_MODULES = {1: "features", 2: "rich_features", 3: "fine_features"}  # by encoding version

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.intrinsics import lowest_bit, without_lowest
-from pyragym.envs.jit import Array, State, States, entry
+from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, State, States, entry
 
 
 class Moves(NamedTuple):

@@ -9,10 +9,10 @@ import numpy as np
 
 from pyragym.agents.base import SamplingAgent, move_bits
 from pyragym.agents.families import family_module, tips_agent
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.engine.policy import AgentFailure, action_chances
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import AgentFailure, action_chances
 
 
 class Heuristic(SamplingAgent):

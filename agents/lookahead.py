@@ -18,10 +18,10 @@ from pyragym.agents.families import family_module
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import judge_for
 from pyragym.agents.perceptron import sigmoid
-from pyragym.envs.cards import RANKS
+from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.core.cards import RANKS
 from pyragym.envs.games import FAMILIES
-from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
-from pyragym.envs.jit import Array, State, States, entry, kernel
 
 NODE = np.dtype(
     [

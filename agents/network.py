@@ -9,10 +9,10 @@ import numpy as np
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.perceptron import Layers, clear_inputs, forward, pack
+from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import count_bits, lowest_bit, without_lowest
-from pyragym.envs.jit import Array, State, States, entry, kernel
 
 # A kernel: (view, legal action, parameters, widths, units) -> the network's score for the move.
 Judge = Callable[[State, int, Array, Array, Array], float]

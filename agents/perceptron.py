@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.vectors import BLOCK, add_weighted_rows, nonzero_bits
-from pyragym.envs.intrinsics import lowest_bit, raw_scratch, without_lowest
-from pyragym.envs.jit import Array, inline, kernel
+from pyragym.envs.compiled.intrinsics import lowest_bit, raw_scratch, without_lowest
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.compiled.vectors import BLOCK, add_weighted_rows, nonzero_bits
 
 WIDEST_LAYER = 1024
 

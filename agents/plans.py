@@ -5,9 +5,9 @@ import numpy as np
 from pyragym.agents.base import Agent
 from pyragym.agents.families import tips_agent
 from pyragym.agents.solver import DEFAULT_LIMITS, Limits, solve_state
-from pyragym.envs import drivers
+from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.core import drivers
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States, copy_states
 
 
 class Planner:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from pyragym.envs.cards import DECK_SIZE, FIRST_CARD, KING, UNSEEN, card_name, rank_of
+from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, KING, UNSEEN, card_name, rank_of
+from pyragym.envs.core.options import Options
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import State
-from pyragym.envs.options import Options
-from pyragym.envs.solitaire import ALL_SLOTS, Layout
+from pyragym.envs.solitaire.rules import ALL_SLOTS, Layout
 
 
 @dataclass(frozen=True)

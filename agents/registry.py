@@ -18,10 +18,10 @@ from pyragym.agents.shipped import best_agent
 from pyragym.agents.user_code import load_function
 from pyragym.agents.weights import check_fit, load_network
 from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.engine.turn_wrapper import check_opponent_count
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path, whole_number
 from pyragym.envs.games import PRESETS, Game, make_game
-from pyragym.envs.policy import Policy
-from pyragym.envs.turn_wrapper import check_opponent_count
 
 _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
 

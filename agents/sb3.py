@@ -16,9 +16,9 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 from pyragym.agents.batch_policy import BatchPolicy
 from pyragym.agents.user_code import existing_file
 from pyragym.agents.weights import check_fit
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, SPACE_NOTE, Game
-from pyragym.envs.jit import Array
 
 # By the module of the saved policy class. A2C's policy loads as PPO's.
 _ALGORITHMS: dict[str, Any] = {

@@ -6,8 +6,8 @@ from pyragym.agents import lookahead
 from pyragym.agents.network import NetworkAgent
 from pyragym.agents.plans import SolvingAgent
 from pyragym.agents.solver import Limits
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States
 
 DEFAULT_NODES = {"tripeaks": 1000, "pyramid": 600}  # moves judged by the network, for each choice
 MOST_NODES = 100_000

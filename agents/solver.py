@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.agents.families import family_module
-from pyragym.envs.cards import DECK_SIZE, rank_of
+from pyragym.envs.compiled.intrinsics import overwrite, scratch
+from pyragym.envs.compiled.jit import Array, States, entry, inline
+from pyragym.envs.compiled.streams import mix
+from pyragym.envs.core.cards import DECK_SIZE, rank_of
+from pyragym.envs.core.family import Family
 from pyragym.envs.errors import whole_number
-from pyragym.envs.family import Family
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import overwrite, scratch
-from pyragym.envs.jit import Array, States, entry, inline
-from pyragym.envs.streams import mix
 
 DEFAULT_NODES = 2_000_000_000
 DEFAULT_MEMORY_MB = 700

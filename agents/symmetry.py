@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pyragym.envs.intrinsics import lowest_bit, without_lowest
-from pyragym.envs.jit import Array, inline
+from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, inline
 
 
 def mirror_table(row_sizes: Iterable[int]) -> Array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.jit import Array
 
 # A game's tips, each with its possible readings. The first reading is the default.
 Tips = Mapping[str, tuple[str, ...]]

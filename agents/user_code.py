@@ -9,8 +9,8 @@ from typing import Any
 
 import cloudpickle
 
+from pyragym.envs.engine.policy import AgentFailure
 from pyragym.envs.errors import UserError, did_you_mean_path, unknown
-from pyragym.envs.policy import AgentFailure
 
 
 def existing_file(name: str) -> Path:

@@ -14,10 +14,10 @@ import safetensors.numpy
 from pyragym.agents.families import ENCODING_VERSIONS, move_features
 from pyragym.agents.network import Network
 from pyragym.agents.perceptron import WIDEST_LAYER
+from pyragym.envs.core.options import spell
 from pyragym.envs.errors import RulesNotice, UserError
+from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.options import spell
-from pyragym.envs.text_files import write_atomically
 
 FORMAT_VERSION = 1
 _LARGEST = np.finfo(np.float32).max

@@ -12,10 +12,10 @@ import gymnasium
 if TYPE_CHECKING:
     from pyragym.agents import make_agent as make_agent
     from pyragym.envs.adapters.dict_observation import DictObservation as DictObservation
+    from pyragym.envs.engine.policy import AgentFailure as AgentFailure
     from pyragym.envs.errors import RulesNotice as RulesNotice
     from pyragym.envs.errors import UserError as UserError
     from pyragym.envs.games import make_game as make_game
-    from pyragym.envs.policy import AgentFailure as AgentFailure
     from pyragym.eval import evaluate as evaluate
     from pyragym.eval.advice import advise as advise
     from pyragym.eval.datasets import export_dataset as export_dataset
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    "AgentFailure": "envs.policy",
+    "AgentFailure": "envs.engine.policy",
     "DictObservation": "envs.adapters.dict_observation",
     "RulesNotice": "envs.errors",
     "UserError": "envs.errors",

@@ -10,10 +10,10 @@ from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
 from pyragym.envs.adapters.tables import Tables
-from pyragym.envs.batch import Batch, solitaire_batch
+from pyragym.envs.engine.batch import Batch, solitaire_batch
+from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import FAMILIES, Game, make_game
-from pyragym.envs.turn_wrapper import TurnWrapper
 
 if TYPE_CHECKING:
     from pyragym.envs.adapters.aec import TableEnv

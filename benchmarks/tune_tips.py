@@ -12,8 +12,8 @@ import numpy as np
 from pyragym import make_game
 from pyragym.agents.families import family_module, tips_agent
 from pyragym.agents.registry import make_opponents
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array
 from pyragym.eval.matches import Deals, chunks
 from pyragym.eval.scorecards import play_every_seat
 from pyragym.seeds import SUITES

@@ -9,12 +9,13 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from pyragym import seeds
-from pyragym.envs import drinking, drivers, pyramid, tripeaks
-from pyragym.envs.encoding import Encoding
+from pyragym.envs import drinking, pyramid, tripeaks
+from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.core import drivers
+from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.core.family import Family
+from pyragym.envs.core.options import Options, find_option, spell
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.family import Family
-from pyragym.envs.jit import Array, States, copy_states
-from pyragym.envs.options import Options, find_option, spell
 
 FAMILIES = {family.name: family for family in (pyramid.FAMILY, tripeaks.FAMILY, drinking.FAMILY)}
 PRESETS = {preset: family for family in FAMILIES.values() for preset in family.presets}

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
-from pyragym.envs.jit import Array
-from pyragym.envs.text_files import printable
 from pyragym.eval import statistics
 from pyragym.eval.statistics import Moments
 from pyragym.eval.table import align

@@ -12,9 +12,9 @@ import numpy as np
 
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.network import NetworkAgent
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.engine.policy import Policy, action_chances
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import Policy, action_chances
 from pyragym.eval.matches import Deals, deal_keys
 from pyragym.eval.scorecards import play_every_seat
 

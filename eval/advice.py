@@ -10,18 +10,18 @@ from pyragym.agents.families import tips_agent
 from pyragym.agents.search import SearchAgent
 from pyragym.agents.shipped import best_agent
 from pyragym.agents.solver import solve_state
-from pyragym.envs import drivers
-from pyragym.envs.cards import KING
+from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.core import drivers
+from pyragym.envs.core.cards import KING
+from pyragym.envs.core.options import spell
+from pyragym.envs.engine.policy import Policy, action_chances, name_of
+from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.jit import Array, States, copy_states
-from pyragym.envs.options import spell
-from pyragym.envs.policy import Policy, action_chances, name_of
-from pyragym.envs.position_text import read_position
-from pyragym.envs.positions import Position
-from pyragym.envs.seating import Seating
-from pyragym.envs.streams import draw, keys_from_seed
-from pyragym.envs.worlds import count_forgotten, sample_worlds
+from pyragym.envs.notation.position_text import read_position
+from pyragym.envs.solitaire.position import Position
+from pyragym.envs.solitaire.worlds import count_forgotten, sample_worlds
 from pyragym.eval import statistics
 from pyragym.eval.evaluation import count_workers
 from pyragym.eval.statistics import Estimate, Moments

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.registry import make_agent, make_opponents
-from pyragym.envs import drivers
-from pyragym.envs.encoding import Encoding
+from pyragym.envs.core import drivers
+from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import name_of
 from pyragym.eval.dataset_folder import new_dataset
 from pyragym.eval.evaluation import Progress, suite_deals
 from pyragym.eval.matches import GameLog, chunks

@@ -11,9 +11,9 @@ from typing import Any
 
 from pyragym.agents.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
+from pyragym.envs.engine.policy import AgentFailure, Policy, name_of
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import AgentFailure, Policy, name_of
 from pyragym.eval import statistics
 from pyragym.eval.matches import Deals, chunks_for
 from pyragym.eval.records import DealTable, Recorder, check_csv_file, summary_rows, write_csv

@@ -8,11 +8,11 @@ import numpy as np
 
 from pyragym.agents.heuristic import Heuristic
 from pyragym.agents.plans import SolvingAgent
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.engine.seating import Seating, first_indices, seat_keys
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States
-from pyragym.envs.policy import Policy
-from pyragym.envs.seating import Seating, first_indices, seat_keys
-from pyragym.envs.streams import draw, keys_from_seed
 
 CHUNK = 4096  # deals played together; no result depends on it
 SLOW_CHUNK = 128  # with an agent that takes milliseconds a game, so that progress shows

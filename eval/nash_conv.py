@@ -10,10 +10,10 @@ import numpy as np
 
 from pyragym.agents.drinking.scripted import MixedAgent
 from pyragym.agents.drinking.tree import Tree, small_game_tree
+from pyragym.envs.compiled.jit import Array, Key
+from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, name_of
 from pyragym.envs.errors import UserError
-from pyragym.envs.jit import Array, Key
-from pyragym.envs.policy import AgentFailure, Policy, action_chances, name_of
-from pyragym.envs.streams import draw, keys_from_seed
 from pyragym.eval.matches import chunks
 
 SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how

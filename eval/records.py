@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.errors import UserError
+from pyragym.envs.files import check_output, printable, write_atomically
 from pyragym.envs.games import Game
-from pyragym.envs.replays import Replay, append_replays, check_replay_file
-from pyragym.envs.text_files import check_output, printable, write_atomically
+from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
 from pyragym.eval.matches import Deals
 from pyragym.eval.scorecards import Outcome, seat_order
 

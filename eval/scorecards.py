@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from pyragym.agents.plans import Clairvoyant
+from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.drinking import history, rules
 from pyragym.envs.drinking.payoffs import flip_count
 from pyragym.envs.drinking.state import DRUNK, PASSED, PROVED
+from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States, entry
-from pyragym.envs.policy import Policy
 from pyragym.eval.matches import Deals, GameLog, deal_keys, play_deals
 
 Counts = dict[str, Any]

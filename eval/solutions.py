@@ -7,10 +7,10 @@ from typing import Any
 
 from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
-from pyragym.envs.batch import Snapshot, solitaire_batch
+from pyragym.envs.engine.batch import Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.typed_moves import Moves
+from pyragym.envs.solitaire.typed_moves import Moves
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
-from pyragym.envs.jit import Array
+from pyragym.envs.compiled.jit import Array
 
 CONFIDENCE = 0.95
 _ROUNDING = 1e-12

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyragym.envs.drinking.history import TITLE_NAMES
+from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
-from pyragym.envs.text_files import printable
 
 Row = Mapping[str, Any]
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from pyragym.agents.families import family_module, tips_agent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import Policy, name_of
 from pyragym.eval import statistics
 from pyragym.eval.adherence import measure_adherence
 from pyragym.eval.evaluation import Progress, count_workers, suite_deals

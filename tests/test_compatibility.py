@@ -7,7 +7,7 @@ import pytest
 
 import pyragym
 from pyragym.agents import weights
-from pyragym.envs import replays
+from pyragym.envs.notation import replays
 from pyragym.train import checkpoint, run_folder
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.interface import PINNED, interface

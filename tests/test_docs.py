@@ -10,9 +10,9 @@ import pytest
 import typer
 
 from pyragym.cli import app
-from pyragym.envs.decks import parse_deck
+from pyragym.envs.core.options import spell
 from pyragym.envs.games import FAMILIES, PRESETS, make_game
-from pyragym.envs.options import spell
+from pyragym.envs.notation.decks import parse_deck
 from support.cli import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyragym
-from pyragym.envs.deal_names import parse_deal
-from pyragym.envs.decks import parse_deck
-from pyragym.envs.position_text import read_position
-from pyragym.envs.replays import Replay, parse_replay
-from pyragym.envs.worlds import sample_worlds
+from pyragym.envs.notation.deal_names import parse_deal
+from pyragym.envs.notation.decks import parse_deck
+from pyragym.envs.notation.position_text import read_position
+from pyragym.envs.notation.replays import Replay, parse_replay
+from pyragym.envs.solitaire.worlds import sample_worlds
 from pyragym.train.sweep_file import read_plan
 from support.cli import ROOT
 from support.decks import ALL_CARDS

@@ -3,8 +3,8 @@
 import math
 import numbers
 
+from pyragym.envs.compiled.jit import working_clock
 from pyragym.envs.errors import UserError, whole_number
-from pyragym.envs.jit import working_clock
 
 
 class Budget:

@@ -12,9 +12,9 @@ import safetensors.numpy
 
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import Network
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
-from pyragym.envs.jit import Array
-from pyragym.envs.text_files import write_atomically
+from pyragym.envs.files import write_atomically
 
 FORMAT_VERSION = 1
 NAME = "checkpoint.safetensors"

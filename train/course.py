@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from pyragym.agents.network import Network, NetworkAgent
+from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
-from pyragym.envs.policy import Policy
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.evaluation import count_workers, suite_deals
 from pyragym.train.checkpoint import Saved

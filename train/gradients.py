@@ -7,9 +7,9 @@ torch's dense layers, and the value learner is limited by nothing else.
 import numpy as np
 
 from pyragym.agents.perceptron import WIDEST_LAYER, find_active
-from pyragym.agents.vectors import BLOCK, add_to_row, dot_block
-from pyragym.envs.intrinsics import raw_scratch
-from pyragym.envs.jit import Array, kernel
+from pyragym.envs.compiled.intrinsics import raw_scratch
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.vectors import BLOCK, add_to_row, dot_block
 
 _MOMENTUM, _MEMORY, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(1e-6)
 

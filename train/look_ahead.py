@@ -12,11 +12,11 @@ from pyragym.agents.families import family_module
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import judge_for
 from pyragym.agents.perceptron import sigmoid
-from pyragym.envs.cards import RANKS
+from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Key, State, kernel
+from pyragym.envs.compiled.streams import draw
+from pyragym.envs.core.cards import RANKS
 from pyragym.envs.games import FAMILIES
-from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
-from pyragym.envs.jit import Array, Key, State, kernel
-from pyragym.envs.streams import draw
 
 _NO_MOVE = -1
 

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import Network
-from pyragym.envs.jit import Array
+from pyragym.envs.compiled.jit import Array
 
 _NO_MOVE = -1e9  # the score of a column that pads a game with fewer moves
 

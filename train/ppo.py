@@ -13,8 +13,8 @@ from stable_baselines3.common.logger import Logger
 from pyragym.agents.families import move_features
 from pyragym.agents.network import Network
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
-from pyragym.envs.batch import Batch
-from pyragym.envs.jit import Array
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.batch import Batch
 from pyragym.train.checkpoint import Saved, network_from
 from pyragym.train.policy import MoveScoringPolicy
 from pyragym.train.settings import Settings

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.families import family_module
-from pyragym.envs import drivers
-from pyragym.envs.batch import Batch, Transition
-from pyragym.envs.encoding import Encoding, Field
-from pyragym.envs.family import Family
+from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, overwrite
+from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.core import drivers
+from pyragym.envs.core.encoding import Encoding, Field
+from pyragym.envs.core.family import Family
+from pyragym.envs.engine.batch import Batch, Transition
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import count_bits, lowest_bit, overwrite
-from pyragym.envs.jit import Array, State, States, entry, kernel
 
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import torch
 
 from pyragym.agents.weights import write_json
+from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import name_of
 from pyragym.eval import Evaluation
 from pyragym.train import checkpoint
 from pyragym.train.budget import Budget

@@ -15,9 +15,9 @@ from typing import Any
 
 from pyragym.agents.weights import write_json
 from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.files import read_text, write_atomically
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.locks import LOCK_FILE, FolderInUse, locked
-from pyragym.envs.text_files import read_text, write_atomically
 
 FORMAT_VERSION = 1
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")

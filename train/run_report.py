@@ -11,8 +11,8 @@ from pyragym.agents.registry import is_built_in, make_agent, named_agents
 from pyragym.agents.solver import solve_state
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError
+from pyragym.envs.files import check_output, write_atomically
 from pyragym.envs.games import Game
-from pyragym.envs.text_files import check_output, write_atomically
 from pyragym.eval import evaluate
 from pyragym.eval.nash_conv import exploitability
 from pyragym.eval.report import Curve, Section, render_page

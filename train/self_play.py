@@ -8,9 +8,9 @@ import numpy as np
 from pyragym.agents.network import Network, NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.policy import Policy
-from pyragym.envs.turn_wrapper import TurnWrapper
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.nash_conv import exploitability
 from pyragym.train.checkpoint import Saved, network_from

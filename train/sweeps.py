@@ -10,8 +10,8 @@ from typing import Any
 
 from pyragym.agents.weights import write_json
 from pyragym.envs.errors import UserError
+from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.locks import locked
-from pyragym.envs.text_files import label_of, read_text, write_atomically
 from pyragym.eval import evaluate
 from pyragym.eval.across_seeds import SweepSummary, summarise_sweep
 from pyragym.eval.evaluation import count_workers

@@ -16,10 +16,7 @@ from pyragym.agents.families import family_module, move_features
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.network import Network, judge_for
 from pyragym.agents.perceptron import aligned_zeros, pack, sigmoid, unpack
-from pyragym.envs import drivers
-from pyragym.envs.deals import shuffle
-from pyragym.envs.games import FAMILIES, Game
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     lowest_bit,
@@ -27,8 +24,11 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, Key, State, States, entry, kernel
-from pyragym.envs.streams import below, draw, keys_from_seed, uniform
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.streams import below, draw, keys_from_seed, uniform
+from pyragym.envs.core import drivers
+from pyragym.envs.core.deals import shuffle
+from pyragym.envs.games import FAMILIES, Game
 from pyragym.train.checkpoint import Saved
 from pyragym.train.gradients import adam_step, backward
 from pyragym.train.look_ahead import looker

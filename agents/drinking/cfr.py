@@ -12,8 +12,8 @@ import safetensors.numpy
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.drinking import open_spiel
 from pyragym.agents.drinking.tree import situation_keys, small_game_tree
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, States
 
 ITERATIONS = 600
 

@@ -6,7 +6,9 @@ No feature names a rank or a seat, so one network can play at a table of any siz
 from pyragym.agents.drinking import odds
 from pyragym.agents.drinking.scripted import holds_rank
 from pyragym.agents.features import MoveFeatures
-from pyragym.envs.cards import rank_of
+from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.core.cards import rank_of
+from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.observation import unaccounted
 from pyragym.envs.drinking.state import (
@@ -18,8 +20,6 @@ from pyragym.envs.drinking.state import (
     FIRST_SHOW,
     PASS,
 )
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.jit import Array, State, kernel
 
 _FIELDS = (
     Field("kind", 8),  # pass, true claim, bluff, drink, call, right show, wrong show, give

@@ -1,7 +1,7 @@
 """The odds of one claim under the `net` payoff, and a player who goes by them."""
 
+from pyragym.envs.compiled.jit import State, inline, kernel
 from pyragym.envs.drinking import payoffs
-from pyragym.envs.jit import State, inline, kernel
 
 
 @inline

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.drinking.tree import Tree
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import import_extra
-from pyragym.envs.jit import Array
 
 
 def _pyspiel() -> Any:

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from pyragym.agents.readable import Card, View, make_card
+from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.drinking import history, payoffs, rules, text
 from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING
-from pyragym.envs.intrinsics import bit_indices
 
 
 @dataclass(frozen=True)

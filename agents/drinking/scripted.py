@@ -7,7 +7,16 @@ import numpy as np
 
 from pyragym.agents.base import Agent, SamplingAgent, keep_best, sample_one
 from pyragym.agents.drinking import odds
-from pyragym.envs.cards import rank_of
+from pyragym.envs.compiled.intrinsics import (
+    copy_of,
+    count_bits,
+    lowest_bit,
+    scratch,
+    without_lowest,
+)
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline, kernel
+from pyragym.envs.compiled.streams import below, draw, mix
+from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import rules
 from pyragym.envs.drinking.state import (
     ACTIONS,
@@ -21,11 +30,8 @@ from pyragym.envs.drinking.state import (
     RESPONDING,
     SHOWING,
 )
+from pyragym.envs.engine.seating import PlaysOwnTurns
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, scratch, without_lowest
-from pyragym.envs.jit import Array, Key, State, States, entry, inline, kernel
-from pyragym.envs.seating import PlaysOwnTurns
-from pyragym.envs.streams import below, draw, mix
 
 BLUFF_STYLES = ("honest", "liar", "caller", "odds")
 HONEST, LIAR, CALLER, ODDS = range(len(BLUFF_STYLES))

@@ -7,10 +7,10 @@ import numpy as np
 from pyragym.agents.base import Agent, keep_best
 from pyragym.agents.drinking import odds, scripted
 from pyragym.agents.tip_selection import Tips, TipSelection
+from pyragym.envs.compiled.jit import Array, Key, State, inline, kernel
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING
 from pyragym.envs.games import Game
-from pyragym.envs.jit import Array, Key, State, inline, kernel
 
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
 TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}

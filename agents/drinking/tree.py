@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyragym.envs import drivers
-from pyragym.envs.cards import rank_of
-from pyragym.envs.deals import TYPED_DECK
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core import drivers
+from pyragym.envs.core.cards import rank_of
+from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.drinking.state import OUTCOMES
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.jit import Array, States
 
 _CARD_FIELDS = ("pyramid", "pictures", "last_shown", "shown")
 

@@ -4,11 +4,17 @@ import itertools
 
 import numpy as np
 
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.intrinsics import count_bits, has_bit, lowest_bit, scratch, without_lowest
-from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.intrinsics import (
+    count_bits,
+    has_bit,
+    lowest_bit,
+    scratch,
+    without_lowest,
+)
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire import ALL_SLOTS
+from pyragym.envs.solitaire.rules import ALL_SLOTS
 
 # A census holds, for each rank, the places where its cards have been seen. Moves leave it true.
 CENSUS_SIZE = 14

@@ -14,9 +14,7 @@ from pyragym.agents.pyramid.counting import (
     nearest_partner,
     pyramid_slots,
 )
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     highest_bit,
@@ -24,9 +22,11 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire import ALL_SLOTS
+from pyragym.envs.solitaire.rules import ALL_SLOTS
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 _DISTANCES = 5  # free, 1-2 cards in the way, 3-5, 6 or more, and no such card

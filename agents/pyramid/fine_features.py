@@ -8,9 +8,7 @@ import numpy as np
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.pyramid import counting, rich_features
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     highest_bit,
@@ -18,9 +16,11 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire import ALL_SLOTS
+from pyragym.envs.solitaire.rules import ALL_SLOTS
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 _DISTANCES = 5  # free, 1 card in the way, 2 to 3, 4 to 8, and more or no such card

@@ -1,12 +1,12 @@
 """What the Pyramid solver may skip."""
 
 from pyragym.agents.pyramid import counting
-from pyragym.envs.cards import DECK_SIZE, KING, rank_of
-from pyragym.envs.intrinsics import count_bits, lowest_bit, without_lowest
-from pyragym.envs.jit import Array, State, States, copy_states, inline, kernel
+from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, State, States, copy_states, inline, kernel
+from pyragym.envs.core.cards import DECK_SIZE, KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import DRAW, FIRST_KING, FIRST_STACKED, REDEAL, STOCK, WASTE
-from pyragym.envs.solitaire import ALL_SLOTS, SLOTS
+from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS
 
 _PYRAMID_KINGS = ((1 << STOCK) - 1) << FIRST_KING
 _PILE_KINGS = (1 << STOCK | 1 << WASTE) << FIRST_KING

@@ -7,9 +7,7 @@ from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid import features as plain
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
 from pyragym.agents.symmetry import is_mirror_first, mirror_table
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     highest_bit,
@@ -17,9 +15,11 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, State, kernel
+from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire import ALL_SLOTS, SLOTS
+from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS
 
 _BLOCKERS = rules.LAYOUT.blockers
 _MIRROR = mirror_table(rules.ROW_SIZES)

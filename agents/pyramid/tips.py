@@ -8,12 +8,18 @@ from pyragym.agents.base import Agent, KernelAgent, keep_best
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE
 from pyragym.agents.tip_selection import Tips, TipSelection
-from pyragym.envs.cards import KING, rank_of
+from pyragym.envs.compiled.intrinsics import (
+    copy_of,
+    count_bits,
+    lowest_bit,
+    scratch,
+    without_lowest,
+)
+from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import copy_of, count_bits, lowest_bit, scratch, without_lowest
-from pyragym.envs.jit import Array, State, kernel
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire import ALL_SLOTS
+from pyragym.envs.solitaire.rules import ALL_SLOTS
 
 TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
 PLAIN = ()  # a tip is measured alone on top of these

@@ -1,8 +1,8 @@
 """Counting cards, to see that a game is lost before it ends."""
 
-from pyragym.envs.cards import KING
-from pyragym.envs.intrinsics import count_bits
-from pyragym.envs.jit import State, inline, kernel
+from pyragym.envs.compiled.intrinsics import count_bits
+from pyragym.envs.compiled.jit import State, inline, kernel
+from pyragym.envs.core.cards import KING
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER, NO_RANK, top_rank
 
 

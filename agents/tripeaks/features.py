@@ -5,9 +5,7 @@ import numpy as np
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     has_bit,
@@ -15,8 +13,10 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, State, kernel
-from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.encoding import Field, offsets
+from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.tripeaks import rules
 
 _BLOCKS = rules.LAYOUT.blocks

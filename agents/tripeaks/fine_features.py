@@ -8,9 +8,7 @@ import numpy as np
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.tripeaks import chains, rich_features
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, traced
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     highest_bit,
@@ -19,7 +17,9 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.tripeaks import rules
 from pyragym.envs.tripeaks.rules import COVERS, HIGHER, LOWER, NO_RANK
 

@@ -1,9 +1,9 @@
 """What the TriPeaks solver may skip. A census holds the places in the deck of each rank."""
 
-from pyragym.envs.cards import KING
-from pyragym.envs.intrinsics import count_bits, lowest_bit
-from pyragym.envs.jit import Array, State, States, inline, kernel
-from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit
+from pyragym.envs.compiled.jit import Array, State, States, inline, kernel
+from pyragym.envs.core.cards import KING
+from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER, top_rank
 
 

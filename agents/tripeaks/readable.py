@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from pyragym.agents.readable import Card, SolitaireView, make_card
-from pyragym.envs.cards import UNSEEN
+from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.tripeaks import rules
 
 

@@ -9,9 +9,7 @@ import numpy as np
 from pyragym.agents.features import MoveFeatures
 from pyragym.agents.symmetry import is_mirror_first, mirror_table
 from pyragym.agents.tripeaks import features as plain
-from pyragym.envs.cards import KING, rank_of
-from pyragym.envs.encoding import Field, offsets
-from pyragym.envs.intrinsics import (
+from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     has_bit,
@@ -19,8 +17,10 @@ from pyragym.envs.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.jit import Array, State, inline, kernel
-from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.encoding import Field, offsets
+from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.tripeaks import rules
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER
 

@@ -8,9 +8,15 @@ from pyragym.agents.base import Agent, KernelAgent, keep_best
 from pyragym.agents.tip_selection import Tips, TipSelection
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
+from pyragym.envs.compiled.intrinsics import (
+    count_bits,
+    has_bit,
+    lowest_bit,
+    scratch,
+    without_lowest,
+)
+from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import count_bits, has_bit, lowest_bit, scratch, without_lowest
-from pyragym.envs.jit import Array, State, kernel
 from pyragym.envs.tripeaks.rules import DRAW, LAYOUT
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.

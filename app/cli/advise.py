@@ -22,9 +22,9 @@ def command(
     import functools
 
     from pyragym.envs.errors import UserError
+    from pyragym.envs.files import label_of, read_text
     from pyragym.envs.games import parse_game
-    from pyragym.envs.position_text import MOST_BYTES, read_position
-    from pyragym.envs.text_files import label_of, read_text
+    from pyragym.envs.notation.position_text import MOST_BYTES, read_position
     from pyragym.eval.advice import advise
     from pyragym.terminal.console import reopen_keyboard
     from pyragym.terminal.follow import follow as follow_game

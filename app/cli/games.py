@@ -7,8 +7,8 @@ def command(as_json: AsJson = False) -> None:
     from pyragym import ENV_IDS, make_game
     from pyragym.agents.families import family_module
     from pyragym.agents.registry import named_agents
+    from pyragym.envs.core.options import spell
     from pyragym.envs.games import FAMILIES, PRESETS
-    from pyragym.envs.options import spell
     from pyragym.eval.table import align
 
     games = {preset: make_game(preset) for preset in PRESETS}

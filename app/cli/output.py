@@ -19,7 +19,7 @@ def print_result(result: Any, as_json: bool) -> None:
 
 
 def tell(message: str) -> None:
-    from pyragym.envs.text_files import printable
+    from pyragym.envs.files import printable
 
     with suppress(OSError):  # nobody is reading, which is no reason to stop the work
         print(printable(message), file=sys.stderr, flush=True)

@@ -6,7 +6,7 @@ from pyragym.cli.arguments import GameName, Rules
 
 if TYPE_CHECKING:
     from pyragym.envs.games import Game
-    from pyragym.envs.replays import Replay
+    from pyragym.envs.notation.replays import Replay
 
 
 def command(
@@ -39,7 +39,7 @@ def command(
     from pyragym.agents.solver import solve_state
     from pyragym.envs.errors import UserError
     from pyragym.envs.games import parse_game
-    from pyragym.envs.replays import Replay
+    from pyragym.envs.notation.replays import Replay
     from pyragym.terminal.sitting import Sitting
     from pyragym.terminal.solitaire import play_solitaire
     from pyragym.terminal.table import Table, seat_players
@@ -75,9 +75,9 @@ def command(
 
 
 def _given_cards(game: "Game", deal: str | None, deck: str | None) -> int | str | None:
-    from pyragym.envs.deal_names import parse_deal
-    from pyragym.envs.decks import read_decks
     from pyragym.envs.errors import UserError
+    from pyragym.envs.notation.deal_names import parse_deal
+    from pyragym.envs.notation.decks import read_decks
     from pyragym.terminal.console import reopen_keyboard
 
     if deck is None:
@@ -94,7 +94,7 @@ def _last_game(file: str, game: "Game", has_rules: bool) -> "Replay":
     from collections import deque
 
     from pyragym.envs.errors import UserError
-    from pyragym.envs.replays import whole_replays
+    from pyragym.envs.notation.replays import whole_replays
 
     _, saved = deque(whole_replays(file), 1).pop()
     if saved.game.preset != game.preset or (has_rules and saved.game != game):

@@ -17,8 +17,8 @@ def command(
 ) -> None:
     """Step through a saved game, or write it as a GIF."""
     from pyragym.envs.errors import whole_number
-    from pyragym.envs.replays import read_replays, whole_replays
-    from pyragym.envs.text_files import check_output, write_atomically
+    from pyragym.envs.files import check_output, write_atomically
+    from pyragym.envs.notation.replays import read_replays, whole_replays
     from pyragym.terminal import console, viewer
 
     out, replays = None if gif is None else check_output(gif, ".gif"), read_replays(file, number)

@@ -29,10 +29,10 @@ def command(
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
     from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
-    from pyragym.envs.deal_names import parse_deal
-    from pyragym.envs.decks import read_decks
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
+    from pyragym.envs.notation.deal_names import parse_deal
+    from pyragym.envs.notation.decks import read_decks
     from pyragym.eval.solutions import require_solitaire, solve
     from pyragym.eval.task_map import map_in_order
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from pyragym.envs.core.scene import Scene
 from pyragym.envs.drawing.boxes import for_stream, wrapped
-from pyragym.envs.drawing.scene import Scene
 from pyragym.envs.errors import UserError
+from pyragym.envs.files import printable
 from pyragym.envs.signals import interruptible
-from pyragym.envs.text_files import printable
 
 LONGEST_ANSWER = 1000
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part empties the scrollback, where a hand would stay

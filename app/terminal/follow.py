@@ -3,11 +3,11 @@
 import functools
 from collections.abc import Callable
 
-from pyragym.envs.card_words import require_card, split_words
+from pyragym.envs.core.card_words import require_card, split_words
 from pyragym.envs.errors import UserError
-from pyragym.envs.positions import Position
-from pyragym.envs.typed_moves import where_is
-from pyragym.envs.worlds import ways_to_have_gone
+from pyragym.envs.solitaire.position import Position
+from pyragym.envs.solitaire.typed_moves import where_is
+from pyragym.envs.solitaire.worlds import ways_to_have_gone
 from pyragym.eval.advice import Advice
 from pyragym.terminal import console
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from pyragym.agents.solver import Limits, solve_state
+from pyragym.envs.compiled.jit import States
 from pyragym.envs.errors import UserError
-from pyragym.envs.jit import States
-from pyragym.envs.replays import Replay, append_replays, check_replay_file
+from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
 from pyragym.seeds import SUITES
 from pyragym.terminal import console
 

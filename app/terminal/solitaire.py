@@ -8,9 +8,9 @@ from pyragym.agents.registry import make_agent
 from pyragym.agents.solver import Limits, solve_state
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
-from pyragym.envs.positions import Position
-from pyragym.envs.replays import Replay
-from pyragym.envs.typed_moves import Moves
+from pyragym.envs.notation.replays import Replay
+from pyragym.envs.solitaire.position import Position
+from pyragym.envs.solitaire.typed_moves import Moves
 from pyragym.eval.advice import SAMPLES_WITH_REDEALS, advise
 from pyragym.terminal import console
 from pyragym.terminal.sitting import Sitting

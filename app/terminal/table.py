@@ -8,16 +8,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pyragym.agents.registry import make_agent
-from pyragym.envs.cards import card_name
+from pyragym.envs.compiled.jit import State, States
+from pyragym.envs.core.cards import card_name
+from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drawing import NOBODY, scene_of
-from pyragym.envs.drawing.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, GIVING
 from pyragym.envs.drinking.text import Narrator, describe_action
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
-from pyragym.envs.jit import State, States
-from pyragym.envs.policy import Policy
-from pyragym.envs.seating import Seating
 from pyragym.terminal import console, table_moves
 from pyragym.terminal.sitting import Sitting
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from pyragym.envs.cards import RANK_NAMES
+from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import RANK_NAMES
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import (
     CALL,
@@ -18,8 +20,6 @@ from pyragym.envs.drinking.state import (
 )
 from pyragym.envs.drinking.text import Narrator
 from pyragym.envs.errors import UserError, did_you_mean
-from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import State
 
 
 def prompt(view: State, names: Sequence[str]) -> str:

@@ -2,14 +2,14 @@
 
 import sys
 
+from pyragym.envs.compiled.intrinsics import has_bit
+from pyragym.envs.compiled.jit import States
+from pyragym.envs.core.scene import Scene
 from pyragym.envs.drawing import scene_of
-from pyragym.envs.drawing.scene import Scene
 from pyragym.envs.drinking.text import describe_action
 from pyragym.envs.errors import UserError
-from pyragym.envs.intrinsics import has_bit
-from pyragym.envs.jit import States
-from pyragym.envs.replays import Replay
-from pyragym.envs.text_files import printable
+from pyragym.envs.files import printable
+from pyragym.envs.notation.replays import Replay
 from pyragym.terminal import console
 
 

@@ -8,10 +8,10 @@ from pettingzoo import AECEnv
 
 from pyragym.envs.adapters.dict_observation import masked_space
 from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame
-from pyragym.envs.batch import Batch
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
+from pyragym.envs.engine.batch import Batch
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.jit import Array
 
 
 class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[misc]

@@ -6,7 +6,7 @@ import gymnasium as gym
 import numpy as np
 from gymnasium import spaces
 
-from pyragym.envs.jit import Array
+from pyragym.envs.compiled.jit import Array
 
 
 def masked_space(observation_space: gym.Space[Any], action_count: int) -> gym.Space[Any]:

@@ -6,9 +6,9 @@ import gymnasium as gym
 from gymnasium.error import ResetNeeded
 
 from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame, single_action
-from pyragym.envs.batch import Batch, Snapshot
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
-from pyragym.envs.jit import Array
+from pyragym.envs.engine.batch import Batch, Snapshot
 
 
 class GameEnv(SingleGame, gym.Env[Array, Any]):

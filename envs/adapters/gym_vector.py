@@ -7,10 +7,10 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pyragym.envs.batch import Batch, Finished, Seed
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
+from pyragym.envs.engine.batch import Batch, Finished, Seed
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.jit import Array
 
 Info = dict[str, Any]
 

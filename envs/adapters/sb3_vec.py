@@ -7,8 +7,8 @@ import gymnasium as gym
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from pyragym.envs.batch import Batch
-from pyragym.envs.jit import Array
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.batch import Batch
 
 
 class GameVecEnv(VecEnv):

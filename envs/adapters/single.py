@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs import drivers
-from pyragym.envs.batch import Batch
-from pyragym.envs.cards import format_deck
-from pyragym.envs.deals import TYPED_DECK
+from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core import drivers
+from pyragym.envs.core.cards import format_deck
+from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.drawing.renderer import Renderer
+from pyragym.envs.engine.batch import Batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
-from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import Array
 
 ONLY_ROW = np.zeros(1, np.int64)
 

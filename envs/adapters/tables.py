@@ -3,8 +3,8 @@
 import numpy as np
 
 from pyragym.envs.adapters.gym_vector import GameVectorEnv, Info
-from pyragym.envs.batch import Seed
-from pyragym.envs.jit import Array
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.batch import Seed
 
 
 class Tables(GameVectorEnv):

@@ -3,9 +3,9 @@
 import importlib
 from collections.abc import Sequence
 
-from pyragym.envs.drawing.scene import Scene
+from pyragym.envs.compiled.jit import States
+from pyragym.envs.core.scene import Scene
 from pyragym.envs.games import Game
-from pyragym.envs.jit import States
 
 NOBODY = -1  # as a seat: show no hand at all
 

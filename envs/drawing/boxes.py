@@ -7,8 +7,8 @@ import shutil
 import textwrap
 from typing import TextIO
 
-from pyragym.envs.cards import UNSEEN
-from pyragym.envs.drawing.scene import EMPTY, Scene, Sprite, face
+from pyragym.envs.core.cards import UNSEEN
+from pyragym.envs.core.scene import EMPTY, Scene, Sprite, face
 
 _RED, _BLACK, _BACK, _BOLD, _FAINT = "38;5;160;48;5;231", "38;5;16;48;5;231", "38;5;26", "1", "2"
 _TO_ASCII = str.maketrans("╭╮╰╯─│┄┆▒░♣♦♥♠", "++++-|.:#/cdhs")

@@ -6,8 +6,8 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-from pyragym.envs.cards import UNSEEN, rank_of
-from pyragym.envs.drawing.scene import EMPTY, face
+from pyragym.envs.core.cards import UNSEEN, rank_of
+from pyragym.envs.core.scene import EMPTY, face
 
 WIDTH, HEIGHT = 68, 96
 _ZOOM = 3  # drawn larger and then shrunk, for smooth edges

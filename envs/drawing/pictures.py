@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
+from pyragym.envs.core.scene import Scene
 from pyragym.envs.drawing.faces import card_picture, font
-from pyragym.envs.drawing.scene import Scene
 
 _CELL_WIDTH, _CELL_HEIGHT, _MARGIN, _NOTE_HEIGHT = 12, 24, 16, 20
 _FELT, _DARK_FELT, _CHALK, _YELLOW = "#1d6b40", "#14492c", "#f2f6ee", "#ffe27a"

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.batch import Batch
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.drawing.boxes import draw_text, for_stream
+from pyragym.envs.engine.batch import Batch
 from pyragym.envs.errors import UserError, one_of
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]

@@ -1,7 +1,7 @@
 """The Pyramid drinking game."""
 
+from pyragym.envs.core.family import Family
 from pyragym.envs.drinking import history, observation, options, rules, text
-from pyragym.envs.family import Family
 
 FAMILY = Family(
     name="drinking",

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.envs.compiled.intrinsics import scratch
+from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.core.endings import Endings
 from pyragym.envs.drinking.payoffs import title_share
 from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS
-from pyragym.envs.endings import Endings
-from pyragym.envs.intrinsics import scratch
-from pyragym.envs.jit import Array, State, kernel
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",

@@ -1,10 +1,10 @@
 """Fallible memory: the real cards can change slots, while a player's picture of them stays."""
 
-from pyragym.envs.cards import rank_of
+from pyragym.envs.compiled.intrinsics import has_bit
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.streams import below, draw, uniform
+from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking.state import SEATS
-from pyragym.envs.intrinsics import has_bit
-from pyragym.envs.jit import Array, State, inline, kernel
-from pyragym.envs.streams import below, draw, uniform
 
 
 @inline

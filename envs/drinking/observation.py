@@ -6,7 +6,10 @@ divided by its usual size, and it then spells out some ranks one-hot.
 
 import numpy as np
 
-from pyragym.envs.cards import DECK_SIZE, RANKS, rank_of
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.simd import write_run
+from pyragym.envs.core.cards import DECK_SIZE, RANKS, rank_of
+from pyragym.envs.core.encoding import Encoding, Field, offsets
 from pyragym.envs.drinking import payoffs
 from pyragym.envs.drinking.rules import can_back_claim, count_rank, flipped_rank, seat_after
 from pyragym.envs.drinking.state import (
@@ -21,9 +24,6 @@ from pyragym.envs.drinking.state import (
     SHOWING,
     SLOTS,
 )
-from pyragym.envs.encoding import Encoding, Field, offsets
-from pyragym.envs.jit import Array, State, inline, kernel
-from pyragym.envs.lanes import write_run
 
 _MOST_CAP = 10
 _MOST_RESPONSES = FLIPS * (SEATS - 1) * CLAIMS

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.cards import RANKS
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import RANKS
+from pyragym.envs.core.options import Option, Options, spell, with_defaults
 from pyragym.envs.drinking.state import OBJECTIVES
 from pyragym.envs.errors import UserError
-from pyragym.envs.jit import State
-from pyragym.envs.options import Option, Options, spell, with_defaults
 
 SMALL = "drinking-small"
 

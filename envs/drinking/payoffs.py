@@ -1,7 +1,7 @@
 """Penalties, and the rewards that follow from them."""
 
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.drinking.state import NET, OVER, TITLES
-from pyragym.envs.jit import Array, State, inline, kernel
 
 
 @inline

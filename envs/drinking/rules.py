@@ -1,6 +1,8 @@
 """The Pyramid drinking game, in quick and bluff mode."""
 
-from pyragym.envs.cards import DECK_SIZE, UNSEEN, rank_of
+from pyragym.envs.compiled.intrinsics import clear_from, lowest_bit
+from pyragym.envs.compiled.jit import Array, Key, State, inline, kernel
+from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
 from pyragym.envs.drinking import memory, payoffs
 from pyragym.envs.drinking.state import ACTIONS as ACTIONS
 from pyragym.envs.drinking.state import (
@@ -30,8 +32,6 @@ from pyragym.envs.drinking.state import (
     SLOTS,
 )
 from pyragym.envs.drinking.state import STATE as STATE
-from pyragym.envs.intrinsics import clear_from, lowest_bit
-from pyragym.envs.jit import Array, Key, State, inline, kernel
 
 RULES_VERSION = 1
 

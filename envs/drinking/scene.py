@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.cards import UNSEEN
-from pyragym.envs.drawing.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import UNSEEN
+from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import OVER
 from pyragym.envs.drinking.text import Narrator
-from pyragym.envs.jit import State
 
 _PYRAMID_X, _HANDS_X, _LONGEST_NAME = 6, 38, 16
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyragym.envs.family import state_dtype
+from pyragym.envs.core.family import state_dtype
 
 SEATS, SLOTS, FLIPS, CLAIMS = 8, 4, 15, 2  # the most of each
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pyragym.envs.cards import RANK_NAMES, card_name, format_deck, rank_of
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import RANK_NAMES, card_name, format_deck, rank_of
 from pyragym.envs.drinking import history, payoffs, rules
 from pyragym.envs.drinking.state import (
     CONTINUE,
@@ -16,8 +17,7 @@ from pyragym.envs.drinking.state import (
     PASS,
     PHASES,
 )
-from pyragym.envs.jit import State
-from pyragym.envs.text_files import printable
+from pyragym.envs.files import printable
 
 Gifts = Mapping[tuple[int, int, int], int]  # sips by (flip, giver, drinker)
 

@@ -1,11 +1,11 @@
 """Pyramid solitaire."""
 
-from pyragym.envs.endings import Endings
-from pyragym.envs.family import Family
-from pyragym.envs.jit import State
-from pyragym.envs.options import Option, Options, with_defaults
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.endings import Endings
+from pyragym.envs.core.family import Family
+from pyragym.envs.core.options import Option, Options, with_defaults
 from pyragym.envs.pyramid import observation, rules, text
-from pyragym.envs.solitaire import write_ending
+from pyragym.envs.solitaire.rules import write_ending
 
 OPTIONS = (
     Option("relaxed", False),

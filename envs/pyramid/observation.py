@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pyragym.envs.cards import RANKS, rank_of
-from pyragym.envs.encoding import FACE_DOWN, Encoding, Field, offsets
-from pyragym.envs.intrinsics import count_bits, has_bit, raw_scratch, scratch
-from pyragym.envs.jit import Array, State, inline
-from pyragym.envs.lanes import write_bits, write_ranks, write_reversed, write_run
+from pyragym.envs.compiled.intrinsics import count_bits, has_bit, raw_scratch, scratch
+from pyragym.envs.compiled.jit import Array, State, inline
+from pyragym.envs.compiled.simd import write_bits, write_ranks, write_reversed, write_run
+from pyragym.envs.core.cards import RANKS, rank_of
+from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
 from pyragym.envs.pyramid.rules import (
     IDLE_PASS_LIMIT,
     SOURCES,
@@ -17,7 +17,7 @@ from pyragym.envs.pyramid.rules import (
     source_place,
     waste_places,
 )
-from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.solitaire.rules import SLOTS
 
 _PADDED_LINE = 3 * STOCK_SIZE
 

@@ -10,12 +10,12 @@ column can be free. Source 7 is the stock card and source 8 the waste top.
 
 import numpy as np
 
-from pyragym.envs import solitaire
-from pyragym.envs.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.deals import deal_unseen
-from pyragym.envs.intrinsics import count_bits, highest_bit, lowest_bit, scratch
-from pyragym.envs.jit import Key, State, inline, kernel
-from pyragym.envs.solitaire import ALL_SLOTS, SLOTS, Layout, solitaire_state
+from pyragym.envs.compiled.intrinsics import count_bits, highest_bit, lowest_bit, scratch
+from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.core.deals import deal_unseen
+from pyragym.envs.solitaire import rules as solitaire
+from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS, Layout, solitaire_state
 
 RULES_VERSION = 1
 ROWS = 7

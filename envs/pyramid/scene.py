@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.cards import UNSEEN, format_deck
-from pyragym.envs.drawing.scene import Label, Scene
-from pyragym.envs.jit import State
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import UNSEEN, format_deck
+from pyragym.envs.core.scene import Label, Scene
 from pyragym.envs.pyramid import rules, text
-from pyragym.envs.solitaire_scene import add_layout, add_notes, add_pile
+from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
 
 
 def lay_out(view: State, whole: State | None, _seat: int, _names: Sequence[str]) -> Scene:

@@ -1,11 +1,11 @@
 """Pyramid as text."""
 
-from pyragym.envs.cards import format_deck
-from pyragym.envs.intrinsics import bit_indices
-from pyragym.envs.jit import State
+from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import format_deck
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire import SLOTS
-from pyragym.envs.solitaire_text import draw_rows, gone_line, outcome
+from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 
 
 def draw(view: State) -> str:

@@ -1,10 +1,10 @@
 """TriPeaks solitaire."""
 
-from pyragym.envs import solitaire
-from pyragym.envs.endings import Endings
-from pyragym.envs.family import Family
-from pyragym.envs.jit import Array, State, inline
-from pyragym.envs.options import Option, Options, with_defaults
+from pyragym.envs.compiled.jit import Array, State, inline
+from pyragym.envs.core.endings import Endings
+from pyragym.envs.core.family import Family
+from pyragym.envs.core.options import Option, Options, with_defaults
+from pyragym.envs.solitaire import rules as solitaire
 from pyragym.envs.tripeaks import observation, rules, text
 
 OPTIONS = (Option("wrap", False), Option("must_remove", False))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pyragym.envs.cards import RANKS, rank_of
-from pyragym.envs.encoding import FACE_DOWN, Encoding, Field, offsets
-from pyragym.envs.intrinsics import lowest_bit, without_lowest
-from pyragym.envs.jit import Array, State, inline
-from pyragym.envs.lanes import write_bits, write_ranks, write_run
-from pyragym.envs.solitaire import SLOTS
+from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, State, inline
+from pyragym.envs.compiled.simd import write_bits, write_ranks, write_run
+from pyragym.envs.core.cards import RANKS, rank_of
+from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
+from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.tripeaks.rules import STOCK_SIZE, stock_size, top_rank
 
 COMPACT_FIELDS = (

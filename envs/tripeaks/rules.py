@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pyragym.envs import solitaire
-from pyragym.envs.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.deals import deal_unseen
-from pyragym.envs.intrinsics import has_bit, lowest_bit, without_lowest
-from pyragym.envs.jit import Key, State, inline, kernel
-from pyragym.envs.solitaire import ALL_SLOTS, SLOTS, Layout, solitaire_state
+from pyragym.envs.compiled.intrinsics import has_bit, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.core.deals import deal_unseen
+from pyragym.envs.solitaire import rules as solitaire
+from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS, Layout, solitaire_state
 
 RULES_VERSION = 1
 DRAW = SLOTS

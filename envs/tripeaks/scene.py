@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.cards import DECK_SIZE, UNSEEN
-from pyragym.envs.drawing.scene import Scene
-from pyragym.envs.jit import State
-from pyragym.envs.solitaire_scene import add_layout, add_notes, add_pile
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
+from pyragym.envs.core.scene import Scene
+from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
 from pyragym.envs.tripeaks import rules
 
 

@@ -1,8 +1,8 @@
 """TriPeaks as text."""
 
-from pyragym.envs.cards import card_name
-from pyragym.envs.jit import State
-from pyragym.envs.solitaire_text import draw_rows, gone_line, outcome
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import card_name
+from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, ROW_SIZES, stock_size
 
 

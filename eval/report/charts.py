@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from pyragym.agents.drinking import odds
-from pyragym.envs.text_files import printable
+from pyragym.envs.files import printable
 from pyragym.eval.report.content import Section
 
 _STYLE: Any = {

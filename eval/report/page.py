@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from pyragym.envs.text_files import printable
+from pyragym.envs.files import printable
 from pyragym.eval.report import charts
 from pyragym.eval.report.content import Section
 from pyragym.eval.table import evaluation_rows, title

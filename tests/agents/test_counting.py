@@ -6,7 +6,7 @@ import pytest
 
 import pyragym
 from pyragym.agents.tripeaks.counting import is_hopeless
-from pyragym.envs.jit import take_states
+from pyragym.envs.compiled.jit import take_states
 from support.games import every_combination, keys, step
 
 find_hopeless = numba.njit(lambda views: np.array([is_hopeless(view) for view in views]))

@@ -6,8 +6,8 @@ import pytest
 import pyragym
 from pyragym.agents.network import NetworkAgent
 from pyragym.agents.registry import named_agents
+from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS, Game
-from pyragym.envs.jit import copy_states
 from support.games import keys, positions, same
 from support.networks import random_network
 from support.tables import scramble_secrets

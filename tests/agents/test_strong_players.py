@@ -12,8 +12,8 @@ import pytest
 import pyragym
 from pyragym.agents import lookahead
 from pyragym.agents.shipped import FOLDER
+from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS
-from pyragym.envs.jit import copy_states
 from support.games import keys, positions, step
 
 SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]

@@ -1,7 +1,7 @@
 import pytest
 
 import pyragym
-from pyragym.envs.replays import read_replays
+from pyragym.envs.notation.replays import read_replays
 from pyragym.seeds import winnable
 from support.cli import cli, cli_error
 from support.decks import deck_with

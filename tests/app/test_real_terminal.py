@@ -14,7 +14,7 @@ import time
 
 import pytest
 
-from pyragym.envs.replays import read_replays
+from pyragym.envs.notation.replays import read_replays
 from pyragym.envs.signals import interruptible
 from support.cli import cli
 

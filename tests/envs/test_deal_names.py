@@ -3,8 +3,8 @@ import warnings
 import pytest
 
 import pyragym
-from pyragym.envs.deal_names import parse_deal
-from pyragym.envs.decks import parse_deck
+from pyragym.envs.notation.deal_names import parse_deal
+from pyragym.envs.notation.decks import parse_deck
 from support.cli import cli, cli_error, cli_json
 
 

@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 import pyragym
-from pyragym.envs.cards import format_deck
-from pyragym.envs.deals import LAST_DEAL
-from pyragym.envs.decks import parse_deck
+from pyragym.envs.core.cards import format_deck
+from pyragym.envs.core.deals import LAST_DEAL
+from pyragym.envs.notation.decks import parse_deck
 from support.decks import ALL_CARDS
 
 

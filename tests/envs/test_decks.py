@@ -1,9 +1,9 @@
 import pytest
 
 import pyragym
-from pyragym.envs import decks
-from pyragym.envs.cards import format_deck
-from pyragym.envs.decks import parse_deck, read_decks
+from pyragym.envs.core.cards import format_deck
+from pyragym.envs.notation import decks
+from pyragym.envs.notation.decks import parse_deck, read_decks
 from support.cli import CASES, cli_json
 
 CARDS = format_deck(pyragym.make_game("pyramid").deal([5])["cards"][0]).split()

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyragym
-from pyragym.envs.cards import card_name, rank_of
+from pyragym.envs.core.cards import card_name, rank_of
 from pyragym.envs.drinking import payoffs
 from support.decks import ALL_CARDS
 from support.drinking_model import DrinkingModel

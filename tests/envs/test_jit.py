@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.envs.jit import entry
+from pyragym.envs.compiled.jit import entry
 
 CALLEE = """
-from pyragym.envs.jit import kernel
+from pyragym.envs.compiled.jit import kernel
 
 @kernel
 def answer():
@@ -21,7 +21,7 @@ def answer():
 """
 CALLER = """
 from pyragym.{layer}.callee import answer
-from pyragym.envs.jit import entry
+from pyragym.envs.compiled.jit import entry
 
 def make(offset):
     @entry
@@ -37,7 +37,7 @@ for ask in make(0), make(100):
 DRIVERS = """
 import numpy as np
 from numba.extending import intrinsic
-from pyragym.envs import jit
+from pyragym.envs.compiled import jit
 
 @intrinsic
 def never_inline(_typing):  # as in a long kernel, which is left for the linker to find
@@ -77,10 +77,10 @@ def by_record(number):
 
 @pytest.fixture
 def package(tmp_path):
-    for layer in ("envs", "agents", "train"):
+    for layer in ("envs/compiled", "agents", "train"):
         (tmp_path / "pyragym" / layer).mkdir(parents=True)
-    for name in ("jit.py", "jit_cache.py", "errors.py"):
-        shutil.copy(Path(pyragym.__file__).parent / "envs" / name, tmp_path / "pyragym/envs")
+    for name in ("compiled/jit.py", "compiled/cache.py", "errors.py"):
+        shutil.copy(Path(pyragym.__file__).parent / "envs" / name, tmp_path / "pyragym/envs" / name)
     (tmp_path / "pyragym/__init__.py").touch()
     (tmp_path / "pyragym/envs/caller.py").write_text(CALLER.format(layer="envs"))
     (tmp_path / "pyragym/envs/callee.py").write_text(CALLEE.format(1))

@@ -7,10 +7,10 @@ import gymnasium as gym
 import pytest
 
 import pyragym
+from pyragym.envs.core.options import spell
 from pyragym.envs.drinking.state import OBJECTIVES
 from pyragym.envs.games import parse_game
-from pyragym.envs.options import spell
-from pyragym.envs.replays import Replay, parse_replay
+from pyragym.envs.notation.replays import Replay, parse_replay
 from support.games import SOLITAIRES, every_combination
 
 TABLES = [

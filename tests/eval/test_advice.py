@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.envs.cards import format_deck
-from pyragym.envs.position_text import read_position
-from pyragym.envs.positions import Position
+from pyragym.envs.core.cards import format_deck
+from pyragym.envs.notation.position_text import read_position
+from pyragym.envs.notation.replays import Replay
 from pyragym.envs.pyramid.rules import UNLIMITED
-from pyragym.envs.replays import Replay
-from pyragym.envs.worlds import sample_worlds
+from pyragym.envs.solitaire.position import Position
+from pyragym.envs.solitaire.worlds import sample_worlds
 from support.cli import CASES, ROOT, cli, cli_json
 from support.games import positions
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 import pyragym
 from pyragym.agents import BatchPolicy
-from pyragym.envs.replays import read_replays
+from pyragym.envs.notation.replays import read_replays
 from pyragym.eval import matches
 from support.cli import CASES, cli, cli_error, cli_json
 

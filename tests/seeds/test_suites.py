@@ -2,7 +2,7 @@ import itertools
 
 import gymnasium as gym
 
-from pyragym.envs.deals import LAST_DEAL
+from pyragym.envs.core.deals import LAST_DEAL
 from pyragym.seeds import SUITES, TRAINING
 
 

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 
 import pyragym
-from pyragym.envs import drivers
+from pyragym.envs.compiled.jit import copy_states
+from pyragym.envs.core import drivers
 from pyragym.envs.games import PRESETS
-from pyragym.envs.jit import copy_states
 
 SOLITAIRES = [preset for preset in PRESETS if pyragym.make_game(preset).is_solitaire]
 

@@ -15,7 +15,7 @@ import numpy as np
 import pyragym
 from pyragym.agents.families import ENCODING_VERSIONS
 from pyragym.agents.network import NetworkAgent
-from pyragym.envs.streams import draw
+from pyragym.envs.compiled.streams import draw
 from pyragym.eval.matches import play_deals
 from support.games import SOLITAIRES
 from support.networks import random_network

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import pyragym
+from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.drinking.state import FLIPS
-from pyragym.envs.jit import copy_states
 from support.decks import deck_with
 
 

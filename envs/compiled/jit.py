@@ -1,0 +1,110 @@
+"""The decorators that compile a function: `kernel` and `inline` inside, `entry` from Python."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import overload
+from numpy.typing import NDArray
+
+from pyragym.envs.compiled.cache import cache_on_disk, uniquely_named
+from pyragym.envs.errors import UserError
+
+if numba.config.DISABLE_JIT:
+    raise UserError("pyragym's rules run only when compiled; unset NUMBA_DISABLE_JIT")
+
+State: TypeAlias = Any  # one record of a game's STATE dtype, whose fields are attributes
+States: TypeAlias = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
+Key: TypeAlias = Any  # a uint64 that names a random stream
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: _Function) -> _Function:
+    """Make a function callable from compiled code."""
+    return _register(function, _OPTIONS)
+
+
+def inline(function: _Function) -> _Function:
+    """A small kernel that is always merged into its caller."""
+    return _register(function, _OPTIONS | {"forceinline": True})
+
+
+def _register(function: _Function, options: dict[str, Any]) -> _Function:
+    def specialise(*types: Any, **keyword_types: Any) -> Any:
+        return uniquely_named(function, [*types, *keyword_types.items()])
+
+    overload(function, jit_options=options, strict=False)(specialise)
+    return function
+
+
+def entry(function: _Function) -> _Function:
+    """Compile a function on its first call from Python, and cache it on disk where possible."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    cache_on_disk(compiled)
+    return cast(_Function, compiled)
+
+
+class _CompileWatch(event.Listener):  # type: ignore[misc]
+    """Says once why a first run is slow. Numba sends no event for code loaded from its cache."""
+
+    has_spoken, seconds, _depth, _began = False, 0.0, 0, 0.0
+
+    def on_start(self, started: Any) -> None:
+        if self._depth == 0:
+            self._began = time.perf_counter()
+        self._depth += 1
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("pyragym.") and not self.has_spoken:
+            self.has_spoken = True
+            logging.getLogger("pyragym").warning(
+                "pyragym: compiling for first use; this takes seconds"
+            )
+
+    def on_end(self, _ended: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self.seconds += time.perf_counter() - self._began
+
+
+_WATCH = _CompileWatch()
+event.register("numba:compile", _WATCH)
+
+
+def working_clock() -> float:
+    """Seconds on a clock that leaves out the time spent compiling."""
+    return time.perf_counter() - _WATCH.seconds
+
+
+class Direct:
+    """An entry, called without Numba's check of the argument types, which costs more than a step.
+
+    The first call fixes the types. Use it only on arrays of our own making.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        self._compiled = compiled
+        self.call: Callable[..., Any] = self._first_call
+
+    def _first_call(self, *arguments: Any) -> Any:
+        self.call = self._compiled.compile(tuple(map(numba.typeof, arguments)))
+        return self.call(*arguments)
+
+
+def copy_states(states: States) -> States:
+    """Copy as bytes: NumPy copies records field by field, over ten times more slowly."""
+    return states.view(np.uint8).copy().view(states.dtype)
+
+
+def take_states(states: States, rows: Array) -> States:
+    """Copy some rows, as bytes for the same reason."""
+    as_bytes = states.view(np.uint8).reshape(len(states), states.itemsize)
+    return as_bytes[rows].reshape(-1).view(states.dtype)

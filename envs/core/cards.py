@@ -1,0 +1,33 @@
+"""Cards as small integers.
+
+A card is 4 x rank + suit, with ranks from 1 (ace) to 13 (king). So 0, whose rank is 0, is free to
+stand for a card that the player has not seen.
+"""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from pyragym.envs.compiled.jit import Array, inline
+
+DECK_SIZE = 52
+RANKS = 13
+KING = 13
+UNSEEN = 0
+FIRST_CARD = 4
+RANK_NAMES = "?A23456789TJQK"
+SUIT_NAMES = "cdhs"
+
+_Cards = TypeVar("_Cards", int, Array)
+
+
+@inline
+def rank_of(card: _Cards) -> _Cards:
+    return card >> 2 & 15  # the mask shows the compiler that this index is never negative
+
+
+def card_name(card: int) -> str:
+    return "??" if card == UNSEEN else RANK_NAMES[rank_of(card)] + SUIT_NAMES[card % 4]
+
+
+def format_deck(cards: Iterable[int]) -> str:
+    return " ".join(card_name(card) for card in cards)

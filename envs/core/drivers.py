@@ -1,0 +1,227 @@
+"""Compiled loops over arrays of states, each written once by closing over a game's rules."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from pyragym.envs.compiled.intrinsics import has_bit, overwrite, prefetch
+from pyragym.envs.compiled.jit import Array, Direct, State, States, entry, inline, kernel
+from pyragym.envs.compiled.simd import write_bits
+from pyragym.envs.compiled.streams import below, draw
+from pyragym.envs.core.deals import TYPED_DECK, shuffle, training_deal
+from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.core.family import Family
+
+REFUSED, PLAYED, ENDED = range(3)  # what became of one action
+
+# Each env's own stream of deals.
+DEALER = np.dtype([("key", np.uint64), ("games", np.int64), ("deal", np.int64)], align=True)
+
+
+@inline
+def next_deal(dealer: State, suite: Array) -> int:
+    """Any deal of a suite, or of the whole training range if the suite is empty."""
+    bits = draw(dealer.key, dealer.games)
+    deal = int(suite[below(bits, len(suite))]) if len(suite) else training_deal(bits)
+    dealer.games += 1
+    dealer.deal = deal
+    return deal
+
+
+@entry
+def draw_deals(dealers: Array, suite: Array, rows: Array) -> None:
+    for row in rows:
+        next_deal(dealers[row], suite)
+
+
+@functools.cache
+def starter(family: Family) -> Callable[[States, Array, Array, Array], None]:
+    rules = family.rules
+
+    @entry
+    def start(states: States, rows: Array, deals: Array, typed_keys: Array) -> None:
+        """A typed deck is already in its state, and takes its chance events from `typed_keys`."""
+        for index in range(len(rows)):
+            state, deal = states[rows[index]], deals[index]
+            key = typed_keys[index] if deal == TYPED_DECK else shuffle(state.cards, deal)
+            rules.start(state, key)
+
+    return start
+
+
+@functools.cache
+def _shower(family: Family, encoding: Encoding) -> Callable[[State, int, Array, Array], None]:
+    write, size, action_count = encoding.write, encoding.size, family.rules.ACTIONS
+
+    @kernel
+    def show(state: State, seat: int, out: Array, mask: Array) -> None:
+        for index in range(size):  # here, so that the row passes through the cache once
+            out[index] = 0
+        write(state, seat, out)
+        # The acting seat's mask could give its hand away, so an idle seat's is empty.
+        write_bits(mask, 0, action_count, state.legal if seat == state.seat else 0)
+
+    return show
+
+
+@functools.cache
+def observer(family: Family, encoding: Encoding) -> Callable[..., None]:
+    show = _shower(family, encoding)
+
+    @entry
+    def observe(states: States, rows: Array, seats: Array, out: Array, masks: Array) -> None:
+        for index in range(len(rows)):
+            show(states[rows[index]], seats[index], out[index], masks[index])
+
+    return observe
+
+
+@functools.cache
+def single_observer(family: Family, encoding: Encoding) -> Direct:
+    show = _shower(family, encoding)
+
+    @entry
+    def observe_one(states: States, seat: int, out: Array, mask: Array) -> None:
+        show(states[0], seat, out, mask)
+
+    return Direct(observe_one)
+
+
+@inline
+def _is_refused(state: State, action: int, action_count: int, refuse_illegal: bool) -> bool:
+    if not 0 <= action < action_count:
+        return bool(state.legal)
+    return bool(refuse_illegal and state.legal != 0 and not has_bit(state.legal, action))
+
+
+@functools.cache
+def single_stepper(family: Family) -> Direct:
+    rules, action_count = family.rules, family.rules.ACTIONS
+
+    @entry
+    def step_one(states: States, action: int, refuse_illegal: bool) -> tuple[int, int, float]:
+        """Returns what became of the action, the next seat to act, and the largest |reward|."""
+        state = states[0]
+        if _is_refused(state, action, action_count, refuse_illegal):
+            return REFUSED, 0, 0.0
+        if has_bit(state.legal, action):
+            rules.step(state, action)
+        else:
+            rules.forfeit(state)
+        largest = 0.0
+        for reward in state.rewards:
+            largest = max(largest, abs(reward))
+        return PLAYED if state.legal else ENDED, 1 * state.seat, largest
+
+    return Direct(step_one)
+
+
+@functools.cache
+def advancer(family: Family, encoding: Encoding) -> Direct:
+    rules, show, action_count = family.rules, _shower(family, encoding), family.rules.ACTIONS
+    is_solitaire = rules.STATE["rewards"].shape == (1,)
+
+    @entry
+    def advance(
+        states: States,
+        dealers: Array,
+        suite: Array,
+        actions: Array,
+        refuse_illegal: bool,
+        finished: States,
+        out: Array,
+        masks: Array,
+        rewards: Array,
+        ended: Array,
+    ) -> int:
+        """One whole step of a batch, in which a game that was already over is dealt anew.
+
+        If `finished` has room, a game that ends is moved there and dealt anew at once.
+        Returns how many ended, or else -1 - the row of a refused action, with nothing changed.
+        """
+        for row in range(len(states)):
+            if _is_refused(states[row], actions[row], action_count, refuse_illegal):
+                return -1 - row
+        count = 0
+        for row in range(len(states)):
+            state, action = states[row], actions[row]
+            prefetch(states[min(row + 2, len(states) - 1)])  # a batch of tables outgrows the cache
+            was_over = state.legal == 0
+            if has_bit(state.legal, action & 63):
+                rules.step(state, action)
+            elif not was_over:
+                rules.forfeit(state)
+            for seat in range(1 if is_solitaire else rewards.shape[1]):
+                rewards[row, seat] = 0.0 if was_over else state.rewards[seat]
+            ended[row] = False
+            if state.legal == 0:
+                if not was_over:
+                    ended[row] = True
+                    if len(finished):
+                        overwrite(finished[count], state)
+                    count += 1
+                if was_over or len(finished):
+                    rules.start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
+            show(state, 1 * state.seat, out[row], masks[row])
+        return count
+
+    return Direct(advance)
+
+
+@functools.cache
+def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
+    rules = family.rules
+
+    @entry
+    def step(states: States, rows: Array, actions: Array, payoffs: Array) -> None:
+        """Play actions that are in range, and add each seat's reward to `payoffs`."""
+        for index in range(len(rows)):
+            row, action = rows[index], actions[index]
+            state = states[row]
+            if has_bit(state.legal, action):
+                rules.step(state, action)
+            else:
+                rules.forfeit(state)
+            for seat in range(payoffs.shape[1]):
+                payoffs[row, seat] += state.rewards[seat]
+
+    return step
+
+
+@functools.cache
+def legality_finder(family: Family) -> Callable[[States], None]:
+    rules = family.rules
+
+    @entry
+    def find_legal(states: States) -> None:
+        """For solitaire states that were built by hand."""
+        for row in range(len(states)):
+            states[row].legal = rules.legal_actions(states[row])
+
+    return find_legal
+
+
+@functools.cache
+def viewer(family: Family) -> Callable[[States, Array, Array, States], None]:
+    rules = family.rules
+
+    @entry
+    def view(states: States, rows: Array, seats: Array, views: States) -> None:
+        for index in range(len(rows)):
+            overwrite(views[index], states[rows[index]])
+            rules.hide(views[index], seats[index])
+
+    return view
+
+
+@functools.cache
+def resampler(family: Family) -> Callable[[States, Array], None]:
+    rules = family.rules
+
+    @entry
+    def resample(views: States, keys: Array) -> None:
+        for row in range(len(views)):
+            rules.resample(views[row], keys[row])
+
+    return resample

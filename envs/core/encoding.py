@@ -1,0 +1,53 @@
+"""An observation as a list of named fields, which gives both its offsets and its space."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from pyragym.envs.compiled.jit import Array, State
+
+GONE = 0  # in a compact observation: no card here
+FACE_DOWN = 14  # in a compact observation: a card of unknown rank
+
+
+class Field(NamedTuple):
+    name: str
+    size: int
+    high: float = 1
+
+
+def offsets(fields: tuple[Field, ...]) -> list[int]:
+    """Where each field starts."""
+    return [sum(field.size for field in fields[:index]) for index in range(len(fields))]
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    dtype: type[Any]
+    fields: tuple[Field, ...]
+    write: Callable[[State, int, Array], None]  # a kernel: (state, seat, zeroed row)
+
+    def __hash__(self) -> int:
+        return hash(self.write)  # drivers are looked up by encoding, and the fields are many
+
+    @functools.cached_property
+    def size(self) -> int:
+        return sum(field.size for field in self.fields)
+
+    def space(self) -> Box:
+        high = np.concatenate(
+            [np.full(field.size, field.high, self.dtype) for field in self.fields]
+        )
+        return Box(np.zeros_like(high), high, dtype=self.dtype)
+
+    def split(self, observations: Array) -> dict[str, Array]:
+        """The fields of one observation, or of a batch, by name."""
+        return {
+            field.name: observations[..., start : start + field.size]
+            for field, start in zip(self.fields, offsets(self.fields), strict=True)
+        }

@@ -1,0 +1,40 @@
+"""What is on the table and where, measured in character cells."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pyragym.envs.core.cards import RANK_NAMES, UNSEEN, rank_of
+
+CARD_WIDTH, CARD_HEIGHT = 6, 4
+SUIT_SIGNS = "♣♦♥♠"
+EMPTY = -1  # in place of a card: the outline of a pile that has none
+
+
+class Sprite(NamedTuple):
+    x: int
+    y: int
+    card: int  # UNSEEN for its back
+    is_face_down: bool = False  # though its face is known to the viewer
+
+
+class Label(NamedTuple):
+    x: int
+    y: int
+    text: str
+    is_strong: bool = False
+
+
+@dataclass
+class Scene:
+    width: int
+    height: int
+    note_lines: int  # how many a picture has room for, since every frame must be one size
+    sprites: list[Sprite] = field(default_factory=list)  # bottom first
+    labels: list[Label] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # lines under the table
+
+
+def face(card: int) -> tuple[str, str, bool]:
+    """The rank and the suit as they are printed on a card, and whether it is red."""
+    assert card > UNSEEN
+    return RANK_NAMES[rank_of(card)].replace("T", "10"), SUIT_SIGNS[card % 4], card % 4 in (1, 2)

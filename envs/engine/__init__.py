@@ -1,0 +1,1 @@
+"""Playing many games at once: the batch, and agents in its seats."""

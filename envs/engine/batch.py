@@ -1,0 +1,294 @@
+"""Many games stepped together: the one engine behind every library adapter."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.core import drivers
+from pyragym.envs.core.deals import TYPED_DECK, check_deal
+from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.envs.games import Game
+from pyragym.envs.notation.deal_names import parse_deal
+from pyragym.envs.notation.decks import parse_deck
+
+Seed = int | Sequence[int | None] | None
+
+_NO_KEYS = np.empty(0, np.uint64)
+
+
+class Transition(NamedTuple):
+    observations: Array
+    masks: Array
+    rewards: Array  # a column a seat
+    ended: Array
+
+
+class Finished(NamedTuple):
+    """The games that ended in a step."""
+
+    rows: Array
+    observations: Array  # their last, one for each of `rows`
+    info: dict[str, Array]  # a value for every row of the batch
+
+
+class Snapshot(NamedTuple):
+    game: Game
+    arrays: tuple[bytes, ...]
+    settings: tuple[tuple[str, Any], ...] = ()
+    checksum: int | None = None  # compiled code checks no index, so altered bytes must not reach it
+
+
+class Batch:
+    """Whole games, observed from whichever seat is to act. Every array returned is fresh."""
+
+    reset_options = ("deal", "deck")
+
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        observation: str | Encoding = "float",
+        illegal_action: str = "lose",
+    ) -> None:
+        self.game = game
+        self.size = whole_number("num_envs", size, 1)
+        self.encoding = (
+            observation if isinstance(observation, Encoding) else game.encoding(observation)
+        )
+        self.refuse_illegal = one_of("illegal_action", illegal_action, ("lose", "raise")) == "raise"
+        self.states = game.blank_states(self.size)
+        self.dealers = np.zeros(self.size, drivers.DEALER)
+        self.dealers["key"] = keys_from_seed(None, self.size)
+        self.suite = np.empty(0, np.int64)  # the deals to draw from; empty for all training deals
+        # The keywords, beside the rules, that decide how legal play goes on from a state.
+        self.settings: dict[str, Any] = {}
+        self.has_begun = False
+        self._no_states = game.blank_states(0)
+        self._observation_shape = (self.size, self.encoding.size)
+        self._mask_shape = (self.size, game.action_count)
+        self._reward_shape = (self.size, game.players)
+
+    @property
+    def deals(self) -> Array:
+        return self.dealers["deal"].copy()
+
+    def reset(
+        self, seed: Seed = None, options: Mapping[str, Any] | None = None, rows: Array | None = None
+    ) -> None:
+        """Begin new games in `rows`, or everywhere. Bad input changes nothing."""
+        if rows is None:
+            rows = np.arange(self.size)
+        elif not self.has_begun:
+            raise ResetNeeded("reset every env once before resetting some of them")
+        options = options or {}
+        for name in options:
+            one_of("reset option", name, self.reset_options)
+        deals, deck = self._requested_cards(options)
+        self._seed(seed, rows)
+        drivers.draw_deals(self.dealers, self.suite, rows)
+        if deals is not None:
+            self.dealers["deal"][rows] = deals[rows]
+        if deck is not None:
+            self.states["cards"][rows] = deck
+        self._start(rows, typed=deck is not None)
+        self.has_begun = True
+
+    def restart(self, rows: Array) -> None:
+        """Give each of these rows its next deal."""
+        drivers.draw_deals(self.dealers, self.suite, rows)
+        self._start(rows)
+
+    def step(self, actions: Any) -> Transition:
+        """Play one action in each game. A game that was already over is dealt anew instead."""
+        return self._advance(actions, self._no_states)
+
+    def step_and_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
+        """Step, and deal a new game at once wherever one ends."""
+        if type(self).step is not Batch.step:
+            return self._step_then_restart(actions)
+        states = np.empty(self.size, self.states.dtype)
+        transition = self._advance(actions, states)
+        rows = transition.ended.nonzero()[0]
+        if len(rows) == 0:
+            return transition, None
+        order, endings = np.arange(len(rows)), self.game.family.endings
+        info = endings.spread(states, order, rows, self.size, self.game.players)
+        return transition, Finished(rows, self.game.observe(states, self.encoding, order)[0], info)
+
+    def _step_then_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
+        """The same in parts, for a batch with a `step` of its own."""
+        with self.all_or_nothing():
+            transition = self.step(actions)
+            rows = transition.ended.nonzero()[0]
+            if len(rows) == 0:
+                return transition, None
+            finished = Finished(rows, transition.observations[rows], self.endings(rows))
+            self.restart(rows)
+        transition.observations[rows], transition.masks[rows] = self.observe(rows)
+        return transition, finished
+
+    def _advance(self, actions: Any, finished: States) -> Transition:
+        actions = self.check_actions(actions)
+        transition = Transition(
+            np.empty(self._observation_shape, self.encoding.dtype),
+            np.empty(self._mask_shape, np.int8),
+            np.empty(self._reward_shape),
+            np.empty(self.size, np.bool_),
+        )
+        advance = drivers.advancer(self.game.family, self.encoding).call
+        count = advance(
+            self.states,
+            self.dealers,
+            self.suite,
+            actions,
+            self.refuse_illegal,
+            finished,
+            *transition,
+        )
+        if count < 0:
+            raise self.refusal(-1 - count, actions[-1 - count])
+        return transition
+
+    def observers(self, rows: Array) -> Array:
+        """The seat from which each of these games is seen."""
+        seats: Array = self.states["seat"][rows]
+        return seats
+
+    def observe(self, rows: Array | None = None) -> tuple[Array, Array]:
+        rows = np.arange(self.size) if rows is None else rows
+        return self.game.observe(self.states, self.encoding, rows, self.observers(rows))
+
+    def endings(self, rows: Array) -> dict[str, Array]:
+        """The info of the finished games in `rows`, with zeros for the other rows."""
+        endings = self.game.family.endings
+        return endings.spread(self.states, rows, rows, self.size, self.game.players)
+
+    def snapshot(self) -> Snapshot:
+        arrays = self.to_bytes()
+        return Snapshot(self.game, arrays, tuple(self.settings.items()), self._checksum(arrays))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Take up a snapshot, if play would go on here just as where it was made."""
+        if not isinstance(snapshot, Snapshot):
+            raise UserError(f"expected a state from get_state(), not {type(snapshot).__name__}")
+        if snapshot.game.options != self.game.options:
+            raise UserError(f"that state is from {snapshot.game}, and this env plays {self.game}")
+        for name, value in snapshot.settings:
+            if value != self.settings.get(name):
+                raise UserError(
+                    f"that state is from an env with {name}={value!r}, and this one has "
+                    f"{name}={self.settings.get(name)!r}"
+                )
+        if snapshot.checksum != self._checksum(snapshot.arrays):
+            raise UserError("that state has been altered, or is from another pyragym version")
+        self.load_bytes(snapshot.arrays)
+
+    def _checksum(self, arrays: Sequence[bytes]) -> int:
+        """It covers this env's setup too, so it matches only in one like the snapshot's own."""
+        sizes = [array.nbytes for array in self._changing_arrays()]
+        setup = repr((self.game.options, self.settings, sizes))
+        return zlib.crc32(b"".join([setup.encode(), *arrays]))
+
+    def to_bytes(self) -> tuple[bytes, ...]:
+        return tuple(array.tobytes() for array in self._changing_arrays())
+
+    def load_bytes(self, arrays: Sequence[bytes]) -> None:
+        """Unchecked: only for what `to_bytes` gave in a batch just like this one."""
+        for array, saved in zip(self._changing_arrays(), arrays, strict=True):
+            array.reshape(-1).view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
+        self.has_begun = True
+
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """Around several calls: if one fails, undo them all. Here none fails half-way."""
+        return nullcontext()
+
+    def _changing_arrays(self) -> list[Array]:
+        return [self.states, self.dealers]
+
+    def require_begun(self) -> None:
+        if not self.has_begun:
+            raise ResetNeeded("call reset() first")
+
+    def check_actions(self, actions: Any) -> Array:
+        """Compiled code checks no type or shape, so that happens here."""
+        self.require_begun()
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu":
+            raise UserError(f"actions must be whole numbers, not {given.dtype}")
+        if given.shape != (self.size,):
+            raise UserError(f"actions must have the shape ({self.size},), not {given.shape}")
+        return given.astype(np.int64)  # a copy, so contiguous and writable too
+
+    def refusal(self, row: int, action: int) -> UserError:
+        where = f" in env {row}" if self.size > 1 else ""
+        if not 0 <= action < self.game.action_count:
+            return UserError(f"action {action}{where} is outside 0 to {self.game.action_count - 1}")
+        legal = bit_indices(self.states["legal"][row])
+        return UserError(f"action {action}{where} is not legal now; the legal actions are {legal}")
+
+    def _requested_cards(self, options: Mapping[str, Any]) -> tuple[Array | None, Array | None]:
+        deal: Any = options.get("deal")
+        deck = options.get("deck")
+        if deck is not None and deal is not None:
+            raise UserError("give either a deal or a deck, not both")
+        if isinstance(deal, str):
+            deal = parse_deal(deal)
+            deck = deal if isinstance(deal, str) else None
+        if deck is not None:
+            return np.full(self.size, TYPED_DECK), parse_deck(deck, self.game.family.name)
+        if deal is None:
+            return None, None
+        if np.ndim(deal) == 0:
+            return np.full(self.size, check_deal(deal)), None
+        if len(deal) != self.size:
+            raise UserError(f"give one deal number, or {self.size} of them, not {len(deal)}")
+        return np.array([check_deal(number) for number in deal]), None
+
+    def _seed(self, seed: Seed, rows: Array) -> None:
+        if seed is None:
+            return
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(seed) != self.size:
+                raise UserError(f"give one seed, or {self.size} of them, not {len(seed)}")
+            rows = np.array([row for row in rows if seed[row] is not None], np.int64)
+            keys = np.array([keys_from_seed(seed[row], 1)[0] for row in rows], np.uint64)
+        else:
+            keys = keys_from_seed(seed, self.size)[rows]
+        self.dealers["key"][rows] = keys
+        self.dealers["games"][rows] = 0
+
+    def game_keys(self, rows: Array) -> Array:
+        """A key for each current game that depends on the seed, and not on the cards."""
+        dealers = self.dealers[rows]
+        keys: Array = draw(~dealers["key"], dealers["games"])
+        return keys
+
+    def _start(self, rows: Array, typed: bool = False) -> None:
+        start = drivers.starter(self.game.family)
+        deals = self.dealers["deal"][rows]
+        typed_keys = self.game_keys(rows) if typed else _NO_KEYS
+        start(self.states, rows, deals, typed_keys)
+
+
+def solitaire_batch(
+    game: Game,
+    size: int,
+    observation: str | Encoding = "float",
+    illegal_action: str = "lose",
+    reward: str = "win",
+    suite: str = "training",
+) -> Batch:
+    batch = Batch(game, size, observation, illegal_action)
+    batch.states["shaped"] = one_of("reward", reward, ("win", "shaped")) == "shaped"
+    if one_of("suite", suite, ("training", "winnable")) == "winnable":
+        batch.suite = game.winnable_deals("training")
+    batch.settings = {"reward": reward, "suite": suite}
+    return batch

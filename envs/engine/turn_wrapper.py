@@ -1,0 +1,134 @@
+"""The turn wrapper: one learning seat at each table, with the other seats played inside `step`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.compiled.streams import draw, uniform
+from pyragym.envs.core import drivers
+from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.engine.batch import Batch, Seed, Transition
+from pyragym.envs.engine.policy import Policy, name_of
+from pyragym.envs.engine.seating import NOBODY, Seating, first_indices, seat_keys
+from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.games import Game
+
+# Streams of a game's key, after those of its seats.
+_LEARNER_SEAT_STREAM, _POOL_STREAM = np.array([100]), np.array([101])
+
+
+def check_opponent_count(game: Game, count: int) -> None:
+    if count != game.players - 1:
+        raise UserError(
+            f"{game} has {game.players} players, so it needs {game.players - 1} opponents, "
+            f"not {count}; give one for all the other seats, or one for each"
+        )
+
+
+class TurnWrapper(Batch):
+    """`opponents` sit in order after the learner, or with `is_pool` are drawn for each game.
+
+    A step pays all that the learner got since its last one, or since the deal.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        opponents: Sequence[Policy],
+        is_pool: bool = False,
+        seat: int | None = None,
+        observation: str | Encoding = "float",
+        illegal_action: str = "lose",
+    ) -> None:
+        super().__init__(game, size, observation, illegal_action)
+        if not is_pool:
+            check_opponent_count(game, len(opponents))
+        elif not opponents:
+            raise UserError("a pool needs at least one opponent")
+        self.is_pool = is_pool
+        self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, game.players - 1)
+        self.opponents = list(opponents)
+        names = tuple(map(name_of, opponents))
+        self.settings = {"pool" if is_pool else "opponents": names, "seat": self.fixed_seat}
+        self.seats = np.zeros(self.size, np.int64)
+        self._occupants = np.zeros((self.size, game.players), np.int64)
+        self._keys = np.zeros((self.size, game.players), np.uint64)
+        self._unpaid = np.zeros((self.size, game.players))
+        self._has_way_back = False
+
+    def reset(
+        self, seed: Seed = None, options: Mapping[str, Any] | None = None, rows: Array | None = None
+    ) -> None:
+        with self.all_or_nothing():
+            super().reset(seed, options, rows)
+
+    def step(self, actions: Any) -> Transition:
+        actions, legal = self.check_actions(actions), self.states["legal"]
+        playing, finished = np.flatnonzero(legal), np.flatnonzero(legal == 0)
+        refused = (actions < 0) | (actions >= self.game.action_count)
+        if self.refuse_illegal:
+            refused |= (legal >> actions) & 1 == 0
+        for row in playing[refused[playing]][:1]:
+            raise self.refusal(row, actions[row])
+
+        with self.all_or_nothing():
+            drivers.stepper(self.game.family)(self.states, playing, actions[playing], self._unpaid)
+            self._let_opponents_play(playing)
+            rewards = np.take_along_axis(self._unpaid, self.seats[:, None], axis=1)
+            rewards[finished] = self._unpaid[playing] = 0
+            if len(finished):
+                self.restart(finished)
+        return Transition(*self.observe(), rewards, self.states["legal"] == 0)
+
+    def observers(self, rows: Array) -> Array:
+        return self.seats[rows]
+
+    def endings(self, rows: Array) -> dict[str, Array]:
+        own = np.arange(self.size), self.seats
+        endings = super().endings(rows)
+        return {key: values[own] if values.ndim == 2 else values for key, values in endings.items()}
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """An opponent can fail when other moves have been made, so keep a way back."""
+        if self._has_way_back:
+            yield
+            return
+        before, had_begun, self._has_way_back = self.to_bytes(), self.has_begun, True
+        try:
+            yield
+        except BaseException:
+            self.load_bytes(before)
+            self.has_begun = had_begun
+            raise
+        finally:
+            self._has_way_back = False
+
+    def _changing_arrays(self) -> list[Array]:
+        own = [self.seats, self._occupants, self._keys, self._unpaid]
+        return super()._changing_arrays() + own
+
+    def _start(self, rows: Array, typed: bool = False) -> None:
+        super()._start(rows, typed)
+        keys, players = self.game_keys(rows), self.game.players
+        seated = self.states["players"][rows]  # training may leave seats of some tables empty
+        drawn_seats = (uniform(draw(keys, _LEARNER_SEAT_STREAM)) * seated).astype(np.int64)
+        self.seats[rows] = drawn_seats if self.fixed_seat is None else self.fixed_seat
+        steps_after_learner = (np.arange(players) - self.seats[rows, None]) % seated[:, None]
+        picks = steps_after_learner - 1
+        if self.is_pool:
+            chances = uniform(seat_keys(draw(keys, _POOL_STREAM), players))
+            picks = (chances * len(self.opponents)).astype(np.int64)
+        opponents = first_indices(self.opponents)[picks]
+        self._occupants[rows] = np.where(steps_after_learner == 0, NOBODY, opponents)
+        self._keys[rows] = seat_keys(keys, players)
+        self._unpaid[rows] = 0
+        self._let_opponents_play(rows)
+
+    def _let_opponents_play(self, rows: Array) -> None:
+        seating = Seating(self.game, self.opponents, self._occupants, self._keys)
+        seating.play(self.states, self.dealers["deal"], rows, self._unpaid)

@@ -1,0 +1,1 @@
+"""Reading deals, decks, positions and replays as people type or store them."""

@@ -1,0 +1,50 @@
+"""Deals as people name them: by our numbers, or by PySolFC's."""
+
+import re
+import warnings
+
+from pyragym.envs.core.cards import format_deck
+from pyragym.envs.core.deals import check_deal
+from pyragym.envs.errors import UserError
+from pyragym.envs.notation.decks import parse_deck
+
+LAST_PYSOL_DEAL = 10**20 - 1
+LAST_MICROSOFT_DEAL = 2**33 - 1
+
+# PySolFC shows "# ms617" for a deal from Microsoft's generator.
+_DEAL = re.compile(r"(?P<pysol>pysol:)?\s*#?\s*(?P<ms>ms)?(?P<number>[0-9][0-9_,\s-]{0,30})")
+_ONE_NUMBER = re.compile(r"[0-9]+(_[0-9]+)*|[0-9]{1,3}(,[0-9]{3})+")
+_PYSOL_GROUPS = re.compile(r"[0-9]+(-[0-9]{4,})+")
+_COULD_BE_SEVERAL = re.compile(r"[0-9]+((,[1-9][0-9]*)+|-[1-9][0-9]*)")
+
+
+def parse_deal(deal: object) -> int | str:
+    """A deal's number, or for "pysol:N" the deck of that PySolFC deal."""
+    if not isinstance(deal, str):
+        return check_deal(deal)
+    match = _DEAL.fullmatch(deal.strip().lower())
+    if match is None or (match["ms"] and not match["pysol"]):
+        raise UserError(f"a deal is a whole number from 0 on, or pysol:NUMBER, not {deal[:40]!r}")
+    digits = match["number"]
+    if not (_ONE_NUMBER.fullmatch(digits) or (match["pysol"] and _PYSOL_GROUPS.fullmatch(digits))):
+        raise UserError(f"{deal!r} looks like a range or a list; give each deal by itself")
+    number = int(re.sub("[,-]", "", digits))
+    if _COULD_BE_SEVERAL.fullmatch(digits):
+        warnings.warn(f"{digits} is read as the one deal {number}", stacklevel=2)
+    return _pysol_deck(number, bool(match["ms"])) if match["pysol"] else check_deal(number)
+
+
+def _pysol_deck(number: int, is_microsoft: bool) -> str:
+    from pysol_cards.cards import CardRenderer, createCards
+    from pysol_cards.random import MTRandom, RandomBase, shuffle
+
+    last = LAST_MICROSOFT_DEAL if is_microsoft else LAST_PYSOL_DEAL
+    if not 1 <= number <= last:
+        raise UserError(f"such a PySolFC deal has a number from 1 to {last}, not {number}")
+    if is_microsoft:
+        cards = shuffle(createCards(1), number, RandomBase.DEALS_MS)
+    elif number == 32000:  # PySolFC changes generator here, and pysol-cards one deal later
+        cards = MTRandom(number).shuffle(createCards(1))
+    else:
+        cards = shuffle(createCards(1), number, RandomBase.DEALS_PYSOLFC)
+    return format_deck(parse_deck(CardRenderer(True).render_l(reversed(cards))))

@@ -1,0 +1,108 @@
+"""Sorting the words of a typed position into its layout, waste, stock and so on."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyragym.envs.core.card_words import TypedCard, require_card, split_words
+from pyragym.envs.core.cards import DECK_SIZE, KING
+from pyragym.envs.errors import UserError, did_you_mean
+from pyragym.envs.notation.decks import is_bottom_up, is_prose
+from pyragym.envs.solitaire.rules import SLOTS
+
+LAYOUT = ""  # the label of the words that have none
+
+_LABELS = {"layout": LAYOUT, "waste": "waste", "stock": "stock", "redeals": "redeals"}
+_LABELS |= dict.fromkeys(("gone", "seen", "remembered", "removed"), "gone")
+_LABELS |= {"redeals left": "redeals", "idle passes": "idle passes"}
+_LABEL = re.compile(rf"\b({'|'.join(sorted(_LABELS, key=len, reverse=True))})\b\s*[:=]?", re.I)
+_OUTCOME = re.compile(r"(?<=[0-9)])\s+(won|lost .*)\s*$")  # how `describe` ends a game
+_GONE, _UNKNOWN = re.compile("[-\u2010-\u2015\u2212]{1,3}"), re.compile(r"\?{1,3}")
+
+
+class Word(NamedTuple):
+    text: str
+    line: int
+
+    @property
+    def is_gap(self) -> bool:
+        return bool(_GONE.fullmatch(self.text))
+
+    def refusal(self, reason: str) -> UserError:
+        return UserError(f"line {self.line}: {reason}")
+
+    def card(self) -> TypedCard | None:
+        if _UNKNOWN.fullmatch(self.text):
+            return None
+        try:
+            return require_card(self.text)
+        except UserError as error:
+            raise self.refusal(str(error)) from None
+
+    def number(self, what: str, most: int) -> int:
+        digits = self.text.strip("()")
+        if not (re.fullmatch("[0-9]{1,4}", digits) and int(digits) <= most):
+            raise self.refusal(f"{what} must be from 0 to {most}, not {self.text[:20]!r}")
+        return int(digits)
+
+
+def sort_words(text: str, stock_size: int) -> dict[str, list[Word]]:
+    """The words under each label. `stock_size` is that of a fresh deal."""
+    parts = _split_at_labels(text)
+    if not parts.keys() & {"waste", "stock"}:
+        parts |= _piles_of_a_fresh_deal(parts.get(LAYOUT, []), stock_size)
+    rows = rows_of(parts.get(LAYOUT, []))
+    if is_bottom_up([len(row) for row in rows]):
+        parts[LAYOUT] = [word for row in reversed(rows) for word in row]
+    return parts
+
+
+def rows_of(words: Sequence[Word]) -> list[list[Word]]:
+    return [list(row) for _, row in itertools.groupby(words, lambda word: word.line)]
+
+
+def cards_among(words: Sequence[Word]) -> list[Word]:
+    return [w for w in words if not w.is_gap and w.text.lower() not in ("empty", "none")]
+
+
+def _split_at_labels(text: str) -> dict[str, list[Word]]:
+    parts: dict[str, list[Word]] = {}
+    waiting = LAYOUT  # a label with nothing after it takes the next line
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
+        line = _OUTCOME.sub("", raw.partition("#")[0])
+        first, *labelled = _LABEL.split(line)
+        if not parts and is_prose(split_words(first)) and not re.search(r"\?\s+\?", first):
+            continue  # a title
+        if ":" in first:
+            label = first.partition(":")[0].strip()[:20]
+            raise UserError(
+                f"line {number}: unknown label {label!r}{did_you_mean(label, _LABELS)} "
+                "(choices: waste, stock, gone, redeals, idle passes)"
+            )
+        if words := split_words(first):
+            parts.setdefault(waiting, []).extend(Word(word, number) for word in words)
+            waiting = LAYOUT
+        for label, rest in zip(labelled[::2], labelled[1::2], strict=True):
+            name = _LABELS[label.lower()]
+            if name in parts and name not in (LAYOUT, "gone"):
+                raise UserError(f"line {number}: the {name} is given twice")
+            words = [word for word in split_words(rest) if word != "("]
+            parts.setdefault(name, []).extend(Word(word, number) for word in words)
+            waiting = LAYOUT if words or len(parts.get(LAYOUT, [])) < SLOTS else name
+    return parts
+
+
+def _piles_of_a_fresh_deal(words: list[Word], stock_size: int) -> dict[str, list[Word]]:
+    """Only while no card has left them can the piles be told apart without labels."""
+    layout, piles = words[:SLOTS], words[SLOTS:]
+    piles = [w for index, w in enumerate(piles) if not _counts(w, len(piles) - index - 1)]
+    waste, stock = piles[:-stock_size], piles[-stock_size:]
+    # On two lines, these could be a waste and what is left of the stock.
+    if len(layout) + len(piles) != DECK_SIZE or len(rows_of(stock)) > 1:
+        return {}
+    return {LAYOUT: layout, "waste": waste, "stock": stock}
+
+
+def _counts(word: Word, following: int) -> bool:
+    return word.text == str(following) and following > KING  # a lower number is a rank

@@ -1,0 +1,1 @@
+"""What every solitaire shares."""

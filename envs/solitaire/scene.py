@@ -1,0 +1,31 @@
+"""The part of the scene that both solitaires share."""
+
+from collections.abc import Sequence
+
+from pyragym.envs.compiled.intrinsics import has_bit
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.cards import UNSEEN, format_deck
+from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
+from pyragym.envs.solitaire.rules import Layout
+from pyragym.envs.solitaire.text import indents, outcome
+
+
+def add_layout(
+    scene: Scene, layout: Layout, row_sizes: Sequence[int], x: int, view: State, whole: State | None
+) -> None:
+    rows = [row for row, size in enumerate(row_sizes) for _ in range(size)]
+    for slot, indent in enumerate(indents(layout, row_sizes, CARD_WIDTH)):
+        if has_bit(view.remaining, slot):
+            card, y = (view if whole is None else whole).cards[slot], rows[slot] * CARD_HEIGHT // 2
+            scene.sprites.append(Sprite(x + indent, y, card, view.cards[slot] == UNSEEN))
+
+
+def add_pile(scene: Scene, x: int, y: int, name: str, size: int, top: int) -> None:
+    scene.sprites.append(Sprite(x, y, top if size else EMPTY))
+    scene.labels.append(Label(x, y + CARD_HEIGHT, f"{name} {size}"))
+
+
+def add_notes(scene: Scene, view: State, whole: State | None, stock: Sequence[int]) -> None:
+    if whole is not None and stock:
+        scene.notes.append(f"stock, top first: {format_deck(whole.cards[list(stock)])}")
+    scene.notes.append(outcome(view).strip() or f"cards to clear: {view.cards_left}")
