@@ -1,8 +1,8 @@
 """Players: the baselines, the tips, trained networks, and people's own."""
 
 from pyragym.agents.base import Agent
-from pyragym.agents.batch_policy import BatchPolicy
-from pyragym.agents.heuristic import Heuristic
+from pyragym.agents.custom.batch_policy import BatchPolicy
+from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.registry import make_agent
 
 __all__ = ["Agent", "BatchPolicy", "Heuristic", "make_agent"]

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from types import ModuleType
 
 from pyragym.agents.base import Agent
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.tip_selection import select_tips
+from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.tip_selection import select_tips
 from pyragym.envs.core.family import Family
 from pyragym.envs.games import Game
 

@@ -8,15 +8,15 @@ from typing import Any
 
 from pyragym.agents.base import Agent
 from pyragym.agents.baselines import greedy_agent, random_agent
-from pyragym.agents.batch_policy import BatchPolicy
+from pyragym.agents.custom.batch_policy import BatchPolicy
+from pyragym.agents.custom.heuristic import Heuristic
+from pyragym.agents.custom.user_code import load_function
 from pyragym.agents.families import tips_agent
-from pyragym.agents.heuristic import Heuristic
-from pyragym.agents.network import NetworkAgent
-from pyragym.agents.plans import Clairvoyant
-from pyragym.agents.search import MOST_NODES, SearchAgent
-from pyragym.agents.shipped import best_agent
-from pyragym.agents.user_code import load_function
-from pyragym.agents.weights import check_fit, load_network
+from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.shipped import best_agent
+from pyragym.agents.neural.weights import check_fit, load_network
+from pyragym.agents.planning.plans import Clairvoyant
+from pyragym.agents.planning.search import MOST_NODES, SearchAgent
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import check_opponent_count
@@ -89,7 +89,7 @@ def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
     if isinstance(agent, Policy):
         return agent
     if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
-        from pyragym.agents.sb3 import model_agent  # imports torch
+        from pyragym.agents.custom.sb3 import model_agent  # imports torch
 
         return model_agent(agent, game, type(agent).__name__)
     if callable(agent):
@@ -117,7 +117,7 @@ def _from_text(text: str, game: Game) -> Agent:
         case "policy:":
             return BatchPolicy.from_factory(load_function(prefix, rest), game, text)
         case "sb3:":
-            from pyragym.agents.sb3 import saved_model_agent  # imports torch
+            from pyragym.agents.custom.sb3 import saved_model_agent  # imports torch
 
             return saved_model_agent(rest, game, text)
     return _from_path(text, game)

@@ -15,7 +15,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from timing import pin_to_one_core
 
 import pyragym
-from pyragym.agents.network import NetworkAgent
+from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train.course import SolitaireCourse
 from pyragym.train.settings import default_settings
 

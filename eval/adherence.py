@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.base import SamplingAgent
-from pyragym.agents.network import NetworkAgent
+from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import Policy, action_chances
 from pyragym.envs.games import Game

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.families import tips_agent
-from pyragym.agents.search import SearchAgent
-from pyragym.agents.shipped import best_agent
-from pyragym.agents.solver import solve_state
+from pyragym.agents.neural.shipped import best_agent
+from pyragym.agents.planning.search import SearchAgent
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.compiled.streams import draw, keys_from_seed
 from pyragym.envs.core import drivers

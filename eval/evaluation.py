@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.plans import SolvingAgent
+from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.engine.policy import AgentFailure, Policy, name_of
 from pyragym.envs.errors import UserError, one_of, whole_number

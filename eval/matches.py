@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.heuristic import Heuristic
-from pyragym.agents.plans import SolvingAgent
+from pyragym.agents.custom.heuristic import Heuristic
+from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import draw, keys_from_seed
 from pyragym.envs.engine.policy import Policy

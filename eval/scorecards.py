@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from pyragym.agents.plans import Clairvoyant
+from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.drinking import history, rules
 from pyragym.envs.drinking.payoffs import flip_count

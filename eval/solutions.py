@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
+from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.engine.batch import Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.solver import solve_state
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.eval.matches import chunks
 from pyragym.seeds import WINNABLE_SOURCES, encode_winnable

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import pyragym
-from pyragym.agents import weights
+from pyragym.agents.neural import weights
 from pyragym.envs.notation import replays
 from pyragym.train import checkpoint, run_folder
 from support.cli import ROOT, cli, cli_error, cli_json

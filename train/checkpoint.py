@@ -10,8 +10,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.network import Network
+from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically

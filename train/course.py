@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from pyragym.agents.network import Network, NetworkAgent
+from pyragym.agents.neural.network import Network, NetworkAgent
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval import Evaluation, evaluate

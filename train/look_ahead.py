@@ -7,11 +7,11 @@ between two close moves can be learned from few examples.
 import functools
 from collections.abc import Callable
 
-from pyragym.agents.chance import deal_ranks, draw_ranks, revealer
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import family_module
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.network import judge_for
-from pyragym.agents.perceptron import sigmoid
+from pyragym.agents.neural.network import judge_for
+from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.agents.planning.chance import deal_ranks, draw_ranks, revealer
 from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, kernel
 from pyragym.envs.compiled.streams import draw

@@ -13,8 +13,8 @@ import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.network import Network
+from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.jit import Array
 
 _NO_MOVE = -1e9  # the score of a column that pads a game with fewer moves

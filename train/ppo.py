@@ -11,7 +11,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
 from pyragym.agents.families import move_features
-from pyragym.agents.network import Network
+from pyragym.agents.neural.network import Network
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch

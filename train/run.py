@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from pyragym.agents.weights import write_json
+from pyragym.agents.neural.weights import write_json
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game

@@ -13,7 +13,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.weights import write_json
+from pyragym.agents.neural.weights import write_json
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import read_text, write_atomically
 from pyragym.envs.games import Game, make_game

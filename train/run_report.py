@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.registry import is_built_in, make_agent, named_agents
-from pyragym.agents.solver import solve_state
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, write_atomically

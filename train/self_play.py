@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.network import Network, NetworkAgent
+from pyragym.agents.neural.network import Network, NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.engine.policy import Policy

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from pyragym.agents.families import ENCODING_VERSIONS
-from pyragym.agents.perceptron import WIDEST_LAYER
+from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game

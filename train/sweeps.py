@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.weights import write_json
+from pyragym.agents.neural.weights import write_json
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.locks import locked

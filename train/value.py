@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.chance import spread
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import family_module, move_features
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.network import Network, judge_for
-from pyragym.agents.perceptron import aligned_zeros, pack, sigmoid, unpack
+from pyragym.agents.neural.network import Network, judge_for
+from pyragym.agents.neural.perceptron import aligned_zeros, pack, sigmoid, unpack
+from pyragym.agents.planning.chance import spread
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,

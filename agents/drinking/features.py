@@ -3,9 +3,9 @@
 No feature names a rank or a seat, so one network can play at a table of any size.
 """
 
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.drinking import odds
 from pyragym.agents.drinking.scripted import holds_rank
-from pyragym.agents.features import MoveFeatures
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.core.encoding import Field, offsets

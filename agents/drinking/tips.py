@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from pyragym.agents.base import Agent, keep_best
+from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.drinking import odds, scripted
-from pyragym.agents.tip_selection import Tips, TipSelection
 from pyragym.envs.compiled.jit import Array, Key, State, inline, kernel
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING

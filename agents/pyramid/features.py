@@ -5,7 +5,7 @@ No feature names a rank. Cards are tallied by how hard they are to reach and to 
 
 import numpy as np
 
-from pyragym.agents.features import MoveFeatures
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import (
     CENSUS_SIZE,

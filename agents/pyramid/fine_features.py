@@ -5,7 +5,7 @@ It says for each card who could take it and who competes for them, and reads the
 
 import numpy as np
 
-from pyragym.agents.features import MoveFeatures
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.pyramid import counting, rich_features
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
 from pyragym.envs.compiled.intrinsics import (

@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 
-from pyragym.agents.readable import Card, SolitaireView
+from pyragym.agents.core.readable import Card, SolitaireView
 from pyragym.envs.pyramid import rules
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from pyragym.agents.base import Agent, KernelAgent, keep_best
+from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE
-from pyragym.agents.tip_selection import Tips, TipSelection
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyragym.agents.features import MoveFeatures
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
 from pyragym.envs.compiled.intrinsics import (

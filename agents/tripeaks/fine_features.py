@@ -5,7 +5,7 @@ It ties ranks to places: what each unseen card would really uncover, and which c
 
 import numpy as np
 
-from pyragym.agents.features import MoveFeatures
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.tripeaks import chains, rich_features
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, traced
 from pyragym.envs.compiled.intrinsics import (

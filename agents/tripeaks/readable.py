@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from pyragym.agents.readable import Card, SolitaireView, make_card
+from pyragym.agents.core.readable import Card, SolitaireView, make_card
 from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.tripeaks import rules
 

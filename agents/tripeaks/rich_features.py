@@ -6,8 +6,8 @@ the layout in whichever of its two mirror images comes first.
 
 import numpy as np
 
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.symmetry import is_mirror_first, mirror_table
+from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.symmetry import is_mirror_first, mirror_table
 from pyragym.agents.tripeaks import features as plain
 from pyragym.envs.compiled.intrinsics import (
     copy_of,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pyragym.agents.base import Agent, KernelAgent, keep_best
-from pyragym.agents.tip_selection import Tips, TipSelection
+from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
 from pyragym.envs.compiled.intrinsics import (

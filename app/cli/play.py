@@ -36,7 +36,7 @@ def command(
     import dataclasses
     import functools
 
-    from pyragym.agents.solver import solve_state
+    from pyragym.agents.planning.solver import solve_state
     from pyragym.envs.errors import UserError
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.replays import Replay

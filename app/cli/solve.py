@@ -28,7 +28,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
-    from pyragym.agents.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
+    from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.deal_names import parse_deal

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.solver import Limits, solve_state
+from pyragym.agents.planning.solver import Limits, solve_state
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file

@@ -4,8 +4,8 @@ import bisect
 
 import numpy as np
 
+from pyragym.agents.planning.solver import Limits, solve_state
 from pyragym.agents.registry import make_agent
-from pyragym.agents.solver import Limits, solve_state
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.network import NetworkAgent
+from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.registry import named_agents
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS, Game

@@ -10,7 +10,7 @@ import pytest
 
 import pyragym
 from pyragym import seeds
-from pyragym.agents.solver import solve_state
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.eval import solutions
 from pyragym.eval.winnable import first_winnable

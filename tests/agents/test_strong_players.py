@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents import lookahead
-from pyragym.agents.shipped import FOLDER
+from pyragym.agents.neural.shipped import FOLDER
+from pyragym.agents.planning import expectimax as lookahead
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS
 from support.games import keys, positions, step

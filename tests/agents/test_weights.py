@@ -5,8 +5,8 @@ import pytest
 import safetensors.numpy
 
 import pyragym
-from pyragym.agents.network import NetworkAgent
-from pyragym.agents.weights import save_network
+from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.weights import save_network
 from support.games import positions
 from support.networks import random_network
 

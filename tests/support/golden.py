@@ -14,7 +14,7 @@ import numpy as np
 
 import pyragym
 from pyragym.agents.families import ENCODING_VERSIONS
-from pyragym.agents.network import NetworkAgent
+from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.streams import draw
 from pyragym.eval.matches import play_deals
 from support.games import SOLITAIRES

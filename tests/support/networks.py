@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from pyragym.agents.families import move_features
-from pyragym.agents.network import Network
+from pyragym.agents.neural.network import Network
 
 
 def random_network(game, hidden=(9, 40), encoding=1):

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import pyragym
-from pyragym.agents.network import NetworkAgent
+from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train import learn_best_response, train
 from pyragym.train.self_play import SelfPlayCourse
 from pyragym.train.settings import default_settings

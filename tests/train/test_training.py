@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import pyragym
-from pyragym.agents.network import NetworkAgent
+from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.pyramid.counting import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train

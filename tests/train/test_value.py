@@ -7,7 +7,7 @@ import torch
 from scipy.special import expit
 
 import pyragym
-from pyragym.agents.perceptron import Packed, forward, pack, unpack
+from pyragym.agents.neural.perceptron import Packed, forward, pack, unpack
 from pyragym.train import train
 from pyragym.train.gradients import backward
 from pyragym.train.look_ahead import looker

@@ -13,11 +13,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.chance import deal_ranks, revealer, spread
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import family_module
-from pyragym.agents.features import MoveFeatures
-from pyragym.agents.network import judge_for
-from pyragym.agents.perceptron import sigmoid
+from pyragym.agents.neural.network import judge_for
+from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.agents.planning.chance import deal_ranks, revealer, spread
 from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.core.cards import RANKS

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pyragym.agents import lookahead
-from pyragym.agents.network import NetworkAgent
-from pyragym.agents.plans import SolvingAgent
-from pyragym.agents.solver import Limits
+from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.planning import expectimax as lookahead
+from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.planning.solver import Limits
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from pyragym.agents.network import NetworkAgent
-from pyragym.agents.weights import load_network
+from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.weights import load_network
 from pyragym.envs.games import Game, make_game
 
 FOLDER = Path(__file__).parent

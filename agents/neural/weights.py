@@ -12,8 +12,8 @@ import safetensors
 import safetensors.numpy
 
 from pyragym.agents.families import ENCODING_VERSIONS, move_features
-from pyragym.agents.network import Network
-from pyragym.agents.perceptron import WIDEST_LAYER
+from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.envs.core.options import spell
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.files import write_atomically

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.agents.base import Agent
 from pyragym.agents.families import tips_agent
-from pyragym.agents.solver import DEFAULT_LIMITS, Limits, solve_state
+from pyragym.agents.planning.solver import DEFAULT_LIMITS, Limits, solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
 from pyragym.envs.games import Game

@@ -13,9 +13,9 @@ from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
-from pyragym.agents.batch_policy import BatchPolicy
-from pyragym.agents.user_code import existing_file
-from pyragym.agents.weights import check_fit
+from pyragym.agents.custom.batch_policy import BatchPolicy
+from pyragym.agents.custom.user_code import existing_file
+from pyragym.agents.neural.weights import check_fit
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, SPACE_NOTE, Game

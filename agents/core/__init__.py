@@ -1,0 +1,1 @@
+"""What each game's agents are built from, and the contract that they fulfil."""

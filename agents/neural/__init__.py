@@ -1,0 +1,1 @@
+"""Trained networks: playing them without torch, and saving and loading their weights."""
