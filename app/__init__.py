@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from pyragym.envs.errors import UserError as UserError
     from pyragym.envs.games import make_game as make_game
     from pyragym.eval import evaluate as evaluate
-    from pyragym.eval.advice import advise as advise
-    from pyragym.eval.datasets import export_dataset as export_dataset
-    from pyragym.eval.solutions import solve as solve
-    from pyragym.eval.tip_study import study_tips as study_tips
+    from pyragym.eval.analysis.advice import advise as advise
+    from pyragym.eval.analysis.solutions import solve as solve
+    from pyragym.eval.export.datasets import export_dataset as export_dataset
+    from pyragym.eval.tips.study import study_tips as study_tips
     from pyragym.factories import aec_env as aec_env
     from pyragym.factories import make_env as make_env
     from pyragym.factories import make_sb3_vec as make_sb3_vec
@@ -33,17 +33,17 @@ _HOMES = {
     "DictObservation": "envs.adapters.dict_observation",
     "RulesNotice": "envs.errors",
     "UserError": "envs.errors",
-    "advise": "eval.advice",
+    "advise": "eval.analysis.advice",
     "aec_env": "factories",
     "evaluate": "eval",
-    "export_dataset": "eval.datasets",
+    "export_dataset": "eval.export.datasets",
     "make_agent": "agents",
     "make_env": "factories",
     "make_game": "envs.games",
     "make_sb3_vec": "factories",
     "make_tables": "factories",
-    "solve": "eval.solutions",
-    "study_tips": "eval.tip_study",
+    "solve": "eval.analysis.solutions",
+    "study_tips": "eval.tips.study",
 }
 __all__ = list(_HOMES)
 _MODULES = ("agents", "envs", "eval", "factories", "seeds", "train")

@@ -17,7 +17,7 @@ from peers import PEERS
 from timing import BATCH, Rate, measure, measure_aec, pin_to_one_core
 
 import pyragym
-from pyragym.eval.table import align
+from pyragym.eval.matches.table import align
 
 PASSES = 3  # over every row, so that a slow spell of the machine cannot decide a ratio
 PGX, ENVPOOL, LEDUC, SOLITAIRE, PETTINGZOO = PEERS

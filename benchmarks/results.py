@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import pyragym
 from pyragym import seeds
-from pyragym.eval.nash_conv import exploitability
+from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.statistics import Moments, win_rate
-from pyragym.eval.tip_table import effect_rows
+from pyragym.eval.tips.table import effect_rows
 from pyragym.train import train
 
 ROOT = Path(__file__).parents[1]

@@ -15,7 +15,7 @@ from env_speed import batch
 from timing import pin_to_one_core
 
 import pyragym
-from pyragym.eval.table import align
+from pyragym.eval.matches.table import align
 
 GAMES = ("tripeaks", "pyramid", "drinking-bluff")
 MILLION = 1_000_000

@@ -14,8 +14,8 @@ from pyragym.agents.families import family_module, tips_agent
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
-from pyragym.eval.matches import Deals, chunks
-from pyragym.eval.scorecards import play_every_seat
+from pyragym.eval.matches.play import Deals, chunks
+from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.seeds import SUITES
 
 STEP_SHARES = (1.0, 0.5, 0.25)

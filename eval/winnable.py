@@ -7,7 +7,7 @@ import numpy as np
 
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.games import PRESETS, Game, make_game
-from pyragym.eval.matches import chunks
+from pyragym.eval.matches.play import chunks
 from pyragym.seeds import WINNABLE_SOURCES, encode_winnable
 
 SUITE_SIZE = 2000

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import pyragym
-from pyragym.eval import matches
+from pyragym.eval.matches import play as matches
 from pyragym.train import sweep
 from support.cli import ROOT, cli_json
 from support.sweeps import SWEEP, weights

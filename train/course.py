@@ -9,7 +9,7 @@ from pyragym.agents.neural.network import Network, NetworkAgent
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval import Evaluation, evaluate
-from pyragym.eval.evaluation import count_workers, suite_deals
+from pyragym.eval.matches.evaluation import count_workers, suite_deals
 from pyragym.train.checkpoint import Saved
 from pyragym.train.ppo import PpoLearner
 from pyragym.train.practice import SolitairePractice

@@ -14,10 +14,10 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, write_atomically
 from pyragym.envs.games import Game
 from pyragym.eval import evaluate
-from pyragym.eval.nash_conv import exploitability
+from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.statistics import Estimate, Moments, win_rate
-from pyragym.eval.tip_study import study_tips
+from pyragym.eval.tips.study import study_tips
 from pyragym.train.budget import Budget
 from pyragym.train.run_folder import read_config, read_metrics
 from pyragym.train.settings import CONSOLATION_ENDS, LATEST, SNAPSHOT

@@ -12,7 +12,7 @@ from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import Evaluation, evaluate
-from pyragym.eval.nash_conv import exploitability
+from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.train.checkpoint import Saved, network_from
 from pyragym.train.course import Course, Learner
 from pyragym.train.ppo import PpoLearner

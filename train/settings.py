@@ -10,7 +10,7 @@ from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
-from pyragym.eval.evaluation import suite_deals
+from pyragym.eval.matches.evaluation import suite_deals
 from pyragym.train.checked import Checked
 
 # In a pool: the policy as it is now, and as it was at some earlier time.

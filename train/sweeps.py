@@ -13,9 +13,9 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.locks import locked
 from pyragym.eval import evaluate
-from pyragym.eval.across_seeds import SweepSummary, summarise_sweep
-from pyragym.eval.evaluation import count_workers
-from pyragym.eval.task_map import Processes, RayCluster
+from pyragym.eval.analysis.across_seeds import SweepSummary, summarise_sweep
+from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.workers import Processes, RayCluster
 from pyragym.train.sweep_file import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1

@@ -25,7 +25,7 @@ def command(
     from pyragym.envs.files import label_of, read_text
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.position_text import MOST_BYTES, read_position
-    from pyragym.eval.advice import advise
+    from pyragym.eval.analysis.advice import advise
     from pyragym.terminal.console import reopen_keyboard
     from pyragym.terminal.follow import follow as follow_game
 

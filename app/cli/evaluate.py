@@ -55,7 +55,7 @@ def command(
     from pyragym import eval as evaluation
     from pyragym.envs.errors import UserError
     from pyragym.envs.games import parse_game
-    from pyragym.eval.records import check_csv_file
+    from pyragym.eval.matches.records import check_csv_file
 
     chosen = parse_game(game, rule or [])
     csv_file = None if csv is None else check_csv_file(csv)

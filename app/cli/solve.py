@@ -6,7 +6,7 @@ from typer import Argument, Option
 from pyragym.cli.arguments import AsJson, GameName, Rules
 
 if TYPE_CHECKING:
-    from pyragym.eval.solutions import Solution
+    from pyragym.eval.analysis.solutions import Solution
 
 
 def command(
@@ -33,8 +33,8 @@ def command(
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.deal_names import parse_deal
     from pyragym.envs.notation.decks import read_decks
-    from pyragym.eval.solutions import require_solitaire, solve
-    from pyragym.eval.task_map import map_in_order
+    from pyragym.eval.analysis.solutions import require_solitaire, solve
+    from pyragym.eval.workers import map_in_order
 
     chosen = require_solitaire(parse_game(game, rule or []))
     if (file is None) == (not deal):

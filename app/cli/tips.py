@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Measure what each tip is worth, and how often the best network follows it."""
     from pyragym.envs.games import parse_game
-    from pyragym.eval.tip_study import study_tips
+    from pyragym.eval.tips.study import study_tips
 
     chosen = parse_game(game, rule or [])
     with progress_bar(f"studying the tips on {chosen}") as report:

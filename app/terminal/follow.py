@@ -8,7 +8,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.position import Position
 from pyragym.envs.solitaire.typed_moves import where_is
 from pyragym.envs.solitaire.worlds import ways_to_have_gone
-from pyragym.eval.advice import Advice
+from pyragym.eval.analysis.advice import Advice
 from pyragym.terminal import console
 
 _UNDO = ("undo", "u")

@@ -11,7 +11,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.solitaire.position import Position
 from pyragym.envs.solitaire.typed_moves import Moves
-from pyragym.eval.advice import SAMPLES_WITH_REDEALS, advise
+from pyragym.eval.analysis.advice import SAMPLES_WITH_REDEALS, advise
 from pyragym.terminal import console
 from pyragym.terminal.sitting import Sitting
 

@@ -7,10 +7,10 @@ from typing import Any
 import jinja2
 
 from pyragym.envs.files import printable
+from pyragym.eval.matches.table import evaluation_rows, title
 from pyragym.eval.report import charts
 from pyragym.eval.report.content import Section
-from pyragym.eval.table import evaluation_rows, title
-from pyragym.eval.tip_table import effect_rows
+from pyragym.eval.tips.table import effect_rows
 
 
 def render_page(sections: Sequence[Section]) -> str:

@@ -10,8 +10,9 @@ import pyragym
 from pyragym.agents import Agent, BatchPolicy, Heuristic
 from pyragym.agents.registry import named_agents
 from pyragym.envs.games import PRESETS
-from pyragym.eval import evaluation, matches
-from pyragym.eval.nash_conv import exploitability
+from pyragym.eval.analysis.nash_conv import exploitability
+from pyragym.eval.matches import evaluation
+from pyragym.eval.matches import play as matches
 from support.games import any_legal_each
 
 

@@ -9,7 +9,7 @@ from sb3_contrib import MaskablePPO
 import pyragym
 from pyragym.agents.drinking.readable import ReadableView
 from pyragym.envs.drinking.state import DRUNK, PASSED
-from pyragym.eval.matches import play_deals
+from pyragym.eval.matches.play import play_deals
 from support.cli import ROOT, cli_json
 from support.games import keys
 from support.tables import act, pass_until, table

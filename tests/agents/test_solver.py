@@ -12,7 +12,7 @@ import pyragym
 from pyragym import seeds
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.intrinsics import bit_indices
-from pyragym.eval import solutions
+from pyragym.eval.analysis import solutions
 from pyragym.eval.winnable import first_winnable
 from support.games import SOLITAIRES, every_combination, step
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.eval import datasets
+from pyragym.eval.export import datasets
 from support.cli import cli, cli_error
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.eval import matches
+from pyragym.eval.matches import play as matches
 from pyragym.seeds import SUITES
 
 

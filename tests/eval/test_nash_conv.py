@@ -6,9 +6,9 @@ from pyragym.agents import BatchPolicy
 from pyragym.agents.drinking import cfr
 from pyragym.agents.drinking.open_spiel import SpielGame
 from pyragym.agents.drinking.tree import _deals, _without_suits, small_game_tree
-from pyragym.eval import nash_conv
-from pyragym.eval.matches import play_deals
-from pyragym.eval.nash_conv import exploitability, strategy_of
+from pyragym.eval.analysis import nash_conv
+from pyragym.eval.analysis.nash_conv import exploitability, strategy_of
+from pyragym.eval.matches.play import play_deals
 from support.cli import cli, cli_json
 from support.games import same, step
 

@@ -11,7 +11,7 @@ from PIL import Image
 import pyragym
 from pyragym.agents import BatchPolicy
 from pyragym.envs.notation.replays import read_replays
-from pyragym.eval import matches
+from pyragym.eval.matches import play as matches
 from support.cli import CASES, cli, cli_error, cli_json
 
 pytestmark = pytest.mark.usefixtures("here")

@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 import pyragym
-from pyragym.eval import matches
-from pyragym.eval.matches import play_deals
+from pyragym.eval.matches import play as matches
+from pyragym.eval.matches.play import play_deals
 from support.cli import cli, cli_error, cli_json
 
 

@@ -6,8 +6,9 @@ import sys
 import pytest
 
 import pyragym
-from pyragym.eval import evaluation, matches
-from pyragym.eval.task_map import Processes, WorkerDied
+from pyragym.eval.matches import evaluation
+from pyragym.eval.matches import play as matches
+from pyragym.eval.workers import Processes, WorkerDied
 from support.cli import cli_error
 
 
@@ -61,7 +62,7 @@ def test_a_missing_extra_names_its_install_command(module, command, extra, here,
 
 
 def test_workers_are_stopped_on_a_machine_without_pgrep():
-    code = "from pyragym.eval.task_map import Processes; print(*Processes(abs, 2).map([-1, -2]))"
+    code = "from pyragym.eval.workers import Processes; print(*Processes(abs, 2).map([-1, -2]))"
     finished = subprocess.run(
         [sys.executable, "-c", code],
         env=os.environ | {"PATH": ""},

@@ -16,7 +16,7 @@ import pyragym
 from pyragym.agents.families import ENCODING_VERSIONS
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.streams import draw
-from pyragym.eval.matches import play_deals
+from pyragym.eval.matches.play import play_deals
 from support.games import SOLITAIRES
 from support.networks import random_network
 

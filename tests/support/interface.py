@@ -17,7 +17,7 @@ import pyragym
 from pyragym.agents.registry import named_agents
 from pyragym.cli import app
 from pyragym.envs.games import PRESETS
-from pyragym.eval.across_seeds import summarise_sweep
+from pyragym.eval.analysis.across_seeds import summarise_sweep
 from support.cli import ROOT, cli_json
 from support.runs import tiny_run
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import pyragym
-from pyragym.eval.across_seeds import summarise_sweep
+from pyragym.eval.analysis.across_seeds import summarise_sweep
 from pyragym.train import train, write_report
 from pyragym.train.sweep_file import read_plan
 from support.cli import CASES, ROOT, cli, cli_error, cli_json

@@ -10,13 +10,13 @@ from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
-from pyragym.eval.adherence import measure_adherence
-from pyragym.eval.evaluation import Progress, count_workers, suite_deals
-from pyragym.eval.matches import Deals, chunks_for
-from pyragym.eval.scorecards import play_every_seat
+from pyragym.eval.matches.evaluation import Progress, count_workers, suite_deals
+from pyragym.eval.matches.play import Deals, chunks_for
+from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.eval.statistics import Moments
-from pyragym.eval.task_map import map_in_order
-from pyragym.eval.tip_table import format_tip_study
+from pyragym.eval.tips.adherence import measure_adherence
+from pyragym.eval.tips.table import format_tip_study
+from pyragym.eval.workers import map_in_order
 
 DRINKING_DEALS = 10_000  # each is played from every seat by eight players, and effects are large
 WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip

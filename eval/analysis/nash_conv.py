@@ -14,7 +14,7 @@ from pyragym.envs.compiled.jit import Array, Key
 from pyragym.envs.compiled.streams import draw, keys_from_seed
 from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, name_of
 from pyragym.envs.errors import UserError
-from pyragym.eval.matches import chunks
+from pyragym.eval.matches.play import chunks
 
 SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how
 

@@ -6,8 +6,8 @@ from typing import Any
 from pyragym.agents.registry import as_list, make_agents
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
-from pyragym.eval.evaluation import Evaluation, Progress, evaluate
-from pyragym.eval.table import format_round_robin
+from pyragym.eval.matches.evaluation import Evaluation, Progress, evaluate
+from pyragym.eval.matches.table import format_round_robin
 
 
 class RoundRobin(Evaluation):

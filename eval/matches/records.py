@@ -12,8 +12,8 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, printable, write_atomically
 from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
-from pyragym.eval.matches import Deals
-from pyragym.eval.scorecards import Outcome, seat_order
+from pyragym.eval.matches.play import Deals
+from pyragym.eval.matches.scorecards import Outcome, seat_order
 
 
 def check_csv_file(name: str | Path) -> Path | None:

@@ -10,8 +10,8 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
 from pyragym.eval import statistics
+from pyragym.eval.matches.table import align
 from pyragym.eval.statistics import Moments
-from pyragym.eval.table import align
 
 _RESAMPLES = 10_000
 _FEW_SEEDS = 5

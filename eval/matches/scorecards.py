@@ -12,7 +12,7 @@ from pyragym.envs.drinking.payoffs import flip_count
 from pyragym.envs.drinking.state import DRUNK, PASSED, PROVED
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
-from pyragym.eval.matches import Deals, GameLog, deal_keys, play_deals
+from pyragym.eval.matches.play import Deals, GameLog, deal_keys, play_deals
 
 Counts = dict[str, Any]
 _Seated = TypeVar("_Seated")

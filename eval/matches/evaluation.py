@@ -15,12 +15,24 @@ from pyragym.envs.engine.policy import AgentFailure, Policy, name_of
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
-from pyragym.eval.matches import Deals, chunks_for
-from pyragym.eval.records import DealTable, Recorder, check_csv_file, summary_rows, write_csv
-from pyragym.eval.scorecards import Counts, Outcome, add_counts, describe_counts, play_every_seat
+from pyragym.eval.matches.play import Deals, chunks_for
+from pyragym.eval.matches.records import (
+    DealTable,
+    Recorder,
+    check_csv_file,
+    summary_rows,
+    write_csv,
+)
+from pyragym.eval.matches.scorecards import (
+    Counts,
+    Outcome,
+    add_counts,
+    describe_counts,
+    play_every_seat,
+)
+from pyragym.eval.matches.table import format_evaluation
 from pyragym.eval.statistics import Estimate, Moments
-from pyragym.eval.table import format_evaluation
-from pyragym.eval.task_map import Processes, RayCluster, Threads, usable_cores
+from pyragym.eval.workers import Processes, RayCluster, Threads, usable_cores
 from pyragym.seeds import SUITES
 
 # At a win rate of 1%, Pyramid's count gives an interval of about 0.04 points either way.

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from pyragym.eval.table import align, title
+from pyragym.eval.matches.table import align, title
 
 Row = Mapping[str, Any]
 

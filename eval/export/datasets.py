@@ -12,10 +12,10 @@ from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.eval.dataset_folder import new_dataset
-from pyragym.eval.evaluation import Progress, suite_deals
-from pyragym.eval.matches import GameLog, chunks
-from pyragym.eval.scorecards import play_every_seat
+from pyragym.eval.export.dataset_folder import new_dataset
+from pyragym.eval.matches.evaluation import Progress, suite_deals
+from pyragym.eval.matches.play import GameLog, chunks
+from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.seeds import TRAINING
 
 _CHUNK = 256

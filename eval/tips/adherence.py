@@ -15,8 +15,8 @@ from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import Policy, action_chances
 from pyragym.envs.games import Game
-from pyragym.eval.matches import Deals, deal_keys
-from pyragym.eval.scorecards import play_every_seat
+from pyragym.eval.matches.play import Deals, deal_keys
+from pyragym.eval.matches.scorecards import play_every_seat
 
 
 @dataclass

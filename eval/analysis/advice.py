@@ -23,10 +23,10 @@ from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.envs.solitaire.worlds import count_forgotten, sample_worlds
 from pyragym.eval import statistics
-from pyragym.eval.evaluation import count_workers
+from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.matches.table import align
 from pyragym.eval.statistics import Estimate, Moments
-from pyragym.eval.table import align
-from pyragym.eval.task_map import map_in_order
+from pyragym.eval.workers import map_in_order
 
 SAMPLES = 5000
 SAMPLES_WITH_REDEALS = 400  # there each game is solved once its stock has been seen

@@ -1,0 +1,1 @@
+"""Questions about one position, one policy or one sweep."""

@@ -1,0 +1,1 @@
+"""Agents on the same deals, and the tables and files that compare them."""
