@@ -8,7 +8,8 @@ import pytest
 import pyragym
 from pyragym.agents.neural import weights
 from pyragym.envs.notation import replays
-from pyragym.train import checkpoint, run_folder
+from pyragym.train.runs import checkpoint
+from pyragym.train.runs import folder as run_folder
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.interface import PINNED, interface
 

@@ -14,7 +14,7 @@ from pyragym.envs.notation.decks import parse_deck
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.notation.replays import Replay, parse_replay
 from pyragym.envs.solitaire.worlds import sample_worlds
-from pyragym.train.sweep_file import read_plan
+from pyragym.train.sweeps.plan import read_plan
 from support.cli import ROOT
 from support.decks import ALL_CARDS
 

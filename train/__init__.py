@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pyragym.train.exploit import learn_best_response as learn_best_response
     from pyragym.train.run import train as train
-    from pyragym.train.run_report import write_report as write_report
-    from pyragym.train.sweeps import sweep as sweep
+    from pyragym.train.runs.report import write_report as write_report
+    from pyragym.train.sweeps.sweep import sweep as sweep
 
 _HOMES = {
     "learn_best_response": "exploit",
-    "sweep": "sweeps",
+    "sweep": "sweeps.sweep",
     "train": "run",
-    "write_report": "run_report",
+    "write_report": "runs.report",
 }
 __all__ = list(_HOMES)
 

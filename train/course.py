@@ -10,11 +10,11 @@ from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.matches.evaluation import count_workers, suite_deals
-from pyragym.train.checkpoint import Saved
-from pyragym.train.ppo import PpoLearner
-from pyragym.train.practice import SolitairePractice
+from pyragym.train.ppo.learner import PpoLearner
+from pyragym.train.ppo.practice import SolitairePractice
+from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import CONSOLATION_ENDS, Settings, ValueSettings
-from pyragym.train.value import ValueLearner
+from pyragym.train.value.learner import ValueLearner
 
 
 class Learner(Protocol):

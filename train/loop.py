@@ -13,10 +13,10 @@ from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
-from pyragym.train import checkpoint
-from pyragym.train.budget import Budget
 from pyragym.train.course import Course
-from pyragym.train.run_folder import command_line, write_metrics
+from pyragym.train.runs import checkpoint
+from pyragym.train.runs.budget import Budget
+from pyragym.train.runs.folder import command_line, write_metrics
 
 CHECKPOINT_SECONDS = 10.0
 _METRICS_ROWS = 100  # about this many a run

@@ -14,14 +14,14 @@ from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import Evaluation
-from pyragym.train import checkpoint
-from pyragym.train.budget import Budget
 from pyragym.train.course import Course, SolitaireCourse, ValueCourse
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
-from pyragym.train.resuming import check_same_run, resumed_run
-from pyragym.train.run_folder import claim_folder, is_blank, write_config
-from pyragym.train.run_report import write_closing_report
+from pyragym.train.runs import checkpoint
+from pyragym.train.runs.budget import Budget
+from pyragym.train.runs.folder import claim_folder, is_blank, write_config
+from pyragym.train.runs.report import write_closing_report
+from pyragym.train.runs.resuming import check_same_run, resumed_run
 from pyragym.train.self_play import BestResponseCourse, SelfPlayCourse
 from pyragym.train.settings import Settings, ValueSettings, settings_for
 

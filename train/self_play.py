@@ -13,10 +13,10 @@ from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.analysis.nash_conv import exploitability
-from pyragym.train.checkpoint import Saved, network_from
 from pyragym.train.course import Course, Learner
-from pyragym.train.ppo import PpoLearner
-from pyragym.train.practice import view_encoding
+from pyragym.train.ppo.learner import PpoLearner
+from pyragym.train.ppo.practice import view_encoding
+from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings import LATEST, SNAPSHOT, Settings
 
 _SNAPSHOTS = 30  # kept over a run

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pyragym
 from pyragym.train import loop
-from pyragym.train.checkpoint import NAME, load_checkpoint
+from pyragym.train.runs.checkpoint import NAME, load_checkpoint
 from support.runs import tiny_run
 
 folder, steps, rng = Path(sys.argv[1]), int(sys.argv[2]), random.Random(0)

@@ -12,8 +12,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import pyragym
 from pyragym.train import learn_best_response, loop, train
-from pyragym.train.checkpoint import NAME, load_checkpoint
-from pyragym.train.run_folder import read_metrics
+from pyragym.train.runs.checkpoint import NAME, load_checkpoint
+from pyragym.train.runs.folder import read_metrics
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.runs import stop_at, tiny_run, tiny_settings
 
@@ -116,7 +116,7 @@ def test_metrics_open_in_a_spreadsheet_stop_nothing(monkeypatch):
 
 def test_a_second_process_is_turned_away_from_a_folder_in_use():
     code = (
-        "from pyragym.train.run_folder import *\nwith claim_folder('run', 'tripeaks', True): pass"
+        "from pyragym.train.runs.folder import *\nwith claim_folder('run', 'tripeaks', True): pass"
     )
     attempts = []
 

@@ -14,7 +14,7 @@ import pytest
 import pyragym
 from pyragym.eval.analysis.across_seeds import summarise_sweep
 from pyragym.train import train, write_report
-from pyragym.train.sweep_file import read_plan
+from pyragym.train.sweeps.plan import read_plan
 from support.cli import CASES, ROOT, cli, cli_error, cli_json
 from support.sweeps import SWEEP, weights
 

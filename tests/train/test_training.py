@@ -12,10 +12,10 @@ from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.pyramid.counting import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
-from pyragym.train.ppo import PpoLearner
-from pyragym.train.practice import SolitairePractice
+from pyragym.train.ppo.learner import PpoLearner
+from pyragym.train.ppo.practice import SolitairePractice
 from pyragym.train.settings import Settings
-from pyragym.train.value import ValueLearner
+from pyragym.train.value.learner import ValueLearner
 from support.games import any_legal_each, keys, positions, step
 from support.runs import tiny_settings
 

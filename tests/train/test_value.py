@@ -9,9 +9,9 @@ from scipy.special import expit
 import pyragym
 from pyragym.agents.neural.perceptron import Packed, forward, pack, unpack
 from pyragym.train import train
-from pyragym.train.gradients import backward
-from pyragym.train.look_ahead import looker
 from pyragym.train.settings import ValueSettings
+from pyragym.train.value.gradients import backward
+from pyragym.train.value.look_ahead import looker
 from support.games import keys, positions, step
 from support.networks import random_network
 

@@ -12,8 +12,8 @@ from typing import Any
 from pyragym.agents.registry import is_built_in
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
-from pyragym.train import checkpoint
-from pyragym.train.run_folder import is_blank, read_config
+from pyragym.train.runs import checkpoint
+from pyragym.train.runs.folder import is_blank, read_config
 from pyragym.train.settings import KINDS, Settings, ValueSettings
 
 

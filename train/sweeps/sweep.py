@@ -16,7 +16,7 @@ from pyragym.eval import evaluate
 from pyragym.eval.analysis.across_seeds import SweepSummary, summarise_sweep
 from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.workers import Processes, RayCluster
-from pyragym.train.sweep_file import MOST_BYTES, Job, read_plan
+from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1
 _RESULT = "sweep.json"

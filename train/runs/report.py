@@ -18,8 +18,8 @@ from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.statistics import Estimate, Moments, win_rate
 from pyragym.eval.tips.study import study_tips
-from pyragym.train.budget import Budget
-from pyragym.train.run_folder import read_config, read_metrics
+from pyragym.train.runs.budget import Budget
+from pyragym.train.runs.folder import read_config, read_metrics
 from pyragym.train.settings import CONSOLATION_ENDS, LATEST, SNAPSHOT
 
 # For the ladder, the tips and their line: enough to see the effects, in seconds.

@@ -15,8 +15,8 @@ from pyragym.agents.neural.network import Network
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
-from pyragym.train.checkpoint import Saved, network_from
-from pyragym.train.policy import MoveScoringPolicy
+from pyragym.train.ppo.policy import MoveScoringPolicy
+from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings import Settings
 
 _RETURNS_KEPT = 2000

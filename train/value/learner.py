@@ -29,11 +29,11 @@ from pyragym.envs.compiled.streams import below, draw, keys_from_seed, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import shuffle
 from pyragym.envs.games import FAMILIES, Game
-from pyragym.train.checkpoint import Saved
-from pyragym.train.gradients import adam_step, backward
-from pyragym.train.look_ahead import looker
-from pyragym.train.practice import near_miss
+from pyragym.train.ppo.practice import near_miss
+from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import CONSOLATION_ENDS, ValueSettings
+from pyragym.train.value.gradients import adam_step, backward
+from pyragym.train.value.look_ahead import looker
 
 _LONGEST_GAME = 512  # a longer one is cut off, and its last value stands in for the result
 _BATCHES_AN_UPDATE = 50

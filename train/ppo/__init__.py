@@ -1,0 +1,1 @@
+"""Proximal policy optimisation, by MaskablePPO on a network that scores each move."""

@@ -1,0 +1,1 @@
+"""A run's folder: its budget, config, checkpoint and report."""

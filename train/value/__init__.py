@@ -1,0 +1,1 @@
+"""Learning the chance of winning a solitaire, by TD(lambda) in compiled code."""
