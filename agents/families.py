@@ -10,7 +10,6 @@ from pyragym.agents.core.tip_selection import select_tips
 from pyragym.envs.core.family import Family
 from pyragym.envs.games import Game
 
-_FEATURE_MODULES = {1: "features", 2: "rich_features", 3: "fine_features"}  # by encoding version
 ENCODING_VERSIONS = {"pyramid": 3, "tripeaks": 3, "drinking": 1}  # the newest of each
 
 
@@ -19,7 +18,7 @@ def family_module(family: Family, name: str) -> ModuleType:
 
 
 def move_features(game: Game, version: int) -> MoveFeatures:
-    features: MoveFeatures = family_module(game.family, _FEATURE_MODULES[version]).FEATURES
+    features: MoveFeatures = family_module(game.family, "features").VERSIONS[version - 1]
     return features
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table
 from pyragym.agents.pyramid import counting
-from pyragym.agents.pyramid import features as plain
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
+from pyragym.agents.pyramid.features import v1 as plain
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,

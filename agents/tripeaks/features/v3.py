@@ -6,8 +6,9 @@ It ties ranks to places: what each unseen card would really uncover, and which c
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.tripeaks import chains, rich_features
+from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, traced
+from pyragym.agents.tripeaks.features import v2 as rich_features
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,

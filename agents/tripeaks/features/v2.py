@@ -8,7 +8,7 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table
-from pyragym.agents.tripeaks import features as plain
+from pyragym.agents.tripeaks.features import v1 as plain
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,

@@ -6,8 +6,9 @@ It says for each card who could take it and who competes for them, and reads the
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.pyramid import counting, rich_features
+from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
+from pyragym.agents.pyramid.features import v2 as rich_features
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
