@@ -93,3 +93,9 @@ def test_a_newer_truncated_or_mismatched_file_is_refused_with_the_cause(
     path = shutil.copytree(STORED / "run-1", here / "run") / file
     path.write_bytes(damage(path.read_bytes()))
     assert message in cli_error("report", "run", "--deals", 10)
+
+
+def test_the_settings_module_keeps_its_released_names():
+    released = "Settings ValueSettings LATEST SNAPSHOT CONSOLATION_ENDS change_settings"
+    released += " default_settings default_value_settings settings_for"
+    assert set(released.split()) <= set(dir(pyragym.train.settings))

@@ -3,13 +3,12 @@
 import dataclasses
 import functools
 import typing
-from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.errors import UserError
 
 
 def _as_python(value: Any) -> Any:
@@ -31,11 +30,6 @@ class Checked:
             except ValidationError:
                 raise UserError(f"{name} must be {description}, not {value!r:.60}") from None
             object.__setattr__(self, name, checked)
-
-    def with_changes(self, changes: Mapping[str, Any]) -> Self:
-        for name in changes:
-            one_of("setting", name, [field.name for field in dataclasses.fields(self)])
-        return dataclasses.replace(self, **changes)
 
 
 @functools.cache

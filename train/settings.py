@@ -1,7 +1,8 @@
 """The settings of a run, with defaults tuned on validation deals for each game."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
@@ -160,6 +161,16 @@ def default_settings(game: Game, self_play: bool = True) -> Settings:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
     return replace(settings, minutes=2.0, entropy=0.02, final_entropy=0.0, pool=())
+
+
+_Kind = TypeVar("_Kind", bound=Settings | ValueSettings)
+
+
+def change_settings(settings: _Kind, changes: Mapping[str, Any]) -> _Kind:
+    """Like `dataclasses.replace`, for names that come from a file."""
+    for name in changes:
+        one_of("setting", name, [field.name for field in fields(settings)])
+    return replace(settings, **changes)
 
 
 def settings_for(

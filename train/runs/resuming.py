@@ -14,7 +14,7 @@ from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.folder import is_blank, read_config
-from pyragym.train.settings import KINDS, Settings, ValueSettings
+from pyragym.train.settings import KINDS, Settings, ValueSettings, change_settings
 
 
 def resumed_run(
@@ -99,7 +99,8 @@ def check_same_run(folder: Path, config: Mapping[str, Any]) -> None:
 def _stored_settings(folder: Path, config: Mapping[str, Any]) -> Settings | ValueSettings:
     """A setting that came after the run was started takes its default."""
     try:
-        return KINDS[one_of("algorithm", config["algo"], KINDS)]().with_changes(config["settings"])
+        kind = KINDS[one_of("algorithm", config["algo"], KINDS)]
+        return change_settings(kind(), config["settings"])
     except UserError as error:
         path = folder / "config.json"
         raise UserError(f"{path} is damaged, or from a newer pyragym: {error}") from None

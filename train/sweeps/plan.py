@@ -18,6 +18,7 @@ from pyragym.train.settings import (
     SNAPSHOT,
     Settings,
     ValueSettings,
+    change_settings,
     check_settings,
     settings_for,
 )
@@ -151,7 +152,7 @@ def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, A
         make_opponents(one_of("opponent", against, named_agents(game)), game)
     source = changes if "steps" in changes or "minutes" in changes else dict(content)
     steps, minutes = source.pop("steps", None), source.pop("minutes", None)
-    settings = settings_for(game, algo, against).with_changes(changes)
+    settings = change_settings(settings_for(game, algo, against), changes)
     check_settings(settings, game, against)
     budget = Budget(minutes, steps, settings.minutes)
     if isinstance(settings, Settings):
