@@ -8,7 +8,7 @@ import numpy as np
 
 from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
-from pyragym.envs.compiled.streams import below, draw, uniform
+from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.games import Game, make_game
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
@@ -76,7 +76,9 @@ def _chooser(shortlist: Shortlist) -> Callable[..., None]:
             listed = lists[row] = (
                 shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
             )
-            actions[row] = nth_bit(listed, below(draw(keys[row], view.moves), count_bits(listed)))
+            actions[row] = nth_bit(
+                listed, below(random_bits(keys[row], view.moves), count_bits(listed))
+            )
 
     return choose
 
@@ -91,7 +93,7 @@ def keep_best(best: float, tied: int, score: float, action: int) -> tuple[float,
 
 def move_bits(views: States, keys: Array) -> Array:
     """The random bits for each view's move."""
-    bits: Array = draw(keys, views["moves"])
+    bits: Array = random_bits(keys, views["moves"])
     return bits
 
 

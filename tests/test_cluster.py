@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import pyragym
-from pyragym.eval.matches import play as matches
+from pyragym.eval.matches import play
 from pyragym.train import sweep
 from support.cli import ROOT, cli_json
 from support.sweeps import SWEEP, weights
@@ -86,7 +86,7 @@ def test_a_sweep_survives_a_killed_worker_and_matches_local_processes(cluster, k
 def test_an_evaluation_does_too_with_files_that_no_worker_can_read(
     cluster, killed, here, monkeypatch
 ):
-    monkeypatch.setattr(matches, "CHUNK", 500)
+    monkeypatch.setattr(play, "CHUNK", 500)
     # The cluster started in another folder, so these relative names mean nothing there.
     Path("mine.py").write_text((ROOT / "examples/heuristic.py").read_text())
     agents = ["py:mine.py:free_most", "best"]

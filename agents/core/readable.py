@@ -60,7 +60,7 @@ class View:
         return dict(self._game.options)
 
     def __str__(self) -> str:
-        return self._game.family.draw(self._state)
+        return self._game.family.describe(self._state)
 
 
 class SolitaireView(View, ABC):

@@ -15,7 +15,7 @@ from pyragym.envs.compiled.intrinsics import (
     without_lowest,
 )
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline, kernel
-from pyragym.envs.compiled.streams import below, draw, mix
+from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import rules
 from pyragym.envs.drinking.state import (
@@ -109,7 +109,7 @@ def _turn_player(script: Script) -> Callable[..., None]:
                 chances = scratch(ACTIONS, np.float64)
                 rules.hide(view, view.seat)
                 script(view, settings, key, chances)
-                rules.step(state, sample_one(chances, view.legal, draw(key, state.moves)))
+                rules.step(state, sample_one(chances, view.legal, random_bits(key, state.moves)))
                 for seat in range(payoffs.shape[1]):
                     payoffs[row, seat] += state.rewards[seat]
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from pyragym.envs.compiled.intrinsics import copy_of, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Key, State, inline, kernel
-from pyragym.envs.compiled.streams import below, draw
+from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import KING, RANKS
 from pyragym.envs.core.family import Family
 
 
 @inline
-def spread(chance: float) -> float:
+def standard_deviation(chance: float) -> float:
     """The standard deviation of a game with this chance of being won."""
     return float(np.sqrt(max(chance * (1 - chance), 0.0)))
 
@@ -47,14 +47,14 @@ def deal_ranks(state: State, places: int, ranks: int) -> float:
 
 
 @kernel
-def draw_ranks(view: State, first: int, count: int, key: Key) -> int:
+def sample_ranks(view: State, first: int, count: int, key: Key) -> int:
     """`count` digits for `deal_ranks`: the digit `first`, then others drawn from the rest."""
     ranks, scale, taken = first, RANKS, 1 << 4 * (first + 1)
     left = -1
     for rank in range(1, KING + 1):
         left += view.unseen[rank]
     for index in range(count - 1):
-        pick, rank = below(draw(key, index), left - index), 0
+        pick, rank = below(random_bits(key, index), left - index), 0
         while pick >= 0:
             rank += 1
             pick -= view.unseen[rank] - (taken >> 4 * rank & 15)

@@ -17,7 +17,7 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import family_module
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
-from pyragym.agents.planning.chance import deal_ranks, revealer, spread
+from pyragym.agents.planning.chance import deal_ranks, revealer, standard_deviation
 from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.core.cards import RANKS
@@ -56,7 +56,7 @@ def _settle_outcome(tree: Array, index: int, share: float) -> None:
     node.value = node.urgency = 0.0
     for child in range(node.first_child, node.first_child + node.children):
         node.value = max(node.value, tree[child].value)
-    doubt = share * spread(node.value) + 1e-12
+    doubt = share * standard_deviation(node.value) + 1e-12
     for child in range(node.first_child, node.first_child + node.children):
         urgency = tree[child].urgency * np.exp((tree[child].value - node.value) / doubt)
         if urgency > node.urgency:
@@ -82,13 +82,13 @@ def _leader(tree: Array, share: float) -> tuple[int, bool]:
             best, runner_up = child, tree[best].value
         else:
             runner_up = max(runner_up, tree[child].value)
-    doubt = share * spread(root.value)
+    doubt = share * standard_deviation(root.value)
     is_clear = root.value - runner_up > _CLEAR_LEAD * doubt or doubt < _LEAST_STAKE
     return tree[best].label, is_clear or root.urgency == 0
 
 
 @functools.cache
-def thinker(features: MoveFeatures) -> Callable[..., None]:
+def make_expectimax(features: MoveFeatures) -> Callable[..., None]:
     family, judge = FAMILIES[features.family], judge_for(features)
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
     revealed_by, doubt = revealer(family), _DOUBTS[family.name]
@@ -113,7 +113,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
             leaf.label, leaf.parent, leaf.children = action, outcome, 0
             leaf.value = sigmoid(judge(view, action, parameters, widths, units))
             cost = RANKS ** count_bits(revealed_by(view, action))
-            leaf.urgency = (spread(leaf.value) + 1e-6) / cost
+            leaf.urgency = (standard_deviation(leaf.value) + 1e-6) / cost
             node.children += 1
             legal = without_lowest(legal)
         if node.children:
@@ -164,7 +164,7 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
             _settle_move(tree, move)
 
     @entry
-    def think(
+    def expectimax_search(
         views: States,
         budget: int,
         tree: Array,
@@ -186,4 +186,4 @@ def thinker(features: MoveFeatures) -> Callable[..., None]:
                 spent += judged
                 actions[row], is_settled = _leader(tree, doubt)
 
-    return think
+    return expectimax_search

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.planning import expectimax as lookahead
+from pyragym.agents.planning import expectimax
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.solver import Limits
 from pyragym.envs.compiled.jit import Array, States
@@ -34,15 +34,15 @@ class SearchAgent(SolvingAgent):
         if self._scouts:
             actions[hidden] = self.game.family.rules.DRAW
         elif len(hidden):
-            actions[hidden] = self._think(views.take(hidden), actions[hidden])
+            actions[hidden] = self._look_ahead(views.take(hidden), actions[hidden])
         if len(known):
             states = self.game.resample(views.take(known), keys[known])
             actions[known] = self.planner.follow(states, keys[known], actions[known])
         return actions
 
-    def _think(self, views: States, actions: Array) -> Array:
+    def _look_ahead(self, views: States, actions: Array) -> Array:
         packed = self.guide.packed
-        tree = np.empty(lookahead.tree_size(self.nodes), lookahead.NODE)
-        think = lookahead.thinker(self.guide.features)
-        think(views, self.nodes, tree, *packed, packed.new_units(), actions)
+        tree = np.empty(expectimax.tree_size(self.nodes), expectimax.NODE)
+        expectimax_search = expectimax.make_expectimax(self.guide.features)
+        expectimax_search(views, self.nodes, tree, *packed, packed.new_units(), actions)
         return actions

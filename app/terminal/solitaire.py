@@ -10,7 +10,7 @@ from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.solitaire.position import Position
-from pyragym.envs.solitaire.typed_moves import Moves
+from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.eval.analysis.advice import SAMPLES_WITH_REDEALS, advise
 from pyragym.terminal import console
 from pyragym.terminal.sitting import Sitting
@@ -42,7 +42,7 @@ def play_solitaire(sitting: Sitting) -> None:
 
 
 def _take_turn(sitting: Sitting, help_text: str) -> str:
-    moves = Moves(sitting.game, sitting.game.views(sitting.state)[0])
+    moves = TypedMoves(sitting.game, sitting.game.views(sitting.state)[0])
     while True:
         answer = console.ask(f"move {len(sitting.replay.moves) + 1}>")
         word = {"u": "undo", "h": "hint", "n": "new"}.get(answer.lower(), answer.lower())
@@ -86,7 +86,7 @@ def explain_loss(replay: Replay) -> str:
         return "You lost. The solver gave up on finding where."
     if first_lost == 0:
         return "You lost, but this deal could not be won, even with every card known."
-    names = Moves(game, game.views(states[first_lost - 1])[0]).names
+    names = TypedMoves(game, game.views(states[first_lost - 1])[0]).names
     played, better = replay.moves[first_lost - 1], verdicts[first_lost - 1].actions[0]
     return (
         f"You lost. With every card known, the deal stopped being winnable at move {first_lost}: "

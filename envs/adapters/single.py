@@ -86,7 +86,7 @@ class SingleGame:
         """The position as the player sees it, in a few lines of plain text."""
         self.batch.require_begun()
         view = self.game.views(self.batch.states, seats=self.batch.observers(ONLY_ROW))[0]
-        return self.game.family.draw(view)
+        return self.game.family.describe(view)
 
     def render(self) -> Any:
         return Renderer(self.render_mode, self.spectator).render(self.batch)

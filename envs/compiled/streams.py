@@ -20,7 +20,7 @@ def mix(bits: Key) -> Key:
 
 
 @inline
-def draw(key: Key, index: int | Array) -> Key:
+def random_bits(key: Key, index: int | Array) -> Key:
     """64 random bits: number `index` of the stream named by `key`. Arrays work from Python."""
     return mix(key + _GOLDEN * (np.uint64(index) + np.uint64(1)))
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.envs.compiled.intrinsics import scratch
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
-from pyragym.envs.compiled.streams import below, draw, mix
+from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN
 from pyragym.envs.errors import whole_number
 from pyragym.seeds import TRAINING
@@ -27,9 +27,9 @@ def shuffle(cards: Array, deal: int) -> Key:
     for place in range(DECK_SIZE):
         cards[place] = FIRST_CARD + place
     for place in range(DECK_SIZE - 1, 0, -1):
-        other = below(draw(key, place), place + 1)
+        other = below(random_bits(key, place), place + 1)
         cards[place], cards[other] = cards[other], cards[place]
-    return draw(key, 0)
+    return random_bits(key, 0)
 
 
 @inline
@@ -51,7 +51,7 @@ def deal_unseen(cards: Array, key: Key) -> None:
             size += 1
     for place in range(DECK_SIZE):
         if cards[place] == UNSEEN:
-            pick = below(draw(key, place), size)
+            pick = below(random_bits(key, place), size)
             size -= 1
             cards[place] = pool[pick]
             pool[pick] = pool[size]

@@ -8,7 +8,7 @@ import numpy as np
 from pyragym.envs.compiled.intrinsics import has_bit, overwrite, prefetch
 from pyragym.envs.compiled.jit import Array, Direct, State, States, entry, inline, kernel
 from pyragym.envs.compiled.simd import write_bits
-from pyragym.envs.compiled.streams import below, draw
+from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.deals import TYPED_DECK, shuffle, training_deal
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
@@ -22,7 +22,7 @@ DEALER = np.dtype([("key", np.uint64), ("games", np.int64), ("deal", np.int64)],
 @inline
 def next_deal(dealer: State, suite: Array) -> int:
     """Any deal of a suite, or of the whole training range if the suite is empty."""
-    bits = draw(dealer.key, dealer.games)
+    bits = random_bits(dealer.key, dealer.games)
     deal = int(suite[below(bits, len(suite))]) if len(suite) else training_deal(bits)
     dealer.games += 1
     dealer.deal = deal
@@ -30,7 +30,7 @@ def next_deal(dealer: State, suite: Array) -> int:
 
 
 @entry
-def draw_deals(dealers: Array, suite: Array, rows: Array) -> None:
+def deal_next(dealers: Array, suite: Array, rows: Array) -> None:
     for row in rows:
         next_deal(dealers[row], suite)
 

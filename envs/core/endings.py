@@ -20,11 +20,11 @@ class Endings:
         """A value for each game, or at a table for each game and seat."""
         seats = states["players"].max(initial=1) if "players" in (states.dtype.names or ()) else 1
         rows = np.arange(len(states))
-        found = self.spread(np.ascontiguousarray(states), rows, rows, len(states), seats)
+        found = self.in_columns(np.ascontiguousarray(states), rows, rows, len(states), seats)
         del found["illegal_action"]
         return found
 
-    def spread(
+    def in_columns(
         self, states: States, rows: Array, places: Array, size: int, seats: int
     ) -> dict[str, Array]:
         """Columns of `size` zeros, with the ending of each of `rows` in its one of `places`."""

@@ -50,5 +50,5 @@ class Family:
     resolve: Callable[[str, Mapping[str, Any]], Options]  # (preset, changes) -> every option
     configure: Callable[[State, Options], None]  # write options into a blank state
     endings: Endings
-    draw: Callable[[State], str]  # a view as text
+    describe: Callable[[State], str]  # a view as text
     action_name: Callable[[State, int], str]

@@ -12,6 +12,6 @@ FAMILY = Family(
     resolve=options.resolve,
     configure=options.configure,
     endings=history.endings,
-    draw=text.draw,
+    describe=text.describe,
     action_name=text.action_name,
 )

@@ -2,7 +2,7 @@
 
 from pyragym.envs.compiled.intrinsics import has_bit
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
-from pyragym.envs.compiled.streams import below, draw, uniform
+from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking.state import SEATS
 
@@ -17,10 +17,10 @@ def slip(state: State) -> None:
     """Before a flip, each seat may have two of its cards change slots, unseen."""
     for seat in range(state.players):
         if state.recall[seat] < 1:
-            key = draw(state.luck, state.flip * SEATS + seat)
-            if uniform(draw(key, 0)) >= state.recall[seat]:
-                first = below(draw(key, 1), state.hand)
-                second = (first + 1 + below(draw(key, 2), state.hand - 1)) % state.hand
+            key = random_bits(state.luck, state.flip * SEATS + seat)
+            if uniform(random_bits(key, 0)) >= state.recall[seat]:
+                first = below(random_bits(key, 1), state.hand)
+                second = (first + 1 + below(random_bits(key, 2), state.hand - 1)) % state.hand
                 _swap(state.hands[seat], first, second)
 
 

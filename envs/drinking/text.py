@@ -22,7 +22,7 @@ from pyragym.envs.files import printable
 Gifts = Mapping[tuple[int, int, int], int]  # sips by (flip, giver, drinker)
 
 
-def draw(view: State) -> str:
+def describe(view: State) -> str:
     """The pyramid, the seats, and the last two flips; at the end, the final reveal."""
     return "\n".join([*_pyramid(view), "", *_seats(view), "", *Narrator(view).news()])
 

@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 
 from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import TYPED_DECK, check_deal
 from pyragym.envs.core.encoding import Encoding
@@ -93,7 +93,7 @@ class Batch:
             one_of("reset option", name, self.reset_options)
         deals, deck = self._requested_cards(options)
         self._seed(seed, rows)
-        drivers.draw_deals(self.dealers, self.suite, rows)
+        drivers.deal_next(self.dealers, self.suite, rows)
         if deals is not None:
             self.dealers["deal"][rows] = deals[rows]
         if deck is not None:
@@ -103,7 +103,7 @@ class Batch:
 
     def restart(self, rows: Array) -> None:
         """Give each of these rows its next deal."""
-        drivers.draw_deals(self.dealers, self.suite, rows)
+        drivers.deal_next(self.dealers, self.suite, rows)
         self._start(rows)
 
     def step(self, actions: Any) -> Transition:
@@ -120,7 +120,7 @@ class Batch:
         if len(rows) == 0:
             return transition, None
         order, endings = np.arange(len(rows)), self.game.family.endings
-        info = endings.spread(states, order, rows, self.size, self.game.players)
+        info = endings.in_columns(states, order, rows, self.size, self.game.players)
         return transition, Finished(rows, self.game.observe(states, self.encoding, order)[0], info)
 
     def _step_then_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
@@ -169,7 +169,7 @@ class Batch:
     def endings(self, rows: Array) -> dict[str, Array]:
         """The info of the finished games in `rows`, with zeros for the other rows."""
         endings = self.game.family.endings
-        return endings.spread(self.states, rows, rows, self.size, self.game.players)
+        return endings.in_columns(self.states, rows, rows, self.size, self.game.players)
 
     def snapshot(self) -> Snapshot:
         arrays = self.to_bytes()
@@ -268,7 +268,7 @@ class Batch:
     def game_keys(self, rows: Array) -> Array:
         """A key for each current game that depends on the seed, and not on the cards."""
         dealers = self.dealers[rows]
-        keys: Array = draw(~dealers["key"], dealers["games"])
+        keys: Array = random_bits(~dealers["key"], dealers["games"])
         return keys
 
     def _start(self, rows: Array, typed: bool = False) -> None:

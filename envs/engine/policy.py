@@ -16,7 +16,7 @@ class Policy(Protocol):
         """Choose an action for each view.
 
         A view is a state with the unseen cards blanked. Each key stays the same for one seat
-        through one game, and `draw(key, view.moves)` gives the random bits for a move.
+        through one game, and `random_bits(key, view.moves)` gives the random bits for a move.
         """
 
 
@@ -36,7 +36,7 @@ class AgentFailure(Exception):
             deal = deals[self.row]
             where = f"{'a typed deck' if deal == TYPED_DECK else f'deal {deal}'} of {game}"
         return AgentFailure(
-            f"{self} on {where}, move {view.moves + 1}:\n\n{game.family.draw(view)}"
+            f"{self} on {where}, move {view.moves + 1}:\n\n{game.family.describe(view)}"
         )
 
 

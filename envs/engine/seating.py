@@ -8,7 +8,7 @@ import numpy as np
 
 from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
-from pyragym.envs.compiled.streams import draw
+from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.engine.policy import AgentFailure, Policy, check_answer, name_of
 from pyragym.envs.errors import UserError
@@ -33,7 +33,7 @@ class PlaysOwnTurns(ABC):
 
 
 def seat_keys(game_keys: Array, players: int) -> Array:
-    keys: Array = draw(game_keys[:, None], np.arange(players))
+    keys: Array = random_bits(game_keys[:, None], np.arange(players))
     return keys
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.compiled.streams import draw, uniform
+from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.batch import Batch, Seed, Transition
@@ -116,12 +116,12 @@ class TurnWrapper(Batch):
         super()._start(rows, typed)
         keys, players = self.game_keys(rows), self.game.players
         seated = self.states["players"][rows]  # training may leave seats of some tables empty
-        drawn_seats = (uniform(draw(keys, _LEARNER_SEAT_STREAM)) * seated).astype(np.int64)
+        drawn_seats = (uniform(random_bits(keys, _LEARNER_SEAT_STREAM)) * seated).astype(np.int64)
         self.seats[rows] = drawn_seats if self.fixed_seat is None else self.fixed_seat
         steps_after_learner = (np.arange(players) - self.seats[rows, None]) % seated[:, None]
         picks = steps_after_learner - 1
         if self.is_pool:
-            chances = uniform(seat_keys(draw(keys, _POOL_STREAM), players))
+            chances = uniform(seat_keys(random_bits(keys, _POOL_STREAM), players))
             picks = (chances * len(self.opponents)).astype(np.int64)
         opponents = first_indices(self.opponents)[picks]
         self._occupants[rows] = np.where(steps_after_learner == 0, NOBODY, opponents)

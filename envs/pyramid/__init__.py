@@ -40,6 +40,6 @@ FAMILY = Family(
     resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
     endings=Endings(("cards_left",), ("is_success",), write_ending),
-    draw=text.draw,
+    describe=text.describe,
     action_name=text.action_name,
 )

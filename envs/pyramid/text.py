@@ -8,7 +8,7 @@ from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 
 
-def draw(view: State) -> str:
+def describe(view: State) -> str:
     rows = draw_rows(rules.LAYOUT, rules.ROW_SIZES, view)
     stock, waste = piles(view)
     known_stock = format_deck(view.cards[[place for place in stock if place < view.seen]]) or "??"

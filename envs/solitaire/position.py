@@ -15,7 +15,7 @@ from pyragym.envs.games import Game
 from pyragym.envs.pyramid import rules as pyramid
 from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS
 from pyragym.envs.solitaire.text import draw_rows
-from pyragym.envs.solitaire.typed_moves import Moves
+from pyragym.envs.solitaire.typed_moves import TypedMoves
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,8 @@ class Position:
         drivers.legality_finder(self.game.family)(views)
         return views
 
-    def moves(self) -> Moves:
-        return Moves(self.game, self.view()[0], self.cards)
+    def moves(self) -> TypedMoves:
+        return TypedMoves(self.game, self.view()[0], self.cards)
 
     def after(self, action: int) -> "Position":
         """Cards that come into sight are still to be named, by `with_card`."""

@@ -17,7 +17,7 @@ _VERBS = ("pair", "king", "play")
 _SHORT_FORMS = {"d": "draw", "r": "redeal"}
 
 
-class Moves:
+class TypedMoves:
     """The legal moves of a view. `cards` stands in for its own, where suits are not known."""
 
     def __init__(

@@ -31,6 +31,6 @@ FAMILY = Family(
     resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
     endings=Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
-    draw=text.draw,
+    describe=text.describe,
     action_name=text.action_name,
 )

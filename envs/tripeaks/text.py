@@ -6,7 +6,7 @@ from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, ROW_SIZES, stock_size
 
 
-def draw(view: State) -> str:
+def describe(view: State) -> str:
     rows = draw_rows(LAYOUT, ROW_SIZES, view)
     top = card_name(view.waste[view.waste_size - 1])
     piles = f"waste {top}   stock {stock_size(view)}{outcome(view)}"

@@ -11,7 +11,7 @@ from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
-from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.cards import KING
 from pyragym.envs.core.options import spell
@@ -99,7 +99,7 @@ def advise(
         samples = SAMPLES_WITH_REDEALS if has_redeals else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
     names, worlds = position.moves().names, sample_worlds(position, samples, seed)
-    keys = draw(keys_from_seed(seed, 1), np.arange(samples))
+    keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
     wins = _solve(position, worlds, list(names))
     is_exact = wins is not None
     if wins is None:

@@ -11,7 +11,7 @@ import numpy as np
 from pyragym.agents.drinking.scripted import MixedAgent
 from pyragym.agents.drinking.tree import Tree, small_game_tree
 from pyragym.envs.compiled.jit import Array, Key
-from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, name_of
 from pyragym.envs.errors import UserError
 from pyragym.eval.matches.play import chunks
@@ -56,7 +56,9 @@ def _ask(agent: Policy, tree: Tree, key: Key) -> Array:
     for rows in chunks(np.flatnonzero(strategy.sum(axis=1) > 1)):
         views = tree.views.take(rows)
         try:
-            strategy[rows] = action_chances(agent, views, draw(key, np.asarray(rows)), tree.game)
+            strategy[rows] = action_chances(
+                agent, views, random_bits(key, np.asarray(rows)), tree.game
+            )
         except AgentFailure as failure:
             raise failure.located(tree.game, views) from failure.__cause__
     return strategy

@@ -10,7 +10,7 @@ from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.engine.batch import Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.solitaire.typed_moves import Moves
+from pyragym.envs.solitaire.typed_moves import TypedMoves
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _action_named(env: GameEnv, move: int | str, number: int) -> int:
     if not isinstance(move, str):
         return move
     try:
-        return Moves(env.game, env.game.views(env.batch.states)[0]).read(move)
+        return TypedMoves(env.game, env.game.views(env.batch.states)[0]).read(move)
     except UserError as error:
         raise UserError(f"move {number}: {error}") from None
 

@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.compiled.streams import draw, keys_from_seed
+from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.seating import Seating, first_indices, seat_keys
 from pyragym.envs.games import Game
@@ -64,7 +64,7 @@ def play_deals(
 
 def deal_keys(game: Game, deals: Array, seed: int) -> Array:
     """The agents' own random streams, as [deal, seat]."""
-    return seat_keys(draw(keys_from_seed(seed, 1), deals), game.players)
+    return seat_keys(random_bits(keys_from_seed(seed, 1), deals), game.players)
 
 
 def chunks(deals: Deals, size: int | None = None) -> Iterator[Deals]:

@@ -69,7 +69,7 @@ class _Watched(SamplingAgent):
         return {
             "deal": self.deal_of_key[key],
             "move": int(view.moves) + 1,
-            "position": family.draw(view),
+            "position": family.describe(view),
             "tip_plays": family.action_name(view, advised),
             "expert_plays": family.action_name(view, chosen),
         }

@@ -6,8 +6,7 @@ import sys
 import pytest
 
 import pyragym
-from pyragym.eval.matches import evaluation
-from pyragym.eval.matches import play as matches
+from pyragym.eval.matches import evaluation, play
 from pyragym.eval.workers import Processes, WorkerDied
 from support.cli import cli_error
 
@@ -37,7 +36,7 @@ def test_a_large_evaluation_runs_on_processes_with_the_same_result(here, monkeyp
         "    return view.moves[rng.integers(len(view.moves))]\n"
     )
     monkeypatch.setattr(evaluation, "_LARGE_IN_PYTHON", 40)
-    monkeypatch.setattr(matches, "CHUNK", 10)
+    monkeypatch.setattr(play, "CHUNK", 10)
 
     def run(workers):
         result = pyragym.evaluate("tripeaks", "py:mine.py:choose", 40, workers=workers)

@@ -15,7 +15,7 @@ import numpy as np
 import pyragym
 from pyragym.agents.families import ENCODING_VERSIONS
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.envs.compiled.streams import draw
+from pyragym.envs.compiled.streams import random_bits
 from pyragym.eval.matches.play import play_deals
 from support.games import SOLITAIRES
 from support.networks import random_network
@@ -38,7 +38,7 @@ def _feed(digest, value):
 
 def _choose(masks, turn):
     """A legal action a row, by our own streams, which no NumPy version can change."""
-    bits = draw(np.full(1, turn, np.uint64), np.arange(masks.size)).reshape(masks.shape)
+    bits = random_bits(np.full(1, turn, np.uint64), np.arange(masks.size)).reshape(masks.shape)
     return np.where(masks, bits | np.uint64(1), 0).argmax(axis=-1)
 
 

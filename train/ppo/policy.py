@@ -97,12 +97,12 @@ class MoveScoringPolicy(MaskableActorCriticPolicy):
         counts = np.bitwise_count(views["legal"])
         is_move = torch.from_numpy(np.arange(counts.max()) < counts[:, None])
 
-        def spread(values: Tensor, padding: float) -> Tensor:
+        def pad(values: Tensor, padding: float) -> Tensor:
             padded = torch.full(is_move.shape, padding, dtype=values.dtype)
             return padded.masked_scatter(is_move, values)
 
-        log_probabilities = spread(scores, _NO_MOVE).log_softmax(1)
+        log_probabilities = pad(scores, _NO_MOVE).log_softmax(1)
         probabilities = log_probabilities.exp()
-        values = (probabilities.detach() * spread(move_values, 0)).sum(1, keepdim=True)
-        actions = spread(torch.from_numpy(moves.actions), -1)
+        values = (probabilities.detach() * pad(move_values, 0)).sum(1, keepdim=True)
+        actions = pad(torch.from_numpy(moves.actions), -1)
         return _Choice(log_probabilities, probabilities, actions, values)

@@ -61,7 +61,7 @@ class SolitairePractice(Batch):
             super()._start(rows)
             _skipper(self.game.family)(self.states, rows)
             rows = rows[self.states["legal"][rows] == 0]
-            drivers.draw_deals(self.dealers, self.suite, rows)
+            drivers.deal_next(self.dealers, self.suite, rows)
 
 
 @functools.cache

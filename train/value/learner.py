@@ -15,7 +15,7 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import family_module, move_features
 from pyragym.agents.neural.network import Network, judge_for
 from pyragym.agents.neural.perceptron import aligned_zeros, pack, sigmoid, unpack
-from pyragym.agents.planning.chance import spread
+from pyragym.agents.planning.chance import standard_deviation
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
@@ -25,7 +25,7 @@ from pyragym.envs.compiled.intrinsics import (
     without_lowest,
 )
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
-from pyragym.envs.compiled.streams import below, draw, keys_from_seed, uniform
+from pyragym.envs.compiled.streams import below, keys_from_seed, random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import shuffle
 from pyragym.envs.games import FAMILIES, Game
@@ -33,7 +33,7 @@ from pyragym.train.ppo.practice import near_miss
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import CONSOLATION_ENDS, ValueSettings
 from pyragym.train.value.gradients import adam_step, backward
-from pyragym.train.value.look_ahead import looker
+from pyragym.train.value.look_ahead import make_look_ahead
 
 _LONGEST_GAME = 512  # a longer one is cut off, and its last value stands in for the result
 _BATCHES_AN_UPDATE = 50
@@ -129,7 +129,7 @@ class ValueLearner:
 def _trainer(features: MoveFeatures) -> Callable[..., None]:
     family, judge = FAMILIES[features.family], judge_for(features)
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
-    look_ahead = looker(features)
+    look_ahead = make_look_ahead(features)
 
     @kernel
     def play(
@@ -145,10 +145,10 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
         """Play a game, keeping the units of each chosen move. Returns its length and result."""
         moves = 0
         while state.legal and not is_hopeless(state):
-            view, bits = copy_of(state), draw(key, moves)
+            view, bits = copy_of(state), random_bits(key, moves)
             rules.hide(view, 0)
             explores = uniform(bits) < knobs[_EXPLORATION]
-            whim = nth_bit(view.legal, below(draw(bits, 0), count_bits(view.legal)))
+            whim = nth_bit(view.legal, below(random_bits(bits, 0), count_bits(view.legal)))
             legal, chosen, best, rival, second = view.legal, whim, -1.0, whim, -1.0
             while legal:
                 action = lowest_bit(legal)
@@ -161,11 +161,11 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
                 best, legal = max(best, value), without_lowest(legal)
             is_decided = min(best, 1 - best) < knobs[_DECIDED]
             if moves + 1 == len(record) or (
-                is_decided and uniform(draw(bits, 1)) < _CUT_OFF_CHANCE
+                is_decided and uniform(random_bits(bits, 1)) < _CUT_OFF_CHANCE
             ):
                 return moves, best
             record[moves, _BEST], record[moves, _GAP_ERROR] = best, 0.0
-            if not explores and uniform(draw(bits, 2)) < _interest(best, second, knobs):
+            if not explores and uniform(random_bits(bits, 2)) < _interest(best, second, knobs):
                 gap = look_ahead(view, chosen, bits, parameters, widths, units[-1])
                 gap -= look_ahead(view, rival, bits, parameters, widths, units[-1])
                 error = record[moves, _GAP_ERROR] = knobs[_WEIGHT] * (best - second - gap)
@@ -216,8 +216,8 @@ def _interest(best: float, second: float, knobs: Array) -> float:
     """The chance of comparing the best two moves: high if they are close and the game is open."""
     if second < 0 or knobs[_WEIGHT] == 0:
         return 0.0
-    closeness = np.exp((second - best) / (knobs[_CLOSENESS] * spread(best) + 1e-9))
-    return float(min(4 * spread(best), 1.0) * closeness)
+    closeness = np.exp((second - best) / (knobs[_CLOSENESS] * standard_deviation(best) + 1e-9))
+    return float(min(4 * standard_deviation(best), 1.0) * closeness)
 
 
 @kernel

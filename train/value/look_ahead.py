@@ -11,10 +11,10 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import family_module
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
-from pyragym.agents.planning.chance import deal_ranks, draw_ranks, revealer
+from pyragym.agents.planning.chance import deal_ranks, revealer, sample_ranks
 from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, kernel
-from pyragym.envs.compiled.streams import draw
+from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.games import FAMILIES
 
@@ -22,7 +22,7 @@ _NO_MOVE = -1
 
 
 @functools.cache
-def looker(features: MoveFeatures) -> Callable[..., float]:
+def make_look_ahead(features: MoveFeatures) -> Callable[..., float]:
     family, judge = FAMILIES[features.family], judge_for(features)
     rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
     revealed_by = revealer(family)
@@ -58,7 +58,9 @@ def looker(features: MoveFeatures) -> Callable[..., float]:
             if copies:
                 after = copy_of(view)
                 deal_ranks(
-                    after, places, draw_ranks(view, first, count_bits(places), draw(key, first))
+                    after,
+                    places,
+                    sample_ranks(view, first, count_bits(places), random_bits(key, first)),
                 )
                 rules.step(after, action)
                 total += copies * best_move(after, parameters, widths, units)[0]

@@ -11,8 +11,7 @@ from pyragym.agents import Agent, BatchPolicy, Heuristic
 from pyragym.agents.registry import named_agents
 from pyragym.envs.games import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability
-from pyragym.eval.matches import evaluation
-from pyragym.eval.matches import play as matches
+from pyragym.eval.matches import evaluation, play
 from support.games import any_legal_each
 
 
@@ -33,7 +32,7 @@ class First(Dice):
 
 
 def test_an_agent_with_its_own_generator_scores_the_same_on_any_number_of_workers(monkeypatch):
-    monkeypatch.setattr(matches, "CHUNK", 50)
+    monkeypatch.setattr(play, "CHUNK", 50)
     agents = [Dice("tripeaks"), Dice("tripeaks")]
     one, four = (
         pyragym.evaluate("tripeaks", agent, 1000, workers=workers)["agents"][0]["cards_left"]

@@ -11,7 +11,7 @@ import pytest
 
 import pyragym
 from pyragym.agents.neural.shipped import FOLDER
-from pyragym.agents.planning import expectimax as lookahead
+from pyragym.agents.planning import expectimax
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS
 from support.games import keys, positions, step
@@ -99,13 +99,13 @@ def test_search_finds_the_exact_fair_value_of_small_endgames():
         (unseen == 3) & (np.bitwise_count(views["legal"]) > 1) & (views["cards_left"] < 6)
     ]
     guide, checked = pyragym.make_agent("best", game), 0
-    think = lookahead.thinker(guide.features)
+    expectimax_search = expectimax.make_expectimax(guide.features)
     for row in range(len(views)):
         view, tree = (
             views[row : row + 1].copy(),
-            np.zeros(lookahead.tree_size(5000), lookahead.NODE),
+            np.zeros(expectimax.tree_size(5000), expectimax.NODE),
         )
-        think(view, 5000, tree, *guide.packed, guide.packed.new_units(), np.array([0]))
+        expectimax_search(view, 5000, tree, *guide.packed, guide.packed.new_units(), np.array([0]))
         moves = tree[1 : 1 + tree[0]["children"]]
         # Followed to the end of the game along every line that matters.
         for move in moves[(moves["children"] > 0) & (moves["urgency"] < 1e-9)]:
@@ -121,9 +121,9 @@ def test_the_tree_stays_within_its_array(nodes, rules):
     game = pyragym.make_game("pyramid", **rules)
     guide = pyragym.make_agent("best", "pyramid")
     views = game.views(positions(game, 20, "tips"))
-    tree = np.zeros(lookahead.tree_size(nodes) + 5000, lookahead.NODE)
+    tree = np.zeros(expectimax.tree_size(nodes) + 5000, expectimax.NODE)
     actions = guide.act(views, keys(len(views)))
-    lookahead.thinker(guide.features)(
+    expectimax.make_expectimax(guide.features)(
         views, nodes, tree, *guide.packed, guide.packed.new_units(), actions
     )
     assert game.masks(views)[np.arange(len(views)), actions].all()

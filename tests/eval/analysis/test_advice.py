@@ -36,7 +36,7 @@ def test_every_real_position_reads_back_and_steps_as_the_game_does(preset):
     for view in game.views(positions(game, 4, "tips"))[::3]:
         known = Position.of_view(game, view)
         last_move = max(known.moves().names)
-        for text in (str(known), game.family.draw(view)):
+        for text in (str(known), game.family.describe(view)):
             read = read_position(game, text)
             assert what_is_known(read) == what_is_known(known)
             assert what_is_known(read.after(last_move)) == what_is_known(known.after(last_move))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.eval.matches import play as matches
+from pyragym.eval.matches import play
 from pyragym.seeds import SUITES
 
 
@@ -34,7 +34,7 @@ def test_results_depend_on_the_seed_alone(monkeypatch):
         return untimed(pyragym.evaluate("tripeaks", ["greedy", "tips"], 1000, **keywords))
 
     expected = run(workers=1)
-    monkeypatch.setattr(matches, "CHUNK", 77)
+    monkeypatch.setattr(play, "CHUNK", 77)
     assert run(workers=3) == expected
     assert run(workers=1, seed=1) != expected
 

@@ -11,7 +11,7 @@ from PIL import Image
 import pyragym
 from pyragym.agents import BatchPolicy
 from pyragym.envs.notation.replays import read_replays
-from pyragym.eval.matches import play as matches
+from pyragym.eval.matches import play
 from support.cli import CASES, cli, cli_error, cli_json
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -139,7 +139,7 @@ def test_a_file_with_no_whole_game_is_refused(here):
 
 @pytest.mark.parametrize("flags", [(), ("--per-deal",)])
 def test_csv_can_go_to_standard_output(flags, here, monkeypatch):
-    monkeypatch.setattr(matches, "CHUNK", 2)
+    monkeypatch.setattr(play, "CHUNK", 2)
     command = ("eval", "tripeaks", "greedy", "--deals", 5, *flags, "--csv")
     printed = list(csv.DictReader(cli(*command, "-").out.splitlines()))
     assert not list(here.iterdir())

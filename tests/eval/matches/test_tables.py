@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import pyragym
-from pyragym.eval.matches import play as matches
+from pyragym.eval.matches import play
 from pyragym.eval.matches.play import play_deals
 from support.cli import cli, cli_error, cli_json
 
@@ -33,7 +33,7 @@ def test_rates_by_row_and_titles():
 
 
 def test_results_do_not_depend_on_workers(monkeypatch):
-    monkeypatch.setattr(matches, "CHUNK", 16)
+    monkeypatch.setattr(play, "CHUNK", 16)
     rows = [
         pyragym.evaluate("drinking-quick", "pile-on", 100, workers=workers)["agents"][0]
         for workers in (1, 3)
