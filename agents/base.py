@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -41,6 +41,12 @@ class SamplingAgent(Agent):
 
     def act(self, views: States, keys: Array) -> Array:
         return sample(self.probabilities(views, keys), views, keys)
+
+
+class MixtureAgent(SamplingAgent):
+    """Plays each game as one of its `mixture`, drawn evenly and in secret."""
+
+    mixture: Sequence[Agent]
 
 
 class KernelAgent(SamplingAgent):

@@ -20,4 +20,4 @@ def random_agent(game: Game) -> Agent:
 def greedy_agent(game: Game) -> Agent:
     """Picks evenly among the legal removals, and draws only when there is none."""
     # Both solitaires number their removals first, and a draw and a redeal are never both legal.
-    return KernelAgent("greedy", game, legal_below, np.array([game.family.rules.DRAW], float))
+    return KernelAgent("greedy", game, legal_below, np.array([game.solitaire.first_draw], float))

@@ -1,32 +1,43 @@
-"""Each game's folder of agent code, imported when it is first needed."""
+"""Each game's description for the agents, by the name of its family."""
 
-import importlib
 from collections.abc import Mapping
-from types import ModuleType
 
 from pyragym.agents.base import Agent
+from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.tip_selection import select_tips
+from pyragym.agents.drinking import DrinkingAgents
+from pyragym.agents.pyramid import PyramidAgents
+from pyragym.agents.tripeaks import TriPeaksAgents
 from pyragym.envs.core.family import Family
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
-ENCODING_VERSIONS = {"pyramid": 3, "tripeaks": 3, "drinking": 1}  # the newest of each
+AGENTS: dict[str, FamilyAgents] = {
+    "pyramid": PyramidAgents(),
+    "tripeaks": TriPeaksAgents(),
+    "drinking": DrinkingAgents(),
+}
 
 
-def family_module(family: Family, name: str) -> ModuleType:
-    return importlib.import_module(f"pyragym.agents.{family.name}.{name}")
+def agents_for(game: Game) -> FamilyAgents:
+    return AGENTS[game.family.name]
+
+
+def planning_for(family: Family) -> Planning:
+    planning = AGENTS[family.name].planning
+    if planning is None:
+        raise UserError(f"{family.usual_preset} has no solver and no search")
+    return planning
 
 
 def move_features(game: Game, version: int) -> MoveFeatures:
-    features: MoveFeatures = family_module(game.family, "features").VERSIONS[version - 1]
-    return features
+    return agents_for(game).features[version - 1]
 
 
 def tips_agent(
     game: Game, selection: str | None = None, weights: Mapping[str, float] | None = None
 ) -> Agent:
-    module = family_module(game.family, "tips")
-    name = "tips" if selection is None else f"tips:{selection}"
-    tips = select_tips(module.TIPS, selection)
-    agent: Agent = module.tips_agent(name, game, tips, weights or module.weights_for(game))
-    return agent
+    agents, name = agents_for(game), "tips" if selection is None else f"tips:{selection}"
+    tips = select_tips(agents.tips, selection)
+    return agents.tips_agent(name, game, tips, weights or agents.tip_weights(game))

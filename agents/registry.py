@@ -1,23 +1,21 @@
 """Agents by name."""
 
-import functools
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.base import Agent
 from pyragym.agents.baselines import greedy_agent, random_agent
+from pyragym.agents.core.family import AgentMaker
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.user_code import load_function
-from pyragym.agents.families import tips_agent
+from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.neural.shipped import best_agent
+from pyragym.agents.neural.shipped import best_agent, shipped_presets
 from pyragym.agents.neural.weights import check_fit, load_network
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import MOST_NODES, SearchAgent
-from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import check_opponent_count
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path, whole_number
@@ -26,26 +24,27 @@ from pyragym.envs.games import PRESETS, Game, make_game
 _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
 
 
-def named_agents(game: Game) -> dict[str, Callable[[Game], Agent]]:
+def named_agents(game: Game) -> dict[str, AgentMaker]:
+    """Each agent that the game's descriptions make possible."""
+    agents, named = agents_for(game), dict[str, AgentMaker](random=random_agent)
     if game.is_solitaire:
-        return {
-            "random": random_agent,
-            "greedy": greedy_agent,
-            "tips": tips_agent,
-            "best": best_agent,
-            "search": lambda game: SearchAgent("search", game, best_agent(game)),
-            "clairvoyant": Clairvoyant,
-        }
-    from pyragym.agents.drinking import cfr, scripted
+        named["greedy"] = greedy_agent
+    named |= {**agents.scripted_agents(game), "tips": tips_agent}
+    if equilibrium := agents.equilibrium(game):
+        named[equilibrium.agent] = equilibrium.make_agent
+    elif shipped_presets(game):
+        named["best"] = best_agent
+    if agents.planning and "best" in named:
+        named["search"] = lambda game: SearchAgent("search", game, best_agent(game))
+    if agents.planning:
+        named["clairvoyant"] = Clairvoyant
+    return named
 
-    styles = scripted.BLUFF_STYLES + scripted.QUICK_STYLES * (game.options["mode"] == "quick")
-    return {
-        "random": random_agent,
-        **{style: functools.partial(scripted.styled_agent, style) for style in styles},
-        "mixed": scripted.MixedAgent,
-        "tips": tips_agent,
-        **({"cfr": cfr.CfrAgent} if game.preset == SMALL else {"best": best_agent}),
-    }
+
+def expert_name(game: Game) -> str:
+    """The strongest player that does not search."""
+    equilibrium = agents_for(game).equilibrium(game)
+    return equilibrium.agent if equilibrium else "best"
 
 
 def is_built_in(name: str, game: Game) -> bool:
@@ -63,10 +62,9 @@ def make_agents(agents: Any, game: Game) -> list[Policy]:
 
 def make_opponents(against: Any, game: Game) -> list[Policy]:
     """An agent for each other seat, from one for them all (by default `tips`) or one for each."""
-    if game.is_solitaire:
-        if against is not None:
-            raise UserError(f"{game} has one player and no opponents; they need a drinking game")
+    if game.is_solitaire and against is None:
         return []
+    game.require_table("opponents")
     if not isinstance(against, list | tuple):
         return [make_agent("tips" if against is None else against, game)] * (game.players - 1)
     check_opponent_count(game, len(against))
@@ -108,7 +106,7 @@ def _from_text(text: str, game: Game) -> Agent:
     match prefix + colon:
         case "tips:":
             return tips_agent(game, rest)
-        case "search:" if game.is_solitaire:
+        case "search:" if "search" in named:
             given = int(rest) if rest.isdecimal() and len(rest) < 20 else rest
             nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
             return SearchAgent(text, game, best_agent(game), nodes)

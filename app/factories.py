@@ -92,8 +92,9 @@ def gym_vector_env(
 
 
 def _preset(family: str, preset: str | None) -> str:
-    presets = FAMILIES[family].presets
-    return next(iter(presets)) if preset is None else one_of(f"{family} preset", preset, presets)
+    if preset is None:
+        return FAMILIES[family].usual_preset
+    return one_of(f"{family} preset", preset, FAMILIES[family].presets)
 
 
 def _split(
@@ -125,7 +126,6 @@ def _batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
 
 
 def _table_batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
-    if make_game(game).is_solitaire:
-        raise UserError(f"{game} has one player and no table; use make_env, or drinking-bluff")
+    make_game(game).require_table("table")
     game, settings = _split(game, keywords, _SETTINGS)
     return Batch(game, size, **settings)

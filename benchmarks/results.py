@@ -183,7 +183,7 @@ def small_game() -> str:
     rows = [["Agent", "NashConv"]]
     for name, agent in agents.items():
         player = pyragym.make_agent(agent, "drinking-small")
-        nash_conv = kept(f"small-{name.strip('`')}", exploitability, player)[0]
+        nash_conv = kept(f"small-{name.strip('`')}", exploitability, player.game, player)[0]
         rows.append([name, f"{nash_conv:.3f}"])
     return f"### drinking-small\n\nExact, from `pyragym exploit`.\n\n{table(rows)}"
 

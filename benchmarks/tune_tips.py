@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 from pyragym import make_game
-from pyragym.agents.families import family_module, tips_agent
+from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
@@ -26,7 +26,7 @@ VARIANTS = 10
 
 def payoffs(game: Game, weights: dict[str, float], deals: Deals) -> Array:
     player = tips_agent(game, weights=weights)
-    opponents = make_opponents(None if game.is_solitaire else "mixed", game)
+    opponents = make_opponents(agents_for(game).tip_study_opponent, game)
     return np.concatenate(
         [play_every_seat(game, player, opponents, chunk, 0).payoffs for chunk in chunks(deals)]
     )
@@ -44,7 +44,7 @@ def promising(game: Game, weights: dict[str, float], deals: range) -> Array:
 
 
 def tune(game: Game, all_deals: range) -> dict[str, float]:
-    weights = dict(family_module(game.family, "tips").weights_for(game))
+    weights = dict(agents_for(game).tip_weights(game))
     deals = promising(game, weights, all_deals)
     best = payoffs(game, weights, deals)
     for share in STEP_SHARES:

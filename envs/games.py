@@ -16,9 +16,23 @@ from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options, find_option, spell
 from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.solitaire.family import Notation, Solitaire
+from pyragym.envs.solitaire.layout import Layout
 
-FAMILIES = {family.name: family for family in (pyramid.FAMILY, tripeaks.FAMILY, drinking.FAMILY)}
-PRESETS = {preset: family for family in FAMILIES.values() for preset in family.presets}
+FAMILIES: dict[str, Family] = {}
+PRESETS: dict[str, Family] = {}
+
+
+def register_family(family: Family) -> None:
+    if taken := [name for name in family.presets if name in PRESETS]:
+        raise ValueError(f"there is already a preset called {taken[0]}")
+    FAMILIES[family.name] = family
+    PRESETS.update(dict.fromkeys(family.presets, family))
+
+
+register_family(pyramid.FAMILY)
+register_family(tripeaks.FAMILY)
+register_family(drinking.FAMILY)
 
 # A saved SB3 model keeps its observation space, and with it this note of the game it was made for.
 SPACE_NOTE = "pyragym_game"
@@ -41,11 +55,31 @@ class Game:
 
     @property
     def is_solitaire(self) -> bool:
-        return self.players == 1
+        return isinstance(self.family, Solitaire)
+
+    @property
+    def solitaire(self) -> Solitaire:
+        return self.require_solitaire("this is for a solitaire")
+
+    def require_solitaire(self, reason: str) -> Solitaire:
+        if not isinstance(self.family, Solitaire):
+            raise UserError(f"{reason}, not {self}; use {_usual_presets(is_solitaire=True)}")
+        return self.family
+
+    def require_table(self, lacking: str) -> None:
+        if self.is_solitaire:
+            others = _usual_presets(is_solitaire=False)
+            raise UserError(f"{self} has one player and no {lacking}; use {others}")
+
+    @property
+    def notation(self) -> Notation:
+        if self.solitaire.notation is None:
+            raise UserError(f"{self} has no way to type its positions and moves")
+        return self.solitaire.notation
 
     @property
     def action_count(self) -> int:
-        return int(self.family.rules.ACTIONS)
+        return self.family.action_count
 
     @property
     def changes(self) -> Options:
@@ -77,9 +111,7 @@ class Game:
 
     def winnable_deals(self, source: str) -> Array:
         """The stored suite of winnable "test" or "training" deals, for any preset's options."""
-        if not self.is_solitaire:
-            raise UserError(f"only a solitaire has winnable deals, not {self}")
-        for preset in self.family.presets:
+        for preset in self.require_solitaire("only a solitaire has winnable deals").presets:
             if make_game(preset).options == self.options:
                 return np.array(seeds.winnable(preset, source))
         raise UserError(
@@ -88,14 +120,14 @@ class Game:
 
     @functools.cached_property
     def _blank(self) -> bytes:
-        state = np.zeros(1, self.family.rules.STATE)
+        state = np.zeros(1, self.family.state_dtype)
         self.family.configure(state[0], self.options)
         return state.tobytes()
 
     def blank_states(self, count: int) -> States:
         """States that hold the options and no game yet."""
         blank = np.frombuffer(self._blank, np.uint8)
-        states: States = np.tile(blank, count).view(self.family.rules.STATE)
+        states: States = np.tile(blank, count).view(self.family.state_dtype)
         return states
 
     def deal(self, deals: Iterable[int] | Array) -> States:
@@ -116,12 +148,11 @@ class Game:
 
     def resample(self, views: States, keys: Array) -> States:
         """Whole states that agree with the views, their unseen cards dealt afresh."""
-        if not self.is_solitaire:
-            raise UserError(f"only a solitaire's unseen cards can be dealt afresh, not {self}'s")
+        resample = self.require_solitaire("only a solitaire can be dealt afresh").resample
         if np.shape(keys) != (len(views),):
             raise UserError(f"{len(views)} views need {len(views)} keys, not {np.shape(keys)}")
         states = copy_states(views)
-        drivers.resampler(self.family)(states, np.array(keys, np.uint64))
+        drivers.resampler(resample)(states, np.array(keys, np.uint64))
         return states
 
     def observe(
@@ -144,6 +175,17 @@ class Game:
         return np.unpackbits(as_bytes, axis=1, count=self.action_count, bitorder="little").view(
             bool
         )
+
+
+def _usual_presets(is_solitaire: bool) -> str:
+    kin = (family for family in FAMILIES.values() if isinstance(family, Solitaire) == is_solitaire)
+    return " or ".join(family.usual_preset for family in kin)
+
+
+def layouts() -> dict[str, Layout]:
+    """Of each solitaire that people can type, by its family's name."""
+    solitaires = (family for family in FAMILIES.values() if isinstance(family, Solitaire))
+    return {family.name: family.notation.layout for family in solitaires if family.notation}
 
 
 def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> tuple[Array, Array]:

@@ -53,7 +53,7 @@ def test_every_link_leads_somewhere(page):
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_each_games_tables_match_its_code(family):
     text = (ROOT / "docs/games" / f"{family.name}.md").read_text("utf-8")
-    assert f"`Discrete({family.rules.ACTIONS})`" in text
+    assert f"`Discrete({family.action_count})`" in text
     assert all(f"`{preset}`" in text for preset in family.presets)
     for option in family.options:
         assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in text

@@ -13,7 +13,6 @@ from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.notation.replays import Replay, parse_replay
-from pyragym.envs.solitaire.worlds import sample_worlds
 from pyragym.train.sweeps.plan import read_plan
 from support.cli import ROOT
 from support.decks import ALL_CARDS
@@ -81,7 +80,7 @@ def test_positions_and_their_moves(preset, data):
     with only_our_errors():
         position = read_position(pyragym.make_game(preset), data.draw(mangled(text)))
         # Compiled code checks nothing, so whatever is accepted must make a whole deck.
-        assert sorted(sample_worlds(position, 1, 0)[0].cards >> 2) == sorted([*range(1, 14)] * 4)
+        assert sorted(position.sample_worlds(1, 0)[0].cards >> 2) == sorted([*range(1, 14)] * 4)
         position.moves().read(data.draw(mangled("7s 6")))
 
 

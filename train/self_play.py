@@ -7,12 +7,12 @@ import numpy as np
 
 from pyragym.agents.neural.network import Network, NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
-from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.core.options import find_option
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import Evaluation, evaluate
-from pyragym.eval.analysis.nash_conv import exploitability
+from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.train.course import Course, Learner
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import view_encoding
@@ -20,7 +20,6 @@ from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings import LATEST, SNAPSHOT, Settings
 
 _SNAPSHOTS = 30  # kept over a run
-_TABLE_SIZES = range(2, 9)
 
 
 class BestResponseCourse(Course):
@@ -69,8 +68,10 @@ class SelfPlayCourse(Course):
         self.settings = settings
         self._snapshots: list[tuple[Network, Policy]] = []
         self._turns = 0
+        self._is_exact = is_exactly_solvable(game)
         self._scripted = sorted(set(settings.pool) - {LATEST, SNAPSHOT})
-        table = make_game(game, players=max(_TABLE_SIZES)) if settings.all_table_sizes else game
+        table_sizes = find_option(game.family.options, "players").values
+        table = make_game(game, players=max(table_sizes)) if settings.all_table_sizes else game
         # Until the first rollout, a stand-in holds each place that a network will take.
         agents = {name: make_agent(name, table) for name in self._scripted}
         agents[LATEST] = make_agent("random", table)
@@ -78,7 +79,7 @@ class SelfPlayCourse(Course):
         encoding = view_encoding(game.family)
         self.batch = TurnWrapper(table, settings.envs, pool, is_pool=True, observation=encoding)
         if settings.all_table_sizes:  # half the tables keep the game's own size
-            sizes = [size for other in _TABLE_SIZES for size in (other, game.players)]
+            sizes = [size for other in table_sizes for size in (other, game.players)]
             self.batch.states["players"] = np.resize(sizes, settings.envs)
 
     def make_learner(self, seed: int) -> Learner:
@@ -108,18 +109,20 @@ class SelfPlayCourse(Course):
         self._snapshots = [(each, NetworkAgent(SNAPSHOT, self.game, each)) for each in networks]
 
     def score(self, network: Network, deals: int) -> float:
-        if self.game.preset == SMALL:
-            return -exploitability(NetworkAgent("candidate", self.game, network)).nash_conv
+        if self._is_exact:
+            return -exploitability(
+                self.game, NetworkAgent("candidate", self.game, network)
+            ).nash_conv
         tables = self._scripted or ["tips"]
         return min(self.validation_mean(self.game, network, deals, table) for table in tables)
 
     def show(self, score: float) -> str:
-        return f"NashConv {-score:.3f}" if self.game.preset == SMALL else super().show(score)
+        return f"NashConv {-score:.3f}" if self._is_exact else super().show(score)
 
     def test(self, folder: Path) -> Evaluation:
         result = super().test(folder)
-        if self.game.preset == SMALL:
+        if self._is_exact:
             result["agents"][1]["nash_conv"] = exploitability(
-                make_agent(folder, self.game)
+                self.game, make_agent(folder, self.game)
             ).nash_conv
         return result

@@ -1,4 +1,4 @@
-"""The settings of a run, with defaults tuned on validation deals for each game."""
+"""The settings of a run. Each game's folder under agents/ changes some of these defaults."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -6,22 +6,20 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from pyragym.agents.families import ENCODING_VERSIONS
+from pyragym.agents.core.family import LATEST as LATEST
+from pyragym.agents.core.family import SNAPSHOT as SNAPSHOT
+from pyragym.agents.families import AGENTS, agents_for
 from pyragym.agents.neural.perceptron import WIDEST_LAYER
-from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
 from pyragym.eval.matches.evaluation import suite_deals
 from pyragym.train.checked import Checked
 
-# In a pool: the policy as it is now, and as it was at some earlier time.
-LATEST, SNAPSHOT = "latest", "snapshot"
-
 # The share of a run after which a near miss pays nothing.
 CONSOLATION_ENDS = {"ppo": 0.5, "value": 0.25}
 
 _MOST = 10**7
-_NEWEST_ENCODING = max(ENCODING_VERSIONS.values())
+_NEWEST_ENCODING = max(len(agents.features) for agents in AGENTS.values())
 
 Count = Annotated[int, Field(ge=1, le=_MOST, description=f"a whole number from 1 to {_MOST}")]
 Times = Annotated[int, Field(ge=0, le=_MOST, description=f"a whole number from 0 to {_MOST}")]
@@ -94,70 +92,13 @@ class ValueSettings(Checked):
 KINDS: dict[str, type[Settings | ValueSettings]] = {"ppo": Settings, "value": ValueSettings}
 
 
-_TRIPEAKS = Settings()
-_PYRAMID = Settings(minutes=10.0, consolation=0.3, validations=4, validation_deals=100_000)
-_BLUFF = Settings(
-    minutes=5.0,
-    envs=2048,
-    rollout_steps=8,
-    gamma=0.98,  # later cards swamp the effect of a move, though a reputation lasts
-    gae_lambda=0.7,
-    entropy=0.05,
-    final_entropy=0.02,
-    value_weight=0.01,
-    pool=(LATEST, LATEST, SNAPSHOT, "tips", "mixed", "odds"),
-    validations=3,
-    validation_deals=2000,
-)
-_QUICK = replace(
-    _BLUFF,
-    minutes=2.0,
-    gamma=1.0,
-    gae_lambda=0.8,
-    entropy=0.01,
-    final_entropy=0.0,
-    value_weight=1.0,
-    pool=(LATEST, SNAPSHOT, "tips", "spread", "pile-on", "retaliate"),
-)
-# An equilibrium answers itself, not the scripted players, and needs entropy to stay mixed.
-_SMALL = replace(
-    _BLUFF,
-    minutes=3.0,
-    envs=1024,
-    rollout_steps=4,
-    learning_rate=1.5e-3,
-    gamma=1.0,
-    gae_lambda=0.8,
-    entropy=0.3,
-    final_entropy=0.1,
-    value_weight=0.1,
-    averaging=0.995,  # self-play circles an equilibrium, and the average lies nearer to it
-    pool=(LATEST,),
-    validations=12,
-)
-
-
-_PYRAMID_VALUE = ValueSettings(comparison_weight=10.0, comparing_batch_size=1024, closeness=0.05)
-
-
 def default_value_settings(game: Game) -> ValueSettings:
-    if game.family.name == "pyramid" and game.options["redeals"] == 0:  # wins are rare
-        return replace(_PYRAMID_VALUE, decided=0.001, validation_deals=50_000)
-    if game.family.name == "pyramid":
-        return replace(_PYRAMID_VALUE, validation_deals=5000)
-    return ValueSettings(
-        hidden=(128, 32), learning_rate=1e-3, comparing_rate=3e-4, validation_deals=10_000
-    )
+    return ValueSettings(**agents_for(game).value_settings(game))
 
 
 def default_settings(game: Game, self_play: bool = True) -> Settings:
-    if game.is_solitaire:
-        return _PYRAMID if game.family.name == "pyramid" else _TRIPEAKS
-    if game.options["mode"] == "quick":
-        settings = _QUICK
-    else:
-        settings = _SMALL if game.preset == SMALL else _BLUFF
-    if self_play:
+    settings = Settings(**agents_for(game).ppo_settings(game))
+    if self_play or game.is_solitaire:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
     return replace(settings, minutes=2.0, entropy=0.02, final_entropy=0.0, pool=())
@@ -190,6 +131,8 @@ def settings_for(
         )
     if algo == "value" and (not game.is_solitaire or against is not None):
         raise UserError("value learning is for a solitaire, with no opponents; use ppo")
+    if not agents_for(game).features:
+        raise UserError(f"{game} has no move features, which a network needs")
     if given is not None:
         check_settings(given, game, against)
         return given
@@ -200,7 +143,7 @@ def settings_for(
 
 def check_settings(settings: Settings | ValueSettings, game: Game, against: Any) -> None:
     """What the settings alone cannot know."""
-    newest = ENCODING_VERSIONS[game.family.name]
+    newest = len(agents_for(game).features)
     whole_number(f"encoding, in {game},", settings.encoding, 1, newest)
     suite_deals(game, "validation", settings.validation_deals)
     is_self_play = not game.is_solitaire and against is None

@@ -10,7 +10,8 @@ from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, KING, UNSEEN, card_name, rank_of
 from pyragym.envs.core.options import Options
 from pyragym.envs.games import Game
-from pyragym.envs.solitaire.rules import ALL_SLOTS, Layout
+from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.layout import ALL_SLOTS, Layout
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,6 @@ class SolitaireView(View, ABC):
     @abstractmethod
     def redeals_left(self) -> float: ...
 
-    @abstractmethod
-    def _removed_by(self, action: int) -> int: ...
-
     @cached_property
     def layout(self) -> dict[int, Card]:
         """The cards still laid out, by slot."""
@@ -117,6 +115,10 @@ class SolitaireView(View, ABC):
         return [self._move(action) for action in bit_indices(self._state["legal"])]
 
     @cached_property
+    def _family(self) -> Solitaire:
+        return self._game.solitaire
+
+    @cached_property
     def _codes(self) -> list[int]:
         codes: list[int] = self._state["cards"].tolist()
         return codes
@@ -136,11 +138,11 @@ class SolitaireView(View, ABC):
         return sum(1 << slot for slot in bit_indices(slots) if not covers[slot] & remaining)
 
     def _move(self, action: int) -> Move:
-        removed = int(self._removed_by(action))
+        removed = int(self._family.removed_by(self._state, action))
         beneath = 0
         for slot in bit_indices(removed & ALL_SLOTS):
             beneath |= self._layout.lies_on[slot]
         remaining = self._slots & ~removed
         freed = self._free_among(beneath & remaining, remaining)
-        name = self._game.family.action_name(self._state, action)
+        name = self._family.action_name(self._state, action)
         return Move(action, name, tuple(self._cards(removed)), tuple(self._cards(freed)))

@@ -67,7 +67,7 @@ class BatchPolicy(SamplingAgent):
 
     def _legal_probabilities(self, answer: Array, masks: Array) -> Array:
         if answer.shape != masks.shape:
-            fits = [name for name, f in FAMILIES.items() if answer.shape[1] == f.rules.ACTIONS]
+            fits = [name for name, f in FAMILIES.items() if answer.shape[1] == f.action_count]
             raise UserError(
                 f"{self.name} returned probabilities of shape {answer.shape}, and {self.game} "
                 f"needs {masks.shape}" + (f"; it would fit {fits[0]}" if fits else "")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.base import SamplingAgent, move_bits
-from pyragym.agents.families import family_module, tips_agent
+from pyragym.agents.families import agents_for, tips_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import AgentFailure, action_chances
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
@@ -29,7 +29,10 @@ class Heuristic(SamplingAgent):
         super().__init__(name or getattr(function, "__name__", type(function).__name__), game)
         self.function = function
         self.fallback = tips_agent(self.game)
-        self._readable = family_module(self.game.family, "readable").ReadableView
+        readable = agents_for(self.game).readable_view
+        if readable is None:
+            raise UserError(f"{self.game} has no readable view, which a heuristic needs")
+        self._readable = readable
 
     def probabilities(self, views: States, keys: Array) -> Array:
         probabilities = action_chances(self.fallback, views, keys, self.game)

@@ -120,10 +120,10 @@ def _saw_scaled_observations(model: Any) -> bool:
 def _encoding_name(name: str, shape: Any, action_space: Any, game: Game) -> str:
     for family in FAMILIES.values():
         for encoding in family.encodings:
-            if shape == (encoding.size,) and action_space == spaces.Discrete(family.rules.ACTIONS):
+            if shape == (encoding.size,) and action_space == spaces.Discrete(family.action_count):
                 if family is game.family:
                     return encoding.name
-                fitting = next(iter(family.presets))
+                fitting = family.usual_preset
                 raise UserError(f"{name} was made for {fitting}, not {game}; use {fitting}")
     if action_space == game.action_space():
         _refuse_stacked_frames(name, shape, game)

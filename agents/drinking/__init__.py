@@ -1,1 +1,65 @@
-"""What agents know about the drinking game."""
+"""What the agents know about the drinking game."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from pyragym.agents.base import Agent
+from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents
+from pyragym.agents.core.tip_selection import TipSelection
+from pyragym.agents.drinking import odds, scripted, training
+from pyragym.agents.drinking.features import VERSIONS
+from pyragym.agents.drinking.readable import ReadableView
+from pyragym.agents.drinking.tips import TIPS, WEIGHTS, play_by_tips, settings_of
+from pyragym.agents.drinking.tree import small_game_tree
+from pyragym.envs.drinking.options import SMALL
+from pyragym.envs.games import Game
+
+
+class DrinkingAgents(FamilyAgents):
+    tips = TIPS
+    yardstick = "odds"
+    features = VERSIONS
+    readable_view = ReadableView
+
+    report_deals = 2000
+    tip_study_deals = 10_000  # eight players play each from every seat, and effects are large
+    tip_study_opponent = "mixed"
+
+    def tip_weights(self, game: Game) -> Mapping[str, float]:
+        return WEIGHTS
+
+    def tips_agent(
+        self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
+    ) -> Agent:
+        return scripted.ScriptedAgent(name, game, play_by_tips, settings_of(tips, weights))
+
+    def why_tips_do_not_apply(self, game: Game) -> str | None:
+        if _is_quick(game):
+            return "the tips are about bluffing, which quick mode lacks; use drinking-bluff"
+        return None
+
+    def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
+        styles = scripted.BLUFF_STYLES + (scripted.QUICK_STYLES if _is_quick(game) else ())
+        makers = {style: functools.partial(scripted.styled_agent, style) for style in styles}
+        return {**makers, "mixed": scripted.MixedAgent}
+
+    def equilibrium(self, game: Game) -> Equilibrium | None:
+        from pyragym.agents.drinking.cfr import CfrAgent  # not before, as it is also run by -m
+
+        return Equilibrium(small_game_tree, "cfr", CfrAgent) if game.preset == SMALL else None
+
+    def yardstick_habits(self, game: Game) -> Mapping[str, list[float]]:
+        tables = game.blank_states(game.options["rows"])
+        tables["row"] = range(1, len(tables) + 1)
+        rates = {"bluff": odds.balanced_bluff_rate, "call": odds.balanced_call_rate}
+        return {habit: [min(rate(table), 1) for table in tables] for habit, rate in rates.items()}
+
+    def ppo_settings(self, game: Game) -> Mapping[str, Any]:
+        if game.preset == SMALL:
+            return training.SMALL
+        return training.QUICK if _is_quick(game) else training.BLUFF
+
+
+def _is_quick(game: Game) -> bool:
+    return bool(game.options["mode"] == "quick")

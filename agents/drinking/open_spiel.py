@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.drinking.tree import Tree
+from pyragym.agents.core.tree import Tree
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import import_extra
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.base import Agent, SamplingAgent, keep_best, sample_one
+from pyragym.agents.base import Agent, MixtureAgent, SamplingAgent, keep_best, sample_one
 from pyragym.agents.drinking import odds
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
@@ -65,7 +65,7 @@ class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
         return chances
 
 
-class MixedAgent(ScriptedAgent):
+class MixedAgent(ScriptedAgent, MixtureAgent):
     """One of the four bluff styles, drawn in secret for each seat and game."""
 
     def __init__(self, game: Game) -> None:

@@ -4,17 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.base import Agent, keep_best
+from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.drinking import odds, scripted
 from pyragym.envs.compiled.jit import Array, Key, State, inline, kernel
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING
-from pyragym.envs.games import Game
 
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
 TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}
-PLAIN = ()  # a tip is measured alone on top of these
 
 # Tuned on validation deals by benchmarks/tune_tips.py.
 WEIGHTS = {
@@ -26,15 +24,11 @@ WEIGHTS = {
 _RATE, _ENOUGH, _PRIOR, _MARGIN, _PROBE, _SLOTS, _TRUST, _SUSPECT = range(len(WEIGHTS) + 4)
 
 
-def weights_for(_game: Game) -> Mapping[str, float]:
-    return WEIGHTS
-
-
-def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
+    """For `play_by_tips`: the weights, and then the switches."""
     watch = tips.readings["watch"] if "watch" in tips.followed else None
     switches = ["probe" in tips.followed, "slots" in tips.followed]
-    settings = np.append(tips.switch(weights), [*switches, watch == "trust", watch == "suspect"])
-    return scripted.ScriptedAgent(name, game, play_by_tips, settings)
+    return np.append(tips.switch(weights), [*switches, watch == "trust", watch == "suspect"])
 
 
 @kernel

@@ -2,10 +2,10 @@
 
 import functools
 import itertools
-from dataclasses import dataclass
 
 import numpy as np
 
+from pyragym.agents.core.tree import Level, Tree
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import drivers
 from pyragym.envs.core.cards import rank_of
@@ -15,26 +15,6 @@ from pyragym.envs.drinking.state import OUTCOMES
 from pyragym.envs.games import Game, make_game
 
 _CARD_FIELDS = ("pyramid", "pictures", "last_shown", "shown")
-
-
-@dataclass(frozen=True)
-class Level:
-    """The nodes after one number of moves. Every move is public, so no situation spans levels."""
-
-    parents: Array  # into the level before
-    actions: Array  # that led here
-    situations: Array  # into `Tree.views`, or -1 where the game is over
-    seats: Array
-    payoffs: Array  # [node, seat], so far
-
-
-@dataclass(frozen=True)
-class Tree:
-    """A situation is what a seat knows when it acts: an information set."""
-
-    game: Game
-    levels: list[Level]  # the first has the deals, all equally likely
-    views: States  # one for each situation
 
 
 def situation_keys(views: States) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.families import ENCODING_VERSIONS, move_features
+from pyragym.agents.families import agents_for, move_features
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.envs.core.options import spell
@@ -40,7 +40,7 @@ def save_network(
         tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
     description = {
         "format_version": FORMAT_VERSION,
-        "rules_version": game.family.rules.RULES_VERSION,
+        "rules_version": game.family.rules_version,
         "encoding_version": network.features.version,
         "game": game.preset,
         "options": game.options,
@@ -65,9 +65,9 @@ def load_network(path: Path, game: Game, name: str | None = None) -> Network:
         description = json.loads(description_path.read_bytes())
         _check_version(description_path, "format", description["format_version"], FORMAT_VERSION)
         check_fit(name or str(path), description, game)
-        newest_rules = game.family.rules.RULES_VERSION
+        newest_rules = game.family.rules_version
         _check_version(description_path, "rules", description["rules_version"], newest_rules)
-        encoding, newest = description["encoding_version"], ENCODING_VERSIONS[game.family.name]
+        encoding, newest = description["encoding_version"], len(agents_for(game).features)
         _check_version(description_path, "encoding", encoding, newest)
         features = move_features(game, encoding)
     except UserError:
@@ -84,7 +84,9 @@ def check_fit(name: str, made_for: Mapping[str, Any], game: Game) -> None:
     original = make_game(made_for["game"])
     if original.family is not game.family:
         raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
-    harmless = {"unit", "players"} if made_for.get("all_table_sizes") else {"unit"}
+    harmless = {option.name for option in game.family.options if not option.affects_play}
+    if made_for.get("all_table_sizes"):
+        harmless.add("players")
     differences = [
         f"{option}={spell(value)}"
         for option, value in dict(made_for["options"]).items()

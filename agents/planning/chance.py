@@ -9,7 +9,7 @@ from pyragym.envs.compiled.intrinsics import copy_of, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Key, State, inline, kernel
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import KING, RANKS
-from pyragym.envs.core.family import Family
+from pyragym.envs.solitaire.family import Solitaire
 
 
 @inline
@@ -19,14 +19,14 @@ def standard_deviation(chance: float) -> float:
 
 
 @functools.cache
-def revealer(family: Family) -> Callable[[State, int], int]:
-    rules = family.rules
+def revealer(family: Solitaire) -> Callable[[State, int], int]:
+    step, seen_places = family.step, family.seen_places
 
     @kernel
     def revealed_by(view: State, action: int) -> int:
         after = copy_of(view)
-        rules.step(after, action)
-        return int(rules.seen_places(after) & ~rules.seen_places(view))
+        step(after, action)
+        return int(seen_places(after) & ~seen_places(view))
 
     return revealed_by
 

@@ -14,14 +14,14 @@ from collections.abc import Callable
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.families import family_module
+from pyragym.agents.families import planning_for
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import deal_ranks, revealer, standard_deviation
 from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.core.cards import RANKS
-from pyragym.envs.games import FAMILIES
+from pyragym.envs.solitaire.family import Solitaire
 
 NODE = np.dtype(
     [
@@ -37,9 +37,7 @@ NODE = np.dtype(
     align=True,
 )
 
-# The network's error in comparing two moves, as a share of a game's standard deviation.
-_DOUBTS = {"tripeaks": 0.04, "pyramid": 0.06}
-_CLEAR_LEAD = 2.5  # in doubts: a move this far ahead needs no more thought
+_CLEAR_LEAD = 2.5  # in the game's doubts: a move this far ahead needs no more thought
 _LEAST_STAKE = 2e-4  # nor does a choice that can change the chance of winning by less
 _MOST_MOVES = 32  # legal in one position
 
@@ -88,10 +86,9 @@ def _leader(tree: Array, share: float) -> tuple[int, bool]:
 
 
 @functools.cache
-def make_expectimax(features: MoveFeatures) -> Callable[..., None]:
-    family, judge = FAMILIES[features.family], judge_for(features)
-    rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
-    revealed_by, doubt = revealer(family), _DOUBTS[family.name]
+def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
+    step, revealed_by, judge = family.step, revealer(family), judge_for(features)
+    is_hopeless, doubt = planning_for(family).is_hopeless, planning_for(family).doubt
 
     @kernel
     def add_moves(
@@ -106,7 +103,7 @@ def make_expectimax(features: MoveFeatures) -> Callable[..., None]:
         """Give an outcome its moves, as leaves from `size` on. Returns how many."""
         node = tree[outcome]
         node.first_child, node.children = size, 0
-        node.value, node.urgency = 1.0 * (view.cards_left == 0), 0.0
+        node.value, node.urgency = 1.0 if view.cards_left == 0 else 0.0, 0.0
         legal = 0 if is_hopeless(view) else view.legal
         while legal:
             leaf, action = tree[size + node.children], lowest_bit(legal)
@@ -135,7 +132,7 @@ def make_expectimax(features: MoveFeatures) -> Callable[..., None]:
         while tree[move].children:
             outcome = tree[tree[move].next]
             deal_ranks(state, revealed_by(state, tree[move].label), outcome.label)
-            rules.step(state, tree[move].label)
+            step(state, tree[move].label)
             move = outcome.next
         leaf, judged = tree[move], 0
         places = revealed_by(state, leaf.label)
@@ -152,7 +149,7 @@ def make_expectimax(features: MoveFeatures) -> Callable[..., None]:
             for child in range(leaf.first_child, leaf.first_child + leaf.children):
                 after = copy_of(state)
                 deal_ranks(after, places, tree[child].label)
-                rules.step(after, leaf.label)
+                step(after, leaf.label)
                 judged += add_moves(tree, child, size + judged, after, parameters, widths, units)
             _settle_move(tree, move)
         while True:

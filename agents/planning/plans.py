@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyragym.agents.base import Agent
-from pyragym.agents.families import tips_agent
+from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.planning.solver import DEFAULT_LIMITS, Limits, solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
@@ -22,7 +22,7 @@ class Planner:
     def follow(self, states: States, keys: Array, fallback: Array) -> Array:
         """The next action of a solution, or the `fallback` action where there is none."""
         actions, plans = fallback.copy(), []
-        for row, label in enumerate(_labels(states, keys)):
+        for row, label in enumerate(self._labels(states, keys)):
             plan = self._plans.pop(label, None)
             if plan is None:
                 verdict = solve_state(self.game, states[row : row + 1], limits=self.limits)
@@ -34,19 +34,20 @@ class Planner:
             plans.append(plan)
         after, rows = copy_states(states), np.arange(len(states))
         drivers.stepper(self.game.family)(after, rows, actions, np.zeros((len(rows), 1)))
-        for label, plan, legal in zip(_labels(after, keys), plans, after["legal"], strict=True):
+        for label, plan, legal in zip(
+            self._labels(after, keys), plans, after["legal"], strict=True
+        ):
             if legal:
                 self._plans[label] = plan
         return actions
 
-
-def _labels(states: States, keys: Array) -> list[tuple[int, bytes]]:
-    """Suits are left out, since a view with one card unseen is filled in with any suit."""
-    plain = copy_states(states)
-    for field in {"cards", "waste"} & set(states.dtype.names or ()):
-        plain[field] >>= 2
-    as_bytes = plain.view(f"V{states.dtype.itemsize}").tolist()
-    return list(zip(keys.tolist(), as_bytes, strict=True))
+    def _labels(self, states: States, keys: Array) -> list[tuple[int, bytes]]:
+        """Suits are left out, since a view with one card unseen is filled in with any suit."""
+        plain = copy_states(states)
+        for field in planning_for(self.game.family).card_fields:
+            plain[field] >>= 2
+        as_bytes = plain.view(f"V{states.dtype.itemsize}").tolist()
+        return list(zip(keys.tolist(), as_bytes, strict=True))
 
 
 class SolvingAgent(Agent):

@@ -1,7 +1,7 @@
-"""An exact solver for both solitaires, with every card known.
+"""An exact solver for the solitaires, with every card known.
 
 It is a depth-first search over the product's own rules. A table holds the positions already
-tried. A game's `pruning` module says which moves can be skipped, when a position is lost,
+tried. A game's `Pruning` says which moves can be skipped, when a position is lost,
 and when one position is at least as good as another.
 """
 
@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.families import family_module
+from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.intrinsics import overwrite, scratch
 from pyragym.envs.compiled.jit import Array, States, entry, inline
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
-from pyragym.envs.core.family import Family
 from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game
+from pyragym.envs.solitaire.family import Solitaire
 
 DEFAULT_NODES = 2_000_000_000
 DEFAULT_MEMORY_MB = 700
@@ -54,7 +54,7 @@ def solve_state(
     game: Game, state: States, shortest: bool = False, limits: Limits = DEFAULT_LIMITS
 ) -> Verdict:
     """Solve the one state of an array."""
-    easier, spent = family_module(game.family, "pruning").loosened(state), 0
+    easier, spent = planning_for(game.family).pruning.loosened(state), 0
     if easier is not None:
         verdict = _search(game, easier, False, limits)
         if not verdict.solvable:
@@ -69,7 +69,7 @@ def _search(game: Game, state: States, shortest: bool, limits: Limits) -> Verdic
     stack[:1].view(np.uint8)[:] = state.view(np.uint8)
     frames, solution = np.empty((_DEEPEST, 3), np.int64), np.empty(_DEEPEST, np.int64)
     progress = np.array([0, 0, 0, _NO_SOLUTION])
-    table, search = np.zeros((_FIRST_TABLE, 2), np.int64), _searcher(game.family)
+    table, search = np.zeros((_FIRST_TABLE, 2), np.int64), _searcher(game.solitaire)
     while True:
         # Short stretches, so that Ctrl-C gets through.
         pause_at = min(progress.item(_NODES) + _STRETCH, limits.nodes)
@@ -113,8 +113,11 @@ def _find(table: Array, key: int) -> int:
 
 
 @functools.cache
-def _searcher(family: Family) -> Callable[..., bool]:
-    rules, pruning = family.rules, family_module(family, "pruning")
+def _searcher(family: Solitaire) -> Callable[..., bool]:
+    step, first_draw, pruning = family.step, family.first_draw, planning_for(family).pruning
+    begin, is_lost, signature = pruning.begin, pruning.is_lost, pruning.signature
+    worth_trying, first_of = pruning.worth_trying, pruning.first_of
+    moves_needed = pruning.moves_needed
 
     @entry
     def search(
@@ -133,8 +136,8 @@ def _searcher(family: Family) -> Callable[..., bool]:
         for place in range(DECK_SIZE):
             census[rank_of(root.cards[place])] |= 1 << place
         if nodes == 0:
-            is_lost = pruning.begin(root, census)
-            frames[0, _UNTRIED] = 0 if is_lost else pruning.worth_trying(root, root, shortest)
+            is_over = begin(root, census)
+            frames[0, _UNTRIED] = 0 if is_over else worth_trying(root, root, shortest)
             frames[0, _ANCHOR] = 0
             length = length if root.cards_left else 0
         while depth >= 0:
@@ -145,11 +148,11 @@ def _searcher(family: Family) -> Callable[..., bool]:
                 break
             nodes += 1
             state, child, anchor = stack[depth], stack[depth + 1], frames[depth, _ANCHOR]
-            action = frames[depth, _ACTION] = pruning.first_of(state, frames[depth, _UNTRIED])
+            action = frames[depth, _ACTION] = first_of(state, frames[depth, _UNTRIED])
             frames[depth, _UNTRIED] ^= 1 << action
             overwrite(child, state)
-            rules.step(child, action)
-            if shortest and depth + 1 + pruning.moves_needed(child, census) >= length:
+            step(child, action)
+            if shortest and depth + 1 + moves_needed(child, census) >= length:
                 continue
             if child.cards_left == 0:
                 length = depth + 1
@@ -157,9 +160,9 @@ def _searcher(family: Family) -> Callable[..., bool]:
                     solution[move] = frames[move, _ACTION]
                 depth = depth if shortest else -1
                 continue
-            if child.legal == 0 or pruning.is_lost(state, child, census):
+            if child.legal == 0 or is_lost(state, child, census):
                 continue
-            key, cost = pruning.signature(child, stack[anchor], census, shortest)
+            key, cost = signature(child, stack[anchor], census, shortest)
             if key:
                 index = _find(table, key)
                 if table[index, 0] == key and table[index, 1] <= cost:
@@ -167,8 +170,8 @@ def _searcher(family: Family) -> Callable[..., bool]:
                 stored += table[index, 0] == 0
                 table[index, 0], table[index, 1] = key, cost
             depth += 1
-            anchor = frames[depth, _ANCHOR] = depth if action < rules.DRAW else anchor
-            frames[depth, _UNTRIED] = pruning.worth_trying(child, stack[anchor], shortest)
+            anchor = frames[depth, _ANCHOR] = depth if action < first_draw else anchor
+            frames[depth, _UNTRIED] = worth_trying(child, stack[anchor], shortest)
         progress[_DEPTH], progress[_NODES] = depth, nodes
         progress[_STORED], progress[_LENGTH] = stored, length
         return bool(depth < 0)

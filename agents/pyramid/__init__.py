@@ -1,1 +1,49 @@
-"""What agents know about Pyramid."""
+"""What the agents know about Pyramid."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pyragym.agents.base import Agent, KernelAgent
+from pyragym.agents.core.family import FamilyAgents, Planning
+from pyragym.agents.core.tip_selection import TipSelection
+from pyragym.agents.pyramid.counting import is_hopeless
+from pyragym.agents.pyramid.features import VERSIONS
+from pyragym.agents.pyramid.pruning import PRUNING
+from pyragym.agents.pyramid.readable import ReadableView
+from pyragym.agents.pyramid.tips import TIPS, WEIGHT_TABLE, shortlist_by_tips
+from pyragym.envs.games import Game
+
+
+class PyramidAgents(FamilyAgents):
+    tips = TIPS
+    features = VERSIONS
+    readable_view = ReadableView
+    planning = Planning(pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=600, doubt=0.06)
+
+    wins_are_rare = True
+    evaluation_deals = 300_000  # at a win rate of 1%, an interval of 0.04 points either way
+    report_deals = 50_000
+
+    def tip_weights(self, game: Game) -> Mapping[str, float]:
+        column = game.options["relaxed"] + 2 * self.stock_comes_round(game)
+        return {name: row[column] for name, row in WEIGHT_TABLE.items()}
+
+    def tips_agent(
+        self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
+    ) -> Agent:
+        return KernelAgent(name, game, shortlist_by_tips, tips.switch(weights))
+
+    def stock_comes_round(self, game: Game) -> bool:
+        return bool(game.options["redeals"] != 0)
+
+    def first_pass_is_free(self, game: Game) -> bool:
+        return game.options["redeals"] == "unlimited" and not game.options["must_remove"]
+
+    def ppo_settings(self, game: Game) -> Mapping[str, Any]:
+        return {"minutes": 10.0, "consolation": 0.3, "validations": 4, "validation_deals": 100_000}
+
+    def value_settings(self, game: Game) -> Mapping[str, Any]:
+        shared = {"comparison_weight": 10.0, "comparing_batch_size": 1024, "closeness": 0.05}
+        if self.stock_comes_round(game):
+            return shared | {"validation_deals": 5000}
+        return shared | {"decided": 0.001, "validation_deals": 50_000}  # as wins are rare

@@ -14,7 +14,7 @@ from pyragym.envs.compiled.intrinsics import (
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire.rules import ALL_SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS
 
 # A census holds, for each rank, the places where its cards have been seen. Moves leave it true.
 CENSUS_SIZE = 14

@@ -1,12 +1,13 @@
 """What the Pyramid solver may skip."""
 
+from pyragym.agents.core.family import Pruning
 from pyragym.agents.pyramid import counting
 from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, copy_states, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import DRAW, FIRST_KING, FIRST_STACKED, REDEAL, STOCK, WASTE
-from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS
 
 _PYRAMID_KINGS = ((1 << STOCK) - 1) << FIRST_KING
 _PILE_KINGS = (1 << STOCK | 1 << WASTE) << FIRST_KING
@@ -16,7 +17,6 @@ _WITHIN_PYRAMID = (1 << rules.pair_action(0, STOCK)) - 1 | (1 << DRAW) - (1 << F
 
 @kernel
 def begin(state: State, census: Array) -> bool:
-    """Prepare the first position, and return whether it is lost already."""
     state.seen = DECK_SIZE
     for rank in range(KING + 1):
         state.unseen[rank] = 0
@@ -43,7 +43,6 @@ def is_lost(before: State, after: State, census: Array) -> bool:
 
 @inline
 def worth_trying(state: State, anchor: State, shortest: bool) -> int:
-    """`anchor` is the position after the last removal."""
     actions = int(state.legal)
     # A king takes nothing with it. In the piles, though, it sets where a draw of three falls, and
     # a shortest relaxed win may leave it there.
@@ -81,7 +80,6 @@ def moves_needed(state: State, census: Array) -> int:
 
 @inline
 def signature(state: State, anchor: State, census: Array, shortest: bool) -> tuple[int, int]:
-    """A key, or 0 to store nothing, and a cost. Of two with one key, the cheaper will do."""
     if state.remaining == anchor.remaining:  # a chain of draws would prune itself
         return 0, 0
     waste_size, redeals = count_bits(rules.waste_places(state)), int(state.redeals_left)
@@ -119,3 +117,14 @@ def loosened(state: States) -> States | None:
     easier["draw"], easier["must_remove"] = 1, False
     easier["cards_left"] = count_bits(state[0].remaining & ALL_SLOTS)
     return easier
+
+
+PRUNING = Pruning(
+    begin=begin,
+    is_lost=is_lost,
+    worth_trying=worth_trying,
+    first_of=first_of,
+    moves_needed=moves_needed,
+    signature=signature,
+    loosened=loosened,
+)

@@ -27,6 +27,3 @@ class ReadableView(SolitaireView):
     def idle_passes(self) -> int:
         """Passes in a row, this one included, that have removed nothing."""
         return int(self._state.idle_passes)
-
-    def _removed_by(self, action: int) -> int:
-        return rules.removed_by(self._state, action)

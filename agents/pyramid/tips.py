@@ -1,11 +1,9 @@
 """The four Pyramid tips. With none of them the agent is `greedy`."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
-from pyragym.agents.base import Agent, KernelAgent, keep_best
-from pyragym.agents.core.tip_selection import Tips, TipSelection
+from pyragym.agents.base import keep_best
+from pyragym.agents.core.tip_selection import Tips
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE
 from pyragym.envs.compiled.intrinsics import (
@@ -17,16 +15,14 @@ from pyragym.envs.compiled.intrinsics import (
 )
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.games import Game
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire.rules import ALL_SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS
 
 TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
-PLAIN = ()  # a tip is measured alone on top of these
 
 # A removal starts at 1 and a draw at 0. The columns are strict and relaxed rules without redeals,
 # then the same with them. Tuned on validation deals by benchmarks/tune_tips.py.
-_WEIGHT_TABLE = {
+WEIGHT_TABLE = {
     # Each card that the move frees.
     "uncover.freed": (0.1, 1.0, 0.01, 1.0),
     # A king, which spends no partner, so it goes before the choice of a pair.
@@ -57,21 +53,12 @@ _WEIGHT_TABLE = {
     _PAIRINGS,
     _WITHIN_PYRAMID,
     _WITHIN_PILES,
-) = range(len(_WEIGHT_TABLE))
+) = range(len(WEIGHT_TABLE))
 
 _ALMOST_EXPOSED = 2  # cards in the way
 _LOST = 1000.0
 _BLOCKS, _LIES_ON = rules.LAYOUT.blocks, rules.LAYOUT.lies_on
 _STOCK_WITH_WASTE = rules.pair_action(rules.STOCK, rules.WASTE)
-
-
-def weights_for(game: Game) -> Mapping[str, float]:
-    column = game.options["relaxed"] + 2 * (game.options["redeals"] != 0)
-    return {name: row[column] for name, row in _WEIGHT_TABLE.items()}
-
-
-def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
-    return KernelAgent(name, game, shortlist_by_tips, tips.switch(weights))
 
 
 @kernel

@@ -1,1 +1,40 @@
-"""What agents know about TriPeaks."""
+"""What the agents know about TriPeaks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pyragym.agents.base import Agent, KernelAgent
+from pyragym.agents.core.family import FamilyAgents, Planning
+from pyragym.agents.core.tip_selection import TipSelection
+from pyragym.agents.tripeaks.counting import is_hopeless
+from pyragym.agents.tripeaks.features import VERSIONS
+from pyragym.agents.tripeaks.pruning import PRUNING
+from pyragym.agents.tripeaks.readable import ReadableView
+from pyragym.agents.tripeaks.tips import TIPS, WEIGHTS, settings_of, shortlist_by_tips
+from pyragym.envs.games import Game
+
+
+class TriPeaksAgents(FamilyAgents):
+    tips = TIPS
+    plain_tips = ("no-rush",)  # which is `greedy`
+    features = VERSIONS
+    readable_view = ReadableView
+    planning = Planning(
+        pruning=PRUNING,
+        is_hopeless=is_hopeless,
+        search_nodes=1000,
+        doubt=0.04,
+        card_fields=("cards", "waste"),
+    )
+
+    def tip_weights(self, game: Game) -> Mapping[str, float]:
+        return WEIGHTS
+
+    def tips_agent(
+        self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
+    ) -> Agent:
+        return KernelAgent(name, game, shortlist_by_tips, settings_of(tips, weights))
+
+    def value_settings(self, game: Game) -> Mapping[str, Any]:
+        rates = {"learning_rate": 1e-3, "comparing_rate": 3e-4}
+        return {"hidden": (128, 32), "validation_deals": 10_000, **rates}

@@ -1,15 +1,15 @@
-"""What the TriPeaks solver may skip. A census holds the places in the deck of each rank."""
+"""What the TriPeaks solver may skip."""
 
+from pyragym.agents.core.family import Pruning
 from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit
-from pyragym.envs.compiled.jit import Array, State, States, inline, kernel
+from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING
-from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER, top_rank
 
 
 @kernel
 def begin(state: State, census: Array) -> bool:
-    """Prepare the first position, and return whether it is lost already."""
     for rank in range(1, KING + 1):  # noqa: SIM110 (Numba has no any() over a generator)
         if _is_crowded(state, census, rank):
             return True
@@ -55,10 +55,9 @@ def moves_needed(state: State, _census: Array) -> int:
 
 @inline
 def signature(state: State, anchor: State, _census: Array, _shortest: bool) -> tuple[int, int]:
-    """A key, or 0 to store nothing, and a cost. Of two positions with one key, the cheaper will do.
+    """With more stock left, one position can draw down to another, unless a play is forced.
 
-    With more stock left one can draw down to the other, unless a forced play gets in the way. Of a
-    chain of draws only the first is stored, or the chain would prune itself.
+    Of a chain of draws only the first is stored, or the chain would prune itself.
     """
     key, cost = int(state.remaining), int(state.cursor)
     if state.remaining != anchor.remaining:
@@ -70,5 +69,11 @@ def signature(state: State, anchor: State, _census: Array, _shortest: bool) -> t
     return key, cost
 
 
-def loosened(_state: States) -> None:
-    """TriPeaks has no easier game that is worth solving first."""
+PRUNING = Pruning(
+    begin=begin,
+    is_lost=is_lost,
+    worth_trying=worth_trying,
+    first_of=first_of,
+    moves_needed=moves_needed,
+    signature=signature,
+)

@@ -21,6 +21,3 @@ class ReadableView(SolitaireView):
     @property
     def redeals_left(self) -> float:
         return 0
-
-    def _removed_by(self, action: int) -> int:
-        return 0 if action == rules.DRAW else 1 << action

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.base import Agent, KernelAgent, keep_best
+from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
@@ -16,12 +16,10 @@ from pyragym.envs.compiled.intrinsics import (
     without_lowest,
 )
 from pyragym.envs.compiled.jit import Array, State, kernel
-from pyragym.envs.games import Game
 from pyragym.envs.tripeaks.rules import DRAW, LAYOUT
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
-PLAIN = ("no-rush",)  # a tip is measured alone on top of these, that is, on `greedy`
 
 # Each card played counts 1, whichever tips are on.
 # Tuned on validation deals by benchmarks/tune_tips.py.
@@ -36,16 +34,12 @@ _LONG_RUN, _NO_RUSH, _SPARE_MAY_DRAW = range(len(WEIGHTS), len(WEIGHTS) + 3)
 _BLOCKS = LAYOUT.blocks
 
 
-def weights_for(_game: Game) -> Mapping[str, float]:
-    return WEIGHTS
-
-
-def tips_agent(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
+    """For `shortlist_by_tips`: the weights, and then the switches."""
     no_rush = "no-rush" in tips.followed
     spare_may_draw = "spare" in tips.followed and (tips.readings["spare"] == "first" or not no_rush)
     switches = ["long-run" in tips.followed, no_rush, spare_may_draw]
-    settings = np.append(tips.switch(weights), switches)
-    return KernelAgent(name, game, shortlist_by_tips, settings)
+    return np.append(tips.switch(weights), switches)
 
 
 @kernel

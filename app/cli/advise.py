@@ -30,8 +30,7 @@ def command(
     from pyragym.terminal.follow import follow as follow_game
 
     chosen = parse_game(game, rule or [])
-    if not chosen.is_solitaire:
-        raise UserError(f"advice is for a solitaire, not {chosen}; use pyramid or tripeaks")
+    chosen.require_solitaire("advice is for a solitaire")
     if follow and as_json:
         raise UserError("--follow is a conversation, so it has no --json; drop one of them")
     text = read_text(file, MOST_BYTES)

@@ -5,7 +5,7 @@ from pyragym.cli.output import print_result
 def command(as_json: AsJson = False) -> None:
     """List the presets, with each game's options, agents and tips."""
     from pyragym import ENV_IDS, make_game
-    from pyragym.agents.families import family_module
+    from pyragym.agents.families import agents_for
     from pyragym.agents.registry import named_agents
     from pyragym.envs.core.options import spell
     from pyragym.envs.games import FAMILIES, PRESETS
@@ -18,7 +18,7 @@ def command(as_json: AsJson = False) -> None:
             "env_id": ENV_IDS[game.family.name],
             "options": game.options,
             "agents": list(named_agents(game)),
-            "tips": list(family_module(game.family, "tips").TIPS),
+            "tips": list(agents_for(game).tips),
         }
         for preset, game in games.items()
     }

@@ -21,7 +21,7 @@ def command(
         str, Option(metavar="MOVES", help="Play these first, such as 'draw, pair 6d 7s'.")
     ] = "",
     shortest: Annotated[bool, Option("--shortest", help="Find a shortest win.")] = False,
-    nodes: Annotated[int | None, Option(help="TypedMoves to try. Default: 2 billion.")] = None,
+    nodes: Annotated[int | None, Option(help="Moves to try. Default: 2 billion.")] = None,
     memory: Annotated[int | None, Option(metavar="MB", help="For the table. Default: 700.")] = None,
     rule: Rules = None,
     workers: Annotated[int, Option(help="Threads, each with its own memory limit.")] = 1,

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from pyragym.envs.core.card_words import require_card, split_words
 from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.position import Position
-from pyragym.envs.solitaire.typed_moves import where_is
-from pyragym.envs.solitaire.worlds import ways_to_have_gone
 from pyragym.eval.analysis.advice import Advice
 from pyragym.terminal import console
 
@@ -51,7 +49,7 @@ def _name_new_cards(before: Position, after: Position) -> Position | None:
     for place in dict.fromkeys([*drawn, *after.in_sight]):
         if after.cards[place] is None:
             if place in after.in_sight:
-                where = where_is(after.game, after.view()[0], place)
+                where = after.moves().where_is(place)
                 prompt = f"Which card is now showing ({where})?"
             else:
                 prompt = f"Which was card {drawn.index(place) + 1} of that draw (? if not seen)?"
@@ -70,7 +68,4 @@ def _read_card(position: Position, place: int, answer: str) -> Position | None:
         return position
     if len(words) != 1:
         raise UserError("name one card, such as 7 or 7h; or type undo")
-    position = position.with_card(place, require_card(words[0]))
-    if position.is_pyramid:
-        ways_to_have_gone(position)  # refuses a card that must have gone already
-    return position
+    return position.with_card(place, require_card(words[0]))

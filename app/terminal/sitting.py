@@ -21,8 +21,8 @@ class Sitting:
     """`replay` is the game in play. It is always whole, so it can be saved at any moment."""
 
     def __init__(self, table: Replay, save: str | None, seed: int | None, winnable: bool) -> None:
-        if winnable and not table.game.is_solitaire:
-            raise UserError(f"only a solitaire has winnable deals, not {table.game}")
+        if winnable:
+            table.game.require_solitaire("only a solitaire has winnable deals")
         self.replay, self.game, self.winnable = table, table.game, winnable
         self.rng = np.random.default_rng(seed)
         self._file = None if save is None else check_replay_file(save)

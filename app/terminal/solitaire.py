@@ -4,18 +4,16 @@ import bisect
 
 import numpy as np
 
+from pyragym.agents.families import agents_for
 from pyragym.agents.planning.solver import Limits, solve_state
 from pyragym.agents.registry import make_agent
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
-from pyragym.envs.solitaire.position import Position
-from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.eval.analysis.advice import SAMPLES_WITH_REDEALS, advise
 from pyragym.terminal import console
 from pyragym.terminal.sitting import Sitting
 
-_EXAMPLES = {"pyramid": "'6 7', 'K' or 'draw'", "tripeaks": "'7', '7h' or 'draw'"}
 _HINT_SAMPLES = 2000
 _LIMITS = Limits(nodes=200_000_000)
 
@@ -23,7 +21,7 @@ _LIMITS = Limits(nodes=200_000_000)
 def play_solitaire(sitting: Sitting) -> None:
     """One deal, until the player asks for another."""
     game = sitting.game
-    help_text = f"Type a move, such as {_EXAMPLES[game.family.name]}; or hint, undo, new or quit."
+    help_text = f"Type a move, such as {game.notation.moves.examples}; or hint, undo, new or quit."
     console.say(f"{sitting.title()}\n{help_text}")
     while True:
         state = sitting.state
@@ -42,7 +40,7 @@ def play_solitaire(sitting: Sitting) -> None:
 
 
 def _take_turn(sitting: Sitting, help_text: str) -> str:
-    moves = TypedMoves(sitting.game, sitting.game.views(sitting.state)[0])
+    moves = sitting.game.notation.moves(sitting.game, sitting.game.views(sitting.state)[0])
     while True:
         answer = console.ask(f"move {len(sitting.replay.moves) + 1}>")
         word = {"u": "undo", "h": "hint", "n": "new"}.get(answer.lower(), answer.lower())
@@ -66,8 +64,9 @@ def _hint(sitting: Sitting) -> str:
     game = sitting.game
     views = game.views(sitting.state)
     action = make_agent("search", game).act(views, np.zeros(1, np.uint64))[0]
-    samples = SAMPLES_WITH_REDEALS // 2 if game.options.get("redeals") else _HINT_SAMPLES
-    advice = advise(game, Position.of_view(game, views[0]), samples=samples)
+    is_slow = agents_for(game).stock_comes_round(game)
+    samples = SAMPLES_WITH_REDEALS // 2 if is_slow else _HINT_SAMPLES
+    advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples)
     move = next(move for move in advice["moves"] if move["action"] == action)
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
     return f"hint: {move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
@@ -86,7 +85,7 @@ def explain_loss(replay: Replay) -> str:
         return "You lost. The solver gave up on finding where."
     if first_lost == 0:
         return "You lost, but this deal could not be won, even with every card known."
-    names = TypedMoves(game, game.views(states[first_lost - 1])[0]).names
+    names = game.notation.moves(game, game.views(states[first_lost - 1])[0]).names
     played, better = replay.moves[first_lost - 1], verdicts[first_lost - 1].actions[0]
     return (
         f"You lost. With every card known, the deal stopped being winnable at move {first_lost}: "

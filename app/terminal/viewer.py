@@ -6,7 +6,6 @@ from pyragym.envs.compiled.intrinsics import has_bit
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.drawing import scene_of
-from pyragym.envs.drinking.text import describe_action
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.notation.replays import Replay
@@ -46,13 +45,7 @@ def _name_move(replay: Replay, state: States, action: int) -> str:
     view = replay.game.views(state)[0]
     if not has_bit(view.legal, action):
         return f"the illegal action {action}"
-    if replay.game.is_solitaire:
-        return replay.game.family.action_name(view, action)
-    kind, target, slot = describe_action(view, action)
-    whom = "" if target is None else f" {replay.players[target]}"
-    return printable(
-        f"{replay.players[view.seat]}, {kind}{whom}{'' if slot is None else f' {slot + 1}'}"
-    )
+    return replay.game.family.tell_move(view, action, replay.players)
 
 
 def step_through(scenes: list[Scene]) -> None:

@@ -20,6 +20,7 @@ _SUITS = {sign: index % 4 for index, sign in enumerate(SUIT_NAMES + _SUIT_SIGNS)
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\x1a]")
 _LONE_SUIT = re.compile(rf"(?<![^\s,;])(1?\w) ([{_SUIT_SIGNS}])(?![^\s,;])")
 _WORD = re.compile(r"""[^\s,;|"'“”‘’\[\]]+""")  # noqa: RUF001
+_GONE, _UNKNOWN = re.compile("[-\u2010-\u2015\u2212]{1,3}"), re.compile(r"\?{1,3}")
 _MOST_FAULTS = 6
 
 
@@ -67,6 +68,34 @@ def require_card(word: str) -> TypedCard:
             f"(a rank from {RANK_NAMES[1:]}, then perhaps a suit from {SUIT_NAMES})"
         )
     return card
+
+
+class Word(NamedTuple):
+    """A word of a typed position, which can name its line in an error."""
+
+    text: str
+    line: int
+
+    @property
+    def is_gap(self) -> bool:
+        return bool(_GONE.fullmatch(self.text))
+
+    def refusal(self, reason: str) -> UserError:
+        return UserError(f"line {self.line}: {reason}")
+
+    def card(self) -> TypedCard | None:
+        if _UNKNOWN.fullmatch(self.text):
+            return None
+        try:
+            return require_card(self.text)
+        except UserError as error:
+            raise self.refusal(str(error)) from None
+
+    def number(self, what: str, most: int) -> int:
+        digits = self.text.strip("()")
+        if not (re.fullmatch("[0-9]{1,4}", digits) and int(digits) <= most):
+            raise self.refusal(f"{what} must be from 0 to {most}, not {self.text[:20]!r}")
+        return int(digits)
 
 
 def surplus(cards: Sequence[TypedCard]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import has_bit, overwrite, prefetch
-from pyragym.envs.compiled.jit import Array, Direct, State, States, entry, inline, kernel
+from pyragym.envs.compiled.jit import Array, Direct, Key, State, States, entry, inline, kernel
 from pyragym.envs.compiled.simd import write_bits
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.deals import TYPED_DECK, shuffle, training_deal
@@ -37,22 +37,22 @@ def deal_next(dealers: Array, suite: Array, rows: Array) -> None:
 
 @functools.cache
 def starter(family: Family) -> Callable[[States, Array, Array, Array], None]:
-    rules = family.rules
+    start = family.start
 
     @entry
-    def start(states: States, rows: Array, deals: Array, typed_keys: Array) -> None:
+    def start_games(states: States, rows: Array, deals: Array, typed_keys: Array) -> None:
         """A typed deck is already in its state, and takes its chance events from `typed_keys`."""
         for index in range(len(rows)):
             state, deal = states[rows[index]], deals[index]
             key = typed_keys[index] if deal == TYPED_DECK else shuffle(state.cards, deal)
-            rules.start(state, key)
+            start(state, key)
 
-    return start
+    return start_games
 
 
 @functools.cache
 def _shower(family: Family, encoding: Encoding) -> Callable[[State, int, Array, Array], None]:
-    write, size, action_count = encoding.write, encoding.size, family.rules.ACTIONS
+    write, size, action_count = encoding.write, encoding.size, family.action_count
 
     @kernel
     def show(state: State, seat: int, out: Array, mask: Array) -> None:
@@ -97,7 +97,7 @@ def _is_refused(state: State, action: int, action_count: int, refuse_illegal: bo
 
 @functools.cache
 def single_stepper(family: Family) -> Direct:
-    rules, action_count = family.rules, family.rules.ACTIONS
+    step, forfeit, action_count = family.step, family.forfeit, family.action_count
 
     @entry
     def step_one(states: States, action: int, refuse_illegal: bool) -> tuple[int, int, float]:
@@ -106,9 +106,9 @@ def single_stepper(family: Family) -> Direct:
         if _is_refused(state, action, action_count, refuse_illegal):
             return REFUSED, 0, 0.0
         if has_bit(state.legal, action):
-            rules.step(state, action)
+            step(state, action)
         else:
-            rules.forfeit(state)
+            forfeit(state)
         largest = 0.0
         for reward in state.rewards:
             largest = max(largest, abs(reward))
@@ -119,8 +119,9 @@ def single_stepper(family: Family) -> Direct:
 
 @functools.cache
 def advancer(family: Family, encoding: Encoding) -> Direct:
-    rules, show, action_count = family.rules, _shower(family, encoding), family.rules.ACTIONS
-    is_solitaire = rules.STATE["rewards"].shape == (1,)
+    start, step, forfeit = family.start, family.step, family.forfeit
+    show, action_count = _shower(family, encoding), family.action_count
+    has_one_seat = family.state_dtype["rewards"].shape == (1,)  # a constant, so its loop goes
 
     @entry
     def advance(
@@ -149,10 +150,10 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
             prefetch(states[min(row + 2, len(states) - 1)])  # a batch of tables outgrows the cache
             was_over = state.legal == 0
             if has_bit(state.legal, action & 63):
-                rules.step(state, action)
+                step(state, action)
             elif not was_over:
-                rules.forfeit(state)
-            for seat in range(1 if is_solitaire else rewards.shape[1]):
+                forfeit(state)
+            for seat in range(1 if has_one_seat else rewards.shape[1]):
                 rewards[row, seat] = 0.0 if was_over else state.rewards[seat]
             ended[row] = False
             if state.legal == 0:
@@ -162,7 +163,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
                         overwrite(finished[count], state)
                     count += 1
                 if was_over or len(finished):
-                    rules.start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
+                    start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
             show(state, 1 * state.seat, out[row], masks[row])
         return count
 
@@ -171,57 +172,53 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
 
 @functools.cache
 def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
-    rules = family.rules
+    step, forfeit = family.step, family.forfeit
 
     @entry
-    def step(states: States, rows: Array, actions: Array, payoffs: Array) -> None:
+    def step_games(states: States, rows: Array, actions: Array, payoffs: Array) -> None:
         """Play actions that are in range, and add each seat's reward to `payoffs`."""
         for index in range(len(rows)):
             row, action = rows[index], actions[index]
             state = states[row]
             if has_bit(state.legal, action):
-                rules.step(state, action)
+                step(state, action)
             else:
-                rules.forfeit(state)
+                forfeit(state)
             for seat in range(payoffs.shape[1]):
                 payoffs[row, seat] += state.rewards[seat]
 
-    return step
+    return step_games
 
 
 @functools.cache
-def legality_finder(family: Family) -> Callable[[States], None]:
-    rules = family.rules
-
+def legality_finder(legal_actions: Callable[[State], int]) -> Callable[[States], None]:
     @entry
     def find_legal(states: States) -> None:
         """For solitaire states that were built by hand."""
         for row in range(len(states)):
-            states[row].legal = rules.legal_actions(states[row])
+            states[row].legal = legal_actions(states[row])
 
     return find_legal
 
 
 @functools.cache
 def viewer(family: Family) -> Callable[[States, Array, Array, States], None]:
-    rules = family.rules
+    hide = family.hide
 
     @entry
     def view(states: States, rows: Array, seats: Array, views: States) -> None:
         for index in range(len(rows)):
             overwrite(views[index], states[rows[index]])
-            rules.hide(views[index], seats[index])
+            hide(views[index], seats[index])
 
     return view
 
 
 @functools.cache
-def resampler(family: Family) -> Callable[[States, Array], None]:
-    rules = family.rules
-
+def resampler(resample: Callable[[State, Key], None]) -> Callable[[States, Array], None]:
     @entry
-    def resample(views: States, keys: Array) -> None:
+    def resample_views(views: States, keys: Array) -> None:
         for row in range(len(views)):
-            rules.resample(views[row], keys[row])
+            resample(views[row], keys[row])
 
-    return resample
+    return resample_views

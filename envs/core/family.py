@@ -1,17 +1,19 @@
-"""What a game must supply for the shared drivers, adapters and evaluation to run it."""
+"""The contract that a game fulfils. Shared code asks this object, and names no game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import State
+from pyragym.envs.compiled.jit import Key, State, States
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.endings import Endings
-from pyragym.envs.core.options import Option, Options
+from pyragym.envs.core.options import Option, Options, with_defaults
+from pyragym.envs.core.scene import Scene
+
+Counts = dict[str, Any]  # totals over some games, which add up key by key
 
 
 def state_dtype(seats: int, fields: list[Any]) -> np.dtype[Any]:
@@ -27,28 +29,58 @@ def state_dtype(seats: int, fields: list[Any]) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(common + fields, align=True)), align=True)
 
 
-@dataclass(frozen=True, eq=False)
+class Scorecard(NamedTuple):
+    """What an evaluation reports about an agent, beside its payoff."""
+
+    tally: Callable[["Family", States, int], Counts]  # over finished games, for one seat
+    summarise: Callable[["Family", Options, Counts], dict[str, Any]]  # `Counts` has "games" too
+
+
+def _configure_by_name(state: State, options: Options) -> None:
+    for name, value in options.items():
+        state[name] = value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Family:
     """One game, under any options.
 
-    `rules` is a module with `STATE`, `ACTIONS`, `RULES_VERSION` and these kernels:
-
-    - `start(state, key)` begins a game from `state.cards`;
-    - `step(state, action)` plays a legal action;
-    - `forfeit(state)` ends the game after an illegal one;
-    - `hide(state, seat)` blanks what a seat cannot know, which makes the state a view;
-    - in a solitaire, `resample(view, key)` deals the blanked cards afresh,
-      `seen_places(state)` has a bit for each card of the deck that has been seen, and
-      `legal_actions(state)` works out `state.legal`.
+    A *state* is one record of `state_dtype`. A *view* is a state with all blanked that one seat
+    cannot know. A *kernel* is a function that compiled code can call.
     """
 
     name: str
-    rules: ModuleType
-    options: tuple[Option, ...]
-    presets: Mapping[str, Options]
-    encodings: tuple[Encoding, ...]
-    resolve: Callable[[str, Mapping[str, Any]], Options]  # (preset, changes) -> every option
-    configure: Callable[[State, Options], None]  # write options into a blank state
-    endings: Endings
+    rules_version: int  # stored with weights and replays
+    state_dtype: np.dtype[Any]
+    action_count: int  # at most 63, as `state.legal` has a bit for each
+
+    # The rules, as kernels.
+    start: Callable[[State, Key], None]  # begin a game from `state.cards`, with a key for chance
+    step: Callable[[State, int], None]  # play a legal action
+    forfeit: Callable[[State], None]  # end the game after an illegal one
+    hide: Callable[[State, int], None]  # make the state into this seat's view
+
+    options: tuple[Option, ...] = ()
+    presets: Mapping[str, Options]  # each one's changes to the defaults; the first is the usual one
+    configure: Callable[[State, Options], None] = _configure_by_name  # into a blank state
+
+    encodings: tuple[Encoding, ...]  # the observations on offer
+    endings: Endings  # the info of a finished game
+    scorecard: Scorecard
+
     describe: Callable[[State], str]  # a view as text
-    action_name: Callable[[State, int], str]
+    action_name: Callable[[State, int], str]  # of a legal action in a view
+    # For `render`: (view, the whole state for a spectator, seat, the players' names).
+    lay_out: Callable[[State, State | None, int, Sequence[str]], Scene] | None = None
+
+    @property
+    def usual_preset(self) -> str:
+        return next(iter(self.presets))
+
+    def resolve(self, preset: str, changes: Mapping[str, Any]) -> Options:
+        """Every option, checked. A game whose options depend on each other overrides this."""
+        return with_defaults(self.options, {**self.presets[preset], **changes})
+
+    def tell_move(self, view: State, action: int, names: Sequence[str]) -> str:
+        """A legal action, for the caption of a replay."""
+        return self.action_name(view, action)

@@ -27,6 +27,7 @@ class Option:
     name: str
     default: Any
     values: tuple[Any, ...] = (False, True)
+    affects_play: bool = True  # and not only the wording
 
     @property
     def allowed(self) -> str:

@@ -1,10 +1,12 @@
 """Games as text with boxed cards, or as pictures. Each game lays out one scene for both."""
 
-import importlib
 from collections.abc import Sequence
+
+import numpy as np
 
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.scene import Scene
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 NOBODY = -1  # as a seat: show no hand at all
@@ -14,7 +16,7 @@ def scene_of(
     game: Game, state: States, seat: int, spectator: bool = False, names: Sequence[str] = ()
 ) -> Scene:
     """One state as a seat sees it. Only for a spectator does a hidden card get any further."""
-    module = importlib.import_module(f"pyragym.envs.{game.family.name}.scene")
-    view = game.views(state, seats=state["seat"] * 0 + max(seat, 0))[0]
-    scene: Scene = module.lay_out(view, state[0] if spectator else None, seat, names)
-    return scene
+    if game.family.lay_out is None:
+        raise UserError(f"{game} cannot be drawn; describe() gives it as text")
+    view = game.views(state, seats=np.array([max(seat, 0)]))[0]
+    return game.family.lay_out(view, state[0] if spectator else None, seat, names)

@@ -1,17 +1,47 @@
 """The Pyramid drinking game."""
 
-from pyragym.envs.core.family import Family
-from pyragym.envs.drinking import history, observation, options, rules, text
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-FAMILY = Family(
+from pyragym.envs.compiled.jit import State
+from pyragym.envs.core.family import Family
+from pyragym.envs.core.options import Options
+from pyragym.envs.drinking import (
+    history,
+    observation,
+    options,
+    rules,
+    scene,
+    scorecard,
+    state,
+    text,
+)
+
+
+class _Drinking(Family):
+    def resolve(self, preset: str, changes: Mapping[str, Any]) -> Options:
+        return options.resolve(preset, changes)
+
+    def tell_move(self, view: State, action: int, names: Sequence[str]) -> str:
+        return text.Narrator(view, names).move(action)
+
+
+FAMILY = _Drinking(
     name="drinking",
-    rules=rules,
+    rules_version=rules.RULES_VERSION,
+    state_dtype=state.STATE,
+    action_count=state.ACTIONS,
+    start=rules.start,
+    step=rules.step,
+    forfeit=rules.forfeit,
+    hide=rules.hide,
     options=options.OPTIONS,
     presets=options.PRESETS,
-    encodings=observation.ENCODINGS,
-    resolve=options.resolve,
     configure=options.configure,
+    encodings=observation.ENCODINGS,
     endings=history.endings,
+    scorecard=scorecard.SCORECARD,
     describe=text.describe,
     action_name=text.action_name,
+    lay_out=scene.lay_out,
 )

@@ -16,6 +16,7 @@ TITLE_NAMES = {
     "best_liar": "Best Liar",
     "eagle_eye": "Eagle Eye",
 }
+QUICK_TITLES = ("pyramid_king", "heavy_hitter")  # the other two need bluffing
 
 
 class Turn(NamedTuple):

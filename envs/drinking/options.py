@@ -45,7 +45,7 @@ OPTIONS = (
     Option("rows", 5, (3, 4, 5)),
     Option("cap", 6, (4, 6, 10)),
     Option("give_take", False),
-    Option("unit", "sips", ("sips", "points")),
+    Option("unit", "sips", ("sips", "points"), affects_play=False),
     Option("objective", "net", OBJECTIVES),
     _Recall("recall", 1.0),
     Option("claims_per_card", 1, (1, 2)),

@@ -4,7 +4,6 @@ from pyragym.envs.compiled.intrinsics import clear_from, lowest_bit
 from pyragym.envs.compiled.jit import Array, Key, State, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
 from pyragym.envs.drinking import memory, payoffs
-from pyragym.envs.drinking.state import ACTIONS as ACTIONS
 from pyragym.envs.drinking.state import (
     CALL,
     CALLED,
@@ -31,7 +30,6 @@ from pyragym.envs.drinking.state import (
     SHOWING,
     SLOTS,
 )
-from pyragym.envs.drinking.state import STATE as STATE
 
 RULES_VERSION = 1
 

@@ -89,6 +89,13 @@ class Narrator:
         ]
         return [*events, "", *(self._ending() if view.phase == OVER else [self._prompt()])]
 
+    def move(self, action: int) -> str:
+        """Such as "Ann, claim Bob"."""
+        kind, target, slot = describe_action(self.view, action)
+        whom = "" if target is None else f" {self.names[target]}"
+        which = "" if slot is None else f" {slot + self.first_slot}"
+        return f"{self.names[self.view.seat]}, {kind}{whom}{which}"
+
     def tally(self, seat: int) -> str:
         drunk = self.view.drunk[seat]
         return f"gave {self.view.given[seat]}, " + (

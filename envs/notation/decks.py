@@ -20,14 +20,12 @@ from pyragym.envs.core.card_words import (
 from pyragym.envs.core.cards import DECK_SIZE, format_deck
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text
-from pyragym.envs.pyramid import rules as pyramid
-from pyragym.envs.solitaire.rules import SLOTS
-from pyragym.envs.tripeaks import rules as tripeaks
+from pyragym.envs.games import layouts
+from pyragym.envs.solitaire.layout import SLOTS
 
 MOST_BYTES = 64 * 2**20  # about 400,000 decks
 LONGEST_LINE = 10_000
 
-SHAPES = {"pyramid": pyramid.ROW_SIZES, "tripeaks": tripeaks.ROW_SIZES}
 _PILE_PLACES = {"stock": (SLOTS, SLOTS + 1), "waste": (SLOTS,)}
 _LONGEST_HEADING = 12  # words; a longer line between two decks is a deck gone wrong
 _NUMBERING = re.compile(r"^\s*[0-9]+[.):](?=\s|$)")
@@ -162,26 +160,23 @@ def _check_counts(lines: list[_Line]) -> None:
             )
 
 
-def is_bottom_up(row_sizes: list[int]) -> bool:
-    """Rows of 10, 9, 6 and 3 can be nothing else. Those of 7 to 1 could also be diagonals."""
-    return tuple(reversed(row_sizes)) == tripeaks.ROW_SIZES
-
-
 def _top_row_first(lines: list[_Line]) -> list[_Line]:
-    rows = len(tripeaks.ROW_SIZES)
-    if is_bottom_up([len(line.cards) for line in lines[:rows]]):
-        return [*reversed(lines[:rows]), *lines[rows:]]
+    for layout in layouts().values():
+        rows = len(layout.row_sizes)
+        if layout.is_bottom_up([len(line.cards) for line in lines[:rows]]):
+            return [*reversed(lines[:rows]), *lines[rows:]]
     return lines
 
 
 def _check_order(lines: list[_Line], where: str, family: str | None) -> None:
     """A drawing that does not start at the top would make a whole deck, but the wrong one."""
     sizes, place = tuple(len(line.cards) for line in lines), 0
-    for name, shape in SHAPES.items():
+    shapes = {name: layout.row_sizes for name, layout in layouts().items()}
+    for name, shape in shapes.items():
         runs = [sizes[at : at + len(shape)] for at in range(len(sizes))]
         if shape in runs[1:] or shape[::-1] in runs:
             raise UserError(f"{where}: draw the layout first, from its top row, and then the stock")
-        if runs[0] == shape and family in SHAPES and family != name:
+        if runs[0] == shape and family in shapes and family != name:
             raise UserError(f"{where}: this is drawn as a {name} layout, but the game is {family}")
     for line in lines:
         if place not in _PILE_PLACES.get(line.label, (place,)):

@@ -3,13 +3,13 @@
 import itertools
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pyragym.envs.core.card_words import TypedCard, require_card, split_words
+from pyragym.envs.core.card_words import Word, split_words
 from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.errors import UserError, did_you_mean
-from pyragym.envs.notation.decks import is_bottom_up, is_prose
-from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.notation.decks import is_prose
+from pyragym.envs.solitaire.family import Notation
+from pyragym.envs.solitaire.layout import SLOTS
 
 LAYOUT = ""  # the label of the words that have none
 
@@ -18,42 +18,15 @@ _LABELS |= dict.fromkeys(("gone", "seen", "remembered", "removed"), "gone")
 _LABELS |= {"redeals left": "redeals", "idle passes": "idle passes"}
 _LABEL = re.compile(rf"\b({'|'.join(sorted(_LABELS, key=len, reverse=True))})\b\s*[:=]?", re.I)
 _OUTCOME = re.compile(r"(?<=[0-9)])\s+(won|lost .*)\s*$")  # how `describe` ends a game
-_GONE, _UNKNOWN = re.compile("[-\u2010-\u2015\u2212]{1,3}"), re.compile(r"\?{1,3}")
 
 
-class Word(NamedTuple):
-    text: str
-    line: int
-
-    @property
-    def is_gap(self) -> bool:
-        return bool(_GONE.fullmatch(self.text))
-
-    def refusal(self, reason: str) -> UserError:
-        return UserError(f"line {self.line}: {reason}")
-
-    def card(self) -> TypedCard | None:
-        if _UNKNOWN.fullmatch(self.text):
-            return None
-        try:
-            return require_card(self.text)
-        except UserError as error:
-            raise self.refusal(str(error)) from None
-
-    def number(self, what: str, most: int) -> int:
-        digits = self.text.strip("()")
-        if not (re.fullmatch("[0-9]{1,4}", digits) and int(digits) <= most):
-            raise self.refusal(f"{what} must be from 0 to {most}, not {self.text[:20]!r}")
-        return int(digits)
-
-
-def sort_words(text: str, stock_size: int) -> dict[str, list[Word]]:
-    """The words under each label. `stock_size` is that of a fresh deal."""
+def sort_words(text: str, notation: Notation) -> dict[str, list[Word]]:
+    """The words under each label."""
     parts = _split_at_labels(text)
     if not parts.keys() & {"waste", "stock"}:
-        parts |= _piles_of_a_fresh_deal(parts.get(LAYOUT, []), stock_size)
+        parts |= _piles_of_a_fresh_deal(parts.get(LAYOUT, []), notation.stock_size)
     rows = rows_of(parts.get(LAYOUT, []))
-    if is_bottom_up([len(row) for row in rows]):
+    if notation.layout.is_bottom_up([len(row) for row in rows]):
         parts[LAYOUT] = [word for row in reversed(rows) for word in row]
     return parts
 

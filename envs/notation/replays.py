@@ -82,7 +82,7 @@ class Replay:
         content: dict[str, Any] = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
-            "rules_version": self.game.family.rules.RULES_VERSION,
+            "rules_version": self.game.family.rules_version,
             "game": self.game.preset,
             "options": self.game.options,
         }
@@ -112,7 +112,7 @@ def parse_replay(line: str) -> Replay:
         raise UserError("it is no pyragym replay")
     _check_version(content, "format_version", FORMAT_VERSION)
     game = _game(_field(content, "game", str), json.dumps(_field(content, "options", dict)))
-    _check_version(content, "rules_version", game.family.rules.RULES_VERSION)
+    _check_version(content, "rules_version", game.family.rules_version)
     players, last_seat = _field(content, "players", list), game.players - 1
     if len(players) != game.players or not all(isinstance(name, str) for name in players):
         raise UserError(f"'players' must be {game.players} names, one a seat")

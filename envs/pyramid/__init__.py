@@ -1,11 +1,10 @@
 """Pyramid solitaire."""
 
 from pyragym.envs.compiled.jit import State
-from pyragym.envs.core.endings import Endings
-from pyragym.envs.core.family import Family
-from pyragym.envs.core.options import Option, Options, with_defaults
-from pyragym.envs.pyramid import observation, rules, text
-from pyragym.envs.solitaire.rules import write_ending
+from pyragym.envs.core.options import Option, Options
+from pyragym.envs.pyramid import observation, rules, scene, text
+from pyragym.envs.pyramid.position import PyramidMoves, PyramidPosition
+from pyragym.envs.solitaire.family import Notation, Solitaire
 
 OPTIONS = (
     Option("relaxed", False),
@@ -31,15 +30,24 @@ def _configure(state: State, options: Options) -> None:
         state[name] = rules.UNLIMITED if value == "unlimited" else value
 
 
-FAMILY = Family(
+FAMILY = Solitaire(
     name="pyramid",
-    rules=rules,
+    rules_version=rules.RULES_VERSION,
+    state_dtype=rules.STATE,
+    action_count=rules.ACTIONS,
+    first_draw=rules.DRAW,
+    start=rules.start,
+    step=rules.step,
+    hide=rules.hide,
+    legal_actions=rules.legal_actions,
+    removed_by=rules.removed_by,
+    seen_places=rules.seen_places,
     options=OPTIONS,
     presets=PRESETS,
-    encodings=observation.ENCODINGS,
-    resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
     configure=_configure,
-    endings=Endings(("cards_left",), ("is_success",), write_ending),
+    encodings=observation.ENCODINGS,
     describe=text.describe,
     action_name=text.action_name,
+    lay_out=scene.lay_out,
+    notation=Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, PyramidMoves),
 )

@@ -17,7 +17,7 @@ from pyragym.envs.pyramid.rules import (
     source_place,
     waste_places,
 )
-from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.solitaire.layout import SLOTS
 
 _PADDED_LINE = 3 * STOCK_SIZE
 

@@ -13,9 +13,9 @@ import numpy as np
 from pyragym.envs.compiled.intrinsics import count_bits, highest_bit, lowest_bit, scratch
 from pyragym.envs.compiled.jit import Key, State, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.core.deals import deal_unseen
-from pyragym.envs.solitaire import rules as solitaire
-from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS, Layout, solitaire_state
+from pyragym.envs.solitaire import scoring
+from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS, Layout
+from pyragym.envs.solitaire.scoring import solitaire_state
 
 RULES_VERSION = 1
 ROWS = 7
@@ -35,7 +35,12 @@ ACTIONS = REDEAL + 1
 REMOVALS = (1 << DRAW) - 1
 
 _PLACES = [(row, column) for row in range(ROWS) for column in range(row + 1)]
-LAYOUT = Layout([slot + row + 1 for slot, (row, _) in enumerate(_PLACES) if row < ROWS - 1])
+LAYOUT = Layout(
+    ROW_SIZES,
+    [slot + row + 1 for slot, (row, _) in enumerate(_PLACES) if row < ROWS - 1],
+    covered_lie_face_down=False,
+    can_be_read_bottom_up=False,  # lines of 7 down to 1 could also be its diagonals
+)
 COVERS = LAYOUT.covers
 _COLUMNS = np.array(
     [sum(1 << slot for slot, (_, c) in enumerate(_PLACES) if c == one) for one in range(SOURCES)]
@@ -56,8 +61,6 @@ STATE = solitaire_state(
         ("open_stock", np.bool_),
     ]
 )
-
-forfeit = solitaire.forfeit
 
 
 @inline
@@ -124,7 +127,7 @@ def places_to_clear(state: State) -> int:
 
 @kernel
 def start(state: State, _key: Key) -> None:
-    solitaire.begin(state, count_bits(places_to_clear(state)))
+    scoring.begin(state, count_bits(places_to_clear(state)))
     state.remaining = (1 << DECK_SIZE) - 1
     state.cursor = SLOTS
     state.seen = 0
@@ -146,7 +149,7 @@ def step(state: State, action: int) -> None:
         _redeal(state)
     _look(state)
     goal = places_to_clear(state)
-    solitaire.score_move(state, count_bits(removed & goal), count_bits(goal))
+    scoring.score_move(state, count_bits(removed & goal), count_bits(goal))
     state.legal = legal_actions(state)
 
 
@@ -245,8 +248,3 @@ def seen_places(state: State) -> int:
 def hide(state: State, _seat: int) -> None:
     for place in range(state.seen, DECK_SIZE):
         state.cards[place] = UNSEEN
-
-
-@kernel
-def resample(view: State, key: Key) -> None:
-    deal_unseen(view.cards, key)

@@ -11,7 +11,7 @@ from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
 
 def lay_out(view: State, whole: State | None, _seat: int, _names: Sequence[str]) -> Scene:
     scene, (stock, waste) = Scene(54, 16, note_lines=3), text.piles(view)
-    add_layout(scene, rules.LAYOUT, rules.ROW_SIZES, 6, view, whole)
+    add_layout(scene, rules.LAYOUT, 6, view, whole)
     stock_card = view.cards[stock[0]] if stock and view.open_stock else UNSEEN
     add_pile(scene, 0, 0, "stock", len(stock), stock_card)
     add_pile(scene, 10, 0, "waste", len(waste), view.cards[waste[-1]] if waste else UNSEEN)

@@ -4,12 +4,12 @@ from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 
 
 def describe(view: State) -> str:
-    rows = draw_rows(rules.LAYOUT, rules.ROW_SIZES, view)
+    rows = draw_rows(rules.LAYOUT, view)
     stock, waste = piles(view)
     known_stock = format_deck(view.cards[[place for place in stock if place < view.seen]]) or "??"
     if view.redeals_left == rules.UNLIMITED:

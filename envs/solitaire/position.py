@@ -1,61 +1,109 @@
 """A solitaire as far as one player knows it, which may be less than all that they have seen."""
 
 import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import bit_indices, count_bits, has_bit
+from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core import drivers
-from pyragym.envs.core.card_words import TypedCard, list_faults, surplus, typed, with_suits
+from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import Game
-from pyragym.envs.pyramid import rules as pyramid
-from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS
 from pyragym.envs.solitaire.text import draw_rows
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 
+if TYPE_CHECKING:
+    from pyragym.envs.games import Game
+
+Cards = tuple[TypedCard | None, ...]  # None for one that is not known
+
+
+class TypedPosition(NamedTuple):
+    """A position as it was read, before a game has checked it against its own rules."""
+
+    layout: Sequence[TypedCard | None]
+    slots: int  # those that still hold a card
+    waste: Sequence[TypedCard | None]  # top first
+    stock: Sequence[TypedCard | None]  # top first
+    gone: Sequence[TypedCard]
+    words: Mapping[str, Sequence[Word]]  # all of them, by label
+
+    def number(self, label: str, what: str, most: int) -> int | None:
+        """The one number under a label, if there is any."""
+        words = self.words.get(label, [])
+        if len(words) > 1:
+            extra = words[1]
+            raise extra.refusal(f"give one number for the {label}, not also {extra.text[:20]!r}")
+        return words[0].number(what, most) if words else None
+
+    def in_deck_order(self, waste_in_play: int) -> Cards:
+        """The stock comes last, after the waste's top cards. The others take the empty places."""
+        cursor = DECK_SIZE - len(self.stock)
+        first_waste = cursor - waste_in_play
+        if first_waste < SLOTS:
+            raise UserError(
+                f"the stock and the waste hold {len(self.stock) + len(self.waste)} cards; "
+                f"{DECK_SIZE - SLOTS} are dealt"
+            )
+        cards = [*self.layout, *[None] * (first_waste - SLOTS)]
+        cards += [*reversed(self.waste[:waste_in_play]), *self.stock]
+        gone = [*self.gone, *filter(None, self.waste[waste_in_play:])]
+        emptied = [*bit_indices(ALL_SLOTS & ~self.slots), *range(SLOTS, first_waste)]
+        if len(gone) > len(emptied):
+            raise UserError(
+                f"{len(gone)} cards are named as gone, but with this layout and stock only "
+                f"{len(emptied)} can have gone"
+            )
+        for place, card in zip(emptied, gone, strict=False):
+            cards[place] = card
+        return tuple(cards)
+
 
 @dataclass(frozen=True)
-class Position:
+class Position(ABC):
     """The fields mean what they do in the game's state. A card that has gone keeps some place."""
 
-    game: Game
-    cards: tuple[TypedCard | None, ...]  # by place in the deck; None if it is not known
+    game: "Game"
+    cards: Cards  # by place in the deck
     remaining: int
     cursor: int
-    top: int = 0  # TriPeaks: the place of the waste top
-    redeals_left: int = 0
-    idle_passes: int = 0
 
     @classmethod
-    def of_view(cls, game: Game, view: State) -> "Position":
-        cards = tuple(None if card == UNSEEN else typed(card) for card in view.cards)
-        position = cls(game, cards, 0, 0)._as_in(view)
-        if position.is_pyramid:
-            return position
-        return dataclasses.replace(
-            position, top=cards.index(typed(view.waste[view.waste_size - 1]))
-        )
+    @abstractmethod
+    def of_view(cls, game: "Game", view: State) -> Self: ...
+
+    @classmethod
+    @abstractmethod
+    def of_typed(cls, game: "Game", position: TypedPosition) -> Self:
+        """Raises `UserError` for a position that cannot occur."""
 
     @property
-    def is_pyramid(self) -> bool:
-        return self.game.family.name == "pyramid"
-
-    @property
+    @abstractmethod
     def stock(self) -> list[int]:
         """Its places, top first."""
-        places = range(self.cursor, DECK_SIZE)
-        return [place for place in places if not self.is_pyramid or has_bit(self.remaining, place)]
 
     @property
+    @abstractmethod
     def waste(self) -> list[int]:
         """The places of those that can still matter, top first."""
-        if not self.is_pyramid:
-            return [self.top]
-        return [p for p in bit_indices(self.remaining) if SLOTS <= p < self.cursor][::-1]
+
+    @abstractmethod
+    def after(self, action: int) -> Self:
+        """Cards that come into sight are still to be named, by `with_card`."""
+
+    @abstractmethod
+    def sample_worlds(self, count: int, seed: int) -> States:
+        """Whole games that agree with all that is known."""
+
+    @abstractmethod
+    def _fill_in(self, view: State) -> None:
+        """The game's own fields, beside the cards and those that this class has."""
 
     @property
     def layout(self) -> list[int]:
@@ -63,17 +111,17 @@ class Position:
 
     @property
     def in_sight(self) -> list[int]:
-        covers = self.game.family.rules.COVERS
-        face_up = [s for s in self.layout if self.is_pyramid or not covers[s] & self.remaining]
-        return face_up + self.waste[:1] + self.stock[: self.game.options.get("open_stock", 0)]
+        is_face_up = self.game.notation.layout.is_face_up
+        return [slot for slot in self.layout if is_face_up(slot, self.remaining)] + self.waste[:1]
 
     @property
     def foreseen(self) -> list[int]:
-        """TriPeaks: the places of cards that are named though still face down, as after an undo."""
-        if self.is_pyramid:  # there the rules themselves keep track of a stock that has been seen
-            return []
-        face_down = sorted({*self.layout, *self.stock} - set(self.in_sight))
-        return [place for place in face_down if self.cards[place]]
+        """The places of cards that are named, though the rules count them as unseen."""
+        return []
+
+    def count_forgotten(self) -> int:
+        """The cards that a sampled world tells its player about, and that are not named here."""
+        return 0
 
     def view(self) -> States:
         """An array of one view. A card counts as unseen if it is not known, or only foreseen."""
@@ -82,31 +130,14 @@ class Position:
         view.cards, view.remaining, view.cursor = codes, self.remaining, self.cursor
         seen = rank_of(np.delete(codes, self.foreseen))
         view.unseen = np.maximum(4 - np.bincount(seen, minlength=KING + 1), 0)
-        if self.is_pyramid:
-            view.seen = next((p for p in self.stock if self.cards[p] is None), DECK_SIZE)
-            view.redeals_left, view.idle_passes = self.redeals_left, self.idle_passes
-            view.cards_left = count_bits(self.remaining & pyramid.places_to_clear(view))
-        else:
-            view.cards_left = len(self.layout)
-            view.waste_size = self.cursor - len(self.layout)
-            view.waste[view.waste_size - 1] = codes[self.top]
-            for slot in set(self.in_sight) & set(self.layout):
-                view.face_up |= 1 << slot
-                view.face_up_by_rank[rank_of(codes[slot])] |= 1 << slot
-        drivers.legality_finder(self.game.family)(views)
+        self._fill_in(view)
+        drivers.legality_finder(self.game.solitaire.legal_actions)(views)
         return views
 
     def moves(self) -> TypedMoves:
-        return TypedMoves(self.game, self.view()[0], self.cards)
+        return self.game.notation.moves(self.game, self.view()[0], self.cards)
 
-    def after(self, action: int) -> "Position":
-        """Cards that come into sight are still to be named, by `with_card`."""
-        views = self.view()
-        drivers.single_stepper(self.game.family).call(views, int(action), True)
-        top = self.cursor if action == self.game.family.rules.DRAW else action
-        return dataclasses.replace(self._as_in(views[0]), top=top)
-
-    def with_card(self, place: int, card: TypedCard) -> "Position":
+    def with_card(self, place: int, card: TypedCard) -> Self:
         cards = (*self.cards[:place], card, *self.cards[place + 1 :])
         if faults := surplus(list(filter(None, cards))):
             raise UserError(f"that cannot be: {list_faults(faults)}")
@@ -114,22 +145,22 @@ class Position:
 
     def __str__(self) -> str:
         """In the form that `read_position` takes."""
-        rules, names = self.game.family.rules, [str(card or "??") for card in self.cards]
-        lines = draw_rows(rules.LAYOUT, rules.ROW_SIZES, self.view()[0], names)
+        names = [str(card or "??") for card in self.cards]
+        lines = draw_rows(self.game.notation.layout, self.view()[0], names)
         known_stock = " ".join(names[place] for place in self.stock).rstrip("? ")
         lines.append(f"waste: {' '.join(names[place] for place in self.waste) or '--'}")
         lines.append(f"stock: {known_stock} ({len(self.stock)})".replace("  ", " "))
         present = {*self.layout, *self.waste, *self.stock}
-        if gone := [
-            str(card) for place, card in enumerate(self.cards) if card and place not in present
-        ]:
+        gone = [str(card) for place, card in enumerate(self.cards) if card and place not in present]
+        if gone:
             lines.append(f"gone: {' '.join(gone)}")
-        if self.redeals_left == pyramid.UNLIMITED:
-            lines.append(f"idle passes: {self.idle_passes}")
-        elif self.game.options.get("redeals"):
-            lines.append(f"redeals: {self.redeals_left}")
         return "\n".join(lines)
 
-    def _as_in(self, state: State) -> "Position":
-        fields = ("remaining", "cursor", *(("redeals_left", "idle_passes") * self.is_pyramid))
-        return dataclasses.replace(self, **{name: int(state[name]) for name in fields})  # type: ignore[arg-type]
+    def _view_after(self, action: int) -> State:
+        views = self.view()
+        drivers.single_stepper(self.game.family).call(views, int(action), True)
+        return views[0]
+
+
+def known_cards(view: State) -> Cards:
+    return tuple(None if card == UNSEEN else typed(card) for card in view.cards)

@@ -1,4 +1,4 @@
-"""The part of the scene that both solitaires share."""
+"""The part of the scene that solitaires share."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,13 @@ from pyragym.envs.compiled.intrinsics import has_bit
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
-from pyragym.envs.solitaire.rules import Layout
+from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.text import indents, outcome
 
 
-def add_layout(
-    scene: Scene, layout: Layout, row_sizes: Sequence[int], x: int, view: State, whole: State | None
-) -> None:
-    rows = [row for row, size in enumerate(row_sizes) for _ in range(size)]
-    for slot, indent in enumerate(indents(layout, row_sizes, CARD_WIDTH)):
+def add_layout(scene: Scene, layout: Layout, x: int, view: State, whole: State | None) -> None:
+    rows = [row for row, size in enumerate(layout.row_sizes) for _ in range(size)]
+    for slot, indent in enumerate(indents(layout, CARD_WIDTH)):
         if has_bit(view.remaining, slot):
             card, y = (view if whole is None else whole).cards[slot], rows[slot] * CARD_HEIGHT // 2
             scene.sprites.append(Sprite(x + indent, y, card, view.cards[slot] == UNSEEN))

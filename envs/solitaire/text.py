@@ -1,18 +1,18 @@
-"""The plain text that both solitaires share."""
+"""The plain text that solitaires share."""
 
 from collections.abc import Sequence
 
 from pyragym.envs.compiled.intrinsics import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array, State
 from pyragym.envs.core.cards import card_name, format_deck
-from pyragym.envs.solitaire.rules import SLOTS, Layout
+from pyragym.envs.solitaire.layout import SLOTS, Layout
 
 _CARD_PITCH = 4
 
 
-def indents(layout: Layout, row_sizes: Sequence[int], pitch: int) -> list[int]:
+def indents(layout: Layout, pitch: int) -> list[int]:
     """Each card sits midway between the two that lie on it."""
-    first_bottom_slot, found = SLOTS - row_sizes[-1], [0] * SLOTS
+    first_bottom_slot, found = SLOTS - layout.row_sizes[-1], [0] * SLOTS
     for slot in reversed(range(SLOTS)):
         covers = bit_indices(layout.covers[slot])
         bottom_indent = (slot - first_bottom_slot) * pitch
@@ -20,12 +20,10 @@ def indents(layout: Layout, row_sizes: Sequence[int], pitch: int) -> list[int]:
     return found
 
 
-def draw_rows(
-    layout: Layout, row_sizes: Sequence[int], view: State, names: Sequence[str] = ()
-) -> list[str]:
+def draw_rows(layout: Layout, view: State, names: Sequence[str] = ()) -> list[str]:
     names = names or [card_name(card) for card in view.cards]
-    lines, first, starts = [], 0, indents(layout, row_sizes, _CARD_PITCH)
-    for size in row_sizes:
+    lines, first, starts = [], 0, indents(layout, _CARD_PITCH)
+    for size in layout.row_sizes:
         line = ""
         for slot in range(first, first + size):
             name = names[slot] if has_bit(view.remaining, slot) else "--"

@@ -1,31 +1,34 @@
 """Solitaire moves as people type them: "6 7", "K", "9h" or "draw"."""
 
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
 
 from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
-from pyragym.envs.core.cards import KING
 from pyragym.envs.errors import UserError, did_you_mean
-from pyragym.envs.games import Game
-from pyragym.envs.pyramid import rules as pyramid
-from pyragym.envs.solitaire.rules import SLOTS
-from pyragym.envs.tripeaks import rules as tripeaks
+from pyragym.envs.solitaire.layout import SLOTS
+
+if TYPE_CHECKING:
+    from pyragym.envs.games import Game
 
 _VERBS = ("pair", "king", "play")
 _SHORT_FORMS = {"d": "draw", "r": "redeal"}
 
 
-class TypedMoves:
+class TypedMoves(ABC):
     """The legal moves of a view. `cards` stands in for its own, where suits are not known."""
 
+    examples: ClassVar[str]  # of what to type
+
     def __init__(
-        self, game: Game, view: State, cards: Sequence[TypedCard | None] | None = None
+        self, game: "Game", view: State, cards: Sequence[TypedCard | None] | None = None
     ) -> None:
-        self._game, self._view, self._is_pyramid = game, view, game.family.name == "pyramid"
+        self._game, self._view, removed_by = game, view, game.solitaire.removed_by
         self._cards = cards or [typed(card) for card in view.cards]
-        self.places = {action: self._places(action) for action in bit_indices(view.legal)}
+        self.places = {a: bit_indices(removed_by(view, a)) for a in bit_indices(view.legal)}
         plain = {action: self._plain_name(action) for action in self.places}
         twins = {name for name in plain.values() if list(plain.values()).count(name) > 1}
         self.names = {
@@ -52,6 +55,12 @@ class TypedMoves:
             raise self._refusal(f"{text.strip()[:40]!r} is no move{hint}")
         return self._match(list(filter(None, cards)))
 
+    def where_is(self, place: int) -> str:
+        """Such as "row 3, card 2" or "stock"."""
+        if place >= SLOTS:
+            return "stock" if place >= self._view.cursor else "waste"
+        return self._game.notation.layout.name_slot(place)
+
     def _match(self, cards: list[TypedCard]) -> int:
         matches = [
             action
@@ -76,17 +85,12 @@ class TypedMoves:
         there = self._cards[place]
         return there is not None and card.could_be(there)
 
-    def _places(self, action: int) -> list[int]:
-        if self._is_pyramid:
-            return bit_indices(pyramid.removed_by(self._view, action))
-        return [] if action == tripeaks.DRAW else [action]
-
     def _plain_name(self, action: int) -> str:
         verb = self._game.family.action_name(self._view, action).split()[0]
         return " ".join([verb, *(str(self._cards[place]) for place in self.places[action])])
 
     def _whereabouts(self, action: int) -> str:
-        return " and ".join(where_is(self._game, self._view, p) for p in self.places[action])
+        return " and ".join(map(self.where_is, self.places[action]))
 
     def _refusal(self, reason: str) -> UserError:
         return UserError(f"{reason} (legal: {', '.join(self.names.values()) or 'nothing'})")
@@ -100,33 +104,6 @@ class TypedMoves:
             return "the stock is empty"
         return "a redeal needs an empty stock, a waste, and a redeal left"
 
+    @abstractmethod
     def _why_not(self, cards: list[TypedCard]) -> str:
-        if not self._is_pyramid:
-            if len(cards) > 1:
-                return "play one card at a time"
-            if not any(self._is_at(cards[0], slot) for slot in bit_indices(self._view.face_up)):
-                return f"no {cards[0]} is face up"
-            return f"{cards[0]} does not go on a {TypedCard(tripeaks.top_rank(self._view))}"
-        total = sum(card.rank for card in cards)
-        if len(cards) > 2 or (len(cards) == 1 and total != KING):
-            return "name a king alone, or two cards that total 13"
-        if total != KING:
-            return f"{cards[0]} and {cards[1]} total {total}, not 13"
-        sources = [s for s in range(pyramid.SOURCES) if pyramid.rank_in_reach(self._view, s)]
-        in_reach = [pyramid.source_place(self._view, source) for source in sources]
-        absent = [card for card in cards if not any(self._is_at(card, p) for p in in_reach)]
-        return f"no {absent[0]} is in reach" if absent else "the game is over"
-
-
-def where_is(game: Game, view: State, place: int) -> str:
-    """Such as "row 3, card 2" or "stock". Rows count from the top, and gaps count as cards."""
-    if place >= SLOTS:
-        return "stock" if place >= view.cursor else "waste"
-    return name_slot(game, place)
-
-
-def name_slot(game: Game, slot: int) -> str:
-    row = 0
-    while slot >= game.family.rules.ROW_SIZES[row]:
-        slot, row = slot - game.family.rules.ROW_SIZES[row], row + 1
-    return f"row {row + 1}, card {slot + 1}"
+        """Why no legal move removes just these cards."""

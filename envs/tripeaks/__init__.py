@@ -2,35 +2,40 @@
 
 from pyragym.envs.compiled.jit import Array, State, inline
 from pyragym.envs.core.endings import Endings
-from pyragym.envs.core.family import Family
-from pyragym.envs.core.options import Option, Options, with_defaults
-from pyragym.envs.solitaire import rules as solitaire
-from pyragym.envs.tripeaks import observation, rules, text
+from pyragym.envs.core.options import Option, Options
+from pyragym.envs.solitaire import scoring
+from pyragym.envs.solitaire.family import Notation, Solitaire
+from pyragym.envs.tripeaks import observation, rules, scene, text
+from pyragym.envs.tripeaks.position import TriPeaksMoves, TriPeaksPosition
 
 OPTIONS = (Option("wrap", False), Option("must_remove", False))
 PRESETS: dict[str, Options] = {"tripeaks": {}, "tripeaks-wrap": {"wrap": True}}
 
 
-def _configure(state: State, options: Options) -> None:
-    for name, value in options.items():
-        state[name] = value
-
-
 @inline
 def _write_ending(state: State, row: int, counts: Array, flags: Array) -> None:
-    solitaire.write_ending(state, row, counts, flags)
+    scoring.write_ending(state, row, counts, flags)
     counts[1, row, 0] = state.longest_run
 
 
-FAMILY = Family(
+FAMILY = Solitaire(
     name="tripeaks",
-    rules=rules,
+    rules_version=rules.RULES_VERSION,
+    state_dtype=rules.STATE,
+    action_count=rules.ACTIONS,
+    first_draw=rules.DRAW,
+    start=rules.start,
+    step=rules.step,
+    hide=rules.hide,
+    legal_actions=rules.legal_actions,
+    removed_by=rules.removed_by,
+    seen_places=rules.seen_places,
     options=OPTIONS,
     presets=PRESETS,
     encodings=observation.ENCODINGS,
-    resolve=lambda preset, changes: with_defaults(OPTIONS, {**PRESETS[preset], **changes}),
-    configure=_configure,
     endings=Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
     describe=text.describe,
     action_name=text.action_name,
+    lay_out=scene.lay_out,
+    notation=Notation(rules.LAYOUT, rules.STOCK_SIZE, TriPeaksPosition, TriPeaksMoves),
 )

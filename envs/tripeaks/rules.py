@@ -5,9 +5,9 @@ import numpy as np
 from pyragym.envs.compiled.intrinsics import has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Key, State, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.core.deals import deal_unseen
-from pyragym.envs.solitaire import rules as solitaire
-from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS, Layout, solitaire_state
+from pyragym.envs.solitaire import scoring
+from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS, Layout
+from pyragym.envs.solitaire.scoring import solitaire_state
 
 RULES_VERSION = 1
 DRAW = SLOTS
@@ -16,7 +16,12 @@ FIRST_BOTTOM_SLOT = 18
 STOCK_SIZE = 23
 ROW_SIZES = (3, 6, 9, 10)
 
-LAYOUT = Layout([3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)])
+LAYOUT = Layout(
+    ROW_SIZES,
+    [3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)],
+    covered_lie_face_down=True,
+    can_be_read_bottom_up=True,
+)
 COVERS, LIES_ON = LAYOUT.covers, LAYOUT.lies_on
 
 # Ranks one below and one above, indexed by [wrap, rank]. No card ever has NO_RANK.
@@ -37,8 +42,6 @@ STATE = solitaire_state(
         ("wrap", np.bool_),
     ]
 )
-
-forfeit = solitaire.forfeit
 
 
 @inline
@@ -70,9 +73,14 @@ def freed_by(slot: int, remaining: int) -> int:
     return freed
 
 
+@inline
+def removed_by(_state: State, action: int) -> int:
+    return 0 if action == DRAW else 1 << action
+
+
 @kernel
 def start(state: State, _key: Key) -> None:
-    solitaire.begin(state, SLOTS)
+    scoring.begin(state, SLOTS)
     state.remaining = ALL_SLOTS
     state.face_up = state.waste_size = state.longest_run = 0
     state.cursor = SLOTS
@@ -91,7 +99,7 @@ def step(state: State, action: int) -> None:
         _draw(state)
     else:
         _play(state, action)
-    solitaire.score_move(state, int(action != DRAW), SLOTS)
+    scoring.score_move(state, int(action != DRAW), SLOTS)
     state.legal = legal_actions(state)
 
 
@@ -154,8 +162,3 @@ def hide(state: State, _seat: int) -> None:
             state.cards[slot] = UNSEEN
     for place in range(state.cursor, DECK_SIZE):
         state.cards[place] = UNSEEN
-
-
-@kernel
-def resample(view: State, key: Key) -> None:
-    deal_unseen(view.cards, key)

@@ -11,7 +11,7 @@ from pyragym.envs.tripeaks import rules
 
 def lay_out(view: State, whole: State | None, _seat: int, _names: Sequence[str]) -> Scene:
     scene = Scene(60, 16, note_lines=2)
-    add_layout(scene, rules.LAYOUT, rules.ROW_SIZES, 0, view, whole)
+    add_layout(scene, rules.LAYOUT, 0, view, whole)
     add_pile(scene, 21, 11, "stock", rules.stock_size(view), UNSEEN)
     add_pile(scene, 33, 11, "waste", view.waste_size, view.waste[view.waste_size - 1])
     add_notes(scene, view, whole, range(view.cursor, DECK_SIZE))

@@ -3,11 +3,11 @@
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
-from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, ROW_SIZES, stock_size
+from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, stock_size
 
 
 def describe(view: State) -> str:
-    rows = draw_rows(LAYOUT, ROW_SIZES, view)
+    rows = draw_rows(LAYOUT, view)
     top = card_name(view.waste[view.waste_size - 1])
     piles = f"waste {top}   stock {stock_size(view)}{outcome(view)}"
     return "\n".join([*rows, "", piles, *gone_line(view.waste[: view.waste_size - 1])])

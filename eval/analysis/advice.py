@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.families import tips_agent
+from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.planning.solver import solve_state
@@ -17,11 +17,10 @@ from pyragym.envs.core.cards import KING
 from pyragym.envs.core.options import spell
 from pyragym.envs.engine.policy import Policy, action_chances, name_of
 from pyragym.envs.engine.seating import Seating
-from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
-from pyragym.envs.solitaire.worlds import count_forgotten, sample_worlds
 from pyragym.eval import statistics
 from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.matches.table import align
@@ -88,17 +87,16 @@ def advise(
     see them. Where no card is unknown, the solver gives the exact answer.
     """
     game = make_game(game, **(rules or {}))
-    if not game.is_solitaire:
-        raise UserError(f"advice is for a solitaire, not {game}; use pyramid or tripeaks")
+    game.require_solitaire("advice is for a solitaire")
     if not isinstance(position, Position):
         position = read_position(game, position)
     player: Policy = best_agent(game)
-    if has_redeals := bool(game.options.get("redeals")):
+    if has_redeals := agents_for(game).stock_comes_round(game):
         player = SearchAgent("search:1", game, best_agent(game), nodes=1)
     if samples is None:
         samples = SAMPLES_WITH_REDEALS if has_redeals else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
-    names, worlds = position.moves().names, sample_worlds(position, samples, seed)
+    names, worlds = position.moves().names, position.sample_worlds(samples, seed)
     keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
     wins = _solve(position, worlds, list(names))
     is_exact = wins is not None
@@ -119,7 +117,7 @@ def advise(
         samples=samples,
         seed=seed,
         confidence=statistics.CONFIDENCE,
-        forgotten=0 if is_exact else count_forgotten(position),
+        forgotten=0 if is_exact else position.count_forgotten(),
         foreseen=0 if is_exact else len(position.foreseen),
         moves=[
             {"move": names[action], "action": action}

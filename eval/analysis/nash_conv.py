@@ -1,4 +1,4 @@
-"""How exploitable a policy is on the small game, exactly.
+"""How exploitable a policy is on a small game of two players, exactly.
 
 The best responses take milliseconds here, so training can use them to validate. The tests check
 them against OpenSpiel's.
@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.drinking.scripted import MixedAgent
-from pyragym.agents.drinking.tree import Tree, small_game_tree
+from pyragym.agents.base import MixtureAgent
+from pyragym.agents.core.tree import Tree
+from pyragym.agents.families import agents_for
 from pyragym.envs.compiled.jit import Array, Key
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, name_of
 from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
 from pyragym.eval.matches.play import chunks
 
 SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how
@@ -26,8 +28,15 @@ class Exploitability(NamedTuple):
     exact: bool
 
 
-def exploitability(agent: Policy, seed: int = 0) -> Exploitability:
-    tree = small_game_tree()
+def is_exactly_solvable(game: Game) -> bool:
+    return agents_for(game).equilibrium(game) is not None
+
+
+def exploitability(game: Game, agent: Policy, seed: int = 0) -> Exploitability:
+    equilibrium = agents_for(game).equilibrium(game)
+    if equilibrium is None:
+        raise UserError(f"{game} is too large for an exact analysis")
+    tree = equilibrium.tree()
     strategy, exact = strategy_of(agent, tree, seed)
     values = [_value(tree, strategy, seat, responds=False) for seat in range(2)]
     best = [_value(tree, strategy, seat, responds=True) for seat in range(2)]
@@ -36,7 +45,7 @@ def exploitability(agent: Policy, seed: int = 0) -> Exploitability:
 
 def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
     """The chance of each action in each situation, and whether that is exact or sampled."""
-    if isinstance(agent, MixedAgent):
+    if isinstance(agent, MixtureAgent):
         return _blend([strategy_of(part, tree, seed)[0] for part in agent.mixture], tree), True
     masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
     strategy = _ask(agent, tree, seeds[0])

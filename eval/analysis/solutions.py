@@ -10,7 +10,6 @@ from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.engine.batch import Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.solitaire.typed_moves import TypedMoves
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,7 @@ def solve(
 
 
 def require_solitaire(game: Game) -> Game:
-    if not game.is_solitaire:
-        raise UserError(f"only a solitaire can be solved, not {game}; try 'exploit drinking-small'")
+    game.require_solitaire("only a solitaire can be solved")
     return game
 
 
@@ -97,7 +95,7 @@ def _action_named(env: GameEnv, move: int | str, number: int) -> int:
     if not isinstance(move, str):
         return move
     try:
-        return TypedMoves(env.game, env.game.views(env.batch.states)[0]).read(move)
+        return env.game.notation.moves(env.game, env.game.views(env.batch.states)[0]).read(move)
     except UserError as error:
         raise UserError(f"move {number}: {error}") from None
 

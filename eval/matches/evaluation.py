@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.families import agents_for
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
+from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import AgentFailure, Policy, name_of
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
@@ -24,7 +26,6 @@ from pyragym.eval.matches.records import (
     write_csv,
 )
 from pyragym.eval.matches.scorecards import (
-    Counts,
     Outcome,
     add_counts,
     describe_counts,
@@ -35,8 +36,6 @@ from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.workers import Processes, RayCluster, Threads, usable_cores
 from pyragym.seeds import SUITES
 
-# At a win rate of 1%, Pyramid's count gives an interval of about 0.04 points either way.
-DEFAULT_DEALS = {"pyramid": 300_000, "tripeaks": 100_000, "drinking": 100_000}
 SOLVER_DEALS = 5000  # with `search` or `clairvoyant`, which take milliseconds a game
 # From this many deals on, processes repay their start: for those two, for Python, and for the rest.
 _LARGE_IF_SLOW, _LARGE_IN_PYTHON, _LARGE = 4000, 16_000, 20_000_000
@@ -198,7 +197,7 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> Deals:
     is_winnable = one_of("suite", suite, [*SUITES, "winnable"]) == "winnable"
     numbers: Deals = game.winnable_deals("test") if is_winnable else SUITES[suite]
     if deals is None:
-        deals = min(DEFAULT_DEALS[game.family.name], len(numbers))
+        deals = min(agents_for(game).evaluation_deals, len(numbers))
     fewest = 1 if game.is_solitaire else 2  # one payoff says nothing of the spread
     return numbers[: whole_number("deals", deals, fewest, len(numbers))]
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyragym.agents.registry import as_list, make_agents
-from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.evaluation import Evaluation, Progress, evaluate
 from pyragym.eval.matches.table import format_round_robin
@@ -31,8 +30,7 @@ def round_robin(
     The keywords are those of `evaluate`.
     """
     game = make_game(game, **(rules or {}))
-    if game.is_solitaire:
-        raise UserError(f"{game} has no opponents, so no round robin; use a drinking game")
+    game.require_table("opponents for a round robin")
     players, finished = make_agents(agents, game), 0
 
     def report(done: int, total: int) -> None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pyragym.envs.drinking.history import TITLE_NAMES
 from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
 
@@ -53,7 +52,7 @@ def _with_baseline(result: Row) -> list[Row]:
 def evaluation_rows(result: Row) -> list[list[str]]:
     """The main table, headings first."""
     baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
-    extras = [key for key in ("cards_left", "longest_run", "given", "drunk") if key in baseline]
+    extras = make_game(result["game"]).family.endings.counts
     header = ["agent", scale.heading, "interval", "difference", "interval"]
     table = [[*header, *(key.replace("_", " ") for key in extras), "illegal", "time a game"]]
     for row in rows:
@@ -121,7 +120,7 @@ def _habits(rows: Sequence[Row]) -> str:
         return "-" if rate is None else f"{rate * 100:.0f}"
 
     by_row = [kind for kind in ("bluff", "call") if f"{kind}_rates" in rows[0]]
-    titles = [f"{TITLE_NAMES[title]} %" for title in rows[0]["titles"]]
+    titles = [f"{title.replace('_', ' ').title()} %" for title in rows[0]["titles"]]
     table = [["agent", *titles, *(f"{kind} % by row" for kind in by_row)]]
     for row in rows:
         rates = (" ".join(f"{percent(r):>3}" for r in row[f"{kind}_rates"]) for kind in by_row)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from pyragym.agents.drinking import odds
+from pyragym.agents.families import agents_for
 from pyragym.envs.files import printable
 from pyragym.eval.report.content import Section
 
@@ -97,18 +97,16 @@ def tip_effects(figure: Figure, section: Section) -> None:
 
 
 def habits(figure: Figure, section: Section) -> None:
-    table, rows = section.game.blank_states(1)[0], range(1, section.game.options["rows"] + 1)
-    balanced = {"bluff": odds.balanced_bluff_rate, "call": odds.balanced_call_rate}
-    for axes, (habit, rate_of) in zip(figure.subplots(1, 2), balanced.items(), strict=True):
-        rates, lines = [], []
-        for table.row in rows:
-            rates.append(100 * min(rate_of(table), 1))
+    agents = agents_for(section.game)
+    yardstick = agents.yardstick_habits(section.game)
+    for axes, (habit, rates) in zip(figure.subplots(1, 2), yardstick.items(), strict=True):
+        rows, lines = range(1, len(rates) + 1), []
         for index, agent in enumerate(section.learners):
             own = [float("nan") if rate is None else 100 * rate for rate in agent[f"{habit}_rates"]]
             lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
-        lines += axes.plot(rows, rates, color=_GREY, linestyle="--")
+        lines += axes.plot(rows, [100 * rate for rate in rates], color=_GREY, linestyle="--")
         axes.set(xlabel="row", xticks=rows, ylabel=f"{habit} rate, %", ylim=(-3, 103))
-    names = [*(_label(agent["agent"]) for agent in section.learners), "odds"]
+    names = [*(_label(agent["agent"]) for agent in section.learners), agents.yardstick]
     figure.legend(lines, names, loc="outside right upper")
 
 

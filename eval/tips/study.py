@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pyragym.agents.families import family_module, tips_agent
-from pyragym.agents.registry import make_agent, make_opponents
-from pyragym.envs.drinking.options import SMALL
+from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.registry import expert_name, make_agent, make_opponents
 from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
@@ -18,7 +17,6 @@ from pyragym.eval.tips.adherence import measure_adherence
 from pyragym.eval.tips.table import format_tip_study
 from pyragym.eval.workers import map_in_order
 
-DRINKING_DEALS = 10_000  # each is played from every seat by eight players, and effects are large
 WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip
 
 
@@ -54,15 +52,15 @@ def study_tips(
     `adherence`, the strongest network is not watched.
     """
     game = make_game(game, **(rules or {}))
-    if game.options.get("mode") == "quick":
-        raise UserError("the tips are about bluffing, which quick mode lacks; use drinking-bluff")
-    if not game.is_solitaire:
-        against = "mixed" if against is None else against
-        deals = DRINKING_DEALS if deals is None else deals
+    agents = agents_for(game)
+    if reason := agents.why_tips_do_not_apply(game):
+        raise UserError(reason)
+    against = agents.tip_study_opponent if against is None else against
+    deals = agents.tip_study_deals if deals is None else deals
     numbers, opponents = suite_deals(game, suite, deals), make_opponents(against, game)
     seed, comparisons = whole_number("seed", seed, 0), _comparisons(game)
     players = {name: tips_agent(game, name) for c in comparisons for name in (c.first, c.second)}
-    expert = "cfr" if game.preset == SMALL else "best"
+    expert = expert_name(game)
 
     def play(chunk: Deals) -> dict[str, Any]:
         return {
@@ -110,13 +108,13 @@ def study_tips(
 
 
 def _comparisons(game: Game) -> list[_Comparison]:
-    module = family_module(game.family, "tips")
+    agents = agents_for(game)
 
     def only(tips: set[str]) -> str:
-        return ",".join(tip for tip in module.TIPS if tip in tips) or "none"
+        return ",".join(tip for tip in agents.tips if tip in tips) or "none"
 
-    every, plain, comparisons = set(module.TIPS), set(module.PLAIN), []
-    for tip, readings in module.TIPS.items():
+    every, plain, comparisons = set(agents.tips), set(agents.plain_tips), []
+    for tip, readings in agents.tips.items():
         comparisons.append(_Comparison(tip, "alone", only(plain | {tip}), only(plain - {tip})))
         comparisons.append(_Comparison(tip, "in_full_set", only(every), only(every - {tip})))
         for reading in readings[1:]:

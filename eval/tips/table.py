@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
+from pyragym.agents.families import agents_for
+from pyragym.envs.games import make_game
 from pyragym.eval.matches.table import align, title
 
 Row = Mapping[str, Any]
@@ -11,7 +13,8 @@ Row = Mapping[str, Any]
 
 def effect_rows(study: Row) -> list[list[str]]:
     """The study's table, headings first."""
-    scale, digits = (1, 2) if study["against"] else (100, 3 if "redeals" in study["options"] else 2)
+    scale = 1 if study["against"] else 100
+    digits = 3 if agents_for(make_game(study["game"])).wins_are_rare else 2
 
     def cells(effect: Row) -> list[str]:
         mean, low, high = (

@@ -21,7 +21,7 @@ def hidden_places(game, state):
     """Worked out from the rules as written, and not by the code that makes a view."""
     if game.family.name == "pyramid":
         return list(range(state.seen, 52))
-    covered = [slot for slot in range(28) if game.family.rules.COVERS[slot] & state.remaining]
+    covered = [slot for slot in range(28) if game.notation.layout.covers[slot] & state.remaining]
     return [*covered, *range(state.cursor, 52)]
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.families import family_module
+from pyragym.agents.families import agents_for
+from pyragym.envs.pyramid.rules import pair_action
 from support.decks import deck_with, play, start, without_suits
 from support.games import every_combination, keys, positions
 
@@ -64,7 +65,7 @@ def test_switching_off_any_tip_changes_some_decision(game):
     def decisions(name):
         return pyragym.make_agent(name, game).act(views, keys(len(views)))
 
-    for tip in family_module(game.family, "tips").TIPS:
+    for tip in agents_for(game).tips:
         assert (decisions(f"tips:-{tip}") != decisions("tips")).any(), tip
         assert (decisions(f"tips:{tip}") != decisions("tips:none")).any(), tip
 
@@ -79,21 +80,21 @@ def test_no_agent_makes_an_illegal_move_under_any_options(family):
 def test_pyramid_uncover_takes_the_card_that_frees_another():
     env = start("pyramid", deck_with(PYRAMID_ROW | {21: "K", 22: "6", 25: "6", 28: "7"}))
     play(env, "king K")
-    frees_slot_15 = env.game.family.rules.pair_action(1, 7)
+    frees_slot_15 = pair_action(1, 7)
     assert len(choices(env, "tips:none")) == 2
     assert list(choices(env, "tips:uncover")) == [frees_slot_15]
 
 
 def test_pyramid_even_takes_the_card_that_blocks_most():
     env = start("pyramid", deck_with(PYRAMID_ROW | {21: "6", 24: "6", 28: "7"}))
-    assert list(choices(env, "tips:even")) == [env.game.family.rules.pair_action(3, 7)]
+    assert list(choices(env, "tips:even")) == [pair_action(3, 7)]
 
 
 def test_pyramid_stock_first_spends_the_stock_card_on_the_pyramid():
     env = start("pyramid", deck_with(PYRAMID_ROW | {21: "6", 28: "6", 29: "7"}))
     play(env, "draw")
     assert len(choices(env, "tips:none")) == 2
-    assert list(choices(env, "tips:stock-first")) == [env.game.family.rules.pair_action(0, 7)]
+    assert list(choices(env, "tips:stock-first")) == [pair_action(0, 7)]
 
 
 def test_pyramid_count_keeps_the_last_partner_of_a_buried_card():
@@ -129,7 +130,7 @@ def test_tripeaks_spare_draws_past_a_card_only_when_it_comes_first():
 
     def early_draws(name):
         actions = pyragym.make_agent(name, game).act(views, keys(len(views)))
-        return np.count_nonzero(could_play & (actions == game.family.rules.DRAW))
+        return np.count_nonzero(could_play & (actions == game.solitaire.first_draw))
 
     assert early_draws("tips:spare=first") > 0
     assert early_draws("tips:spare=second") == early_draws("tips:-spare") == 0

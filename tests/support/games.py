@@ -39,7 +39,7 @@ def positions(game, deals=20, agent="random"):
         found.append(copy_states(states).view(np.uint8))
         step(game, states, player.act(game.views(states), keys(len(states))))
         states = states.take(np.flatnonzero(states["legal"]))
-    return np.concatenate(found).view(game.family.rules.STATE)
+    return np.concatenate(found).view(game.family.state_dtype)
 
 
 def same(states, others):

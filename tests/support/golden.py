@@ -13,7 +13,7 @@ import gymnasium as gym
 import numpy as np
 
 import pyragym
-from pyragym.agents.families import ENCODING_VERSIONS
+from pyragym.agents.families import agents_for
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.eval.matches.play import play_deals
@@ -79,7 +79,7 @@ def _agent_digest(game, agent):
 def record(preset):
     game = pyragym.make_game(preset)
     agents = {name: pyragym.make_agent(name, game) for name in ("random", "tips")}
-    for encoding in range(1, ENCODING_VERSIONS[game.family.name] + 1):
+    for encoding in range(1, len(agents_for(game).features) + 1):
         network = random_network(game, encoding=encoding)
         agents[f"network {encoding}"] = NetworkAgent("network", game, network)
     return {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.families import family_module
+from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, overwrite
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.core import drivers
@@ -27,13 +27,13 @@ def near_miss(cards_left: Any, consolation: float) -> Any:
 @functools.cache
 def view_encoding(family: Family) -> Encoding:
     """The bytes of a seat's view, from which `MoveScoringPolicy` works out its own features."""
-    rules, state_dtype = family.rules, family.rules.STATE
+    hide, state_dtype = family.hide, family.state_dtype
 
     @kernel
     def write_view(state: State, seat: int, out: Array) -> None:
         view = out.view(state_dtype)[0]
         overwrite(view, state)
-        rules.hide(view, seat)
+        hide(view, seat)
 
     return Encoding("view", np.uint8, (Field("bytes", state_dtype.itemsize, 255),), write_view)
 
@@ -66,14 +66,14 @@ class SolitairePractice(Batch):
 
 @functools.cache
 def _skipper(family: Family) -> Callable[[States, Array], None]:
-    rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
+    step, is_hopeless = family.step, planning_for(family).is_hopeless
 
     @entry
     def skip_to_choice(states: States, rows: Array) -> None:
         for row in rows:
             state = states[row]
             while count_bits(state.legal) == 1:
-                rules.step(state, lowest_bit(state.legal))
+                step(state, lowest_bit(state.legal))
             if is_hopeless(state):
                 state.legal = 0
 

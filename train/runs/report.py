@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyragym.agents.families import agents_for
 from pyragym.agents.planning.solver import solve_state
-from pyragym.agents.registry import is_built_in, make_agent, named_agents
-from pyragym.envs.drinking.options import SMALL
+from pyragym.agents.registry import expert_name, is_built_in, make_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, write_atomically
 from pyragym.envs.games import Game
 from pyragym.eval import evaluate
-from pyragym.eval.analysis.nash_conv import exploitability
+from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.statistics import Estimate, Moments, win_rate
 from pyragym.eval.tips.study import study_tips
@@ -22,8 +22,6 @@ from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.folder import read_config, read_metrics
 from pyragym.train.settings import CONSOLATION_ENDS, LATEST, SNAPSHOT
 
-# For the ladder, the tips and their line: enough to see the effects, in seconds.
-DEALS = {"tripeaks": 20_000, "pyramid": 50_000, "drinking": 2000}
 _CEILING_DEALS = 500  # at most, where the rules have no stored suite
 
 
@@ -61,12 +59,9 @@ def write_report(
     sections = []
     for group in groups.values():
         game = group[0].game
-        rungs = [
-            a
-            for a in ("random", "greedy", "odds", "tips", "best", "cfr")
-            if a in named_agents(game)
-        ]
-        count = DEALS[game.family.name] if deals is None else deals
+        agents = agents_for(game)
+        rungs = ["random", agents.yardstick, "tips", expert_name(game)]
+        count = agents.report_deals if deals is None else deals
         ladder = evaluate(game, [*rungs, *(run.folder for run in group)], count, workers=workers)
         sections.append(_section(group, ladder, count, workers))
     write_atomically(path, render_page(sections).encode())
@@ -88,7 +83,7 @@ def write_closing_report(
     """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
     rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
     run = _Run(folder, *read_config(folder), rows)
-    deals = min(ladder["deals"], DEALS[run.game.family.name])
+    deals = min(ladder["deals"], agents_for(run.game).report_deals)
     page = render_page([_section([run], ladder, deals, workers)])
     write_atomically(folder / "report.html", page.encode())
 
@@ -97,11 +92,11 @@ def _section(
     runs: Sequence[_Run], ladder: Mapping[str, Any], deals: int, workers: int | None
 ) -> Section:
     game, tables = runs[0].game, runs[0].validation_tables
-    has_tips = game.options.get("mode") != "quick"
+    has_tips = agents_for(game).why_tips_do_not_apply(game) is None
     study = study_tips(game, deals, workers=workers, adherence=False) if has_tips else None
     curves = [_curve(run) for run in runs]
-    if game.preset == SMALL and not runs[0].config["against"]:
-        tips = -exploitability(make_agent("tips", game)).nash_conv
+    if is_exactly_solvable(game) and not runs[0].config["against"]:
+        tips = -exploitability(game, make_agent("tips", game)).nash_conv
         return Section(game, curves, "negative of NashConv", tips, Estimate(0, 0, 0), ladder, study)
     score_name = "win %" if game.is_solitaire else "payoff" if len(tables) == 1 else "worst payoff"
     ceiling = _winnable_share(game, deals) if game.is_solitaire else None

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.families import family_module, move_features
+from pyragym.agents.families import move_features, planning_for
 from pyragym.agents.neural.network import Network, judge_for
 from pyragym.agents.neural.perceptron import aligned_zeros, pack, sigmoid, unpack
 from pyragym.agents.planning.chance import standard_deviation
@@ -28,7 +28,8 @@ from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
 from pyragym.envs.compiled.streams import below, keys_from_seed, random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import shuffle
-from pyragym.envs.games import FAMILIES, Game
+from pyragym.envs.games import Game
+from pyragym.envs.solitaire.family import Solitaire
 from pyragym.train.ppo.practice import near_miss
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import CONSOLATION_ENDS, ValueSettings
@@ -53,6 +54,7 @@ class ValueLearner:
     def __init__(self, game: Game, settings: ValueSettings, seed: int) -> None:
         self.settings = settings
         self.steps = 0
+        self._family = game.solitaire
         self._features = move_features(game, settings.encoding)
         self._sizes = (self._features.size, *settings.hidden, 1)
         rng = np.random.default_rng(seed)
@@ -119,17 +121,17 @@ class ValueLearner:
     def _learn(self, batches: int, knobs: Array) -> Array:
         tallies = np.zeros(3)
         work = (self._gradient, self._moments, self._units, self._record)
-        _trainer(self._features)(
+        _trainer(self._family, self._features)(
             self._state, self._dealer, *self._packed, *work, batches, knobs, tallies
         )
         return tallies
 
 
 @functools.cache
-def _trainer(features: MoveFeatures) -> Callable[..., None]:
-    family, judge = FAMILIES[features.family], judge_for(features)
-    rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
-    look_ahead = make_look_ahead(features)
+def _trainer(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
+    start, step, hide = family.start, family.step, family.hide
+    judge, look_ahead = judge_for(features), make_look_ahead(family, features)
+    is_hopeless = planning_for(family).is_hopeless
 
     @kernel
     def play(
@@ -146,7 +148,7 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
         moves = 0
         while state.legal and not is_hopeless(state):
             view, bits = copy_of(state), random_bits(key, moves)
-            rules.hide(view, 0)
+            hide(view, 0)
             explores = uniform(bits) < knobs[_EXPLORATION]
             whim = nth_bit(view.legal, below(random_bits(bits, 0), count_bits(view.legal)))
             legal, chosen, best, rival, second = view.legal, whim, -1.0, whim, -1.0
@@ -171,7 +173,7 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
                 error = record[moves, _GAP_ERROR] = knobs[_WEIGHT] * (best - second - gap)
                 judge(view, rival, parameters, widths, units[-1])
                 backward(parameters, widths, units[-1], -error, units[-2], gradient)
-            rules.step(state, chosen)
+            step(state, chosen)
             moves += 1
         return moves, near_miss(state.cards_left, knobs[_CONSOLATION])
 
@@ -194,7 +196,7 @@ def _trainer(features: MoveFeatures) -> Callable[..., None]:
             batch_end = tallies[_STEPS] + knobs[_BATCH_STEPS]
             while tallies[_STEPS] < batch_end:
                 key = shuffle(state.cards, drivers.next_deal(dealers[0], every_deal))
-                rules.start(state, key)
+                start(state, key)
                 moves, target = play(state, key, parameters, widths, gradient, units, record, knobs)
                 tallies[_STEPS] += moves
                 tallies[_RESULTS] += target

@@ -8,7 +8,7 @@ import functools
 from collections.abc import Callable
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.families import family_module
+from pyragym.agents.families import planning_for
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import deal_ranks, revealer, sample_ranks
@@ -16,21 +16,20 @@ from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, wi
 from pyragym.envs.compiled.jit import Array, Key, State, kernel
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import RANKS
-from pyragym.envs.games import FAMILIES
+from pyragym.envs.solitaire.family import Solitaire
 
 _NO_MOVE = -1
 
 
 @functools.cache
-def make_look_ahead(features: MoveFeatures) -> Callable[..., float]:
-    family, judge = FAMILIES[features.family], judge_for(features)
-    rules, is_hopeless = family.rules, family_module(family, "counting").is_hopeless
-    revealed_by = revealer(family)
+def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., float]:
+    step, revealed_by, judge = family.step, revealer(family), judge_for(features)
+    is_hopeless = planning_for(family).is_hopeless
 
     @kernel
     def best_move(view: State, parameters: Array, widths: Array, units: Array) -> tuple[float, int]:
         if view.legal == 0 or is_hopeless(view):
-            return 1.0 * (view.cards_left == 0), _NO_MOVE
+            return 1.0 if view.cards_left == 0 else 0.0, _NO_MOVE
         legal, best, chosen = view.legal, -1e9, _NO_MOVE
         while legal:
             score = judge(view, lowest_bit(legal), parameters, widths, units)
@@ -47,7 +46,7 @@ def make_look_ahead(features: MoveFeatures) -> Callable[..., float]:
         view = copy_of(start)
         places = revealed_by(view, action)
         while not places:
-            rules.step(view, action)
+            step(view, action)
             value, action = best_move(view, parameters, widths, units)
             if action == _NO_MOVE:
                 return value
@@ -62,7 +61,7 @@ def make_look_ahead(features: MoveFeatures) -> Callable[..., float]:
                     places,
                     sample_ranks(view, first, count_bits(places), random_bits(key, first)),
                 )
-                rules.step(after, action)
+                step(after, action)
                 total += copies * best_move(after, parameters, widths, units)[0]
                 unseen += copies
         return total / unseen

@@ -9,6 +9,11 @@ from pyragym.envs.games import Game, make_game
 FOLDER = Path(__file__).parent
 
 
+def shipped_presets(game: Game) -> list[str]:
+    """Those of the game's family that have a network."""
+    return [name for name in game.family.presets if (FOLDER / f"{name}.json").exists()]
+
+
 def best_agent(game: Game) -> NetworkAgent:
     """The network of the preset whose options are nearest to the game's."""
 
@@ -17,6 +22,5 @@ def best_agent(game: Game) -> NetworkAgent:
         differences = sum(game.options.get(name) != value for name, value in options.items())
         return differences + len(game.options.keys() - options.keys()), preset != game.preset
 
-    presets = [name for name in game.family.presets if (FOLDER / f"{name}.json").exists()]
-    path = FOLDER / f"{min(presets, key=distance)}.json"
+    path = FOLDER / f"{min(shipped_presets(game), key=distance)}.json"
     return NetworkAgent("best", game, load_network(path, game, "best"))

@@ -26,7 +26,7 @@ from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire.rules import ALL_SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 _DISTANCES = 5  # free, 1-2 cards in the way, 3-5, 6 or more, and no such card

@@ -19,7 +19,7 @@ from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire.rules import ALL_SLOTS, SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS
 
 _BLOCKERS = rules.LAYOUT.blockers
 _MIRROR = mirror_table(rules.ROW_SIZES)

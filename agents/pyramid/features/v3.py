@@ -21,7 +21,7 @@ from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules
-from pyragym.envs.solitaire.rules import ALL_SLOTS
+from pyragym.envs.solitaire.layout import ALL_SLOTS
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 _DISTANCES = 5  # free, 1 card in the way, 2 to 3, 4 to 8, and more or no such card

@@ -16,7 +16,7 @@ from pyragym.envs.compiled.intrinsics import (
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
-from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.tripeaks import rules
 
 _BLOCKS = rules.LAYOUT.blocks

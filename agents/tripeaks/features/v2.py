@@ -20,7 +20,7 @@ from pyragym.envs.compiled.intrinsics import (
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
-from pyragym.envs.solitaire.rules import SLOTS
+from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.tripeaks import rules
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER
 

@@ -9,6 +9,7 @@ import torch
 import pyragym
 from pyragym.agents import Agent, BatchPolicy, Heuristic
 from pyragym.agents.registry import named_agents
+from pyragym.agents.tripeaks import TriPeaksAgents
 from pyragym.envs.games import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.matches import evaluation, play
@@ -48,7 +49,7 @@ def test_every_built_in_agent_uses_every_worker(preset):
 
 
 def test_only_our_solving_agents_get_fewer_deals(monkeypatch):
-    monkeypatch.setitem(evaluation.DEFAULT_DEALS, "tripeaks", 30)
+    monkeypatch.setattr(TriPeaksAgents, "evaluation_deals", 30)
     monkeypatch.setattr(evaluation, "SOLVER_DEALS", 5)
     agents = [Dice("tripeaks", planner="mine"), "search:1", "clairvoyant"]
     assert [pyragym.evaluate("tripeaks", agent)["deals"] for agent in agents] == [30, 5, 5]
@@ -65,7 +66,7 @@ def test_an_agent_may_be_called_cfr():
 @pytest.mark.parametrize("name", ["mixture", "probabilities"])
 def test_an_attributes_name_does_not_change_how_an_agent_is_analysed(name):
     plain, named = First("drinking-small"), First("drinking-small", **{name: [0.5, 0.5]})
-    assert exploitability(named) == exploitability(plain)
+    assert exploitability(named.game, named) == exploitability(plain.game, plain)
 
 
 def test_a_game_may_be_given_by_its_name():

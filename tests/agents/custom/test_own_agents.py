@@ -11,14 +11,14 @@ from stable_baselines3 import PPO
 
 import pyragym
 from pyragym.agents import BatchPolicy
-from pyragym.agents.families import family_module
+from pyragym.agents.families import agents_for
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.decks import deck_with, play, start
 
 
 def readable(env):
     view = env.game.views(env.batch.states)[0]
-    return family_module(env.game.family, "readable").ReadableView(env.game, view)
+    return agents_for(env.game).readable_view(env.game, view)
 
 
 def names(cards):

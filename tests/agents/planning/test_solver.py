@@ -18,17 +18,17 @@ from support.games import SOLITAIRES, every_combination, step
 
 
 @functools.cache
-def refresher(rules):
+def refresher(legal_actions):
     @numba.njit
     def refresh(states):
-        states[0].legal = rules.legal_actions(states[0])
+        states[0].legal = legal_actions(states[0])
 
     return refresh
 
 
 def small_position(game, rng):
     """A well-formed position with few cards, of few ranks so that it is full of choices."""
-    is_pyramid, layout = game.family.name == "pyramid", game.family.rules.LAYOUT
+    is_pyramid, layout = game.family.name == "pyramid", game.notation.layout
     if is_pyramid:
         lows = rng.sample([1, 2, 3] * 3, rng.randrange(4, 8))
         ranks = [r for low in lows for r in (low, 13 - low)] + [13] * rng.randrange(3)
@@ -60,7 +60,7 @@ def small_position(game, rng):
             if not layout.covers[slot] & remaining:
                 state["face_up"] |= 1 << slot
                 state["face_up_by_rank"][state["cards"][slot] // 4] |= 1 << slot
-    refresher(game.family.rules)(states)
+    refresher(game.solitaire.legal_actions)(states)
     return states
 
 

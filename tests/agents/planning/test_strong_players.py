@@ -63,7 +63,7 @@ def test_best_plays_without_torch():
 
 def exact_chances(game, view):
     """The fair chance of winning after each legal action, by plain recursion over the unseen."""
-    seen_places = game.family.rules.seen_places
+    seen_places = game.solitaire.seen_places
 
     def after(view, action):
         tried = copy_states(view)
@@ -99,7 +99,7 @@ def test_search_finds_the_exact_fair_value_of_small_endgames():
         (unseen == 3) & (np.bitwise_count(views["legal"]) > 1) & (views["cards_left"] < 6)
     ]
     guide, checked = pyragym.make_agent("best", game), 0
-    expectimax_search = expectimax.make_expectimax(guide.features)
+    expectimax_search = expectimax.make_expectimax(game.solitaire, guide.features)
     for row in range(len(views)):
         view, tree = (
             views[row : row + 1].copy(),
@@ -123,7 +123,7 @@ def test_the_tree_stays_within_its_array(nodes, rules):
     views = game.views(positions(game, 20, "tips"))
     tree = np.zeros(expectimax.tree_size(nodes) + 5000, expectimax.NODE)
     actions = guide.act(views, keys(len(views)))
-    expectimax.make_expectimax(guide.features)(
+    expectimax.make_expectimax(game.solitaire, guide.features)(
         views, nodes, tree, *guide.packed, guide.packed.new_units(), actions
     )
     assert game.masks(views)[np.arange(len(views)), actions].all()

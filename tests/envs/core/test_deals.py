@@ -10,7 +10,7 @@ from support.decks import ALL_CARDS
 
 
 def documented_deal(number):
-    """The recipe in docs/environments.md, in Python's own integers."""
+    """The recipe in docs/decks.md, in Python's own integers."""
 
     def mix(x):
         x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64

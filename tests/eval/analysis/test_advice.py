@@ -6,8 +6,6 @@ from pyragym.envs.core.cards import format_deck
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.pyramid.rules import UNLIMITED
-from pyragym.envs.solitaire.position import Position
-from pyragym.envs.solitaire.worlds import sample_worlds
 from support.cli import CASES, ROOT, cli, cli_json
 from support.games import positions
 
@@ -34,7 +32,7 @@ def what_is_known(position):
 def test_every_real_position_reads_back_and_steps_as_the_game_does(preset):
     game = pyragym.make_game(preset)
     for view in game.views(positions(game, 4, "tips"))[::3]:
-        known = Position.of_view(game, view)
+        known = game.notation.position.of_view(game, view)
         last_move = max(known.moves().names)
         for text in (str(known), game.family.describe(view)):
             read = read_position(game, text)
@@ -93,7 +91,7 @@ def test_the_command_ranks_the_moves_and_says_what_it_assumed(name):
 @pytest.mark.parametrize("name", ["known-stock", "known-stock-labelled"])
 def test_with_the_stock_known_only_the_face_down_cards_are_sampled(name):
     text, game = (CASES / f"{name}.txt").read_text(), pyragym.make_game("tripeaks-wrap")
-    worlds = sample_worlds(read_position(game, text), 50, 0)
+    worlds = read_position(game, text).sample_worlds(50, 0)
     assert (worlds["cards"] != worlds["cards"][0]).any(axis=0).tolist() == [True] * 18 + [
         False
     ] * 34
@@ -137,7 +135,7 @@ def test_a_whole_tripeaks_deck_is_a_position_too(name):
 
 def test_forgotten_pyramid_cards_have_gone_in_pairs():
     position = read_position(pyragym.make_game("pyramid"), PYRAMID)
-    worlds = sample_worlds(position, 200, 0)
+    worlds = position.sample_worlds(200, 0)
     ranks, is_gone = worlds["cards"] >> 2, (position.remaining >> np.arange(52)) & 1 == 0
     gone = np.array([np.bincount(row[is_gone], minlength=14) for row in ranks])
     assert np.array_equal(gone[:, 1:13], gone[:, 12:0:-1]) and len(np.unique(gone, axis=0)) > 1
@@ -182,7 +180,7 @@ def test_following_a_whole_game_asks_only_for_new_cards(preset, here):
     typed, deck, rules = (
         ["zz", "undo", "draw", "Xx", "undo"],
         env.deck.split(),
-        env.game.family.rules,
+        env.game.solitaire,
     )
     for action in pyragym.solve(env).actions:
         seen = rules.seen_places(env.batch.states[0])

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("small game")
 
 
 def solve(agent):
-    return exploitability(pyragym.make_agent(agent, GAME))
+    return exploitability(GAME, pyragym.make_agent(agent, GAME))
 
 
 def test_the_tree_has_the_size_counted_by_hand():

@@ -49,7 +49,7 @@ def test_the_backward_pass_agrees_with_torch():
 def test_looking_ahead_is_the_mean_value_over_the_cards_that_can_show():
     game = pyragym.make_game("tripeaks")
     guide, views = pyragym.make_agent("best", game), game.views(positions(game, 30, "tips"))
-    look_ahead, units = make_look_ahead(guide.features), guide.packed.new_units()
+    look_ahead, units = make_look_ahead(game.solitaire, guide.features), guide.packed.new_units()
     compiled = numba.njit(lambda views, *rest: look_ahead(views[0], *rest))
     checked = set()
     for view in views[views["moves"] < 12].reshape(-1, 1):

@@ -1,6 +1,5 @@
-"""What both solitaires share: layouts as data, and the reward."""
+"""What every solitaire's state holds, and how its moves are rewarded."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,32 +7,9 @@ import numpy as np
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.family import state_dtype
 
-SLOTS = 28  # both layouts hold the first 28 cards of the deck
-ALL_SLOTS = (1 << SLOTS) - 1
-
 # The shaped reward spreads this much over the cards and keeps the rest for the win. So every win
 # totals 1, and every loss less than this.
 SHAPED_SHARE = 0.5
-
-
-class Layout:
-    """Which card lies on which. Sets of slots are bit masks."""
-
-    def __init__(self, first_cover: Sequence[int]) -> None:
-        """Slot i lies under slots `first_cover[i]` and the next; later slots lie under none."""
-        bare = SLOTS - len(first_cover)
-        self.covers = np.array([3 << slot for slot in first_cover] + [0] * bare)
-        self.lies_on = self._inverse(self.covers)
-        # Everything that must go before a slot is free, and everything that waits for it.
-        self.blockers = self.covers.copy()
-        for slot, cover in reversed(list(enumerate(first_cover))):
-            self.blockers[slot] |= self.blockers[cover] | self.blockers[cover + 1]
-        self.blocks = self._inverse(self.blockers)
-
-    @staticmethod
-    def _inverse(masks: Any) -> Any:
-        slots = np.arange(SLOTS)
-        return ((masks[None, :] >> slots[:, None] & 1) << slots).sum(axis=1)
 
 
 def solitaire_state(fields: list[Any]) -> np.dtype[Any]:

@@ -1,0 +1,122 @@
+"""What the agents need to know about a game. Shared code asks this object, and names no game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from pyragym.agents.base import Agent
+from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.readable import View
+from pyragym.agents.core.tip_selection import Tips, TipSelection
+from pyragym.agents.core.tree import Tree
+from pyragym.envs.compiled.jit import Array, State, States
+from pyragym.envs.games import Game
+
+AgentMaker = Callable[[Game], Agent]
+
+# In a pool of opponents for self-play: the policy as it is now, and as it was at some earlier time.
+LATEST, SNAPSHOT = "latest", "snapshot"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pruning:
+    """What the solver may skip. All but the last are kernels.
+
+    A *census* holds the places in the deck of each rank, as bit masks. An *anchor* is the position
+    after the last removal. `shortest` says whether the solver seeks a shortest win.
+    """
+
+    # (state, census): prepare the first position, and say whether it is lost already.
+    begin: Callable[[State, Array], bool]
+    # (before, after, census): whether this move has lost the game.
+    is_lost: Callable[[State, State, Array], bool]
+    # (state, anchor, shortest): the actions to try, as a bit mask.
+    worth_trying: Callable[[State, State, bool], int]
+    # (state, actions): the one of these to try first.
+    first_of: Callable[[State, int], int]
+    # (state, census): a lower bound on the moves still to make.
+    moves_needed: Callable[[State, Array], int]
+    # (state, anchor, census, shortest): a key, or 0 to store nothing, and a cost. Of two positions
+    # with one key, the cheaper will do.
+    signature: Callable[[State, State, Array, bool], tuple[int, int]]
+    # An easier game that is worth solving first, since where it is lost, so is the real one.
+    loosened: Callable[[States], States | None] = lambda _state: None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Planning:
+    """What the solver, `search` and the learners need from a solitaire."""
+
+    pruning: Pruning
+    is_hopeless: Callable[[State], bool]  # a kernel: whether counting shows that a view is lost
+    search_nodes: int  # by default, the moves that `search` judges for each choice
+    doubt: float  # the network's error in comparing two moves, in standard deviations of a game
+    card_fields: tuple[str, ...] = ("cards",)  # those of the state that hold cards
+
+
+class Equilibrium(NamedTuple):
+    """For rules so small that the whole game tree can be analysed."""
+
+    tree: Callable[[], Tree]
+    agent: str  # the name of the one that plays it
+    make_agent: AgentMaker
+
+
+class FamilyAgents(ABC):
+    """Subclass this for a game. Only its tips are required."""
+
+    tips: ClassVar[Tips]
+    plain_tips: ClassVar[tuple[str, ...]] = ()  # a tip is measured alone on top of these
+    yardstick: ClassVar[str] = "greedy"  # the simple player that a report sets beside the tips
+
+    features: ClassVar[tuple[MoveFeatures, ...]] = ()  # by version, from 1; for `train` and `best`
+    readable_view: ClassVar[type[View] | None] = None  # for people's own heuristics
+    planning: ClassVar[Planning | None] = None
+
+    # How many deals are played when nobody says.
+    evaluation_deals: ClassVar[int] = 100_000
+    report_deals: ClassVar[int] = 20_000  # enough to see the effects, in seconds
+    tip_study_deals: ClassVar[int | None] = None  # None: as many as in an evaluation
+
+    tip_study_opponent: ClassVar[str | None] = None
+    wins_are_rare: ClassVar[bool] = False  # so that a tip's effect needs another digit
+
+    @abstractmethod
+    def tip_weights(self, game: Game) -> Mapping[str, float]:
+        """The tuned numbers of the tips, each named TIP.PART."""
+
+    @abstractmethod
+    def tips_agent(
+        self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
+    ) -> Agent: ...
+
+    def why_tips_do_not_apply(self, game: Game) -> str | None:
+        return None
+
+    def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
+        """The game's own named players, beside `random`, `greedy` and `tips`."""
+        return {}
+
+    def equilibrium(self, game: Game) -> Equilibrium | None:
+        return None
+
+    def yardstick_habits(self, game: Game) -> Mapping[str, list[float]]:
+        """For each `HABIT_rates` of an evaluation, those of the yardstick."""
+        return {}
+
+    def stock_comes_round(self, game: Game) -> bool:
+        """Whether play goes on once every card has been seen, so that the solver can take over."""
+        return False
+
+    def first_pass_is_free(self, game: Game) -> bool:
+        """Whether a player can look through the whole stock at no cost."""
+        return False
+
+    def ppo_settings(self, game: Game) -> Mapping[str, Any]:
+        """Changes to the defaults of `train.settings.Settings`, tuned on validation deals."""
+        return {}
+
+    def value_settings(self, game: Game) -> Mapping[str, Any]:
+        """The same for `ValueSettings`."""
+        return {}

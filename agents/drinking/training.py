@@ -1,0 +1,43 @@
+"""The settings for self-play, tuned on validation deals."""
+
+from typing import Any
+
+from pyragym.agents.core.family import LATEST, SNAPSHOT
+
+BLUFF: dict[str, Any] = {
+    "minutes": 5.0,
+    "envs": 2048,
+    "rollout_steps": 8,
+    "gamma": 0.98,  # later cards swamp the effect of a move, though a reputation lasts
+    "gae_lambda": 0.7,
+    "entropy": 0.05,
+    "final_entropy": 0.02,
+    "value_weight": 0.01,
+    "pool": (LATEST, LATEST, SNAPSHOT, "tips", "mixed", "odds"),
+    "validations": 3,
+    "validation_deals": 2000,
+}
+QUICK = BLUFF | {
+    "minutes": 2.0,
+    "gamma": 1.0,
+    "gae_lambda": 0.8,
+    "entropy": 0.01,
+    "final_entropy": 0.0,
+    "value_weight": 1.0,
+    "pool": (LATEST, SNAPSHOT, "tips", "spread", "pile-on", "retaliate"),
+}
+# An equilibrium answers itself, not the scripted players, and needs entropy to stay mixed.
+SMALL = BLUFF | {
+    "minutes": 3.0,
+    "envs": 1024,
+    "rollout_steps": 4,
+    "learning_rate": 1.5e-3,
+    "gamma": 1.0,
+    "gae_lambda": 0.8,
+    "entropy": 0.3,
+    "final_entropy": 0.1,
+    "value_weight": 0.1,
+    "averaging": 0.995,  # self-play circles an equilibrium, and the average lies nearer to it
+    "pool": (LATEST,),
+    "validations": 12,
+}

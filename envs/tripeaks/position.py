@@ -1,0 +1,84 @@
+"""TriPeaks as people type it: its positions and its moves."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.jit import State, States, take_states
+from pyragym.envs.compiled.streams import keys_from_seed
+from pyragym.envs.core.card_words import TypedCard, typed
+from pyragym.envs.core.cards import DECK_SIZE, rank_of
+from pyragym.envs.errors import UserError
+from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
+from pyragym.envs.solitaire.typed_moves import TypedMoves
+from pyragym.envs.tripeaks import rules
+
+if TYPE_CHECKING:
+    from pyragym.envs.games import Game
+
+
+@dataclass(frozen=True)
+class TriPeaksPosition(Position):
+    top: int  # the place of the waste top
+
+    @classmethod
+    def of_view(cls, game: "Game", view: State) -> Self:
+        cards = known_cards(view)
+        top = cards.index(typed(view.waste[view.waste_size - 1]))
+        return cls(game, cards, int(view.remaining), int(view.cursor), top)
+
+    @classmethod
+    def of_typed(cls, game: "Game", position: TypedPosition) -> Self:
+        if not position.waste:
+            raise UserError("the top of the waste is face up, so name it first, as in 'waste: 7s'")
+        position.number("redeals", f"the redeals left in {game}", 0)
+        cursor = DECK_SIZE - len(position.stock)
+        return cls(
+            game, position.in_deck_order(waste_in_play=1), position.slots, cursor, cursor - 1
+        )
+
+    @property
+    def stock(self) -> list[int]:
+        return list(range(self.cursor, DECK_SIZE))
+
+    @property
+    def waste(self) -> list[int]:
+        return [self.top]
+
+    @property
+    def foreseen(self) -> list[int]:
+        """Face-down cards that the player has seen, as by drawing through the stock and undoing."""
+        face_down = sorted({*self.layout, *self.stock} - set(self.in_sight))
+        return [place for place in face_down if self.cards[place]]
+
+    def after(self, action: int) -> Self:
+        view, top = self._view_after(action), self.cursor if action == rules.DRAW else action
+        remaining, cursor = int(view.remaining), int(view.cursor)
+        return dataclasses.replace(self, remaining=remaining, cursor=cursor, top=top)
+
+    def sample_worlds(self, count: int, seed: int) -> States:
+        """Cards that have gone unnamed go on counting as unseen."""
+        views = take_states(self.view(), np.zeros(count, np.int64))
+        return self.game.resample(views, keys_from_seed(seed, count))
+
+    def _fill_in(self, view: State) -> None:
+        view.cards_left = len(self.layout)
+        view.waste_size = self.cursor - len(self.layout)
+        view.waste[view.waste_size - 1] = view.cards[self.top]
+        for slot in set(self.in_sight) & set(self.layout):
+            view.face_up |= 1 << slot
+            view.face_up_by_rank[rank_of(view.cards[slot])] |= 1 << slot
+
+
+class TriPeaksMoves(TypedMoves):
+    examples = "'7', '7h' or 'draw'"
+
+    def _why_not(self, cards: list[TypedCard]) -> str:
+        if len(cards) > 1:
+            return "play one card at a time"
+        if not any(self._is_at(cards[0], slot) for slot in bit_indices(self._view.face_up)):
+            return f"no {cards[0]} is face up"
+        return f"{cards[0]} does not go on a {TypedCard(rules.top_rank(self._view))}"
