@@ -16,11 +16,18 @@ Shortlist = Callable[[State, Array], int]
 
 
 class Agent(ABC):
-    """A `Policy` with a name, made for one game."""
+    """A player for one game. Subclass it and write `act`; the attributes say what it can do.
+
+    Args:
+        name: What results call it.
+        game: A preset's name, or a game from `make_game`.
+    """
 
     # True only if `act` keeps nothing between calls, such as a generator. Threads then share it.
     thread_safe = False
+    sees_every_card = False  # it is handed whole states, and every result labels it a ceiling
     plays_only_its_preset = False  # most can also play their game under other options
+    takes_milliseconds = False  # for a game, so it gets few deals at a time and progress shows
 
     def __init__(self, name: str, game: str | Game) -> None:
         self.name = name

@@ -21,6 +21,8 @@ class Heuristic(SamplingAgent):
     A move's name or action will do for the move, and a dict of moves and weights draws among them.
     """
 
+    takes_milliseconds = True
+
     def __init__(
         self, function: Callable[..., Any], game: str | Game, name: str | None = None
     ) -> None:

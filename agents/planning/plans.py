@@ -51,9 +51,10 @@ class Planner:
 
 
 class SolvingAgent(Agent):
-    """An agent that calls the solver, and so takes milliseconds a game."""
+    """An agent that calls the solver."""
 
     thread_safe = True  # its plans are filed by game, and no game is on two threads
+    takes_milliseconds = True
 
     def __init__(self, name: str, game: Game, limits: Limits) -> None:
         super().__init__(name, game)

@@ -112,8 +112,6 @@ class Batch:
 
     def step_and_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
         """Step, and deal a new game at once wherever one ends."""
-        if type(self).step is not Batch.step:
-            return self._step_then_restart(actions)
         states = np.empty(self.size, self.states.dtype)
         transition = self._advance(actions, states)
         rows = transition.ended.nonzero()[0]
@@ -122,18 +120,6 @@ class Batch:
         order, endings = np.arange(len(rows)), self.game.family.endings
         info = endings.in_columns(states, order, rows, self.size, self.game.players)
         return transition, Finished(rows, self.game.observe(states, self.encoding, order)[0], info)
-
-    def _step_then_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
-        """The same in parts, for a batch with a `step` of its own."""
-        with self.all_or_nothing():
-            transition = self.step(actions)
-            rows = transition.ended.nonzero()[0]
-            if len(rows) == 0:
-                return transition, None
-            finished = Finished(rows, transition.observations[rows], self.endings(rows))
-            self.restart(rows)
-        transition.observations[rows], transition.masks[rows] = self.observe(rows)
-        return transition, finished
 
     def _advance(self, actions: Any, finished: States) -> Transition:
         actions = self.check_actions(actions)
@@ -206,10 +192,6 @@ class Batch:
             array.reshape(-1).view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
         self.has_begun = True
 
-    def all_or_nothing(self) -> AbstractContextManager[None]:
-        """Around several calls: if one fails, undo them all. Here none fails half-way."""
-        return nullcontext()
-
     def _changing_arrays(self) -> list[Array]:
         return [self.states, self.dealers]
 
@@ -276,6 +258,25 @@ class Batch:
         deals = self.dealers["deal"][rows]
         typed_keys = self.game_keys(rows) if typed else _NO_KEYS
         start(self.states, rows, deals, typed_keys)
+
+
+class BatchWithOwnStep(Batch):
+    """For a subclass that overrides `step`, which the one compiled call would pass by."""
+
+    def step_and_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
+        with self.all_or_nothing():
+            transition = self.step(actions)
+            rows = transition.ended.nonzero()[0]
+            if len(rows) == 0:
+                return transition, None
+            finished = Finished(rows, transition.observations[rows], self.endings(rows))
+            self.restart(rows)
+        transition.observations[rows], transition.masks[rows] = self.observe(rows)
+        return transition, finished
+
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """Around several calls: if one fails, undo them all. Here none fails half-way."""
+        return nullcontext()
 
 
 def solitaire_batch(

@@ -44,6 +44,15 @@ def name_of(agent: Policy) -> str:
     return str(getattr(agent, "name", type(agent).__name__))
 
 
+def is_thread_safe(agent: Policy) -> bool:
+    """A policy that is no `Agent` may declare this too."""
+    return bool(getattr(agent, "thread_safe", False))
+
+
+def is_ceiling(agent: Policy) -> bool:
+    return bool(getattr(agent, "sees_every_card", False))
+
+
 def as_array(name: str, answer: Any) -> Array:
     """An answer from any array library. NumPy has no bfloat16, so that becomes a wider float."""
     if hasattr(answer, "detach"):  # torch

@@ -10,7 +10,7 @@ from pyragym.envs.compiled.intrinsics import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import drivers
-from pyragym.envs.engine.policy import AgentFailure, Policy, check_answer, name_of
+from pyragym.envs.engine.policy import AgentFailure, Policy, check_answer, is_ceiling, name_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -75,8 +75,10 @@ class Seating:
 
     def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
         seats = states["seat"][rows]
-        is_ceiling = getattr(agent, "sees_every_card", False)
-        views = take_states(states, rows) if is_ceiling else self.game.views(states, rows, seats)
+        if is_ceiling(agent):
+            views = take_states(states, rows)
+        else:
+            views = self.game.views(states, rows, seats)
         try:
             answer = agent.act(views, self.keys[rows, seats])
         except AgentFailure as failure:

@@ -10,7 +10,7 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
-from pyragym.envs.engine.batch import Batch, Seed, Transition
+from pyragym.envs.engine.batch import BatchWithOwnStep, Seed, Transition
 from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.engine.seating import NOBODY, Seating, first_indices, seat_keys
 from pyragym.envs.errors import UserError, whole_number
@@ -28,7 +28,7 @@ def check_opponent_count(game: Game, count: int) -> None:
         )
 
 
-class TurnWrapper(Batch):
+class TurnWrapper(BatchWithOwnStep):
     """`opponents` sit in order after the learner, or with `is_pool` are drawn for each game.
 
     A step pays all that the learner got since its last one, or since the deal.

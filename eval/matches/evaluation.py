@@ -13,7 +13,7 @@ from pyragym.agents.families import agents_for
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.core.family import Counts
-from pyragym.envs.engine.policy import AgentFailure, Policy, name_of
+from pyragym.envs.engine.policy import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
@@ -142,7 +142,7 @@ def evaluate(
         return chunk, match(chunk)  # fails again here, where its traceback can be shown
 
     for player in players:
-        if getattr(player, "thread_safe", False):  # one of ours: keep compiling out of its time
+        if is_thread_safe(player):  # so a warm-up changes nothing, and keeps compiling untimed
             play_every_seat(game, player, [player] * len(opponents), numbers[:4], seed)
     tallies = [_Tally() for _ in players]
     for chunk, outcomes in pool.map(chunks_for(players + opponents, numbers), play):
@@ -204,7 +204,7 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> Deals:
 
 def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
     wanted = usable_cores() if workers is None else whole_number("workers", workers, 1, 1024)
-    return wanted if all(getattr(player, "thread_safe", False) for player in players) else 1
+    return wanted if all(map(is_thread_safe, players)) else 1
 
 
 def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> dict[str, Any]:
@@ -214,7 +214,6 @@ def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> 
     else:
         estimate = statistics.mean_payoff(tally.payoffs)
         difference = statistics.mean_payoff(tally.differences)
-    is_ceiling = bool(getattr(player, "sees_every_card", False))
     if is_baseline:
         difference = Estimate(0.0, 0.0, 0.0)
     return {
@@ -225,6 +224,6 @@ def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> 
         "difference_high": difference.high,
         "within_noise": difference.low <= 0 <= difference.high,
         **describe_counts(game, tally.counts),
-        "ceiling": is_ceiling,
-        **({"undecided": tally.counts.get("undecided", 0)} if is_ceiling else {}),
+        "ceiling": is_ceiling(player),
+        **({"undecided": tally.counts.get("undecided", 0)} if is_ceiling(player) else {}),
     }

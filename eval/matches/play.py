@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.custom.heuristic import Heuristic
-from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.base import Agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.engine.policy import Policy
@@ -73,5 +72,5 @@ def chunks(deals: Deals, size: int | None = None) -> Iterator[Deals]:
 
 
 def chunks_for(agents: Sequence[Policy], deals: Deals) -> Iterator[Deals]:
-    is_slow = any(isinstance(agent, SolvingAgent | Heuristic) for agent in agents)
+    is_slow = any(isinstance(agent, Agent) and agent.takes_milliseconds for agent in agents)
     return chunks(deals, min(SLOW_CHUNK, CHUNK) if is_slow else CHUNK)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from pyragym.agents.planning.plans import Clairvoyant
+from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import Policy
@@ -47,7 +47,7 @@ def play_every_seat(
             "seconds": played.seconds,
         }
         counts = add_counts(counts, more)
-    if isinstance(player, Clairvoyant):
+    if isinstance(player, SolvingAgent) and player.sees_every_card:
         keys = deal_keys(game, np.array(deals), seed).ravel().tolist()
         counts["undecided"] = len(player.planner.undecided.intersection(keys))
     return Outcome(payoffs / game.players, counts, logs)

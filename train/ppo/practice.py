@@ -12,7 +12,7 @@ from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family
-from pyragym.envs.engine.batch import Batch, Transition
+from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.games import Game
 
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
@@ -38,7 +38,7 @@ def view_encoding(family: Family) -> Encoding:
     return Encoding("view", np.uint8, (Field("bytes", state_dtype.itemsize, 255),), write_view)
 
 
-class SolitairePractice(Batch):
+class SolitairePractice(BatchWithOwnStep):
     """Spends no step where there is nothing to learn.
 
     A forced move is played at once, and a game ends as soon as counting shows it is lost.
