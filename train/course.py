@@ -13,7 +13,8 @@ from pyragym.eval.matches.evaluation import count_workers, suite_deals
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import SolitairePractice
 from pyragym.train.runs.checkpoint import Saved
-from pyragym.train.settings import CONSOLATION_ENDS, Settings, ValueSettings
+from pyragym.train.settings import Settings, ValueSettings
+from pyragym.train.shaping import shaping_weight
 from pyragym.train.value.learner import ValueLearner
 
 
@@ -99,9 +100,7 @@ class SolitaireCourse(Course):
         return PpoLearner(self.batch, self.settings, seed)
 
     def prepare(self, used: float) -> None:
-        self.batch.consolation = self.settings.consolation * max(
-            1 - used / CONSOLATION_ENDS["ppo"], 0
-        )
+        self.batch.shaping = shaping_weight(self.settings.consolation, self.algo, used)
 
 
 class ValueCourse(Course):

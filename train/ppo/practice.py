@@ -14,14 +14,7 @@ from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.games import Game
-
-_NEAR_MISS = 10  # a loss pays e times less for each this many cards left
-
-
-@kernel
-def near_miss(cards_left: Any, consolation: float) -> Any:
-    """1 for a win, and a little for a close loss. Arrays work from Python."""
-    return (cards_left == 0) + (cards_left > 0) * consolation * np.exp(-cards_left / _NEAR_MISS)
+from pyragym.train.shaping import shaped_result
 
 
 @functools.cache
@@ -46,14 +39,14 @@ class SolitairePractice(BatchWithOwnStep):
 
     def __init__(self, game: Game, size: int) -> None:
         super().__init__(game, size, view_encoding(game.family))
-        self.consolation = 0.0
+        self.shaping = 0.0
 
     def step(self, actions: Any) -> Transition:
         rows, rewards = np.arange(self.size), np.zeros((self.size, 1))
         drivers.stepper(self.game.family)(self.states, rows, self.check_actions(actions), rewards)
         _skipper(self.game.family)(self.states, rows)
         ended, cards_left = self.states["legal"] == 0, self.states["cards_left"]
-        rewards[:, 0] = ended * near_miss(cards_left, self.consolation)
+        rewards[:, 0] = ended * shaped_result(cards_left, self.shaping)
         return Transition(*self.observe(), rewards, ended)
 
     def _start(self, rows: Array, typed: bool = False) -> None:
