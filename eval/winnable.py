@@ -22,7 +22,8 @@ def first_winnable(game: Game, deals: range, count: int) -> list[int]:
             solvable = solve_state(game, states[row : row + 1]).solvable
             if solvable is None:
                 raise RuntimeError(f"deal {deal} of {game} is beyond the solver's limits")
-            found += [int(deal)] * solvable
+            if solvable:
+                found.append(int(deal))
             if len(found) == count:
                 return found
     return found

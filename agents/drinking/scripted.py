@@ -154,11 +154,15 @@ def pictured_shows(view: State) -> int:
 @kernel
 def follow_style(view: State, style: int, chances: Array) -> None:
     if view.phase == CLAIMING:
-        bluff = odds.balanced_bluff_rate(view) if style == ODDS else 1.0 * (style == LIAR)
+        bluff = 1.0 if style == LIAR else 0.0
+        if style == ODDS:
+            bluff = odds.balanced_bluff_rate(view)
         claims = view.legal & ~(1 << PASS)
         claim_with_chance(view, chances, claims, 1.0 if holds_rank(view) else bluff)
     elif view.phase == RESPONDING:
-        call = odds.balanced_call_rate(view) if style == ODDS else 1.0 * (style == CALLER)
+        call = 1.0 if style == CALLER else 0.0
+        if style == ODDS:
+            call = odds.balanced_call_rate(view)
         call_with_chance(chances, call)
     else:
         share_out(chances, pictured_shows(view) if view.phase == SHOWING else view.legal, 1.0)
@@ -186,5 +190,5 @@ def play_quick_style(view: State, settings: Array, _key: Key, chances: Array) ->
             appeal = -view.sips[view.seat, other]
         else:
             appeal = view.drunk[other] if settings[0] == PILE_ON else view.sips[other, view.seat]
-        best, gives = keep_best(best, gives, 1.0 * appeal, FIRST_GIVE + steps - 1)
+        best, gives = keep_best(best, gives, float(appeal), FIRST_GIVE + steps - 1)
     share_out(chances, gives, 1.0)

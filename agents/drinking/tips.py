@@ -39,7 +39,7 @@ def play_by_tips(view: State, settings: Array, _key: Key, chances: Array) -> Non
     elif view.phase == SHOWING and not settings[_SLOTS]:
         scripted.share_out(chances, view.legal, 1.0)
     elif view.phase == RESPONDING and is_top_card and settings[_TRUST]:
-        scripted.call_with_chance(chances, 1.0 * (view.times_caught[view.turn] > 0))
+        scripted.call_with_chance(chances, 1.0 if view.times_caught[view.turn] else 0.0)
     elif view.phase == RESPONDING and is_top_card and settings[_SUSPECT]:
         never_caught = view.times_caught[view.turn] == 0
         scripted.call_with_chance(chances, 1.0 if never_caught else odds.balanced_call_rate(view))
@@ -60,7 +60,7 @@ def _probe(view: State, settings: Array, chances: Array) -> None:
     to_keenest = to_shyest = to_least_known = 0
     for steps in range(1, view.players):
         other, claim = rules.seat_after(view, view.seat, steps), FIRST_CLAIM + steps - 1
-        responses, prior = 1.0 * view.responses[other], settings[_PRIOR]
+        responses, prior = float(view.responses[other]), settings[_PRIOR]
         call_rate = (view.calls[other] + prior * balanced) / (responses + prior)
         keenest, to_keenest = keep_best(keenest, to_keenest, call_rate, claim)
         shyest, to_shyest = keep_best(shyest, to_shyest, -call_rate, claim)

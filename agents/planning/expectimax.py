@@ -128,7 +128,7 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
         units: Array,
     ) -> tuple[int, int]:
         """Grow the most urgent leaf. Returns the tree's size, and how many moves were judged."""
-        state, move = copy_of(view), 1 * tree[0].next
+        state, move = copy_of(view), int(tree[0].next)
         while tree[move].children:
             outcome = tree[tree[move].next]
             deal_ranks(state, revealed_by(state, tree[move].label), outcome.label)

@@ -56,8 +56,8 @@ class Sitting:
 
         console.until_they_leave(play_on, self.save)
         if self._saved:
-            unfinished = f" To go on, add --resume {self._file}" * (self._saved.payoffs is None)
-            console.say(f"Saved in {self._file}.{unfinished}")
+            how_to_go_on = "" if self._saved.payoffs else f" To go on, add --resume {self._file}"
+            console.say(f"Saved in {self._file}.{how_to_go_on}")
 
     def save(self) -> None:
         if self.replay == self._saved:

@@ -114,7 +114,7 @@ def lines_of_repeat(cards: Iterable[tuple[TypedCard | None, int]]) -> str:
     for card, line in cards:
         if card and card.suit is not None:
             if card in first_lines:
-                both = f"line {first_lines[card]} and " * (first_lines[card] != line)
+                both = f"line {first_lines[card]} and " if first_lines[card] != line else ""
                 return f" (see {both}line {line} for {card})"
             first_lines[card] = line
     return ""

@@ -112,7 +112,7 @@ def single_stepper(family: Family) -> Direct:
         largest = 0.0
         for reward in state.rewards:
             largest = max(largest, abs(reward))
-        return PLAYED if state.legal else ENDED, 1 * state.seat, largest
+        return PLAYED if state.legal else ENDED, int(state.seat), largest
 
     return Direct(step_one)
 
@@ -164,7 +164,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
                     count += 1
                 if was_over or len(finished):
                     start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
-            show(state, 1 * state.seat, out[row], masks[row])
+            show(state, int(state.seat), out[row], masks[row])
         return count
 
     return Direct(advance)

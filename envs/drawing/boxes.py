@@ -26,7 +26,7 @@ def draw_text(scene: Scene, colour: bool = False) -> str:
         for offset, line in enumerate(lines):
             put(sprite.x, sprite.y + offset, line, style)
     for label in scene.labels:
-        put(label.x, label.y, label.text, _BOLD * label.is_strong)
+        put(label.x, label.y, label.text, _BOLD if label.is_strong else "")
     table = "\n".join(_join(row) for row in grid).rstrip("\n")
     return "\n".join([table, *scene.notes])
 

@@ -29,7 +29,7 @@ def lay_out(view: State, whole: State | None, seat: int, names: Sequence[str]) -
             is_face_down = not is_open and other != seat
             scene.sprites.append(Sprite(_HANDS_X + slot * (CARD_WIDTH - 1), y, card, is_face_down))
         x, is_to_act = _HANDS_X + 22, view.phase != OVER and other == view.seat
-        name = narrator.names[other][:_LONGEST_NAME] + " <" * bool(is_to_act)
+        name = narrator.names[other][:_LONGEST_NAME] + (" <" if is_to_act else "")
         scene.labels.append(Label(x, y + 1, name, bool(is_to_act)))
         scene.labels.append(Label(x, y + 2, narrator.tally(other)))
     return scene

@@ -132,14 +132,16 @@ class Narrator:
         rank = RANK_NAMES[rank_of(self.view.pyramid[turn.flip])]
         line = f"{self.names[turn.seat]} claims {rank} against {self.names[target]}"
         if turn.outcome == "drunk":
-            return f"{line}: {self.penalty(target, row)}" + " [a bluff that worked]" * turn.lacked
+            line += f": {self.penalty(target, row)}"
+            return f"{line} [a bluff that worked]" if turn.lacked else line
         if turn.shown is None or turn.slot is None:
-            return line + ", who calls" * (turn.outcome == "called")
+            return f"{line}, who calls" if turn.outcome == "called" else line
         loser = target if turn.outcome == "proved" else turn.seat
         penalty = self.penalty(loser, 2 * payoffs.capped(self.view, row))
         had_it = bool(self.view.phase == OVER) and turn.outcome == "caught" and not turn.lacked
         shown = f"slot {turn.slot + self.first_slot} is {card_name(turn.shown)}"
-        return f"{line}, who calls; {shown}: {penalty}" + " [had it, wrong slot]" * had_it
+        line += f", who calls; {shown}: {penalty}"
+        return f"{line} [had it, wrong slot]" if had_it else line
 
     def _prompt(self) -> str:
         view = self.view

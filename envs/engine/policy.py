@@ -75,10 +75,11 @@ def check_answer(name: str, answer: Any, count: int, game: Game) -> Array:
             f"{name} must return {count} whole numbers, one a game, "
             f"not {actions.dtype} of shape {actions.shape}"
         )
-    for action in actions[(actions < 0) | (actions >= game.action_count)][:1]:
+    outside = actions[(actions < 0) | (actions >= game.action_count)]
+    if outside.size:
         raise UserError(
-            f"{name} chose action {action}, but {game} has actions 0 to {game.action_count - 1}; "
-            "was it made for another game?"
+            f"{name} chose action {outside[0]}, but {game} has actions 0 to "
+            f"{game.action_count - 1}; was it made for another game?"
         )
     return actions.astype(np.int64)
 

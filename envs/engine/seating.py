@@ -85,7 +85,8 @@ class Seating:
             raise failure.located(self.game, views, deals[rows]) from failure.__cause__
         actions = check_answer(name_of(agent), answer, len(rows), self.game)
         illegal = ((states["legal"][rows] >> actions) & 1 == 0) & (seats != self.judged_seat)
-        for turn in np.flatnonzero(illegal)[:1]:
+        if illegal.any():
+            turn = illegal.argmax()
             raise UserError(
                 f"opponent {name_of(agent)} in seat {seats[turn]} chose action {actions[turn]}, "
                 f"which is not legal there; the legal actions were {bit_indices(views[turn].legal)}"

@@ -72,8 +72,9 @@ class TurnWrapper(BatchWithOwnStep):
         refused = (actions < 0) | (actions >= self.game.action_count)
         if self.refuse_illegal:
             refused |= (legal >> actions) & 1 == 0
-        for row in playing[refused[playing]][:1]:
-            raise self.refusal(row, actions[row])
+        refused_rows = playing[refused[playing]]
+        if refused_rows.size:
+            raise self.refusal(refused_rows[0], actions[refused_rows[0]])
 
         with self.all_or_nothing():
             drivers.stepper(self.game.family)(self.states, playing, actions[playing], self._unpaid)

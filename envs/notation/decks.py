@@ -139,11 +139,10 @@ def _join(lines: list[_Line], family: str | None) -> Array:
         faults = surplus(cards) + shortage(cards)
         if faults:
             size = f"a deck needs 52 different cards, not {len(cards)}: "
+            size = "" if len(cards) == DECK_SIZE else size
             placed = ((card, line.number) for line in lines for card in line.cards)
             repeats = lines_of_repeat(placed) if first != last else ""
-            raise UserError(
-                f"{where}: {size * (len(cards) != DECK_SIZE)}{list_faults(faults)}{repeats}"
-            )
+            raise UserError(f"{where}: {size}{list_faults(faults)}{repeats}")
     _check_counts(lines)
     lines = _top_row_first(lines)
     _check_order(lines, where, family)

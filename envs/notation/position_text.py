@@ -47,11 +47,10 @@ def _read_layout(game: Game, words: Sequence[Word]) -> tuple[list[TypedCard | No
     layout = game.notation.layout
     cards = [None if word.is_gap else word.card() for word in words[: 2 * SLOTS]]
     if len(words) != SLOTS:
+        hint = "; put 'waste:' and 'stock:' before those piles" if len(words) > SLOTS else ""
         raise UserError(
             f"the layout has {len(words)} places, and needs {SLOTS}: rows of "
-            f"{', '.join(map(str, layout.row_sizes))}, with - for a card that has gone"
-            + "; put 'waste:' and 'stock:' before those piles"
-            * (len(words) > SLOTS)
+            f"{', '.join(map(str, layout.row_sizes))}, with - for a card that has gone{hint}"
         )
     sizes = tuple(len(row) for row in rows_of(words))
     is_drawn = any(len(sizes) == len(known.row_sizes) for known in layouts().values())

@@ -156,7 +156,7 @@ def read_replays(name: str | Path, only: int | None = None) -> Iterator[Replay]:
     """The games of a file, or of standard input for "-"; or `only` one, counting from 1."""
     for _, replay in _read(name, only):
         if isinstance(replay, _CutShort):
-            hint = "; the whole games still open with --list and --game N" * (only is None)
+            hint = "; the whole games still open with --list and --game N" if only is None else ""
             raise UserError(f"{replay}{hint}")
         yield replay
 
@@ -190,7 +190,7 @@ def _read(name: str | Path, only: int | None) -> Iterator[tuple[int, Replay | _C
             if count == only:
                 return
     if count == 0 or only is not None:
-        raise UserError(f"{label_of(name)} holds {count or 'no'} game{'s' * (count > 1)}")
+        raise UserError(f"{label_of(name)} holds {count or 'no'} game{'s' if count > 1 else ''}")
 
 
 def _lines(name: str | Path) -> Iterator[tuple[int, str]]:

@@ -119,7 +119,7 @@ def _format_game(summary: Mapping[str, Any]) -> str:
     rows = [["setting", "seeds", f"validation {unit}", f"test {unit}", "interval", "beats tips"]]
     for row in summary["settings"]:
         beats = "{beats_tips:.0%} ({beats_tips_low:.0%} to {beats_tips_high:.0%})".format_map(row)
-        name = row["setting"] + " *" * (row["setting"] == summary["picked"])
+        name = row["setting"] + (" *" if row["setting"] == summary["picked"] else "")
         scores = [
             show(row["validation"]),
             show(row["iqm"]),

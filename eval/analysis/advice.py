@@ -44,14 +44,16 @@ class Advice(dict[str, Any]):
             return "The game is won." if self["won"] else "No move is legal: the game is lost."
         rows = [["", "move", "win %", "interval", "behind the first", ""]]
         for number, move in enumerate(self["moves"], 1):
-            behind = f"{-move['difference'] * 100:z.1f}" + " (within noise)" * move["within_noise"]
+            behind = f"{-move['difference'] * 100:z.1f}"
+            if move["within_noise"]:
+                behind += " (within noise)"
             interval = "exact" if self["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
             cells = [
                 f"{move['chance'] * 100:.1f}",
                 interval.replace("%", ""),
-                behind * (number > 1),
+                behind if number > 1 else "",
             ]
-            rows.append([f"#{number}", move["move"], *cells, "<- tips" * move["tips"]])
+            rows.append([f"#{number}", move["move"], *cells, "<- tips" if move["tips"] else ""])
         tips = " or ".join(move["move"] for move in self["moves"] if move["tips"])
         notes = [f"The tips would {tips.replace('king ', 'remove ')}."]
         if not self["exact"]:

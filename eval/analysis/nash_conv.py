@@ -52,7 +52,9 @@ def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
     exact = np.array_equal(strategy, _ask(agent, tree, seeds[1]))
     if not exact:
         strategy = sum((_ask(agent, tree, key) for key in seeds[1:]), strategy) / SAMPLES
-    for situation, action in np.argwhere((strategy > 0) & ~masks)[:1]:
+    forbidden = np.argwhere((strategy > 0) & ~masks)
+    if forbidden.size:
+        situation, action = forbidden[0]
         raise UserError(
             f"{name_of(agent)} chose action {action} in seat {tree.views[situation].seat}, "
             "which its mask forbids"

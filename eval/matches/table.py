@@ -46,7 +46,8 @@ def _scale(result: Row) -> _Scale:
 
 
 def _with_baseline(result: Row) -> list[Row]:
-    return [*result["agents"], *[result["baseline"]] * (result["baseline"] not in result["agents"])]
+    rows = list(result["agents"])
+    return rows if result["baseline"] in rows else [*rows, result["baseline"]]
 
 
 def evaluation_rows(result: Row) -> list[list[str]]:
@@ -62,7 +63,7 @@ def evaluation_rows(result: Row) -> list[list[str]]:
         ]
         table.append(
             [
-                row["agent"] + " (ceiling)" * row["ceiling"],
+                f"{row['agent']} (ceiling)" if row["ceiling"] else row["agent"],
                 scale.show(row["mean"]),
                 scale.interval(row["low"], row["high"]),
                 *(["baseline", ""] if row == baseline else difference),

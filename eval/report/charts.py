@@ -46,9 +46,10 @@ def as_image(chart: Chart, section: Section) -> str:
 
 def learning_curves(figure: Figure, section: Section) -> None:
     axes, scale, keys = figure.subplots(), section.scale, []
+    # At a table, practice is against a changing pool, so its return says little.
+    columns = ["practice_return", "validation"] if section.game.is_solitaire else ["validation"]
     for index, curve in enumerate(section.curves):
-        # At a table, practice is against a changing pool, so its return says little.
-        for column in ("practice_return", "validation")[not section.game.is_solitaire :]:
+        for column in columns:
             rows = [row for row in curve.metrics if column in row]
             style = {"marker": "o"} if column == "validation" else {"linewidth": 0.8, "alpha": 0.4}
             steps, scores = [row["steps"] for row in rows], [row[column] * scale for row in rows]

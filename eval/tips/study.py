@@ -88,7 +88,7 @@ def study_tips(
     pairs: dict[str, tuple[Policy, Policy]] = {
         c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"
     }
-    watched = numbers[: WATCHED_DEALS * adherence]
+    watched = numbers[: WATCHED_DEALS if adherence else 0]
     found = {tip: {"applies": 0, "followed": None, "example": None} for tip in tips}
     if adherence:
         found = measure_adherence(game, make_agent(expert, game), opponents, pairs, watched, seed)
