@@ -36,10 +36,11 @@ def interruptible(
     """
     is_stopping = False
 
-    def interrupt(_number: int) -> None:
+    def interrupt(number: int) -> None:
         nonlocal is_stopping
         if not is_stopping:
-            is_stopping = True
+            # Python drops an exception that lands in a finaliser, so Ctrl-C must work again.
+            is_stopping = number != signal.SIGINT
             raise KeyboardInterrupt
 
     with on_stop_signal(interrupt):

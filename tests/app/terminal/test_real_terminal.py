@@ -108,3 +108,13 @@ def test_no_signal_cuts_a_save_short(leave):
     with pytest.raises((KeyboardInterrupt, ZeroDivisionError)):
         interruptible(leave, save)
     assert saved
+
+
+def test_a_ctrl_c_that_was_swallowed_can_be_repeated():
+    def work():
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        interruptible(work)
