@@ -48,19 +48,23 @@ _HOMES = {
 __all__ = list(_HOMES)
 _MODULES = ("agents", "envs", "eval", "factories", "seeds", "train")
 
-ENV_IDS = {
-    "pyramid": "pyragym/Pyramid-v0",
-    "tripeaks": "pyragym/TriPeaks-v0",
-    "drinking": "pyragym/PyramidDrinking-v0",
-}
+ENV_IDS: dict[str, str] = {}  # by the name of a game's family
 
-for _family, _env_id in ENV_IDS.items():
+
+def register_env_id(family: str, env_id: str) -> None:
+    ENV_IDS[family] = env_id
     gymnasium.register(
-        _env_id,
+        env_id,
         entry_point="pyragym.factories:gym_env",
         vector_entry_point="pyragym.factories:gym_vector_env",
-        kwargs={"family": _family},
+        kwargs={"family": family},
     )
+
+
+# Here and not in each game's description, since reading those would import Numba.
+register_env_id("pyramid", "pyragym/Pyramid-v0")
+register_env_id("tripeaks", "pyragym/TriPeaks-v0")
+register_env_id("drinking", "pyragym/PyramidDrinking-v0")
 
 
 def __getattr__(name: str) -> Any:

@@ -6,14 +6,17 @@ import gymnasium as gym
 from gymnasium.vector import AutoresetMode
 
 import pyragym
+from pyragym.agents.core.family import FamilyAgents
+from pyragym.agents.families import AGENTS
 from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
 from pyragym.envs.adapters.tables import Tables
+from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import Batch, solitaire_batch
 from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.games import FAMILIES, Game, make_game
+from pyragym.envs.games import FAMILIES, Game, make_game, register_family
 
 if TYPE_CHECKING:
     from pyragym.envs.adapters.aec import TableEnv
@@ -22,6 +25,13 @@ if TYPE_CHECKING:
 _SETTINGS = ("observation", "illegal_action")
 _SOLITAIRE_SETTINGS = (*_SETTINGS, "reward", "suite")
 _WRAPPER_SETTINGS = (*_SETTINGS, "opponents", "pool", "seat")
+
+
+def register_game(env_id: str, family: Family, agents: FamilyAgents) -> None:
+    """Add a game from outside the package, for this process."""
+    register_family(family)
+    AGENTS[family.name] = agents
+    pyragym.register_env_id(family.name, env_id)
 
 
 def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:

@@ -80,7 +80,8 @@ def _starting_env(
 
 
 def _new_env(game: Game, **settings: str) -> GameEnv:
-    return GameEnv(solitaire_batch(game, 1, "compact", illegal_action="raise", **settings))
+    cheapest = min(game.family.encodings, key=lambda encoding: encoding.size)  # nobody reads it
+    return GameEnv(solitaire_batch(game, 1, cheapest, illegal_action="raise", **settings))
 
 
 def _env_at(start: Snapshot) -> GameEnv:
