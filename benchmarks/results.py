@@ -185,7 +185,12 @@ def small_game() -> str:
         player = pyragym.make_agent(agent, "drinking-small")
         nash_conv = kept(f"small-{name.strip('`')}", exploitability, player)[0]
         rows.append([name, f"{nash_conv:.3f}"])
-    return f"### drinking-small\n\nExact, from `pyragym exploit`.\n\n{table(rows)}"
+    lead = prose(
+        "Exact, from [`pyragym exploit`](cli.md#exploit). NashConv is what the two players "
+        "together would gain by each switching to a best response, so it is 0 at an "
+        "equilibrium."
+    )
+    return f"### drinking-small\n\n{lead}\n\n{table(rows)}"
 
 
 def sayings() -> str:
@@ -196,14 +201,17 @@ def sayings() -> str:
         return f"{plain_rungs(preset)['agents'][-1]['mean']:.1%}"
 
     pyramid = (
-        '**"About 1 strict Pyramid game in 50 can be won."** That fits `pyramid-forced`, where '
+        '**"About 1 strict Pyramid game in 50 can be won."** Strict means that all 52 cards must '
+        "go. The saying fits `pyramid-forced`, where a pair must be taken and "
         f"{ceiling('pyramid-forced')} of deals are winnable. If a pair may be declined, "
-        f"{ceiling('pyramid')} are, and `best` wins {best('pyramid')} without seeing the stock."
+        f"{ceiling('pyramid')} are, and `best` wins {best('pyramid')} without seeing the hidden "
+        "cards."
     )
     tripeaks = (
-        '**"Over 90% of TriPeaks deals can be cleared."** That needs both wrap and every card '
-        f"known: {ceiling('tripeaks-wrap')} with wrap, and {ceiling('tripeaks')} without. Playing "
-        f"fair, `best` wins {best('tripeaks-wrap')} and {best('tripeaks')}."
+        '**"Over 90% of TriPeaks deals can be cleared."** That needs both wrap (king and ace as '
+        f"neighbours) and every card known: {ceiling('tripeaks-wrap')} with wrap, and "
+        f"{ceiling('tripeaks')} without. Seeing no hidden card, `best` wins "
+        f"{best('tripeaks-wrap')} and {best('tripeaks')}."
     )
     return f"{prose(pyramid)}\n\n{prose(tripeaks)}"
 
@@ -212,30 +220,52 @@ def main() -> None:
     sections = [
         "# Results",
         prose(
-            "`make results` writes this page. Every figure is from the first deals of the test "
-            "suite, with seed 0 and a 95% interval. Weights were tuned and chosen on validation "
-            "deals. Times are from the machine described under [performance](performance.md), "
-            "with both cores busy."
+            "`make results` writes this page. Every figure is from the first [test "
+            "deals](decks.md#numbered-deals), the numbered shuffles that training never sees, with "
+            "seed 0 and a 95% interval in brackets. The weights of networks and tips were tuned "
+            "and chosen on separate validation deals. Times are from the machine described under "
+            "[performance](performance.md), with both cores busy."
         ),
         "## The solitaires",
         prose(
-            "PPO is one run of `pyragym train --steps N`, so its interval covers the luck of the "
-            "deals and not that of training. Rows with different numbers of deals are best "
-            "compared by their paired differences. The ceiling is the share of deals that the "
-            "solver wins with every card known."
+            "Each table compares the [agents](agents.md) on one preset, a named set of rule "
+            "options for [Pyramid](games/pyramid.md#options) or "
+            "[TriPeaks](games/tripeaks.md#options). PPO is one run of `pyragym train --steps N`, "
+            "so its interval covers the variation between deals and not that between training "
+            "runs. The ceiling is the share of deals that are winnable: those that the solver wins "
+            "with every card known."
+        ),
+        prose(
+            "A paired difference is the gain in points over the agent under From, taken deal by "
+            "deal on the same deals. Rows with different numbers of deals are best compared by "
+            "these differences."
         ),
         *map(ladder, LADDERS),
         "## Two sayings",
         sayings(),
         "## The tips",
         prose(
-            "What each tip adds, alone and to the full set, with intervals corrected for the "
-            "number of comparisons. [`pyragym tips`](cli.md#tips) explains the method, and shows "
-            "positions where `best` disagrees. A tip alone keeps its weights from the full set."
+            "A tip is a player's rule of thumb, described on its game's page. The tables show what "
+            "each adds, alone on top of a plain baseline and to the full set of the other tips, "
+            "with intervals corrected for the number of comparisons. A tip alone keeps its weights "
+            "from the full set. A row such as `spare=second` is another reading, or "
+            "interpretation, of the tip above it."
+        ),
+        prose(
+            "The last column is how often `best` does as the tip says, among the turns at which "
+            "the tip applies. [`pyragym tips`](cli.md#tips) explains the method, and shows "
+            "positions where `best` disagrees. [The drinking game](#the-drinking-game) below "
+            "explains payoffs and tables."
         ),
         *map(tip_study, TIP_STUDIES),
         "## The drinking game",
         f"Payoff a game with four players, over {TABLE_DEALS:,} deals played from every seat.",
+        prose(
+            "The payoff is sips (penalty points) given minus sips drunk, except in "
+            "`drinking-quick`, where it comes from [titles](games/drinking.md#rewards). At a table "
+            "of `tips`, that agent plays all the other seats, or places in the turn order. The "
+            "game's page describes the [scripted players](games/drinking.md#scripted-players)."
+        ),
         *map(tables, TABLES),
         self_play(),
         small_game(),
