@@ -12,13 +12,14 @@ from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drawing import NOBODY, scene_of
+from pyragym.envs.drinking import typed_moves
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, GIVING
 from pyragym.envs.drinking.text import Narrator, describe_action
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
-from pyragym.terminal import console, table_moves
+from pyragym.terminal import console
 from pyragym.terminal.sitting import Sitting
 
 AGENT_PREFIX = "agent:"
@@ -89,8 +90,8 @@ class Table:
             self._pass_keyboard(seat)
             self._show_table(state, self._told[seat])
             view, self._told[seat] = self.game.views(state)[0], len(sitting.replay.moves)
-            read = functools.partial(table_moves.read_actions, view, self.names)
-            actions = console.ask_until(table_moves.prompt(view, self.names), read)
+            read = functools.partial(typed_moves.read_actions, view, self.names)
+            actions = console.ask_until(typed_moves.prompt(view, self.names), read)
             sitting.replay = sitting.replay.then(*actions)
             after = sitting.state[0]
             if after.reserve != view.reserve and after.legal:
