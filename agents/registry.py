@@ -83,7 +83,7 @@ def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
             raise UserError(f"{type(agent).__name__} must call super().__init__(name, game)")
         if agent.plays_only_its_preset and game.preset != agent.game.preset:
             raise UserError(f"{agent.name} plays only {agent.game.preset}, not {game}")
-        check_fit(agent.name, {"game": agent.game.preset, "options": agent.game.options}, game)
+        check_fit(agent.name, agent.game.preset, agent.game.options, game)
     if isinstance(agent, Policy):
         return agent
     if hasattr(agent, "predict") and hasattr(agent, "observation_space"):

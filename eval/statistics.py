@@ -1,11 +1,14 @@
 """Estimates with 95% intervals, from running sums, so that memory does not grow with the deals."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.games import Game
+from pyragym.eval.results import Difference
 
 CONFIDENCE = 0.95
 _ROUNDING = 1e-12
@@ -71,3 +74,31 @@ def mean_payoff(payoffs: Moments, confidence: float = CONFIDENCE) -> Estimate:
         error = math.sqrt(scatter / (deals - 1) / deals)
         reach = float(stdtrit(deals - 1, (1 + confidence) / 2)) * error
     return Estimate(mean, mean - reach, mean + reach)
+
+
+class Measure(NamedTuple):
+    """How a game's payoffs are estimated and shown: as a rate of wins, or as they are."""
+
+    name: str
+    unit: str  # of a difference
+    scale: int
+    fewest_deals: int
+    mean: Callable[[Moments], Estimate]
+    difference: Callable[[Moments, float], Estimate]  # with its confidence
+
+
+_WINS = Measure("win %", "points of win rate", 100, 1, win_rate, win_rate_difference)
+_PAYOFFS = Measure("payoff", "payoff a game", 1, 2, mean_payoff, mean_payoff)  # one has no spread
+
+
+def measure_of(game: Game) -> Measure:
+    return _WINS if game.is_solitaire else _PAYOFFS
+
+
+def as_difference(estimate: Estimate) -> Difference:
+    return Difference(
+        difference=estimate.mean,
+        difference_low=estimate.low,
+        difference_high=estimate.high,
+        within_noise=estimate.low <= 0 <= estimate.high,
+    )

@@ -85,7 +85,7 @@ class Course(ABC):
             suite="validation",
             workers=self.workers,
         )
-        return float(result["baseline"]["mean"])
+        return result.typed["baseline"]["mean"]
 
 
 class SolitaireCourse(Course):

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 import torch
 
-from pyragym.agents.neural.weights import write_json
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
 from pyragym.train.course import Course, SolitaireCourse, ValueCourse
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
-from pyragym.train.runs.folder import claim_folder, is_blank, write_config
+from pyragym.train.runs.folder import Config, claim_folder, is_blank, write_config
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.runs.resuming import check_same_run, resumed_run
 from pyragym.train.self_play import BestResponseCourse, SelfPlayCourse
@@ -109,17 +109,17 @@ def run_course(
     report: bool = True,
 ) -> Run:
     game, seed = course.game, whole_number("seed", seed, 0, 2**32 - 1)
-    config = {
-        "game": game.preset,
-        "options": game.options,
-        "purpose": course.purpose,
-        "algo": course.algo,
-        "against": [name_of(opponent) for opponent in course.opponents],
-        "seed": seed,
-        "minutes": budget.minutes,
-        "steps": budget.steps,
-        "settings": dataclasses.asdict(course.settings),
-    }
+    config = Config(
+        game=game.preset,
+        options=game.options,
+        purpose=course.purpose,
+        algo=course.algo,
+        against=[name_of(opponent) for opponent in course.opponents],
+        seed=seed,
+        minutes=budget.minutes,
+        steps=budget.steps,
+        settings=dataclasses.asdict(course.settings),
+    )
     boards = import_extra("torch.utils.tensorboard", "tensorboard") if tensorboard else None
     with claim_folder(out, game.preset, resume) as folder, ExitStack() as stack:
         if is_blank(folder):
@@ -142,7 +142,7 @@ def run_course(
         write_json(folder / "evaluation.json", result)
         if report:
             progress(1.0, "writing the report")
-            write_closing_report(folder, loop.metrics, result, course.workers)
+            write_closing_report(folder, loop.metrics, result.typed, course.workers)
     return Run(folder, loop.learner.steps, result)
 
 

@@ -122,7 +122,7 @@ class SelfPlayCourse(Course):
     def test(self, folder: Path) -> Evaluation:
         result = super().test(folder)
         if self._is_exact:
-            result["agents"][1]["nash_conv"] = exploitability(
+            result.typed["agents"][1]["nash_conv"] = exploitability(
                 self.game, make_agent(folder, self.game)
             ).nash_conv
         return result

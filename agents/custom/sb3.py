@@ -85,8 +85,8 @@ class _ModelFunction:
         space = model.observation_space
         self.takes_dict = isinstance(space, spaces.Dict) and "observation" in space.spaces
         space = space["observation"] if self.takes_dict else space
-        if hasattr(space, SPACE_NOTE):
-            check_fit(name, getattr(space, SPACE_NOTE), game)
+        if note := getattr(space, SPACE_NOTE, None):
+            check_fit(name, note["game"], note["options"], game)
         self.observation = _encoding_name(name, space.shape, model.action_space, game)
         self.statistics = statistics or getattr(model, "_vec_normalize_env", None)
         if self.statistics is None and _saw_scaled_observations(model):

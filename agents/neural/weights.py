@@ -1,9 +1,9 @@
 """Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
 
-import json
 import math
 import warnings
 from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +13,29 @@ import safetensors.numpy
 
 from pyragym.agents.families import agents_for, move_features
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.perceptron import WIDEST_LAYER
-from pyragym.envs.core.options import spell
+from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
+from pyragym.envs.core.options import Options, spell
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.stored import check_version, read_json, write_json
 
 FORMAT_VERSION = 1
 _LARGEST = np.finfo(np.float32).max
 
 
-def write_json(path: Path, content: Mapping[str, Any]) -> None:
-    write_atomically(path, (json.dumps(content, indent=2) + "\n").encode())
+@dataclass(frozen=True, kw_only=True)
+class _Description:
+    """NAME.json."""
+
+    format_version: int
+    rules_version: int
+    encoding_version: int
+    game: str
+    options: Options
+    layer_sizes: list[int] | None = None  # the first release did not record them
+    all_table_sizes: bool = False
+    training: Mapping[str, Any] = field(default_factory=dict)  # for people to read
 
 
 def save_network(
@@ -38,18 +49,18 @@ def save_network(
     for index, (weight, bias) in enumerate(network.layers):
         tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
         tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
-    description = {
-        "format_version": FORMAT_VERSION,
-        "rules_version": game.family.rules_version,
-        "encoding_version": network.features.version,
-        "game": game.preset,
-        "options": game.options,
-        "layer_sizes": [len(bias) for _, bias in network.layers],
-        "all_table_sizes": all_table_sizes,
-        "training": training,
-    }
+    description = _Description(
+        format_version=FORMAT_VERSION,
+        rules_version=game.family.rules_version,
+        encoding_version=network.features.version,
+        game=game.preset,
+        options=game.options,
+        layer_sizes=[len(bias) for _, bias in network.layers],
+        all_table_sizes=all_table_sizes,
+        training=training,
+    )
     # In this order, a crash between the two leaves no tensors without their description.
-    write_json(path.with_suffix(".json"), description)
+    write_json(path.with_suffix(".json"), asdict(description))
     write_atomically(path.with_suffix(".safetensors"), safetensors.numpy.save(tensors))
 
 
@@ -61,35 +72,31 @@ def load_network(path: Path, game: Game, name: str | None = None) -> Network:
     for needed in (tensor_path, description_path):
         if not needed.is_file():
             raise UserError(f"{needed} is missing; saved weights are a .safetensors and a .json")
-    try:
-        description = json.loads(description_path.read_bytes())
-        _check_version(description_path, "format", description["format_version"], FORMAT_VERSION)
-        check_fit(name or str(path), description, game)
-        newest_rules = game.family.rules_version
-        _check_version(description_path, "rules", description["rules_version"], newest_rules)
-        encoding, newest = description["encoding_version"], len(agents_for(game).features)
-        _check_version(description_path, "encoding", encoding, newest)
-        features = move_features(game, encoding)
-    except UserError:
-        raise
-    except (ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{description_path} is damaged: {error!r}") from error
+    saved = read_json(description_path, _Description, FORMAT_VERSION)
+    check_fit(name or str(path), saved.game, saved.options, game, saved.all_table_sizes)
+    newest_rules, newest_encoding = game.family.rules_version, len(agents_for(game).features)
+    check_version(f"{description_path} has rules version", saved.rules_version, newest_rules)
+    encoding = saved.encoding_version
+    check_version(f"{description_path} has encoding version", encoding, newest_encoding)
+    features = move_features(game, encoding)
     layers = _read_layers(tensor_path, features.size)
-    _check_whole(tensor_path, [len(bias) for _, bias in layers], description.get("layer_sizes"))
+    _check_whole(tensor_path, [len(bias) for _, bias in layers], saved.layer_sizes)
     return Network(features, layers)
 
 
-def check_fit(name: str, made_for: Mapping[str, Any], game: Game) -> None:
+def check_fit(
+    name: str, preset: str, options: Options, game: Game, all_table_sizes: bool = False
+) -> None:
     """Refuse a policy made for another game, and give notice of one made for other options."""
-    original = make_game(made_for["game"])
+    original = make_game(preset)
     if original.family is not game.family:
         raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
     harmless = {option.name for option in game.family.options if not option.affects_play}
-    if made_for.get("all_table_sizes"):
+    if all_table_sizes:
         harmless.add("players")
     differences = [
         f"{option}={spell(value)}"
-        for option, value in dict(made_for["options"]).items()
+        for option, value in options.items()
         if option not in harmless and spell(value) != spell(game.options.get(option))
     ]
     if differences:
@@ -97,15 +104,7 @@ def check_fit(name: str, made_for: Mapping[str, Any], game: Game) -> None:
         warnings.warn(notice, RulesNotice, stacklevel=2)
 
 
-def _check_version(path: Path, kind: str, version: int, newest: int) -> None:
-    if not 1 <= version <= newest:
-        raise UserError(
-            f"{path} has {kind} version {version}, and this pyragym reads up to {newest}; "
-            "upgrade pyragym, or train the policy again"
-        )
-
-
-def _read_layers(path: Path, inputs: int) -> list[tuple[Any, Any]]:
+def _read_layers(path: Path, inputs: int) -> Layers:
     try:
         tensors = safetensors.numpy.load_file(path)
         layers = [
@@ -132,9 +131,9 @@ def _read_layers(path: Path, inputs: int) -> list[tuple[Any, Any]]:
     return layers
 
 
-def _check_whole(path: Path, sizes: list[int], described: object) -> None:
+def _check_whole(path: Path, sizes: list[int], described: list[int] | None) -> None:
     """With its last layer gone, a network would play by one of its hidden units."""
-    if described is not None and sizes != described:  # the first release did not record them
+    if described is not None and sizes != described:
         raise UserError(f"{path} is damaged: its layers have the sizes {sizes}, not {described}")
     if sizes[-1] > 2:  # a score, and from PPO a value
         raise UserError(f"{path} is damaged: a layer is missing after the one of {sizes[-1]} units")

@@ -66,7 +66,7 @@ def _hint(sitting: Sitting) -> str:
     action = make_agent("search", game).act(views, np.zeros(1, np.uint64))[0]
     is_slow = agents_for(game).stock_comes_round(game)
     samples = SAMPLES_WITH_REDEALS // 2 if is_slow else _HINT_SAMPLES
-    advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples)
+    advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples).typed
     move = next(move for move in advice["moves"] if move["action"] == action)
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
     return f"hint: {move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"

@@ -22,6 +22,7 @@ from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import check_output, encoding_of, label_of
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.notation.decks import parse_deck
+from pyragym.envs.stored import check_version
 
 FORMAT, FORMAT_VERSION = "pyragym-replay", 1
 LONGEST_LINE = 100_000  # characters; the longest game takes about 4,000
@@ -145,11 +146,7 @@ def _field(content: Mapping[str, Any], key: str, kind: type) -> Any:
 
 
 def _check_version(content: Mapping[str, Any], key: str, newest: int) -> None:
-    version = whole_number(repr(key), content.get(key), 1)
-    if version > newest:
-        raise UserError(
-            f"its {key} is {version}, and this pyragym reads up to {newest}; upgrade it"
-        )
+    check_version(f"its {key} is", whole_number(repr(key), content.get(key), 1), newest)
 
 
 def read_replays(name: str | Path, only: int | None = None) -> Iterator[Replay]:

@@ -24,6 +24,7 @@ from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
 from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.matches.table import align
+from pyragym.eval.results import AdviceJson, MoveRow, Result
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.workers import map_in_order
 
@@ -32,44 +33,48 @@ SAMPLES_WITH_REDEALS = 400  # there each game is solved once its stock has been 
 MOST_SAMPLES = 1_000_000
 
 
-class Advice(dict[str, Any]):
+class Advice(Result[AdviceJson]):
     """The JSON of `pyragym advise`, which prints as its table."""
 
     def __str__(self) -> str:
-        rules = ", ".join(f"{name}={spell(value)}" for name, value in self["options"].items())
-        return f"Rules assumed: {self['game']} ({rules})\n\n{self['position']}\n\n{self.ranking()}"
+        advice = self.typed
+        rules = ", ".join(f"{name}={spell(value)}" for name, value in advice["options"].items())
+        heading = f"Rules assumed: {advice['game']} ({rules})"
+        return "\n\n".join([heading, advice["position"], self.ranking()])
 
     def ranking(self) -> str:
-        if not self["moves"]:
-            return "The game is won." if self["won"] else "No move is legal: the game is lost."
+        advice = self.typed
+        if not advice["moves"]:
+            return "The game is won." if advice["won"] else "No move is legal: the game is lost."
         rows = [["", "move", "win %", "interval", "behind the first", ""]]
-        for number, move in enumerate(self["moves"], 1):
+        for number, move in enumerate(advice["moves"], 1):
             behind = f"{-move['difference'] * 100:z.1f}"
             if move["within_noise"]:
                 behind += " (within noise)"
-            interval = "exact" if self["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
+            interval = "exact" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
             cells = [
                 f"{move['chance'] * 100:.1f}",
                 interval.replace("%", ""),
                 behind if number > 1 else "",
             ]
             rows.append([f"#{number}", move["move"], *cells, "<- tips" if move["tips"] else ""])
-        tips = " or ".join(move["move"] for move in self["moves"] if move["tips"])
+        tips = " or ".join(move["move"] for move in advice["moves"] if move["tips"])
         notes = [f"The tips would {tips.replace('king ', 'remove ')}."]
-        if not self["exact"]:
+        if not advice["exact"]:
             notes.append(
-                f"Each move was played out by {self['player']} on the same {self['samples']:,} "
-                f"deals of the unknown cards; {self['confidence']:.0%} intervals."
+                f"Each move was played out by {advice['player']} on the same "
+                f"{advice['samples']:,} deals of the unknown cards; "
+                f"{advice['confidence']:.0%} intervals."
             )
-        if self["forgotten"]:
+        if advice["forgotten"]:
             notes.append(
-                f"{self['forgotten']} cards that you have seen are not named. The figures are for "
-                "a player who remembers them, so they may be high."
+                f"{advice['forgotten']} cards that you have seen are not named. The figures are "
+                "for a player who remembers them, so they may be high."
             )
-        if self.get("foreseen"):
+        if advice["foreseen"]:
             notes.append(
-                f"The {self['foreseen']} face-down cards that you named lie there in every deal. "
-                f"After this move {self['player']} does not use them, so the figures may be low."
+                f"The {advice['foreseen']} face-down cards that you named lie there in every deal. "
+                f"After this move {advice['player']} does not use them, so the figures may be low."
             )
         return "\n".join([align(rows, left_columns=2), "", *notes])
 
@@ -109,7 +114,8 @@ def advise(
     if names:  # over many worlds, since the tips count cards that may have gone unnamed
         liking = action_chances(tips_agent(game), game.views(worlds[:64]), keys[:64], game).mean(0)
     ranked = sorted(zip(names, wins, strict=True), key=lambda pair: -pair[1].sum())
-    return Advice(
+    is_liked = liking > liking.max() - 1e-9
+    advice = AdviceJson(
         game=game.preset,
         options=dict(game.options),
         position=str(position),
@@ -122,12 +128,11 @@ def advise(
         forgotten=0 if is_exact else position.count_forgotten(),
         foreseen=0 if is_exact else len(position.foreseen),
         moves=[
-            {"move": names[action], "action": action}
-            | _estimates(own, ranked[0][1], is_exact)
-            | {"tips": bool(liking[action] > liking.max() - 1e-9)}
+            _move_row(names[action], action, own, ranked[0][1], is_exact, bool(is_liked[action]))
             for action, own in ranked
         ],
     )
+    return Advice(advice)
 
 
 def _after(game: Game, worlds: States, action: int) -> tuple[States, Array]:
@@ -156,7 +161,9 @@ def _solve(position: Position, worlds: States, actions: list[int]) -> list[Array
     return None if None in verdicts else [np.array([verdict], float) for verdict in verdicts]
 
 
-def _estimates(wins: Array, leader: Array, is_exact: bool) -> dict[str, Any]:
+def _move_row(
+    name: str, action: int, wins: Array, leader: Array, is_exact: bool, is_liked: bool
+) -> MoveRow:
     own, gaps = Moments(), Moments()
     own.add(wins)
     gaps.add(wins - leader)
@@ -164,6 +171,8 @@ def _estimates(wins: Array, leader: Array, is_exact: bool) -> dict[str, Any]:
     if is_exact:
         chance, gap = Estimate(*[chance.mean] * 3), Estimate(*[gap.mean] * 3)
     return {
+        "move": name,
+        "action": action,
         "chance": chance.mean,
         "low": chance.low,
         "high": chance.high,
@@ -171,4 +180,5 @@ def _estimates(wins: Array, leader: Array, is_exact: bool) -> dict[str, Any]:
         "difference_low": gap.low,
         "difference_high": gap.high,
         "within_noise": not is_exact and gap.high >= 0,
+        "tips": is_liked,
     }

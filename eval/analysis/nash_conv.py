@@ -11,12 +11,16 @@ import numpy as np
 from pyragym.agents.base import MixtureAgent
 from pyragym.agents.core.tree import Tree
 from pyragym.agents.families import agents_for
+from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array, Key
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, name_of
 from pyragym.envs.errors import UserError
+from pyragym.envs.files import printable
 from pyragym.envs.games import Game
 from pyragym.eval.matches.play import chunks
+from pyragym.eval.matches.table import align
+from pyragym.eval.results import ExactExploitJson, Result
 
 SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how
 
@@ -26,6 +30,38 @@ class Exploitability(NamedTuple):
     values: list[float]  # each seat's payoff, with the agent in both
     best_responses: list[float]  # each seat's payoff as a best response
     exact: bool
+
+
+class ExactExploit(Result[ExactExploitJson]):
+    """The JSON of `pyragym exploit` on a small game, which prints as its table."""
+
+    def __str__(self) -> str:
+        found = self.typed
+        sampled = (
+            f"an overestimate from {SAMPLES} draws a situation; have the agent return "
+            "probabilities for the exact figure"
+        )
+        table = [["seat", "value", "best response"]]
+        for seat, payoffs in enumerate(zip(found["values"], found["best_responses"], strict=True)):
+            table.append([str(seat), *(f"{payoff:+.4f}" for payoff in payoffs)])
+        heading = (
+            f"{printable(found['agent'])} on {found['game']}: NashConv {found['nash_conv']:.4f}"
+        )
+        return f"{heading} ({'exact' if found['exact'] else sampled})\n\n{align(table)}"
+
+
+def exploit_exactly(game: Game, agent: str, seed: int) -> ExactExploit:
+    found = exploitability(game, make_agent(agent, game), seed)
+    return ExactExploit(
+        ExactExploitJson(
+            game=game.preset,
+            agent=agent,
+            nash_conv=found.nash_conv,
+            values=found.values,
+            best_responses=found.best_responses,
+            exact=found.exact,
+        )
+    )
 
 
 def is_exactly_solvable(game: Game) -> bool:

@@ -7,7 +7,7 @@ import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pyragym.agents.families import agents_for
 from pyragym.agents.planning.plans import SolvingAgent
@@ -28,10 +28,10 @@ from pyragym.eval.matches.records import (
 from pyragym.eval.matches.scorecards import (
     Outcome,
     add_counts,
-    describe_counts,
     play_every_seat,
 )
 from pyragym.eval.matches.table import format_evaluation
+from pyragym.eval.results import AgentRow, Conduct, EvaluationJson, Result, Setup, Standing
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.workers import Processes, RayCluster, Threads, usable_cores
 from pyragym.seeds import SUITES
@@ -43,16 +43,16 @@ _LARGE_IF_SLOW, _LARGE_IN_PYTHON, _LARGE = 4000, 16_000, 20_000_000
 Progress = Callable[[int, int], None]  # (deals done, deals in all)
 
 
-class Evaluation(dict[str, Any]):
+class Evaluation(Result[EvaluationJson]):
     """The JSON of `pyragym eval`, which prints as its table."""
 
     def __str__(self) -> str:
-        return format_evaluation(self)
+        return format_evaluation(self.typed)
 
     def to_csv(self, file: str | Path) -> None:
         """Write a row for each agent, to standard output if `file` is "-"."""
         game = make_game(self["game"], **self["options"])
-        write_csv(check_csv_file(file), summary_rows(self, game))
+        write_csv(check_csv_file(file), summary_rows(self.typed, game))
 
 
 @dataclass
@@ -159,16 +159,9 @@ def evaluate(
         _summarise(game, player, tally, index == baseline_index)
         for index, (player, tally) in enumerate(zip(players, tallies, strict=True))
     ]
+    setup = describe_setup(game, opponents, suite, len(numbers), seed)
     return Evaluation(
-        game=game.preset,
-        options=dict(game.options),
-        against=[name_of(opponent) for opponent in opponents],
-        suite=suite,
-        deals=len(numbers),
-        seed=seed,
-        confidence=statistics.CONFIDENCE,
-        baseline=rows[baseline_index],
-        agents=rows[: len(given)],
+        EvaluationJson(**setup, baseline=rows[baseline_index], agents=rows[: len(given)])
     )
 
 
@@ -198,7 +191,7 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> Deals:
     numbers: Deals = game.winnable_deals("test") if is_winnable else SUITES[suite]
     if deals is None:
         deals = min(agents_for(game).evaluation_deals, len(numbers))
-    fewest = 1 if game.is_solitaire else 2  # one payoff says nothing of the spread
+    fewest = statistics.measure_of(game).fewest_deals
     return numbers[: whole_number("deals", deals, fewest, len(numbers))]
 
 
@@ -207,23 +200,32 @@ def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
     return wanted if all(map(is_thread_safe, players)) else 1
 
 
-def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> dict[str, Any]:
-    if game.is_solitaire:
-        estimate = statistics.win_rate(tally.payoffs)
-        difference = statistics.win_rate_difference(tally.differences)
-    else:
-        estimate = statistics.mean_payoff(tally.payoffs)
-        difference = statistics.mean_payoff(tally.differences)
-    if is_baseline:
-        difference = Estimate(0.0, 0.0, 0.0)
-    return {
-        "agent": name_of(player),
-        **estimate._asdict(),
-        "difference": difference.mean,
-        "difference_low": difference.low,
-        "difference_high": difference.high,
-        "within_noise": difference.low <= 0 <= difference.high,
-        **describe_counts(game, tally.counts),
-        "ceiling": is_ceiling(player),
-        **({"undecided": tally.counts.get("undecided", 0)} if is_ceiling(player) else {}),
-    }
+def describe_setup(
+    game: Game, opponents: Sequence[Policy], suite: str, deals: int, seed: int
+) -> Setup:
+    return Setup(
+        game=game.preset,
+        options=dict(game.options),
+        against=[name_of(opponent) for opponent in opponents],
+        suite=suite,
+        deals=deals,
+        seed=seed,
+        confidence=statistics.CONFIDENCE,
+    )
+
+
+def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> AgentRow:
+    measure, counts = statistics.measure_of(game), tally.counts
+    mean, low, high = measure.mean(tally.payoffs)
+    gap = measure.difference(tally.differences, statistics.CONFIDENCE)
+    difference = statistics.as_difference(Estimate(0.0, 0.0, 0.0) if is_baseline else gap)
+    standing = Standing(agent=name_of(player), mean=mean, low=low, high=high, **difference)
+    conduct = Conduct(
+        illegal_moves=counts["illegal_moves"],
+        seconds_per_game=counts["seconds"] / counts["games"],
+        ceiling=is_ceiling(player),
+    )
+    if is_ceiling(player):
+        conduct["undecided"] = counts.get("undecided", 0)
+    scorecard = game.family.scorecard.summarise(game.family, game.options, counts)
+    return cast(AgentRow, {**standing, **scorecard, **conduct})

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
 from pyragym.eval.matches.play import Deals
 from pyragym.eval.matches.scorecards import Outcome, seat_order
+from pyragym.eval.results import EvaluationJson
 
 
 def check_csv_file(name: str | Path) -> Path | None:
@@ -42,11 +43,15 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell
 
 
-def summary_rows(result: Mapping[str, Any], game: Game) -> list[list[Any]]:
+def summary_rows(result: EvaluationJson, game: Game) -> list[list[Any]]:
     """A row an agent. Titles, and rates by row, each get a column."""
     rows = []
     for agent in result["agents"]:
-        row = {"game": str(game), "suite": result["suite"], "deals": result["deals"]}
+        row: dict[str, object] = {
+            "game": str(game),
+            "suite": result["suite"],
+            "deals": result["deals"],
+        }
         row |= {"against": " ".join(result["against"]), "baseline": result["baseline"]["agent"]}
         for key, value in agent.items():
             if isinstance(value, list):

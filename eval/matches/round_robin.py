@@ -1,19 +1,21 @@
 """Each agent at a table of each."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from pyragym.agents.registry import as_list, make_agents
+from pyragym.envs.engine.policy import name_of
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.evaluation import Evaluation, Progress, evaluate
 from pyragym.eval.matches.table import format_round_robin
+from pyragym.eval.results import RoundRobinJson
 
 
 class RoundRobin(Evaluation):
     """The JSON of `pyragym eval --round-robin`, which prints as its table."""
 
     def __str__(self) -> str:
-        return format_round_robin(self)
+        return format_round_robin(cast(RoundRobinJson, self))
 
 
 def round_robin(
@@ -47,12 +49,9 @@ def round_robin(
     for opponent in players:
         finished += 1
         settings: dict[str, Any] = keywords | {"against": opponent, "baseline": opponent}
-        columns.append(evaluate(game, players, deals, progress=report, **settings)["agents"])
-    result["round_robin"] = [
-        [
-            cell | {"against": player["agent"]}
-            for cell, player in zip(row, result["agents"], strict=True)
-        ]
-        for row in zip(*columns, strict=True)
-    ]
+        columns.append(evaluate(game, players, deals, progress=report, **settings).typed["agents"])
+    for column, opponent in zip(columns, players, strict=True):
+        for cell in column:
+            cell["against"] = name_of(opponent)
+    result["round_robin"] = [list(row) for row in zip(*columns, strict=True)]
     return result

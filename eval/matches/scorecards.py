@@ -1,7 +1,7 @@
 """What is played and counted for one agent: alone in a solitaire, or from every seat of a table."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -55,10 +55,3 @@ def play_every_seat(
 
 def add_counts(counts: Counts, more: Counts) -> Counts:
     return {key: counts.get(key, 0) + value for key, value in more.items()}
-
-
-def describe_counts(game: Game, counts: Counts) -> dict[str, Any]:
-    """The keys that an agent's row of results has after its payoff."""
-    timing = {"seconds_per_game": counts["seconds"] / counts["games"]}
-    own = game.family.scorecard.summarise(game.family, game.options, counts)
-    return own | {"illegal_moves": counts["illegal_moves"]} | timing

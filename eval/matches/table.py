@@ -1,13 +1,12 @@
 """An evaluation as text."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
-
-Row = Mapping[str, Any]
+from pyragym.eval.results import AgentRow, EvaluationJson, RoundRobinJson, Setup, scorecard_of
 
 
 def align(rows: Sequence[Sequence[str]], left_columns: int = 1) -> str:
@@ -38,19 +37,19 @@ class _Scale(NamedTuple):
         return f"{self.show(low, sign)} to {self.show(high, sign)}"
 
 
-def _scale(result: Row) -> _Scale:
+def _scale(result: EvaluationJson) -> _Scale:
     if result["against"]:
         return _Scale("payoff", 1, 3 if result["options"]["objective"] == "titles" else 2, "a game")
     is_fine = result["baseline"]["mean"] < 0.05 and result["deals"] >= 100_000
     return _Scale("win %", 100, 3 if is_fine else 2, "points")
 
 
-def _with_baseline(result: Row) -> list[Row]:
+def _with_baseline(result: EvaluationJson) -> list[AgentRow]:
     rows = list(result["agents"])
     return rows if result["baseline"] in rows else [*rows, result["baseline"]]
 
 
-def evaluation_rows(result: Row) -> list[list[str]]:
+def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
     """The main table, headings first."""
     baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
     extras = make_game(result["game"]).family.endings.counts
@@ -67,7 +66,7 @@ def evaluation_rows(result: Row) -> list[list[str]]:
                 scale.show(row["mean"]),
                 scale.interval(row["low"], row["high"]),
                 *(["baseline", ""] if row == baseline else difference),
-                *(f"{row[key]:.2f}" for key in extras),
+                *(f"{scorecard_of(row)[key]:.2f}" for key in extras),
                 f"{row['illegal_moves']:,}",
                 _duration(row["seconds_per_game"]),
             ]
@@ -75,7 +74,7 @@ def evaluation_rows(result: Row) -> list[list[str]]:
     return table
 
 
-def format_evaluation(result: Row) -> str:
+def format_evaluation(result: EvaluationJson) -> str:
     baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
     table = evaluation_rows(result)
     verdicts = "\n".join(_verdict(row, baseline, scale) for row in rows if row != baseline)
@@ -90,11 +89,11 @@ def format_evaluation(result: Row) -> str:
             )
         if "nash_conv" in row:
             verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
-    habits = _habits(rows) if result["against"] else ""
+    habits = _habits(rows) if "titles" in baseline else ""
     return "\n\n".join(filter(None, [title(result), align(table), habits, verdicts.strip()]))
 
 
-def format_round_robin(result: Row) -> str:
+def format_round_robin(result: RoundRobinJson) -> str:
     scale = _scale(result)
     table = [["at a table of", *(row["agent"] for row in result["agents"])]]
     for cells in result["round_robin"]:
@@ -106,7 +105,7 @@ def format_round_robin(result: Row) -> str:
     return "\n\n".join([format_evaluation(result), title, align(table)])
 
 
-def title(result: Row) -> str:
+def title(result: Setup) -> str:
     game = make_game(result["game"], **result["options"])
     deals = f"{result['deals']:,} {result['suite']} deals"
     against = result["against"]
@@ -116,20 +115,21 @@ def title(result: Row) -> str:
     return f"{game}: {deals}; {result['confidence']:.0%} intervals"
 
 
-def _habits(rows: Sequence[Row]) -> str:
+def _habits(rows: Sequence[AgentRow]) -> str:
     def percent(rate: float | None) -> str:
         return "-" if rate is None else f"{rate * 100:.0f}"
 
-    by_row = [kind for kind in ("bluff", "call") if f"{kind}_rates" in rows[0]]
-    titles = [f"{title.replace('_', ' ').title()} %" for title in rows[0]["titles"]]
-    table = [["agent", *titles, *(f"{kind} % by row" for kind in by_row)]]
-    for row in rows:
-        rates = (" ".join(f"{percent(r):>3}" for r in row[f"{kind}_rates"]) for kind in by_row)
-        table.append([row["agent"], *map(percent, row["titles"].values()), *rates])
+    scorecards = [scorecard_of(row) for row in rows]
+    by_row = [key for key in scorecards[0] if key.endswith("_rates")]
+    titles = [f"{title.replace('_', ' ').title()} %" for title in scorecards[0]["titles"]]
+    table = [["agent", *titles, *(f"{key.removesuffix('_rates')} % by row" for key in by_row)]]
+    for card in scorecards:
+        rates = (" ".join(f"{percent(rate):>3}" for rate in card[key]) for key in by_row)
+        table.append([card["agent"], *map(percent, card["titles"].values()), *rates])
     return align(table)
 
 
-def _verdict(row: Row, baseline: Row, scale: _Scale) -> str:
+def _verdict(row: AgentRow, baseline: AgentRow, scale: _Scale) -> str:
     agent, other = printable(row["agent"]), printable(baseline["agent"])
     if row["within_noise"]:
         return f"{agent} and {other} cannot be told apart: the difference is within noise."

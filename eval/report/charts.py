@@ -14,6 +14,7 @@ from matplotlib.ticker import EngFormatter
 from pyragym.agents.families import agents_for
 from pyragym.envs.files import printable
 from pyragym.eval.report.content import Section
+from pyragym.eval.results import scorecard_of
 
 _STYLE: Any = {
     "text.parse_math": False,  # a name with $ in it stays text
@@ -45,7 +46,7 @@ def as_image(chart: Chart, section: Section) -> str:
 
 
 def learning_curves(figure: Figure, section: Section) -> None:
-    axes, scale, keys = figure.subplots(), section.scale, []
+    axes, scale, keys = figure.subplots(), section.measure.scale, []
     # At a table, practice is against a changing pool, so its return says little.
     columns = ["practice_return", "validation"] if section.game.is_solitaire else ["validation"]
     for index, curve in enumerate(section.curves):
@@ -74,7 +75,7 @@ def ladder(figure: Figure, section: Section) -> None:
     if section.ceiling and section.game.is_solitaire:
         rows.insert(0, ("ceiling", *section.ceiling, "black"))
     unit = "win %" if section.game.is_solitaire else "payoff a game"
-    _intervals(figure, rows, section.scale).set_xlabel(unit)
+    _intervals(figure, rows, section.measure.scale).set_xlabel(unit)
 
 
 def tip_effects(figure: Figure, section: Section) -> None:
@@ -86,15 +87,15 @@ def tip_effects(figure: Figure, section: Section) -> None:
             each["high"],
             _VERDICT_COLOURS.get(each["verdict"], _GREY),
         )
-        for tip in (section.tips or {})["tips"]
+        for tip in (section.tips["tips"] if section.tips else [])
         for name, each in (
             (f"{tip['tip']}, alone", tip["alone"]),
             ("in the full set", tip["in_full_set"]),
         )
     ]
-    axes = _intervals(figure, rows, section.scale)
+    axes = _intervals(figure, rows, section.measure.scale)
     axes.axvline(0, color="black", linewidth=0.8)
-    axes.set_xlabel("points of win rate" if section.game.is_solitaire else "payoff a game")
+    axes.set_xlabel(section.measure.unit)
 
 
 def habits(figure: Figure, section: Section) -> None:
@@ -103,7 +104,8 @@ def habits(figure: Figure, section: Section) -> None:
     for axes, (habit, rates) in zip(figure.subplots(1, 2), yardstick.items(), strict=True):
         rows, lines = range(1, len(rates) + 1), []
         for index, agent in enumerate(section.learners):
-            own = [float("nan") if rate is None else 100 * rate for rate in agent[f"{habit}_rates"]]
+            by_row = scorecard_of(agent)[f"{habit}_rates"]
+            own = [float("nan") if rate is None else 100 * rate for rate in by_row]
             lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
         lines += axes.plot(rows, [100 * rate for rate in rates], color=_GREY, linestyle="--")
         axes.set(xlabel="row", xticks=rows, ylabel=f"{habit} rate, %", ylim=(-3, 103))

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyragym.envs.games import Game
-from pyragym.eval.statistics import Estimate
+from pyragym.eval.results import AgentRow, EvaluationJson, TipStudyJson
+from pyragym.eval.statistics import Estimate, Measure, measure_of
 
 
 class Curve(NamedTuple):
@@ -23,18 +24,18 @@ class Section:
     score_name: str  # what the validation score is
     tips_score: float | None  # the same score for `tips`
     ceiling: Estimate | None  # the most that any player can score
-    ladder: Mapping[str, Any]  # an evaluation
-    tips: Mapping[str, Any] | None  # a study of the tips
+    ladder: EvaluationJson  # of the runs and the named players
+    tips: TipStudyJson | None
 
     @property
-    def scale(self) -> int:
-        return 100 if self.game.is_solitaire else 1
+    def measure(self) -> Measure:
+        return measure_of(self.game)
 
     @property
-    def rungs(self) -> list[Mapping[str, Any]]:
+    def rungs(self) -> list[AgentRow]:
         return sorted(self.ladder["agents"], key=lambda row: -row["mean"])
 
     @property
-    def learners(self) -> list[Mapping[str, Any]]:
+    def learners(self) -> list[AgentRow]:
         names = {curve.name for curve in self.curves}
         return [row for row in self.ladder["agents"] if row["agent"] in names]

@@ -6,17 +6,17 @@ by making such a move.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.compiled.jit import Array, State, States
 from pyragym.envs.engine.policy import Policy, action_chances
 from pyragym.envs.games import Game
 from pyragym.eval.matches.play import Deals, deal_keys
 from pyragym.eval.matches.scorecards import play_every_seat
+from pyragym.eval.results import Adherence, Clash
 
 
 @dataclass
@@ -24,7 +24,7 @@ class _Tally:
     applies: int = 0
     follows: float = 0.0
     starkest: float = 0.0
-    example: dict[str, Any] | None = None
+    example: Clash | None = None
 
 
 class _Watched(SamplingAgent):
@@ -64,7 +64,7 @@ class _Watched(SamplingAgent):
             return winning
         return chances
 
-    def _example(self, view: Any, key: int, advised: int, chosen: int) -> dict[str, Any]:
+    def _example(self, view: State, key: int, advised: int, chosen: int) -> Clash:
         family = self.game.family
         return {
             "deal": self.deal_of_key[key],
@@ -82,7 +82,7 @@ def measure_adherence(
     tips: Mapping[str, tuple[Policy, Policy]],
     deals: Deals,
     seed: int,
-) -> dict[str, dict[str, Any]]:
+) -> dict[str, Adherence]:
     """`tips` gives a player with each tip, and one without. An example is the starkest clash."""
     keys = deal_keys(game, np.array(deals), seed).tolist()
     deal_of_key = {key: int(deal) for deal, row in zip(deals, keys, strict=True) for key in row}

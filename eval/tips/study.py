@@ -1,17 +1,20 @@
 """What each tip is worth, and whether the strongest network agrees with it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.registry import expert_name, make_agent, make_opponents
-from pyragym.envs.engine.policy import Policy, name_of
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
-from pyragym.eval.matches.evaluation import Progress, count_workers, suite_deals
+from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup, suite_deals
 from pyragym.eval.matches.play import Deals, chunks_for
 from pyragym.eval.matches.scorecards import play_every_seat
+from pyragym.eval.results import Adherence, Effect, Result, TipRow, TipStudyJson
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tips.adherence import measure_adherence
 from pyragym.eval.tips.table import format_tip_study
@@ -20,11 +23,11 @@ from pyragym.eval.workers import map_in_order
 WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip
 
 
-class TipStudy(dict[str, Any]):
+class TipStudy(Result[TipStudyJson]):
     """The JSON of `pyragym tips`, which prints as its tables."""
 
     def __str__(self) -> str:
-        return format_tip_study(self)
+        return format_tip_study(self.typed)
 
 
 class _Comparison(NamedTuple):
@@ -62,7 +65,7 @@ def study_tips(
     players = {name: tips_agent(game, name) for c in comparisons for name in (c.first, c.second)}
     expert = expert_name(game)
 
-    def play(chunk: Deals) -> dict[str, Any]:
+    def play(chunk: Deals) -> dict[str, Array]:
         return {
             name: play_every_seat(game, player, opponents, chunk, seed).payoffs
             for name, player in players.items()
@@ -78,32 +81,35 @@ def study_tips(
 
     # Bonferroni's correction: all the intervals hold together with the usual confidence.
     confidence = 1 - (1 - statistics.CONFIDENCE) / len(comparisons)
-    tips: dict[str, dict[str, Any]] = {c.tip: {"tip": c.tip, "readings": []} for c in comparisons}
+    effects = defaultdict[tuple[str, str], list[Effect]](list)
     for comparison, gain in zip(comparisons, gains, strict=True):
-        effect = _effect(game, comparison, gain, confidence)
-        if comparison.kind == "reading":
-            tips[comparison.tip]["readings"].append(effect)
-        else:
-            tips[comparison.tip][comparison.kind] = effect
+        effects[comparison.tip, comparison.kind].append(_effect(game, comparison, gain, confidence))
     pairs: dict[str, tuple[Policy, Policy]] = {
         c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"
     }
     watched = numbers[: WATCHED_DEALS if adherence else 0]
-    found = {tip: {"applies": 0, "followed": None, "example": None} for tip in tips}
+    found = dict.fromkeys(pairs, Adherence(applies=0, followed=None, example=None))
     if adherence:
         found = measure_adherence(game, make_agent(expert, game), opponents, pairs, watched, seed)
+    rows = [
+        TipRow(
+            tip=tip,
+            readings=effects[tip, "reading"],
+            alone=effects[tip, "alone"][0],
+            in_full_set=effects[tip, "in_full_set"][0],
+            **found[tip],
+        )
+        for tip in pairs
+    ]
+    setup = describe_setup(game, opponents, suite, len(numbers), seed)
     return TipStudy(
-        game=game.preset,
-        options=dict(game.options),
-        against=[name_of(opponent) for opponent in opponents],
-        suite=suite,
-        deals=len(numbers),
-        seed=seed,
-        confidence=statistics.CONFIDENCE,
-        comparisons=len(comparisons),
-        expert=expert,
-        watched_deals=len(watched),
-        tips=[tip | found[name] for name, tip in tips.items()],
+        TipStudyJson(
+            **setup,
+            comparisons=len(comparisons),
+            expert=expert,
+            watched_deals=len(watched),
+            tips=rows,
+        )
     )
 
 
@@ -122,11 +128,8 @@ def _comparisons(game: Game) -> list[_Comparison]:
     return comparisons
 
 
-def _effect(
-    game: Game, comparison: _Comparison, gain: Moments, confidence: float
-) -> dict[str, Any]:
-    estimate = statistics.win_rate_difference if game.is_solitaire else statistics.mean_payoff
-    mean, low, high = estimate(gain, confidence)
+def _effect(game: Game, comparison: _Comparison, gain: Moments, confidence: float) -> Effect:
+    mean, low, high = statistics.measure_of(game).difference(gain, confidence)
     return {
         "agent": f"tips:{comparison.first}",
         "baseline": f"tips:{comparison.second}",

@@ -1,25 +1,22 @@
 """A study of the tips as text."""
 
 import textwrap
-from collections.abc import Mapping
-from typing import Any
 
 from pyragym.agents.families import agents_for
 from pyragym.envs.games import make_game
 from pyragym.eval.matches.table import align, title
+from pyragym.eval.results import Effect, TipStudyJson
+from pyragym.eval.statistics import measure_of
 
-Row = Mapping[str, Any]
 
-
-def effect_rows(study: Row) -> list[list[str]]:
+def effect_rows(study: TipStudyJson) -> list[list[str]]:
     """The study's table, headings first."""
-    scale = 1 if study["against"] else 100
-    digits = 3 if agents_for(make_game(study["game"])).wins_are_rare else 2
+    game = make_game(study["game"])
+    scale, digits = measure_of(game).scale, 3 if agents_for(game).wins_are_rare else 2
 
-    def cells(effect: Row) -> list[str]:
-        mean, low, high = (
-            f"{effect[k] * scale:+.{digits}f}" for k in ("difference", "low", "high")
-        )
+    def cells(effect: Effect) -> list[str]:
+        figures = effect["difference"], effect["low"], effect["high"]
+        mean, low, high = (f"{figure * scale:+.{digits}f}" for figure in figures)
         return [f"{mean} ({low} to {high})", effect["verdict"]]
 
     rows = [
@@ -35,8 +32,8 @@ def effect_rows(study: Row) -> list[list[str]]:
     return rows
 
 
-def format_tip_study(study: Row) -> str:
-    unit = "payoff a game" if study["against"] else "points of win rate"
+def format_tip_study(study: TipStudyJson) -> str:
+    unit = measure_of(make_game(study["game"])).unit
     method = (
         f"Each figure is what the tip adds, in {unit}: alone on top of the plain baseline, or to "
         f"the full set without it. The intervals are corrected for {study['comparisons']} "

@@ -17,7 +17,7 @@ import pyragym
 from pyragym.agents.registry import named_agents
 from pyragym.cli import app
 from pyragym.envs.games import PRESETS
-from pyragym.eval.analysis.across_seeds import summarise_sweep
+from pyragym.eval.analysis.across_seeds import FinishedRun, summarise_sweep
 from support.cli import ROOT, cli_json
 from support.runs import tiny_run
 
@@ -86,10 +86,7 @@ def json_keys():
         yield from _keys("json replay", json.loads(Path("games").read_text().splitlines()[0]))
         for name in ("config", "best"):
             yield from _keys(f"json {name}", json.loads(Path(f"run/{name}.json").read_text()))
-    job = dict.fromkeys(("game", "options", "deals", "validation_deals", "setting", "seed"), 0)
-    yield from _keys(
-        "json sweep", summarise_sweep([{"job": job, "validation": 0, "test": 0, "tips": 0}])
-    )
+    yield from _keys("json sweep", summarise_sweep([FinishedRun(*[0] * len(FinishedRun._fields))]))
 
 
 def interface():

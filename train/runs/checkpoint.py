@@ -15,6 +15,7 @@ from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
+from pyragym.envs.stored import check_version
 
 FORMAT_VERSION = 1
 NAME = "checkpoint.safetensors"
@@ -48,11 +49,7 @@ def load_checkpoint(folder: Path) -> Saved:
         version, state, digest = int(notes["format_version"]), notes["state"], notes["sha256"]
     except (safetensors.SafetensorError, KeyError, ValueError, TypeError) as error:
         raise UserError(f"{path} is damaged or cut short: {error}") from error
-    if version > FORMAT_VERSION:
-        raise UserError(
-            f"{path} has format version {version}, and this pyragym reads up to {FORMAT_VERSION}; "
-            "upgrade pyragym"
-        )
+    check_version(f"{path} has format version", version, FORMAT_VERSION)
     if digest != _digest(state, arrays):
         raise UserError(f"{path} is damaged: it does not match its checksum")
     saved: Saved = json.loads(

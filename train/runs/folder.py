@@ -3,25 +3,40 @@
 import csv
 import io
 import itertools
-import json
 import platform
 import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.neural.weights import write_json
-from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.core.options import Options
+from pyragym.envs.errors import UserError
 from pyragym.envs.files import read_text, write_atomically
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.locks import LOCK_FILE, FolderInUse, locked
+from pyragym.envs.stored import MOST_BYTES, read_json, write_json
 
 FORMAT_VERSION = 1
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
-_MOST_BYTES = 16 * 2**20  # of a config or of metrics
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """config.json."""
+
+    game: str
+    options: Options
+    purpose: str | None = None  # "train" or "exploit"; the first release did not record it
+    algo: str
+    against: list[str]
+    seed: int
+    minutes: float | None = None
+    steps: int | None = None
+    settings: dict[str, Any]  # the fields of `Settings` or `ValueSettings`
 
 
 def command_line() -> str:
@@ -59,8 +74,8 @@ def claim_folder(out: str | Path | None, preset: str, resume: bool) -> Iterator[
         )
 
 
-def write_config(folder: Path, config: Mapping[str, Any]) -> None:
-    write_json(folder / "config.json", {"format_version": FORMAT_VERSION, **config})
+def write_config(folder: Path, config: Config) -> None:
+    write_json(folder / "config.json", {"format_version": FORMAT_VERSION, **asdict(config)})
     if not (folder / "versions.json").exists():
         command = command_line() + "\n"
         write_atomically(folder / "command.txt", command.encode(errors="surrogateescape"))
@@ -69,26 +84,15 @@ def write_config(folder: Path, config: Mapping[str, Any]) -> None:
         write_json(folder / "versions.json", versions | machine)
 
 
-def read_config(folder: Path) -> tuple[Game, dict[str, Any]]:
+def read_config(folder: Path) -> tuple[Game, Config]:
     path = folder / "config.json"
     if not path.is_file():
         raise UserError(f"{folder} is no run folder: it has no config.json")
-    text = read_text(path, _MOST_BYTES)
+    config = read_json(path, Config, FORMAT_VERSION)
     try:
-        config = json.loads(text)
-        version = whole_number("format_version", config["format_version"], 1)
-        if version <= FORMAT_VERSION:
-            game = make_game(config["game"], **config["options"])
-            kinds = {"algo": str, "against": list, "seed": int, "settings": dict}
-            if wrong := [key for key, kind in kinds.items() if not isinstance(config[key], kind)]:
-                raise TypeError(f"{wrong[0]} has the wrong type")
-            return game, {"minutes": None, "steps": None} | config
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise UserError(f"{path} is damaged or cut short: {error!r}") from error
-    raise UserError(
-        f"{path} has format version {version}, and this pyragym reads up to {FORMAT_VERSION}; "
-        "upgrade pyragym"
-    )
+        return make_game(config.game, **config.options), config
+    except UserError as error:
+        raise UserError(f"{path} is damaged: {error}") from None
 
 
 def write_metrics(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -103,7 +107,7 @@ def write_metrics(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
 def read_metrics(folder: Path) -> list[dict[str, float]]:
     """Empty cells are left out."""
     path, rows = folder / "metrics.csv", []
-    reader = csv.DictReader(io.StringIO(read_text(path, _MOST_BYTES) if path.exists() else ""))
+    reader = csv.DictReader(io.StringIO(read_text(path, MOST_BYTES) if path.exists() else ""))
     try:
         for row in reader:
             if None in row or None in row.values() or not row.get("steps"):

@@ -16,10 +16,11 @@ from pyragym.envs.games import Game
 from pyragym.eval import evaluate
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.eval.report import Curve, Section, render_page
-from pyragym.eval.statistics import Estimate, Moments, win_rate
+from pyragym.eval.results import EvaluationJson
+from pyragym.eval.statistics import Estimate, Moments, measure_of, win_rate
 from pyragym.eval.tips.study import study_tips
 from pyragym.train.runs.budget import Budget
-from pyragym.train.runs.folder import read_config, read_metrics
+from pyragym.train.runs.folder import Config, read_config, read_metrics
 from pyragym.train.settings import CONSOLATION_ENDS, LATEST, SNAPSHOT
 
 _CEILING_DEALS = 500  # at most, where the rules have no stored suite
@@ -28,15 +29,15 @@ _CEILING_DEALS = 500  # at most, where the rules have no stored suite
 class _Run(NamedTuple):
     folder: Path
     game: Game
-    config: Mapping[str, Any]
+    config: Config
     metrics: list[dict[str, float]]
 
     @property
     def validation_tables(self) -> list[Any]:
         """The opponents against which its validation score is the worst payoff."""
-        if self.config["against"]:
-            return [list(map(str, self.config["against"]))]
-        pool = set(map(str, self.config["settings"].get("pool", ()))) - {LATEST, SNAPSHOT}
+        if self.config.against:
+            return [self.config.against]
+        pool = set(map(str, self.config.settings.get("pool", ()))) - {LATEST, SNAPSHOT}
         return [None] if self.game.is_solitaire else list(sorted(pool) or ["tips"])
 
 
@@ -63,7 +64,7 @@ def write_report(
         rungs = ["random", agents.yardstick, "tips", expert_name(game)]
         count = agents.report_deals if deals is None else deals
         ladder = evaluate(game, [*rungs, *(run.folder for run in group)], count, workers=workers)
-        sections.append(_section(group, ladder, count, workers))
+        sections.append(_section(group, ladder.typed, count, workers))
     write_atomically(path, render_page(sections).encode())
     return path
 
@@ -78,7 +79,7 @@ def _runs_in(folder: Path) -> list[Path]:
 
 
 def write_closing_report(
-    folder: Path, metrics: Sequence[Mapping[str, Any]], ladder: Mapping[str, Any], workers: int
+    folder: Path, metrics: Sequence[Mapping[str, Any]], ladder: EvaluationJson, workers: int
 ) -> None:
     """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
     rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
@@ -89,16 +90,16 @@ def write_closing_report(
 
 
 def _section(
-    runs: Sequence[_Run], ladder: Mapping[str, Any], deals: int, workers: int | None
+    runs: Sequence[_Run], ladder: EvaluationJson, deals: int, workers: int | None
 ) -> Section:
     game, tables = runs[0].game, runs[0].validation_tables
     has_tips = agents_for(game).why_tips_do_not_apply(game) is None
-    study = study_tips(game, deals, workers=workers, adherence=False) if has_tips else None
+    study = study_tips(game, deals, workers=workers, adherence=False).typed if has_tips else None
     curves = [_curve(run) for run in runs]
-    if is_exactly_solvable(game) and not runs[0].config["against"]:
+    if is_exactly_solvable(game) and not runs[0].config.against:
         tips = -exploitability(game, make_agent("tips", game)).nash_conv
         return Section(game, curves, "negative of NashConv", tips, Estimate(0, 0, 0), ladder, study)
-    score_name = "win %" if game.is_solitaire else "payoff" if len(tables) == 1 else "worst payoff"
+    score_name = measure_of(game).name if len(tables) == 1 else "worst payoff"
     ceiling = _winnable_share(game, deals) if game.is_solitaire else None
     tips_score = _tips_score(game, tables, deals, workers)
     return Section(game, curves, score_name, tips_score, ceiling, ladder, study)
@@ -107,17 +108,17 @@ def _section(
 def _curve(run: _Run) -> Curve:
     metrics = run.metrics
     last, config = metrics[-1] if metrics else {}, run.config
-    if config["settings"].get("consolation"):  # while a near miss pays, a return is no win rate
+    if config.settings.get("consolation"):  # while a near miss pays, a return is no win rate
         budget, share = (
-            Budget(config["minutes"], config["steps"], 1),
-            CONSOLATION_ENDS.get(config["algo"], 1),
+            Budget(config.minutes, config.steps, 1),
+            CONSOLATION_ENDS.get(config.algo, 1),
         )
         for row in metrics:
             if budget.used(int(row["steps"]), row.get("seconds", 0)) < share:
                 row.pop("practice_return", None)
     facts = {
-        "algorithm": run.config["algo"],
-        "seed": str(run.config["seed"]),
+        "algorithm": run.config.algo,
+        "seed": str(run.config.seed),
         "steps": f"{last.get('steps', 0):,.0f}",
         "minutes": f"{last.get('seconds', 0) / 60:.1f}",
         "finished": "yes" if (run.folder / "evaluation.json").exists() else "no",
@@ -133,7 +134,7 @@ def _tips_score(game: Game, tables: list[Any], deals: int, workers: int | None) 
         evaluate(game, "tips", deals, against=t, suite="validation", workers=workers)
         for t in tables
     )
-    return float(min(result["baseline"]["mean"] for result in results))
+    return min(result.typed["baseline"]["mean"] for result in results)
 
 
 def _winnable_share(game: Game, deals: int) -> Estimate:

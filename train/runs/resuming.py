@@ -13,7 +13,7 @@ from pyragym.agents.registry import is_built_in
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.folder import is_blank, read_config
+from pyragym.train.runs.folder import Config, is_blank, read_config
 from pyragym.train.settings import KINDS, Settings, ValueSettings, change_settings
 
 
@@ -42,8 +42,8 @@ def _latest_run(preset: str, purpose: str) -> Path:
 def _purpose_of(folder: Path) -> str:
     """The command that a run belongs to. The two differ in what they report at the end."""
     config = read_config(folder)[1]
-    if "purpose" in config:
-        return str(config["purpose"])
+    if config.purpose:
+        return config.purpose
     # The first release left only traces: its command, and a baseline other than `tips`.
     with suppress(OSError, ValueError, KeyError, TypeError):
         if (folder / "command.txt").read_bytes().split()[1:2] == [b"exploit"]:
@@ -62,32 +62,32 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
     settings = _stored_settings(folder, config)
     stored = {
         "game": stored_game,
-        "algo": config["algo"],
-        "seed": config["seed"],
+        "algo": config.algo,
+        "seed": config.seed,
         "settings": settings,
         "all_table_sizes": getattr(settings, "all_table_sizes", False),
     }
     if given["minutes"] is None and given["steps"] is None:
-        stored |= {"minutes": config["minutes"], "steps": config["steps"]}
-    if given["against"] is None and config["against"]:
-        for name in config["against"]:
-            if not is_built_in(str(name), stored_game):  # a file must not choose what code runs
+        stored |= {"minutes": config.minutes, "steps": config.steps}
+    if given["against"] is None and config.against:
+        for name in config.against:
+            if not is_built_in(name, stored_game):  # a file must not choose what code runs
                 raise UserError(f"{folder} was trained against {name}; give its --against again")
-        stored["against"] = config["against"]
+        stored["against"] = config.against
     stated = {
         key: value for key, value in given.items() if value is not None and value is not False
     }
     return dict(given) | stored | {key: stated[key] for key in stated if key != "game"}
 
 
-def check_same_run(folder: Path, config: Mapping[str, Any]) -> None:
+def check_same_run(folder: Path, config: Config) -> None:
     """Only the budget may change."""
-    stored, wanted = read_config(folder)[1], json.loads(json.dumps(config))
-    stored["settings"] = json.loads(
-        json.dumps(dataclasses.asdict(_stored_settings(folder, stored)))
-    )
-    pairs = [(key, stored[key], wanted[key]) for key in ("algo", "seed", "against")]
-    pairs += [(key, stored["settings"].get(key), new) for key, new in wanted["settings"].items()]
+    stored = read_config(folder)[1]
+    settings = dataclasses.asdict(_stored_settings(folder, stored))
+    pairs = [
+        (key, getattr(stored, key), getattr(config, key)) for key in ("algo", "seed", "against")
+    ]
+    pairs += [(key, settings.get(key), new) for key, new in config.settings.items()]
     for key, old, new in pairs:
         if old != new:
             raise UserError(
@@ -96,11 +96,11 @@ def check_same_run(folder: Path, config: Mapping[str, Any]) -> None:
             )
 
 
-def _stored_settings(folder: Path, config: Mapping[str, Any]) -> Settings | ValueSettings:
+def _stored_settings(folder: Path, config: Config) -> Settings | ValueSettings:
     """A setting that came after the run was started takes its default."""
     try:
-        kind = KINDS[one_of("algorithm", config["algo"], KINDS)]
-        return change_settings(kind(), config["settings"])
+        kind = KINDS[one_of("algorithm", config.algo, KINDS)]
+        return change_settings(kind(), config.settings)
     except UserError as error:
         path = folder / "config.json"
         raise UserError(f"{path} is damaged, or from a newer pyragym: {error}") from None

@@ -5,21 +5,33 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.neural.weights import write_json
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.locks import locked
+from pyragym.envs.stored import read_json, write_json
 from pyragym.eval import evaluate
-from pyragym.eval.analysis.across_seeds import SweepSummary, summarise_sweep
+from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
 from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.results import FailedRun
 from pyragym.eval.workers import Processes, RayCluster
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1
 _RESULT = "sweep.json"
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """sweep.json, in the folder of each run."""
+
+    job: dict[str, Any]  # from `Job.describe`
+    validation: float
+    test: float
+    tips: float  # on the same test deals
 
 
 def sweep(
@@ -42,7 +54,7 @@ def sweep(
     folder = Path(out or plan.out or Path("runs", Path(file).stem)).expanduser()
     count = count_workers(workers, [])
     with locked(folder):
-        waiting = [job for job in plan.jobs if _stored_result(folder, job) is None]
+        waiting = [job for job in plan.jobs if _finished_run(folder, job) is None]
         finished, failures = len(plan.jobs) - len(waiting), dict[Path, str]()
         progress(finished, len(plan.jobs))
         if waiting:
@@ -59,15 +71,14 @@ def sweep(
 
             for done, _ in enumerate(pool.map(waiting, run_and_keep, len(waiting)), finished + 1):
                 progress(done, len(plan.jobs))
-        results = [_stored_result(folder, job) for job in plan.jobs]
+        runs = [_finished_run(folder, job) for job in plan.jobs]
         failed = [
-            {"game": job.game.preset, "setting": job.setting, "seed": job.seed}
-            | {"cause": failures[job.folder]}
+            FailedRun(game=job.game.preset, setting=job.setting, seed=job.seed, cause=cause)
             for job in waiting
-            if job.folder in failures
+            if (cause := failures.get(job.folder)) is not None
         ]
-        summary = summarise_sweep([result for result in results if result], failed)
-        summary |= {"out": str(folder), "trained": len(waiting) - len(failed)}
+        summary = summarise_sweep([run for run in runs if run], failed)
+        summary.typed["out"], summary.typed["trained"] = str(folder), len(waiting) - len(failed)
         write_json(folder / "summary.json", summary)
     return summary
 
@@ -99,14 +110,14 @@ def run_job(job: Job) -> dict[str, bytes]:
             suite="validation",
             workers=1,
         )
-        result = {
-            "format_version": FORMAT_VERSION,
-            "job": job.describe(),
-            "validation": validation["baseline"]["mean"],
-            "test": run.result["agents"][-1]["mean"],
-            "tips": run.result["baseline"]["mean"],
-        }
-        write_json(run.folder / _RESULT, result)
+        tested = run.result.typed
+        scores = _Scores(
+            job.describe(),
+            validation=validation.typed["baseline"]["mean"],
+            test=tested["agents"][-1]["mean"],
+            tips=tested["baseline"]["mean"],
+        )
+        write_json(run.folder / _RESULT, {"format_version": FORMAT_VERSION, **asdict(scores)})
         (run.folder / "command.txt").unlink()  # a worker's own command line says nothing
         return {path.name: path.read_bytes() for path in run.folder.glob("[!.]*")}
 
@@ -126,17 +137,14 @@ def _flatten(job: dict[str, Any]) -> dict[str, Any]:
     return own | {f"the setting {key}": value for key, value in job["settings"].items()}
 
 
-def _stored_result(sweep_folder: Path, job: Job) -> dict[str, Any] | None:
+def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
     folder = sweep_folder / job.folder
     if not folder.exists():
         return None
     try:
-        result: dict[str, Any] = json.loads((folder / _RESULT).read_bytes())
-        if result["format_version"] > FORMAT_VERSION:
-            raise ValueError("it is from a newer pyragym")
-        stored, wanted = _flatten(result["job"]), _flatten(json.loads(json.dumps(job.describe())))
-        result |= {key: float(result[key]) for key in ("validation", "test", "tips")}
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        scores = read_json(folder / _RESULT, _Scores, FORMAT_VERSION)
+        stored, wanted = _flatten(scores.job), _flatten(json.loads(json.dumps(job.describe())))
+    except (UserError, KeyError, AttributeError) as error:
         raise UserError(
             f"{folder} is no finished run of a sweep ({error}); move it away"
         ) from error
@@ -146,4 +154,5 @@ def _stored_result(sweep_folder: Path, job: Job) -> dict[str, Any] | None:
                 f"{folder} was trained with {key} {stored[key]}, and the file now says "
                 f"{wanted[key]}; rename the setting, or give another --out"
             )
-    return result
+    setup = job.game.preset, job.game.options, job.setting, job.seed, job.deals
+    return FinishedRun(*setup, job.validation_deals, scores.validation, scores.test, scores.tips)

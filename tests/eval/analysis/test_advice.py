@@ -16,15 +16,13 @@ LAST_CARD = "7 - -\n- - - - - -\n" + "- " * 9 + "\n" + "- " * 10 + "\nwaste: 2\n
 
 
 def what_is_known(position):
+    redeals = getattr(position, "redeals_left", None)
     piles = (position.layout, position.waste, position.stock)
     return {
         "slots": position.layout,
         "piles": [[position.cards[place] for place in pile] for pile in piles],
         "named": sorted(filter(None, position.cards)),
-        "passes": (
-            position.redeals_left,
-            position.idle_passes * (position.redeals_left == UNLIMITED),
-        ),
+        "passes": position.idle_passes if redeals == UNLIMITED else redeals,
     }
 
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import pyragym
-from pyragym.eval.analysis.across_seeds import summarise_sweep
+from pyragym.eval.analysis.across_seeds import FinishedRun, summarise_sweep
 from pyragym.train import train, write_report
 from pyragym.train.sweeps.plan import read_plan
 from support.cli import CASES, ROOT, cli, cli_error, cli_json
@@ -51,9 +51,8 @@ def test_a_sweep_trains_what_is_missing_and_refuses_what_has_changed(here):
 
 
 def results(setting, validation, tests):
-    job = {"game": "tripeaks", "options": {}, "deals": 9, "validation_deals": 9, "setting": setting}
     return [
-        {"job": job | {"seed": seed}, "validation": validation, "test": test, "tips": 0.25}
+        FinishedRun("tripeaks", {}, setting, seed, 9, 9, validation, test, tips=0.25)
         for seed, test in enumerate(tests)
     ]
 

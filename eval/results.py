@@ -1,0 +1,195 @@
+"""The results that the commands print as JSON, key by key. docs/cli.md says what they mean."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, NotRequired, TypedDict, TypeVar, cast
+
+from pyragym.envs.core.options import Options
+
+_Json = TypeVar("_Json", bound=Mapping[str, object])
+
+
+class Result(dict[str, Any], Generic[_Json]):
+    """A plain dict to its user. A subclass prints as the command's text."""
+
+    @property
+    def typed(self) -> _Json:
+        """The same dict, for the type checker."""
+        return cast(_Json, self)
+
+
+class Difference(TypedDict):
+    """From a baseline, paired."""
+
+    difference: float
+    difference_low: float
+    difference_high: float
+    within_noise: bool
+
+
+class Standing(Difference):
+    agent: str
+    mean: float
+    low: float
+    high: float
+
+
+class Conduct(TypedDict):
+    illegal_moves: int
+    seconds_per_game: float
+    ceiling: bool
+    undecided: NotRequired[int]  # for a ceiling
+
+
+class AgentRow(Standing, Conduct):
+    """It also has the keys of its game's scorecard, which `scorecard_of` gives."""
+
+    nash_conv: NotRequired[float]  # after training on a small game
+    against: NotRequired[str]  # in a round robin
+
+
+def scorecard_of(row: AgentRow) -> Mapping[str, Any]:
+    return row
+
+
+class Setup(TypedDict):
+    game: str
+    options: Options
+    against: list[str]
+    suite: str
+    deals: int
+    seed: int
+    confidence: float
+
+
+class EvaluationJson(Setup):
+    baseline: AgentRow
+    agents: list[AgentRow]
+
+
+class RoundRobinJson(EvaluationJson):
+    round_robin: list[list[AgentRow]]  # [agent][opponent]
+
+
+class Effect(TypedDict):
+    agent: str
+    baseline: str
+    difference: float
+    low: float
+    high: float
+    verdict: str
+
+
+class Clash(TypedDict):
+    """A position in which a tip and the expert disagree."""
+
+    deal: int
+    move: int
+    position: str
+    tip_plays: str
+    expert_plays: str
+
+
+class Adherence(TypedDict):
+    applies: int
+    followed: float | None
+    example: Clash | None
+
+
+class TipRow(Adherence):
+    tip: str
+    readings: list[Effect]
+    alone: Effect
+    in_full_set: Effect
+
+
+class TipStudyJson(Setup):
+    comparisons: int
+    expert: str
+    watched_deals: int
+    tips: list[TipRow]
+
+
+class MoveRow(Difference):
+    move: str
+    action: int
+    chance: float
+    low: float
+    high: float
+    tips: bool
+
+
+class AdviceJson(TypedDict):
+    game: str
+    options: Options
+    position: str
+    won: bool
+    exact: bool
+    player: str
+    samples: int
+    seed: int
+    confidence: float
+    forgotten: int
+    foreseen: int
+    moves: list[MoveRow]
+
+
+class ExactExploitJson(TypedDict):
+    game: str
+    agent: str
+    nash_conv: float
+    values: list[float]
+    best_responses: list[float]
+    exact: bool
+
+
+class BestResponseJson(TypedDict):
+    game: str
+    options: Options
+    agent: str
+    exact: bool
+    lower_bound: bool
+    gain: float
+    low: float
+    high: float
+    run: str
+    steps: int
+    evaluation: Result[EvaluationJson]
+
+
+class SettingRow(TypedDict):
+    setting: str
+    seeds: list[int]
+    validation: float
+    iqm: float
+    low: float | None
+    high: float | None
+    beats_tips: float
+    beats_tips_low: float
+    beats_tips_high: float
+    test_scores: list[float]
+    failed_seeds: int
+
+
+class SweepGame(TypedDict):
+    game: str
+    options: Options
+    deals: int
+    validation_deals: int
+    tips: float
+    settings: list[SettingRow]
+    picked: str
+
+
+class FailedRun(TypedDict):
+    game: str
+    setting: str
+    seed: int
+    cause: str
+
+
+class SweepJson(TypedDict):
+    confidence: float
+    games: list[SweepGame]
+    failed: list[FailedRun]
+    out: NotRequired[str]
+    trained: NotRequired[int]
