@@ -16,11 +16,23 @@ Shortlist = Callable[[State, Array], int]
 
 
 class Agent(ABC):
-    """A player for one game. Subclass it and write `act`; the attributes say what it can do.
+    """A player of many games at once. Subclass it, and write `act(views, keys)`.
+
+    `views` is a NumPy record array with a row for each game: its state, with the hidden cards
+    blanked. `keys` has a number for each, which stays the same through a game and can seed its
+    random choices. `act` returns an action for each row.
 
     Args:
         name: What results call it.
-        game: A preset's name, or a game from `make_game`.
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+
+    Example:
+        class FirstLegal(pyragym.agents.Agent):
+            def act(self, views, keys):
+                return self.game.masks(views).argmax(axis=1)
+
+
+        print(pyragym.evaluate("tripeaks", FirstLegal("first", "tripeaks"), deals=100))
     """
 
     # True only if `act` keeps nothing between calls, such as a generator. Threads then share it.

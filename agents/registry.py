@@ -72,7 +72,22 @@ def make_opponents(against: Any, game: Game) -> list[Policy]:
 
 
 def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
-    """An agent for a game, from a name, a run folder, a heuristic, an SB3 model or a `Policy`."""
+    """Make a player for a game.
+
+    Args:
+        agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
+            "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng); a
+            Stable-Baselines3 model; or an object with `act(views, keys)`.
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        rules: Options to change.
+
+    Returns:
+        An agent that `evaluate` takes, and that an env takes as an opponent.
+
+    Example:
+        careful = pyragym.make_agent("tips:uncover,no-rush", "tripeaks")
+        print(pyragym.evaluate("tripeaks", careful, deals=100))
+    """
     game = make_game(game, **rules)
     if isinstance(agent, str):
         return _from_text(agent, game)

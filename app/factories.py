@@ -35,7 +35,21 @@ def register_game(env_id: str, family: Family, agents: FamilyAgents) -> None:
 
 
 def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:
-    """`gym.make` for a preset."""
+    """Make a Gymnasium env, as `gym.make` does, from the name of a preset.
+
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        keywords: Options of the rules, and settings of the env such as `observation`, `reward`,
+            `opponents` or `render_mode`.
+
+    Returns:
+        The env. The legal actions are in `info["action_mask"]`.
+
+    Example:
+        env = pyragym.make_env("pyramid", redeals=2, reward="shaped")
+        observation, info = env.reset(seed=0)
+        env.step(env.action_space.sample(info["action_mask"]))
+    """
     game = make_game(game)
     env_id = pyragym.ENV_IDS[game.family.name]
     return gym.make(env_id, preset=game.preset, **(game.changes | keywords))
@@ -44,7 +58,22 @@ def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:
 def make_sb3_vec(
     game: str | Game, num_envs: int = 1, *, seed: int | None = None, **keywords: Any
 ) -> "GameVecEnv":
-    """The compiled batch as a Stable-Baselines3 `VecEnv`."""
+    """Make many games, stepped in one compiled call, as a Stable-Baselines3 `VecEnv`.
+
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        num_envs: How many games are played side by side.
+        seed: Seeds the deals of the first reset.
+        keywords: Options and settings, as for `make_env`.
+
+    Returns:
+        The `VecEnv`, from which MaskablePPO reads the masks by itself.
+
+    Example:
+        venv = pyragym.make_sb3_vec("tripeaks", 8, seed=0, reward="shaped")
+        venv.reset()
+        venv.step(venv.action_masks().argmax(axis=1))
+    """
     from pyragym.envs.adapters.sb3_vec import GameVecEnv  # imports torch
 
     return GameVecEnv(_batch(game, num_envs, keywords), seed)
@@ -57,7 +86,23 @@ def aec_env(
     spectator: bool = False,
     **keywords: Any,
 ) -> "TableEnv":
-    """The drinking game as a PettingZoo AEC env."""
+    """Make a table of the drinking game as a PettingZoo AEC env, in which you play every seat.
+
+    Args:
+        game: A preset of the drinking game, or a game from `make_game`.
+        render_mode: "ansi", "human" or "rgb_array".
+        spectator: Whether `render` shows the hidden cards too.
+        keywords: Options of the rules, `observation` and `illegal_action`.
+
+    Returns:
+        The env. Its agents are "player_0" and on.
+
+    Example:
+        table = pyragym.aec_env(players=3)
+        table.reset(seed=0)
+        seen, reward, terminated, truncated, info = table.last()
+        table.step(seen["action_mask"].argmax())
+    """
     from pyragym.envs.adapters.aec import TableEnv  # imports PettingZoo
 
     return TableEnv(_table_batch(game, 1, keywords), render_mode, spectator)
@@ -72,7 +117,25 @@ def make_tables(
     spectator: bool = False,
     **keywords: Any,
 ) -> Tables:
-    """A batch of whole tables: the acting seat's view, and every seat's reward."""
+    """Make many tables of the drinking game, for a self-play algorithm of your own.
+
+    Args:
+        game: A preset of the drinking game, or a game from `make_game`.
+        num_envs: How many tables are played side by side.
+        autoreset_mode: When a finished table is dealt again; by default in the same step.
+        render_mode: "ansi", "human" or "rgb_array".
+        spectator: Whether `render` shows the hidden cards too.
+        keywords: Options of the rules, `observation` and `illegal_action`.
+
+    Returns:
+        A Gymnasium vector env. Each row is what the seat to act sees, `info["seat"]` says which
+        seat that is, and the rewards have a column for each seat.
+
+    Example:
+        tables = pyragym.make_tables("drinking-bluff", 16)
+        observations, info = tables.reset(seed=0)
+        tables.step(info["action_mask"].argmax(axis=1))
+    """
     return Tables(_table_batch(game, num_envs, keywords), autoreset_mode, render_mode, spectator)
 
 

@@ -194,7 +194,20 @@ def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> 
 
 
 def make_game(game: str | Game, /, **changes: Any) -> Game:
-    """The game that a preset names, with any options changed."""
+    """Name a game: a preset, with any of its options changed.
+
+    Args:
+        game: A preset's name, or a game to change further.
+        changes: Options of the rules. `pyragym games` lists them.
+
+    Returns:
+        The game, which every function takes in place of a preset's name. It has `preset`,
+        `options`, `players` and `action_count`.
+
+    Example:
+        game = pyragym.make_game("pyramid", redeals=2)
+        print(game, game.options)
+    """
     if isinstance(game, Game):
         changes, game = game.changes | changes, game.preset
     preset = one_of("game", game, PRESETS)

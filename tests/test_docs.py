@@ -1,5 +1,6 @@
 """The manual against the code."""
 
+import inspect
 import re
 import shlex
 import subprocess
@@ -13,6 +14,7 @@ from pyragym.cli import app
 from pyragym.envs.core.options import spell
 from pyragym.envs.games import FAMILIES, PRESETS, make_game
 from pyragym.envs.notation.decks import parse_deck
+from support import api
 from support.cli import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -24,8 +26,21 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
-def test_every_python_example_runs(code):
+def test_every_python_example_runs(code, here, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(here))
     exec(code, {})
+
+
+def test_the_api_reference_is_what_the_docstrings_say():
+    assert api.PAGE.read_text("utf-8") == api.page(), "write it again: see tests/support/api.py"
+
+
+def test_every_public_function_explains_its_arguments_and_result_with_an_example():
+    for name, thing in api.public_things().items():
+        if api.is_called_by_users(thing):
+            assert list(api.arguments(thing)) == list(inspect.signature(thing).parameters), name
+            assert name in api.sections(thing)["Example"]
+            assert inspect.isclass(thing) or api.sections(thing)["Returns"], name
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

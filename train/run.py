@@ -53,10 +53,31 @@ def train(
 ) -> Run:
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
-    `algo` is "ppo" (MaskablePPO, the default) or, for a solitaire, "value". The drinking game
-    trains by self-play, with `all_table_sizes` at tables of 2 to 8, or `against` opponents as in
-    `evaluate`. `minutes` covers learning and validation, and not compiling or the test on `deals`
-    deals. With `resume`, the run in `out` goes on, and supplies the arguments that are left out.
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        algo: "ppo" (the default), or "value" for a solitaire.
+        against: Fixed opponents, as for `evaluate`. Without them a table trains by self-play.
+        all_table_sizes: Spread self-play over tables of 2 to 8.
+        minutes: How long to learn and validate. The default suits the game.
+        steps: How many decisions to learn from instead, which makes the run repeatable.
+        out: The run folder; by default the first free runs/GAME-N.
+        seed: Seeds the network and the training deals; by default 0.
+        deals: How many test deals the closing comparison plays.
+        rules: Options to change, such as {"wrap": True}.
+        settings: A `Settings` or `ValueSettings` from `pyragym.train.settings`.
+        workers: How many threads validate and test. Learning takes one core.
+        progress: Called after each update with the share done, and a line of status.
+        resume: Go on with the run in `out`, which supplies the arguments that are left out.
+        tensorboard: Also log to the run's tensorboard folder.
+        report: Whether to end by writing the run's report.html.
+
+    Returns:
+        A run with its `folder`, which is an agent's name too, its `steps`, and as `result` the
+        evaluation of its best weights.
+
+    Example:
+        run = pyragym.train.train("tripeaks", steps=1000, deals=100, report=False)
+        print(run.result)
     """
     game = make_game(game, **(rules or {}))
     arguments = {"game": game, "algo": algo, "against": against, "all_table_sizes": all_table_sizes}

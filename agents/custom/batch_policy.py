@@ -14,9 +14,18 @@ from pyragym.envs.games import FAMILIES, Game
 
 
 class BatchPolicy(SamplingAgent):
-    """The function returns an action a row, or a row of probabilities that is then sampled.
+    """An agent from a function of the env's own observations, such as a network of any library.
 
-    It gets float observations, unless its attribute `observation` says "compact".
+    Args:
+        function: Takes a batch of observations and of boolean masks. It returns an action for each
+            row, or a row of probabilities, which is sampled among the legal actions. It gets float
+            observations, unless its attribute `observation` says "compact".
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        name: What results call it.
+
+    Example:
+        even = pyragym.agents.BatchPolicy(lambda observations, masks: masks, "tripeaks")
+        print(pyragym.evaluate("tripeaks", even, deals=100))
     """
 
     def __init__(

@@ -16,9 +16,18 @@ from pyragym.envs.games import Game
 
 
 class Heuristic(SamplingAgent):
-    """The function returns one of `view.moves`, or None to leave the choice to `tips`.
+    """An agent from a plain function, which is shown one position at a time.
 
-    A move's name or action will do for the move, and a dict of moves and weights draws among them.
+    Args:
+        function: Takes a readable view and a NumPy generator. It returns one of `view.moves` (or
+            its name or action), a dict of moves and weights to draw from, or None to leave the
+            choice to `tips`.
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        name: What results call it; by default the function's name.
+
+    Example:
+        first = pyragym.agents.Heuristic(lambda view, rng: view.moves[0], "tripeaks", "first")
+        print(pyragym.evaluate("tripeaks", first, deals=100))
     """
 
     takes_milliseconds = True

@@ -17,7 +17,15 @@ def masked_space(observation_space: gym.Space[Any], action_count: int) -> gym.Sp
 class DictObservation(
     gym.ObservationWrapper[dict[str, Array], Any, Array], gym.utils.RecordConstructorArgs
 ):
-    """Observations become {"observation": ..., "action_mask": ...}."""
+    """A wrapper whose observations are {"observation": ..., "action_mask": ...}.
+
+    Args:
+        env: One of our Gymnasium envs.
+
+    Example:
+        env = pyragym.DictObservation(pyragym.make_env("tripeaks"))
+        print(env.reset(seed=0)[0]["action_mask"])
+    """
 
     def __init__(self, env: gym.Env[Array, Any]) -> None:
         gym.utils.RecordConstructorArgs.__init__(self)

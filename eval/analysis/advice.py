@@ -88,10 +88,26 @@ def advise(
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
 ) -> Advice:
-    """Rank the moves of a solitaire that is being played elsewhere, from the position as text.
+    """Rank the moves of a solitaire that is being played elsewhere.
 
     Every move is played out on the same random deals of the unknown cards, by a player who cannot
     see them. Where no card is unknown, the solver gives the exact answer.
+
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        position: The position as text, as `pyragym advise` reads it.
+        samples: How many deals of the unknown cards. The default suits the game.
+        seed: Seeds those deals.
+        workers: How many work at once; by default one a core. No result depends on it.
+        rules: Options to change, such as {"wrap": True}.
+
+    Returns:
+        The JSON of `pyragym advise` as a dict, which prints as its table. The best move is first.
+
+    Example:
+        env = pyragym.make_env("tripeaks")
+        env.reset(seed=0)
+        print(pyragym.advise("tripeaks", env.unwrapped.describe(), samples=100))
     """
     game = make_game(game, **(rules or {}))
     game.require_solitaire("advice is for a solitaire")

@@ -43,8 +43,24 @@ def solve(
 ) -> Solution:
     """Find a win with every card known, or prove that there is none.
 
-    Give a game with a `deal` or a `deck`, or else an env, which is solved from where it stands and
-    left as it is. `after` is moves to play first, as actions or names.
+    Args:
+        game: A solitaire's preset or game; or an env, which is solved from where it stands and
+            left as it is.
+        deal: A deal's number, or "pysol:N".
+        deck: Instead, 52 cards as text.
+        after: Moves to play first, as actions or by name.
+        shortest: Whether to find a win with the fewest moves, which takes far longer.
+        nodes: The most moves to try.
+        memory_mb: The most memory for the positions already tried.
+        rules: Options to change, such as {"wrap": True}.
+
+    Returns:
+        A solution with `solvable` (None if a limit came first), `actions`, their names as `moves`,
+        `is_shortest` and `nodes`.
+
+    Example:
+        solution = pyragym.solve("tripeaks-wrap", deal=1)
+        print(solution.solvable, solution.moves)
     """
     limits = Limits(nodes, memory_mb).checked()
     env = _starting_env(game, deal, deck, rules)

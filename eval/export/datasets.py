@@ -35,10 +35,29 @@ def export_dataset(
     rules: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> Any:
-    """Store the games in Minari's folder, with the masks in the infos, and return the dataset.
+    """Store an agent's games as a Minari dataset, with the masks in the infos.
 
-    At a table an episode is one seat's game, as through the turn wrapper, and each deal is played
-    from every seat. The default deals are training deals, so what is learned can still be tested.
+    It needs the extra `minari`. At a table an episode is one seat's game, and each deal is played
+    from every seat.
+
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        agent: Anything that `make_agent` takes.
+        dataset_id: Minari's name for it, which ends in a version.
+        deals: How many.
+        against: Who sits in the other seats, as for `evaluate`.
+        suite: By default "training", so that what is learned can still be tested.
+        observation: "float" or "compact".
+        seed: Seeds the agents' own random choices.
+        rules: Options to change, such as {"wrap": True}.
+        progress: Called now and then with the deals done, and the deals in all.
+
+    Returns:
+        The `MinariDataset`.
+
+    Example:
+        dataset = pyragym.export_dataset("tripeaks", "tips", "pyragym/tripeaks-tips-v0", deals=10)
+        print(dataset.total_steps)
     """
     minari, game = import_extra("minari", "minari"), make_game(game, **(rules or {}))
     if not _DATASET_ID.fullmatch(dataset_id):

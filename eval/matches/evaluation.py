@@ -96,15 +96,34 @@ def evaluate(
     per_deal: str | Path | None = None,
     ray: str | None = None,
 ) -> Evaluation:
-    """Play every agent on the first `deals` deals of a suite.
+    """Play agents on the same deals, and compare each with a baseline.
 
-    An agent is anything that `make_agent` takes. In the drinking game it plays each deal from every
-    seat, `against` one agent in all the others (by default `tips`) or a list with one for each.
-    Apart from the times, the result depends on the arguments alone, and not on `workers`, nor on
-    `ray`, the address of a cluster to run on.
+    Apart from the times, the result depends on the arguments alone. In the drinking game an agent
+    plays each deal from every seat.
 
-    `record` names a file that gains a replay of each game, or with `only_differing` of those on
-    deals where the agents' results differ. `per_deal` names a CSV file for a row a deal.
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        agents: One agent or a list, each anything that `make_agent` takes.
+        deals: How many, from the start of the suite. The default suits the game.
+        against: Who sits in the other seats: one agent for them all (by default "tips"), or a list.
+        baseline: The agent from which differences are measured.
+        suite: "test", "validation" (for tuning) or "winnable".
+        seed: Seeds the agents' own random choices.
+        workers: How many work at once; by default one a core. No result depends on it.
+        rules: Options to change, such as {"wrap": True}.
+        progress: Called now and then with the deals done, and the deals in all.
+        record: A file that gains a replay of each game.
+        only_differing: Record only the deals on which the agents' results differ.
+        per_deal: A CSV file for a row a deal, with each agent's payoff.
+        ray: The address of a Ray cluster to run on.
+
+    Returns:
+        The JSON of `pyragym eval` as a dict, which prints as its table.
+
+    Example:
+        result = pyragym.evaluate("tripeaks", ["greedy", "best"], deals=200)
+        print(result)
+        print(result["agents"][1]["difference"])
     """
     game = make_game(game, **(rules or {}))
     numbers = suite_deals(game, suite, deals)

@@ -27,9 +27,21 @@ def round_robin(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> RoundRobin:
-    """An evaluation against the usual opponents, with `round_robin[agent][opponent]` added.
+    """Evaluate agents, and also play each at a table of each.
 
-    The keywords are those of `evaluate`.
+    Args:
+        game: A preset of the drinking game, or a game from `make_game`.
+        agents: A list of agents.
+        deals: How many, at each table.
+        rules: Options to change, such as {"wrap": True}.
+        progress: Called now and then with the deals done, and the deals in all.
+        keywords: Any others of `evaluate`.
+
+    Returns:
+        What `evaluate` does, with `result["round_robin"][agent][opponent]` added.
+
+    Example:
+        print(pyragym.eval.round_robin("drinking-bluff", ["honest", "liar"], deals=20))
     """
     game = make_game(game, **(rules or {}))
     game.require_table("opponents for a round robin")

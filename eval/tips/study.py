@@ -49,10 +49,24 @@ def study_tips(
     progress: Progress | None = None,
     adherence: bool = True,
 ) -> TipStudy:
-    """Measure each tip alone on top of the plain baseline, and by leaving it out of the full set.
+    """Measure what each well-known tip is worth: alone, and by leaving it out of the full set.
 
-    The drinking game is played at a table of `mixed`, unless `against` says otherwise. Without
-    `adherence`, the strongest network is not watched.
+    Args:
+        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        deals: How many. The default suits the game.
+        against: Who sits in the other seats of the drinking game; by default "mixed".
+        suite: "test", "validation" (for tuning) or "winnable".
+        seed: Seeds the agents' own random choices.
+        workers: How many work at once; by default one a core. No result depends on it.
+        rules: Options to change, such as {"wrap": True}.
+        progress: Called now and then with the deals done, and the deals in all.
+        adherence: Whether to count also how often the shipped network follows each tip.
+
+    Returns:
+        The JSON of `pyragym tips` as a dict, which prints as its table.
+
+    Example:
+        print(pyragym.study_tips("tripeaks", deals=200))
     """
     game = make_game(game, **(rules or {}))
     agents = agents_for(game)

@@ -48,7 +48,21 @@ def write_report(
     deals: int | None = None,
     workers: int | None = None,
 ) -> Path:
-    """One page about some runs or sweeps, with a section for each game, on the same deals."""
+    """Write one HTML page about some runs, with a section for each game.
+
+    Args:
+        runs: One or more run folders, or a sweep's folder.
+        out: The page to write.
+        deals: How many test deals the runs all play. The default suits the game.
+        workers: How many work at once; by default one a core. No result depends on it.
+
+    Returns:
+        The path of the page.
+
+    Example:
+        run = pyragym.train.train("tripeaks", steps=1000, deals=100, report=False)
+        print(pyragym.train.write_report(run.folder, deals=100))
+    """
     path, groups = check_output(out, ".html", ".htm"), dict[str, list[_Run]]()
     names = [runs] if isinstance(runs, str | Path) else runs
     folders = (run for name in names for run in _runs_in(Path(name).expanduser()))

@@ -42,9 +42,24 @@ def sweep(
     ray: str | None = None,
     progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> SweepSummary:
-    """Train every run of a sweep file that is not finished yet, and summarise them across seeds.
+    """Train every run of a sweep file that is not finished yet, and compare across seeds.
 
     A run that fails is listed under `failed` with its cause, and is tried again on the next call.
+
+    Args:
+        file: A TOML file of games, settings and seeds.
+        out: The sweep's folder; by default the file's own `out`, or runs/ and the file's name.
+        workers: How many runs train at once; by default one a core.
+        ray: The address of a Ray cluster to run on.
+        progress: Called with the runs done, and the runs in all.
+
+    Returns:
+        The JSON of `pyragym sweep` as a dict, which prints as its tables.
+
+    Example:
+        with open("tiny.toml", "w") as file:
+            file.write("games = ['tripeaks']\\nseeds = 1\\nsteps = 1000\\ndeals = 100")
+        print(pyragym.train.sweep("tiny.toml"))
     """
     text = read_text(file, MOST_BYTES)
     try:
