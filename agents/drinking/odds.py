@@ -1,17 +1,18 @@
 """The odds of one claim under the `net` payoff, and a player who goes by them."""
 
-from pyragym.envs.compiled.jit import State, inline, kernel
+from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.drinking import payoffs
+from pyragym.envs.drinking.state import TableState
 
 
 @inline
-def balanced_false_share(view: State) -> float:
+def balanced_false_share(view: TableState) -> float:
     """The share of false claims at which drinking and calling cost the same."""
     return (payoffs.doubled_stake(view) - payoffs.stake(view)) / (2 * payoffs.doubled_stake(view))
 
 
 @inline
-def balanced_call_rate(view: State) -> float:
+def balanced_call_rate(view: TableState) -> float:
     """The chance of a call at which a bluff gains nothing."""
     return payoffs.stake(view) / (payoffs.stake(view) + payoffs.doubled_stake(view))
 
@@ -26,7 +27,7 @@ def chance_of_none(wanted: int, among: int, drawn: int) -> float:
 
 
 @kernel
-def prior_chance_of_holding(view: State) -> float:
+def prior_chance_of_holding(view: TableState) -> float:
     """Counting no card but the flipped one. For a second claim: of holding two, given one."""
     others, cards, hand = view.copies - 1, view.ranks * view.copies - 1, int(view.hand)
     any_held = 1 - chance_of_none(others, cards, hand)
@@ -37,7 +38,7 @@ def prior_chance_of_holding(view: State) -> float:
 
 
 @inline
-def balanced_bluff_rate(view: State) -> float:
+def balanced_bluff_rate(view: TableState) -> float:
     """How often to claim without the rank, so that the balanced share of claims is false."""
     holding, false = prior_chance_of_holding(view), balanced_false_share(view)
     return holding * false / ((1 - holding) * (1 - false))

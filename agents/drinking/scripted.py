@@ -14,7 +14,7 @@ from pyragym.envs.compiled.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline, kernel
+from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
 from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import rules
@@ -29,6 +29,7 @@ from pyragym.envs.drinking.state import (
     PASS,
     RESPONDING,
     SHOWING,
+    TableState,
 )
 from pyragym.envs.engine.seating import PlaysOwnTurns
 from pyragym.envs.games import Game
@@ -39,7 +40,7 @@ QUICK_STYLES = ("spread", "pile-on", "retaliate")
 SPREAD, PILE_ON, RETALIATE = range(len(QUICK_STYLES))
 
 # A kernel: (view, settings, key, zeroed row of chances).
-Script = Callable[[State, Array, Key, Array], None]
+Script = Callable[[TableState, Array, Key, Array], None]
 
 
 class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
@@ -126,12 +127,12 @@ def share_out(chances: Array, actions: int, total: float) -> None:
 
 
 @inline
-def holds_rank(view: State) -> bool:
+def holds_rank(view: TableState) -> bool:
     return rules.can_back_claim(view, view.pictures[view.seat])
 
 
 @inline
-def claim_with_chance(view: State, chances: Array, claims: int, chance: float) -> None:
+def claim_with_chance(view: TableState, chances: Array, claims: int, chance: float) -> None:
     chances[PASS] = 1 - chance
     share_out(chances, claims, chance)
 
@@ -142,7 +143,7 @@ def call_with_chance(chances: Array, chance: float) -> None:
 
 
 @kernel
-def pictured_shows(view: State) -> int:
+def pictured_shows(view: TableState) -> int:
     """The legal shows of a slot where the rank is pictured, or all of them if there is none."""
     shows = 0
     for slot in range(view.hand):
@@ -152,7 +153,7 @@ def pictured_shows(view: State) -> int:
 
 
 @kernel
-def follow_style(view: State, style: int, chances: Array) -> None:
+def follow_style(view: TableState, style: int, chances: Array) -> None:
     if view.phase == CLAIMING:
         bluff = 1.0 if style == LIAR else 0.0
         if style == ODDS:
@@ -169,17 +170,17 @@ def follow_style(view: State, style: int, chances: Array) -> None:
 
 
 @kernel
-def play_style(view: State, settings: Array, _key: Key, chances: Array) -> None:
+def play_style(view: TableState, settings: Array, _key: Key, chances: Array) -> None:
     follow_style(view, int(settings[0]), chances)
 
 
 @kernel
-def play_secret_style(view: State, _settings: Array, key: Key, chances: Array) -> None:
+def play_secret_style(view: TableState, _settings: Array, key: Key, chances: Array) -> None:
     follow_style(view, below(mix(key), ODDS + 1), chances)
 
 
 @kernel
-def play_quick_style(view: State, settings: Array, _key: Key, chances: Array) -> None:
+def play_quick_style(view: TableState, settings: Array, _key: Key, chances: Array) -> None:
     if view.phase != GIVING:
         share_out(chances, view.legal, 1.0)
         return

@@ -11,9 +11,10 @@ from pyragym.envs.compiled.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.layout import ALL_SLOTS
 
 # A census holds, for each rank, the places where its cards have been seen. Moves leave it true.
@@ -41,34 +42,34 @@ _MATCHINGS = _count_matchings()
 
 
 @inline
-def take_census(view: State, census: Array) -> None:
+def take_census(view: PyramidState, census: Array) -> None:
     for place in range(view.seen):
         census[rank_of(view.cards[place])] |= 1 << place
 
 
 @inline
-def pyramid_slots(view: State, census: Array, rank: int) -> int:
+def pyramid_slots(view: PyramidState, census: Array, rank: int) -> int:
     return int(census[rank] & view.remaining & ALL_SLOTS)
 
 
 @inline
-def in_waste(view: State, census: Array, rank: int) -> int:
+def in_waste(view: PyramidState, census: Array, rank: int) -> int:
     return count_bits(census[rank] & rules.waste_places(view))
 
 
 @inline
-def in_stock(view: State, census: Array, rank: int) -> int:
+def in_stock(view: PyramidState, census: Array, rank: int) -> int:
     """Unseen cards count as stock, even those that a tried draw has moved."""
     return count_bits(census[rank] & rules.stock_places(view)) + int(view.unseen[rank])
 
 
 @inline
-def in_piles(view: State, census: Array, rank: int) -> int:
+def in_piles(view: PyramidState, census: Array, rank: int) -> int:
     return in_waste(view, census, rank) + in_stock(view, census, rank)
 
 
 @kernel
-def share_of_pairings(view: State, census: Array, rank: int) -> float:
+def share_of_pairings(view: PyramidState, census: Array, rank: int) -> float:
     """The share of the ways to pair `rank` off with its partner that the rules still allow.
 
     At zero the game cannot be won.
@@ -114,14 +115,14 @@ def _columns_in(wanted: int, slots: int) -> int:
 
 
 @inline
-def shortfalls(view: State, census: Array, rank: int) -> tuple[int, int]:
+def shortfalls(view: PyramidState, census: Array, rank: int) -> tuple[int, int]:
     """How many pairs of this rank must form within the pyramid, and how many within the piles."""
     surplus = count_bits(pyramid_slots(view, census, rank)) - in_piles(view, census, KING - rank)
     return max(surplus, 0), max(-surplus, 0)
 
 
 @inline
-def nearest_partner(view: State, census: Array, rank: int) -> int:
+def nearest_partner(view: PyramidState, census: Array, rank: int) -> int:
     """The fewest cards that must go before a partner in the pyramid is free, or NO_PARTNER."""
     fewest, slots = NO_PARTNER, pyramid_slots(view, census, KING - rank)
     while slots:
@@ -131,7 +132,7 @@ def nearest_partner(view: State, census: Array, rank: int) -> int:
 
 
 @kernel
-def is_hopeless(view: State) -> bool:
+def is_hopeless(view: PyramidState) -> bool:
     """Whether counting alone shows that the game cannot be won. It reads no hidden card."""
     census = scratch(CENSUS_SIZE, np.int64)
     take_census(view, census)

@@ -3,10 +3,18 @@
 from pyragym.agents.core.family import Pruning
 from pyragym.agents.pyramid import counting
 from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, copy_states, inline, kernel
+from pyragym.envs.compiled.jit import Array, States, copy_states, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, rank_of
 from pyragym.envs.pyramid import rules
-from pyragym.envs.pyramid.rules import DRAW, FIRST_KING, FIRST_STACKED, REDEAL, STOCK, WASTE
+from pyragym.envs.pyramid.rules import (
+    DRAW,
+    FIRST_KING,
+    FIRST_STACKED,
+    REDEAL,
+    STOCK,
+    WASTE,
+    PyramidState,
+)
 from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS
 
 _PYRAMID_KINGS = ((1 << STOCK) - 1) << FIRST_KING
@@ -16,7 +24,7 @@ _WITHIN_PYRAMID = (1 << rules.pair_action(0, STOCK)) - 1 | (1 << DRAW) - (1 << F
 
 
 @kernel
-def begin(state: State, census: Array) -> bool:
+def begin(state: PyramidState, census: Array) -> bool:
     state.seen = DECK_SIZE
     for rank in range(KING + 1):
         state.unseen[rank] = 0
@@ -26,7 +34,7 @@ def begin(state: State, census: Array) -> bool:
 
 
 @inline
-def is_lost(before: State, after: State, census: Array) -> bool:
+def is_lost(before: PyramidState, after: PyramidState, census: Array) -> bool:
     """Whether a rank that the move touched can no longer be paired off."""
     moved = before.remaining & ~after.remaining
     if moved:
@@ -42,7 +50,7 @@ def is_lost(before: State, after: State, census: Array) -> bool:
 
 
 @inline
-def worth_trying(state: State, anchor: State, shortest: bool) -> int:
+def worth_trying(state: PyramidState, anchor: PyramidState, shortest: bool) -> int:
     actions = int(state.legal)
     # A king takes nothing with it. In the piles, though, it sets where a draw of three falls, and
     # a shortest relaxed win may leave it there.
@@ -60,14 +68,14 @@ def worth_trying(state: State, anchor: State, shortest: bool) -> int:
 
 
 @inline
-def first_of(state: State, actions: int) -> int:
+def first_of(state: PyramidState, actions: int) -> int:
     """Try first what the goal needs: in the relaxed game the pyramid, otherwise the piles."""
     preferred = actions & ~(_STOCK_WITH_WASTE if state.relaxed else _WITHIN_PYRAMID)
     return lowest_bit(preferred if preferred else actions)
 
 
 @inline
-def moves_needed(state: State, census: Array) -> int:
+def moves_needed(state: PyramidState, census: Array) -> int:
     """Each move clears at most one card of a rank and one of its partner."""
     to_clear = state.remaining & rules.places_to_clear(state)
     moves = count_bits(census[KING] & to_clear)
@@ -79,7 +87,9 @@ def moves_needed(state: State, census: Array) -> int:
 
 
 @inline
-def signature(state: State, anchor: State, census: Array, shortest: bool) -> tuple[int, int]:
+def signature(
+    state: PyramidState, anchor: PyramidState, census: Array, shortest: bool
+) -> tuple[int, int]:
     if state.remaining == anchor.remaining:  # a chain of draws would prune itself
         return 0, 0
     waste_size, redeals = count_bits(rules.waste_places(state)), int(state.redeals_left)
@@ -98,12 +108,12 @@ def signature(state: State, anchor: State, census: Array, shortest: bool) -> tup
 
 
 @inline
-def _draws_freely(state: State) -> bool:
+def _draws_freely(state: PyramidState) -> bool:
     return bool(state.draw == 1 and not state.must_remove)
 
 
 @inline
-def _piles_are_a_pool(state: State) -> bool:
+def _piles_are_a_pool(state: PyramidState) -> bool:
     """Whether the piles only serve the pyramid, and any card of them can be had at any time."""
     return bool(state.relaxed and state.redeals_left == rules.UNLIMITED and _draws_freely(state))
 

@@ -13,9 +13,10 @@ from pyragym.envs.compiled.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.layout import ALL_SLOTS
 
 TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
@@ -62,7 +63,7 @@ _STOCK_WITH_WASTE = rules.pair_action(rules.STOCK, rules.WASTE)
 
 
 @kernel
-def shortlist_by_tips(view: State, weights: Array) -> int:
+def shortlist_by_tips(view: PyramidState, weights: Array) -> int:
     census = scratch(CENSUS_SIZE, np.int64)
     counting.take_census(view, census)
     best, tied, legal = -np.inf, 0, view.legal
@@ -74,7 +75,7 @@ def shortlist_by_tips(view: State, weights: Array) -> int:
 
 
 @kernel
-def _score(view: State, census: Array, action: int, weights: Array) -> float:
+def _score(view: PyramidState, census: Array, action: int, weights: Array) -> float:
     after = copy_of(view)
     rules.step(after, action)
     removed = view.remaining & ~after.remaining
@@ -90,7 +91,7 @@ def _score(view: State, census: Array, action: int, weights: Array) -> float:
 
 
 @kernel
-def _clearing(after: State, removed: int, weights: Array) -> float:
+def _clearing(after: PyramidState, removed: int, weights: Array) -> float:
     """`uncover` and `even`."""
     score = weights[_KING] * (count_bits(removed) == 1)
     slots, beneath = removed & ALL_SLOTS, 0
@@ -107,7 +108,7 @@ def _clearing(after: State, removed: int, weights: Array) -> float:
 
 
 @kernel
-def _can_go(view: State, slot: int) -> bool:
+def _can_go(view: PyramidState, slot: int) -> bool:
     partner = KING - rank_of(view.cards[slot])
     for source in range(rules.SOURCES):
         if partner == 0 or rules.rank_in_reach(view, source) == partner:
@@ -116,7 +117,9 @@ def _can_go(view: State, slot: int) -> bool:
 
 
 @kernel
-def _spending(view: State, census: Array, action: int, removed: int, weights: Array) -> float:
+def _spending(
+    view: PyramidState, census: Array, action: int, removed: int, weights: Array
+) -> float:
     """`stock-first`."""
     if action == _STOCK_WITH_WASTE:
         rank = rules.rank_in_reach(view, rules.WASTE)
@@ -131,7 +134,7 @@ def _spending(view: State, census: Array, action: int, removed: int, weights: Ar
 
 
 @kernel
-def _count(view: State, census: Array, rank: int, weights: Array) -> float:
+def _count(view: PyramidState, census: Array, rank: int, weights: Array) -> float:
     """`count`: how well one rank and its partner can still be paired off."""
     share = counting.share_of_pairings(view, census, rank)
     within_pyramid, within_piles = counting.shortfalls(view, census, rank)

@@ -1,13 +1,13 @@
 """Counting cards, to see that a game is lost before it ends."""
 
 from pyragym.envs.compiled.intrinsics import count_bits
-from pyragym.envs.compiled.jit import State, inline, kernel
+from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import KING
-from pyragym.envs.tripeaks.rules import HIGHER, LOWER, NO_RANK, top_rank
+from pyragym.envs.tripeaks.rules import HIGHER, LOWER, NO_RANK, TriPeaksState, top_rank
 
 
 @inline
-def _to_come(view: State, rank: int) -> int:
+def _to_come(view: TriPeaksState, rank: int) -> int:
     """How many cards of a rank may yet be the waste top."""
     if rank == NO_RANK:
         return 0
@@ -17,7 +17,7 @@ def _to_come(view: State, rank: int) -> int:
 
 
 @kernel
-def is_hopeless(view: State) -> bool:
+def is_hopeless(view: TriPeaksState) -> bool:
     """Whether some rank has more cards face up than cards to go on. It reads no hidden card."""
     wrap = int(view.wrap)
     for rank in range(1, KING + 1):

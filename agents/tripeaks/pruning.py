@@ -2,14 +2,14 @@
 
 from pyragym.agents.core.family import Pruning
 from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit
-from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING
 from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.tripeaks.rules import HIGHER, LOWER, top_rank
+from pyragym.envs.tripeaks.rules import HIGHER, LOWER, TriPeaksState, top_rank
 
 
 @kernel
-def begin(state: State, census: Array) -> bool:
+def begin(state: TriPeaksState, census: Array) -> bool:
     for rank in range(1, KING + 1):  # noqa: SIM110 (Numba has no any() over a generator)
         if _is_crowded(state, census, rank):
             return True
@@ -17,7 +17,7 @@ def begin(state: State, census: Array) -> bool:
 
 
 @inline
-def _is_crowded(state: State, census: Array, rank: int) -> bool:
+def _is_crowded(state: TriPeaksState, census: Array, rank: int) -> bool:
     """Each layout card of a rank needs a card of its own to go on."""
     if rank > KING:
         return False
@@ -29,7 +29,7 @@ def _is_crowded(state: State, census: Array, rank: int) -> bool:
 
 
 @inline
-def is_lost(before: State, after: State, census: Array) -> bool:
+def is_lost(before: TriPeaksState, after: TriPeaksState, census: Array) -> bool:
     """Only the ranks beside the card just covered have less room than before."""
     wrap, covered = int(before.wrap), top_rank(before)
     return _is_crowded(after, census, LOWER[wrap, covered]) or _is_crowded(
@@ -38,23 +38,25 @@ def is_lost(before: State, after: State, census: Array) -> bool:
 
 
 @inline
-def worth_trying(state: State, _anchor: State, _shortest: bool) -> int:
+def worth_trying(state: TriPeaksState, _anchor: TriPeaksState, _shortest: bool) -> int:
     return int(state.legal)
 
 
 @inline
-def first_of(_state: State, actions: int) -> int:
+def first_of(_state: TriPeaksState, actions: int) -> int:
     """Plays come before the draw, and the nearer a peak the sooner."""
     return lowest_bit(actions)
 
 
 @inline
-def moves_needed(state: State, _census: Array) -> int:
+def moves_needed(state: TriPeaksState, _census: Array) -> int:
     return int(state.cards_left)
 
 
 @inline
-def signature(state: State, anchor: State, _census: Array, _shortest: bool) -> tuple[int, int]:
+def signature(
+    state: TriPeaksState, anchor: TriPeaksState, _census: Array, _shortest: bool
+) -> tuple[int, int]:
     """With more stock left, one position can draw down to another, unless a play is forced.
 
     Of a chain of draws only the first is stored, or the chain would prune itself.

@@ -15,8 +15,8 @@ from pyragym.envs.compiled.intrinsics import (
     scratch,
     without_lowest,
 )
-from pyragym.envs.compiled.jit import Array, State, kernel
-from pyragym.envs.tripeaks.rules import DRAW, LAYOUT
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, TriPeaksState
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
@@ -43,7 +43,7 @@ def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
 
 
 @kernel
-def shortlist_by_tips(view: State, weights: Array) -> int:
+def shortlist_by_tips(view: TriPeaksState, weights: Array) -> int:
     plays = view.legal & ~(1 << DRAW)
     best, tied, is_recommended = -np.inf, 0, False
     while plays:
@@ -61,7 +61,7 @@ def shortlist_by_tips(view: State, weights: Array) -> int:
 
 
 @kernel
-def _best_chain_from(view: State, slot: int, weights: Array) -> tuple[float, bool]:
+def _best_chain_from(view: TriPeaksState, slot: int, weights: Array) -> tuple[float, bool]:
     """The best score of a chain that starts here, and whether a tip speaks for playing it."""
     trace = scratch(TRACE_SIZE, np.int64)
     chains.begin_trace(trace, 1 << slot)
@@ -79,7 +79,7 @@ def _best_chain_from(view: State, slot: int, weights: Array) -> tuple[float, boo
 
 
 @kernel
-def _score_chain(view: State, trace: Array, length: int, weights: Array) -> float:
+def _score_chain(view: TriPeaksState, trace: Array, length: int, weights: Array) -> float:
     played = traced(trace, length, chains.PLAYED)
     revealed = traced(trace, length, chains.REVEALED)
     score = length + weights[_REVEALED] * revealed + _left(view, played, weights)
@@ -90,7 +90,7 @@ def _score_chain(view: State, trace: Array, length: int, weights: Array) -> floa
 
 
 @kernel
-def _left(view: State, played: int, weights: Array) -> float:
+def _left(view: TriPeaksState, played: int, weights: Array) -> float:
     """How well the face-up cards that are not played would serve the next run."""
     ranks = ranks_in(view, view.face_up & ~played)
     linked = ranks & neighbours(ranks, view.wrap)

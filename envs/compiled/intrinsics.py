@@ -1,7 +1,7 @@
 """Machine-level helpers for kernels: bit scans, and scratch memory on the stack."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from llvmlite import ir
 from numba import types
@@ -12,6 +12,8 @@ from numba.np.arrayobj import populate_array
 from pyragym.envs.compiled.jit import inline
 
 _CACHE_LINE, _BUSY_BYTES = 64, 1024
+
+_Record = TypeVar("_Record")
 
 
 def count_bits(bits: int) -> int:
@@ -116,6 +118,10 @@ def _copy_of(_typing: Any, state: Any) -> Any:
     return state(state), emit
 
 
+class _Copier(Protocol):
+    def __call__(self, state: _Record, /) -> _Record: ...
+
+
 def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
     """`overwrite(target, source)`: copy one record onto another in a single block."""
 
@@ -155,5 +161,5 @@ prefetch = intrinsic(_prefetch)
 clear_from = intrinsic(_clear_from)
 scratch = intrinsic(prefer_literal=True)(_scratch)
 raw_scratch = intrinsic(prefer_literal=True)(_raw_scratch)
-copy_of = intrinsic(_copy_of)
+copy_of: _Copier = intrinsic(_copy_of)
 overwrite = intrinsic(_overwrite)

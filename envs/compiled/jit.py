@@ -17,7 +17,7 @@ from pyragym.envs.errors import UserError
 if numba.config.DISABLE_JIT:
     raise UserError("pyragym's rules run only when compiled; unset NUMBA_DISABLE_JIT")
 
-State: TypeAlias = Any  # one record of a game's STATE dtype, whose fields are attributes
+State: TypeAlias = Any  # one record of any game's state; a game's own code names its class
 States: TypeAlias = NDArray[Any]
 Array: TypeAlias = NDArray[Any]
 Key: TypeAlias = Any  # a uint64 that names a random stream

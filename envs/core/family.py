@@ -7,26 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.envs.compiled.jit import Key, State, States
-from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options, with_defaults
 from pyragym.envs.core.scene import Scene
 
 Counts = dict[str, Any]  # totals over some games, which add up key by key
-
-
-def state_dtype(seats: int, fields: list[Any]) -> np.dtype[Any]:
-    """A game's own fields, after those that the drivers read."""
-    common = [
-        ("legal", np.int64),  # bit a is set while action a is legal, so 0 means that play is over
-        ("rewards", np.float64, (seats,)),  # what the last step paid each seat
-        ("moves", np.int32),
-        ("seat", np.int8),  # whose turn it is
-        ("forfeited", np.bool_),  # `seat` ended the game with an illegal action
-        ("cards", np.int8, (DECK_SIZE,)),
-    ]
-    return np.dtype((np.record, np.dtype(common + fields, align=True)), align=True)
 
 
 class Scorecard(NamedTuple):

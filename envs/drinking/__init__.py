@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options
 from pyragym.envs.drinking import (
@@ -16,13 +15,14 @@ from pyragym.envs.drinking import (
     state,
     text,
 )
+from pyragym.envs.drinking.state import TableState
 
 
 class _Drinking(Family):
     def resolve(self, preset: str, changes: Mapping[str, Any]) -> Options:
         return options.resolve(preset, changes)
 
-    def tell_move(self, view: State, action: int, names: Sequence[str]) -> str:
+    def tell_move(self, view: TableState, action: int, names: Sequence[str]) -> str:
         return text.Narrator(view, names).move(action)
 
 

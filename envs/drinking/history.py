@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import scratch
-from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.drinking.payoffs import title_share
-from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS
+from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, TableState
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     lacked: bool  # known only at the final reveal
 
 
-def turns(state: State) -> list[Turn]:
+def turns(state: TableState) -> list[Turn]:
     found = []
     for flip, seat, claim in np.argwhere(state.outcomes).tolist():
         entry = flip, seat, claim
@@ -43,7 +43,7 @@ def turns(state: State) -> list[Turn]:
 
 
 @kernel
-def _write_ending(state: State, row: int, totals: Array, titles: Array) -> None:
+def _write_ending(state: TableState, row: int, totals: Array, titles: Array) -> None:
     """A forfeited game awards no title."""
     bluffs_that_worked = scratch(SEATS, np.int16)
     for seat in range(state.players):

@@ -1,10 +1,10 @@
 """Fallible memory: the real cards can change slots, while a player's picture of them stays."""
 
 from pyragym.envs.compiled.intrinsics import has_bit
-from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core.cards import rank_of
-from pyragym.envs.drinking.state import SEATS
+from pyragym.envs.drinking.state import SEATS, TableState
 
 
 @inline
@@ -13,7 +13,7 @@ def _swap(cards: Array, first: int, second: int) -> None:
 
 
 @kernel
-def slip(state: State) -> None:
+def slip(state: TableState) -> None:
     """Before a flip, each seat may have two of its cards change slots, unseen."""
     for seat in range(state.players):
         if state.recall[seat] < 1:
@@ -25,7 +25,7 @@ def slip(state: State) -> None:
 
 
 @kernel
-def correct_picture(state: State, seat: int, slot: int) -> None:
+def correct_picture(state: TableState, seat: int, slot: int) -> None:
     """Put the card just shown into its slot of the picture, by a swap."""
     picture, card = state.pictures[seat], state.hands[seat, slot]
     # The rank alone picks the swap, as suits never matter. A slot shown on this flip is right.

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.core.options import Option, Options, spell, with_defaults
-from pyragym.envs.drinking.state import OBJECTIVES
+from pyragym.envs.drinking.state import OBJECTIVES, TableState
 from pyragym.envs.errors import UserError
 
 SMALL = "drinking-small"
@@ -90,11 +89,11 @@ def _resolve_small(changes: Mapping[str, Any]) -> Options:
     return options
 
 
-def configure(state: State, options: Options) -> None:
+def configure(state: TableState, options: Options) -> None:
     options = {"ranks": RANKS, "copies": 4} | with_defaults(OPTIONS, {}) | options
-    state["quick"] = options.pop("mode") == "quick"
-    state["points"] = options.pop("unit") == "points"
-    state["objective"] = OBJECTIVES.index(options.pop("objective"))
-    state["recall"][: options["players"]] = options.pop("recall")
+    state.quick = options.pop("mode") == "quick"
+    state.points = options.pop("unit") == "points"
+    state.objective = OBJECTIVES.index(options.pop("objective"))
+    state.recall[: options["players"]] = options.pop("recall")
     for name, value in options.items():
-        state[name] = value
+        setattr(state, name, value)

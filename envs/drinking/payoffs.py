@@ -1,38 +1,38 @@
 """Penalties, and the rewards that follow from them."""
 
-from pyragym.envs.compiled.jit import Array, State, inline, kernel
-from pyragym.envs.drinking.state import NET, OVER, TITLES
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.drinking.state import NET, OVER, TITLES, TableState
 
 
 @inline
-def flip_count(state: State) -> int:
+def flip_count(state: TableState) -> int:
     return int(state.rows) * (int(state.rows) + 1) // 2
 
 
 @inline
-def capped(state: State, sips: int) -> int:
+def capped(state: TableState, sips: int) -> int:
     return min(int(sips), int(state.cap))
 
 
 @inline
-def stake(state: State) -> int:
+def stake(state: TableState) -> int:
     return capped(state, state.row)
 
 
 @inline
-def doubled_stake(state: State) -> int:
+def doubled_stake(state: TableState) -> int:
     return capped(state, 2 * stake(state))
 
 
 @inline
-def hand_over(state: State, giver: int, drinker: int, sips: int) -> None:
+def hand_over(state: TableState, giver: int, drinker: int, sips: int) -> None:
     state.given[giver] += sips
     state.drunk[drinker] += sips
     state.sips[giver, drinker] += sips
 
 
 @inline
-def pay(state: State) -> None:
+def pay(state: TableState) -> None:
     """Reward what has happened since the last step, or since the deal."""
     for seat in range(state.players):
         if state.objective != TITLES:
@@ -55,7 +55,7 @@ def title_share(counts: Array, seat: int) -> float:
 
 
 @kernel
-def worst_remaining_payoff(state: State) -> float:
+def worst_remaining_payoff(state: TableState) -> float:
     """On each flip left, a seat can lose one claim of its own and every claim of the others."""
     if state.objective == TITLES:
         return -1.0

@@ -1,7 +1,7 @@
 """The Pyramid drinking game, in quick and bluff mode."""
 
 from pyragym.envs.compiled.intrinsics import clear_from, lowest_bit
-from pyragym.envs.compiled.jit import Array, Key, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
 from pyragym.envs.drinking import memory, payoffs
 from pyragym.envs.drinking.state import (
@@ -29,18 +29,19 @@ from pyragym.envs.drinking.state import (
     SEATS,
     SHOWING,
     SLOTS,
+    TableState,
 )
 
 RULES_VERSION = 1
 
 
 @inline
-def flipped_rank(state: State) -> int:
+def flipped_rank(state: TableState) -> int:
     return rank_of(int(state.pyramid[state.flip]))
 
 
 @inline
-def row_of(state: State, flip: int) -> int:
+def row_of(state: TableState, flip: int) -> int:
     row, width = 1, int(state.rows)
     while flip >= width:
         flip, row, width = flip - width, row + 1, width - 1
@@ -48,12 +49,12 @@ def row_of(state: State, flip: int) -> int:
 
 
 @inline
-def is_take_row(state: State, row: int) -> bool:
+def is_take_row(state: TableState, row: int) -> bool:
     return bool(state.give_take and row % 2 == 0 and row != state.rows)
 
 
 @inline
-def seat_after(state: State, seat: int, steps: int) -> int:
+def seat_after(state: TableState, seat: int, steps: int) -> int:
     seat += steps
     return seat - int(state.players) if seat >= state.players else seat
 
@@ -67,13 +68,13 @@ def count_rank(cards: Array, rank: int) -> int:
 
 
 @inline
-def can_back_claim(state: State, hand: Array) -> bool:
+def can_back_claim(state: TableState, hand: Array) -> bool:
     """Whether a claim by this hand is true now. A card proved and replaced on this flip counts."""
     return bool(count_rank(hand, flipped_rank(state)) + state.replaced > state.claim)
 
 
 @kernel
-def start(state: State, key: Key) -> None:
+def start(state: TableState, key: Key) -> None:
     clear_from(state, FIRST_GAME_BYTE)
     state.moves, state.forfeited, state.luck = 0, False, key
     for seat in range(SEATS):
@@ -92,7 +93,7 @@ def start(state: State, key: Key) -> None:
 
 
 @kernel
-def _deal_card(state: State) -> int:
+def _deal_card(state: TableState) -> int:
     """The next card that belongs to the deck in use."""
     while True:
         card = state.cards[state.reserve]
@@ -102,7 +103,7 @@ def _deal_card(state: State) -> int:
 
 
 @inline
-def step(state: State, action: int) -> None:
+def step(state: TableState, action: int) -> None:
     state.moves += 1
     state.decided |= 1 << state.seat
     if action < DRINK:
@@ -119,7 +120,7 @@ def step(state: State, action: int) -> None:
 
 
 @kernel
-def forfeit(state: State) -> None:
+def forfeit(state: TableState) -> None:
     payoffs.pay(state)
     state.rewards[state.seat] += payoffs.worst_remaining_payoff(state)
     state.forfeited = True
@@ -127,24 +128,24 @@ def forfeit(state: State) -> None:
 
 
 @inline
-def _ask(state: State, phase: int, seat: int, legal: int) -> None:
+def _ask(state: TableState, phase: int, seat: int, legal: int) -> None:
     state.phase, state.seat, state.legal = phase, seat, legal
 
 
 @inline
-def _each_other_seat(state: State, first_action: int) -> int:
+def _each_other_seat(state: TableState, first_action: int) -> int:
     return ((1 << (int(state.players) - 1)) - 1) << first_action
 
 
 @kernel
-def _turn_over(state: State) -> None:
+def _turn_over(state: TableState) -> None:
     memory.slip(state)
     state.row, state.turn = row_of(state, state.flip), 0
     state.flipped[flipped_rank(state)] += 1
 
 
 @kernel
-def _seek_decision(state: State) -> None:
+def _seek_decision(state: TableState) -> None:
     """Go on from the start of `turn` until somebody has to choose."""
     state.claim = state.shown_slots = state.replaced = 0
     while True:
@@ -161,7 +162,7 @@ def _seek_decision(state: State) -> None:
 
 
 @inline
-def _begin_turn(state: State, seat: int) -> bool:
+def _begin_turn(state: TableState, seat: int) -> bool:
     """Returns whether the seat has a decision to make."""
     rank, is_take = flipped_rank(state), is_take_row(state, state.row)
     if not (state.quick or is_take):
@@ -181,13 +182,13 @@ def _begin_turn(state: State, seat: int) -> bool:
 
 
 @inline
-def _end_turn(state: State) -> None:
+def _end_turn(state: TableState) -> None:
     state.turn += 1
     _seek_decision(state)
 
 
 @kernel
-def _finish(state: State) -> None:
+def _finish(state: TableState) -> None:
     """A seat that never had a decision needs one turn, to collect its rewards."""
     undecided = ((1 << state.players) - 1) & ~state.decided
     if undecided:
@@ -197,7 +198,7 @@ def _finish(state: State) -> None:
 
 
 @inline
-def _give(state: State, drinker: int) -> None:
+def _give(state: TableState, drinker: int) -> None:
     payoffs.hand_over(state, state.turn, drinker, 1)
     state.sips_left -= 1
     if state.sips_left == 0:
@@ -205,12 +206,12 @@ def _give(state: State, drinker: int) -> None:
 
 
 @inline
-def _offer_claim(state: State) -> None:
+def _offer_claim(state: TableState) -> None:
     _ask(state, CLAIMING, state.turn, 1 << PASS | _each_other_seat(state, FIRST_CLAIM))
 
 
 @inline
-def _pass_or_claim(state: State, action: int) -> None:
+def _pass_or_claim(state: TableState, action: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
     state.lacked[entry] = not can_back_claim(state, state.hands[seat])
@@ -228,7 +229,7 @@ def _pass_or_claim(state: State, action: int) -> None:
 
 
 @inline
-def _respond(state: State, calls: bool) -> None:
+def _respond(state: TableState, calls: bool) -> None:
     state.responses[state.target] += 1
     if calls:
         state.calls[state.target] += 1
@@ -240,7 +241,7 @@ def _respond(state: State, calls: bool) -> None:
 
 
 @kernel
-def _show(state: State, slot: int) -> None:
+def _show(state: TableState, slot: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
     state.slots[entry], state.shown[entry] = slot, state.hands[seat, slot]
@@ -260,7 +261,7 @@ def _show(state: State, slot: int) -> None:
 
 
 @inline
-def _put_back(state: State, seat: int, slot: int, is_proof: bool) -> None:
+def _put_back(state: TableState, seat: int, slot: int, is_proof: bool) -> None:
     card = state.hands[seat, slot]
     rank = rank_of(card)
     # A slot still masked holds the proof of the first claim, so a second proof shows a pair.
@@ -278,7 +279,7 @@ def _put_back(state: State, seat: int, slot: int, is_proof: bool) -> None:
 
 
 @kernel
-def _win_claim(state: State, outcome: int, sips: int) -> None:
+def _win_claim(state: TableState, outcome: int, sips: int) -> None:
     state.outcomes[state.flip, state.turn, state.claim] = outcome
     payoffs.hand_over(state, state.turn, state.target, sips)
     if state.claim + 1 < state.claims_per_card:
@@ -289,7 +290,7 @@ def _win_claim(state: State, outcome: int, sips: int) -> None:
 
 
 @kernel
-def hide(state: State, seat: int) -> None:
+def hide(state: TableState, seat: int) -> None:
     state.viewer, state.luck = seat, 0
     for place in range(DECK_SIZE):
         state.cards[place] = UNSEEN

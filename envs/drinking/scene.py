@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drinking import payoffs, rules
-from pyragym.envs.drinking.state import OVER
+from pyragym.envs.drinking.state import OVER, TableState
 from pyragym.envs.drinking.text import Narrator
 
 _PYRAMID_X, _HANDS_X, _LONGEST_NAME = 6, 38, 16
 
 
-def lay_out(view: State, whole: State | None, seat: int, names: Sequence[str]) -> Scene:
+def lay_out(view: TableState, whole: TableState | None, seat: int, names: Sequence[str]) -> Scene:
     """With a `seat` below 0, no hand is shown that does not lie face up."""
     narrator, pitch = Narrator(view, names), CARD_HEIGHT if view.players <= 4 else CARD_HEIGHT - 1
     height = max(2 * int(view.rows) + 2, pitch * (int(view.players) - 1) + CARD_HEIGHT)
@@ -35,7 +34,7 @@ def lay_out(view: State, whole: State | None, seat: int, names: Sequence[str]) -
     return scene
 
 
-def _add_pyramid(scene: Scene, view: State, whole: State | None) -> None:
+def _add_pyramid(scene: Scene, view: TableState, whole: TableState | None) -> None:
     for row in range(view.rows, 0, -1):
         y = 2 * (int(view.rows) - row)
         flips = [f for f in range(payoffs.flip_count(view)) if rules.row_of(view, f) == row]

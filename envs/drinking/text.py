@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import RANK_NAMES, card_name, format_deck, rank_of
 from pyragym.envs.drinking import history, payoffs, rules
 from pyragym.envs.drinking.state import (
@@ -16,24 +15,26 @@ from pyragym.envs.drinking.state import (
     OVER,
     PASS,
     PHASES,
+    STATE,
+    TableState,
 )
 from pyragym.envs.files import printable
 
 Gifts = Mapping[tuple[int, int, int], int]  # sips by (flip, giver, drinker)
 
 
-def describe(view: State) -> str:
+def describe(view: TableState) -> str:
     """The pyramid, the seats, and the last two flips; at the end, the final reveal."""
     return "\n".join([*_pyramid(view), "", *_seats(view), "", *Narrator(view).news()])
 
 
-def action_name(view: State, action: int) -> str:
+def action_name(view: TableState, action: int) -> str:
     """The name of a legal action, with seats by their own numbers."""
     kind, target, slot = describe_action(view, action)
     return " ".join(str(part) for part in (kind, target, slot) if part is not None)
 
 
-def describe_action(view: State, action: int) -> tuple[str, int | None, int | None]:
+def describe_action(view: TableState, action: int) -> tuple[str, int | None, int | None]:
     """An action's kind, the seat that it names, and the slot that it shows."""
     seat = int(view.seat)
     if action in (PASS, CONTINUE):
@@ -47,7 +48,7 @@ def describe_action(view: State, action: int) -> tuple[str, int | None, int | No
     return "give", rules.seat_after(view, seat, action - FIRST_GIVE + 1), None
 
 
-def _pyramid(view: State) -> list[str]:
+def _pyramid(view: TableState) -> list[str]:
     lines = []
     for row in range(view.rows, 0, -1):
         flips = [f for f in range(payoffs.flip_count(view)) if rules.row_of(view, f) == row]
@@ -57,7 +58,7 @@ def _pyramid(view: State) -> list[str]:
     return lines
 
 
-def _seats(view: State) -> list[str]:
+def _seats(view: TableState) -> list[str]:
     lines = []
     for seat in range(view.players):
         if view.phase == OVER:
@@ -73,7 +74,7 @@ def _seats(view: State) -> list[str]:
 class Narrator:
     """Tells what has happened. Given the players' names, it counts slots from 1, as they do."""
 
-    def __init__(self, view: State, names: Sequence[str] = ()) -> None:
+    def __init__(self, view: TableState, names: Sequence[str] = ()) -> None:
         self.view, self.first_slot = view, 1 if names else 0
         self.names = [*map(printable, names)] or [f"seat {seat}" for seat in range(view.players)]
 
@@ -151,7 +152,7 @@ class Narrator:
     def _ending(self) -> list[str]:
         if self.view.forfeited:
             return [f"{self.names[self.view.seat]} ended the game with an illegal action"]
-        endings = history.endings(np.array([self.view], self.view.dtype))
+        endings = history.endings(np.array([self.view], STATE))
         lines = [
             f"{title}: {', '.join(self.names[seat] for seat in np.flatnonzero(endings[key][0]))}"
             for key, title in history.TITLE_NAMES.items()

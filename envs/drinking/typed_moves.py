@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from pyragym.envs.compiled.intrinsics import bit_indices
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import RANK_NAMES
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import (
@@ -17,12 +16,13 @@ from pyragym.envs.drinking.state import (
     PASS,
     RESPONDING,
     SHOWING,
+    TableState,
 )
 from pyragym.envs.drinking.text import Narrator
 from pyragym.envs.errors import UserError, did_you_mean
 
 
-def prompt(view: State, names: Sequence[str]) -> str:
+def prompt(view: TableState, names: Sequence[str]) -> str:
     me, rank = names[view.seat], RANK_NAMES[rules.flipped_rank(view)].replace("T", "10")
     narrator = Narrator(view, names)
     if view.phase == CLAIMING:
@@ -37,7 +37,7 @@ def prompt(view: State, names: Sequence[str]) -> str:
     return f"{me}: hand out {narrator.sips(view.sips_left)} to whom? (NAME, or NAME 2, NAME 1)"
 
 
-def read_actions(view: State, names: Sequence[str], answer: str) -> list[int]:
+def read_actions(view: TableState, names: Sequence[str], answer: str) -> list[int]:
     word = answer.casefold()
     if view.phase == CLAIMING:
         if word in ("pass", "p") and (word == "pass" or not _players_like(view, names, word)):
@@ -57,11 +57,11 @@ def read_actions(view: State, names: Sequence[str], answer: str) -> list[int]:
     return _read_gifts(view, names, answer)
 
 
-def _slots(view: State) -> list[str]:
+def _slots(view: TableState) -> list[str]:
     return [str(action - FIRST_SHOW + 1) for action in bit_indices(view.legal)]
 
 
-def _read_gifts(view: State, names: Sequence[str], answer: str) -> list[int]:
+def _read_gifts(view: TableState, names: Sequence[str], answer: str) -> list[int]:
     actions, folded = [], [name.casefold() for name in names]
     for part in [answer] if answer.casefold() in folded else answer.split(","):
         name, sips = part.strip(), 1
@@ -74,7 +74,7 @@ def _read_gifts(view: State, names: Sequence[str], answer: str) -> list[int]:
     return actions
 
 
-def _players_like(view: State, names: Sequence[str], word: str) -> list[int]:
+def _players_like(view: TableState, names: Sequence[str], word: str) -> list[int]:
     """A whole name wins over a seat's number, and that over the start of another's name."""
     folded = [name.casefold() for name in names]
     for spellings in (folded, [str(seat + 1) for seat in range(len(names))]):
@@ -83,7 +83,7 @@ def _players_like(view: State, names: Sequence[str], word: str) -> list[int]:
     return [s for s, name in enumerate(folded) if word and name.startswith(word) and s != view.seat]
 
 
-def _steps_to(view: State, names: Sequence[str], given: str, *also: str) -> int:
+def _steps_to(view: TableState, names: Sequence[str], given: str, *also: str) -> int:
     seats = _players_like(view, names, given.strip().casefold())
     others = [name for seat, name in enumerate(names) if seat != view.seat]
     if seats == [view.seat]:

@@ -1,9 +1,9 @@
 """Pyramid solitaire."""
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.options import Option, Options
 from pyragym.envs.pyramid import observation, rules, scene, text
 from pyragym.envs.pyramid.position import PyramidMoves, PyramidPosition
+from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.family import Notation, Solitaire
 
 OPTIONS = (
@@ -25,9 +25,9 @@ PRESETS: dict[str, Options] = {
 }
 
 
-def _configure(state: State, options: Options) -> None:
+def _configure(state: PyramidState, options: Options) -> None:
     for name, value in options.items():
-        state[name] = rules.UNLIMITED if value == "unlimited" else value
+        setattr(state, name, rules.UNLIMITED if value == "unlimited" else value)
 
 
 FAMILY = Solitaire(

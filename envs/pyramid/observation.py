@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import count_bits, has_bit, raw_scratch, scratch
-from pyragym.envs.compiled.jit import Array, State, inline
+from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.compiled.simd import write_bits, write_ranks, write_reversed, write_run
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
@@ -12,6 +12,7 @@ from pyragym.envs.pyramid.rules import (
     SOURCES,
     STOCK_SIZE,
     UNLIMITED,
+    PyramidState,
     rank_in_reach,
     seen_places,
     source_place,
@@ -23,7 +24,7 @@ _PADDED_LINE = 3 * STOCK_SIZE
 
 
 @inline
-def _write_piles(state: State, out: Array, stock_at: int, waste_at: int) -> None:
+def _write_piles(state: PyramidState, out: Array, stock_at: int, waste_at: int) -> None:
     """The waste and the stock form one line of cards, which is read both ways from the cursor."""
     ranks, line = raw_scratch(STOCK_SIZE, np.int8), scratch(_PADDED_LINE, np.int8)
     held, seen = state.remaining >> SLOTS, seen_places(state) >> SLOTS
@@ -38,7 +39,7 @@ def _write_piles(state: State, out: Array, stock_at: int, waste_at: int) -> None
 
 
 @inline
-def _idle_passes(state: State) -> int:
+def _idle_passes(state: PyramidState) -> int:
     return min(int(state.idle_passes), IDLE_PASS_LIMIT)
 
 
@@ -54,7 +55,7 @@ _LAYOUT, _STOCK, _WASTE, _UNSEEN, _REDEALS, _IDLE = offsets(COMPACT_FIELDS)
 
 
 @inline
-def write_compact(state: State, _seat: int, out: Array) -> None:
+def write_compact(state: PyramidState, _seat: int, out: Array) -> None:
     write_ranks(out, _LAYOUT, SLOTS, state.cards, state.remaining, 0)
     _write_piles(state, out, _STOCK, _WASTE)
     write_run(out, _UNSEEN, RANKS, state.unseen, 1)
@@ -78,7 +79,7 @@ _F_LAYOUT, _F_FREE, _F_REACH, _F_STOCK, _F_WASTE, _F_UNSEEN, _F_REDEALS, _F_IDLE
 
 
 @inline
-def write_float(state: State, _seat: int, out: Array) -> None:
+def write_float(state: PyramidState, _seat: int, out: Array) -> None:
     remaining, free = state.remaining, 0
     for slot in range(SLOTS):
         rank = rank_of(state.cards[slot])

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import bit_indices, count_bits
-from pyragym.envs.compiled.jit import Array, State, States, take_states
+from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.core.card_words import TypedCard
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
@@ -31,7 +32,7 @@ class PyramidPosition(Position):
     idle_passes: int
 
     @classmethod
-    def of_view(cls, game: "Game", view: State) -> Self:
+    def of_view(cls, game: "Game", view: PyramidState) -> Self:
         counters = view.remaining, view.cursor, view.redeals_left, view.idle_passes
         return cls(game, known_cards(view), *map(int, counters))
 
@@ -103,7 +104,7 @@ class PyramidPosition(Position):
             return f"{text}\nidle passes: {self.idle_passes}"
         return f"{text}\nredeals: {self.redeals_left}" if self.game.options["redeals"] else text
 
-    def _fill_in(self, view: State) -> None:
+    def _fill_in(self, view: PyramidState) -> None:
         view.seen = next((place for place in self.stock if self.cards[place] is None), DECK_SIZE)
         view.redeals_left, view.idle_passes = self.redeals_left, self.idle_passes
         view.cards_left = count_bits(self.remaining & rules.places_to_clear(view))

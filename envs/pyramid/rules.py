@@ -11,11 +11,12 @@ column can be free. Source 7 is the stock card and source 8 the waste top.
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import count_bits, highest_bit, lowest_bit, scratch
-from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.compiled.jit import Key, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.core.state import Bool, Int8, Int64
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS, Layout
-from pyragym.envs.solitaire.scoring import solitaire_state
+from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
 
 RULES_VERSION = 1
 ROWS = 7
@@ -47,29 +48,30 @@ _COLUMNS = np.array(
 )
 _PAIR_SOURCES = np.array(PAIRS)
 
-STATE = solitaire_state(
-    [
-        ("remaining", np.int64),  # the places in `cards` that still hold a card
-        ("cursor", np.int8),
-        ("seen", np.int8),  # the player has seen every card before this place
-        ("redeals_left", np.int8),
-        ("idle_passes", np.int8),  # passes in a row, this one included, that removed nothing
-        ("relaxed", np.bool_),
-        ("redeals", np.int8),
-        ("covering_pairs", np.bool_),
-        ("draw", np.int8),
-        ("open_stock", np.bool_),
-    ]
-)
+
+class PyramidState(SolitaireState):
+    remaining: Int64  # the places in `cards` that still hold a card
+    cursor: Int8
+    seen: Int8  # the player has seen every card before this place
+    redeals_left: Int8
+    idle_passes: Int8  # passes in a row, this one included, that removed nothing
+    relaxed: Bool
+    redeals: Int8
+    covering_pairs: Bool
+    draw: Int8
+    open_stock: Bool
+
+
+STATE = solitaire_state(PyramidState)
 
 
 @inline
-def stock_places(state: State) -> int:
+def stock_places(state: PyramidState) -> int:
     return int(state.remaining >> state.cursor << state.cursor)
 
 
 @inline
-def waste_places(state: State) -> int:
+def waste_places(state: PyramidState) -> int:
     return int(state.remaining & ((1 << int(state.cursor)) - 1) & ~ALL_SLOTS)
 
 
@@ -79,7 +81,7 @@ def is_free(slot: int, remaining: int) -> bool:
 
 
 @inline
-def source_place(state: State, source: int) -> int:
+def source_place(state: PyramidState, source: int) -> int:
     """Where in `cards` the card of a source is, in reach or not. NOWHERE if it has none."""
     stock = stock_places(state)
     places = state.remaining & _COLUMNS[source]
@@ -88,7 +90,7 @@ def source_place(state: State, source: int) -> int:
 
 
 @inline
-def rank_in_reach(state: State, source: int) -> int:
+def rank_in_reach(state: PyramidState, source: int) -> int:
     """The rank of a source's card, or 0 if it has none in reach."""
     place = source_place(state, source)
     # No branch depends on the cards, since the processor would guess it wrong half of the time.
@@ -106,7 +108,7 @@ def pair_action(low: int, high: int) -> int:
 
 
 @inline
-def removed_by(state: State, action: int) -> int:
+def removed_by(state: PyramidState, action: int) -> int:
     """The places that a legal action empties."""
     if action < FIRST_KING:
         low, high = _PAIR_SOURCES[action, 0], _PAIR_SOURCES[action, 1]
@@ -121,12 +123,12 @@ def removed_by(state: State, action: int) -> int:
 
 
 @inline
-def places_to_clear(state: State) -> int:
+def places_to_clear(state: PyramidState) -> int:
     return ALL_SLOTS if state.relaxed else (1 << DECK_SIZE) - 1
 
 
 @kernel
-def start(state: State, _key: Key) -> None:
+def start(state: PyramidState, _key: Key) -> None:
     scoring.begin(state, count_bits(places_to_clear(state)))
     state.remaining = (1 << DECK_SIZE) - 1
     state.cursor = SLOTS
@@ -138,7 +140,7 @@ def start(state: State, _key: Key) -> None:
 
 
 @inline
-def step(state: State, action: int) -> None:
+def step(state: PyramidState, action: int) -> None:
     removed = removed_by(state, action)
     if removed:
         state.remaining &= ~removed
@@ -154,7 +156,7 @@ def step(state: State, action: int) -> None:
 
 
 @inline
-def _draw(state: State) -> None:
+def _draw(state: PyramidState) -> None:
     state.cursor = lowest_bit(stock_places(state)) + 1
     for _ in range(1, state.draw):
         if stock_places(state):
@@ -162,7 +164,7 @@ def _draw(state: State) -> None:
 
 
 @inline
-def _redeal(state: State) -> None:
+def _redeal(state: PyramidState) -> None:
     state.cursor = SLOTS
     state.idle_passes += 1
     if state.redeals_left != UNLIMITED:
@@ -170,7 +172,7 @@ def _redeal(state: State) -> None:
 
 
 @inline
-def _look(state: State) -> None:
+def _look(state: PyramidState) -> None:
     """Note the cards that have come into sight."""
     in_sight = int(state.cursor)
     if state.open_stock and stock_places(state):
@@ -181,14 +183,14 @@ def _look(state: State) -> None:
 
 
 @inline
-def has_redeal_left(state: State) -> bool:
+def has_redeal_left(state: PyramidState) -> bool:
     if state.redeals_left == UNLIMITED:
         return bool(state.idle_passes < IDLE_PASS_LIMIT)
     return bool(state.redeals_left > 0)
 
 
 @kernel
-def legal_actions(state: State) -> int:
+def legal_actions(state: PyramidState) -> int:
     if state.cards_left == 0:
         return 0
     removals = _removals(state)
@@ -202,7 +204,7 @@ def legal_actions(state: State) -> int:
 
 
 @inline
-def _removals(state: State) -> int:
+def _removals(state: PyramidState) -> int:
     sources_by_rank = scratch(16, np.int16)
     actions = 0
     for source in range(SOURCES):
@@ -218,7 +220,7 @@ def _removals(state: State) -> int:
 
 
 @kernel
-def _covering_pairs(state: State) -> int:
+def _covering_pairs(state: PyramidState) -> int:
     """A free card lies on the card before it in its column, and on one in the column before."""
     actions = 0
     for column in range(ROWS):
@@ -233,18 +235,18 @@ def _covering_pairs(state: State) -> int:
 
 
 @inline
-def _pairs_beneath(state: State, slot: int, beneath: int) -> bool:
+def _pairs_beneath(state: PyramidState, slot: int, beneath: int) -> bool:
     if beneath == NOWHERE or COVERS[beneath] & state.remaining != 1 << slot:
         return False
     return bool(rank_of(state.cards[slot]) + rank_of(state.cards[beneath]) == KING)
 
 
 @inline
-def seen_places(state: State) -> int:
+def seen_places(state: PyramidState) -> int:
     return (1 << int(state.seen)) - 1
 
 
 @kernel
-def hide(state: State, _seat: int) -> None:
+def hide(state: PyramidState, _seat: int) -> None:
     for place in range(state.seen, DECK_SIZE):
         state.cards[place] = UNSEEN

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN, format_deck
 from pyragym.envs.core.scene import Label, Scene
 from pyragym.envs.pyramid import rules, text
+from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
 
 
-def lay_out(view: State, whole: State | None, _seat: int, _names: Sequence[str]) -> Scene:
+def lay_out(
+    view: PyramidState, whole: PyramidState | None, _seat: int, _names: Sequence[str]
+) -> Scene:
     scene, (stock, waste) = Scene(54, 16, note_lines=3), text.piles(view)
     add_layout(scene, rules.LAYOUT, 6, view, whole)
     stock_card = view.cards[stock[0]] if stock and view.open_stock else UNSEEN

@@ -1,14 +1,14 @@
 """Pyramid as text."""
 
 from pyragym.envs.compiled.intrinsics import bit_indices
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 
 
-def describe(view: State) -> str:
+def describe(view: PyramidState) -> str:
     rows = draw_rows(rules.LAYOUT, view)
     stock, waste = piles(view)
     known_stock = format_deck(view.cards[[place for place in stock if place < view.seen]]) or "??"
@@ -28,14 +28,14 @@ def describe(view: State) -> str:
     )
 
 
-def piles(view: State) -> tuple[list[int], list[int]]:
+def piles(view: PyramidState) -> tuple[list[int], list[int]]:
     """The places of the stock, top first, and of the waste, top last."""
     places = bit_indices(view.remaining)
     stock = [place for place in places if place >= view.cursor]
     return stock, [place for place in places if SLOTS <= place < view.cursor]
 
 
-def action_name(view: State, action: int) -> str:
+def action_name(view: PyramidState, action: int) -> str:
     """The name of a legal action."""
     if action >= rules.DRAW:
         return "draw" if action == rules.DRAW else "redeal"

@@ -1,29 +1,30 @@
 """What every solitaire's state holds, and how its moves are rewarded."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, State, inline, kernel
-from pyragym.envs.core.family import state_dtype
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.core.state import Bool, GameState, Int8, state_dtype
 
 # The shaped reward spreads this much over the cards and keeps the rest for the win. So every win
 # totals 1, and every loss less than this.
 SHAPED_SHARE = 0.5
 
 
-def solitaire_state(fields: list[Any]) -> np.dtype[Any]:
-    shared = [
-        ("unseen", np.int8, (14,)),  # by rank; index 0 is scrap, for moves tried on a view
-        ("cards_left", np.int8),  # how many must still go for a win
-        ("shaped", np.bool_),
-        ("must_remove", np.bool_),
-    ]
-    return state_dtype(1, fields + shared)
+class SolitaireState(GameState):
+    unseen: Annotated[Array, np.int8, (14,)]  # by rank; index 0 is scrap, for moves tried on a view
+    cards_left: Int8  # how many must still go for a win
+    shaped: Bool
+    must_remove: Bool
+
+
+def solitaire_state(own: type[SolitaireState]) -> np.dtype[Any]:
+    return state_dtype(1, own, SolitaireState)
 
 
 @inline
-def begin(state: State, cards_to_clear: int) -> None:
+def begin(state: SolitaireState, cards_to_clear: int) -> None:
     state.moves = 0
     state.forfeited = False
     state.rewards[0] = 0.0
@@ -33,7 +34,7 @@ def begin(state: State, cards_to_clear: int) -> None:
 
 
 @inline
-def score_move(state: State, cleared: int, cards_to_clear: int) -> None:
+def score_move(state: SolitaireState, cleared: int, cards_to_clear: int) -> None:
     state.moves += 1
     state.cards_left -= cleared
     reward = 1.0 if state.cards_left == 0 else 0.0
@@ -43,12 +44,12 @@ def score_move(state: State, cleared: int, cards_to_clear: int) -> None:
 
 
 @inline
-def write_ending(state: State, row: int, counts: Array, flags: Array) -> None:
+def write_ending(state: SolitaireState, row: int, counts: Array, flags: Array) -> None:
     counts[0, row, 0], flags[0, row, 0] = state.cards_left, state.cards_left == 0
 
 
 @kernel
-def forfeit(state: State) -> None:
+def forfeit(state: SolitaireState) -> None:
     """No move pays less than nothing, so giving up never pays more than playing on."""
     state.rewards[0] = 0.0
     state.forfeited = True

@@ -1,19 +1,20 @@
 """TriPeaks solitaire."""
 
-from pyragym.envs.compiled.jit import Array, State, inline
+from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.family import Notation, Solitaire
 from pyragym.envs.tripeaks import observation, rules, scene, text
 from pyragym.envs.tripeaks.position import TriPeaksMoves, TriPeaksPosition
+from pyragym.envs.tripeaks.rules import TriPeaksState
 
 OPTIONS = (Option("wrap", False), Option("must_remove", False))
 PRESETS: dict[str, Options] = {"tripeaks": {}, "tripeaks-wrap": {"wrap": True}}
 
 
 @inline
-def _write_ending(state: State, row: int, counts: Array, flags: Array) -> None:
+def _write_ending(state: TriPeaksState, row: int, counts: Array, flags: Array) -> None:
     scoring.write_ending(state, row, counts, flags)
     counts[1, row, 0] = state.longest_run
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, inline
+from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.compiled.simd import write_bits, write_ranks, write_run
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
 from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.tripeaks.rules import STOCK_SIZE, stock_size, top_rank
+from pyragym.envs.tripeaks.rules import STOCK_SIZE, TriPeaksState, stock_size, top_rank
 
 COMPACT_FIELDS = (
     Field("layout", SLOTS, FACE_DOWN),
@@ -20,7 +20,7 @@ _LAYOUT, _WASTE_TOP, _STOCK_SIZE, _UNSEEN = offsets(COMPACT_FIELDS)
 
 
 @inline
-def write_compact(state: State, _seat: int, out: Array) -> None:
+def write_compact(state: TriPeaksState, _seat: int, out: Array) -> None:
     write_ranks(out, _LAYOUT, SLOTS, state.cards, state.face_up, state.remaining & ~state.face_up)
     out[_WASTE_TOP] = top_rank(state)
     out[_STOCK_SIZE] = stock_size(state)
@@ -39,7 +39,7 @@ _F_LAYOUT, _F_FACE_DOWN, _F_FITS, _F_WASTE_TOP, _F_STOCK_SIZE, _F_UNSEEN = offse
 
 
 @inline
-def write_float(state: State, _seat: int, out: Array) -> None:
+def write_float(state: TriPeaksState, _seat: int, out: Array) -> None:
     face_up = int(state.face_up)
     while face_up:
         slot = lowest_bit(face_up)

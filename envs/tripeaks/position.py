@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import bit_indices
-from pyragym.envs.compiled.jit import State, States, take_states
+from pyragym.envs.compiled.jit import States, take_states
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.card_words import TypedCard, typed
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
@@ -15,6 +15,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.envs.tripeaks import rules
+from pyragym.envs.tripeaks.rules import TriPeaksState
 
 if TYPE_CHECKING:
     from pyragym.envs.games import Game
@@ -25,7 +26,7 @@ class TriPeaksPosition(Position):
     top: int  # the place of the waste top
 
     @classmethod
-    def of_view(cls, game: "Game", view: State) -> Self:
+    def of_view(cls, game: "Game", view: TriPeaksState) -> Self:
         cards = known_cards(view)
         top = cards.index(typed(view.waste[view.waste_size - 1]))
         return cls(game, cards, int(view.remaining), int(view.cursor), top)
@@ -64,7 +65,7 @@ class TriPeaksPosition(Position):
         views = take_states(self.view(), np.zeros(count, np.int64))
         return self.game.resample(views, keys_from_seed(seed, count))
 
-    def _fill_in(self, view: State) -> None:
+    def _fill_in(self, view: TriPeaksState) -> None:
         view.cards_left = len(self.layout)
         view.waste_size = self.cursor - len(self.layout)
         view.waste[view.waste_size - 1] = view.cards[self.top]

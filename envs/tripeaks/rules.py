@@ -1,13 +1,16 @@
 """TriPeaks. Action i plays the card in slot i, and action 28 draws."""
 
+from typing import Annotated
+
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.core.state import Bool, Int8, Int32
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS, Layout
-from pyragym.envs.solitaire.scoring import solitaire_state
+from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
 
 RULES_VERSION = 1
 DRAW = SLOTS
@@ -29,33 +32,34 @@ NO_RANK = 14
 LOWER = np.array([[NO_RANK, end, *range(1, KING)] for end in (NO_RANK, KING)])
 HIGHER = np.array([[NO_RANK, *range(2, KING + 1), end] for end in (NO_RANK, 1)])
 
-STATE = solitaire_state(
-    [
-        ("remaining", np.int32),  # the slots that still hold a card
-        ("face_up", np.int32),
-        ("face_up_by_rank", np.int32, (NO_RANK + 1,)),
-        ("waste", np.int8, (DECK_SIZE,)),  # oldest first
-        ("waste_size", np.int8),
-        ("cursor", np.int8),  # the place in `cards` of the next stock card
-        ("run", np.int8),  # cards played since the last draw
-        ("longest_run", np.int8),
-        ("wrap", np.bool_),
-    ]
-)
+
+class TriPeaksState(SolitaireState):
+    remaining: Int32  # the slots that still hold a card
+    face_up: Int32
+    face_up_by_rank: Annotated[Array, np.int32, (NO_RANK + 1,)]
+    waste: Annotated[Array, np.int8, (DECK_SIZE,)]  # oldest first
+    waste_size: Int8
+    cursor: Int8  # the place in `cards` of the next stock card
+    run: Int8  # cards played since the last draw
+    longest_run: Int8
+    wrap: Bool
+
+
+STATE = solitaire_state(TriPeaksState)
 
 
 @inline
-def top_rank(state: State) -> int:
+def top_rank(state: TriPeaksState) -> int:
     return rank_of(int(state.waste[state.waste_size - 1]))
 
 
 @inline
-def stock_size(state: State) -> int:
+def stock_size(state: TriPeaksState) -> int:
     return DECK_SIZE - int(state.cursor)
 
 
 @inline
-def fitting(state: State, rank: int) -> int:
+def fitting(state: TriPeaksState, rank: int) -> int:
     """The face-up slots whose cards can go on a card of this rank."""
     wrap = int(state.wrap)
     return int(state.face_up_by_rank[LOWER[wrap, rank]] | state.face_up_by_rank[HIGHER[wrap, rank]])
@@ -74,12 +78,12 @@ def freed_by(slot: int, remaining: int) -> int:
 
 
 @inline
-def removed_by(_state: State, action: int) -> int:
+def removed_by(_state: TriPeaksState, action: int) -> int:
     return 0 if action == DRAW else 1 << action
 
 
 @kernel
-def start(state: State, _key: Key) -> None:
+def start(state: TriPeaksState, _key: Key) -> None:
     scoring.begin(state, SLOTS)
     state.remaining = ALL_SLOTS
     state.face_up = state.waste_size = state.longest_run = 0
@@ -94,7 +98,7 @@ def start(state: State, _key: Key) -> None:
 
 
 @inline
-def step(state: State, action: int) -> None:
+def step(state: TriPeaksState, action: int) -> None:
     if action == DRAW:
         _draw(state)
     else:
@@ -104,7 +108,7 @@ def step(state: State, action: int) -> None:
 
 
 @inline
-def legal_actions(state: State) -> int:
+def legal_actions(state: TriPeaksState) -> int:
     plays = fitting(state, top_rank(state))
     may_pass = (plays == 0) | (not state.must_remove)
     may_draw = (state.cursor < DECK_SIZE) & (state.cards_left > 0) & may_pass
@@ -112,7 +116,7 @@ def legal_actions(state: State) -> int:
 
 
 @inline
-def _draw(state: State) -> None:
+def _draw(state: TriPeaksState) -> None:
     card = state.cards[state.cursor]
     state.cursor += 1
     state.unseen[rank_of(card)] -= 1
@@ -121,7 +125,7 @@ def _draw(state: State) -> None:
 
 
 @inline
-def _play(state: State, slot: int) -> None:
+def _play(state: TriPeaksState, slot: int) -> None:
     card = state.cards[slot]
     state.remaining &= ~(1 << slot)
     state.face_up &= ~(1 << slot)
@@ -133,13 +137,13 @@ def _play(state: State, slot: int) -> None:
 
 
 @inline
-def _discard(state: State, card: int) -> None:
+def _discard(state: TriPeaksState, card: int) -> None:
     state.waste[state.waste_size] = card
     state.waste_size += 1
 
 
 @inline
-def _turn_up(state: State, slots: int) -> None:
+def _turn_up(state: TriPeaksState, slots: int) -> None:
     state.face_up |= slots
     while slots:
         slot = lowest_bit(slots)
@@ -150,12 +154,12 @@ def _turn_up(state: State, slots: int) -> None:
 
 
 @inline
-def seen_places(state: State) -> int:
+def seen_places(state: TriPeaksState) -> int:
     return ((1 << int(state.cursor)) - 1) & ~(int(state.remaining) & ~int(state.face_up))
 
 
 @kernel
-def hide(state: State, _seat: int) -> None:
+def hide(state: TriPeaksState, _seat: int) -> None:
     face_down = state.remaining & ~state.face_up
     for slot in range(FIRST_BOTTOM_SLOT):
         if has_bit(face_down, slot):

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
 from pyragym.envs.tripeaks import rules
+from pyragym.envs.tripeaks.rules import TriPeaksState
 
 
-def lay_out(view: State, whole: State | None, _seat: int, _names: Sequence[str]) -> Scene:
+def lay_out(
+    view: TriPeaksState, whole: TriPeaksState | None, _seat: int, _names: Sequence[str]
+) -> Scene:
     scene = Scene(60, 16, note_lines=2)
     add_layout(scene, rules.LAYOUT, 0, view, whole)
     add_pile(scene, 21, 11, "stock", rules.stock_size(view), UNSEEN)

@@ -11,6 +11,7 @@ from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, RANKS, UNSEEN, card_name, rank_of
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.options import Option
+from pyragym.envs.core.state import Bool, Int8
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.factories import register_game
@@ -18,8 +19,12 @@ from pyragym.factories import register_game
 KEEP, DRAW = range(2)
 TURNED, TO_KEEP = 12, 4
 
+
 # 1. The state: one record, which also holds the options.
-STATE = scoring.solitaire_state([("cursor", np.int8), ("height", np.int8), ("ties", np.bool_)])
+class ClimbState(scoring.SolitaireState):
+    cursor: Int8  # the place in the deck of the card that is showing
+    height: Int8  # the rank last kept
+    ties: Bool  # whether that rank may be kept again
 
 
 # 2. The rules, as kernels.
@@ -91,7 +96,7 @@ FIELDS = (
 CLIMB = Solitaire(
     name="climb",
     rules_version=1,
-    state_dtype=STATE,
+    state_dtype=scoring.solitaire_state(ClimbState),
     action_count=2,
     first_draw=DRAW,
     start=start,

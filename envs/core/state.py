@@ -1,0 +1,39 @@
+"""A game's state is one NumPy record, declared as a class so that mypy knows its fields."""
+
+import inspect
+from typing import Annotated, Any
+
+import numpy as np
+
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.cards import DECK_SIZE
+
+# A field is annotated with its type in Python, its type in the record, and any shape.
+Bool = Annotated[bool, np.bool_]
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+Int64 = Annotated[int, np.int64]
+
+
+class GameState:
+    """The fields that the drivers read. No such class is ever instantiated."""
+
+    legal: Int64  # bit a is set while action a is legal, so 0 means that play is over
+    rewards: Annotated[Array, np.float64]  # what the last step paid, with an item for each seat
+    moves: Int32
+    seat: Int8  # whose turn it is
+    forfeited: Bool  # `seat` ended the game with an illegal action
+    cards: Annotated[Array, np.int8, (DECK_SIZE,)]
+
+
+def state_dtype(seats: int, *parts: type[GameState]) -> np.dtype[Any]:
+    """The record with the fields of `GameState`, and then each part's own."""
+    classes: list[type] = [GameState, *parts]
+    fields = {
+        name: (name, *hint.__metadata__)
+        for part in classes
+        for name, hint in inspect.get_annotations(part).items()
+    }
+    fields["rewards"] += ((seats,),)
+    return np.dtype((np.record, np.dtype(list(fields.values()), align=True)), align=True)
