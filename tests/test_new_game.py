@@ -55,6 +55,11 @@ def test_it_is_a_batch():
     assert won.tolist() == [greedy_wins(deal, ties=False) for deal in range(200)]
 
 
+def test_it_runs_beside_a_game_that_has_the_same_defaults():
+    for game in ("climb", "pyramid", "climb"):
+        assert pyragym.evaluate(game, "random", 5)["agents"][0]["cards_left"] > 0
+
+
 def test_it_is_evaluated():
     result = pyragym.evaluate("climb-easy", ["random", "greedy", "tips:none"], 500)
     _, greedy, no_tips = result["agents"]

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,13 +32,14 @@ class Endings:
         counts = np.zeros((len(self.counts), size, seats), np.int64)
         flags = np.zeros((len(self.flags), size, seats), np.bool_)
         forfeited = np.zeros(size, np.bool_)
-        _reporter(self).call(states, rows, places, counts, flags, forfeited)
+        _reporter(self, states.dtype).call(states, rows, places, counts, flags, forfeited)
         columns = (*counts, *flags) if seats > 1 else (*counts[:, :, 0], *flags[:, :, 0])
         return dict(zip(self.counts + self.flags, columns, strict=True), illegal_action=forfeited)
 
 
 @functools.cache
-def _reporter(endings: Endings) -> Direct:
+def _reporter(endings: Endings, _state_dtype: np.dtype[Any]) -> Direct:
+    """Games may share their `Endings`, but a `Direct` takes only one type of state."""
     write = endings.write
 
     @entry
