@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, nth_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.games import Game, make_game

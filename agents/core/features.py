@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry
 
 

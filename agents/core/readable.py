@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, KING, UNSEEN, card_name, rank_of
 from pyragym.envs.core.options import Options

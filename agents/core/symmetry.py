@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from pyragym.agents.core.readable import Card, View, make_card
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.drinking import history, payoffs, rules, text
 from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING
 

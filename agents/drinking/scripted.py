@@ -7,14 +7,9 @@ import numpy as np
 
 from pyragym.agents.base import Agent, MixtureAgent, SamplingAgent, keep_best, sample_one
 from pyragym.agents.drinking import odds
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import rules

@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Layers, clear_inputs, forward, pack
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game

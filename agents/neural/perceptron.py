@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import lowest_bit, raw_scratch, without_lowest
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.vectors import BLOCK, add_weighted_rows, nonzero_bits
 
 WIDEST_LAYER = 1024

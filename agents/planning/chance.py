@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import copy_of, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import KING, RANKS
 from pyragym.envs.solitaire.family import Solitaire

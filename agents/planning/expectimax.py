@@ -18,8 +18,9 @@ from pyragym.agents.families import planning_for
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import deal_ranks, revealer, standard_deviation
-from pyragym.envs.compiled.intrinsics import copy_of, count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
 

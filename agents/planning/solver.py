@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.agents.families import planning_for
-from pyragym.envs.compiled.intrinsics import overwrite, scratch
 from pyragym.envs.compiled.jit import Array, States, entry, inline
+from pyragym.envs.compiled.stack import overwrite, scratch
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
 from pyragym.envs.errors import whole_number

@@ -4,14 +4,9 @@ import itertools
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import (
-    count_bits,
-    has_bit,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState

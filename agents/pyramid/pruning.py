@@ -2,7 +2,7 @@
 
 from pyragym.agents.core.family import Pruning
 from pyragym.agents.pyramid import counting
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, States, copy_states, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, rank_of
 from pyragym.envs.pyramid import rules

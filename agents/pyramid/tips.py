@@ -6,14 +6,9 @@ from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState

@@ -1,6 +1,6 @@
 """Tracing the runs that the face-up cards allow. Sets of ranks are bit masks."""
 
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.tripeaks.rules import fitting, freed_by

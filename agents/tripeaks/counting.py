@@ -1,6 +1,6 @@
 """Counting cards, to see that a game is lost before it ends."""
 
-from pyragym.envs.compiled.intrinsics import count_bits
+from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import KING
 from pyragym.envs.tripeaks.rules import HIGHER, LOWER, NO_RANK, TriPeaksState, top_rank

@@ -1,7 +1,7 @@
 """What the TriPeaks solver may skip."""
 
 from pyragym.agents.core.family import Pruning
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit
+from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING
 from pyragym.envs.solitaire.layout import SLOTS

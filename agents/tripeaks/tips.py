@@ -8,14 +8,9 @@ from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
-from pyragym.envs.compiled.intrinsics import (
-    count_bits,
-    has_bit,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, TriPeaksState
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.

@@ -2,7 +2,7 @@
 
 import sys
 
-from pyragym.envs.compiled.intrinsics import has_bit
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.drawing import scene_of

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core import drivers
 from pyragym.envs.core.cards import format_deck

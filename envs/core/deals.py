@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import scratch
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN
 from pyragym.envs.errors import whole_number

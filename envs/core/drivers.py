@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import has_bit, overwrite, prefetch
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, Direct, Key, State, States, entry, inline, kernel
 from pyragym.envs.compiled.simd import write_bits
+from pyragym.envs.compiled.stack import overwrite, prefetch
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.deals import TYPED_DECK, shuffle, training_deal
 from pyragym.envs.core.encoding import Encoding

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import scratch
 from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.drinking.payoffs import title_share
 from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, TableState

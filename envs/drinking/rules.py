@@ -1,7 +1,8 @@
 """The Pyramid drinking game, in quick and bluff mode."""
 
-from pyragym.envs.compiled.intrinsics import clear_from, lowest_bit
+from pyragym.envs.compiled.bits import lowest_bit
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
+from pyragym.envs.compiled.stack import clear_from
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
 from pyragym.envs.drinking import memory, payoffs
 from pyragym.envs.drinking.state import (

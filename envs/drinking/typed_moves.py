@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import RANK_NAMES
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import (

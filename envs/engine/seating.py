@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import drivers

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.intrinsics import bit_indices, has_bit
+from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.core.card_words import (
     TypedCard,
     Word,

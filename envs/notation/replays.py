@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import has_bit
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import TYPED_DECK, check_deal

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import bit_indices, count_bits
+from pyragym.envs.compiled.bits import bit_indices, count_bits
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.core.card_words import TypedCard
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of

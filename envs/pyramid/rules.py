@@ -10,8 +10,9 @@ column can be free. Source 7 is the stock card and source 8 the waste top.
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import count_bits, highest_bit, lowest_bit, scratch
+from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit
 from pyragym.envs.compiled.jit import Key, inline, kernel
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.core.state import Bool, Int8, Int64
 from pyragym.envs.solitaire import scoring

@@ -1,6 +1,6 @@
 """Pyramid as text."""
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState

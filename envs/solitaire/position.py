@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core import drivers
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits

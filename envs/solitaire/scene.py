@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.intrinsics import has_bit
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.intrinsics import bit_indices, has_bit
+from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array, State
 from pyragym.envs.core.cards import card_name, format_deck
 from pyragym.envs.solitaire.layout import SLOTS, Layout

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
 from pyragym.envs.errors import UserError, did_you_mean

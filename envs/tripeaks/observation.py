@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.compiled.simd import write_bits, write_ranks, write_run
 from pyragym.envs.core.cards import RANKS, rank_of

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import States, take_states
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.card_words import TypedCard, typed

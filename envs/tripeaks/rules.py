@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pyragym.envs.compiled.intrinsics import has_bit, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.core.state import Bool, Int8, Int32

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.families import planning_for
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, overwrite
+from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.compiled.stack import overwrite
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family

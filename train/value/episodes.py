@@ -11,15 +11,9 @@ from pyragym.agents.families import planning_for
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import standard_deviation
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    lowest_bit,
-    nth_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, entry, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import shuffle

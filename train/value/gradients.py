@@ -7,8 +7,8 @@ torch's dense layers, and the value learner is limited by nothing else.
 import numpy as np
 
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, find_active
-from pyragym.envs.compiled.intrinsics import raw_scratch
 from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.vectors import BLOCK, add_to_row, dot_block
 
 _MOMENTUM, _MEMORY, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(1e-6)

@@ -14,15 +14,9 @@ from pyragym.agents.pyramid.counting import (
     nearest_partner,
     pyramid_slots,
 )
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    highest_bit,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules

@@ -9,15 +9,9 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
 from pyragym.agents.pyramid.features import v2 as rich_features
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    highest_bit,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.pyramid import rules

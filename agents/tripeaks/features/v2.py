@@ -9,15 +9,9 @@ import numpy as np
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table
 from pyragym.agents.tripeaks.features import v1 as plain
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    has_bit,
-    lowest_bit,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.solitaire.layout import SLOTS

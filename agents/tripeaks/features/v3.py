@@ -9,16 +9,9 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.tripeaks import chains
 from pyragym.agents.tripeaks.chains import TRACE_SIZE, traced
 from pyragym.agents.tripeaks.features import v2 as rich_features
-from pyragym.envs.compiled.intrinsics import (
-    copy_of,
-    count_bits,
-    highest_bit,
-    lowest_bit,
-    raw_scratch,
-    scratch,
-    without_lowest,
-)
+from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.tripeaks import rules

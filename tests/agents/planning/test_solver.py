@@ -11,7 +11,7 @@ import pytest
 import pyragym
 from pyragym import seeds
 from pyragym.agents.planning.solver import solve_state
-from pyragym.envs.compiled.intrinsics import bit_indices
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.eval.analysis import solutions
 from pyragym.eval.winnable import first_winnable
 from support.games import SOLITAIRES, every_combination, step

@@ -1,80 +1,16 @@
-"""Machine-level helpers for kernels: bit scans, and scratch memory on the stack."""
+"""Memory for kernels, which cannot allocate: scratch on the stack, and copies of records."""
 
-from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
-
-from pyragym.envs.compiled.jit import inline
 
 _CACHE_LINE, _BUSY_BYTES = 64, 1024
 
 _Record = TypeVar("_Record")
-
-
-def count_bits(bits: int) -> int:
-    return int(bits).bit_count()
-
-
-def lowest_bit(bits: int) -> int:
-    """The index of the lowest set bit, or 64 if there is none."""
-    return int(bits & -bits).bit_length() - 1 if bits else 64
-
-
-def highest_bit(bits: int) -> int:
-    """The index of the highest set bit, or -1 if there is none."""
-    return int(bits).bit_length() - 1
-
-
-def _compile_as(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
-    def typer(_typing: Any, bits: Any) -> Any:
-        return types.int64(types.int64), lambda _context, builder, _sig, args: emit(builder, *args)
-
-    instruction = intrinsic(typer)
-
-    def compiled(bits: int) -> Any:
-        return instruction(bits)
-
-    compiled.__qualname__ = function.__name__  # Numba links by name
-    overload(function, strict=False, jit_options={"forceinline": True})(lambda bits: compiled)
-
-
-_compile_as(count_bits, lambda builder, bits: builder.ctpop(bits))
-_compile_as(lowest_bit, lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
-_compile_as(
-    highest_bit,
-    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, cgutils.false_bit)),
-)
-
-
-@inline
-def has_bit(bits: int, index: int) -> bool:
-    return (bits >> index) & 1 == 1
-
-
-@inline
-def without_lowest(bits: int) -> int:
-    return bits & (bits - 1)
-
-
-@inline
-def nth_bit(bits: int, n: int) -> int:
-    for _ in range(n):
-        bits = without_lowest(bits)
-    return lowest_bit(bits)
-
-
-def bit_indices(bits: int) -> list[int]:
-    bits = int(bits)
-    found = []
-    while bits:
-        found.append(lowest_bit(bits))
-        bits = without_lowest(bits)
-    return found
 
 
 def _stack_array(size: Any, dtype: Any, zeroed: bool) -> Any:

@@ -1,0 +1,71 @@
+"""Sets as bit masks. Each function works from Python too; compiled, a scan is one instruction."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from pyragym.envs.compiled.jit import inline
+
+
+def count_bits(bits: int) -> int:
+    return int(bits).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The index of the lowest set bit, or 64 if there is none."""
+    return int(bits & -bits).bit_length() - 1 if bits else 64
+
+
+def highest_bit(bits: int) -> int:
+    """The index of the highest set bit, or -1 if there is none."""
+    return int(bits).bit_length() - 1
+
+
+def _compile_as(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
+    def typer(_typing: Any, bits: Any) -> Any:
+        return types.int64(types.int64), lambda _context, builder, _sig, args: emit(builder, *args)
+
+    instruction = intrinsic(typer)
+
+    def compiled(bits: int) -> Any:
+        return instruction(bits)
+
+    compiled.__qualname__ = function.__name__  # Numba links by name
+    overload(function, strict=False, jit_options={"forceinline": True})(lambda bits: compiled)
+
+
+_compile_as(count_bits, lambda builder, bits: builder.ctpop(bits))
+_compile_as(lowest_bit, lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
+_compile_as(
+    highest_bit,
+    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, cgutils.false_bit)),
+)
+
+
+@inline
+def has_bit(bits: int, index: int) -> bool:
+    return (bits >> index) & 1 == 1
+
+
+@inline
+def without_lowest(bits: int) -> int:
+    return bits & (bits - 1)
+
+
+@inline
+def nth_bit(bits: int, n: int) -> int:
+    for _ in range(n):
+        bits = without_lowest(bits)
+    return lowest_bit(bits)
+
+
+def bit_indices(bits: int) -> list[int]:
+    bits = int(bits)
+    found = []
+    while bits:
+        found.append(lowest_bit(bits))
+        bits = without_lowest(bits)
+    return found
