@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from pyragym import seeds
-from pyragym.envs import drinking, pyramid, tripeaks
+from pyragym.envs import drinking, pyramid, updown
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
@@ -31,7 +31,7 @@ def register_family(family: Family) -> None:
 
 
 register_family(pyramid.FAMILY)
-register_family(tripeaks.FAMILY)
+register_family(updown.FAMILY)
 register_family(drinking.FAMILY)
 
 # A saved SB3 model keeps its observation space, and with it this note of the game it was made for.

@@ -9,7 +9,7 @@ import torch
 import pyragym
 from pyragym.agents import Agent, BatchPolicy, Heuristic
 from pyragym.agents.registry import named_agents
-from pyragym.agents.tripeaks import TriPeaksAgents
+from pyragym.agents.updown import TriPeaksAgents
 from pyragym.envs.games import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.matches import evaluation, play

@@ -14,8 +14,8 @@ from pyragym.envs.core.cards import DECK_SIZE, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
-from pyragym.envs.tripeaks import rules
-from pyragym.envs.tripeaks.rules import TriPeaksState
+from pyragym.envs.updown import rules
+from pyragym.envs.updown.rules import TriPeaksState
 
 if TYPE_CHECKING:
     from pyragym.envs.games import Game

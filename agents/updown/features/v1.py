@@ -3,15 +3,15 @@
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.tripeaks import chains
-from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
+from pyragym.agents.updown import chains
+from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.tripeaks import rules
+from pyragym.envs.updown import rules
 
 _BLOCKS = rules.LAYOUT.blocks
 

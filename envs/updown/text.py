@@ -2,7 +2,7 @@
 
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
-from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, TriPeaksState, stock_size
+from pyragym.envs.updown.rules import DRAW, LAYOUT, TriPeaksState, stock_size
 
 
 def describe(view: TriPeaksState) -> str:

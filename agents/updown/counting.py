@@ -3,7 +3,7 @@
 from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import KING
-from pyragym.envs.tripeaks.rules import HIGHER, LOWER, NO_RANK, TriPeaksState, top_rank
+from pyragym.envs.updown.rules import HIGHER, LOWER, NO_RANK, TriPeaksState, top_rank
 
 
 @inline

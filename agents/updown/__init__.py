@@ -6,11 +6,11 @@ from typing import Any
 from pyragym.agents.base import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.tip_selection import TipSelection
-from pyragym.agents.tripeaks.counting import is_hopeless
-from pyragym.agents.tripeaks.features import VERSIONS
-from pyragym.agents.tripeaks.pruning import PRUNING
-from pyragym.agents.tripeaks.readable import ReadableView
-from pyragym.agents.tripeaks.tips import TIPS, WEIGHTS, settings_of, shortlist_by_tips
+from pyragym.agents.updown.counting import is_hopeless
+from pyragym.agents.updown.features import VERSIONS
+from pyragym.agents.updown.pruning import PRUNING
+from pyragym.agents.updown.readable import ReadableView
+from pyragym.agents.updown.tips import TIPS, WEIGHTS, settings_of, shortlist_by_tips
 from pyragym.envs.games import Game
 
 

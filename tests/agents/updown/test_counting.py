@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.tripeaks.counting import is_hopeless
+from pyragym.agents.updown.counting import is_hopeless
 from pyragym.envs.compiled.jit import take_states
 from support.games import every_combination, keys, step
 

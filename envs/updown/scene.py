@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
-from pyragym.envs.tripeaks import rules
-from pyragym.envs.tripeaks.rules import TriPeaksState
+from pyragym.envs.updown import rules
+from pyragym.envs.updown.rules import TriPeaksState
 
 
 def lay_out(

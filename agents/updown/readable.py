@@ -4,7 +4,7 @@ from functools import cached_property
 
 from pyragym.agents.core.readable import Card, SolitaireView, make_card
 from pyragym.envs.core.cards import UNSEEN
-from pyragym.envs.tripeaks import rules
+from pyragym.envs.updown import rules
 
 
 class ReadableView(SolitaireView):

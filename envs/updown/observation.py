@@ -8,7 +8,7 @@ from pyragym.envs.compiled.simd import write_bits, write_ranks, write_run
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
 from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.tripeaks.rules import STOCK_SIZE, TriPeaksState, stock_size, top_rank
+from pyragym.envs.updown.rules import STOCK_SIZE, TriPeaksState, stock_size, top_rank
 
 COMPACT_FIELDS = (
     Field("layout", SLOTS, FACE_DOWN),

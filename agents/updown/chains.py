@@ -3,7 +3,7 @@
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.tripeaks.rules import fitting, freed_by
+from pyragym.envs.updown.rules import fitting, freed_by
 
 ALL_RANKS = (1 << (KING + 1)) - 2
 CHAIN_LIMIT = 12  # at most ten cards are ever face up

@@ -8,15 +8,15 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table
-from pyragym.agents.tripeaks.features import v1 as plain
+from pyragym.agents.updown.features import v1 as plain
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.tripeaks import rules
-from pyragym.envs.tripeaks.rules import HIGHER, LOWER
+from pyragym.envs.updown import rules
+from pyragym.envs.updown.rules import HIGHER, LOWER
 
 _MIRROR = mirror_table(rules.ROW_SIZES)
 _COVERS = rules.LAYOUT.covers

@@ -6,16 +6,16 @@ It ties ranks to places: what each unseen card would really uncover, and which c
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.tripeaks import chains
-from pyragym.agents.tripeaks.chains import TRACE_SIZE, traced
-from pyragym.agents.tripeaks.features import v2 as rich_features
+from pyragym.agents.updown import chains
+from pyragym.agents.updown.chains import TRACE_SIZE, traced
+from pyragym.agents.updown.features import v2 as rich_features
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.core.encoding import Field, offsets
-from pyragym.envs.tripeaks import rules
-from pyragym.envs.tripeaks.rules import COVERS, HIGHER, LOWER, NO_RANK
+from pyragym.envs.updown import rules
+from pyragym.envs.updown.rules import COVERS, HIGHER, LOWER, NO_RANK
 
 _SIDES = 13  # how a face-up rank is served on one side: see `_side`
 _FIELDS = (

@@ -1,13 +1,13 @@
-"""TriPeaks solitaire."""
+"""TriPeaks: the solitaire in which a card goes on one that is a rank up or down."""
 
 from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.family import Notation, Solitaire
-from pyragym.envs.tripeaks import observation, rules, scene, text
-from pyragym.envs.tripeaks.position import TriPeaksMoves, TriPeaksPosition
-from pyragym.envs.tripeaks.rules import TriPeaksState
+from pyragym.envs.updown import observation, rules, scene, text
+from pyragym.envs.updown.position import TriPeaksMoves, TriPeaksPosition
+from pyragym.envs.updown.rules import TriPeaksState
 
 OPTIONS = (Option("wrap", False), Option("must_remove", False))
 PRESETS: dict[str, Options] = {"tripeaks": {}, "tripeaks-wrap": {"wrap": True}}

@@ -6,12 +6,12 @@ import numpy as np
 
 from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
-from pyragym.agents.tripeaks import chains
-from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
+from pyragym.agents.updown import chains
+from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.tripeaks.rules import DRAW, LAYOUT, TriPeaksState
+from pyragym.envs.updown.rules import DRAW, LAYOUT, TriPeaksState
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}

@@ -1,5 +1,5 @@
 """TriPeaks' move features. Saved weights name their version, so a released one never changes."""
 
-from pyragym.agents.tripeaks.features import v1, v2, v3
+from pyragym.agents.updown.features import v1, v2, v3
 
 VERSIONS = (v1.FEATURES, v2.FEATURES, v3.FEATURES)

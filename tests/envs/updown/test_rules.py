@@ -1,7 +1,7 @@
 import pytest
 
 from pyragym.envs.core.encoding import FACE_DOWN
-from pyragym.envs.tripeaks.rules import DRAW
+from pyragym.envs.updown.rules import DRAW
 from support.decks import deck_with, moves, play, start
 from support.solitaire_models import TriPeaksModel
 
