@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from pyragym.envs.core.encoding import FACE_DOWN
+FACE_DOWN = 14  # in an observation: a card of unknown rank. 0 is no card.
 
 _BYTE, _INDEX = ir.IntType(8), ir.IntType(32)
 

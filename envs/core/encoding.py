@@ -10,9 +10,6 @@ from gymnasium.spaces import Box
 
 from pyragym.envs.compiled.jit import Array, State
 
-GONE = 0  # in a compact observation: no card here
-FACE_DOWN = 14  # in a compact observation: a card of unknown rank
-
 
 class Field(NamedTuple):
     name: str

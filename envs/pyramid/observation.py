@@ -4,10 +4,10 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import count_bits, has_bit
 from pyragym.envs.compiled.jit import Array, inline
-from pyragym.envs.compiled.simd import write_bits, write_ranks, write_reversed, write_run
+from pyragym.envs.compiled.simd import FACE_DOWN, write_bits, write_ranks, write_reversed, write_run
 from pyragym.envs.compiled.stack import raw_scratch, scratch
 from pyragym.envs.core.cards import RANKS, rank_of
-from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
+from pyragym.envs.core.encoding import Encoding, Field, offsets
 from pyragym.envs.pyramid.rules import (
     IDLE_PASS_LIMIT,
     SOURCES,

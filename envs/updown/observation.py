@@ -4,9 +4,9 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline
-from pyragym.envs.compiled.simd import write_bits, write_ranks, write_run
+from pyragym.envs.compiled.simd import FACE_DOWN, write_bits, write_ranks, write_run
 from pyragym.envs.core.cards import RANKS, rank_of
-from pyragym.envs.core.encoding import FACE_DOWN, Encoding, Field, offsets
+from pyragym.envs.core.encoding import Encoding, Field, offsets
 from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.updown.rules import STOCK_SIZE, TriPeaksState, stock_size, top_rank
 
