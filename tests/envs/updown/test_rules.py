@@ -1,6 +1,6 @@
 import pytest
 
-from pyragym.envs.core.encoding import FACE_DOWN
+from pyragym.envs.compiled.simd import FACE_DOWN
 from pyragym.envs.updown.rules import DRAW
 from support.decks import deck_with, moves, play, start
 from support.solitaire_models import TriPeaksModel
