@@ -11,7 +11,7 @@ from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry
 
 
-class Moves(NamedTuple):
+class DescribedMoves(NamedTuple):
     """The legal moves of many views, in order of view and then of action."""
 
     features: Array
@@ -28,9 +28,9 @@ class MoveFeatures:
     size: int
     write: Callable[[State, int, Array], None]  # a kernel: (view, legal action, zeroed row)
 
-    def describe(self, views: States) -> Moves:
+    def describe(self, views: States) -> DescribedMoves:
         count = int(np.bitwise_count(views["legal"]).sum())
-        moves = Moves(
+        moves = DescribedMoves(
             np.zeros((count, self.size), np.float32),
             np.empty(count, np.int64),
             np.empty(count, np.int64),
