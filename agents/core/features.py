@@ -1,14 +1,96 @@
 """A description of each legal move, from which a network scores it."""
 
 import functools
+import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, entry
+from pyragym.envs.compiled.jit import Array, State, States, entry, inline
+from pyragym.envs.core.cards import KING
+
+Record: TypeAlias = Any  # a row of floats seen through `overlay`: its features are attributes
+
+
+class Axis(NamedTuple):
+    """What one index of a shaped feature means, and a label for each of its values."""
+
+    phrase: str
+    labels: tuple[str, ...]
+
+
+def count_axis(phrase: str, least: int, most: int) -> Axis:
+    return Axis(phrase, tuple(str(count) for count in range(least, most + 1)))
+
+
+def capped_axis(phrase: str, least: int, cap: int) -> Axis:
+    return Axis(phrase, (*count_axis(phrase, least, cap - 1).labels, f"{cap} or more"))
+
+
+class Feature(NamedTuple):
+    """One float, or an array with these axes. The phrase leaves out the scale of the value."""
+
+    name: str
+    phrase: str
+    axes: tuple[Axis, ...] = ()
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype((np.float32, tuple(len(axis.labels) for axis in self.axes)))
+
+    def phrases(self) -> list[str]:
+        choices = [[f"{axis.phrase}: {label}" for label in axis.labels] for axis in self.axes]
+        cells = ("; ".join(cell) for cell in itertools.product(*choices))
+        return [f"{self.phrase} ({cell})" if cell else self.phrase for cell in cells]
+
+
+class Group(NamedTuple):
+    """Features about one subject, which the phrase names. Each is an attribute of the group."""
+
+    name: str
+    phrase: str
+    fields: tuple[Feature, ...]
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return record_dtype(self.fields)
+
+    def phrases(self) -> list[str]:
+        return [f"{self.phrase}: {phrase}" for part in self.fields for phrase in part.phrases()]
+
+
+Fields: TypeAlias = tuple[Feature | Group, ...]
+
+
+def record_dtype(fields: Fields) -> np.dtype[Any]:
+    return np.dtype([(part.name, part.dtype) for part in fields], align=True)
+
+
+def size_of(fields: Fields) -> int:
+    return record_dtype(fields).itemsize // np.dtype(np.float32).itemsize
+
+
+def overlay(fields: Fields) -> Callable[[Array], Record]:
+    """A kernel that gives the front of a float32 row these names. The row may be longer."""
+    dtype, size = record_dtype(fields), size_of(fields)
+
+    @inline
+    def as_record(row: Array) -> Record:
+        return row[:size].view(dtype)[0]
+
+    return as_record
+
+
+@inline
+def count_unseen(view: State) -> int:
+    """How many cards the player of a solitaire has yet to see."""
+    total = 0
+    for rank in range(1, KING + 1):
+        total += view.unseen[rank]
+    return total
 
 
 class DescribedMoves(NamedTuple):
@@ -25,8 +107,16 @@ class MoveFeatures:
 
     family: str
     version: int
-    size: int
+    fields: Fields = field(compare=False, repr=False)  # too slow to hash at every cache look-up
     write: Callable[[State, int, Array], None]  # a kernel: (view, legal action, zeroed row)
+
+    @functools.cached_property
+    def size(self) -> int:
+        return size_of(self.fields)
+
+    def phrases(self) -> list[str]:
+        """What each index of a row measures, in a card player's words."""
+        return [phrase for part in self.fields for phrase in part.phrases()]
 
     def describe(self, views: States) -> DescribedMoves:
         count = int(np.bitwise_count(views["legal"]).sum())

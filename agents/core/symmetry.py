@@ -5,8 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pyragym.agents.core.features import Axis
 from pyragym.envs.compiled.intrinsics import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline
+
+
+def slot_axis(row_sizes: Iterable[int], phrase: str = "place, or its mirror image") -> Axis:
+    """The slots of a layout, counted from the top left."""
+    rows = enumerate(row_sizes, 1)
+    return Axis(phrase, tuple(f"row {r} card {c + 1}" for r, size in rows for c in range(size)))
 
 
 def mirror_table(row_sizes: Iterable[int]) -> Array:

@@ -1,6 +1,9 @@
 """Tracing the runs that the face-up cards allow. Sets of ranks are bit masks."""
 
-from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, without_lowest
+import numpy as np
+
+from pyragym.agents.core.features import count_unseen
+from pyragym.envs.compiled.intrinsics import count_bits, lowest_bit, raw_scratch, without_lowest
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.tripeaks.rules import fitting, freed_by
@@ -33,11 +36,10 @@ def ranks_in(view: State, slots: int) -> int:
 @inline
 def chance_of(view: State, ranks: int) -> float:
     """The chance that an unseen card has one of these ranks."""
-    hits, total = 0, 0
+    hits = 0
     for rank in range(1, KING + 1):
         hits += view.unseen[rank] * (ranks >> rank & 1)
-        total += view.unseen[rank]
-    return hits / max(total, 1)
+    return hits / max(count_unseen(view), 1)
 
 
 @inline
@@ -68,3 +70,23 @@ def next_chain(view: State, trace: Array, length: int) -> int:
 @inline
 def traced(trace: Array, length: int, column: int) -> int:
     return int(trace[length * TRACE_COLUMNS + column])
+
+
+@inline
+def best_run(view: State, played: int, rank: int) -> tuple[int, int, int, int]:
+    """The best run on a card once `played` have gone, at 3 a card played and 2 a card turned.
+
+    Returns its length, the cards that it turns, all the slots played, and the rank that it ends on.
+    """
+    trace = raw_scratch(TRACE_SIZE, np.int64)
+    begin_trace(trace, fitting(view, rank) & ~played)
+    trace[PLAYED] = played
+    best_length = best_turned = 0
+    length = next_chain(view, trace, 0)
+    while length:
+        turned = traced(trace, length, REVEALED)
+        if 3 * length + 2 * turned > 3 * best_length + 2 * best_turned:
+            best_length, best_turned = length, turned
+            played, rank = traced(trace, length, PLAYED), traced(trace, length, LAST_RANK)
+        length = next_chain(view, trace, length)
+    return best_length, best_turned, played, rank

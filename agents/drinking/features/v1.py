@@ -1,14 +1,22 @@
 """A move in the drinking game, described with the one other seat that it concerns.
 
-No feature names a rank or a seat, so one network can play at a table of any size.
+No feature names a rank or a seat, so one network can play at a table of any size. In the phrases,
+"I" is the player to move, and "the other player" its target or the claimer whom it answers.
 """
 
-from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.features import (
+    Axis,
+    Feature,
+    Group,
+    MoveFeatures,
+    Record,
+    capped_axis,
+    overlay,
+)
 from pyragym.agents.drinking import odds
 from pyragym.agents.drinking.scripted import holds_rank
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.core.cards import rank_of
-from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.observation import unaccounted
 from pyragym.envs.drinking.state import (
@@ -21,70 +29,130 @@ from pyragym.envs.drinking.state import (
     PASS,
 )
 
-_FIELDS = (
-    Field("kind", 8),  # pass, true claim, bluff, drink, call, right show, wrong show, give
-    Field("stakes", 8),  # the kind again, as the size of the stake
-    Field("table", 11),
-    Field("rank", 5),
-    Field("my_story", 9),  # how this seat looks to the others
-    Field("their_story", 9),
-    Field("their_habits", 9),
-    Field("my_habits", 7),  # how readily this seat calls, beside the others whom a claimer can pick
-    Field("standing", 6),
+_KIND = Axis(
+    "kind",
+    (
+        "pass or continue",
+        "true claim",
+        "bluff",
+        "drink",
+        "call",
+        "show a slot remembered as right",
+        "show a slot remembered as wrong",
+        "give a sip",
+    ),
 )
-_KIND, _STAKES, _TABLE, _RANK, _MINE, _THEIRS, _HABITS, _MY_HABITS, _STANDING = offsets(_FIELDS)
+_STORY = (
+    Feature("known_to_hold", "known to hold enough of this rank for the claim"),
+    Feature("chance_of_holding", "chance of this rank among the cards not shown"),
+    Feature("cannot_hide_rank", "cannot have this rank among the cards not shown"),
+    Feature("passed", "passed on this rank before"),
+    Feature("caught", "was caught claiming this rank"),
+    Feature("claimed", "has claimed this rank, apart from a claim that I am answering"),
+    Feature("other_claims", "other ranks claimed, and neither shown nor put in doubt"),
+    Feature(
+        "ruled_out",
+        "share of the unplaced cards that passes and failed claims on other ranks rule out",
+    ),
+    Feature("times_caught", "times caught, up to 3"),
+)
+FIELDS = (
+    Feature("kind", "the move", (_KIND,)),
+    Feature("stake", "the stake of the move", (_KIND,)),
+    Feature("call_raise", "how much a call raises the stake, after the cap"),
+    Feature("flips_left", "share of the flips still to come"),
+    Feature("is_last_flip", "this is the top card"),
+    Feature("is_first_flip", "this is the first card"),
+    Feature("players", "players at the table"),
+    Feature("seat_order", "how late I act on each flip"),
+    Feature("is_second_claim", "this turn is at its second claim"),
+    Feature("forgetfulness", "how easily I forget where my cards lie"),
+    Feature("sips_to_give", "sips that I have yet to hand out"),
+    Feature("rank_repeats", "this rank has been flipped before"),
+    Feature("rank_exhausted", "every card of this rank has been flipped"),
+    Feature("unplaced", "this rank", (capped_axis("cards that I cannot place", 0, 3),)),
+    Feature("held", "cards of this rank in my hand"),
+    Group("my_story", "my hand as the others see it", _STORY),
+    Group("their_story", "the other player's hand", _STORY),
+    Feature("their_claim_rate", "how often the other player claims"),
+    Feature("they_always_claim", "claims by the other player, who has never passed"),
+    Feature("their_caught_rate", "how often the other player shows a wrong card when called"),
+    Feature("their_call_rate", "how often the other player calls"),
+    Feature("they_never_call", "claims answered by the other player, who has never called"),
+    Feature("they_always_call", "claims answered by the other player, who has always called"),
+    Feature("their_calls_untested", "how few claims the other player has answered"),
+    Feature("their_proofs", "claims that the other player has proved, up to 4"),
+    Feature("rival_claimers", "players besides us two who have claimed this rank, up to 3"),
+    Feature("my_call_rate", "how often I call"),
+    Feature("my_calls_untested", "how few claims I have answered"),
+    Feature("calls_over_highest", "my call rate minus the highest of the claimer's other targets"),
+    Feature("calls_over_lowest", "my call rate minus the lowest of the claimer's other targets"),
+    Feature("i_call_most", "none of the claimer's other targets calls more often than I do"),
+    Feature("i_call_least", "none of the claimer's other targets calls less often than I do"),
+    Feature("i_call_too_little", "I call so seldom that bluffing me pays"),
+    Feature("giving_lead", "my lead in sips given, counting those yet to hand out"),
+    Feature("drinking_lead", "my lead in sips drunk"),
+    Feature(
+        "their_drinking_lead", "sips drunk by the other player, against the most of anyone but me"
+    ),
+    Feature("they_drank_most", "the other player has drunk the most, leaving me aside"),
+    Feature("sips_from_them", "sips that the other player has given me"),
+    Feature("sips_to_them", "sips that I have given the other player"),
+)
+_as_record = overlay(FIELDS)
 _NOBODY = -1
 
 
 @kernel
-def write_features(view: State, action: int, out: Array) -> None:
-    me, other = 1 * view.seat, _NOBODY
+def write_features(view: State, action: int, row: Array) -> None:
+    me = 1 * view.seat  # Numba's int() would leave it an int8, which makes this a tenth slower
+    out, other = _as_record(row), _NOBODY
     if action in (PASS, CONTINUE):
         kind = 0
     elif action < DRINK:
         kind, other = 2 - holds_rank(view), rules.seat_after(view, me, action - FIRST_CLAIM + 1)
     elif action < FIRST_SHOW:
-        kind, other = 3 + (action == CALL), 1 * view.turn
+        kind, other = 3 + (action == CALL), int(view.turn)
     elif action < FIRST_GIVE:
         kind = 6 - (rank_of(view.pictures[me, action - FIRST_SHOW]) == rules.flipped_rank(view))
     else:
         kind, other = 7, rules.seat_after(view, me, action - FIRST_GIVE + 1)
-    out[_KIND + kind] = 1
-    out[_STAKES + kind] = payoffs.stake(view) / 2
+    out.kind[kind] = 1
+    out.stake[kind] = payoffs.stake(view) / 2
     _describe_table(view, me, out)
     if view.quick:
         _describe_standing(view, me, other, out)
         return
-    _describe_story(view, me, me, out[_MINE:])
+    _describe_story(view, me, me, out.my_story)
     _describe_my_habits(view, me, out)
     if other != _NOBODY:
-        _describe_story(view, me, other, out[_THEIRS:])
+        _describe_story(view, me, other, out.their_story)
         _describe_habits(view, other, out)
 
 
 @kernel
-def _describe_table(view: State, me: int, out: Array) -> None:
+def _describe_table(view: State, me: int, out: Record) -> None:
     rank, flips_left = rules.flipped_rank(view), payoffs.flip_count(view) - 1 - view.flip
-    out[_TABLE] = payoffs.doubled_stake(view) / payoffs.stake(view) - 1
-    out[_TABLE + 1] = flips_left / payoffs.flip_count(view)
-    out[_TABLE + 2] = flips_left == 0
-    out[_TABLE + 3] = view.flip == 0
-    out[_TABLE + 4] = view.players / 4
-    out[_TABLE + 5] = me / (view.players - 1)
-    out[_TABLE + 6] = view.claim
-    out[_TABLE + 7] = 4 * (1 - view.recall[me])
-    out[_TABLE + 8] = view.sips_left / 3
-    out[_TABLE + 9] = view.flipped[rank] > 1
-    out[_TABLE + 10] = view.flipped[rank] == view.copies
-    out[_RANK + min(unaccounted(view, me, rank), 3)] = 1
-    out[_RANK + 4] = rules.count_rank(view.pictures[me], rank)
+    out.call_raise = payoffs.doubled_stake(view) / payoffs.stake(view) - 1
+    out.flips_left = flips_left / payoffs.flip_count(view)
+    out.is_last_flip = flips_left == 0
+    out.is_first_flip = view.flip == 0
+    out.players = view.players / 4
+    out.seat_order = me / (view.players - 1)
+    out.is_second_claim = view.claim
+    out.forgetfulness = 4 * (1 - view.recall[me])
+    out.sips_to_give = view.sips_left / 3
+    out.rank_repeats = view.flipped[rank] > 1
+    out.rank_exhausted = view.flipped[rank] == view.copies
+    out.unplaced[min(unaccounted(view, me, rank), 3)] = 1
+    out.held = rules.count_rank(view.pictures[me], rank)
 
 
 @kernel
-def _describe_story(view: State, me: int, seat: int, out: Array) -> None:
+def _describe_story(view: State, me: int, seat: int, story: Record) -> None:
     """What speaks for and against `seat` holding the flipped rank, to those who do not know."""
     rank = rules.flipped_rank(view)
-    hidden_slots, hidden, claimed_elsewhere, ruled_out = 1 * view.hand, 0, 0, 0
+    hidden_slots, hidden, claimed_elsewhere, ruled_out = int(view.hand), 0, 0, 0
     for other_rank in range(1, view.ranks + 1):
         hidden_slots -= view.known_held[seat, other_rank]
         left = _copies_in_doubt(view, me, seat, other_rank)
@@ -96,15 +164,15 @@ def _describe_story(view: State, me: int, seat: int, out: Array) -> None:
                 claimed_elsewhere += left > 0
     copies = _copies_in_doubt(view, me, seat, rank)
     is_claiming = seat == view.turn and seat != me
-    out[0] = view.known_held[seat, rank] > view.claim
-    out[1] = 3 * (1 - odds.chance_of_none(copies, hidden, hidden_slots))
-    out[2] = copies == 0 or hidden_slots <= 0 or view.counted[rank] != 0
-    out[3] = view.passed[seat, rank] > 0
-    out[4] = view.caught[seat, rank] > 0
-    out[5] = view.claimed[seat, rank] > is_claiming
-    out[6] = claimed_elsewhere / view.hand
-    out[7] = 2 * ruled_out / max(hidden, 1)
-    out[8] = min(view.times_caught[seat], 3) / 2
+    story.known_to_hold = view.known_held[seat, rank] > view.claim
+    story.chance_of_holding = 3 * (1 - odds.chance_of_none(copies, hidden, hidden_slots))
+    story.cannot_hide_rank = copies == 0 or hidden_slots <= 0 or view.counted[rank] != 0
+    story.passed = view.passed[seat, rank] > 0
+    story.caught = view.caught[seat, rank] > 0
+    story.claimed = view.claimed[seat, rank] > is_claiming
+    story.other_claims = claimed_elsewhere / view.hand
+    story.ruled_out = 2 * ruled_out / max(hidden, 1)
+    story.times_caught = min(view.times_caught[seat], 3) / 2
 
 
 @kernel
@@ -116,23 +184,23 @@ def _copies_in_doubt(view: State, me: int, seat: int, rank: int) -> int:
 
 
 @kernel
-def _describe_habits(view: State, seat: int, out: Array) -> None:
+def _describe_habits(view: State, seat: int, out: Record) -> None:
     claims, passes = view.claims[seat], view.passes[seat]
     responses, calls = view.responses[seat], view.calls[seat]
-    out[_HABITS] = 2 * (claims + 0.25) / (claims + passes + 1)
-    out[_HABITS + 1] = min(claims, 6) / 3 * (passes == 0)
-    out[_HABITS + 2] = (
+    out.their_claim_rate = 2 * (claims + 0.25) / (claims + passes + 1)
+    out.they_always_claim = min(claims, 6) / 3 * (passes == 0)
+    out.their_caught_rate = (
         2 * view.times_caught[seat] / (view.times_caught[seat] + view.proofs[seat] + 1)
     )
-    out[_HABITS + 3] = 2 * _call_rate(view, seat)
-    out[_HABITS + 4] = min(responses, 6) / 3 * (calls == 0)
-    out[_HABITS + 5] = min(responses, 6) / 3 * (calls == responses)
-    out[_HABITS + 6] = 1 / (1 + responses)
-    out[_HABITS + 7] = min(view.proofs[seat], 4) / 2
+    out.their_call_rate = 2 * _call_rate(view, seat)
+    out.they_never_call = min(responses, 6) / 3 * (calls == 0)
+    out.they_always_call = min(responses, 6) / 3 * (calls == responses)
+    out.their_calls_untested = 1 / (1 + responses)
+    out.their_proofs = min(view.proofs[seat], 4) / 2
     rivals, rank = 0, rules.flipped_rank(view)
     for other in range(view.players):
         rivals += other != seat and other != view.seat and view.claimed[other, rank] > 0
-    out[_HABITS + 8] = min(rivals, 3) / 2
+    out.rival_claimers = min(rivals, 3) / 2
 
 
 @kernel
@@ -141,35 +209,35 @@ def _call_rate(view: State, seat: int) -> float:
 
 
 @kernel
-def _describe_my_habits(view: State, me: int, out: Array) -> None:
+def _describe_my_habits(view: State, me: int, out: Record) -> None:
     mine, highest, lowest = _call_rate(view, me), 0.0, 1.0
     for seat in range(view.players):
-        if seat not in (me, 1 * view.turn):
+        if seat != me and seat != view.turn:
             highest = max(highest, _call_rate(view, seat))
             lowest = min(lowest, _call_rate(view, seat))
-    out[_MY_HABITS] = 2 * mine
-    out[_MY_HABITS + 1] = 1 / (1 + view.responses[me])
-    out[_MY_HABITS + 2] = 2 * (mine - highest)
-    out[_MY_HABITS + 3] = 2 * (mine - lowest)
-    out[_MY_HABITS + 4] = mine >= highest
-    out[_MY_HABITS + 5] = mine <= lowest
-    out[_MY_HABITS + 6] = mine < odds.balanced_call_rate(view)
+    out.my_call_rate = 2 * mine
+    out.my_calls_untested = 1 / (1 + view.responses[me])
+    out.calls_over_highest = 2 * (mine - highest)
+    out.calls_over_lowest = 2 * (mine - lowest)
+    out.i_call_most = mine >= highest
+    out.i_call_least = mine <= lowest
+    out.i_call_too_little = mine < odds.balanced_call_rate(view)
 
 
 @kernel
-def _describe_standing(view: State, me: int, other: int, out: Array) -> None:
+def _describe_standing(view: State, me: int, other: int, out: Record) -> None:
     most_given = most_drunk = 0
     for seat in range(view.players):
         if seat != me:
             most_given = max(most_given, view.given[seat])
             most_drunk = max(most_drunk, view.drunk[seat])
-    out[_STANDING] = (view.given[me] + view.sips_left - most_given) / 6
-    out[_STANDING + 1] = (view.drunk[me] - most_drunk) / 6
+    out.giving_lead = (view.given[me] + view.sips_left - most_given) / 6
+    out.drinking_lead = (view.drunk[me] - most_drunk) / 6
     if other != _NOBODY:
-        out[_STANDING + 2] = (view.drunk[other] - most_drunk) / 3
-        out[_STANDING + 3] = view.drunk[other] == most_drunk
-        out[_STANDING + 4] = view.sips[other, me] / 6
-        out[_STANDING + 5] = view.sips[me, other] / 6
+        out.their_drinking_lead = (view.drunk[other] - most_drunk) / 3
+        out.they_drank_most = view.drunk[other] == most_drunk
+        out.sips_from_them = view.sips[other, me] / 6
+        out.sips_to_them = view.sips[me, other] / 6
 
 
-FEATURES = MoveFeatures("drinking", 1, sum(field.size for field in _FIELDS), write_features)
+FEATURES = MoveFeatures("drinking", 1, FIELDS, write_features)

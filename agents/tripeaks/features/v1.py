@@ -1,114 +1,115 @@
-"""A TriPeaks move, described by the position after it, before any new card shows."""
+"""A TriPeaks move, described by the position after it, before any new card shows.
 
-import numpy as np
+The *best run* is the one that the cards in sight allow from there. A draw has none, since its card
+is unseen. *Neighbours* are one rank apart.
+"""
 
-from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.tripeaks import chains
-from pyragym.agents.tripeaks.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
+from pyragym.agents.core.features import Feature, MoveFeatures, Record, capped_axis, overlay
+from pyragym.agents.core.symmetry import slot_axis
+from pyragym.agents.tripeaks.chains import ALL_RANKS, best_run, chance_of, neighbours, ranks_in
+from pyragym.agents.tripeaks.features.tallies import supply_of
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     has_bit,
     lowest_bit,
-    scratch,
     without_lowest,
 )
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.tripeaks import rules
 
 _BLOCKS = rules.LAYOUT.blocks
 
-_FIELDS = (
-    Field("counts", 8),
-    Field("chain", 6),  # the best run that the cards in sight allow from here
-    Field("prospects", 6),  # what the next unseen card can start, after that run
-    Field("by_supply", 10),  # the face-up cards after that run, by unseen cards that take them
-    Field("layout", SLOTS),
+_CHANCES = capped_axis("unseen neighbours per card of its rank, plus 1 if a neighbour is up", 0, 4)
+SUMMARY = (
+    Feature("is_draw", "the move is a draw"),
+    Feature("stock_cards", "cards in the stock"),
+    Feature("stock_shortness", "how nearly empty the stock is"),
+    Feature("layout_cards", "cards in the layout"),
+    Feature("layout_shortness", "how nearly empty the layout is"),
+    Feature("face_down", "cards still face down"),
+    Feature("turning", "cards that the move turns up"),
+    Feature("wrap", "king and ace are neighbours"),
+    Feature("run_length", "cards in the best run that can follow"),
+    Feature("run_turns", "cards that the best run turns up"),
+    Feature("plays", "cards in sight that can be played next"),
+    Feature("run_extenders", "newly turned cards expected to fit on the end of the best run"),
+    Feature("run_wins", "the best run clears the layout"),
+    Feature("stock_margin", "stock cards minus layout cards, after the best run"),
+    Feature("chance_of_play", "chance that a draw after the best run allows a play"),
+    Feature("chance_of_two_plays", "chance that a draw after the best run allows two plays"),
+    Feature("ranks_up", "different ranks face up after the best run"),
+    Feature("linked_ranks", "ranks face up after the best run with a neighbour face up"),
+    Feature("chance_of_end_rank", "chance that an unseen card is an ace or a king"),
+    Feature("scarcity", "how short of unseen neighbours the face-up cards are after the best run"),
+    Feature("cards_by_chances", "face-up cards after the best run", (_CHANCES,)),
+    Feature(
+        "blocked_by_chances", "cards beneath each face-up card after the best run", (_CHANCES,)
+    ),
 )
-_COUNTS, _CHAIN, _PROSPECTS, _BY_SUPPLY, _LAYOUT = offsets(_FIELDS)
-SUMMARY_SIZE = _LAYOUT
+FIELDS = (
+    *SUMMARY,
+    Feature("layout", "a card is left after the best run", (slot_axis(rules.ROW_SIZES, "place"),)),
+)
+_as_summary, _as_record = overlay(SUMMARY), overlay(FIELDS)
 
 
 @kernel
-def write_features(view: State, action: int, out: Array) -> None:
-    after = copy_of(view)
+def write_features(view: State, action: int, row: Array) -> None:
+    after, out = copy_of(view), _as_record(row)
     rules.step(after, action)
-    played, _ = summarise(after, action, out)
+    played, _ = summarise(after, action, row)
     for slot in range(SLOTS):
-        out[_LAYOUT + slot] = has_bit(after.remaining & ~played, slot)
+        out.layout[slot] = has_bit(after.remaining & ~played, slot)
 
 
 @kernel
-def summarise(after: State, action: int, out: Array) -> tuple[int, int]:
+def summarise(after: State, action: int, row: Array) -> tuple[int, int]:
     """All but the layout. Returns the slots of the best run, and the rank that it ends on."""
+    out, top = _as_summary(row), rules.top_rank(after)
     stock, turning = rules.stock_size(after), count_bits(after.face_up_by_rank[0])
-    out[_COUNTS] = action == rules.DRAW
-    out[_COUNTS + 1] = stock / 8
-    out[_COUNTS + 2] = 2 / (1 + stock)
-    out[_COUNTS + 3] = after.cards_left / 8
-    out[_COUNTS + 4] = 2 / (1 + after.cards_left)
-    out[_COUNTS + 5] = count_bits(after.remaining & ~after.face_up) / 6
-    out[_COUNTS + 6] = turning
-    out[_COUNTS + 7] = after.wrap
-    played, last_rank = _describe_best_chain(after, turning, out)
+    out.is_draw = action == rules.DRAW
+    out.stock_cards = stock / 8
+    out.stock_shortness = 2 / (1 + stock)
+    out.layout_cards = after.cards_left / 8
+    out.layout_shortness = 2 / (1 + after.cards_left)
+    out.face_down = count_bits(after.remaining & ~after.face_up) / 6
+    out.turning = turning
+    out.wrap = after.wrap
+
+    length, turned, played, last_rank = best_run(after, 0, top)
+    follows = chance_of(after, neighbours(1 << last_rank & ALL_RANKS, after.wrap))
+    out.run_length = length / 2
+    out.run_turns = turned / 2
+    out.plays = count_bits(rules.fitting(after, top)) / 2
+    out.run_extenders = 3 * follows * (turning + turned)
+    out.run_wins = length == after.cards_left
+    out.stock_margin = (stock - after.cards_left + length) / 4
     _describe_prospects(after, played, out)
     return played, last_rank
 
 
 @kernel
-def _describe_best_chain(after: State, turning: int, out: Array) -> tuple[int, int]:
-    trace = scratch(TRACE_SIZE, np.int64)
-    last_rank = int(rules.top_rank(after))
-    first_plays = rules.fitting(after, last_rank)
-    chains.begin_trace(trace, first_plays)
-    best_length = best_revealed = played = 0
-    length = chains.next_chain(after, trace, 0)
-    while length:
-        revealed = traced(trace, length, chains.REVEALED)
-        if 3 * length + 2 * revealed > 3 * best_length + 2 * best_revealed:
-            best_length, best_revealed = length, revealed
-            played = traced(trace, length, chains.PLAYED)
-            last_rank = traced(trace, length, chains.LAST_RANK)
-        length = chains.next_chain(after, trace, length)
-    follows = chance_of(after, neighbours(1 << last_rank & chains.ALL_RANKS, after.wrap))
-    out[_CHAIN] = best_length / 2
-    out[_CHAIN + 1] = best_revealed / 2
-    out[_CHAIN + 2] = count_bits(first_plays) / 2
-    out[_CHAIN + 3] = 3 * follows * (turning + best_revealed)
-    out[_CHAIN + 4] = best_length == after.cards_left
-    out[_CHAIN + 5] = (rules.stock_size(after) - after.cards_left + best_length) / 4
-    return played, last_rank
-
-
-@kernel
-def _describe_prospects(after: State, played: int, out: Array) -> None:
+def _describe_prospects(after: State, played: int, out: Record) -> None:
     slots = after.face_up & ~after.face_up_by_rank[0] & ~played
     ranks = ranks_in(after, slots)
     linked = ranks & neighbours(ranks, after.wrap)
-    out[_PROSPECTS] = 2 * chance_of(after, neighbours(ranks, after.wrap))
-    out[_PROSPECTS + 1] = 2 * chance_of(after, neighbours(linked, after.wrap))
-    out[_PROSPECTS + 2] = count_bits(ranks) / 4
-    out[_PROSPECTS + 3] = count_bits(linked) / 4
-    out[_PROSPECTS + 4] = 4 * chance_of(after, 1 << 1 | 1 << KING)
-    wrap = int(after.wrap)
+    out.chance_of_play = 2 * chance_of(after, neighbours(ranks, after.wrap))
+    out.chance_of_two_plays = 2 * chance_of(after, neighbours(linked, after.wrap))
+    out.ranks_up = count_bits(ranks) / 4
+    out.linked_ranks = count_bits(linked) / 4
+    out.chance_of_end_rank = 4 * chance_of(after, 1 << 1 | 1 << KING)
     while slots:
         slot = lowest_bit(slots)
         rank = rank_of(after.cards[slot])
-        supply = _unseen(after, rules.LOWER[wrap, rank]) + _unseen(after, rules.HIGHER[wrap, rank])
-        rivals = count_bits(after.face_up_by_rank[rank] & ~played)
-        bucket = min((2 * supply + rivals - 1) // (2 * rivals) + has_bit(linked, rank), 4)
-        out[_BY_SUPPLY + bucket] += 0.5
-        out[_BY_SUPPLY + 5 + bucket] += count_bits(_BLOCKS[slot]) / 8
-        out[_PROSPECTS + 5] += 1 / (1 + supply)
+        supply, rivals = supply_of(after, rank), count_bits(after.face_up_by_rank[rank] & ~played)
+        chances = min((2 * supply + rivals - 1) // (2 * rivals) + has_bit(linked, rank), 4)
+        out.cards_by_chances[chances] += 0.5
+        out.blocked_by_chances[chances] += count_bits(_BLOCKS[slot]) / 8
+        out.scarcity += 1 / (1 + supply)
         slots = without_lowest(slots)
 
 
-@kernel
-def _unseen(view: State, rank: int) -> int:
-    return 0 if rank == rules.NO_RANK else int(view.unseen[rank])
-
-
-FEATURES = MoveFeatures("tripeaks", 1, sum(field.size for field in _FIELDS), write_features)
+FEATURES = MoveFeatures("tripeaks", 1, FIELDS, write_features)

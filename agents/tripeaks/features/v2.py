@@ -1,14 +1,24 @@
-"""A fuller description of a TriPeaks move, mostly zeros, for the value learner.
+"""Version 1's summary of a TriPeaks move and many tallies, mostly zeros, for the value learner.
 
-It adds tallies of how each rank stands to its neighbours, so it still names no rank, and it reads
-the layout in whichever of its two mirror images comes first.
+They say how each rank stands to its neighbours, so they still name no rank. The layout is read
+in whichever of its two mirror images comes first.
 """
 
 import numpy as np
 
-from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.core.symmetry import is_mirror_first, mirror_table
-from pyragym.agents.tripeaks.features import v1 as plain
+from pyragym.agents.core.features import (
+    Axis,
+    Feature,
+    MoveFeatures,
+    Record,
+    capped_axis,
+    count_axis,
+    count_unseen,
+    overlay,
+)
+from pyragym.agents.core.symmetry import is_mirror_first, mirror_table, slot_axis
+from pyragym.agents.tripeaks.features import v1
+from pyragym.agents.tripeaks.features.tallies import RANK_TABLE_SIZE, count_free, supply_of
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
@@ -19,63 +29,100 @@ from pyragym.envs.compiled.intrinsics import (
 )
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.core.encoding import Field, offsets
-from pyragym.envs.solitaire.rules import SLOTS
 from pyragym.envs.tripeaks import rules
-from pyragym.envs.tripeaks.rules import HIGHER, LOWER
+from pyragym.envs.tripeaks.rules import COVERS, HIGHER, LOWER
 
 _MIRROR = mirror_table(rules.ROW_SIZES)
-_COVERS = rules.LAYOUT.covers
 
-_SLOT_KINDS = 8  # under two cards, under one, turning, in the best run, or face up by 4 supplies
-_FIELDS = (
-    Field("summary", plain.SUMMARY_SIZE),
-    Field("slots", SLOTS * _SLOT_KINDS),
-    Field("stock", rules.STOCK_SIZE + 1),
-    Field("margin", 21),  # stock cards minus layout cards, after the best run
-    Field("face_up", 3 * 7 * 3),  # ranks by [cards face up, unseen neighbours, face-up neighbours]
-    Field("unseen", 6 * 4),  # unseen cards by [the run that they would start, unseen neighbours]
-    Field("pairs", 3 * 3),  # unseen cards by [their own rank face up, a face-up rank two away]
-    Field("top", 2 * 4 * 3),  # near the end of the best run: [unseen or face up, distance, number]
-    Field("outlook", 6),
+_SLOT_STATE = Axis(
+    "state",
+    (
+        "face down under two cards",
+        "face down under one card",
+        "turned up by the move or the run",
+        "played in the run",
+        *(
+            f"face up, with {chances} chances to be played"
+            for chances in ("0 or 1", "2 or 3", "4 or 5", "6 or more")
+        ),
+    ),
 )
-_, _SLOTS, _STOCK, _MARGIN, _FACE_UP, _UNSEEN, _PAIRS, _TOP, _OUTLOOK = offsets(_FIELDS)
+_MARGIN = Axis("margin", ("-12 or less", *map(str, range(-11, 8)), "8 or more"))
+_NEAR_TOP = (count_axis("ranks away", 0, 3), capped_axis("cards of that rank", 1, 3))
+FIELDS = (
+    *v1.SUMMARY,
+    Feature("slots", "a card after the best run", (slot_axis(rules.ROW_SIZES), _SLOT_STATE)),
+    Feature("stock_size", "the stock's size", (count_axis("cards", 0, rules.STOCK_SIZE),)),
+    Feature("margin", "the stock's lead over the layout after the best run", (_MARGIN,)),
+    Feature(
+        "face_up_ranks",
+        "ranks face up after the best run",
+        (
+            capped_axis("cards face up", 1, 3),
+            capped_axis("unseen neighbours", 0, 6),
+            capped_axis("face-up neighbours", 0, 2),
+        ),
+    ),
+    Feature(
+        "unseen_by_run",
+        "unseen cards, if drawn after the best run",
+        (
+            capped_axis("rough length of the run that they start", 0, 5),
+            Axis("unseen neighbours", ("0", "1 or 2", "3 or 4", "5 or more")),
+        ),
+    ),
+    Feature(
+        "unseen_by_company",
+        "unseen cards, against those face up after the best run",
+        (
+            capped_axis("face-up cards of their rank", 0, 2),
+            count_axis("face-up ranks two away", 0, 2),
+        ),
+    ),
+    Feature("unseen_near_top", "unseen ranks near the card that ends the best run", _NEAR_TOP),
+    Feature("face_up_near_top", "face-up ranks near the card that ends the best run", _NEAR_TOP),
+    Feature("expected_run", "rough length expected of the run on the next card drawn"),
+    Feature("expected_turns", "rough number of cards that the next draw's run should turn up"),
+    Feature("face_up_imbalance", "imbalance of odd and even ranks face up after the best run"),
+    Feature("unseen_imbalance", "imbalance of odd and even ranks among the unseen cards"),
+    Feature("shared_imbalance", "how far face-up and unseen cards lean the same way, odd or even"),
+    Feature("unseen_shortness", "how few cards are still unseen"),
+)
+_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: State, action: int, out: Array) -> None:
+def write_features(view: State, action: int, row: Array) -> None:
     after = copy_of(view)
     rules.step(after, action)
-    describe(after, action, out)
+    describe(after, action, scratch(RANK_TABLE_SIZE, np.int64), row)
 
 
 @kernel
-def describe(after: State, action: int, out: Array) -> tuple[int, int]:
-    """Returns the slots of the best run, and the rank that it ends on."""
-    played, last_rank = plain.summarise(after, action, out)
-    # By rank, with zeros for the ranks that do not exist.
-    face_up, unseen = scratch(16, np.int64), scratch(16, np.int64)
+def describe(after: State, action: int, face_up: Array, row: Array) -> tuple[int, int]:
+    """Returns the best run's slots and last rank. Counts the cards that it leaves in `face_up`."""
+    out = _as_record(row)
+    played, last_rank = v1.summarise(after, action, row)
     for rank in range(1, KING + 1):
         face_up[rank] = count_bits(after.face_up_by_rank[rank] & ~played)
-        unseen[rank] = after.unseen[rank]
     stock, cards = rules.stock_size(after), count_bits(after.remaining & ~played)
-    out[_STOCK + stock] = 1
-    out[_MARGIN + min(max(stock - cards, -12), 8) + 12] = 1
-    _describe_slots(after, played, face_up, unseen, out)
-    _describe_ranks(after, played, face_up, unseen, out)
+    out.stock_size[stock] = 1
+    out.margin[min(max(stock - cards, -12), 8) + 12] = 1
+    _describe_slots(after, played, face_up, out)
+    _describe_ranks(after, played, face_up, out)
     if last_rank:
-        _describe_top(after, last_rank, face_up, unseen, out)
+        _describe_top(after, last_rank, face_up, out)
     return played, last_rank
 
 
 @inline
-def _beside(by_rank: Array, wrap: int, rank: int) -> int:
-    return int(by_rank[LOWER[wrap, rank]] + by_rank[HIGHER[wrap, rank]])
+def _beside(face_up: Array, wrap: int, rank: int) -> int:
+    return int(face_up[LOWER[wrap, rank]] + face_up[HIGHER[wrap, rank]])
 
 
 @kernel
-def _describe_slots(after: State, played: int, face_up: Array, unseen: Array, out: Array) -> None:
-    wrap, left, slots = int(after.wrap), after.remaining & ~played, 1 * after.remaining
+def _describe_slots(after: State, played: int, face_up: Array, out: Record) -> None:
+    wrap, left, slots = int(after.wrap), after.remaining & ~played, int(after.remaining)
     is_mirrored = is_mirror_first(_MIRROR, left)
     while slots:
         slot = lowest_bit(slots)
@@ -83,40 +130,39 @@ def _describe_slots(after: State, played: int, face_up: Array, unseen: Array, ou
         if has_bit(played, slot):
             kind = 3
         elif rank == 0:
-            kind = 2 - count_bits(_COVERS[slot] & left)
+            kind = 2 - count_bits(COVERS[slot] & left)
         else:
-            supply = _beside(unseen, wrap, rank) + (_beside(face_up, wrap, rank) > 0)
-            kind = 4 + min(max(supply - face_up[rank] + 1, 0) // 2, 3)
-        out[_SLOTS + (_MIRROR[slot] if is_mirrored else slot) * _SLOT_KINDS + kind] = 1
+            # The other face-up cards of its rank compete for the same chances.
+            chances = supply_of(after, rank) + (_beside(face_up, wrap, rank) > 0)
+            kind = 4 + min(max(chances - face_up[rank] + 1, 0) // 2, 3)
+        out.slots[_MIRROR[slot] if is_mirrored else slot, kind] = 1
         slots = without_lowest(slots)
 
 
 @kernel
-def _describe_ranks(after: State, played: int, face_up: Array, unseen: Array, out: Array) -> None:
-    wrap, total, parity, unseen_parity = int(after.wrap), 0, 0, 0
+def _describe_ranks(after: State, played: int, face_up: Array, out: Record) -> None:
+    wrap, total, parity, unseen_parity = int(after.wrap), count_unseen(after), 0, 0
     runs = reveals = 0.0
     for rank in range(1, KING + 1):
-        supply, links = _beside(unseen, wrap, rank), _beside(face_up, wrap, rank)
-        if face_up[rank]:
-            shape = (min(face_up[rank], 3) - 1) * 7 + min(supply, 6)
-            out[_FACE_UP + shape * 3 + min(links, 2)] += 1
-        if unseen[rank]:
+        cards, unseen = face_up[rank], after.unseen[rank]
+        supply, links = supply_of(after, rank), _beside(face_up, wrap, rank)
+        if cards:
+            out.face_up_ranks[min(cards, 3) - 1, min(supply, 6), min(links, 2)] += 1
+        if unseen:
             run, slots = _run_from(after, face_up, rank) if links else (0, 0)
-            out[_UNSEEN + min(run, 5) * 4 + min((supply + 1) // 2, 3)] += unseen[rank] / 4
-            two_away = _two_away(face_up, wrap, rank)
-            out[_PAIRS + min(face_up[rank], 2) * 3 + min(two_away, 2)] += unseen[rank] / 6
-            runs += unseen[rank] * run
-            reveals += unseen[rank] * _revealed_by(after, played, slots & ~played)
-            total += unseen[rank]
+            out.unseen_by_run[min(run, 5), min((supply + 1) // 2, 3)] += unseen / 4
+            out.unseen_by_company[min(cards, 2), _two_away(face_up, wrap, rank)] += unseen / 6
+            runs += unseen * run
+            reveals += unseen * _revealed_by(after, played, slots & ~played)
         # A run alternates between odd and even ranks.
-        parity += face_up[rank] * (rank % 2 * 2 - 1)
-        unseen_parity += unseen[rank] * (rank % 2 * 2 - 1)
-    out[_OUTLOOK] = runs / max(total, 1)
-    out[_OUTLOOK + 1] = 2 * reveals / max(total, 1)
-    out[_OUTLOOK + 2] = abs(parity) / 3
-    out[_OUTLOOK + 3] = abs(unseen_parity) / max(total, 1) * 3
-    out[_OUTLOOK + 4] = parity * unseen_parity / max(total, 1)
-    out[_OUTLOOK + 5] = 4 / (3 + total)
+        parity += cards * (rank % 2 * 2 - 1)
+        unseen_parity += unseen * (rank % 2 * 2 - 1)
+    out.expected_run = runs / max(total, 1)
+    out.expected_turns = 2 * reveals / max(total, 1)
+    out.face_up_imbalance = abs(parity) / 3
+    out.unseen_imbalance = abs(unseen_parity) / max(total, 1) * 3
+    out.shared_imbalance = parity * unseen_parity / max(total, 1)
+    out.unseen_shortness = 4 / (3 + total)
 
 
 @inline
@@ -152,26 +198,22 @@ def _revealed_by(after: State, played: int, slots: int) -> int:
     while slots:
         beneath |= rules.LIES_ON[lowest_bit(slots)]
         slots = without_lowest(slots)
-    count = 0
-    while beneath:
-        count += _COVERS[lowest_bit(beneath)] & left == 0
-        beneath = without_lowest(beneath)
-    return count
+    return count_free(beneath, left)
 
 
 @kernel
-def _describe_top(after: State, top: int, face_up: Array, unseen: Array, out: Array) -> None:
+def _describe_top(after: State, top: int, face_up: Array, out: Record) -> None:
     wrap = int(after.wrap)
     for direction in range(2):
         rank = top
         for distance in range(4):
             if rank == rules.NO_RANK:
                 break
-            if unseen[rank]:
-                out[_TOP + distance * 3 + min(unseen[rank], 3) - 1] += 0.5
+            if after.unseen[rank]:
+                out.unseen_near_top[distance, min(after.unseen[rank], 3) - 1] += 0.5
             if face_up[rank]:
-                out[_TOP + 12 + distance * 3 + min(face_up[rank], 3) - 1] += 0.5
+                out.face_up_near_top[distance, min(face_up[rank], 3) - 1] += 0.5
             rank = HIGHER[wrap, rank] if direction else LOWER[wrap, rank]
 
 
-FEATURES = MoveFeatures("tripeaks", 2, sum(field.size for field in _FIELDS), write_features)
+FEATURES = MoveFeatures("tripeaks", 2, FIELDS, write_features)

@@ -1,124 +1,155 @@
-"""The rich description of a TriPeaks move, and the details that tell close moves apart.
+"""Version 2's description of a TriPeaks move, and the details that tell close moves apart.
 
 It ties ranks to places: what each unseen card would really uncover, and which covers go together.
 """
 
 import numpy as np
 
-from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.tripeaks import chains
-from pyragym.agents.tripeaks.chains import TRACE_SIZE, traced
-from pyragym.agents.tripeaks.features import v2 as rich_features
+from pyragym.agents.core.features import (
+    Axis,
+    Feature,
+    MoveFeatures,
+    Record,
+    capped_axis,
+    count_axis,
+    count_unseen,
+    overlay,
+)
+from pyragym.agents.tripeaks.chains import best_run
+from pyragym.agents.tripeaks.features import v2
+from pyragym.agents.tripeaks.features.tallies import (
+    RANK_TABLE_SIZE,
+    count_free,
+    supply_of,
+    unseen_of,
+)
 from pyragym.envs.compiled.intrinsics import (
     copy_of,
     count_bits,
     highest_bit,
     lowest_bit,
-    raw_scratch,
     scratch,
     without_lowest,
 )
 from pyragym.envs.compiled.jit import Array, State, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.core.encoding import Field, offsets
 from pyragym.envs.tripeaks import rules
 from pyragym.envs.tripeaks.rules import COVERS, HIGHER, LOWER, NO_RANK
 
-_SIDES = 13  # how a face-up rank is served on one side: see `_side`
-_FIELDS = (
-    Field("rich", rich_features.FEATURES.size),
-    Field("sides", 2 * _SIDES * (_SIDES + 1) // 2),  # face-up ranks by [several cards, both sides]
-    Field("covers", 3 * 5 * 3),  # face-down cards by [row, how their covers relate, supply]
-    Field("next", 5 * 3),  # the chance that the next card starts a run of [length, cards turned]
-    Field("turned", 2 * 4 * 2),  # the same for a turned card that fits [now or after the best run]
-    Field("clears", 2),  # the chance that either leaves nothing face up
-    Field("run", 5 * 3 * 3),  # the best run by [length, cards turned, cards turning now]
+_SIDES = (  # in the order of `_side`
+    "no neighbouring rank",
+    *(
+        f"{unseen} unseen and {company}"
+        for unseen in ("0", "1", "2", "3 or more")
+        for company in (
+            "nothing face up within two ranks",
+            "a card two away face up",
+            "some face up",
+        )
+    ),
 )
-_, _BY_SIDES, _BY_COVERS, _NEXT, _TURNED, _CLEARS, _RUN = offsets(_FIELDS)
+_BOTH_SIDES = Axis(
+    "neighbours",
+    tuple(
+        f"{low} on one side, {high} on the other"
+        for i, high in enumerate(_SIDES)
+        for low in _SIDES[: i + 1]
+    ),
+)
+_TURNED_RUN = (
+    capped_axis("run that follows on them", 0, 3),
+    capped_axis("cards that it turns", 0, 1),
+)
+FIELDS = (
+    *v2.FIELDS,
+    Feature(
+        "ranks_by_sides",
+        "ranks face up after the best run",
+        (_BOTH_SIDES, capped_axis("cards face up", 1, 2)),
+    ),
+    Feature(
+        "face_down_cards",
+        "face-down cards with only known cards on them after the best run",
+        (
+            Axis("row", ("peaks", "second", "third")),
+            Axis(
+                "covered by",
+                (
+                    "two of a rank",
+                    "neighbours",
+                    "ranks two apart",
+                    "ranks further apart",
+                    "one card",
+                ),
+            ),
+            Axis("unseen neighbours of the cover with fewest", ("0 or 1", "2 or 3", "4 or more")),
+        ),
+    ),
+    Feature(
+        "next_run",
+        "chance that a draw after the best run starts a run",
+        (capped_axis("length", 1, 5), capped_axis("cards turned", 0, 2)),
+    ),
+    Feature("fits_now", "cards turned by the move that are expected to fit at once", _TURNED_RUN),
+    Feature("fits_after_run", "newly turned cards expected to fit after the best run", _TURNED_RUN),
+    Feature("next_run_wins", "chance that a draw after the best run clears the layout"),
+    Feature(
+        "next_run_nearly_wins",
+        "chance that the next draw's run leaves only the cards that it turns up, if any",
+    ),
+    Feature(
+        "run_shape",
+        "the best run",
+        (
+            capped_axis("length", 0, 4),
+            capped_axis("cards that it turns", 0, 2),
+            count_axis("cards that the move turns", 0, 2),
+        ),
+    ),
+)
+_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: State, action: int, out: Array) -> None:
-    after = copy_of(view)
+def write_features(view: State, action: int, row: Array) -> None:
+    after, face_up, out = copy_of(view), scratch(RANK_TABLE_SIZE, np.int64), _as_record(row)
     rules.step(after, action)
-    played, last_rank = rich_features.describe(after, action, out)
+    played, last_rank = v2.describe(after, action, face_up, row)
     turning = count_bits(after.face_up_by_rank[0])
-    face_down = after.remaining & ~after.face_up
-    turned = _count_free(face_down, after.remaining & ~played)
-    shape = min(count_bits(played), 4) * 3 + min(turned, 2)
-    out[_RUN + shape * 3 + turning] = 1
+    turned = count_free(after.remaining & ~after.face_up, after.remaining & ~played)
+    out.run_shape[min(count_bits(played), 4), min(turned, 2), turning] = 1
     if turning:
-        _describe_turned(after, 0, rules.top_rank(after), turning, out[_TURNED:])
+        _describe_turned(after, 0, rules.top_rank(after), turning, out.fits_now)
     if turning + turned and played:
-        _describe_turned(after, played, last_rank, turning + turned, out[_TURNED + 8 :])
-    _describe_next(after, played, out)
+        _describe_turned(after, played, last_rank, turning + turned, out.fits_after_run)
+    _describe_next(after, played, face_up, out)
     _describe_covers(after, played, out)
 
 
-@inline
-def _count_free(slots: int, remaining: int) -> int:
-    count = 0
-    while slots:
-        count += COVERS[lowest_bit(slots)] & remaining == 0
-        slots = without_lowest(slots)
-    return count
-
-
-@inline
-def _unseen(after: State, rank: int) -> int:
-    return int(after.unseen[rank]) if rank != NO_RANK else 0
-
-
-@inline
-def _count_unseen(after: State) -> int:
-    total = 0
-    for rank in range(1, KING + 1):
-        total += after.unseen[rank]
-    return total
-
-
 @kernel
-def _best_run(after: State, played: int, rank: int) -> tuple[int, int]:
-    """The length of the best run on a card, once `played` have gone, and the cards it turns."""
-    trace = raw_scratch(TRACE_SIZE, np.int64)
-    chains.begin_trace(trace, rules.fitting(after, rank) & ~played)
-    trace[chains.PLAYED] = played
-    best_length = best_turned = 0
-    length = chains.next_chain(after, trace, 0)
-    while length:
-        turned = traced(trace, length, chains.REVEALED)
-        if 3 * length + 2 * turned > 3 * best_length + 2 * best_turned:
-            best_length, best_turned = length, turned
-        length = chains.next_chain(after, trace, length)
-    return best_length, best_turned
-
-
-@kernel
-def _describe_turned(after: State, played: int, top: int, cards: int, out: Array) -> None:
-    wrap, scale = int(after.wrap), 4 * cards / _count_unseen(after)
+def _describe_turned(after: State, played: int, top: int, cards: int, fits: Array) -> None:
+    wrap, scale = int(after.wrap), 4 * cards / count_unseen(after)
     for rank in (LOWER[wrap, top], HIGHER[wrap, top]):
-        if _unseen(after, rank):
-            length, turned = _best_run(after, played, rank)
-            out[min(length, 3) * 2 + min(turned, 1)] += after.unseen[rank] * scale
+        if unseen_of(after, rank):
+            length, turned, _, _ = best_run(after, played, rank)
+            fits[min(length, 3), min(turned, 1)] += after.unseen[rank] * scale
 
 
 @kernel
-def _describe_next(after: State, played: int, out: Array) -> None:
-    share, cards = 1 / max(_count_unseen(after), 1), count_bits(after.remaining & ~played)
-    face_up = scratch(16, np.int64)
-    for rank in range(1, KING + 1):
-        face_up[rank] = count_bits(after.face_up_by_rank[rank] & ~played)
+def _describe_next(after: State, played: int, face_up: Array, out: Record) -> None:
+    share, cards = 1 / max(count_unseen(after), 1), count_bits(after.remaining & ~played)
     for rank in range(1, KING + 1):
         if after.unseen[rank] and rules.fitting(after, rank) & ~played:
-            length, turned = _best_run(after, played, rank)
+            length, turned, _, _ = best_run(after, played, rank)
             chance = after.unseen[rank] * share
-            out[_NEXT + (min(length, 5) - 1) * 3 + min(turned, 2)] += 4 * chance
-            out[_CLEARS] += 2 * chance * (length == cards)
-            out[_CLEARS + 1] += 2 * chance * (length + turned == cards)
+            out.next_run[min(length, 5) - 1, min(turned, 2)] += 4 * chance
+            out.next_run_wins += 2 * chance * (length == cards)
+            out.next_run_nearly_wins += 2 * chance * (length + turned == cards)
         if face_up[rank]:
             below, above = _side(after, face_up, rank, LOWER), _side(after, face_up, rank, HIGHER)
             low, high = min(below, above), max(below, above)
-            out[_BY_SIDES + 2 * (high * (high + 1) // 2 + low) + (face_up[rank] > 1)] += 1
+            sides = high * (high + 1) // 2 + low  # unordered, since up and down play alike
+            out.ranks_by_sides[sides, int(face_up[rank] > 1)] += 1
 
 
 @inline
@@ -132,7 +163,7 @@ def _side(after: State, face_up: Array, rank: int, step: Array) -> int:
 
 
 @kernel
-def _describe_covers(after: State, played: int, out: Array) -> None:
+def _describe_covers(after: State, played: int, out: Record) -> None:
     wrap, left = int(after.wrap), after.remaining & ~played
     known = left & after.face_up & ~after.face_up_by_rank[0]
     slots = left & ~after.face_up
@@ -146,12 +177,9 @@ def _describe_covers(after: State, played: int, out: Array) -> None:
         apart = abs(first - second)
         apart = min(apart, KING - apart if wrap else KING, 3)
         relation = 4 if count_bits(covers) == 1 else apart
-        supply = min(
-            _unseen(after, LOWER[wrap, first]) + _unseen(after, HIGHER[wrap, first]),
-            _unseen(after, LOWER[wrap, second]) + _unseen(after, HIGHER[wrap, second]),
-        )
+        supply_band = min(min(supply_of(after, first), supply_of(after, second)) // 2, 2)
         row = int(slot >= 3) + int(slot >= 9)
-        out[_BY_COVERS + (row * 5 + relation) * 3 + min(supply // 2, 2)] += 1
+        out.face_down_cards[row, relation, supply_band] += 1
 
 
-FEATURES = MoveFeatures("tripeaks", 3, sum(field.size for field in _FIELDS), write_features)
+FEATURES = MoveFeatures("tripeaks", 3, FIELDS, write_features)
