@@ -1,11 +1,24 @@
 import hashlib
 
+import numpy as np
 import pytest
 
 import pyragym
+from pyragym.agents.core.features import (
+    Axis,
+    Feature,
+    Group,
+    MoveFeatures,
+    capped_axis,
+    record_dtype,
+)
 from pyragym.agents.families import move_features
+from pyragym.envs.drinking.state import FIRST_CLAIM
 from pyragym.envs.games import PRESETS
+from pyragym.envs.pyramid import rules as pyramid
+from support.decks import deck_with, start
 from support.games import positions
+from support.tables import act, table
 
 # Saved weights depend on every bit. If one of these changes, add a version instead.
 DIGESTS = {
@@ -36,3 +49,74 @@ def digest_of(family, version):
 @pytest.mark.parametrize(("family", "version"), DIGESTS)
 def test_a_released_version_keeps_its_values(family, version):
     assert digest_of(family, version) == DIGESTS[family, version]
+
+
+@pytest.mark.parametrize(("family", "version"), DIGESTS)
+def test_every_index_has_its_own_phrase(family, version):
+    features = move_features(games_of(family)[0], version)
+    assert len(set(features.phrases())) == len(features.phrases()) == features.size
+
+
+def test_phrases_are_in_the_order_of_the_row():
+    axes = (Axis("suit", ("red", "black")), capped_axis("pips", 1, 2))
+    fields = (Group("mine", "my hand", (Feature("size", "size"),)), Feature("cards", "cards", axes))
+    assert MoveFeatures("tripeaks", 0, fields, write=None).phrases() == [
+        "my hand: size",
+        "cards (suit: red; pips: 1)",
+        "cards (suit: red; pips: 2 or more)",
+        "cards (suit: black; pips: 1)",
+        "cards (suit: black; pips: 2 or more)",
+    ]
+
+
+def described(env, version, action):
+    """A move's features by name, and the phrases of those that are not zero."""
+    features = move_features(env.game, version)
+    moves = features.describe(env.game.views(env.batch.states))
+    (row,) = moves.features[moves.actions == action]
+    phrases = features.phrases()
+    return row.view(record_dtype(features.fields))[0], {phrases[i] for i in np.flatnonzero(row)}
+
+
+def test_a_tripeaks_play():
+    # The 5 goes on the 4. The 6 can follow, and turns up the card beneath the two of them.
+    env = start("tripeaks", deck_with(dict(enumerate("56TTTTQQQQ4", 18))))
+    out, phrases = described(env, 3, 18)
+    assert (out["is_draw"], out["turning"], out["layout_cards"]) == (0, 0, 27 / 8)
+    assert (out["run_length"], out["run_turns"]) == (1 / 2, 1 / 2)
+    # Six cards lie under two of a rank, one under a ten and a queen, and one under a ten alone.
+    assert out["face_down_cards"][2, :, 2].tolist() == [6, 0, 1, 0, 1]
+    assert (
+        "the best run (length: 1; cards that it turns: 1; cards that the move turns: 0)" in phrases
+    )
+    sides = "3 or more unseen and nothing face up within two ranks on one side, "
+    sides += "3 or more unseen and a card two away face up on the other"
+    assert (
+        f"ranks face up after the best run (neighbours: {sides}; cards face up: 2 or more)"
+        in phrases
+    )
+
+
+def test_a_pyramid_king_and_draw():
+    # One 7 is free, and the other three are at the bottom of the stock. The stock card is a 6.
+    env = start("pyramid", deck_with({21: "K", 22: "7", 28: "6", 49: "7", 50: "7", 51: "7"}))
+    out, _ = described(env, 3, pyramid.FIRST_KING)
+    assert (out["removes_king"], out["pyramid_cards"], out["stock_size"][24]) == (1, 27 / 8, 1)
+    out, phrases = described(env, 3, pyramid.DRAW)
+    assert (out["is_draw"], out["shows_card"], out["waste_cards"]) == (1, 1, 1 / 4)
+    assert np.argwhere(out["waste_order"]).tolist() == [[0, 0, 2]]
+    assert out["chance_of_waste_pair"] == pytest.approx(4 * 3 / 23)
+    assert "the stock's size (cards: 23)" in phrases
+
+
+def test_a_claim_against_a_player_who_passed():
+    env = table(["775K", "9234", "9234"], "97658K", recall=0.75)
+    act(env, "pass")
+    out, phrases = described(env, 1, FIRST_CLAIM + 1)
+    assert (out["forgetfulness"], out["held"], out["seat_order"]) == (1, 1, 1 / 2)
+    assert (out["my_story"]["passed"], out["their_story"]["passed"]) == (0, 1)
+    assert phrases >= {
+        "the move (kind: true claim)",
+        "this rank (cards that I cannot place: 2)",
+        "the other player's hand: passed on this rank before",
+    }
