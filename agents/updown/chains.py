@@ -1,9 +1,13 @@
 """Tracing the runs that the face-up cards allow. Sets of ranks are bit masks."""
 
+import numpy as np
+
+from pyragym.agents.core.features import count_unseen
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, inline, kernel
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.updown.rules import fitting, freed_by
+from pyragym.envs.updown.rules import TriPeaksState, fitting, freed_by
 
 ALL_RANKS = (1 << (KING + 1)) - 2
 CHAIN_LIMIT = 12  # at most ten cards are ever face up
@@ -22,7 +26,7 @@ def neighbours(ranks: int, wrap: bool) -> int:
 
 
 @inline
-def ranks_in(view: State, slots: int) -> int:
+def ranks_in(view: TriPeaksState, slots: int) -> int:
     ranks = 0
     while slots:
         ranks |= 1 << rank_of(view.cards[lowest_bit(slots)])
@@ -31,13 +35,12 @@ def ranks_in(view: State, slots: int) -> int:
 
 
 @inline
-def chance_of(view: State, ranks: int) -> float:
+def chance_of(view: TriPeaksState, ranks: int) -> float:
     """The chance that an unseen card has one of these ranks."""
-    hits, total = 0, 0
+    hits = 0
     for rank in range(1, KING + 1):
         hits += view.unseen[rank] * (ranks >> rank & 1)
-        total += view.unseen[rank]
-    return hits / max(total, 1)
+    return hits / max(count_unseen(view), 1)
 
 
 @inline
@@ -47,7 +50,7 @@ def begin_trace(trace: Array, first_plays: int) -> None:
 
 
 @kernel
-def next_chain(view: State, trace: Array, length: int) -> int:
+def next_chain(view: TriPeaksState, trace: Array, length: int) -> int:
     """Move a depth-first trace on to its next chain, and return that one's length; 0 at the end."""
     while trace[length * TRACE_COLUMNS + UNTRIED] == 0:
         if length == 0:
@@ -68,3 +71,23 @@ def next_chain(view: State, trace: Array, length: int) -> int:
 @inline
 def traced(trace: Array, length: int, column: int) -> int:
     return int(trace[length * TRACE_COLUMNS + column])
+
+
+@inline
+def best_run(view: TriPeaksState, played: int, rank: int) -> tuple[int, int, int, int]:
+    """The best run on a card once `played` have gone, at 3 a card played and 2 a card turned.
+
+    Returns its length, the cards that it turns, all the slots played, and the rank that it ends on.
+    """
+    trace = raw_scratch(TRACE_SIZE, np.int64)
+    begin_trace(trace, fitting(view, rank) & ~played)
+    trace[PLAYED] = played
+    best_length = best_turned = 0
+    length = next_chain(view, trace, 0)
+    while length:
+        turned = traced(trace, length, REVEALED)
+        if 3 * length + 2 * turned > 3 * best_length + 2 * best_turned:
+            best_length, best_turned = length, turned
+            played, rank = traced(trace, length, PLAYED), traced(trace, length, LAST_RANK)
+        length = next_chain(view, trace, length)
+    return best_length, best_turned, played, rank
