@@ -10,7 +10,6 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, State, States, entry, inline
-from pyragym.envs.core.cards import KING
 
 Record: TypeAlias = Any  # a row of floats seen through `overlay`: its features are attributes
 
@@ -84,15 +83,6 @@ def overlay(fields: Fields) -> Callable[[Array], Record]:
     return as_record
 
 
-@inline
-def count_unseen(view: State) -> int:
-    """How many cards the player of a solitaire has yet to see."""
-    total = 0
-    for rank in range(1, KING + 1):
-        total += view.unseen[rank]
-    return total
-
-
 class DescribedMoves(NamedTuple):
     """The legal moves of many views, in order of view and then of action."""
 
@@ -105,7 +95,6 @@ class DescribedMoves(NamedTuple):
 class MoveFeatures:
     """Saved weights name their features, so a released set never changes: add a new version."""
 
-    family: str
     version: int
     fields: Fields = field(compare=False, repr=False)  # too slow to hash at every cache look-up
     write: Callable[[State, int, Array], None]  # a kernel: (view, legal action, zeroed row)

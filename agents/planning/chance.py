@@ -9,8 +9,9 @@ from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Key, State, inline, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import below, random_bits
-from pyragym.envs.core.cards import KING, RANKS
+from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.scoring import count_unseen
 
 
 @inline
@@ -35,9 +36,7 @@ def revealer(family: Solitaire) -> Callable[[State, int], int]:
 @kernel
 def deal_ranks(state: State, places: int, ranks: int) -> float:
     """Put ranks, given as digits, into unseen places. Returns the chance of just those."""
-    left, taken, chance = 0, 0, 1.0
-    for rank in range(1, KING + 1):
-        left += state.unseen[rank]
+    left, taken, chance = count_unseen(state), 0, 1.0
     while places:
         rank = ranks % RANKS + 1
         chance *= max(state.unseen[rank] - (taken >> 4 * rank & 15), 0) / left
@@ -51,9 +50,7 @@ def deal_ranks(state: State, places: int, ranks: int) -> float:
 def sample_ranks(view: State, first: int, count: int, key: Key) -> int:
     """`count` digits for `deal_ranks`: the digit `first`, then others drawn from the rest."""
     ranks, scale, taken = first, RANKS, 1 << 4 * (first + 1)
-    left = -1
-    for rank in range(1, KING + 1):
-        left += view.unseen[rank]
+    left = count_unseen(view) - 1
     for index in range(count - 1):
         pick, rank = below(random_bits(key, index), left - index), 0
         while pick >= 0:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pyragym.agents.core.features import count_unseen
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown.rules import TriPeaksState, fitting, freed_by
 
 ALL_RANKS = (1 << (KING + 1)) - 2

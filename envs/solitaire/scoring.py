@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.core.cards import KING
 from pyragym.envs.core.state import Bool, GameState, Int8, state_dtype
 
 # The shaped reward spreads this much over the cards and keeps the rest for the win. So every win
@@ -31,6 +32,15 @@ def begin(state: SolitaireState, cards_to_clear: int) -> None:
     state.cards_left = cards_to_clear
     for rank in range(14):
         state.unseen[rank] = 4
+
+
+@inline
+def count_unseen(view: SolitaireState) -> int:
+    """How many cards the player has yet to see."""
+    total = 0
+    for rank in range(1, KING + 1):
+        total += view.unseen[rank]
+    return total
 
 
 @inline

@@ -241,4 +241,4 @@ def _describe_standing(view: TableState, me: int, other: int, out: Record) -> No
         out.sips_to_them = view.sips[me, other] / 6
 
 
-FEATURES = MoveFeatures("drinking", 1, FIELDS, write_features)
+FEATURES = MoveFeatures(1, FIELDS, write_features)

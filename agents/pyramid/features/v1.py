@@ -168,4 +168,4 @@ def _describe_piles(after: PyramidState, census: Array, out: Record) -> None:
         waste ^= 1 << place
 
 
-FEATURES = MoveFeatures("pyramid", 1, FIELDS, write_features)
+FEATURES = MoveFeatures(1, FIELDS, write_features)

@@ -105,4 +105,4 @@ def _describe_slots(after: PyramidState, census: Array, kinds: Array, out: Recor
             partners = without_lowest(partners)
 
 
-FEATURES = MoveFeatures("pyramid", 2, FIELDS, write_features)
+FEATURES = MoveFeatures(2, FIELDS, write_features)

@@ -5,15 +5,7 @@ It says for each card who could take it and who competes for them, and reads the
 
 import numpy as np
 
-from pyragym.agents.core.features import (
-    Axis,
-    Feature,
-    MoveFeatures,
-    Record,
-    capped_axis,
-    count_unseen,
-    overlay,
-)
+from pyragym.agents.core.features import Axis, Feature, MoveFeatures, Record, capped_axis, overlay
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
 from pyragym.agents.pyramid.features import v1, v2
@@ -24,6 +16,7 @@ from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.layout import ALL_SLOTS
+from pyragym.envs.solitaire.scoring import count_unseen
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 
@@ -147,4 +140,4 @@ def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Rec
         out.chance_of_waste_pair += 4 * (rank + top == KING) * after.unseen[rank] / unseen
 
 
-FEATURES = MoveFeatures("pyramid", 3, FIELDS, write_features)
+FEATURES = MoveFeatures(3, FIELDS, write_features)

@@ -108,4 +108,4 @@ def _describe_prospects(after: TriPeaksState, played: int, out: Record) -> None:
         slots = without_lowest(slots)
 
 
-FEATURES = MoveFeatures("tripeaks", 1, FIELDS, write_features)
+FEATURES = MoveFeatures(1, FIELDS, write_features)

@@ -13,7 +13,6 @@ from pyragym.agents.core.features import (
     Record,
     capped_axis,
     count_axis,
-    count_unseen,
     overlay,
 )
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table, slot_axis
@@ -23,6 +22,7 @@ from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.rules import COVERS, HIGHER, LOWER, TriPeaksState
 
@@ -210,4 +210,4 @@ def _describe_top(after: TriPeaksState, top: int, face_up: Array, out: Record) -
             rank = HIGHER[wrap, rank] if direction else LOWER[wrap, rank]
 
 
-FEATURES = MoveFeatures("tripeaks", 2, FIELDS, write_features)
+FEATURES = MoveFeatures(2, FIELDS, write_features)

@@ -12,7 +12,6 @@ from pyragym.agents.core.features import (
     Record,
     capped_axis,
     count_axis,
-    count_unseen,
     overlay,
 )
 from pyragym.agents.updown.chains import best_run
@@ -22,6 +21,7 @@ from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, with
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.rules import COVERS, HIGHER, LOWER, NO_RANK, TriPeaksState
 
@@ -171,4 +171,4 @@ def _describe_covers(after: TriPeaksState, played: int, out: Record) -> None:
         out.face_down_cards[row, relation, supply_band] += 1
 
 
-FEATURES = MoveFeatures("tripeaks", 3, FIELDS, write_features)
+FEATURES = MoveFeatures(3, FIELDS, write_features)
