@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
@@ -43,6 +44,12 @@ _compile_as(
     highest_bit,
     lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, cgutils.false_bit)),
 )
+
+
+@inline
+def widened(field: int) -> int:
+    """As 64 bits. Numba's `int` leaves a small field small, which is slower to index by."""
+    return int(np.int64(field))
 
 
 @inline

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import has_bit
+from pyragym.envs.compiled.bits import has_bit, widened
 from pyragym.envs.compiled.jit import Array, Direct, Key, State, States, entry, inline, kernel
 from pyragym.envs.compiled.simd import write_bits
 from pyragym.envs.compiled.stack import overwrite, prefetch
@@ -165,7 +165,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
                     count += 1
                 if was_over or len(finished):
                     start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
-            show(state, int(state.seat), out[row], masks[row])
+            show(state, widened(state.seat), out[row], masks[row])
         return count
 
     return Direct(advance)

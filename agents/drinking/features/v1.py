@@ -15,6 +15,7 @@ from pyragym.agents.core.features import (
 )
 from pyragym.agents.drinking import odds
 from pyragym.agents.drinking.scripted import holds_rank
+from pyragym.envs.compiled.bits import widened
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import payoffs, rules
@@ -106,7 +107,7 @@ _NOBODY = -1
 
 @kernel
 def write_features(view: TableState, action: int, row: Array) -> None:
-    me = 1 * view.seat  # Numba's int() would leave it an int8, which makes this a tenth slower
+    me = widened(view.seat)
     out, other = _as_record(row), _NOBODY
     if action in (PASS, CONTINUE):
         kind = 0
