@@ -60,7 +60,7 @@ def test_every_index_has_its_own_phrase(family, version):
 def test_phrases_are_in_the_order_of_the_row():
     axes = (Axis("suit", ("red", "black")), capped_axis("pips", 1, 2))
     fields = (Group("mine", "my hand", (Feature("size", "size"),)), Feature("cards", "cards", axes))
-    assert MoveFeatures("tripeaks", 0, fields, write=None).phrases() == [
+    assert MoveFeatures(0, fields, write=None).phrases() == [
         "my hand: size",
         "cards (suit: red; pips: 1)",
         "cards (suit: red; pips: 2 or more)",
