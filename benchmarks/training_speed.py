@@ -16,7 +16,7 @@ from timing import pin_to_one_core
 
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.train.course import SolitaireCourse
+from pyragym.train.recipe import SolitaireCourse
 from pyragym.train.settings import default_settings
 
 GAME = pyragym.make_game("tripeaks")

@@ -13,7 +13,7 @@ from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
-from pyragym.train.course import Course
+from pyragym.train.recipe import Course
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.folder import command_line, write_metrics

@@ -14,9 +14,9 @@ from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
-from pyragym.train.course import Course, SolitaireCourse, ValueCourse
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
+from pyragym.train.recipe import Course, SolitaireCourse, ValueCourse
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.folder import Config, claim_folder, is_blank, write_config

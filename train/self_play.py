@@ -13,9 +13,9 @@ from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
-from pyragym.train.course import Course, Learner
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import view_encoding
+from pyragym.train.recipe import Course, Learner
 from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings import LATEST, SNAPSHOT, Settings
 
