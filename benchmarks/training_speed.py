@@ -16,7 +16,7 @@ from timing import pin_to_one_core
 
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.train.recipe import SolitaireCourse
+from pyragym.train.recipe import SolitaireRecipe
 from pyragym.train.settings import default_settings
 
 GAME = pyragym.make_game("tripeaks")
@@ -47,7 +47,7 @@ def race(
 def ours(seed: int) -> Callable[[float], Any]:
     """The learner and the schedules of `pyragym train tripeaks`."""
     settings = default_settings(GAME)
-    learner = SolitaireCourse(GAME, settings, None, 1).make_learner(seed)
+    learner = SolitaireRecipe(GAME, settings, None, 1).make_learner(seed)
 
     def learn(seconds: float) -> Any:
         learner.update(seconds / 60 / settings.minutes)

@@ -13,7 +13,7 @@ from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
-from pyragym.train.recipe import Course
+from pyragym.train.recipe import Recipe
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.folder import command_line, write_metrics
@@ -27,9 +27,9 @@ Progress = Callable[[float, str], None]  # (the share done, a line of status)
 class Loop:
     """Its attributes change only between updates, and each checkpoint holds them all."""
 
-    def __init__(self, course: Course, budget: Budget, seed: int, folder: Path) -> None:
-        self.course, self.budget, self.seed, self.folder = course, budget, seed, folder
-        self.learner = course.make_learner(seed)
+    def __init__(self, recipe: Recipe, budget: Budget, seed: int, folder: Path) -> None:
+        self.recipe, self.budget, self.seed, self.folder = recipe, budget, seed, folder
+        self.learner = recipe.make_learner(seed)
         self.command = command_line()
         self.metrics: list[dict[str, Any]] = []
         self.best: tuple[Network, int, float] | None = None  # with its steps and its score
@@ -43,7 +43,7 @@ class Loop:
             if saved["run"] != self._identity():
                 raise ValueError(f"it is from the run {saved['run']}")
             self.learner.restore(saved["learner"])
-            self.course.restore(saved["course"])
+            self.recipe.restore(saved["course"])
             self.command, self.metrics = saved["command"], saved["metrics"]
             self._seconds, self.last_score = saved["seconds"], saved["last_score"]
             if saved["best"]:
@@ -55,18 +55,18 @@ class Loop:
             raise UserError(f"{path} does not match the config.json beside it: {cause}") from error
 
     def run(self, progress: Progress) -> None:
-        course, budget, learner = self.course, self.budget, self.learner
+        recipe, budget, learner = self.recipe, self.budget, self.learner
         budget.start_clock(self._seconds)
         used = budget.used(learner.steps, self._seconds)
         with _interrupts_deferred() as is_interrupted:
             self._save()
             while used < 1:
-                course.prepare(used)
+                recipe.prepare(used)
                 self._update(used)
                 self._seconds = budget.seconds
                 before, used = used, budget.used(learner.steps, self._seconds)
                 self._take_stock(before, used)
-                status = f", best on validation {course.show(self.best[2])}" if self.best else ""
+                status = f", best on validation {recipe.show(self.best[2])}" if self.best else ""
                 try:
                     progress(used, f"{learner.steps:,} steps{status}")
                     if is_interrupted():
@@ -86,16 +86,16 @@ class Loop:
         except FloatingPointError as error:
             raise UserError(
                 f"training diverged after {self.learner.steps:,} steps: {error}; "
-                f"try a learning_rate below {self.course.settings.learning_rate:g}"
+                f"try a learning_rate below {self.recipe.settings.learning_rate:g}"
             ) from error
 
     def _take_stock(self, before: float, used: float) -> None:
         def has_passed_one_of(marks: int) -> bool:
             return int(used * marks) > int(before * marks)
 
-        settings, learner, self.last_score = self.course.settings, self.learner, None
+        settings, learner, self.last_score = self.recipe.settings, self.learner, None
         if has_passed_one_of(settings.validations):
-            self.last_score = self.course.score(learner.network(), settings.validation_deals)
+            self.last_score = self.recipe.score(learner.network(), settings.validation_deals)
             if self.best is None or self.last_score >= self.best[2]:
                 self.best = learner.network(), learner.steps, self.last_score
         if self.last_score is not None or has_passed_one_of(_METRICS_ROWS) or not self.metrics:
@@ -106,7 +106,7 @@ class Loop:
             self._save()
 
     def _identity(self) -> list[Any]:
-        return [str(self.course.game), self.course.algo, self.seed]
+        return [str(self.recipe.game), self.recipe.algo, self.seed]
 
     def _save(self) -> None:
         """The checkpoint comes first: every other file can be written again from it."""
@@ -119,15 +119,15 @@ class Loop:
             "last_score": self.last_score,
             "best": self.best and (self.best[0].layers, *self.best[1:]),
             "learner": self.learner.state(),
-            "course": self.course.state(),
+            "course": self.recipe.state(),  # stored checkpoints have it under this key
         }
-        all_sizes = getattr(self.course.settings, "all_table_sizes", False)
+        all_sizes = getattr(self.recipe.settings, "all_table_sizes", False)
         try:
             checkpoint.save_checkpoint(self.folder, saved)
             for name, (network, steps, score) in (("last", latest), ("best", self.best or latest)):
-                training = {"algo": self.course.algo, "command": self.command, "steps": steps}
+                training = {"algo": self.recipe.algo, "command": self.command, "steps": steps}
                 training["validation"] = score
-                save_network(self.folder / name, network, self.course.game, training, all_sizes)
+                save_network(self.folder / name, network, self.recipe.game, training, all_sizes)
             self._write_metrics()
         except OSError as error:
             raise OSError(

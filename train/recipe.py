@@ -35,7 +35,7 @@ class Learner(Protocol):
     def restore(self, saved: Saved) -> None: ...
 
 
-class Course(ABC):
+class Recipe(ABC):
     purpose = "train"  # the command whose result `test` gives
     algo = "ppo"
     settings: Settings | ValueSettings
@@ -88,7 +88,7 @@ class Course(ABC):
         return result.typed["baseline"]["mean"]
 
 
-class SolitaireCourse(Course):
+class SolitaireRecipe(Recipe):
     settings: Settings
 
     def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
@@ -103,7 +103,7 @@ class SolitaireCourse(Course):
         self.batch.shaping = shaping_weight(self.settings.consolation, self.algo, used)
 
 
-class ValueCourse(Course):
+class ValueRecipe(Recipe):
     algo = "value"
     settings: ValueSettings
 

@@ -16,13 +16,13 @@ from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
-from pyragym.train.recipe import Course, SolitaireCourse, ValueCourse
+from pyragym.train.recipe import Recipe, SolitaireRecipe, ValueRecipe
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.folder import Config, claim_folder, is_blank, write_config
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.runs.resuming import check_same_run, resumed_run
-from pyragym.train.self_play import BestResponseCourse, SelfPlayCourse
+from pyragym.train.self_play import BestResponseRecipe, SelfPlayRecipe
 from pyragym.train.settings import Settings, ValueSettings, settings_for
 
 
@@ -84,8 +84,8 @@ def train(
     arguments |= {"minutes": minutes, "steps": steps, "seed": seed, "settings": settings}
     if resume:
         out, arguments = resumed_run(out, game, "train", arguments)
-    course, budget, seed = _plan(deals, workers, **arguments)
-    return run_course(course, budget, seed, out, progress, resume, tensorboard, report)
+    recipe, budget, seed = _plan(deals, workers, **arguments)
+    return run_recipe(recipe, budget, seed, out, progress, resume, tensorboard, report)
 
 
 def _plan(
@@ -100,27 +100,27 @@ def _plan(
     steps: int | None,
     seed: int | None,
     settings: Settings | ValueSettings | None,
-) -> tuple[Course, Budget, int]:
+) -> tuple[Recipe, Budget, int]:
     if all_table_sizes and (game.is_solitaire or against is not None):
         raise UserError("training at all table sizes needs self-play in a drinking game")
     settings = settings_for(game, algo, against, settings)
     budget = Budget(minutes, steps, settings.minutes)
-    course: Course
+    recipe: Recipe
     if isinstance(settings, ValueSettings):
-        course = ValueCourse(game, settings, deals, workers)
+        recipe = ValueRecipe(game, settings, deals, workers)
     elif against is not None:
-        course = BestResponseCourse(game, settings, deals, workers, against)
+        recipe = BestResponseRecipe(game, settings, deals, workers, against)
     elif game.is_solitaire:
-        course = SolitaireCourse(game, settings, deals, workers)
+        recipe = SolitaireRecipe(game, settings, deals, workers)
     else:
         all_table_sizes |= settings.all_table_sizes
         settings = dataclasses.replace(settings, all_table_sizes=all_table_sizes)
-        course = SelfPlayCourse(game, settings, deals, workers)
-    return course, budget, 0 if seed is None else seed
+        recipe = SelfPlayRecipe(game, settings, deals, workers)
+    return recipe, budget, 0 if seed is None else seed
 
 
-def run_course(
-    course: Course,
+def run_recipe(
+    recipe: Recipe,
     budget: Budget,
     seed: int,
     out: str | Path | None,
@@ -129,17 +129,17 @@ def run_course(
     tensorboard: bool = False,
     report: bool = True,
 ) -> Run:
-    game, seed = course.game, whole_number("seed", seed, 0, 2**32 - 1)
+    game, seed = recipe.game, whole_number("seed", seed, 0, 2**32 - 1)
     config = Config(
         game=game.preset,
         options=game.options,
-        purpose=course.purpose,
-        algo=course.algo,
-        against=[name_of(opponent) for opponent in course.opponents],
+        purpose=recipe.purpose,
+        algo=recipe.algo,
+        against=[name_of(opponent) for opponent in recipe.opponents],
         seed=seed,
         minutes=budget.minutes,
         steps=budget.steps,
-        settings=dataclasses.asdict(course.settings),
+        settings=dataclasses.asdict(recipe.settings),
     )
     boards = import_extra("torch.utils.tensorboard", "tensorboard") if tensorboard else None
     with claim_folder(out, game.preset, resume) as folder, ExitStack() as stack:
@@ -148,7 +148,7 @@ def run_course(
         check_same_run(folder, config)
         stack.enter_context(_one_torch_thread())
         progress(0.0, "getting ready")
-        loop = Loop(course, budget, seed, folder)
+        loop = Loop(recipe, budget, seed, folder)
         if (folder / checkpoint.NAME).exists():
             loop.restore()
         write_config(folder, config)  # the budget may be new
@@ -159,11 +159,11 @@ def run_course(
             loop.on_metrics = functools.partial(_log_scalars, stack.enter_context(writer))
         loop.run(progress)
         progress(1.0, "playing the test deals")
-        result = course.test(folder)
+        result = recipe.test(folder)
         write_json(folder / "evaluation.json", result)
         if report:
             progress(1.0, "writing the report")
-            write_closing_report(folder, loop.metrics, result.typed, course.workers)
+            write_closing_report(folder, loop.metrics, result.typed, recipe.workers)
     return Run(folder, loop.learner.steps, result)
 
 

@@ -15,14 +15,14 @@ from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import view_encoding
-from pyragym.train.recipe import Course, Learner
+from pyragym.train.recipe import Learner, Recipe
 from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings import LATEST, SNAPSHOT, Settings
 
 _SNAPSHOTS = 30  # kept over a run
 
 
-class BestResponseCourse(Course):
+class BestResponseRecipe(Recipe):
     settings: Settings
 
     def __init__(
@@ -58,7 +58,7 @@ class BestResponseCourse(Course):
         )
 
 
-class SelfPlayCourse(Course):
+class SelfPlayRecipe(Recipe):
     """Scores a network by its worst payoff at a table of any scripted player in the pool."""
 
     settings: Settings

@@ -6,7 +6,7 @@ import pytest
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train import learn_best_response, train
-from pyragym.train.self_play import SelfPlayCourse
+from pyragym.train.self_play import SelfPlayRecipe
 from pyragym.train.settings import default_settings
 from support.cli import cli
 
@@ -36,16 +36,16 @@ def test_self_play_ends_with_the_comparison_against_tips(game, tmp_path):
 
 def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players():
     game = pyragym.make_game("drinking-bluff")
-    course = SelfPlayCourse(game, small(game), 10, 1)
-    course.make_learner(seed=0)
+    recipe = SelfPlayRecipe(game, small(game), 10, 1)
+    recipe.make_learner(seed=0)
     latest, snapshots = [], set()
     for tenth in range(10):
-        course.prepare(tenth / 10)
-        latest.append(course.batch.opponents[0])
-        snapshots.add(course.batch.opponents[2])
+        recipe.prepare(tenth / 10)
+        latest.append(recipe.batch.opponents[0])
+        snapshots.add(recipe.batch.opponents[2])
     assert len(snapshots) > 2 and snapshots < set(latest)
-    assert all(isinstance(agent, NetworkAgent) for agent in course.batch.opponents[:3])
-    assert [agent.name for agent in course.batch.opponents[3:]] == ["tips", "mixed", "odds"]
+    assert all(isinstance(agent, NetworkAgent) for agent in recipe.batch.opponents[:3])
+    assert [agent.name for agent in recipe.batch.opponents[3:]] == ["tips", "mixed", "odds"]
 
 
 def test_a_best_response_learns_to_bluff_a_table_that_never_calls(tmp_path):
