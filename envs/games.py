@@ -172,9 +172,8 @@ class Game:
     def masks(self, states: States) -> Array:
         """Which actions are legal, as booleans."""
         as_bytes = states["legal"].astype("<i8").view(np.uint8).reshape(-1, 8)
-        return np.unpackbits(as_bytes, axis=1, count=self.action_count, bitorder="little").view(
-            bool
-        )
+        bits = np.unpackbits(as_bytes, axis=1, count=self.action_count, bitorder="little")
+        return bits.view(bool)
 
 
 def _usual_presets(is_solitaire: bool) -> str:

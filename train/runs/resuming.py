@@ -61,7 +61,6 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
         raise UserError(f"{folder} is a run of {stored_game}, not {game}")
     settings = _stored_settings(folder, config)
     stored = {
-        "game": stored_game,
         "algo": config.algo,
         "seed": config.seed,
         "settings": settings,
@@ -77,7 +76,7 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
     stated = {
         key: value for key, value in given.items() if value is not None and value is not False
     }
-    return dict(given) | stored | {key: stated[key] for key in stated if key != "game"}
+    return dict(given) | stored | stated | {"game": stored_game}
 
 
 def check_same_run(folder: Path, config: Config) -> None:
