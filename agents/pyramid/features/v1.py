@@ -71,17 +71,16 @@ _as_record = overlay(FIELDS)
 
 @kernel
 def write_features(view: PyramidState, action: int, row: Array) -> None:
-    after = copy_of(view)
-    rules.step(after, action)
-    census = scratch(CENSUS_SIZE, np.int64)
-    counting.take_census(view, census)
-    summarise(view, after, census, action, row)
+    summarise(view, copy_of(view), scratch(CENSUS_SIZE, np.int64), action, row)
 
 
 @kernel
 def summarise(
     view: PyramidState, after: PyramidState, census: Array, action: int, row: Array
 ) -> None:
+    """Plays the move on `after`, a copy of the view, and fills in the blank `census`."""
+    rules.step(after, action)
+    counting.take_census(view, census)
     out = _as_record(row)
     stock, waste = count_bits(rules.stock_places(after)), count_bits(rules.waste_places(after))
     out.is_draw = action >= rules.DRAW

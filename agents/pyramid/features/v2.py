@@ -12,7 +12,6 @@ from pyragym.agents.core.features import (
     overlay,
 )
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table, slot_axis
-from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
 from pyragym.agents.pyramid.features import v1
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
@@ -57,11 +56,7 @@ _as_record = overlay(FIELDS)
 
 @kernel
 def write_features(view: PyramidState, action: int, row: Array) -> None:
-    after = copy_of(view)
-    rules.step(after, action)
-    census = scratch(CENSUS_SIZE, np.int64)
-    counting.take_census(view, census)
-    describe(view, after, census, action, row)
+    describe(view, copy_of(view), scratch(CENSUS_SIZE, np.int64), action, row)
 
 
 @kernel

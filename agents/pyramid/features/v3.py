@@ -73,9 +73,7 @@ _as_record = overlay(FIELDS)
 @kernel
 def write_features(view: PyramidState, action: int, row: Array) -> None:
     after, out = copy_of(view), _as_record(row)
-    rules.step(after, action)
     census, nearest = scratch(CENSUS_SIZE, np.int64), scratch(CENSUS_SIZE, np.int64)
-    counting.take_census(view, census)
     v2.describe(view, after, census, action, row)
     for rank in range(1, KING):
         nearest[rank] = _distance(counting.nearest_partner(after, census, rank))
