@@ -121,7 +121,7 @@ class Loop:
             "learner": self.learner.state(),
             "course": self.recipe.state(),  # stored checkpoints have it under this key
         }
-        all_sizes = getattr(self.recipe.settings, "all_table_sizes", False)
+        all_sizes = self.recipe.settings.all_table_sizes
         try:
             checkpoint.save_checkpoint(self.folder, saved)
             for name, (network, steps, score) in (("last", latest), ("best", self.best or latest)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import Field
 
@@ -87,6 +87,7 @@ class ValueSettings(Checked):
     comparing_batch_size: Count = 256
     comparison_weight: Amount = 20.0  # of an error in the gap between two moves
     closeness: Amount = 0.035  # the usual gap of a compared pair, in standard deviations of a game
+    all_table_sizes: ClassVar[bool] = False  # it learns only solitaires
 
 
 KINDS: dict[str, type[Settings | ValueSettings]] = {"ppo": Settings, "value": ValueSettings}

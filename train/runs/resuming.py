@@ -64,7 +64,7 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
         "algo": config.algo,
         "seed": config.seed,
         "settings": settings,
-        "all_table_sizes": getattr(settings, "all_table_sizes", False),
+        "all_table_sizes": settings.all_table_sizes,
     }
     if given["minutes"] is None and given["steps"] is None:
         stored |= {"minutes": config.minutes, "steps": config.steps}
