@@ -40,7 +40,7 @@ class Loop:
     def restore(self) -> None:
         saved, path = checkpoint.load_checkpoint(self.folder), self.folder / checkpoint.NAME
         try:
-            if saved["run"] != self._identity():
+            if tuple(saved["run"]) != self._identity():
                 raise ValueError(f"it is from the run {saved['run']}")
             self.learner.restore(saved["learner"])
             self.recipe.restore(saved["course"])
@@ -105,13 +105,13 @@ class Loop:
         if self.last_score is not None or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
             self._save()
 
-    def _identity(self) -> list[Any]:
-        return [str(self.recipe.game), self.recipe.algo, self.seed]
+    def _identity(self) -> tuple[str, str, int]:
+        return str(self.recipe.game), self.recipe.algo, self.seed
 
     def _save(self) -> None:
         """The checkpoint comes first: every other file can be written again from it."""
         latest = self.learner.network(), self.learner.steps, self.last_score
-        saved = {
+        saved: checkpoint.Checkpoint = {
             "run": self._identity(),
             "command": self.command,
             "seconds": self._seconds,
@@ -119,7 +119,7 @@ class Loop:
             "last_score": self.last_score,
             "best": self.best and (self.best[0].layers, *self.best[1:]),
             "learner": self.learner.state(),
-            "course": self.recipe.state(),  # stored checkpoints have it under this key
+            "course": self.recipe.state(),
         }
         all_sizes = self.recipe.settings.all_table_sizes
         try:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import safetensors
@@ -12,6 +12,7 @@ import safetensors.numpy
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.perceptron import Layers
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
@@ -23,7 +24,18 @@ NAME = "checkpoint.safetensors"
 Saved = dict[str, Any]  # nested dicts and lists of arrays and JSON values
 
 
-def save_checkpoint(folder: Path, saved: Saved) -> None:
+class Checkpoint(TypedDict):
+    run: tuple[str, str, int]  # its game, algorithm and seed
+    command: str
+    seconds: float
+    metrics: list[dict[str, Any]]
+    last_score: float | None
+    best: tuple[Layers, int, float] | None  # with its steps and its score
+    learner: Saved
+    course: Saved  # the recipe's
+
+
+def save_checkpoint(folder: Path, saved: Checkpoint) -> None:
     arrays: dict[str, Array] = {}
 
     def set_aside(array: Array) -> dict[str, str]:
@@ -40,7 +52,7 @@ def save_checkpoint(folder: Path, saved: Saved) -> None:
     write_atomically(folder / NAME, safetensors.numpy.save(arrays, notes))
 
 
-def load_checkpoint(folder: Path) -> Saved:
+def load_checkpoint(folder: Path) -> Checkpoint:
     path = folder / NAME
     try:
         with safetensors.safe_open(path, "numpy") as file:
@@ -52,7 +64,7 @@ def load_checkpoint(folder: Path) -> Saved:
     check_version(f"{path} has format version", version, FORMAT_VERSION)
     if digest != _digest(state, arrays):
         raise UserError(f"{path} is damaged: it does not match its checksum")
-    saved: Saved = json.loads(
+    saved: Checkpoint = json.loads(
         state, object_hook=lambda part: arrays[part["array"]] if part.keys() == {"array"} else part
     )
     return saved
@@ -65,5 +77,5 @@ def _digest(state: str, arrays: Mapping[str, Array]) -> str:
     return digest.hexdigest()
 
 
-def network_from(features: MoveFeatures, layers: list[list[Array]]) -> Network:
+def network_from(features: MoveFeatures, layers: Layers) -> Network:
     return Network(features, [(weight, bias) for weight, bias in layers])
