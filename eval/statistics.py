@@ -81,14 +81,15 @@ class Measure(NamedTuple):
 
     name: str
     unit: str  # of a difference
+    style: str  # for `format`
     scale: int
-    fewest_deals: int
+    fewest_deals: int  # one payoff alone has no spread
     mean: Callable[[Moments], Estimate]
     difference: Callable[[Moments, float], Estimate]  # with its confidence
 
 
-_WINS = Measure("win %", "points of win rate", 100, 1, win_rate, win_rate_difference)
-_PAYOFFS = Measure("payoff", "payoff a game", 1, 2, mean_payoff, mean_payoff)  # one has no spread
+_WINS = Measure("win %", "points of win rate", ".2%", 100, 1, win_rate, win_rate_difference)
+_PAYOFFS = Measure("payoff", "payoff a game", "+.2f", 1, 2, mean_payoff, mean_payoff)
 
 
 def measure_of(game: Game) -> Measure:

@@ -10,6 +10,7 @@ from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval import Evaluation, evaluate
 from pyragym.eval.matches.evaluation import count_workers, suite_deals
+from pyragym.eval.statistics import measure_of
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import SolitairePractice
 from pyragym.train.runs.checkpoint import Saved
@@ -39,6 +40,7 @@ class Recipe(ABC):
     purpose = "train"  # the command whose result `test` gives
     algo = "ppo"
     settings: Settings | ValueSettings
+    rivals: Sequence[str] = ("random", "greedy", "tips")  # in the closing comparison
     opponents: Sequence[Policy] = ()  # those that stay the same throughout
 
     def __init__(self, game: Game, deals: int | None, workers: int | None) -> None:
@@ -64,13 +66,10 @@ class Recipe(ABC):
         return self.validation_mean(self.game, network, deals)
 
     def show(self, score: float) -> str:
-        return f"{score:.2%}" if self.game.is_solitaire else f"{score:+.2f}"
+        return format(score, measure_of(self.game).style)
 
     def test(self, folder: Path) -> Evaluation:
-        agents = (
-            ["random", "greedy", "tips", folder] if self.game.is_solitaire else ["tips", folder]
-        )
-        return evaluate(self.game, agents, self.test_deals, workers=self.workers)
+        return evaluate(self.game, [*self.rivals, folder], self.test_deals, workers=self.workers)
 
     def validation_mean(
         self, game: Game, network: Network, deals: int, against: Any = None

@@ -62,6 +62,7 @@ class SelfPlayRecipe(Recipe):
     """Scores a network by its worst payoff at a table of any scripted player in the pool."""
 
     settings: Settings
+    rivals = ("tips",)
 
     def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
         super().__init__(game, deals, workers)

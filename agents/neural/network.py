@@ -35,6 +35,7 @@ class NetworkAgent(SamplingAgent):
         super().__init__(name, game)
         self.features = network.features
         self.packed = pack(network.layers)
+        self.samples = not game.is_solitaire
 
     def scores(self, views: States) -> Array:
         """A score for every action: minus infinity for an illegal one, 0 for the only legal one."""
@@ -47,14 +48,12 @@ class NetworkAgent(SamplingAgent):
     def probabilities(self, views: States, keys: Array) -> Array:
         scores = self.scores(views)
         best = scores.max(axis=1, keepdims=True)
-        weights = (scores == best if self.game.is_solitaire else np.exp(scores - best)).astype(
-            float
-        )
+        weights = (np.exp(scores - best) if self.samples else scores == best).astype(float)
         probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
         return probabilities
 
     def act(self, views: States, keys: Array) -> Array:
-        if not self.game.is_solitaire:
+        if self.samples:
             return super().act(views, keys)
         actions: Array = self.scores(views).argmax(axis=1)
         return actions

@@ -74,8 +74,7 @@ def ladder(figure: Figure, section: Section) -> None:
     ]
     if section.ceiling and section.game.is_solitaire:
         rows.insert(0, ("ceiling", *section.ceiling, "black"))
-    unit = "win %" if section.game.is_solitaire else "payoff a game"
-    _intervals(figure, rows, section.measure.scale).set_xlabel(unit)
+    _intervals(figure, rows, section.measure.scale).set_xlabel(section.measure.name)
 
 
 def tip_effects(figure: Figure, section: Section) -> None:
