@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State
@@ -11,7 +10,7 @@ from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, KING, UNSEEN, card_na
 from pyragym.envs.core.options import Options
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.layout import ALL_SLOTS, Layout
+from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Card:
 _CARDS = {
     (code, slot): Card(rank_of(code) or None, card_name(code), slot)
     for code in (UNSEEN, *range(FIRST_CARD, FIRST_CARD + DECK_SIZE))
-    for slot in (None, *bit_indices(ALL_SLOTS))
+    for slot in (None, *range(MOST_SLOTS))
 }
 
 
@@ -65,7 +64,7 @@ class View:
 
 
 class SolitaireView(View, ABC):
-    _layout: ClassVar[Layout]
+    _layout: Layout
 
     @property
     @abstractmethod
@@ -125,10 +124,10 @@ class SolitaireView(View, ABC):
 
     @cached_property
     def _slots(self) -> int:
-        return int(self._state["remaining"]) & ALL_SLOTS
+        return int(self._state["remaining"]) & self._layout.all_slots
 
     def _card(self, place: int) -> Card:
-        return make_card(self._codes[place], place if ALL_SLOTS >> place else None)
+        return make_card(self._codes[place], place if place < self._layout.size else None)
 
     def _cards(self, places: int) -> list[Card]:
         return [self._card(place) for place in bit_indices(places)]
@@ -140,7 +139,7 @@ class SolitaireView(View, ABC):
     def _move(self, action: int) -> Move:
         removed = int(self._family.removed_by(self._state, action))
         beneath = 0
-        for slot in bit_indices(removed & ALL_SLOTS):
+        for slot in bit_indices(removed & self._layout.all_slots):
             beneath |= self._layout.lies_on[slot]
         remaining = self._slots & ~removed
         freed = self._free_among(beneath & remaining, remaining)

@@ -9,8 +9,7 @@ from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
-from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.layout import ALL_SLOTS
+from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
 # A census holds, for each rank, the places where its cards have been seen. Moves leave it true.
 CENSUS_SIZE = 14

@@ -7,15 +7,16 @@ from pyragym.envs.compiled.jit import Array, States, copy_states, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import (
+    ALL_SLOTS,
     DRAW,
     FIRST_KING,
     FIRST_STACKED,
     REDEAL,
+    SLOTS,
     STOCK,
     WASTE,
     PyramidState,
 )
-from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS
 
 _PYRAMID_KINGS = ((1 << STOCK) - 1) << FIRST_KING
 _PILE_KINGS = (1 << STOCK | 1 << WASTE) << FIRST_KING

@@ -4,8 +4,7 @@ from pyragym.agents.core.family import Pruning
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING
-from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.updown.rules import HIGHER, LOWER, TriPeaksState, top_rank
+from pyragym.envs.updown.rules import HIGHER, LOWER, SLOTS, TriPeaksState, top_rank
 
 
 @kernel

@@ -21,11 +21,11 @@ from pyragym.envs.core.cards import DECK_SIZE, format_deck
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text
 from pyragym.envs.games import layouts
-from pyragym.envs.solitaire.layout import SLOTS
 
 MOST_BYTES = 64 * 2**20  # about 400,000 decks
 LONGEST_LINE = 10_000
 
+SLOTS = 28
 _PILE_PLACES = {"stock": (SLOTS, SLOTS + 1), "waste": (SLOTS,)}
 _LONGEST_HEADING = 12  # words; a longer line between two decks is a deck gone wrong
 _NUMBERING = re.compile(r"^\s*[0-9]+[.):](?=\s|$)")

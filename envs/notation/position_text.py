@@ -11,11 +11,9 @@ from pyragym.envs.core.card_words import (
     read_card,
     surplus,
 )
-from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, layouts
 from pyragym.envs.notation.position_words import LAYOUT, cards_among, rows_of, sort_words
-from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.solitaire.position import Position, TypedPosition
 
 MOST_BYTES = 2**20
@@ -45,11 +43,11 @@ def read_position(game: Game, text: str) -> Position:
 
 def _read_layout(game: Game, words: Sequence[Word]) -> tuple[list[TypedCard | None], int]:
     layout = game.notation.layout
-    cards = [None if word.is_gap else word.card() for word in words[: 2 * SLOTS]]
-    if len(words) != SLOTS:
-        hint = "; put 'waste:' and 'stock:' before those piles" if len(words) > SLOTS else ""
+    cards = [None if word.is_gap else word.card() for word in words[: 2 * layout.size]]
+    if len(words) != layout.size:
+        hint = "; put 'waste:' and 'stock:' before those piles" if len(words) > layout.size else ""
         raise UserError(
-            f"the layout has {len(words)} places, and needs {SLOTS}: rows of "
+            f"the layout has {len(words)} places, and needs {layout.size}: rows of "
             f"{', '.join(map(str, layout.row_sizes))}, with - for a card that has gone{hint}"
         )
     sizes = tuple(len(row) for row in rows_of(words))
@@ -88,7 +86,8 @@ def _read_stock(game: Game, words: Sequence[Word], waste_size: int) -> list[Type
     counts = [word for word in words if word.text.startswith("(")]
     # A number that is too low to count the other words is a rank.
     counts = counts or [w for w in words if w.text.isdecimal() and float(w.text) >= len(words) - 1]
-    if not counts and SLOTS + waste_size + len(words) == DECK_SIZE:  # so this is the whole stock
+    is_whole_stock = game.notation.layout.size + waste_size + len(words) == game.notation.dealt
+    if not counts and is_whole_stock:
         counts = [Word(str(len(words)), words[0].line)]
     if len(counts) != 1:
         raise words[0].refusal("give the stock's count once, in brackets, as in 'stock: 7 (24)'")

@@ -5,11 +5,10 @@ import re
 from collections.abc import Sequence
 
 from pyragym.envs.core.card_words import Word, split_words
-from pyragym.envs.core.cards import DECK_SIZE, KING
+from pyragym.envs.core.cards import KING
 from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.notation.decks import is_prose
 from pyragym.envs.solitaire.family import Notation
-from pyragym.envs.solitaire.layout import SLOTS
 
 LAYOUT = ""  # the label of the words that have none
 
@@ -22,9 +21,9 @@ _OUTCOME = re.compile(r"(?<=[0-9)])\s+(won|lost .*)\s*$")  # how `describe` ends
 
 def sort_words(text: str, notation: Notation) -> dict[str, list[Word]]:
     """The words under each label."""
-    parts = _split_at_labels(text)
+    parts = _split_at_labels(text, notation.layout.size)
     if not parts.keys() & {"waste", "stock"}:
-        parts |= _piles_of_a_fresh_deal(parts.get(LAYOUT, []), notation.stock_size)
+        parts |= _piles_of_a_fresh_deal(parts.get(LAYOUT, []), notation)
     rows = rows_of(parts.get(LAYOUT, []))
     if notation.layout.is_bottom_up([len(row) for row in rows]):
         parts[LAYOUT] = [word for row in reversed(rows) for word in row]
@@ -39,7 +38,7 @@ def cards_among(words: Sequence[Word]) -> list[Word]:
     return [w for w in words if not w.is_gap and w.text.lower() not in ("empty", "none")]
 
 
-def _split_at_labels(text: str) -> dict[str, list[Word]]:
+def _split_at_labels(text: str, slots: int) -> dict[str, list[Word]]:
     parts: dict[str, list[Word]] = {}
     waiting = LAYOUT  # a label with nothing after it takes the next line
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
@@ -62,17 +61,18 @@ def _split_at_labels(text: str) -> dict[str, list[Word]]:
                 raise UserError(f"line {number}: the {name} is given twice")
             words = [word for word in split_words(rest) if word != "("]
             parts.setdefault(name, []).extend(Word(word, number) for word in words)
-            waiting = LAYOUT if words or len(parts.get(LAYOUT, [])) < SLOTS else name
+            waiting = LAYOUT if words or len(parts.get(LAYOUT, [])) < slots else name
     return parts
 
 
-def _piles_of_a_fresh_deal(words: list[Word], stock_size: int) -> dict[str, list[Word]]:
+def _piles_of_a_fresh_deal(words: list[Word], notation: Notation) -> dict[str, list[Word]]:
     """Only while no card has left them can the piles be told apart without labels."""
-    layout, piles = words[:SLOTS], words[SLOTS:]
+    layout, piles = words[: notation.layout.size], words[notation.layout.size :]
     piles = [w for index, w in enumerate(piles) if not _counts(w, len(piles) - index - 1)]
-    waste, stock = piles[:-stock_size], piles[-stock_size:]
+    waste_size = notation.dealt - notation.layout.size - notation.stock_size
+    waste, stock = piles[:waste_size], piles[waste_size:]
     # On two lines, these could be a waste and what is left of the stock.
-    if len(layout) + len(piles) != DECK_SIZE or len(rows_of(stock)) > 1:
+    if len(layout) + len(piles) != notation.dealt or len(rows_of(stock)) > 1:
         return {}
     return {LAYOUT: layout, "waste": waste, "stock": stock}
 

@@ -10,6 +10,7 @@ from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.core.encoding import Encoding, Field, offsets
 from pyragym.envs.pyramid.rules import (
     IDLE_PASS_LIMIT,
+    SLOTS,
     SOURCES,
     STOCK_SIZE,
     UNLIMITED,
@@ -19,7 +20,6 @@ from pyragym.envs.pyramid.rules import (
     source_place,
     waste_places,
 )
-from pyragym.envs.solitaire.layout import SLOTS
 
 _PADDED_LINE = 3 * STOCK_SIZE
 

@@ -13,8 +13,7 @@ from pyragym.envs.core.card_words import TypedCard
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
-from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.layout import SLOTS
+from pyragym.envs.pyramid.rules import SLOTS, PyramidState
 from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 

@@ -16,12 +16,14 @@ from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.core.state import Bool, Int8, Int64
 from pyragym.envs.solitaire import scoring
-from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS, Layout
+from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
 
 RULES_VERSION = 1
 ROWS = 7
-ROW_SIZES = tuple(range(1, ROWS + 1))
+# It is never read bottom up, as lines of 7 cards down to 1 could also be its diagonals.
+LAYOUT = Layout("".join(" " * (ROWS - size) + "o " * size + "\n" for size in range(1, ROWS + 1)))
+ROW_SIZES, SLOTS, ALL_SLOTS = LAYOUT.row_sizes, LAYOUT.size, LAYOUT.all_slots
 STOCK_SIZE = DECK_SIZE - SLOTS
 UNLIMITED = 10  # as a number of redeals
 IDLE_PASS_LIMIT = 2
@@ -37,12 +39,6 @@ ACTIONS = REDEAL + 1
 REMOVALS = (1 << DRAW) - 1
 
 _PLACES = [(row, column) for row in range(ROWS) for column in range(row + 1)]
-LAYOUT = Layout(
-    ROW_SIZES,
-    [slot + row + 1 for slot, (row, _) in enumerate(_PLACES) if row < ROWS - 1],
-    covered_lie_face_down=False,
-    can_be_read_bottom_up=False,  # lines of 7 down to 1 could also be its diagonals
-)
 COVERS = LAYOUT.covers
 _COLUMNS = np.array(
     [sum(1 << slot for slot, (_, c) in enumerate(_PLACES) if c == one) for one in range(SOURCES)]

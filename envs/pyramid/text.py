@@ -3,8 +3,7 @@
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.pyramid import rules
-from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.layout import SLOTS
+from pyragym.envs.pyramid.rules import SLOTS, PyramidState
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pyragym.envs.compiled.jit import Key, State, States, kernel
+from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.deals import deal_unseen
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.family import Counts, Family, Scorecard
@@ -22,6 +23,7 @@ class Notation(NamedTuple):
     stock_size: int  # of a fresh deal
     position: type[Position]
     moves: type[TypedMoves]
+    dealt: int = DECK_SIZE  # the cards that are in the game: the first of the deck
 
 
 @kernel

@@ -1,41 +1,45 @@
-"""Layouts as data. Sets of slots are bit masks."""
+"""Layouts as data. A *slot* is the place of one card, and a set of slots is a bit mask."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.cards import DECK_SIZE
 
-SLOTS = 28  # a layout holds the first 28 cards of the deck
-ALL_SLOTS = (1 << SLOTS) - 1
+MOST_SLOTS = DECK_SIZE - 1
+FACE_UP_MARK, FACE_DOWN_MARK = "o", "?"
 
 
 class Layout:
-    """Which card lies on which."""
+    """Which card lies on which, from a drawing with a mark for each. Slots are in reading order.
 
-    def __init__(
-        self,
-        row_sizes: tuple[int, ...],
-        first_cover: Sequence[int],
-        *,
-        covered_lie_face_down: bool,
-        can_be_read_bottom_up: bool,
-    ) -> None:
-        """Slot i lies under slots `first_cover[i]` and the next; later slots lie under none."""
-        self.row_sizes = row_sizes
-        self.covered_lie_face_down = covered_lie_face_down
-        self._can_be_read_bottom_up = can_be_read_bottom_up
-        bare = SLOTS - len(first_cover)
-        self.covers = np.array([3 << slot for slot in first_cover] + [0] * bare)
-        self.lies_on = _inverse(self.covers)
+    A card lies under those on the next line that stand in its own column or one to either side.
+    """
+
+    def __init__(self, drawing: str, can_be_read_bottom_up: bool = False) -> None:
+        self.drawing, self._can_be_read_bottom_up = drawing, can_be_read_bottom_up
+        lines = drawing.splitlines()
+        marks = np.array([list(line.ljust(max(map(len, lines)))) for line in lines])
+        self.rows, self.columns = np.nonzero(marks != " ")
+        self.size = len(self.rows)
+        self.all_slots = (1 << self.size) - 1
+        self.row_sizes = tuple(np.bincount(self.rows).tolist())
+
+        is_on_next_row = self.rows == self.rows[:, None] + 1
+        is_under = is_on_next_row & (abs(self.columns - self.columns[:, None]) <= 1)
+        self.covers, self.lies_on = _as_masks(is_under), _as_masks(is_under.T)
+        is_buried = is_under.copy()
+        for slot in reversed(range(self.size)):
+            is_buried[slot] |= is_buried[is_under[slot]].any(axis=0)
         # Everything that must go before a slot is free, and everything that waits for it.
-        self.blockers = self.covers.copy()
-        for slot, cover in reversed(list(enumerate(first_cover))):
-            self.blockers[slot] |= self.blockers[cover] | self.blockers[cover + 1]
-        self.blocks = _inverse(self.blockers)
+        self.blockers, self.blocks = _as_masks(is_buried), _as_masks(is_buried.T)
+        is_hidden = marks[self.rows, self.columns] == FACE_DOWN_MARK
+        self.face_down = int(_as_masks(is_hidden & is_under.any(axis=1)))  # at the deal
 
     def is_face_up(self, slot: int, remaining: int) -> bool:
-        return not (self.covered_lie_face_down and self.covers[slot] & remaining)
+        return not (has_bit(self.face_down, slot) and self.covers[slot] & remaining)
 
     def is_bottom_up(self, row_sizes: Sequence[int]) -> bool:
         """Whether typed rows of these sizes can only be this layout, upside down."""
@@ -43,13 +47,11 @@ class Layout:
 
     def name_slot(self, slot: int) -> str:
         """Such as "row 3, card 2". Rows count from the top, and gaps count as cards."""
-        row = 0
-        while slot >= self.row_sizes[row]:
-            slot, row = slot - self.row_sizes[row], row + 1
-        return f"row {row + 1}, card {slot + 1}"
+        row = self.rows[slot]
+        return f"row {row + 1}, card {slot - sum(self.row_sizes[:row]) + 1}"
 
 
-def _inverse(masks: Array) -> Array:
-    slots = np.arange(SLOTS)
-    inverse: Array = ((masks[None, :] >> slots[:, None] & 1) << slots).sum(axis=1)
-    return inverse
+def _as_masks(flags: Array) -> Array:
+    """A bit for each item of the last axis."""
+    masks: Array = (flags << np.arange(flags.shape[-1])).sum(axis=-1)
+    return masks

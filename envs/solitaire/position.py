@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core import drivers
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
-from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS
 from pyragym.envs.solitaire.text import draw_rows
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 
@@ -42,19 +41,18 @@ class TypedPosition(NamedTuple):
             raise extra.refusal(f"give one number for the {label}, not also {extra.text[:20]!r}")
         return words[0].number(what, most) if words else None
 
-    def in_deck_order(self, waste_in_play: int) -> Cards:
-        """The stock comes last, after the waste's top cards. The others take the empty places."""
-        cursor = DECK_SIZE - len(self.stock)
-        first_waste = cursor - waste_in_play
-        if first_waste < SLOTS:
+    def in_deck_order(self, waste_in_play: int, dealt: int = DECK_SIZE) -> Cards:
+        """The stock ends the `dealt` cards, after the waste's top ones. Others fill the gaps."""
+        size, first_waste = len(self.layout), dealt - len(self.stock) - waste_in_play
+        if first_waste < size:
             raise UserError(
                 f"the stock and the waste hold {len(self.stock) + len(self.waste)} cards; "
-                f"{DECK_SIZE - SLOTS} are dealt"
+                f"{dealt - size} are dealt"
             )
-        cards = [*self.layout, *[None] * (first_waste - SLOTS)]
-        cards += [*reversed(self.waste[:waste_in_play]), *self.stock]
+        cards = [*self.layout, *[None] * (first_waste - size)]
+        cards += [*reversed(self.waste[:waste_in_play]), *self.stock, *[None] * (DECK_SIZE - dealt)]
         gone = [*self.gone, *filter(None, self.waste[waste_in_play:])]
-        emptied = [*bit_indices(ALL_SLOTS & ~self.slots), *range(SLOTS, first_waste)]
+        emptied = [place for place in range(first_waste) if not has_bit(self.slots, place)]
         if len(gone) > len(emptied):
             raise UserError(
                 f"{len(gone)} cards are named as gone, but with this layout and stock only "
@@ -107,7 +105,7 @@ class Position(ABC):
 
     @property
     def layout(self) -> list[int]:
-        return bit_indices(self.remaining & ALL_SLOTS)
+        return bit_indices(self.remaining & self.game.notation.layout.all_slots)
 
     @property
     def in_sight(self) -> list[int]:

@@ -2,20 +2,28 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.bits import has_bit
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.text import indents, outcome
+from pyragym.envs.solitaire.text import outcome
+
+ROW_HEIGHT = CARD_HEIGHT // 2  # a card hides the lower half of those beneath it
 
 
-def add_layout(scene: Scene, layout: Layout, x: int, view: State, whole: State | None) -> None:
-    rows = [row for row, size in enumerate(layout.row_sizes) for _ in range(size)]
-    for slot, indent in enumerate(indents(layout, CARD_WIDTH)):
-        if has_bit(view.remaining, slot):
-            card, y = (view if whole is None else whole).cards[slot], rows[slot] * CARD_HEIGHT // 2
-            scene.sprites.append(Sprite(x + indent, y, card, view.cards[slot] == UNSEEN))
+def add_layout(
+    scene: Scene,
+    layout: Layout,
+    x: int,
+    view: State,
+    whole: State | None,
+    column_width: int = CARD_WIDTH // 2,
+) -> None:
+    cards = (view if whole is None else whole).cards
+    for slot in bit_indices(view.remaining & layout.all_slots):
+        place = x + layout.columns.item(slot) * column_width, layout.rows.item(slot) * ROW_HEIGHT
+        scene.sprites.append(Sprite(*place, cards[slot], view.cards[slot] == UNSEEN))
 
 
 def add_pile(scene: Scene, x: int, y: int, name: str, size: int, top: int) -> None:

@@ -2,34 +2,20 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.bits import bit_indices, has_bit
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, State
 from pyragym.envs.core.cards import card_name, format_deck
-from pyragym.envs.solitaire.layout import SLOTS, Layout
+from pyragym.envs.solitaire.layout import Layout
 
-_CARD_PITCH = 4
-
-
-def indents(layout: Layout, pitch: int) -> list[int]:
-    """Each card sits midway between the two that lie on it."""
-    first_bottom_slot, found = SLOTS - layout.row_sizes[-1], [0] * SLOTS
-    for slot in reversed(range(SLOTS)):
-        covers = bit_indices(layout.covers[slot])
-        bottom_indent = (slot - first_bottom_slot) * pitch
-        found[slot] = sum(found[cover] for cover in covers) // 2 if covers else bottom_indent
-    return found
+_COLUMN_WIDTH = 2  # that of a card's name
 
 
 def draw_rows(layout: Layout, view: State, names: Sequence[str] = ()) -> list[str]:
     names = names or [card_name(card) for card in view.cards]
-    lines, first, starts = [], 0, indents(layout, _CARD_PITCH)
-    for size in layout.row_sizes:
-        line = ""
-        for slot in range(first, first + size):
-            name = names[slot] if has_bit(view.remaining, slot) else "--"
-            line = line.ljust(starts[slot]) + name
-        lines.append(line)
-        first += size
+    lines = [""] * len(layout.row_sizes)
+    for slot, (row, column) in enumerate(zip(layout.rows, layout.columns, strict=True)):
+        name = names[slot] if has_bit(view.remaining, slot) else "--"
+        lines[row] = lines[row].ljust(column * _COLUMN_WIDTH) + name
     return lines
 
 

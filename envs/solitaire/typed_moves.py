@@ -9,7 +9,6 @@ from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
 from pyragym.envs.errors import UserError, did_you_mean
-from pyragym.envs.solitaire.layout import SLOTS
 
 if TYPE_CHECKING:
     from pyragym.envs.games import Game
@@ -57,9 +56,10 @@ class TypedMoves(ABC):
 
     def where_is(self, place: int) -> str:
         """Such as "row 3, card 2" or "stock"."""
-        if place >= SLOTS:
+        layout = self._game.notation.layout
+        if place >= layout.size:
             return "stock" if place >= self._view.cursor else "waste"
-        return self._game.notation.layout.name_slot(place)
+        return layout.name_slot(place)
 
     def _match(self, cards: list[TypedCard]) -> int:
         matches = [

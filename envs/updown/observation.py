@@ -7,8 +7,7 @@ from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.compiled.simd import FACE_DOWN, write_bits, write_ranks, write_run
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.core.encoding import Encoding, Field, offsets
-from pyragym.envs.solitaire.layout import SLOTS
-from pyragym.envs.updown.rules import STOCK_SIZE, TriPeaksState, stock_size, top_rank
+from pyragym.envs.updown.rules import SLOTS, STOCK_SIZE, TriPeaksState, stock_size, top_rank
 
 COMPACT_FIELDS = (
     Field("layout", SLOTS, FACE_DOWN),

@@ -9,22 +9,18 @@ from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.core.state import Bool, Int8, Int32
 from pyragym.envs.solitaire import scoring
-from pyragym.envs.solitaire.layout import ALL_SLOTS, SLOTS, Layout
+from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
 
 RULES_VERSION = 1
+LAYOUT = Layout("   ?     ?     ?\n  ? ?   ? ?   ? ?\n" + " ?" * 9 + "\n" + "o " * 10, True)
+SLOTS, ALL_SLOTS = LAYOUT.size, LAYOUT.all_slots
 DRAW = SLOTS
 ACTIONS = SLOTS + 1
 FIRST_BOTTOM_SLOT = 18
 STOCK_SIZE = 23
 ROW_SIZES = (3, 6, 9, 10)
 
-LAYOUT = Layout(
-    ROW_SIZES,
-    [3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)],
-    covered_lie_face_down=True,
-    can_be_read_bottom_up=True,
-)
 COVERS, LIES_ON = LAYOUT.covers, LAYOUT.lies_on
 
 # Ranks one below and one above, indexed by [wrap, rank]. No card ever has NO_RANK.

@@ -20,8 +20,7 @@ from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
-from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.layout import ALL_SLOTS
+from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 

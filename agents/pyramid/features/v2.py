@@ -19,8 +19,7 @@ from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
-from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.layout import ALL_SLOTS
+from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
 _BLOCKERS = rules.LAYOUT.blockers
 _MIRROR = mirror_table(rules.ROW_SIZES)

@@ -12,9 +12,8 @@ from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.solitaire.layout import SLOTS
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.rules import TriPeaksState
+from pyragym.envs.updown.rules import SLOTS, TriPeaksState
 
 _BLOCKS = rules.LAYOUT.blocks
 
