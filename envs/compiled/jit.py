@@ -46,6 +46,19 @@ def _register(function: _Function, options: dict[str, Any]) -> _Function:
     return function
 
 
+def by_field(name: str, with_it: _Function, without_it: _Function) -> _Function:
+    """One inline kernel of a state from two, chosen when it compiles by the state's fields."""
+
+    def chosen(state: State) -> Any:
+        return (with_it if name in state.dtype.fields else without_it)(state)
+
+    def specialise(state: Any) -> Any:
+        return uniquely_named(with_it if name in state.fields else without_it, [state])
+
+    overload(chosen, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(specialise)
+    return cast(_Function, chosen)
+
+
 def entry(function: _Function) -> _Function:
     """Compile a function on its first call from Python, and cache it on disk where possible."""
     compiled = numba.njit(**_OPTIONS)(function)

@@ -27,13 +27,17 @@ class GameState:
     cards: Annotated[Array, np.int8, (DECK_SIZE,)]
 
 
-def state_dtype(seats: int, *parts: type[GameState]) -> np.dtype[Any]:
-    """The record with the fields of `GameState`, and then each part's own."""
-    classes: list[type] = [GameState, *parts]
-    fields = {
+def record_fields(*parts: type) -> dict[str, tuple[Any, ...]]:
+    """As NumPy takes them. A later part may declare a field again, to widen it."""
+    return {
         name: (name, *hint.__metadata__)
-        for part in classes
+        for part in parts
         for name, hint in inspect.get_annotations(part).items()
     }
+
+
+def state_dtype(seats: int, *parts: type[GameState]) -> np.dtype[Any]:
+    """The record with the fields of `GameState`, and then each part's own."""
+    fields = record_fields(GameState, *parts)
     fields["rewards"] += ((seats,),)
     return np.dtype((np.record, np.dtype(list(fields.values()), align=True)), align=True)
