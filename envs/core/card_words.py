@@ -48,9 +48,14 @@ def typed(card: int) -> TypedCard:
     return TypedCard(*divmod(int(card), 4))
 
 
+def as_it_looks(text: str) -> str:
+    """Without invisible marks, and with plain letters and spaces in place of their lookalikes."""
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+
+
 def split_words(text: str) -> list[str]:
     if not text.isascii() or "\x1a" in text:
-        text = _LONE_SUIT.sub(r"\1\2", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
+        text = _LONE_SUIT.sub(r"\1\2", as_it_looks(text))
     return _WORD.findall(text)
 
 
