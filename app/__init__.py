@@ -64,6 +64,9 @@ def register_env_id(family: str, env_id: str) -> None:
 # Here and not in each game's description, since reading those would import Numba.
 register_env_id("pyramid", "pyragym/Pyramid-v0")
 register_env_id("tripeaks", "pyragym/TriPeaks-v0")
+register_env_id("golf", "pyragym/Golf-v0")
+register_env_id("black-hole", "pyragym/BlackHole-v0")
+register_env_id("level", "pyragym/Level-v0")
 register_env_id("drinking", "pyragym/PyramidDrinking-v0")
 
 

@@ -1,7 +1,9 @@
 """A game is a preset with any changes to its options."""
 
 import functools
-from collections.abc import Iterable
+import os
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +14,12 @@ from pyragym import seeds
 from pyragym.envs import drinking, pyramid, updown
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
+from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
-from pyragym.envs.core.options import Options, find_option, spell
-from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.core.options import Options, find_option
+from pyragym.envs.errors import UserError, one_of, unknown
+from pyragym.envs.files import printable
 from pyragym.envs.solitaire.family import Notation, Solitaire
 from pyragym.envs.solitaire.layout import Layout
 
@@ -31,7 +35,10 @@ def register_family(family: Family) -> None:
 
 
 register_family(pyramid.FAMILY)
-register_family(updown.FAMILY)
+register_family(updown.TRIPEAKS)
+register_family(updown.GOLF)
+register_family(updown.BLACK_HOLE)
+register_family(updown.LEVEL)
 register_family(drinking.FAMILY)
 
 # A saved SB3 model keeps its observation space, and with it this note of the game it was made for.
@@ -71,11 +78,13 @@ class Game:
             others = _usual_presets(is_solitaire=False)
             raise UserError(f"{self} has one player and no {lacking}; use {others}")
 
-    @property
+    @functools.cached_property
     def notation(self) -> Notation:
         if self.solitaire.notation is None:
             raise UserError(f"{self} has no way to type its positions and moves")
-        return self.solitaire.notation
+        if len(self.family.variants(self.options)) > 1:
+            raise UserError(f"typed cards and moves are for one level at a time, not {self}")
+        return self.solitaire.notation(self.options)
 
     @property
     def action_count(self) -> int:
@@ -94,8 +103,7 @@ class Game:
         }
 
     def __str__(self) -> str:
-        changes = ", ".join(f"{name}={spell(value)}" for name, value in self.changes.items())
-        return f"{self.preset} ({changes})" if changes else self.preset
+        return printable(self.family.title(self.preset, self.options, self.changes))
 
     def encoding(self, observation: str) -> Encoding:
         by_name = {encoding.name: encoding for encoding in self.family.encodings}
@@ -119,22 +127,40 @@ class Game:
         )
 
     @functools.cached_property
-    def _blank(self) -> bytes:
-        state = np.zeros(1, self.family.state_dtype)
-        self.family.configure(state[0], self.options)
-        return state.tobytes()
+    def _setups(self) -> bytes:
+        variants = self.family.variants(self.options)
+        states = np.zeros(len(variants), self.family.state_dtype)
+        for state, options in zip(states, variants, strict=True):
+            self.family.configure(state, options)
+        return states.tobytes()
+
+    def setups(self) -> States:
+        """A blank state for each of its levels. Most games have just one."""
+        return np.frombuffer(bytearray(self._setups), self.family.state_dtype)
 
     def blank_states(self, count: int) -> States:
         """States that hold the options and no game yet."""
-        blank = np.frombuffer(self._blank, np.uint8)
+        blank = np.frombuffer(self._setups, np.uint8, self.family.state_dtype.itemsize)
         states: States = np.tile(blank, count).view(self.family.state_dtype)
         return states
 
+    def of_deal(self, deal: int) -> "Game":
+        """Among several levels, the one that this deal is played on. Any other game is itself."""
+        variants = self.family.variants(self.options)
+        return self if len(variants) == 1 else Game(self.preset, variants[deal % len(variants)])
+
     def deal(self, deals: Iterable[int] | Array) -> States:
         numbers = np.array(deals, np.int64)
-        states = self.blank_states(len(numbers))
-        unused_keys = np.empty(0, np.uint64)
-        drivers.starter(self.family)(states, np.arange(len(numbers)), numbers, unused_keys)
+        return self._start(self.blank_states(len(numbers)), numbers, np.empty(0, np.uint64))
+
+    def deal_decks(self, decks: Array, keys: Array) -> States:
+        """Games from typed decks, each with a key for its chance events."""
+        states = self.blank_states(len(decks))
+        states["cards"] = decks
+        return self._start(states, np.full(len(decks), TYPED_DECK), np.array(keys, np.uint64))
+
+    def _start(self, states: States, deals: Array, keys: Array) -> States:
+        drivers.starter(self.family)(states, self.setups(), np.arange(len(deals)), deals, keys)
         return states
 
     def views(
@@ -176,15 +202,18 @@ class Game:
         return bits.view(bool)
 
 
+# A preset's name, a game, or levels: a file, a folder of them, or a list.
+GameName = str | Game | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+
 def _usual_presets(is_solitaire: bool) -> str:
     kin = (family for family in FAMILIES.values() if isinstance(family, Solitaire) == is_solitaire)
     return " or ".join(family.usual_preset for family in kin)
 
 
 def layouts() -> dict[str, Layout]:
-    """Of each solitaire that people can type, by its family's name."""
-    solitaires = (family for family in FAMILIES.values() if isinstance(family, Solitaire))
-    return {family.name: family.notation.layout for family in solitaires if family.notation}
+    """Those that the sizes of typed rows give away. Rows of one size could be any wrapped text."""
+    return {"pyramid": pyramid.rules.LAYOUT, "tripeaks": updown.layouts.TRIPEAKS}
 
 
 def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> tuple[Array, Array]:
@@ -192,7 +221,7 @@ def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> 
     return rows, (states["seat"][rows] if seats is None else seats).astype(np.int64)
 
 
-def make_game(game: str | Game, /, **changes: Any) -> Game:
+def make_game(game: GameName, /, **changes: Any) -> Game:
     """Name a game: a preset, with any of its options changed.
 
     Args:
@@ -208,14 +237,26 @@ def make_game(game: str | Game, /, **changes: Any) -> Game:
         print(game, game.options)
     """
     if isinstance(game, Game):
-        changes, game = game.changes | changes, game.preset
-    preset = one_of("game", game, PRESETS)
+        return make_game(game.preset, **(game.changes | changes)) if changes else game
+    preset = _preset_of(game)
+    if preset != game:
+        changes = {"layout": game} | changes
     return Game(preset, PRESETS[preset].resolve(preset, changes))
+
+
+def _preset_of(game: object) -> str:
+    """That of levels, for anything that looks like a file or a list of them."""
+    if isinstance(game, str) and game in PRESETS:
+        return game
+    is_path = isinstance(game, str) and (re.search(r"[./\\\n]", game) or os.path.lexists(game))
+    if is_path or isinstance(game, os.PathLike | list | tuple):
+        return updown.LEVEL.usual_preset
+    raise UserError(f"{unknown('game', game, PRESETS)}, or name a level file")
 
 
 def parse_game(preset: str, rules: Iterable[str]) -> Game:
     """The same from text, each rule written KEY=VALUE."""
-    options = PRESETS[one_of("game", preset, PRESETS)].options
+    options = PRESETS[_preset_of(preset)].options
     changes = {}
     for rule in rules:
         name, equals, text = rule.partition("=")

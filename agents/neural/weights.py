@@ -14,7 +14,7 @@ import safetensors.numpy
 from pyragym.agents.families import agents_for, move_features
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
-from pyragym.envs.core.options import Options, spell
+from pyragym.envs.core.options import Options
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, make_game
@@ -91,15 +91,9 @@ def check_fit(
     original = make_game(preset)
     if original.family is not game.family:
         raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
-    harmless = {option.name for option in game.family.options if not option.affects_play}
     if all_table_sizes:
-        harmless.add("players")
-    differences = [
-        f"{option}={spell(value)}"
-        for option, value in options.items()
-        if option not in harmless and spell(value) != spell(game.options.get(option))
-    ]
-    if differences:
+        options = {name: value for name, value in options.items() if name != "players"}
+    if differences := game.family.differences(options, game.options):
         notice = f"{name} was trained with {', '.join(differences)}, and is now playing {game}"
         warnings.warn(notice, RulesNotice, stacklevel=2)
 

@@ -4,11 +4,13 @@ from pyragym.agents.core.family import Pruning
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING
-from pyragym.envs.updown.rules import HIGHER, LOWER, SLOTS, TriPeaksState, top_rank
+from pyragym.envs.solitaire.layout import MOST_SLOTS
+from pyragym.envs.updown.rules import HIGHER, LOWER, top_rank
+from pyragym.envs.updown.state import UpDownState, level_of
 
 
 @kernel
-def begin(state: TriPeaksState, census: Array) -> bool:
+def begin(state: UpDownState, census: Array) -> bool:
     for rank in range(1, KING + 1):  # noqa: SIM110 (Numba has no any() over a generator)
         if _is_crowded(state, census, rank):
             return True
@@ -16,19 +18,19 @@ def begin(state: TriPeaksState, census: Array) -> bool:
 
 
 @inline
-def _is_crowded(state: TriPeaksState, census: Array, rank: int) -> bool:
+def _is_crowded(state: UpDownState, census: Array, rank: int) -> bool:
     """Each layout card of a rank needs a card of its own to go on."""
     if rank > KING:
         return False
     lower, higher = LOWER[int(state.wrap), rank], HIGHER[int(state.wrap), rank]
-    to_come = state.remaining | -1 << state.cursor
+    to_come = state.remaining | (1 << level_of(state).dealt) - (1 << state.cursor)
     room = count_bits((census[lower] | census[higher]) & to_come)
     room += top_rank(state) == lower or top_rank(state) == higher
     return bool(count_bits(census[rank] & state.remaining) > room)
 
 
 @inline
-def is_lost(before: TriPeaksState, after: TriPeaksState, census: Array) -> bool:
+def is_lost(before: UpDownState, after: UpDownState, census: Array) -> bool:
     """Only the ranks beside the card just covered have less room than before."""
     wrap, covered = int(before.wrap), top_rank(before)
     return _is_crowded(after, census, LOWER[wrap, covered]) or _is_crowded(
@@ -37,24 +39,24 @@ def is_lost(before: TriPeaksState, after: TriPeaksState, census: Array) -> bool:
 
 
 @inline
-def worth_trying(state: TriPeaksState, _anchor: TriPeaksState, _shortest: bool) -> int:
+def worth_trying(state: UpDownState, _anchor: UpDownState, _shortest: bool) -> int:
     return int(state.legal)
 
 
 @inline
-def first_of(_state: TriPeaksState, actions: int) -> int:
+def first_of(_state: UpDownState, actions: int) -> int:
     """Plays come before the draw, and the nearer a peak the sooner."""
     return lowest_bit(actions)
 
 
 @inline
-def moves_needed(state: TriPeaksState, _census: Array) -> int:
+def moves_needed(state: UpDownState, _census: Array) -> int:
     return int(state.cards_left)
 
 
 @inline
 def signature(
-    state: TriPeaksState, anchor: TriPeaksState, _census: Array, _shortest: bool
+    state: UpDownState, anchor: UpDownState, _census: Array, _shortest: bool
 ) -> tuple[int, int]:
     """With more stock left, one position can draw down to another, unless a play is forced.
 
@@ -62,11 +64,11 @@ def signature(
     """
     key, cost = int(state.remaining), int(state.cursor)
     if state.remaining != anchor.remaining:
-        key |= top_rank(state) << SLOTS
+        key |= top_rank(state) << MOST_SLOTS
     elif state.cursor != anchor.cursor + 1:
         return 0, 0
     if state.must_remove:
-        key |= state.cursor << (SLOTS + 4)
+        key |= state.cursor << (MOST_SLOTS + 4)
     return key, cost
 
 

@@ -1,14 +1,19 @@
-"""TriPeaks for people's own heuristics."""
+"""TriPeaks and its relatives, for people's own heuristics."""
 
 from functools import cached_property
 
 from pyragym.agents.core.readable import Card, SolitaireView, make_card
+from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN
+from pyragym.envs.games import Game
 from pyragym.envs.updown import rules
+from pyragym.envs.updown.state import layout_of
 
 
 class ReadableView(SolitaireView):
-    _layout = rules.LAYOUT
+    def __init__(self, game: Game, state: State) -> None:
+        super().__init__(game, state)
+        self._layout = layout_of(state)
 
     @cached_property
     def waste(self) -> list[Card]:

@@ -7,11 +7,13 @@ import numpy as np
 from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.updown import chains
-from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, neighbours, ranks_in, traced
-from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
+from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, traced
+from pyragym.agents.updown.ranks import neighbours
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.updown.rules import DRAW, LAYOUT, TriPeaksState
+from pyragym.envs.updown.rules import free_among
+from pyragym.envs.updown.state import UpDownState, level_of
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
@@ -21,12 +23,12 @@ TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "
 WEIGHTS = {
     "uncover.revealed": 4.0,  # each card turned face up
     "uncover.beneath": 0.01,  # each card that waits for one that is played; it breaks ties
+    "uncover.beneath_face_up": 2.0,  # the same, in a layout that has no card to turn
     "spare.starts": 5.0,  # the chance that the next stock card starts a run on what is left
     "spare.carries": 1.5,  # the chance that it starts one of two cards or more
 }
-_REVEALED, _BENEATH, _STARTS, _CARRIES = range(len(WEIGHTS))
+_REVEALED, _BENEATH, _BENEATH_FACE_UP, _STARTS, _CARRIES = range(len(WEIGHTS))
 _LONG_RUN, _NO_RUSH, _SPARE_MAY_DRAW = range(len(WEIGHTS), len(WEIGHTS) + 3)
-_BLOCKS = LAYOUT.blocks
 
 
 def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
@@ -38,30 +40,34 @@ def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
 
 
 @kernel
-def shortlist_by_tips(view: TriPeaksState, weights: Array) -> int:
-    plays = view.legal & ~(1 << DRAW)
+def shortlist_by_tips(view: UpDownState, weights: Array) -> int:
+    draw = view.legal & 1 << level_of(view).draw
+    plays, most_cards = view.legal ^ draw, chains.foresight(view)
     best, tied, is_recommended = -np.inf, 0, False
     while plays:
         slot = lowest_bit(plays)
-        score, has_reason = _best_chain_from(view, slot, weights)
+        score, has_reason = _best_chain_from(view, slot, most_cards, weights)
         best, tied = keep_best(best, tied, score, slot)
         is_recommended |= has_reason
         plays = without_lowest(plays)
-    if has_bit(view.legal, DRAW):
+    if draw:
         if weights[_SPARE_MAY_DRAW] and _left(view, 0, weights) > best:
-            return 1 << DRAW
+            return draw
         if not (weights[_NO_RUSH] or is_recommended):
-            tied |= 1 << DRAW
+            tied |= draw
     return tied
 
 
 @kernel
-def _best_chain_from(view: TriPeaksState, slot: int, weights: Array) -> tuple[float, bool]:
+def _best_chain_from(
+    view: UpDownState, slot: int, most_cards: int, weights: Array
+) -> tuple[float, bool]:
     """The best score of a chain that starts here, and whether a tip speaks for playing it."""
     trace = scratch(TRACE_SIZE, np.int64)
-    chains.begin_trace(trace, 1 << slot)
-    best, has_reason = -np.inf, False
-    length = chains.next_chain(view, trace, 0)
+    chains.begin_trace(trace, 1 << slot, 0)
+    level, best = level_of(view), -np.inf
+    has_reason = level.face_down == 0 and level.beneath[slot] * weights[_BENEATH_FACE_UP] > 0
+    length = chains.next_chain(view, trace, 0, most_cards)
     while length:
         revealed = traced(trace, length, chains.REVEALED)
         has_reason |= (revealed > 0 and weights[_REVEALED] > 0) or length > 1
@@ -69,25 +75,27 @@ def _best_chain_from(view: TriPeaksState, slot: int, weights: Array) -> tuple[fl
             return _score_chain(view, trace, length, weights), has_reason
         if weights[_SPARE_MAY_DRAW] or traced(trace, length, chains.UNTRIED) == 0:
             best = max(best, _score_chain(view, trace, length, weights))
-        length = chains.next_chain(view, trace, length)
+        length = chains.next_chain(view, trace, length, most_cards)
     return best, has_reason
 
 
 @kernel
-def _score_chain(view: TriPeaksState, trace: Array, length: int, weights: Array) -> float:
+def _score_chain(view: UpDownState, trace: Array, length: int, weights: Array) -> float:
     played = traced(trace, length, chains.PLAYED)
     revealed = traced(trace, length, chains.REVEALED)
     score = length + weights[_REVEALED] * revealed + _left(view, played, weights)
+    level = level_of(view)
+    weight = weights[_BENEATH if level.face_down else _BENEATH_FACE_UP]
     while played:
-        score += weights[_BENEATH] * count_bits(_BLOCKS[lowest_bit(played)])
+        score += weight * level.beneath[lowest_bit(played)]
         played = without_lowest(played)
     return float(score)
 
 
 @kernel
-def _left(view: TriPeaksState, played: int, weights: Array) -> float:
-    """How well the face-up cards that are not played would serve the next run."""
-    ranks = ranks_in(view, view.face_up & ~played)
+def _left(view: UpDownState, played: int, weights: Array) -> float:
+    """How well the free cards that are not played would serve the next run."""
+    ranks = ranks_in(view, free_among(view, view.face_up, played))
     linked = ranks & neighbours(ranks, view.wrap)
     starts = chance_of(view, neighbours(ranks, view.wrap))
     carries = chance_of(view, neighbours(linked, view.wrap))

@@ -36,16 +36,26 @@ def deal_next(dealers: Array, suite: Array, rows: Array) -> None:
         next_deal(dealers[row], suite)
 
 
+@inline
+def set_up(state: State, setups: States, deal: int) -> Key:
+    """As `shuffle`, for a game that may have several blank states to begin from."""
+    if len(setups) > 1:
+        overwrite(state, setups[deal % len(setups)])
+    return shuffle(state.cards, deal)
+
+
 @functools.cache
-def starter(family: Family) -> Callable[[States, Array, Array, Array], None]:
+def starter(family: Family) -> Callable[[States, States, Array, Array, Array], None]:
     start = family.start
 
     @entry
-    def start_games(states: States, rows: Array, deals: Array, typed_keys: Array) -> None:
+    def start_games(
+        states: States, setups: States, rows: Array, deals: Array, typed_keys: Array
+    ) -> None:
         """A typed deck is already in its state, and takes its chance events from `typed_keys`."""
         for index in range(len(rows)):
             state, deal = states[rows[index]], deals[index]
-            key = typed_keys[index] if deal == TYPED_DECK else shuffle(state.cards, deal)
+            key = typed_keys[index] if deal == TYPED_DECK else set_up(state, setups, deal)
             start(state, key)
 
     return start_games
@@ -127,6 +137,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
     @entry
     def advance(
         states: States,
+        setups: States,
         dealers: Array,
         suite: Array,
         actions: Array,
@@ -164,7 +175,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
                         overwrite(finished[count], state)
                     count += 1
                 if was_over or len(finished):
-                    start(state, shuffle(state.cards, next_deal(dealers[row], suite)))
+                    start(state, set_up(state, setups, next_deal(dealers[row], suite)))
             show(state, widened(state.seat), out[row], masks[row])
         return count
 

@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.envs.compiled.jit import Key, State, States
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.endings import Endings
-from pyragym.envs.core.options import Option, Options, with_defaults
+from pyragym.envs.core.options import Option, Options, spell, with_defaults
 from pyragym.envs.core.scene import Scene
 
 Counts = dict[str, Any]  # totals over some games, which add up key by key
@@ -66,6 +66,23 @@ class Family:
     def resolve(self, preset: str, changes: Mapping[str, Any]) -> Options:
         """Every option, checked. A game whose options depend on each other overrides this."""
         return with_defaults(self.options, {**self.presets[preset], **changes})
+
+    def variants(self, options: Options) -> list[Options]:
+        """The options of each way to set the game up. Numbered deals take them in turn."""
+        return [options]
+
+    def title(self, preset: str, options: Options, changes: Options) -> str:
+        listed = ", ".join(f"{name}={spell(value)}" for name, value in changes.items())
+        return f"{preset} ({listed})" if listed else preset
+
+    def differences(self, made_for: Options, options: Options) -> list[str]:
+        """What a policy was made for that is not so under `options`, and matters to its play."""
+        wording = {option.name for option in self.options if not option.affects_play}
+        return [
+            f"{name}={spell(value)}"
+            for name, value in made_for.items()
+            if name not in wording and spell(value) != spell(options.get(name))
+        ]
 
     def tell_move(self, view: State, action: int, names: Sequence[str]) -> str:
         """A legal action, for the caption of a replay."""

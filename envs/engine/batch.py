@@ -65,6 +65,7 @@ class Batch:
         )
         self.refuse_illegal = one_of("illegal_action", illegal_action, ("lose", "raise")) == "raise"
         self.states = game.blank_states(self.size)
+        self.setups = game.setups()
         self.dealers = np.zeros(self.size, drivers.DEALER)
         self.dealers["key"] = keys_from_seed(None, self.size)
         self.suite = np.empty(0, np.int64)  # the deals to draw from; empty for all training deals
@@ -132,6 +133,7 @@ class Batch:
         advance = drivers.advancer(self.game.family, self.encoding).call
         count = advance(
             self.states,
+            self.setups,
             self.dealers,
             self.suite,
             actions,
@@ -257,7 +259,7 @@ class Batch:
         start = drivers.starter(self.game.family)
         deals = self.dealers["deal"][rows]
         typed_keys = self.game_keys(rows) if typed else _NO_KEYS
-        start(self.states, rows, deals, typed_keys)
+        start(self.states, self.setups, rows, deals, typed_keys)
 
 
 class BatchWithOwnStep(Batch):
@@ -288,7 +290,8 @@ def solitaire_batch(
     suite: str = "training",
 ) -> Batch:
     batch = Batch(game, size, observation, illegal_action)
-    batch.states["shaped"] = one_of("reward", reward, ("win", "shaped")) == "shaped"
+    is_shaped = one_of("reward", reward, ("win", "shaped")) == "shaped"
+    batch.states["shaped"] = batch.setups["shaped"] = is_shaped
     if one_of("suite", suite, ("training", "winnable")) == "winnable":
         batch.suite = game.winnable_deals("training")
     batch.settings = {"reward": reward, "suite": suite}

@@ -17,7 +17,7 @@ import numpy as np
 from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
-from pyragym.envs.core.deals import TYPED_DECK, check_deal
+from pyragym.envs.core.deals import check_deal
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import check_output, encoding_of, label_of
 from pyragym.envs.games import Game, make_game
@@ -43,11 +43,7 @@ class Replay:
     def first_state(self) -> States:
         if isinstance(self.deal, int):
             return self.game.deal([self.deal])
-        state = self.game.blank_states(1)
-        state["cards"] = parse_deck(self.deal)
-        typed_deck, luck = np.array([TYPED_DECK]), np.array([self.luck], np.uint64)
-        drivers.starter(self.game.family)(state, np.arange(1), typed_deck, luck)
-        return state
+        return self.game.deal_decks(parse_deck(self.deal)[None], np.array([self.luck]))
 
     def states(self) -> list[States]:
         """The position before each move, and the last one. Each is an array of one state."""

@@ -49,5 +49,5 @@ FAMILY = Solitaire(
     describe=text.describe,
     action_name=text.action_name,
     lay_out=scene.lay_out,
-    notation=Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, PyramidMoves),
+    notation=lambda _: Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, PyramidMoves),
 )

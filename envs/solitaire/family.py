@@ -52,7 +52,7 @@ class Solitaire(Family):
     seen_places: Callable[[State], int]  # the places whose cards the player has seen
     resample: Callable[[State, Key], None] = _deal_unseen_cards  # makes a view into a whole state
 
-    notation: Notation | None = None
+    notation: Callable[[Options], Notation] | None = None
 
     forfeit: Callable[[State], None] = scoring.forfeit
     endings: Endings = Endings(("cards_left",), ("is_success",), scoring.write_ending)  # noqa: RUF009

@@ -1,42 +1,105 @@
-"""TriPeaks: the solitaire in which a card goes on one that is a rank up or down."""
+"""TriPeaks, Golf, Black Hole and levels: a card goes on one that is a rank up or down."""
+
+import functools
+from typing import Any
 
 from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.family import Notation, Solitaire
-from pyragym.envs.updown import observation, rules, scene, text
-from pyragym.envs.updown.position import TriPeaksMoves, TriPeaksPosition
-from pyragym.envs.updown.rules import TriPeaksState
+from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
+from pyragym.envs.updown import layouts, observation, rules, scene, text
+from pyragym.envs.updown.families import AnyLayout, FixedLayout
+from pyragym.envs.updown.level_files import SETTINGS
+from pyragym.envs.updown.options import LEVEL_OPTIONS
+from pyragym.envs.updown.position import UpDownMoves, UpDownPosition
+from pyragym.envs.updown.state import (
+    LEVEL_STATE,
+    TRIPEAKS_STATE,
+    LevelState,
+    UpDownState,
+    full_stock,
+    write_level,
+)
 
-OPTIONS = (Option("wrap", False), Option("must_remove", False))
-PRESETS: dict[str, Options] = {"tripeaks": {}, "tripeaks-wrap": {"wrap": True}}
+_drawn = functools.lru_cache(1024)(Layout)
 
 
 @inline
-def _write_ending(state: TriPeaksState, row: int, counts: Array, flags: Array) -> None:
+def _write_ending(state: UpDownState, row: int, counts: Array, flags: Array) -> None:
     scoring.write_ending(state, row, counts, flags)
     counts[1, row, 0] = state.longest_run
 
 
-FAMILY = Solitaire(
+_SHARED: dict[str, Any] = {
+    "rules_version": rules.RULES_VERSION,
+    "start": rules.start,
+    "step": rules.step,
+    "hide": rules.hide,
+    "legal_actions": rules.legal_actions,
+    "removed_by": rules.removed_by,
+    "seen_places": rules.seen_places,
+    "endings": Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
+    "describe": text.describe,
+    "action_name": text.action_name,
+    "lay_out": scene.lay_out,
+}
+
+
+def _notation(layout: Layout, options: Options) -> Notation:
+    stock = options.get("stock", full_stock(layout))
+    return Notation(layout, stock, UpDownPosition, UpDownMoves, dealt=layout.size + 1 + stock)
+
+
+def _configure(state: LevelState, layout: Layout, draw: int, options: Options) -> None:
+    state.wrap, state.must_remove = options["wrap"], options["must_remove"]
+    write_level(state.level, layout, options["stock"], draw, options["ace_starts"])
+
+
+def _fixed(layout: Layout) -> dict[str, Any]:
+    """The parts of a family that follow from its layout. With no stock, it has no draw."""
+    return {
+        "first_draw": layout.size,
+        "action_count": layout.size + (full_stock(layout) > 0),
+        "encodings": observation.encodings(layout.size, full_stock(layout)),
+        "notation": functools.partial(_notation, layout),
+    }
+
+
+def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLayout:
+    return FixedLayout(
+        name=name,
+        state_dtype=LEVEL_STATE,
+        options=SETTINGS,
+        presets=presets,
+        configure=lambda state, options: _configure(state, layout, layout.size, options),
+        **_fixed(layout),
+        **_SHARED,
+    )
+
+
+TRIPEAKS = Solitaire(
     name="tripeaks",
-    rules_version=rules.RULES_VERSION,
-    state_dtype=rules.STATE,
-    action_count=rules.ACTIONS,
-    first_draw=rules.DRAW,
-    start=rules.start,
-    step=rules.step,
-    hide=rules.hide,
-    legal_actions=rules.legal_actions,
-    removed_by=rules.removed_by,
-    seen_places=rules.seen_places,
-    options=OPTIONS,
-    presets=PRESETS,
-    encodings=observation.ENCODINGS,
-    endings=Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
-    describe=text.describe,
-    action_name=text.action_name,
-    lay_out=scene.lay_out,
-    notation=Notation(rules.LAYOUT, rules.STOCK_SIZE, TriPeaksPosition, TriPeaksMoves),
+    state_dtype=TRIPEAKS_STATE,
+    options=(Option("wrap", False), Option("must_remove", False)),
+    presets={"tripeaks": {}, "tripeaks-wrap": {"wrap": True}},
+    **_fixed(layouts.TRIPEAKS),
+    **_SHARED,
+)
+GOLF = _relative("golf", layouts.GOLF, {"golf": {}, "golf-wrap": {"wrap": True}})
+BLACK_HOLE = _relative(
+    "black-hole", layouts.BLACK_HOLE, {"black-hole": {"wrap": True, "ace_starts": True}}
+)
+LEVEL = AnyLayout(
+    name="level",
+    state_dtype=LEVEL_STATE,
+    options=LEVEL_OPTIONS,
+    presets={"level": {}},
+    configure=lambda state, level: _configure(state, _drawn(level["layout"]), MOST_SLOTS, level),
+    first_draw=MOST_SLOTS,
+    action_count=MOST_SLOTS + 1,
+    encodings=tuple(map(observation.with_level, observation.encodings(MOST_SLOTS, MOST_SLOTS - 1))),
+    notation=lambda level: _notation(_drawn(level["layout"]), level),
+    **_SHARED,
 )

@@ -1,4 +1,4 @@
-"""What a TriPeaks player knows, as arrays."""
+"""What a player knows, as arrays: on one fixed layout, or with the level described too."""
 
 import numpy as np
 
@@ -7,52 +7,94 @@ from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.compiled.simd import FACE_DOWN, write_bits, write_ranks, write_run
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.core.encoding import Encoding, Field, offsets
-from pyragym.envs.updown.rules import SLOTS, STOCK_SIZE, TriPeaksState, stock_size, top_rank
-
-COMPACT_FIELDS = (
-    Field("layout", SLOTS, FACE_DOWN),
-    Field("waste_top", 1, RANKS),
-    Field("stock_size", 1, STOCK_SIZE),
-    Field("unseen", RANKS, 4),
-)
-_LAYOUT, _WASTE_TOP, _STOCK_SIZE, _UNSEEN = offsets(COMPACT_FIELDS)
+from pyragym.envs.solitaire.layout import MOST_SLOTS
+from pyragym.envs.updown.level_files import MOST_COLUMNS
+from pyragym.envs.updown.rules import free_among, stock_size, top_rank
+from pyragym.envs.updown.state import UpDownState, level_of
 
 
-@inline
-def write_compact(state: TriPeaksState, _seat: int, out: Array) -> None:
-    write_ranks(out, _LAYOUT, SLOTS, state.cards, state.face_up, state.remaining & ~state.face_up)
-    out[_WASTE_TOP] = top_rank(state)
-    out[_STOCK_SIZE] = stock_size(state)
-    write_run(out, _UNSEEN, RANKS, state.unseen, 1)
+def compact_encoding(slots: int, most_stock: int) -> Encoding:
+    fields = (
+        Field("layout", slots, FACE_DOWN),
+        Field("waste_top", 1, RANKS),
+        Field("stock_size", 1, max(most_stock, 1)),  # Gymnasium warns of a range with no width
+        Field("unseen", RANKS, 4),
+    )
+    layout_at, top_at, stock_at, unseen_at = offsets(fields)
+
+    @inline
+    def write_compact(state: UpDownState, _seat: int, out: Array) -> None:
+        face_down = state.remaining & ~state.face_up
+        write_ranks(out, layout_at, slots, state.cards, state.face_up, face_down)
+        out[top_at] = top_rank(state)
+        out[stock_at] = stock_size(state)
+        write_run(out, unseen_at, RANKS, state.unseen, 1)
+
+    return Encoding("compact", np.int8, fields, write_compact)
 
 
-FLOAT_FIELDS = (
-    Field("layout", SLOTS * RANKS),
-    Field("face_down", SLOTS),
-    Field("fits", SLOTS),
-    Field("waste_top", RANKS),
-    Field("stock_size", 1),
-    Field("unseen", RANKS),
-)
-_F_LAYOUT, _F_FACE_DOWN, _F_FITS, _F_WASTE_TOP, _F_STOCK_SIZE, _F_UNSEEN = offsets(FLOAT_FIELDS)
+def float_encoding(slots: int, most_stock: int) -> Encoding:
+    fields = (
+        Field("layout", slots * RANKS),
+        Field("face_down", slots),
+        Field("fits", slots),
+        Field("waste_top", RANKS),
+        Field("stock_size", 1),
+        Field("unseen", RANKS),
+    )
+    layout_at, face_down_at, fits_at, top_at, stock_at, unseen_at = offsets(fields)
+
+    @inline
+    def write_float(state: UpDownState, _seat: int, out: Array) -> None:
+        face_up = int(state.face_up)
+        while face_up:
+            slot = lowest_bit(face_up)
+            out[layout_at + slot * RANKS + rank_of(state.cards[slot]) - 1] = 1
+            face_up = without_lowest(face_up)
+        write_bits(out, face_down_at, slots, state.remaining & ~state.face_up)
+        write_bits(out, fits_at, slots, state.legal)
+        out[top_at + top_rank(state) - 1] = 1
+        out[stock_at] = stock_size(state) / max(most_stock, 1)
+        for index in range(RANKS):
+            out[unseen_at + index] = state.unseen[index + 1] / 4
+
+    return Encoding("float", np.float32, fields, write_float)
 
 
-@inline
-def write_float(state: TriPeaksState, _seat: int, out: Array) -> None:
-    face_up = int(state.face_up)
-    while face_up:
-        slot = lowest_bit(face_up)
-        out[_F_LAYOUT + slot * RANKS + rank_of(state.cards[slot]) - 1] = 1
-        face_up = without_lowest(face_up)
-    write_bits(out, _F_FACE_DOWN, SLOTS, state.remaining & ~state.face_up)
-    write_bits(out, _F_FITS, SLOTS, state.legal)
-    out[_F_WASTE_TOP + top_rank(state) - 1] = 1
-    out[_F_STOCK_SIZE] = stock_size(state) / STOCK_SIZE
-    for index in range(RANKS):
-        out[_F_UNSEEN + index] = state.unseen[index + 1] / 4
+def with_level(encoding: Encoding) -> Encoding:
+    """The same, followed by what tells one level from another."""
+    tops = (MOST_SLOTS - 1, MOST_SLOTS - 1, MOST_COLUMNS - 1)
+    is_scaled = encoding.dtype is np.float32
+    most_beneath, last_row, last_column = (1, 1, 1) if is_scaled else tops
+    beneath_unit, row_unit, column_unit = tops if is_scaled else (1, 1, 1)
+    fields = (
+        *encoding.fields,
+        Field("free", MOST_SLOTS),
+        Field("beneath", MOST_SLOTS, most_beneath),
+        Field("row", MOST_SLOTS, last_row),
+        Field("column", MOST_SLOTS, last_column),
+        Field("wrap", 1),
+        Field("must_remove", 1),
+    )
+    free_at, beneath_at, row_at, column_at, wrap_at, must_remove_at = offsets(fields)[-6:]
+    write_cards = encoding.write
+
+    @inline
+    def write_with_level(state: UpDownState, seat: int, out: Array) -> None:
+        level = level_of(state)
+        write_cards(state, seat, out)
+        write_bits(out, free_at, MOST_SLOTS, free_among(state, state.face_up, 0))
+        write_run(out, beneath_at, MOST_SLOTS, level.beneath, 0)
+        write_run(out, row_at, MOST_SLOTS, level.rows, 0)
+        write_run(out, column_at, MOST_SLOTS, level.columns, 0)
+        for slot in range(MOST_SLOTS if is_scaled else 0):
+            out[beneath_at + slot] /= beneath_unit
+            out[row_at + slot] /= row_unit
+            out[column_at + slot] /= column_unit
+        out[wrap_at], out[must_remove_at] = state.wrap, state.must_remove
+
+    return Encoding(encoding.name, encoding.dtype, fields, write_with_level)
 
 
-ENCODINGS = (
-    Encoding("float", np.float32, FLOAT_FIELDS, write_float),
-    Encoding("compact", np.int8, COMPACT_FIELDS, write_compact),
-)
+def encodings(slots: int, most_stock: int) -> tuple[Encoding, ...]:
+    return float_encoding(slots, most_stock), compact_encoding(slots, most_stock)

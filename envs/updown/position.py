@@ -1,4 +1,4 @@
-"""TriPeaks as people type it: its positions and its moves."""
+"""Positions and moves as people type them."""
 
 import dataclasses
 from dataclasses import dataclass
@@ -10,23 +10,23 @@ from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import States, take_states
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.card_words import TypedCard, typed
-from pyragym.envs.core.cards import DECK_SIZE, rank_of
+from pyragym.envs.core.cards import rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.rules import TriPeaksState
+from pyragym.envs.updown.state import UpDownState
 
 if TYPE_CHECKING:
     from pyragym.envs.games import Game
 
 
 @dataclass(frozen=True)
-class TriPeaksPosition(Position):
+class UpDownPosition(Position):
     top: int  # the place of the waste top
 
     @classmethod
-    def of_view(cls, game: "Game", view: TriPeaksState) -> Self:
+    def of_view(cls, game: "Game", view: UpDownState) -> Self:
         cards = known_cards(view)
         top = cards.index(typed(view.waste[view.waste_size - 1]))
         return cls(game, cards, int(view.remaining), int(view.cursor), top)
@@ -36,14 +36,13 @@ class TriPeaksPosition(Position):
         if not position.waste:
             raise UserError("the top of the waste is face up, so name it first, as in 'waste: 7s'")
         position.number("redeals", f"the redeals left in {game}", 0)
-        cursor = DECK_SIZE - len(position.stock)
-        return cls(
-            game, position.in_deck_order(waste_in_play=1), position.slots, cursor, cursor - 1
-        )
+        dealt = game.notation.dealt
+        cards, cursor = position.in_deck_order(1, dealt), dealt - len(position.stock)
+        return cls(game, cards, position.slots, cursor, cursor - 1)
 
     @property
     def stock(self) -> list[int]:
-        return list(range(self.cursor, DECK_SIZE))
+        return list(range(self.cursor, self.game.notation.dealt))
 
     @property
     def waste(self) -> list[int]:
@@ -56,7 +55,8 @@ class TriPeaksPosition(Position):
         return [place for place in face_down if self.cards[place]]
 
     def after(self, action: int) -> Self:
-        view, top = self._view_after(action), self.cursor if action == rules.DRAW else action
+        view = self._view_after(action)
+        top = self.cursor if rules.is_draw(view, action) else action
         remaining, cursor = int(view.remaining), int(view.cursor)
         return dataclasses.replace(self, remaining=remaining, cursor=cursor, top=top)
 
@@ -65,7 +65,7 @@ class TriPeaksPosition(Position):
         views = take_states(self.view(), np.zeros(count, np.int64))
         return self.game.resample(views, keys_from_seed(seed, count))
 
-    def _fill_in(self, view: TriPeaksState) -> None:
+    def _fill_in(self, view: UpDownState) -> None:
         view.cards_left = len(self.layout)
         view.waste_size = self.cursor - len(self.layout)
         view.waste[view.waste_size - 1] = view.cards[self.top]
@@ -74,12 +74,15 @@ class TriPeaksPosition(Position):
             view.face_up_by_rank[rank_of(view.cards[slot])] |= 1 << slot
 
 
-class TriPeaksMoves(TypedMoves):
+class UpDownMoves(TypedMoves):
     examples = "'7', '7h' or 'draw'"
 
     def _why_not(self, cards: list[TypedCard]) -> str:
         if len(cards) > 1:
             return "play one card at a time"
-        if not any(self._is_at(cards[0], slot) for slot in bit_indices(self._view.face_up)):
+        slots = [slot for slot in bit_indices(self._view.face_up) if self._is_at(cards[0], slot)]
+        if not slots:
             return f"no {cards[0]} is face up"
+        if not rules.free_among(self._view, sum(1 << slot for slot in slots), 0):
+            return f"no {cards[0]} is free of other cards"
         return f"{cards[0]} does not go on a {TypedCard(rules.top_rank(self._view))}"

@@ -1,118 +1,123 @@
-"""TriPeaks. Action i plays the card in slot i, and action 28 draws."""
-
-from typing import Annotated
+"""TriPeaks' rule, on any level. Action i plays the card in slot i, and a later one draws."""
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, inline, kernel
-from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.core.state import Bool, Int8, Int32
+from pyragym.envs.compiled.bits import has_bit, lowest_bit, widened, without_lowest
+from pyragym.envs.compiled.jit import Key, inline, kernel
+from pyragym.envs.core.cards import ACE_OF_SPADES, DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.solitaire import scoring
-from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
+from pyragym.envs.updown.state import NO_RANK, UpDownState, level_of
 
 RULES_VERSION = 1
-LAYOUT = Layout("   ?     ?     ?\n  ? ?   ? ?   ? ?\n" + " ?" * 9 + "\n" + "o " * 10, True)
-SLOTS, ALL_SLOTS = LAYOUT.size, LAYOUT.all_slots
-DRAW = SLOTS
-ACTIONS = SLOTS + 1
-FIRST_BOTTOM_SLOT = 18
-STOCK_SIZE = 23
-ROW_SIZES = (3, 6, 9, 10)
 
-COVERS, LIES_ON = LAYOUT.covers, LAYOUT.lies_on
-
-# Ranks one below and one above, indexed by [wrap, rank]. No card ever has NO_RANK.
-NO_RANK = 14
+# Ranks one below and one above, indexed by [wrap, rank].
 LOWER = np.array([[NO_RANK, end, *range(1, KING)] for end in (NO_RANK, KING)])
 HIGHER = np.array([[NO_RANK, *range(2, KING + 1), end] for end in (NO_RANK, 1)])
 
 
-class TriPeaksState(SolitaireState):
-    remaining: Int32  # the slots that still hold a card
-    face_up: Int32
-    face_up_by_rank: Annotated[Array, np.int32, (NO_RANK + 1,)]
-    waste: Annotated[Array, np.int8, (DECK_SIZE,)]  # oldest first
-    waste_size: Int8
-    cursor: Int8  # the place in `cards` of the next stock card
-    run: Int8  # cards played since the last draw
-    longest_run: Int8
-    wrap: Bool
-
-
-STATE = solitaire_state(TriPeaksState)
-
-
 @inline
-def top_rank(state: TriPeaksState) -> int:
+def top_rank(state: UpDownState) -> int:
     return rank_of(int(state.waste[state.waste_size - 1]))
 
 
 @inline
-def stock_size(state: TriPeaksState) -> int:
-    return DECK_SIZE - int(state.cursor)
+def stock_size(state: UpDownState) -> int:
+    return int(level_of(state).dealt) - int(state.cursor)
 
 
 @inline
-def fitting(state: TriPeaksState, rank: int) -> int:
-    """The face-up slots whose cards can go on a card of this rank."""
-    wrap = int(state.wrap)
-    return int(state.face_up_by_rank[LOWER[wrap, rank]] | state.face_up_by_rank[HIGHER[wrap, rank]])
+def is_draw(state: UpDownState, action: int) -> bool:
+    return action >= level_of(state).slots
 
 
 @inline
-def freed_by(slot: int, remaining: int) -> int:
-    """The slots that turn face up once `slot` has gone from `remaining`."""
-    freed = 0
-    beneath = int(LIES_ON[slot])
+def free_among(state: UpDownState, face_up: int, played: int) -> int:
+    """Of some face-up slots, those left with nothing on them once the slots `played` have gone."""
+    level, remaining = level_of(state), state.remaining & ~played
+    free = face_up & ~played
+    in_doubt = free & level.shown  # the others are face up only if they are free
+    while in_doubt:
+        slot = lowest_bit(in_doubt)
+        free ^= int(level.covers[slot] & remaining != 0) << slot
+        in_doubt = without_lowest(in_doubt)
+    return free
+
+
+@inline
+def fitting(state: UpDownState, rank: int, played: int) -> int:
+    """The slots whose cards could go on a card of this rank, once the slots `played` have gone."""
+    wrap, by_rank = int(state.wrap), state.face_up_by_rank
+    return free_among(state, by_rank[LOWER[wrap, rank]] | by_rank[HIGHER[wrap, rank]], played)
+
+
+@inline
+def turned_by(state: UpDownState, slot: int, played: int) -> int:
+    """The slots that turn face up as `slot` goes, which is the last of the slots `played`."""
+    level, remaining, turned = level_of(state), state.remaining & ~played, 0
+    beneath = level.lies_on[slot] & level.face_down
     while beneath:
         lower = lowest_bit(beneath)
-        freed |= int(COVERS[lower] & remaining & ~(1 << slot) == 0) << lower
+        turned |= int(level.covers[lower] & remaining == 0) << lower
         beneath = without_lowest(beneath)
-    return freed
+    return turned
 
 
 @inline
-def removed_by(_state: TriPeaksState, action: int) -> int:
-    return 0 if action == DRAW else 1 << action
+def removed_by(state: UpDownState, action: int) -> int:
+    return 0 if is_draw(state, action) else 1 << action
 
 
 @kernel
-def start(state: TriPeaksState, _key: Key) -> None:
-    scoring.begin(state, SLOTS)
-    state.remaining = ALL_SLOTS
+def start(state: UpDownState, _key: Key) -> None:
+    level = level_of(state)
+    if level.ace_starts:
+        _move_ace(state, widened(level.slots))
+    scoring.begin(state, level.slots)
+    state.remaining = (1 << level.slots) - 1
     state.face_up = state.waste_size = state.longest_run = 0
-    state.cursor = SLOTS
+    state.cursor = level.slots
     for rank in range(NO_RANK + 1):
         state.face_up_by_rank[rank] = 0
     for place in range(DECK_SIZE):
         state.waste[place] = UNSEEN  # or a view would show the last game's cards
-    _turn_up(state, ALL_SLOTS >> FIRST_BOTTOM_SLOT << FIRST_BOTTOM_SLOT)
+    _turn_up(state, state.remaining & ~level.face_down)
     _draw(state)
     state.legal = legal_actions(state)
 
 
 @inline
-def step(state: TriPeaksState, action: int) -> None:
-    if action == DRAW:
+def _move_ace(state: UpDownState, target: int) -> None:
+    """The other cards keep their order."""
+    place = 0
+    while state.cards[place] != ACE_OF_SPADES:
+        place += 1
+    while place != target:
+        neighbour = place + 1 if place < target else place - 1
+        state.cards[place], place = state.cards[neighbour], neighbour
+    state.cards[target] = ACE_OF_SPADES
+
+
+@inline
+def step(state: UpDownState, action: int) -> None:
+    draws = is_draw(state, action)
+    if draws:
         _draw(state)
     else:
         _play(state, action)
-    scoring.score_move(state, int(action != DRAW), SLOTS)
+    scoring.score_move(state, int(not draws), level_of(state).slots)
     state.legal = legal_actions(state)
 
 
 @inline
-def legal_actions(state: TriPeaksState) -> int:
-    plays = fitting(state, top_rank(state))
+def legal_actions(state: UpDownState) -> int:
+    plays = fitting(state, top_rank(state), 0)
     may_pass = (plays == 0) | (not state.must_remove)
-    may_draw = (state.cursor < DECK_SIZE) & (state.cards_left > 0) & may_pass
-    return plays | int(may_draw) << DRAW
+    may_draw = (stock_size(state) > 0) & (state.cards_left > 0) & may_pass
+    return plays | int(may_draw) << level_of(state).draw
 
 
 @inline
-def _draw(state: TriPeaksState) -> None:
+def _draw(state: UpDownState) -> None:
     card = state.cards[state.cursor]
     state.cursor += 1
     state.unseen[rank_of(card)] -= 1
@@ -121,7 +126,7 @@ def _draw(state: TriPeaksState) -> None:
 
 
 @inline
-def _play(state: TriPeaksState, slot: int) -> None:
+def _play(state: UpDownState, slot: int) -> None:
     card = state.cards[slot]
     state.remaining &= ~(1 << slot)
     state.face_up &= ~(1 << slot)
@@ -129,17 +134,17 @@ def _play(state: TriPeaksState, slot: int) -> None:
     state.run += 1
     state.longest_run = max(state.longest_run, state.run)
     _discard(state, card)
-    _turn_up(state, freed_by(slot, int(state.remaining)))
+    _turn_up(state, turned_by(state, slot, 1 << slot))
 
 
 @inline
-def _discard(state: TriPeaksState, card: int) -> None:
+def _discard(state: UpDownState, card: int) -> None:
     state.waste[state.waste_size] = card
     state.waste_size += 1
 
 
 @inline
-def _turn_up(state: TriPeaksState, slots: int) -> None:
+def _turn_up(state: UpDownState, slots: int) -> None:
     state.face_up |= slots
     while slots:
         slot = lowest_bit(slots)
@@ -150,14 +155,14 @@ def _turn_up(state: TriPeaksState, slots: int) -> None:
 
 
 @inline
-def seen_places(state: TriPeaksState) -> int:
+def seen_places(state: UpDownState) -> int:
     return ((1 << int(state.cursor)) - 1) & ~(int(state.remaining) & ~int(state.face_up))
 
 
 @kernel
-def hide(state: TriPeaksState, _seat: int) -> None:
+def hide(state: UpDownState, _seat: int) -> None:
     face_down = state.remaining & ~state.face_up
-    for slot in range(FIRST_BOTTOM_SLOT):
+    for slot in range(level_of(state).slots):
         if has_bit(face_down, slot):
             state.cards[slot] = UNSEEN
     for place in range(state.cursor, DECK_SIZE):

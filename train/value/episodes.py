@@ -12,11 +12,10 @@ from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import standard_deviation
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, entry, kernel
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core import drivers
-from pyragym.envs.core.deals import shuffle
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.train.shaping import shaped_result
 from pyragym.train.value.gradients import adam_step, backward
@@ -101,6 +100,7 @@ def make_trainer(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
     @entry
     def learn(
         state: State,
+        setups: States,
         dealer: Record,
         parameters: Array,
         widths: Array,
@@ -115,7 +115,7 @@ def make_trainer(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
         for _ in range(hyper.batches):
             batch_end = totals.steps + hyper.batch_size
             while totals.steps < batch_end:
-                key = shuffle(state.cards, drivers.next_deal(dealer, every_deal))
+                key = drivers.set_up(state, setups, drivers.next_deal(dealer, every_deal))
                 start(state, key)
                 length, target = play(state, key, parameters, widths, gradient, units, moves, hyper)
                 totals.steps += length

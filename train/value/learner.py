@@ -49,7 +49,7 @@ class ValueLearner:
         self._gradient, self._moments = aligned_zeros(size), aligned_zeros(2 * size).reshape(2, -1)
         self._units = self._packed.new_units(LONGEST_GAME + 2)
         self._moves = np.zeros(LONGEST_GAME, MOVE)
-        self._state = game.blank_states(1)
+        self._state, self._setups = game.blank_states(1), game.setups()
         self._dealer = np.zeros(1, drivers.DEALER)
         self._dealer["key"] = keys_from_seed(seed, 1)
         self._batches = 0
@@ -106,7 +106,7 @@ class ValueLearner:
     def _learn(self, hyper: Record) -> Record:
         totals, learn = _blank(TOTALS), make_trainer(self._family, self._features)
         work = (self._gradient, self._moments, self._units, self._moves)
-        learn(self._state[0], self._dealer[0], *self._packed, *work, hyper, totals)
+        learn(self._state[0], self._setups, self._dealer[0], *self._packed, *work, hyper, totals)
         return totals
 
 

@@ -6,16 +6,16 @@ is unseen. *Neighbours* are one rank apart.
 
 from pyragym.agents.core.features import Feature, MoveFeatures, Record, capped_axis, overlay
 from pyragym.agents.core.symmetry import slot_axis
-from pyragym.agents.updown.chains import ALL_RANKS, best_run, chance_of, neighbours, ranks_in
+from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run, chance_of, ranks_in
 from pyragym.agents.updown.features.tallies import supply_of
+from pyragym.agents.updown.features.tripeaks_layout import BLOCKS, ROW_SIZES, SLOTS
+from pyragym.agents.updown.ranks import ALL_RANKS, neighbours
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.rules import SLOTS, TriPeaksState
-
-_BLOCKS = rules.LAYOUT.blocks
+from pyragym.envs.updown.state import UpDownState
 
 _CHANCES = capped_axis("unseen neighbours per card of its rank, plus 1 if a neighbour is up", 0, 4)
 SUMMARY = (
@@ -46,13 +46,13 @@ SUMMARY = (
 )
 FIELDS = (
     *SUMMARY,
-    Feature("layout", "a card is left after the best run", (slot_axis(rules.ROW_SIZES, "place"),)),
+    Feature("layout", "a card is left after the best run", (slot_axis(ROW_SIZES, "place"),)),
 )
 _as_summary, _as_record = overlay(SUMMARY), overlay(FIELDS)
 
 
 @kernel
-def write_features(view: TriPeaksState, action: int, row: Array) -> None:
+def write_features(view: UpDownState, action: int, row: Array) -> None:
     after, out = copy_of(view), _as_record(row)
     rules.step(after, action)
     played, _ = summarise(after, action, row)
@@ -61,11 +61,11 @@ def write_features(view: TriPeaksState, action: int, row: Array) -> None:
 
 
 @kernel
-def summarise(after: TriPeaksState, action: int, row: Array) -> tuple[int, int]:
+def summarise(after: UpDownState, action: int, row: Array) -> tuple[int, int]:
     """All but the layout. Returns the slots of the best run, and the rank that it ends on."""
     out, top = _as_summary(row), rules.top_rank(after)
     stock, turning = rules.stock_size(after), count_bits(after.face_up_by_rank[0])
-    out.is_draw = action == rules.DRAW
+    out.is_draw = rules.is_draw(after, action)
     out.stock_cards = stock / 8
     out.stock_shortness = 2 / (1 + stock)
     out.layout_cards = after.cards_left / 8
@@ -74,11 +74,11 @@ def summarise(after: TriPeaksState, action: int, row: Array) -> tuple[int, int]:
     out.turning = turning
     out.wrap = after.wrap
 
-    length, turned, played, last_rank = best_run(after, 0, top)
+    length, turned, played, last_rank = best_run(after, 0, top, LONGEST_CHAIN)
     follows = chance_of(after, neighbours(1 << last_rank & ALL_RANKS, after.wrap))
     out.run_length = length / 2
     out.run_turns = turned / 2
-    out.plays = count_bits(rules.fitting(after, top)) / 2
+    out.plays = count_bits(rules.fitting(after, top, 0)) / 2
     out.run_extenders = 3 * follows * (turning + turned)
     out.run_wins = length == after.cards_left
     out.stock_margin = (stock - after.cards_left + length) / 4
@@ -87,7 +87,7 @@ def summarise(after: TriPeaksState, action: int, row: Array) -> tuple[int, int]:
 
 
 @kernel
-def _describe_prospects(after: TriPeaksState, played: int, out: Record) -> None:
+def _describe_prospects(after: UpDownState, played: int, out: Record) -> None:
     slots = after.face_up & ~after.face_up_by_rank[0] & ~played
     ranks = ranks_in(after, slots)
     linked = ranks & neighbours(ranks, after.wrap)
@@ -102,7 +102,7 @@ def _describe_prospects(after: TriPeaksState, played: int, out: Record) -> None:
         supply, rivals = supply_of(after, rank), count_bits(after.face_up_by_rank[rank] & ~played)
         chances = min((2 * supply + rivals - 1) // (2 * rivals) + has_bit(linked, rank), 4)
         out.cards_by_chances[chances] += 0.5
-        out.blocked_by_chances[chances] += count_bits(_BLOCKS[slot]) / 8
+        out.blocked_by_chances[chances] += count_bits(BLOCKS[slot]) / 8
         out.scarcity += 1 / (1 + supply)
         slots = without_lowest(slots)
 

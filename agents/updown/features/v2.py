@@ -17,16 +17,25 @@ from pyragym.agents.core.features import (
 )
 from pyragym.agents.core.symmetry import is_mirror_first, mirror_table, slot_axis
 from pyragym.agents.updown.features import v1
-from pyragym.agents.updown.features.tallies import RANK_TABLE_SIZE, count_free, supply_of
+from pyragym.agents.updown.features.tallies import supply_of
+from pyragym.agents.updown.features.tripeaks_layout import (
+    COVERS,
+    LIES_ON,
+    ROW_SIZES,
+    STOCK_SIZE,
+    count_free,
+)
+from pyragym.agents.updown.ranks import RANK_TABLE_SIZE
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.rules import COVERS, HIGHER, LOWER, TriPeaksState
+from pyragym.envs.updown.rules import HIGHER, LOWER
+from pyragym.envs.updown.state import NO_RANK, UpDownState
 
-_MIRROR = mirror_table(rules.ROW_SIZES)
+_MIRROR = mirror_table(ROW_SIZES)
 
 _SLOT_STATE = Axis(
     "state",
@@ -45,8 +54,8 @@ _MARGIN = Axis("margin", ("-12 or less", *map(str, range(-11, 8)), "8 or more"))
 _NEAR_TOP = (count_axis("ranks away", 0, 3), capped_axis("cards of that rank", 1, 3))
 FIELDS = (
     *v1.SUMMARY,
-    Feature("slots", "a card after the best run", (slot_axis(rules.ROW_SIZES), _SLOT_STATE)),
-    Feature("stock_size", "the stock's size", (count_axis("cards", 0, rules.STOCK_SIZE),)),
+    Feature("slots", "a card after the best run", (slot_axis(ROW_SIZES), _SLOT_STATE)),
+    Feature("stock_size", "the stock's size", (count_axis("cards", 0, STOCK_SIZE),)),
     Feature("margin", "the stock's lead over the layout after the best run", (_MARGIN,)),
     Feature(
         "face_up_ranks",
@@ -86,14 +95,14 @@ _as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: TriPeaksState, action: int, row: Array) -> None:
+def write_features(view: UpDownState, action: int, row: Array) -> None:
     after = copy_of(view)
     rules.step(after, action)
     describe(after, action, scratch(RANK_TABLE_SIZE, np.int64), row)
 
 
 @kernel
-def describe(after: TriPeaksState, action: int, face_up: Array, row: Array) -> tuple[int, int]:
+def describe(after: UpDownState, action: int, face_up: Array, row: Array) -> tuple[int, int]:
     """Returns the best run's slots and last rank. Counts the cards that it leaves in `face_up`."""
     out = _as_record(row)
     played, last_rank = v1.summarise(after, action, row)
@@ -115,7 +124,7 @@ def _beside(face_up: Array, wrap: int, rank: int) -> int:
 
 
 @kernel
-def _describe_slots(after: TriPeaksState, played: int, face_up: Array, out: Record) -> None:
+def _describe_slots(after: UpDownState, played: int, face_up: Array, out: Record) -> None:
     wrap, left, slots = int(after.wrap), after.remaining & ~played, int(after.remaining)
     is_mirrored = is_mirror_first(_MIRROR, left)
     while slots:
@@ -134,7 +143,7 @@ def _describe_slots(after: TriPeaksState, played: int, face_up: Array, out: Reco
 
 
 @kernel
-def _describe_ranks(after: TriPeaksState, played: int, face_up: Array, out: Record) -> None:
+def _describe_ranks(after: UpDownState, played: int, face_up: Array, out: Record) -> None:
     wrap, total, parity, unseen_parity = int(after.wrap), count_unseen(after), 0, 0
     runs = reveals = 0.0
     for rank in range(1, KING + 1):
@@ -162,13 +171,13 @@ def _describe_ranks(after: TriPeaksState, played: int, face_up: Array, out: Reco
 @inline
 def _two_away(face_up: Array, wrap: int, rank: int) -> int:
     lower, higher = LOWER[wrap, rank], HIGHER[wrap, rank]
-    below = face_up[LOWER[wrap, lower]] if lower != rules.NO_RANK else 0
-    above = face_up[HIGHER[wrap, higher]] if higher != rules.NO_RANK else 0
+    below = face_up[LOWER[wrap, lower]] if lower != NO_RANK else 0
+    above = face_up[HIGHER[wrap, higher]] if higher != NO_RANK else 0
     return int(below > 0) + int(above > 0)
 
 
 @kernel
-def _run_from(after: TriPeaksState, face_up: Array, start: int) -> tuple[int, int]:
+def _run_from(after: UpDownState, face_up: Array, start: int) -> tuple[int, int]:
     """Roughly the longest run on a card: up or down the ranks, doubling back where cards allow."""
     wrap, longest, longest_slots = int(after.wrap), 0, 0
     for direction in range(2):
@@ -186,22 +195,22 @@ def _run_from(after: TriPeaksState, face_up: Array, start: int) -> tuple[int, in
 
 
 @inline
-def _revealed_by(after: TriPeaksState, played: int, slots: int) -> int:
+def _revealed_by(after: UpDownState, played: int, slots: int) -> int:
     """How many cards would turn if these slots went too."""
     left, beneath = after.remaining & ~played & ~slots, 0
     while slots:
-        beneath |= rules.LIES_ON[lowest_bit(slots)]
+        beneath |= LIES_ON[lowest_bit(slots)]
         slots = without_lowest(slots)
     return count_free(beneath, left)
 
 
 @kernel
-def _describe_top(after: TriPeaksState, top: int, face_up: Array, out: Record) -> None:
+def _describe_top(after: UpDownState, top: int, face_up: Array, out: Record) -> None:
     wrap = int(after.wrap)
     for direction in range(2):
         rank = top
         for distance in range(4):
-            if rank == rules.NO_RANK:
+            if rank == NO_RANK:
                 break
             if after.unseen[rank]:
                 out.unseen_near_top[distance, min(after.unseen[rank], 3) - 1] += 0.5

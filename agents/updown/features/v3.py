@@ -14,16 +14,19 @@ from pyragym.agents.core.features import (
     count_axis,
     overlay,
 )
-from pyragym.agents.updown.chains import best_run
+from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run
 from pyragym.agents.updown.features import v2
-from pyragym.agents.updown.features.tallies import RANK_TABLE_SIZE, count_free, supply_of, unseen_of
+from pyragym.agents.updown.features.tallies import supply_of, unseen_of
+from pyragym.agents.updown.features.tripeaks_layout import COVERS, count_free
+from pyragym.agents.updown.ranks import RANK_TABLE_SIZE
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.rules import COVERS, HIGHER, LOWER, NO_RANK, TriPeaksState
+from pyragym.envs.updown.rules import HIGHER, LOWER
+from pyragym.envs.updown.state import NO_RANK, UpDownState
 
 _SIDES = (  # in the order of `_side`
     "no neighbouring rank",
@@ -100,7 +103,7 @@ _as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: TriPeaksState, action: int, row: Array) -> None:
+def write_features(view: UpDownState, action: int, row: Array) -> None:
     after, face_up, out = copy_of(view), scratch(RANK_TABLE_SIZE, np.int64), _as_record(row)
     rules.step(after, action)
     played, last_rank = v2.describe(after, action, face_up, row)
@@ -116,20 +119,20 @@ def write_features(view: TriPeaksState, action: int, row: Array) -> None:
 
 
 @kernel
-def _describe_turned(after: TriPeaksState, played: int, top: int, cards: int, fits: Array) -> None:
+def _describe_turned(after: UpDownState, played: int, top: int, cards: int, fits: Array) -> None:
     wrap, scale = int(after.wrap), 4 * cards / count_unseen(after)
     for rank in (LOWER[wrap, top], HIGHER[wrap, top]):
         if unseen_of(after, rank):
-            length, turned, _, _ = best_run(after, played, rank)
+            length, turned, _, _ = best_run(after, played, rank, LONGEST_CHAIN)
             fits[min(length, 3), min(turned, 1)] += after.unseen[rank] * scale
 
 
 @kernel
-def _describe_next(after: TriPeaksState, played: int, face_up: Array, out: Record) -> None:
+def _describe_next(after: UpDownState, played: int, face_up: Array, out: Record) -> None:
     share, cards = 1 / max(count_unseen(after), 1), count_bits(after.remaining & ~played)
     for rank in range(1, KING + 1):
-        if after.unseen[rank] and rules.fitting(after, rank) & ~played:
-            length, turned, _, _ = best_run(after, played, rank)
+        if after.unseen[rank] and rules.fitting(after, rank, played):
+            length, turned, _, _ = best_run(after, played, rank, LONGEST_CHAIN)
             chance = after.unseen[rank] * share
             out.next_run[min(length, 5) - 1, min(turned, 2)] += 4 * chance
             out.next_run_wins += 2 * chance * (length == cards)
@@ -142,7 +145,7 @@ def _describe_next(after: TriPeaksState, played: int, face_up: Array, out: Recor
 
 
 @inline
-def _side(after: TriPeaksState, face_up: Array, rank: int, step: Array) -> int:
+def _side(after: UpDownState, face_up: Array, rank: int, step: Array) -> int:
     """By the unseen cards beside a rank, and whether face-up ones lie one or two ranks away."""
     beside = step[int(after.wrap), rank]
     if beside == NO_RANK:
@@ -152,7 +155,7 @@ def _side(after: TriPeaksState, face_up: Array, rank: int, step: Array) -> int:
 
 
 @kernel
-def _describe_covers(after: TriPeaksState, played: int, out: Record) -> None:
+def _describe_covers(after: UpDownState, played: int, out: Record) -> None:
     wrap, left = int(after.wrap), after.remaining & ~played
     known = left & after.face_up & ~after.face_up_by_rank[0]
     slots = left & ~after.face_up

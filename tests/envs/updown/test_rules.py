@@ -1,10 +1,10 @@
 import pytest
 
 from pyragym.envs.compiled.simd import FACE_DOWN
-from pyragym.envs.updown.rules import DRAW
 from support.decks import deck_with, moves, play, start
 from support.solitaire_models import TriPeaksModel
 
+DRAW = 28
 BOTTOM_ROW = dict(zip(range(18, 28), "5555777799", strict=True))
 
 

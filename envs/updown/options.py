@@ -1,0 +1,136 @@
+"""The options of Golf, Black Hole and levels. With several levels, an option may be a list."""
+
+import functools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pyragym.envs.core.options import Option, Options, find_option
+from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
+from pyragym.envs.files import read_text
+from pyragym.envs.updown.layouts import BLACK_HOLE, GOLF, TRIPEAKS
+from pyragym.envs.updown.level_files import MOST_BYTES, SETTINGS, check_stock, read_level
+
+LEVEL_SUFFIX = ".txt"  # of the files that count in a folder of levels
+
+# The presets, as the levels that they are.
+NAMED_LEVELS: dict[str, Options] = {
+    "tripeaks": {"layout": TRIPEAKS.drawing},
+    "tripeaks-wrap": {"layout": TRIPEAKS.drawing, "wrap": True},
+    "golf": {"layout": GOLF.drawing},
+    "golf-wrap": {"layout": GOLF.drawing, "wrap": True},
+    "black-hole": {"layout": BLACK_HOLE.drawing, "wrap": True, "ace_starts": True},
+}
+
+
+class _Text(Option):
+    @property
+    def allowed(self) -> str:
+        return str(self.values[0])
+
+    def check(self, value: object) -> Any:
+        if not isinstance(value, str | os.PathLike):
+            raise UserError(f"{self.name} cannot be {value!r:.60}; give {self.allowed}")
+        return os.fspath(value)
+
+    def parse(self, text: str) -> Any:
+        return text
+
+
+_LAYOUT = _Text("layout", "tripeaks", ("a level file, a folder of them, a preset or a drawing",))
+_NAME = _Text("name", "tripeaks", ("any text, for titles",), affects_play=False)
+LEVEL_OPTIONS = (_LAYOUT, *SETTINGS, _NAME)
+
+
+def settings_of(level: Mapping[str, Any]) -> Options:
+    """Every setting of a level, checked, with the stock as a number."""
+    if isinstance(level.get("stock"), int):
+        check_stock(level["stock"], level["layout"])  # its message says more than the option's
+    settings = {each.name: each.check(level.get(each.name, each.default)) for each in SETTINGS}
+    return settings | {"stock": check_stock(settings["stock"], level["layout"])}
+
+
+def resolve_levels(changes: Mapping[str, Any]) -> Options:
+    """The options of one level or of several, with each layout as its drawing."""
+    for name in changes:
+        find_option(LEVEL_OPTIONS, name)
+    changes = dict(changes)
+    sources = _sources(changes.pop("layout", _LAYOUT.default))
+    for name, value in changes.items():
+        if _is_list(value) and len(value) != len(sources):
+            raise UserError(
+                f"{name} has {len(value)} values for {len(sources)} levels; "
+                "give one value, or one a level"
+            )
+    levels = [_level(source, _of_level(changes, index)) for index, source in enumerate(sources)]
+    if len(levels) == 1:
+        return levels[0]
+    return {name: [level[name] for level in levels] for name in levels[0]}
+
+
+def split_levels(options: Options) -> list[Options]:
+    if not _is_list(options["layout"]):
+        return [options]
+    return [_of_level(options, index) for index in range(len(options["layout"]))]
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list | tuple)
+
+
+def _of_level(options: Mapping[str, Any], index: int) -> Options:
+    return {name: value[index] if _is_list(value) else value for name, value in options.items()}
+
+
+def _sources(given: Any) -> list[str]:
+    sources = []
+    for source in map(_LAYOUT.check, given if _is_list(given) else [given]):
+        path = os.path.expanduser(source)  # noqa: PTH111 (Path's own raises on an unknown user)
+        if source in NAMED_LEVELS or not os.path.isdir(path):  # noqa: PTH112 (or on a long name)
+            sources.append(source)
+            continue
+        files = sorted(
+            Path(path).glob(
+                f"[!.]*{LEVEL_SUFFIX}",
+            )
+        )
+        if not files:
+            raise UserError(
+                f"the folder {source} holds no level file, named like NAME{LEVEL_SUFFIX}"
+            )
+        sources += map(str, files)
+    if not sources:
+        raise UserError("the list of levels is empty")
+    return sources
+
+
+def _level(source: str, changes: Options) -> Options:
+    """Changes come before what the level itself says."""
+    level = _read(source)
+    name = level.get("name") or _NAME.check(changes.get("name", "drawing"))
+    try:
+        settings = settings_of(level | changes)
+    except UserError as error:
+        raise UserError(f"level {name}: {error}") from None
+    return {"layout": level["layout"], **settings, "name": name}
+
+
+_read_drawing = functools.lru_cache(4096)(read_level)
+
+
+def _read(source: str) -> Options:
+    if source in NAMED_LEVELS:
+        return NAMED_LEVELS[source] | {"name": source}
+    if "\n" in source or not source.strip(" oO?"):
+        return _read_drawing(source)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111
+    if source != "-" and not os.path.exists(path):  # noqa: PTH110
+        neighbours = path.parent.glob(f"*{LEVEL_SUFFIX}") if os.path.isdir(path.parent) else []  # noqa: PTH112
+        hint = did_you_mean_path(path, neighbours) or did_you_mean(source, NAMED_LEVELS)
+        raise UserError(f"there is no level file {source[:200]!r}{hint}")
+    text = read_text(path, MOST_BYTES)
+    try:
+        return read_level(text) | {"name": path.stem}
+    except UserError as error:
+        raise UserError(f"{source}, {error}") from None
