@@ -1,13 +1,18 @@
 """Counting cards, to see that a game is lost before it ends."""
 
+import numpy as np
+
+from pyragym.agents.updown.ranks import RANK_TABLE_SIZE, is_cut_off, is_short_of_cards
 from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import inline, kernel
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING
-from pyragym.envs.updown.rules import HIGHER, LOWER, NO_RANK, TriPeaksState, top_rank
+from pyragym.envs.updown.rules import HIGHER, LOWER, stock_size, top_rank
+from pyragym.envs.updown.state import NO_RANK, UpDownState
 
 
 @inline
-def _to_come(view: TriPeaksState, rank: int) -> int:
+def _to_come(view: UpDownState, rank: int) -> int:
     """How many cards of a rank may yet be the waste top."""
     if rank == NO_RANK:
         return 0
@@ -17,7 +22,7 @@ def _to_come(view: TriPeaksState, rank: int) -> int:
 
 
 @kernel
-def is_hopeless(view: TriPeaksState) -> bool:
+def is_hopeless(view: UpDownState) -> bool:
     """Whether some rank has more cards face up than cards to go on. It reads no hidden card."""
     wrap = int(view.wrap)
     for rank in range(1, KING + 1):
@@ -25,3 +30,24 @@ def is_hopeless(view: TriPeaksState) -> bool:
         if count_bits(view.face_up_by_rank[rank]) > room:
             return True
     return False
+
+
+@inline
+def count_hidden(view: UpDownState) -> int:
+    """The unseen cards that are in the game, with any that a move tried on a view has turned."""
+    unknown = view.remaining & ~view.face_up | view.face_up_by_rank[0]
+    return stock_size(view) + count_bits(unknown) + (top_rank(view) == 0)
+
+
+@kernel
+def is_level_hopeless(view: UpDownState) -> bool:
+    """As `is_hopeless`, for all the ranks together."""
+    demand, supply = scratch(RANK_TABLE_SIZE, np.int64), scratch(RANK_TABLE_SIZE, np.int64)
+    hidden, ranks, starts = count_hidden(view), 0, 1 << top_rank(view)
+    for rank in range(1, KING + 1):
+        demand[rank] = count_bits(view.face_up_by_rank[rank])
+        supply[rank] = demand[rank] + min(view.unseen[rank], hidden)
+        ranks |= int(demand[rank] > 0) << rank
+        starts |= int(supply[rank] > demand[rank]) << rank
+    supply[top_rank(view)] += 1
+    return is_short_of_cards(demand, supply, view.wrap) or is_cut_off(ranks, starts, view.wrap)
