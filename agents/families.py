@@ -8,7 +8,7 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.tip_selection import select_tips
 from pyragym.agents.drinking import DrinkingAgents
 from pyragym.agents.pyramid import PyramidAgents
-from pyragym.agents.updown import TriPeaksAgents
+from pyragym.agents.updown import BlackHoleAgents, LevelAgents, TriPeaksAgents
 from pyragym.envs.core.family import Family
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
@@ -16,6 +16,9 @@ from pyragym.envs.games import Game
 AGENTS: dict[str, FamilyAgents] = {
     "pyramid": PyramidAgents(),
     "tripeaks": TriPeaksAgents(),
+    "golf": LevelAgents(),
+    "black-hole": BlackHoleAgents(),
+    "level": LevelAgents(),
     "drinking": DrinkingAgents(),
 }
 

@@ -1,4 +1,4 @@
-"""What the agents know about TriPeaks."""
+"""What the agents know about TriPeaks and its relatives."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 from pyragym.agents.base import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.tip_selection import TipSelection
-from pyragym.agents.updown.counting import is_hopeless
-from pyragym.agents.updown.features import VERSIONS
+from pyragym.agents.updown import level_pruning
+from pyragym.agents.updown.counting import is_hopeless, is_level_hopeless
+from pyragym.agents.updown.features import LEVEL_VERSIONS, VERSIONS
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
 from pyragym.agents.updown.tips import TIPS, WEIGHTS, settings_of, shortlist_by_tips
@@ -38,3 +39,25 @@ class TriPeaksAgents(FamilyAgents):
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         rates = {"learning_rate": 1e-3, "comparing_rate": 3e-4}
         return {"hidden": (128, 32), "validation_deals": 10_000, **rates}
+
+
+class LevelAgents(TriPeaksAgents):
+    """For Golf and Black Hole too."""
+
+    features = LEVEL_VERSIONS
+    planning = Planning(
+        pruning=level_pruning.PRUNING,
+        is_hopeless=is_level_hopeless,
+        search_nodes=1000,
+        doubt=0.04,
+        card_fields=("cards", "waste"),
+    )
+
+    def value_settings(self, game: Game) -> Mapping[str, Any]:
+        return {**super().value_settings(game), "encoding": 1}
+
+
+class BlackHoleAgents(LevelAgents):
+    def value_settings(self, game: Game) -> Mapping[str, Any]:
+        """No card is ever turned, so looking one card ahead would play out the whole game."""
+        return {**super().value_settings(game), "comparison_weight": 0.0}
