@@ -8,8 +8,7 @@ import numpy as np
 from pyragym.agents.core.tree import Level, Tree
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import drivers
-from pyragym.envs.core.cards import rank_of
-from pyragym.envs.core.deals import TYPED_DECK
+from pyragym.envs.core.cards import DECK_SIZE, rank_of
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.drinking.state import OUTCOMES
 from pyragym.envs.games import Game, make_game
@@ -60,12 +59,8 @@ def _deals(game: Game) -> States:
     ranks, copies = game.options["ranks"], game.options["copies"]
     cards = [4 * rank + suit for rank in range(1, ranks + 1) for suit in range(copies)]
     decks = {tuple(map(rank_of, deck)): deck for deck in itertools.permutations(cards)}
-    states = game.blank_states(len(decks))
-    states["cards"][:, : len(cards)] = list(decks.values())
-    rows = np.arange(len(decks))
-    no_numbers, no_luck = np.full(len(rows), TYPED_DECK), np.zeros(len(rows), np.uint64)
-    drivers.starter(game.family)(states, rows, no_numbers, no_luck)
-    return states
+    padded = np.pad(list(decks.values()), ((0, 0), (0, DECK_SIZE - len(cards))))
+    return game.deal_decks(padded, np.zeros(len(decks), np.uint64))
 
 
 def _without_suits(views: States) -> States:
