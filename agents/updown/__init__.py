@@ -1,10 +1,11 @@
 """What the agents know about TriPeaks and its relatives."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from pyragym.agents.base import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.updown import level_pruning
 from pyragym.agents.updown.counting import is_hopeless, is_level_hopeless
@@ -18,7 +19,7 @@ from pyragym.envs.games import Game
 class TriPeaksAgents(FamilyAgents):
     tips = TIPS
     plain_tips = ("no-rush",)  # which is `greedy`
-    features = VERSIONS
+    features: ClassVar[tuple[MoveFeatures, ...]] = VERSIONS
     readable_view = ReadableView
     planning = Planning(
         pruning=PRUNING,

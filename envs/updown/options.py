@@ -40,6 +40,7 @@ class _Text(Option):
 
 _LAYOUT = _Text("layout", "tripeaks", ("a level file, a folder of them, a preset or a drawing",))
 _NAME = _Text("name", "tripeaks", ("any text, for titles",), affects_play=False)
+_USUAL_LEVEL = NAMED_LEVELS[_LAYOUT.default] | {"name": _NAME.default}
 LEVEL_OPTIONS = (_LAYOUT, *SETTINGS, _NAME)
 
 
@@ -55,8 +56,8 @@ def resolve_levels(changes: Mapping[str, Any]) -> Options:
     """The options of one level or of several, with each layout as its drawing."""
     for name in changes:
         find_option(LEVEL_OPTIONS, name)
-    changes = dict(changes)
-    sources = _sources(changes.pop("layout", _LAYOUT.default))
+    changes = dict(changes) if "layout" in changes else {**_USUAL_LEVEL, **changes}
+    sources = _sources(changes.pop("layout"))
     for name, value in changes.items():
         if _is_list(value) and len(value) != len(sources):
             raise UserError(
