@@ -21,7 +21,6 @@ from pyragym.envs.core.options import Options, find_option
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
 from pyragym.envs.solitaire.family import Notation, Solitaire
-from pyragym.envs.solitaire.layout import Layout
 
 FAMILIES: dict[str, Family] = {}
 PRESETS: dict[str, Family] = {}
@@ -40,6 +39,9 @@ register_family(updown.GOLF)
 register_family(updown.BLACK_HOLE)
 register_family(updown.LEVEL)
 register_family(drinking.FAMILY)
+
+# The sizes of typed rows give these away. Rows of one size, as Golf's, could be any wrapped text.
+TELLING_LAYOUTS = {"pyramid": pyramid.rules.LAYOUT, "tripeaks": updown.layouts.TRIPEAKS}
 
 # A saved SB3 model keeps its observation space, and with it this note of the game it was made for.
 SPACE_NOTE = "pyragym_game"
@@ -77,6 +79,10 @@ class Game:
         if self.is_solitaire:
             others = _usual_presets(is_solitaire=False)
             raise UserError(f"{self} has one player and no {lacking}; use {others}")
+
+    @property
+    def has_notation(self) -> bool:
+        return isinstance(self.family, Solitaire) and self.family.notation is not None
 
     @functools.cached_property
     def notation(self) -> Notation:
@@ -208,12 +214,7 @@ GameName = str | Game | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 def _usual_presets(is_solitaire: bool) -> str:
     kin = (family for family in FAMILIES.values() if isinstance(family, Solitaire) == is_solitaire)
-    return " or ".join(family.usual_preset for family in kin)
-
-
-def layouts() -> dict[str, Layout]:
-    """Those that the sizes of typed rows give away. Rows of one size could be any wrapped text."""
-    return {"pyramid": pyramid.rules.LAYOUT, "tripeaks": updown.layouts.TRIPEAKS}
+    return " or ".join([family.usual_preset for family in kin][:2])
 
 
 def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> tuple[Array, Array]:

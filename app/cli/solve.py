@@ -44,10 +44,7 @@ def command(
         for text in deal or []
     ]
     if file is not None:
-        tasks = [
-            {"line": line, "deck": deck}
-            for line, deck in read_decks(file, chosen.family.name).items()
-        ]
+        tasks = [{"line": line, "deck": deck} for line, deck in read_decks(file, chosen).items()]
 
     def answer(task: dict[str, Any]) -> str:
         solution = solve(

@@ -63,7 +63,7 @@ def play(
 def _given_cards(game: Game, deal: str | None, deck: str | None) -> int | str | None:
     if deck is None:
         return None if deal is None else parse_deal(deal)
-    first, *others = read_decks(deck, game.family.name).values()
+    first, *others = read_decks(deck, game).values()
     if others:
         raise UserError(f"{deck} holds {len(others) + 1} decks; give a file with one")
     if deck == "-":

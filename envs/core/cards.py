@@ -7,6 +7,8 @@ stand for a card that the player has not seen.
 from collections.abc import Iterable
 from typing import TypeVar
 
+import numpy as np
+
 from pyragym.envs.compiled.jit import Array, inline
 
 DECK_SIZE = 52
@@ -15,6 +17,7 @@ KING = 13
 UNSEEN = 0
 FIRST_CARD = 4
 ACE_OF_SPADES = 7
+ALL_CARDS = np.arange(FIRST_CARD, FIRST_CARD + DECK_SIZE, dtype=np.int8)
 RANK_NAMES = "?A23456789TJQK"
 SUIT_NAMES = "cdhs"
 

@@ -227,7 +227,7 @@ class Batch:
             deal = parse_deal(deal)
             deck = deal if isinstance(deal, str) else None
         if deck is not None:
-            return np.full(self.size, TYPED_DECK), parse_deck(deck, self.game.family.name)
+            return np.full(self.size, TYPED_DECK), parse_deck(deck, self.game)
         if deal is None:
             return None, None
         if np.ndim(deal) == 0:

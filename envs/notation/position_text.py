@@ -12,7 +12,7 @@ from pyragym.envs.core.card_words import (
     surplus,
 )
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import Game, layouts
+from pyragym.envs.games import TELLING_LAYOUTS, Game
 from pyragym.envs.notation.position_words import LAYOUT, cards_among, rows_of, sort_words
 from pyragym.envs.solitaire.position import Position, TypedPosition
 
@@ -26,7 +26,12 @@ def read_position(game: Game, text: str) -> Position:
         raise UserError(f"the position is over the limit of {MOST_BYTES >> 20} MB")
     parts = sort_words(text, game.notation)
     layout, remaining = _read_layout(game, parts.get(LAYOUT, []))
-    for needed, example in (("waste", "waste: 7s"), ("stock", "stock: 23")):
+    if game.notation.stock_size == 0:
+        parts.setdefault("stock", [])
+    for needed, example in (
+        ("waste", "waste: 7s"),
+        ("stock", f"stock: {game.notation.stock_size}"),
+    ):
         if needed not in parts:
             raise UserError(f"the {needed} is missing; add a line such as {example!r}")
     waste = [word.card() for word in cards_among(parts["waste"])]
@@ -51,10 +56,12 @@ def _read_layout(game: Game, words: Sequence[Word]) -> tuple[list[TypedCard | No
             f"{', '.join(map(str, layout.row_sizes))}, with - for a card that has gone{hint}"
         )
     sizes = tuple(len(row) for row in rows_of(words))
-    is_drawn = any(len(sizes) == len(known.row_sizes) for known in layouts().values())
+    is_drawn = any(
+        len(sizes) == len(known.row_sizes) for known in (layout, *TELLING_LAYOUTS.values())
+    )
     if is_drawn and len(set(sizes)) > 1 and sizes != layout.row_sizes:
         raise words[0].refusal(
-            f"the rows hold {', '.join(map(str, sizes))} places, and those of {game.preset} hold "
+            f"the rows hold {', '.join(map(str, sizes))} places, and those of {game} hold "
             f"{', '.join(map(str, layout.row_sizes))}, from the top"
         )
     remaining = sum(1 << slot for slot, word in enumerate(words) if not word.is_gap)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from pyragym.envs.core.card_words import Word, split_words
-from pyragym.envs.core.cards import KING
+from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.notation.decks import is_prose
 from pyragym.envs.solitaire.family import Notation
@@ -70,9 +70,9 @@ def _piles_of_a_fresh_deal(words: list[Word], notation: Notation) -> dict[str, l
     layout, piles = words[: notation.layout.size], words[notation.layout.size :]
     piles = [w for index, w in enumerate(piles) if not _counts(w, len(piles) - index - 1)]
     waste_size = notation.dealt - notation.layout.size - notation.stock_size
-    waste, stock = piles[:waste_size], piles[waste_size:]
+    waste, stock = piles[:waste_size], piles[waste_size:][: notation.stock_size]
     # On two lines, these could be a waste and what is left of the stock.
-    if len(layout) + len(piles) != notation.dealt or len(rows_of(stock)) > 1:
+    if len(layout) + len(piles) not in (notation.dealt, DECK_SIZE) or len(rows_of(stock)) > 1:
         return {}
     return {LAYOUT: layout, "waste": waste, "stock": stock}
 

@@ -24,6 +24,7 @@ class Notation(NamedTuple):
     position: type[Position]
     moves: type[TypedMoves]
     dealt: int = DECK_SIZE  # the cards that are in the game: the first of the deck
+    first_waste: int | None = None  # a card that is taken out of the deck to start the waste
 
 
 @kernel

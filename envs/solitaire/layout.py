@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import has_bit
+from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import DECK_SIZE
 
@@ -44,6 +44,13 @@ class Layout:
     def is_bottom_up(self, row_sizes: Sequence[int]) -> bool:
         """Whether typed rows of these sizes can only be this layout, upside down."""
         return self._can_be_read_bottom_up and tuple(reversed(row_sizes)) == self.row_sizes
+
+    def piles(self) -> list[list[int]]:
+        """From the left, each with its free card last. It has none if any card touches two."""
+        if np.bitwise_count([self.covers, self.lies_on]).max() > 1:
+            return []
+        bottoms = sorted(np.flatnonzero(self.lies_on == 0).tolist(), key=self.columns.item)
+        return [[slot, *bit_indices(self.blockers[slot])] for slot in bottoms]
 
     def name_slot(self, slot: int) -> str:
         """Such as "row 3, card 2". Rows count from the top, and gaps count as cards."""

@@ -4,6 +4,7 @@ import functools
 from typing import Any
 
 from pyragym.envs.compiled.jit import Array, inline
+from pyragym.envs.core.cards import ACE_OF_SPADES
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options
 from pyragym.envs.solitaire import scoring
@@ -49,7 +50,8 @@ _SHARED: dict[str, Any] = {
 
 def _notation(layout: Layout, options: Options) -> Notation:
     stock = options.get("stock", full_stock(layout))
-    return Notation(layout, stock, UpDownPosition, UpDownMoves, dealt=layout.size + 1 + stock)
+    ace = ACE_OF_SPADES if options.get("ace_starts") else None
+    return Notation(layout, stock, UpDownPosition, UpDownMoves, layout.size + 1 + stock, ace)
 
 
 def _configure(state: LevelState, layout: Layout, draw: int, options: Options) -> None:

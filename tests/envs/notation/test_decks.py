@@ -46,7 +46,7 @@ FORMS = {
 
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
 def test_every_ordinary_form_is_the_same_deck(text, tmp_path):
-    assert format_deck(parse_deck(text, "pyramid")) == DECK
+    assert format_deck(parse_deck(text, pyragym.make_game("pyramid"))) == DECK
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
         (tmp_path / "deck").write_bytes(text.replace("\n", "\r\n").encode(encoding))
         assert list(read_decks(str(tmp_path / "deck")).values()) == [DECK]
@@ -90,7 +90,7 @@ def test_several_decks_go_by_their_first_lines(tmp_path):
 def test_a_fault_names_its_line_and_card(text, message, tmp_path):
     (tmp_path / "decks").write_text(text)
     with pytest.raises(pyragym.UserError, match=message):
-        read_decks(str(tmp_path / "decks"), "pyramid")
+        read_decks(str(tmp_path / "decks"), pyragym.make_game("pyramid"))
 
 
 def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
@@ -102,6 +102,6 @@ def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("name", "deal"), [("bottom-up-zero-ten", 12), ("stock-count-line", 11)])
 def test_a_deck_as_other_programs_print_it(name, deal):
-    (deck,) = read_decks(str(CASES / f"{name}.txt"), "tripeaks").values()
+    (deck,) = read_decks(str(CASES / f"{name}.txt"), pyragym.make_game("tripeaks")).values()
     assert deck == format_deck(pyragym.make_game("tripeaks").deal([deal])["cards"][0])
     assert cli_json("solve", "tripeaks-wrap", CASES / f"{name}.txt")["solvable"]
