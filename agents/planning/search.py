@@ -6,12 +6,11 @@ from pyragym.agents.families import agents_for, planning_for
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.planning import expectimax
 from pyragym.agents.planning.plans import SolvingAgent
-from pyragym.agents.planning.solver import Limits
+from pyragym.agents.planning.solver import QUICK_LIMITS
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
 
 MOST_NODES = 100_000
-_SOLVER_LIMITS = Limits(nodes=5_000_000, memory_mb=128)
 
 
 class SearchAgent(SolvingAgent):
@@ -20,7 +19,7 @@ class SearchAgent(SolvingAgent):
     def __init__(
         self, name: str, game: Game, guide: NetworkAgent, nodes: int | None = None
     ) -> None:
-        super().__init__(name, game, _SOLVER_LIMITS)
+        super().__init__(name, game, QUICK_LIMITS)
         self.guide = guide
         self.nodes = nodes or planning_for(game.family).search_nodes
         self._looks_through_stock = agents_for(game).first_pass_is_free(game)
@@ -28,6 +27,7 @@ class SearchAgent(SolvingAgent):
     def act(self, views: States, keys: Array) -> Array:
         actions = self.guide.act(views, keys)
         is_known = np.count_nonzero(views["unseen"][:, 1:], axis=1) <= 1
+        is_known |= planning_for(self.game.family).hides_nothing(views)
         known, hidden = np.flatnonzero(is_known), np.flatnonzero(~is_known)
         if self._looks_through_stock:
             actions[hidden] = self.game.solitaire.first_draw

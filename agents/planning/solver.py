@@ -48,6 +48,7 @@ class Limits(NamedTuple):
 
 
 DEFAULT_LIMITS = Limits()
+QUICK_LIMITS = Limits(nodes=5_000_000, memory_mb=128)  # a second or so, for one deal among many
 
 
 def solve_state(

@@ -8,7 +8,7 @@ from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.updown import level_pruning
-from pyragym.agents.updown.counting import is_hopeless, is_level_hopeless
+from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import LEVEL_VERSIONS, VERSIONS
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
@@ -49,6 +49,7 @@ class LevelAgents(TriPeaksAgents):
     planning = Planning(
         pruning=level_pruning.PRUNING,
         is_hopeless=is_level_hopeless,
+        hides_nothing=hides_nothing,
         search_nodes=1000,
         doubt=0.04,
         card_fields=("cards", "waste"),

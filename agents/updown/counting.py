@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.agents.updown.ranks import RANK_TABLE_SIZE, is_cut_off, is_short_of_cards
 from pyragym.envs.compiled.bits import count_bits
-from pyragym.envs.compiled.jit import inline, kernel
+from pyragym.envs.compiled.jit import Array, States, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING
 from pyragym.envs.updown.rules import HIGHER, LOWER, stock_size, top_rank
@@ -37,6 +37,11 @@ def count_hidden(view: UpDownState) -> int:
     """The unseen cards that are in the game, with any that a move tried on a view has turned."""
     unknown = view.remaining & ~view.face_up | view.face_up_by_rank[0]
     return stock_size(view) + count_bits(unknown) + (top_rank(view) == 0)
+
+
+def hides_nothing(views: States) -> Array:
+    is_all_face_up: Array = views["remaining"] == views["face_up"]
+    return is_all_face_up & (views["cursor"] == views["level"]["dealt"])
 
 
 @kernel
