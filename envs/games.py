@@ -21,6 +21,7 @@ from pyragym.envs.core.options import Options, find_option
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
 from pyragym.envs.solitaire.family import Notation, Solitaire
+from pyragym.envs.updown.options import NAMED_LEVELS
 
 FAMILIES: dict[str, Family] = {}
 PRESETS: dict[str, Family] = {}
@@ -110,6 +111,21 @@ class Game:
 
     def __str__(self) -> str:
         return printable(self.family.title(self.preset, self.options, self.changes))
+
+    @property
+    def label(self) -> str:
+        """For the name of a folder or file: the preset, with the name of any one level."""
+        name = self.options.get("name")
+        if not isinstance(name, str):
+            return self.preset
+        return f"{self.preset}-{re.sub('[^A-Za-z0-9_-]+', '_', name)[:40]}"
+
+    def and_not(self, other: "Game") -> str:
+        """The end of a message that this is one game where `other` was expected."""
+        if str(self) != str(other):
+            return f"{self}, not {other}"
+        differing = [name for name, value in self.options.items() if other.options[name] != value]
+        return f"{self}, which had another {' and '.join(differing)} then"
 
     def encoding(self, observation: str) -> Encoding:
         by_name = {encoding.name: encoding for encoding in self.family.encodings}
@@ -226,7 +242,8 @@ def make_game(game: GameName, /, **changes: Any) -> Game:
     """Name a game: a preset, with any of its options changed.
 
     Args:
-        game: A preset's name, or a game to change further.
+        game: A preset's name; a level file, a folder of them or a list; or a game to change
+            further.
         changes: Options of the rules. `pyragym games` lists them.
 
     Returns:
@@ -253,6 +270,15 @@ def _preset_of(game: object) -> str:
     if is_path or isinstance(game, os.PathLike | list | tuple):
         return updown.LEVEL.usual_preset
     raise UserError(f"{unknown('game', game, PRESETS)}, or name a level file")
+
+
+def as_levels(game: Game) -> list[Game]:
+    """Each level of a game by itself. A preset on the same rule counts as one."""
+    if game.preset in NAMED_LEVELS:
+        game = make_game(updown.LEVEL.usual_preset, layout=game.preset, **game.changes)
+    if game.family is not updown.LEVEL:
+        raise UserError(f"{game} is no level; name a level file, or {', '.join(NAMED_LEVELS)}")
+    return [Game(game.preset, options) for options in game.family.variants(game.options)]
 
 
 def parse_game(preset: str, rules: Iterable[str]) -> Game:

@@ -16,6 +16,7 @@ from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
+from pyragym.train.ppo.practice import require_choices
 from pyragym.train.recipe import Recipe, SolitaireRecipe, ValueRecipe
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
@@ -105,6 +106,8 @@ def _plan(
         raise UserError("training at all table sizes needs self-play in a drinking game")
     settings = settings_for(game, algo, against, settings)
     budget = Budget(minutes, steps, settings.minutes)
+    if game.is_solitaire:
+        require_choices(game)
     recipe: Recipe
     if isinstance(settings, ValueSettings):
         recipe = ValueRecipe(game, settings, deals, workers)
@@ -142,7 +145,7 @@ def run_recipe(
         settings=dataclasses.asdict(recipe.settings),
     )
     boards = import_extra("torch.utils.tensorboard", "tensorboard") if tensorboard else None
-    with claim_folder(out, game.preset, resume) as folder, ExitStack() as stack:
+    with claim_folder(out, game.label, resume) as folder, ExitStack() as stack:
         if is_blank(folder):
             write_config(folder, config)
         check_same_run(folder, config)

@@ -4,7 +4,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-GameName = Annotated[str, Argument(metavar="GAME", help="A preset; see 'pyragym games'.")]
+GameName = Annotated[
+    str,
+    Argument(
+        metavar="GAME", help="A preset from 'pyragym games', a level file, or a folder of them."
+    ),
+]
 Rules = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="Change an option of the preset. Repeatable."),

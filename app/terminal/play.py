@@ -31,9 +31,13 @@ def play(
     seed: int | None,
 ) -> None:
     game = parse_game(preset, rules)
+    if len(levels := game.family.variants(game.options)) > 1:
+        raise UserError(f"play one level at a time; that is {len(levels)} of them")
     if sum(source is not None for source in (deal, deck, resume)) > 1:
         raise UserError("give only one of --deal, --deck and --resume")
-    saved = None if resume is None else _last_game(resume, game, has_rules=bool(rules))
+    saved = (
+        None if resume is None else _last_game(resume, game, has_rules=bool(rules or game.changes))
+    )
     if saved:
         game, players = saved.game, players or _players_of(saved)
     elif len(players) > 1 and not game.is_solitaire and game.players != len(players):
@@ -74,7 +78,7 @@ def _given_cards(game: Game, deal: str | None, deck: str | None) -> int | str | 
 def _last_game(file: str, game: Game, has_rules: bool) -> Replay:
     _, saved = deque(whole_replays(file), 1).pop()
     if saved.game.preset != game.preset or (has_rules and saved.game != game):
-        raise UserError(f"the last game of {file} is {saved.game}, not {game}")
+        raise UserError(f"the last game of {file} is {saved.game.and_not(game)}")
     if saved.forfeited:
         raise UserError(f"the last game of {file} ended with an illegal move; use 'replay'")
     return saved

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.planning.solver import Limits, solve_state
+from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
 from pyragym.seeds import SUITES
 from pyragym.terminal import console
 
-_QUICK_LIMITS = Limits(nodes=5_000_000, memory_mb=128)  # a deal beyond these is passed over
+_MOST_TRIES = 5000  # for a winnable deal, which a level need not have
 
 
 class Sitting:
@@ -35,15 +35,16 @@ class Sitting:
         return self.replay.states()[-1]
 
     def deal(self) -> None:
-        while True:
+        for _ in range(_MOST_TRIES):
             number = SUITES["test"][self.rng.integers(len(SUITES["test"]))]
             dealt = dataclasses.replace(self.replay, deal=number).with_moves(())
             if (
                 not self.winnable
-                or solve_state(self.game, dealt.first_state(), False, _QUICK_LIMITS)[0]
+                or solve_state(self.game, dealt.first_state(), False, QUICK_LIMITS)[0]
             ):
                 self.replay = dealt
                 return
+        raise UserError(f"none of {_MOST_TRIES:,} deals of {self.game} was found to be winnable")
 
     def play(self, one_game: Callable[[], None]) -> None:
         """`one_game` returns to have another dealt."""
@@ -64,7 +65,7 @@ class Sitting:
             return
         if self._file is None:
             Path("replays").mkdir(exist_ok=True)
-            names = (Path("replays", f"{self.game.preset}-{n}.jsonl") for n in itertools.count(1))
+            names = (Path("replays", f"{self.game.label}-{n}.jsonl") for n in itertools.count(1))
             self._file = next(name for name in names if not name.exists())
         append_replays(self._file, [self.replay])
         self._saved = self.replay

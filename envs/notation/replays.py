@@ -18,9 +18,9 @@ from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import check_deal
-from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.files import check_output, encoding_of, label_of
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.notation.decks import parse_deck
 from pyragym.envs.stored import check_version
 
@@ -132,7 +132,7 @@ def parse_replay(line: str) -> Replay:
 
 @functools.lru_cache(64)
 def _game(preset: str, options: str) -> Game:
-    return make_game(preset, **json.loads(options))
+    return make_game(one_of("game", preset, PRESETS), **json.loads(options))
 
 
 def _field(content: Mapping[str, Any], key: str, kind: type) -> Any:

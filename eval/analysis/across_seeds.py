@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.options import Options
 from pyragym.envs.files import printable
-from pyragym.envs.games import make_game
+from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import FailedRun, Result, SettingRow, SweepGame, SweepJson
@@ -20,8 +19,7 @@ _FEW_SEEDS = 5
 
 
 class FinishedRun(NamedTuple):
-    game: str
-    options: Options
+    game: Game
     setting: str
     seed: int
     deals: int
@@ -76,7 +74,7 @@ def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = (
     failures = Counter((run["game"], run["setting"]) for run in failed)
     groups: dict[str, dict[str, list[FinishedRun]]] = {}
     for run in runs:
-        groups.setdefault(run.game, {}).setdefault(run.setting, []).append(run)
+        groups.setdefault(run.game.label, {}).setdefault(run.setting, []).append(run)
     games = []
     for game, by_setting in groups.items():
         rows = [_summarise_setting(own, failures[game, name]) for name, own in by_setting.items()]
@@ -85,8 +83,8 @@ def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = (
         first = next(iter(by_setting.values()))[0]
         games.append(
             SweepGame(
-                game=game,
-                options=first.options,
+                game=first.game.preset,
+                options=first.game.options,
                 deals=first.deals,
                 validation_deals=first.validation_deals,
                 tips=first.tips,

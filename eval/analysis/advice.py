@@ -14,11 +14,11 @@ from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.cards import KING
-from pyragym.envs.core.options import spell
 from pyragym.envs.engine.policy import Policy, action_chances, name_of
 from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import whole_number
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.files import printable
+from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
@@ -38,8 +38,8 @@ class Advice(Result[AdviceJson]):
 
     def __str__(self) -> str:
         advice = self.typed
-        rules = ", ".join(f"{name}={spell(value)}" for name, value in advice["options"].items())
-        heading = f"Rules assumed: {advice['game']} ({rules})"
+        preset, options = advice["game"], advice["options"]
+        heading = f"Rules assumed: {printable(PRESETS[preset].title(preset, options, options))}"
         return "\n\n".join([heading, advice["position"], self.ranking()])
 
     def ranking(self) -> str:

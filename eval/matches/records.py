@@ -98,7 +98,7 @@ class Recorder:
             rows = rows[np.ptp([outcome.payoffs for outcome in outcomes], axis=0) > 1e-9]
         replays = [
             Replay(
-                self._game,
+                self._game.of_deal(int(deals[row])),
                 int(deals[row]),
                 tuple(seat_order([agent, *self._opponents], seat)),
                 tuple(log.moves[log.starts[row] : log.starts[row + 1]].tolist()),

@@ -86,7 +86,8 @@ def json_keys():
         yield from _keys("json replay", json.loads(Path("games").read_text().splitlines()[0]))
         for name in ("config", "best"):
             yield from _keys(f"json {name}", json.loads(Path(f"run/{name}.json").read_text()))
-    yield from _keys("json sweep", summarise_sweep([FinishedRun(*[0] * len(FinishedRun._fields))]))
+    run = FinishedRun(pyragym.make_game("tripeaks"), *[0] * (len(FinishedRun._fields) - 1))
+    yield from _keys("json sweep", summarise_sweep([run]))
 
 
 def interface():

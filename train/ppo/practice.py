@@ -14,8 +14,12 @@ from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
+from pyragym.seeds import TRAINING
 from pyragym.train.shaping import shaped_result
+
+_DEALS_TRIED = 5000
 
 
 @functools.cache
@@ -56,6 +60,17 @@ class SolitairePractice(BatchWithOwnStep):
             _skipper(self.game.family)(self.states, rows)
             rows = rows[self.states["legal"][rows] == 0]
             drivers.deal_next(self.dealers, self.suite, rows)
+
+
+def require_choices(game: Game) -> None:
+    """A level can be such that no move ever matters, and a learner would wait for one for ever."""
+    states = game.deal(TRAINING[:_DEALS_TRIED])
+    _skipper(game.family)(states, np.arange(len(states)))
+    if not states["legal"].any():
+        raise UserError(
+            f"there is nothing to learn in {game}: each of {len(states):,} deals was lost from "
+            "the start, or left no choice"
+        )
 
 
 @functools.cache

@@ -52,9 +52,9 @@ def is_blank(folder: Path) -> bool:
 
 
 @contextmanager
-def claim_folder(out: str | Path | None, preset: str, resume: bool) -> Iterator[Path]:
-    """Lock `out`, or else the first free runs/PRESET-N. Only a resumed run's may hold anything."""
-    numbered = (Path("runs", f"{preset}-{number}") for number in itertools.count(1))
+def claim_folder(out: str | Path | None, label: str, resume: bool) -> Iterator[Path]:
+    """Lock `out`, or else the first free runs/LABEL-N. Only a resumed run's may hold anything."""
+    numbered = (Path("runs", f"{label}-{number}") for number in itertools.count(1))
     with ExitStack() as stack:
         for folder in numbered if out is None else [Path(out).expanduser()]:
             if resume or is_blank(folder):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.agents.families import agents_for
-from pyragym.agents.planning.solver import solve_state
+from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
 from pyragym.agents.registry import expert_name, is_built_in, make_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, write_atomically
@@ -68,7 +68,8 @@ def write_report(
     folders = (run for name in names for run in _runs_in(Path(name).expanduser()))
     for folder in dict.fromkeys(folders):
         run = _Run(folder, *read_config(folder), read_metrics(folder))
-        groups.setdefault(json.dumps([str(run.game), run.validation_tables]), []).append(run)
+        setup = run.game.preset, run.game.options, run.validation_tables
+        groups.setdefault(json.dumps(setup), []).append(run)
     if not groups:
         raise UserError("name at least one run folder")
     sections = []
@@ -157,6 +158,6 @@ def _winnable_share(game: Game, deals: int) -> Estimate:
         tried, won = int(suite[-1]) + 1, len(suite)
     except UserError:
         states = game.deal(range(min(deals, _CEILING_DEALS)))
-        verdicts = [solve_state(game, states[row : row + 1]).solvable for row in range(len(states))]
+        verdicts = [solve_state(game, one, limits=QUICK_LIMITS).solvable for one in states[:, None]]
         tried, won = len(verdicts), len(verdicts) - verdicts.count(False)
     return win_rate(Moments(tried, won, won))

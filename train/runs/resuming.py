@@ -21,7 +21,7 @@ def resumed_run(
     out: str | Path | None, game: Game, purpose: str, given: Mapping[str, Any]
 ) -> tuple[Path, dict[str, Any]]:
     """The run's folder, and the `given` arguments with those left out filled in from its config."""
-    folder = _latest_run(game.preset, purpose) if out is None else Path(out).expanduser()
+    folder = _latest_run(game.label, purpose) if out is None else Path(out).expanduser()
     if is_blank(folder):
         warnings.warn(f"{folder} holds no run to resume, so one starts there", stacklevel=3)
         return folder, dict(given)
@@ -30,13 +30,13 @@ def resumed_run(
     return folder, _resumed_arguments(folder, game, given)
 
 
-def _latest_run(preset: str, purpose: str) -> Path:
-    matches = (re.fullmatch(rf"{preset}-([0-9]+)", path.name) for path in Path("runs").glob("*"))
+def _latest_run(label: str, purpose: str) -> Path:
+    matches = (re.fullmatch(rf"{label}-([0-9]+)", path.name) for path in Path("runs").glob("*"))
     for match in sorted(filter(None, matches), key=lambda match: -int(match[1])):
         folder = Path("runs", match[0])
         if is_blank(folder) or _purpose_of(folder) == purpose:
             return folder
-    raise UserError(f"there is no runs/{preset}-N to resume with '{purpose}'; name one with --out")
+    raise UserError(f"there is no runs/{label}-N to resume with '{purpose}'; name one with --out")
 
 
 def _purpose_of(folder: Path) -> str:
@@ -58,7 +58,7 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
     if not (folder / checkpoint.NAME).exists() and any(folder.glob("*.safetensors")):
         raise UserError(f"{folder} has no {checkpoint.NAME}, so it can be played but not resumed")
     if stored_game.preset != game.preset or (game.changes and stored_game != game):
-        raise UserError(f"{folder} is a run of {stored_game}, not {game}")
+        raise UserError(f"{folder} is a run of {stored_game.and_not(game)}")
     settings = _stored_settings(folder, config)
     stored = {
         "algo": config.algo,

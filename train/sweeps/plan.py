@@ -57,7 +57,7 @@ class Job(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return Path(self.game.preset, self.setting, f"seed-{self.seed}")
+        return Path(self.game.label, self.setting, f"seed-{self.seed}")
 
     def describe(self) -> dict[str, Any]:
         """All that its result depends on."""
@@ -82,7 +82,7 @@ def read_plan(text: str) -> Plan:
     if not isinstance(names, list) or not names:
         raise UserError('list the games, as in games = ["tripeaks"]')
     games = [make_game(name, **_table(content, "rules")) for name in names]
-    _refuse_repeats("games", [game.preset for game in games])
+    _refuse_repeats("games", [game.label.lower() for game in games])
     seeds, variants = _seeds(content.get("seeds", 5)), dict(_variants(content))
     if len(games) * len(variants) * len(seeds) > MOST_RUNS:
         raise UserError(f"that is over the limit of {MOST_RUNS:,} runs")
@@ -93,7 +93,7 @@ def read_plan(text: str) -> Plan:
         try:
             job = _job(game, name, content, dict(changes))
         except UserError as error:
-            raise UserError(f"{game.preset} with the setting {name!r}: {error}") from None
+            raise UserError(f"{game.label} with the setting {name!r}: {error}") from None
         jobs += [job._replace(seed=seed) for seed in seeds]
     return Plan(jobs, content.get("out"))
 

@@ -88,7 +88,7 @@ def sweep(
                 progress(done, len(plan.jobs))
         runs = [_finished_run(folder, job) for job in plan.jobs]
         failed = [
-            FailedRun(game=job.game.preset, setting=job.setting, seed=job.seed, cause=cause)
+            FailedRun(game=job.game.label, setting=job.setting, seed=job.seed, cause=cause)
             for job in waiting
             if (cause := failures.get(job.folder)) is not None
         ]
@@ -169,5 +169,5 @@ def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
                 f"{folder} was trained with {key} {stored[key]}, and the file now says "
                 f"{wanted[key]}; rename the setting, or give another --out"
             )
-    setup = job.game.preset, job.game.options, job.setting, job.seed, job.deals
+    setup = job.game, job.setting, job.seed, job.deals
     return FinishedRun(*setup, job.validation_deals, scores.validation, scores.test, scores.tips)
