@@ -62,4 +62,4 @@ class LevelAgents(TriPeaksAgents):
 class BlackHoleAgents(LevelAgents):
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         """No card is ever turned, so looking one card ahead would play out the whole game."""
-        return {**super().value_settings(game), "comparison_weight": 0.0}
+        return {**super().value_settings(game), "comparison_weight": 0.0, "td_lambda": 0.8}

@@ -40,8 +40,9 @@ def count_hidden(view: UpDownState) -> int:
 
 
 def hides_nothing(views: States) -> Array:
-    is_all_face_up: Array = views["remaining"] == views["face_up"]
-    return is_all_face_up & (views["cursor"] == views["level"]["dealt"])
+    has_no_stock = views["cursor"] == views["level"]["dealt"]
+    is_all_seen: Array = has_no_stock & (views["remaining"] == views["face_up"])
+    return is_all_seen
 
 
 @kernel

@@ -52,7 +52,7 @@ def test_a_sweep_trains_what_is_missing_and_refuses_what_has_changed(here):
 
 def results(setting, validation, tests):
     return [
-        FinishedRun("tripeaks", {}, setting, seed, 9, 9, validation, test, tips=0.25)
+        FinishedRun(pyragym.make_game("tripeaks"), setting, seed, 9, 9, validation, test, tips=0.25)
         for seed, test in enumerate(tests)
     ]
 
