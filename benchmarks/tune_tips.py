@@ -14,7 +14,8 @@ from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
-from pyragym.eval.matches.play import Deals, chunks
+from pyragym.eval.matches.deals import Deals
+from pyragym.eval.matches.play import chunks
 from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.seeds import SUITES
 

@@ -9,7 +9,8 @@ from pyragym.agents.neural.network import Network, NetworkAgent
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval import Evaluation, evaluate
-from pyragym.eval.matches.evaluation import count_workers, suite_deals
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.statistics import measure_of
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import SolitairePractice

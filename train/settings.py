@@ -12,7 +12,7 @@ from pyragym.agents.families import AGENTS, agents_for
 from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
-from pyragym.eval.matches.evaluation import suite_deals
+from pyragym.eval.matches.deals import suite_deals
 from pyragym.train.checked import Checked
 
 # The share of a run after which a near miss pays nothing.

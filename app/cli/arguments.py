@@ -15,6 +15,12 @@ Rules = Annotated[
     Option("--rule", metavar="KEY=VALUE", help="Change an option of the preset. Repeatable."),
 ]
 Deals = Annotated[int | None, Option(help="How many deals. The default suits the game.")]
+ChosenDeals = Annotated[
+    list[str] | None,
+    Option(
+        "--deal", metavar="N", help="A deal number, pysol:N, or a range such as 1-9. Repeatable."
+    ),
+]
 Suite = Annotated[str, Option(help="test, validation (for tuning) or winnable.")]
 Seed = Annotated[int, Option(help="Seeds the agents' own random choices.")]
 Workers = Annotated[int | None, Option(help="How many work at once. Default: one a core.")]

@@ -6,6 +6,7 @@ from typer import Argument, Option
 from pyragym.cli.arguments import (
     Against,
     AsJson,
+    ChosenDeals,
     Deals,
     GameName,
     Ray,
@@ -33,6 +34,10 @@ def command(
     ] = False,
     baseline: Annotated[str, Option(metavar="AGENT", help="Differences are from this.")] = "tips",
     suite: Suite = "test",
+    deal: ChosenDeals = None,
+    decks: Annotated[
+        str | None, Option(metavar="FILE", help="Play these decks; - for standard input.")
+    ] = None,
     record: Annotated[
         str | None, Option(metavar="FILE", help="Add a replay of each game to this file.")
     ] = None,
@@ -73,6 +78,8 @@ def command(
             against=opponents(against),
             baseline=baseline,
             suite=suite,
+            deal=deal or None,
+            decks=decks,
             seed=seed,
             workers=workers,
             record=record,

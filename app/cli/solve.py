@@ -1,9 +1,10 @@
 import json
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from pyragym.cli.arguments import AsJson, GameName, Rules
+from pyragym.cli.arguments import AsJson, ChosenDeals, GameName, Rules
 
 if TYPE_CHECKING:
     from pyragym.eval.analysis.solutions import Solution
@@ -14,9 +15,7 @@ def command(
     file: Annotated[
         str | None, Argument(metavar="[FILE]", help="A file of decks; - for standard input.")
     ] = None,
-    deal: Annotated[
-        list[str] | None, Option(metavar="N", help="A deal number, or pysol:N. Repeatable.")
-    ] = None,
+    deal: ChosenDeals = None,
     after: Annotated[
         str, Option(metavar="MOVES", help="Play these first, such as 'draw, pair 6d 7s'.")
     ] = "",
@@ -31,7 +30,7 @@ def command(
     from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
-    from pyragym.envs.notation.deal_names import parse_deal
+    from pyragym.envs.notation.deal_names import parse_deals
     from pyragym.envs.notation.decks import read_decks
     from pyragym.eval.analysis.solutions import require_solitaire, solve
     from pyragym.eval.workers import map_in_order
@@ -39,11 +38,11 @@ def command(
     chosen = require_solitaire(parse_game(game, rule or []))
     if (file is None) == (not deal):
         raise UserError("give either a FILE of decks or --deal N")
-    tasks: list[dict[str, Any]] = [
-        {"deal": number if isinstance(number := parse_deal(text), int) else text.strip().lower()}
-        for text in deal or []
-    ]
-    if file is not None:
+    tasks: Iterable[dict[str, Any]]
+    if file is None:
+        parts = [parse_deals(text) for text in deal or []]
+        tasks = ({"deal": each} for part in parts for each in part)
+    else:
         tasks = [{"line": line, "deck": deck} for line, deck in read_decks(file, chosen).items()]
 
     def answer(task: dict[str, Any]) -> str:

@@ -10,12 +10,39 @@ from pyragym.envs.notation.decks import parse_deck
 
 LAST_PYSOL_DEAL = 10**20 - 1
 LAST_MICROSOFT_DEAL = 2**33 - 1
+MOST_PYSOL_DEALS = 1_000_000  # in one range
 
 # PySolFC shows "# ms617" for a deal from Microsoft's generator.
 _DEAL = re.compile(r"(?P<pysol>pysol:)?\s*#?\s*(?P<ms>ms)?(?P<number>[0-9][0-9_,\s-]{0,30})")
 _ONE_NUMBER = re.compile(r"[0-9]+(_[0-9]+)*|[0-9]{1,3}(,[0-9]{3})+")
 _PYSOL_GROUPS = re.compile(r"[0-9]+(-[0-9]{4,})+")
 _COULD_BE_SEVERAL = re.compile(r"[0-9]+((,[1-9][0-9]*)+|-[1-9][0-9]*)")
+_RANGE = re.compile(
+    r"(?P<prefix>(pysol:\s*#?(ms)?)?)\s*(?P<first>0|[1-9][0-9_]{0,26})"
+    r"\s*(-|\u2013|\.\.)\s*(?P=prefix)?(?P<last>0|[1-9][0-9_]{0,26})"
+)
+
+
+def parse_deals(deals: object) -> range | list[str]:
+    """One deal, or a range such as "5-9" with both its ends: numbers, or names of PySolFC's."""
+    if isinstance(deals, range) and deals:
+        return range(check_deal(deals[0]), check_deal(deals[-1]) + deals.step, deals.step)
+    match = _RANGE.fullmatch(deals.strip().lower()) if isinstance(deals, str) else None
+    if match is None:
+        deal = parse_deal(deals)
+        return range(deal, deal + 1) if isinstance(deal, int) else [str(deals).strip().lower()]
+    first, last = (int(match[end].replace("_", "")) for end in ("first", "last"))
+    if first > last:
+        raise UserError(
+            f"the range {deals!r} runs backwards; write {match['prefix']}{last}-{first}"
+        )
+    if not match["prefix"]:
+        return range(check_deal(first), check_deal(last) + 1)
+    if last - first >= MOST_PYSOL_DEALS:
+        raise UserError(f"a range of PySolFC's deals may have {MOST_PYSOL_DEALS:,} at most")
+    for end in (first, last):
+        parse_deal(f"{match['prefix']}{end}")
+    return [f"{match['prefix']}{number}" for number in range(first, last + 1)]
 
 
 def parse_deal(deal: object) -> int | str:

@@ -13,7 +13,8 @@ from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.export.dataset_folder import new_dataset
-from pyragym.eval.matches.evaluation import Progress, suite_deals
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.play import GameLog, chunks
 from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.seeds import TRAINING

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
-from pyragym.agents.families import agents_for
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
-from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
-from pyragym.eval.matches.play import Deals, chunks_for
+from pyragym.eval.matches.deals import Deals, chosen_deals, suite_deals
+from pyragym.eval.matches.play import chunks_for
 from pyragym.eval.matches.records import (
     DealTable,
     Recorder,
@@ -34,8 +34,8 @@ from pyragym.eval.matches.table import format_evaluation
 from pyragym.eval.results import AgentRow, Conduct, EvaluationJson, Result, Setup, Standing
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.workers import Processes, RayCluster, Threads, usable_cores
-from pyragym.seeds import SUITES
 
+CHOSEN = "chosen"  # in place of a suite's name
 SOLVER_DEALS = 5000  # with `search` or `clairvoyant`, which take milliseconds a game
 # From this many deals on, processes repay their start: for those two, for Python, and for the rest.
 _LARGE_IF_SLOW, _LARGE_IN_PYTHON, _LARGE = 4000, 16_000, 20_000_000
@@ -95,6 +95,8 @@ def evaluate(
     only_differing: bool = False,
     per_deal: str | Path | None = None,
     ray: str | None = None,
+    deal: Any = None,
+    decks: Any = None,
 ) -> Evaluation:
     """Play agents on the same deals, and compare each with a baseline.
 
@@ -116,6 +118,9 @@ def evaluate(
         only_differing: Record only the deals on which the agents' results differ.
         per_deal: A CSV file for a row a deal, with each agent's payoff.
         ray: The address of a Ray cluster to run on.
+        deal: In place of a suite: a deal's number, "pysol:N", a range such as "5-9" with both its
+            ends, or a list of these.
+        decks: In place of a suite: a file of decks, or a list of them as text.
 
     Returns:
         The JSON of `pyragym eval` as a dict, which prints as its table.
@@ -126,7 +131,13 @@ def evaluate(
         print(result["agents"][1]["difference"])
     """
     game = make_game(game, **(rules or {}))
-    numbers = suite_deals(game, suite, deals)
+    numbers: Deals
+    if deal is None and decks is None:
+        numbers = suite_deals(game, suite, deals)
+    elif deals is None and suite == "test":
+        numbers, suite = chosen_deals(game, deal, decks), CHOSEN
+    else:
+        raise UserError("chosen deals are all played, so give no suite and no number of deals")
     seed = whole_number("seed", seed, 0)
     given = as_list(agents)
     if not given:
@@ -135,7 +146,7 @@ def evaluate(
     players = make_agents(entrants, game)
     opponents = make_opponents(against, game)
     is_slow = any(isinstance(player, SolvingAgent) for player in players)
-    if deals is None and is_slow:
+    if deals is None and is_slow and suite != CHOSEN:
         numbers = numbers[:SOLVER_DEALS]
     baseline_index = entrants.index(baseline)
 
@@ -203,15 +214,6 @@ def _choose_workers(
         with contextlib.suppress(pickle.PicklingError, TypeError):
             return Processes(match, count)
     return Threads(match, threads)
-
-
-def suite_deals(game: Game, suite: str, deals: int | None) -> Deals:
-    is_winnable = one_of("suite", suite, [*SUITES, "winnable"]) == "winnable"
-    numbers: Deals = game.winnable_deals("test") if is_winnable else SUITES[suite]
-    if deals is None:
-        deals = min(agents_for(game).evaluation_deals, len(numbers))
-    fewest = statistics.measure_of(game).fewest_deals
-    return numbers[: whole_number("deals", deals, fewest, len(numbers))]
 
 
 def count_workers(workers: int | None, players: Sequence[Policy]) -> int:

@@ -2,21 +2,23 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from pyragym.agents.base import Agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
+from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.seating import Seating, first_indices, seat_keys
 from pyragym.envs.games import Game
+from pyragym.eval.matches.deals import Deals, Decks, numbers_of
 
 CHUNK = 4096  # deals played together; no result depends on it
 SLOW_CHUNK = 128  # with an agent that takes milliseconds a game, so that progress shows
 
-Deals = range | Array
+_Deals = TypeVar("_Deals", range, Array, Decks, Deals)
 
 
 class GameLog(NamedTuple):
@@ -45,9 +47,12 @@ def play_deals(
 ) -> Played:
     """Play each deal once, with an agent in each seat."""
     began = time.perf_counter()
-    numbers = np.arange(deals.start, deals.stop) if isinstance(deals, range) else deals
-    states, payoffs = game.deal(numbers), np.zeros((len(numbers), game.players))
-    keys = deal_keys(game, numbers, seed)
+    numbers, keys = numbers_of(deals), deal_keys(game, deals, seed)
+    if isinstance(deals, Decks):
+        states, numbers = game.deal_decks(deals.cards, numbers), np.full(len(deals), TYPED_DECK)
+    else:
+        states = game.deal(numbers)
+    payoffs = np.zeros((len(numbers), game.players))
     occupants = np.tile(first_indices(seats), (len(numbers), 1))
     seating = Seating(game, seats, occupants, keys, judged_seat, [] if keep_moves else None)
     seating.play(states, numbers, np.arange(len(numbers)), payoffs)
@@ -61,12 +66,12 @@ def play_deals(
     return Played(states, payoffs, seconds, log)
 
 
-def deal_keys(game: Game, deals: Array, seed: int) -> Array:
+def deal_keys(game: Game, deals: Deals, seed: int) -> Array:
     """The agents' own random streams, as [deal, seat]."""
-    return seat_keys(random_bits(keys_from_seed(seed, 1), deals), game.players)
+    return seat_keys(random_bits(keys_from_seed(seed, 1), numbers_of(deals)), game.players)
 
 
-def chunks(deals: Deals, size: int | None = None) -> Iterator[Deals]:
+def chunks(deals: _Deals, size: int | None = None) -> Iterator[_Deals]:
     size = size or CHUNK
     return (deals[start : start + size] for start in range(0, len(deals), size))
 

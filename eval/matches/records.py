@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.envs.core.cards import format_deck
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, printable, write_atomically
 from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
-from pyragym.eval.matches.play import Deals
+from pyragym.eval.matches.deals import Deals, Decks, numbers_of
 from pyragym.eval.matches.scorecards import Outcome, seat_order
 from pyragym.eval.results import EvaluationJson
 
@@ -70,7 +71,8 @@ class DealTable:
 
     def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
         payoffs = (outcome.payoffs.tolist() for outcome in outcomes)
-        rows = [*self._header, *zip(map(int, deals), *payoffs, strict=True)]
+        names = deals.names if isinstance(deals, Decks) else numbers_of(deals).tolist()
+        rows = [*self._header, *zip(names, *payoffs, strict=True)]
         write_csv(self.path, rows, append=not self._header)
         self._header = []
 
@@ -96,13 +98,15 @@ class Recorder:
         outcomes, rows = outcomes[: len(self._agents)], np.arange(len(deals))
         if self._only_differing:
             rows = rows[np.ptp([outcome.payoffs for outcome in outcomes], axis=0) > 1e-9]
+        numbers = numbers_of(deals).tolist()
         replays = [
             Replay(
-                self._game.of_deal(int(deals[row])),
-                int(deals[row]),
+                self._game.of_deal(numbers[row]),
+                format_deck(deals.cards[row]) if isinstance(deals, Decks) else numbers[row],
                 tuple(seat_order([agent, *self._opponents], seat)),
                 tuple(log.moves[log.starts[row] : log.starts[row + 1]].tolist()),
                 seat,
+                luck=numbers[row] if isinstance(deals, Decks) else 0,
                 payoffs=tuple(log.payoffs[row].tolist()),
                 forfeited=bool(log.forfeited[row]),
             )

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from pyragym.agents.registry import as_list, make_agents
 from pyragym.envs.engine.policy import name_of
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.evaluation import Evaluation, Progress, evaluate
 from pyragym.eval.matches.table import format_round_robin
@@ -51,6 +52,8 @@ def round_robin(
         if progress:
             progress(finished * total + done, (len(players) + 1) * total)
 
+    if keywords.get("decks") == "-":
+        raise UserError("a round robin reads its decks once for each table, so name a file")
     baseline = keywords.get("baseline", "tips")
     if baseline in as_list(agents):  # so that it is not played twice
         keywords["baseline"] = players[as_list(agents).index(baseline)]

@@ -10,7 +10,8 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
-from pyragym.eval.matches.play import Deals, GameLog, deal_keys, play_deals
+from pyragym.eval.matches.deals import Deals
+from pyragym.eval.matches.play import GameLog, deal_keys, play_deals
 
 _Seated = TypeVar("_Seated")
 
@@ -48,7 +49,7 @@ def play_every_seat(
         }
         counts = add_counts(counts, more)
     if isinstance(player, SolvingAgent) and player.sees_every_card:
-        keys = deal_keys(game, np.array(deals), seed).ravel().tolist()
+        keys = deal_keys(game, deals, seed).ravel().tolist()
         counts["undecided"] = len(player.planner.undecided.intersection(keys))
     return Outcome(payoffs / game.players, counts, logs)
 

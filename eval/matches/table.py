@@ -107,7 +107,7 @@ def format_round_robin(result: RoundRobinJson) -> str:
 
 def title(result: Setup) -> str:
     game = make_game(result["game"], **result["options"])
-    deals = f"{result['deals']:,} {result['suite']} deals"
+    deals = f"{result['deals']:,} {result['suite']} deal{'s' * (result['deals'] != 1)}"
     against = result["against"]
     if against:
         names = against[0] if len(set(against)) == 1 else ", ".join(against)

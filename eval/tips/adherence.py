@@ -14,7 +14,8 @@ from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.jit import Array, State, States
 from pyragym.envs.engine.policy import Policy, action_chances
 from pyragym.envs.games import Game
-from pyragym.eval.matches.play import Deals, deal_keys
+from pyragym.eval.matches.deals import Deals, numbers_of
+from pyragym.eval.matches.play import deal_keys
 from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.eval.results import Adherence, Clash
 
@@ -84,8 +85,10 @@ def measure_adherence(
     seed: int,
 ) -> dict[str, Adherence]:
     """`tips` gives a player with each tip, and one without. An example is the starkest clash."""
-    keys = deal_keys(game, np.array(deals), seed).tolist()
-    deal_of_key = {key: int(deal) for deal, row in zip(deals, keys, strict=True) for key in row}
+    keys = deal_keys(game, deals, seed).tolist()
+    deal_of_key = {
+        key: int(deal) for deal, row in zip(numbers_of(deals), keys, strict=True) for key in row
+    }
     watched = _Watched(game, expert, tips, deal_of_key)
     play_every_seat(game, watched, opponents, deals, seed)
     return {

@@ -11,8 +11,9 @@ from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
-from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup, suite_deals
-from pyragym.eval.matches.play import Deals, chunks_for
+from pyragym.eval.matches.deals import Deals, suite_deals
+from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
+from pyragym.eval.matches.play import chunks_for
 from pyragym.eval.matches.scorecards import play_every_seat
 from pyragym.eval.results import Adherence, Effect, Result, TipRow, TipStudyJson
 from pyragym.eval.statistics import Moments

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pyragym.agents.registry import make_opponents, named_agents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
-from pyragym.eval.matches.evaluation import suite_deals
+from pyragym.eval.matches.deals import suite_deals
 from pyragym.train.runs.budget import Budget
 from pyragym.train.settings import (
     LATEST,

@@ -1,0 +1,87 @@
+"""The deals that an evaluation plays: the first of a suite, or those that the user chose."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.families import agents_for
+from pyragym.agents.registry import as_list
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.envs.games import Game
+from pyragym.envs.notation.deal_names import parse_deal, parse_deals
+from pyragym.envs.notation.decks import parse_deck, read_decks
+from pyragym.eval import statistics
+from pyragym.seeds import SUITES
+
+_MOST_LISTED = 10_000_000  # deals in several ranges together; one range may be of any length
+
+
+@dataclass(frozen=True)
+class Decks:
+    """Deals that have no number. They are counted and sliced as those that have."""
+
+    names: Sequence[str]  # such as "line 3" or "pysol:7"
+    cards: Array
+    places: Array  # in the whole list. They stand in for the numbers, as the seeds of chance.
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, part: slice) -> "Decks":
+        return Decks(self.names[part], self.cards[part], self.places[part])
+
+
+Deals = range | Array | Decks
+
+
+def numbers_of(deals: Deals) -> Array:
+    if isinstance(deals, range):
+        return np.arange(deals.start, deals.stop, deals.step)
+    return deals.places if isinstance(deals, Decks) else deals
+
+
+def suite_deals(game: Game, suite: str, deals: int | None) -> range | Array:
+    is_winnable = one_of("suite", suite, [*SUITES, "winnable"]) == "winnable"
+    numbers = game.winnable_deals("test") if is_winnable else SUITES[suite]
+    if deals is None:
+        deals = min(agents_for(game).evaluation_deals, len(numbers))
+    fewest = statistics.measure_of(game).fewest_deals
+    return numbers[: whole_number("deals", deals, fewest, len(numbers))]
+
+
+def chosen_deals(game: Game, deal: Any, decks: Any) -> Deals:
+    """From the arguments of `evaluate` with these names, one of which is given."""
+    if deal is not None and decks is not None:
+        raise UserError("give either deals by their numbers or decks, not both")
+    if isinstance(decks, str | os.PathLike):
+        by_line = read_decks(os.fspath(decks), game)
+        return _decks(game, {f"line {line}": deck for line, deck in by_line.items()})
+    if decks is not None:
+        return _decks(game, {f"deck {n}": deck for n, deck in enumerate(as_list(decks), 1)})
+    given = deal.tolist() if isinstance(deal, np.ndarray) else deal
+    parts = [parse_deals(each) for each in as_list(given)]
+    ranges = [part for part in parts if isinstance(part, range)]
+    if not ranges:
+        return _decks(game, {name: parse_deal(name) for part in parts for name in map(str, part)})
+    if len(ranges) < len(parts):
+        raise UserError("give either our deal numbers or PySolFC's, not both")
+    if len(ranges) == 1:
+        return ranges[0]
+    whole_number("the number of deals in a list", sum(map(len, ranges)), 1, _MOST_LISTED)
+    return np.concatenate([numbers_of(part) for part in ranges])
+
+
+def _decks(game: Game, by_name: dict[str, Any]) -> Decks:
+    if not by_name:
+        raise UserError("choose at least one deal")
+    cards = []
+    for name, deck in by_name.items():
+        try:
+            cards.append(parse_deck(deck, game))
+        except UserError as error:
+            raise UserError(f"{name}: {error}") from None
+    return Decks(list(by_name), np.array(cards), np.arange(len(cards)))
