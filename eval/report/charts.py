@@ -1,35 +1,18 @@
 """The report's charts, each as SVG."""
 
 import base64
-import io
-import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
 
-import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from pyragym.agents.families import agents_for
-from pyragym.envs.files import printable
+from pyragym.eval.figures import GREY, draw, label
 from pyragym.eval.report.content import Section
 from pyragym.eval.results import scorecard_of
 
-_STYLE: Any = {
-    "text.parse_math": False,  # a name with $ in it stays text
-    "svg.fonttype": "none",
-    "svg.hashsalt": "pyragym",
-    "font.family": "sans-serif",
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "grid.color": "#e8e8e8",
-    "axes.axisbelow": True,
-    "legend.frameon": False,
-}
-_WIDTH, _GREY, _LONGEST_LABEL = 9.0, "#555555", 36
+_INCHES = 9.0, 3.8
 _VERDICT_COLOURS = {"helps": "#1b7a43", "hurts": "#b3261e"}
 
 Chart = Callable[[Figure, Section], None]
@@ -37,12 +20,8 @@ Chart = Callable[[Figure, Section], None]
 
 def as_image(chart: Chart, section: Section) -> str:
     """A data URL. In an image, nothing can run or reach the rest of the page."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the browser's own fonts draw the text
-        figure, out = Figure((_WIDTH, 3.8), layout="constrained"), io.BytesIO()
-        chart(figure, section)
-        figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
-    return f"data:image/svg+xml;base64,{base64.b64encode(out.getvalue()).decode()}"
+    svg = draw(lambda figure: chart(figure, section), _INCHES)
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
 
 def learning_curves(figure: Figure, section: Section) -> None:
@@ -57,19 +36,19 @@ def learning_curves(figure: Figure, section: Section) -> None:
             (line,) = axes.plot(steps, scores, color=f"C{index % 10}", **style)
         keys.append((line, curve.name))
     if section.tips_score is not None:
-        keys.append((axes.axhline(section.tips_score * scale, color=_GREY, linestyle="--"), "tips"))
+        keys.append((axes.axhline(section.tips_score * scale, color=GREY, linestyle="--"), "tips"))
     if section.ceiling:
         keys.append((axes.axhline(section.ceiling.mean * scale, color="black", ls=":"), "ceiling"))
     axes.set(xlabel="steps", ylabel=section.score_name, xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter())
     lines, names = zip(*keys, strict=True)
-    figure.legend(lines, list(map(_label, names)), loc="outside right upper")
+    figure.legend(lines, list(map(label, names)), loc="outside right upper")
 
 
 def ladder(figure: Figure, section: Section) -> None:
     learners = {curve.name: f"C{index % 10}" for index, curve in enumerate(section.curves)}
     rows = [
-        (row["agent"], row["mean"], row["low"], row["high"], learners.get(row["agent"], _GREY))
+        (row["agent"], row["mean"], row["low"], row["high"], learners.get(row["agent"], GREY))
         for row in section.rungs
     ]
     if section.ceiling and section.game.is_solitaire:
@@ -84,7 +63,7 @@ def tip_effects(figure: Figure, section: Section) -> None:
             each["difference"],
             each["low"],
             each["high"],
-            _VERDICT_COLOURS.get(each["verdict"], _GREY),
+            _VERDICT_COLOURS.get(each["verdict"], GREY),
         )
         for tip in (section.tips["tips"] if section.tips else [])
         for name, each in (
@@ -106,9 +85,9 @@ def habits(figure: Figure, section: Section) -> None:
             by_row = scorecard_of(agent)[f"{habit}_rates"]
             own = [float("nan") if rate is None else 100 * rate for rate in by_row]
             lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
-        lines += axes.plot(rows, [100 * rate for rate in rates], color=_GREY, linestyle="--")
+        lines += axes.plot(rows, [100 * rate for rate in rates], color=GREY, linestyle="--")
         axes.set(xlabel="row", xticks=rows, ylabel=f"{habit} rate, %", ylim=(-3, 103))
-    names = [*(_label(agent["agent"]) for agent in section.learners), agents.yardstick]
+    names = [*(label(agent["agent"]) for agent in section.learners), agents.yardstick]
     figure.legend(lines, names, loc="outside right upper")
 
 
@@ -120,12 +99,6 @@ def _intervals(
     for place, (_, mean, low, high, colour) in enumerate(rows):
         axes.plot([low * scale, high * scale], [place] * 2, "|-", color=colour, markersize=10)
         axes.plot(mean * scale, place, "o", color=colour, markersize=5)
-    axes.set_yticks(range(len(rows)), [_label(row[0]) for row in rows])
+    axes.set_yticks(range(len(rows)), [label(row[0]) for row in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     return axes
-
-
-def _label(name: str) -> str:
-    name = printable(name)
-    name = name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
-    return f" {name}" if name.startswith("_") else name  # a legend would leave that one out
