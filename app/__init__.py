@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pyragym.eval.analysis.advice import advise as advise
     from pyragym.eval.analysis.solutions import solve as solve
     from pyragym.eval.export.datasets import export_dataset as export_dataset
+    from pyragym.eval.rating.rating import rate as rate
     from pyragym.eval.tips.study import study_tips as study_tips
     from pyragym.factories import aec_env as aec_env
     from pyragym.factories import make_env as make_env
@@ -42,6 +43,7 @@ _HOMES = {
     "make_game": "envs.games",
     "make_sb3_vec": "factories",
     "make_tables": "factories",
+    "rate": "eval.rating.rating",
     "solve": "eval.analysis.solutions",
     "study_tips": "eval.tips.study",
 }

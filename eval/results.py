@@ -133,6 +133,42 @@ class AdviceJson(TypedDict):
     moves: list[MoveRow]
 
 
+class Share(TypedDict):
+    mean: float
+    low: float
+    high: float
+
+
+class WinRate(Share):
+    agent: str
+
+
+class Winnable(Share):
+    undecided: int
+
+
+class StockRow(TypedDict):
+    stock: int
+    agents: list[WinRate]
+    winnable: Winnable
+
+
+class LevelRating(TypedDict):
+    level: str
+    options: Options
+    stocks: list[StockRow]  # from 0 cards on
+    target_stock: int | None
+
+
+class RatingJson(TypedDict):
+    deals: int
+    seed: int
+    confidence: float
+    player: str
+    target: float | None
+    levels: list[LevelRating]
+
+
 class ExactExploitJson(TypedDict):
     game: str
     agent: str

@@ -15,6 +15,7 @@ from pyragym.cli import (
     export,
     games,
     play,
+    rate,
     replay,
     report,
     solve,
@@ -37,6 +38,7 @@ app.command("eval")(evaluate.command)
 app.command("tips")(tips.command)
 app.command("exploit")(exploit.command)
 app.command("solve")(solve.command)
+app.command("rate")(rate.command)
 app.command("advise")(advise.command)
 app.command("play")(play.command)
 app.command("replay")(replay.command)

@@ -1,0 +1,176 @@
+"""The win rates of some players on a level, and its winnable share, for each size of the stock."""
+
+import functools
+import itertools
+import math
+import numbers
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.planning.solver import Limits, solve_state
+from pyragym.agents.registry import as_list, make_agent
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.errors import RulesNotice, UserError, whole_number
+from pyragym.envs.games import Game, as_levels, make_game
+from pyragym.eval import statistics
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.evaluation import Progress, count_workers, evaluate
+from pyragym.eval.matches.play import SLOW_CHUNK, chunks
+from pyragym.eval.matches.records import check_csv_file, write_csv
+from pyragym.eval.rating.table import csv_rows, format_rating
+from pyragym.eval.results import LevelRating, RatingJson, Result, StockRow, Winnable, WinRate
+from pyragym.eval.statistics import Moments
+from pyragym.eval.workers import map_in_order
+
+PLAYERS = ("greedy", "tips", "best")
+DEALS, NODES = 1000, 1_000_000
+
+
+class Rating(Result[RatingJson]):
+    """The JSON of `pyragym rate`, which prints as its tables."""
+
+    def __str__(self) -> str:
+        return format_rating(self.typed)
+
+    def to_csv(self, file: str | Path) -> None:
+        """Write a row for each level and stock, to standard output if `file` is "-"."""
+        write_csv(check_csv_file(file), csv_rows(self.typed))
+
+    def to_chart(self, file: str | Path) -> None:
+        """Draw the rates against the stock, as a .png or an .svg file."""
+        from pyragym.eval.rating.chart import write_chart  # imports Matplotlib
+
+        write_chart(self.typed, file)
+
+
+def rate(
+    levels: Any,
+    deals: int = DEALS,
+    *,
+    target: float | None = None,
+    player: Any = "best",
+    nodes: int = NODES,
+    seed: int = 0,
+    workers: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Rating:
+    """Measure how hard levels are, with each size of stock that they could have.
+
+    `greedy`, `tips` and `best` play the same test deals at every size, and the solver finds the
+    share that can be won with every card known.
+
+    Args:
+        levels: A level file, a folder of them, a preset such as "golf", or a list of these.
+        deals: How many, at each size.
+        target: A win rate from 0 to 1, for which to name the nearest stock.
+        player: Whose rate the target is: anything that `make_agent` takes.
+        nodes: The most moves that the solver tries on one deal at one size.
+        seed: Seeds the agents' own random choices.
+        workers: How many work at once; by default one a core. No result depends on it.
+        rules: Options to change in every level, such as {"wrap": True}.
+        progress: Called now and then with the parts of the work that are done, and those in all.
+
+    Returns:
+        The JSON of `pyragym rate` as a dict, which prints as its tables, and has `to_csv(file)` and
+        `to_chart(file)`.
+
+    Example:
+        rating = pyragym.rate(" ? ? ?\\no o o o", deals=20, target=0.5, player="tips")
+        print(rating["levels"][0]["target_stock"])
+    """
+    games = [
+        each for name in as_list(levels) for each in as_levels(make_game(name, **(rules or {})))
+    ]
+    if not games:
+        raise UserError("name at least one level")
+    is_rate = isinstance(target, numbers.Real) and not isinstance(target, bool) and 0 <= target <= 1
+    if not (target is None or is_rate):
+        raise UserError(f"the target is a win rate from 0 to 1, such as 0.4, not {target!r}")
+    limits, threads = Limits(nodes).checked(), count_workers(workers, [])
+    seed, numbered = whole_number("seed", seed, 0), suite_deals(games[0], "test", deals)
+    agents = list(PLAYERS) if player in PLAYERS else [*PLAYERS, player]
+    for game in games:
+        make_agent(player, game)  # so that a mistake or a notice comes first, and once
+    all_sizes, done = [_with_each_stock(game) for game in games], itertools.count(1)
+    parts = sum(len(sizes) + math.ceil(len(numbered) / SLOW_CHUNK) for sizes in all_sizes)
+
+    def counted(part: Any) -> Any:
+        if progress:
+            progress(next(done), parts)
+        return part
+
+    rated = []
+    for game, sizes in zip(games, all_sizes, strict=True):
+        rates = [counted(_win_rates(each, agents, len(numbered), seed, workers)) for each in sizes]
+        solved = map_in_order(
+            functools.partial(_verdicts, sizes, limits), chunks(numbered, SLOW_CHUNK), threads
+        )
+        verdicts = np.concatenate([counted(part) for part in solved])
+        stocks = [
+            StockRow(stock=stock, agents=rates[stock], winnable=_winnable(verdicts[:, stock]))
+            for stock in range(len(sizes))
+        ]
+        nearest = None if target is None else _nearest(stocks, agents.index(player), target)
+        rated.append(
+            LevelRating(
+                level=game.options["name"],
+                options=game.options,
+                stocks=stocks,
+                target_stock=nearest,
+            )
+        )
+    return Rating(
+        RatingJson(
+            deals=len(numbered),
+            seed=seed,
+            confidence=statistics.CONFIDENCE,
+            player=rated[0]["stocks"][0]["agents"][agents.index(player)]["agent"],
+            target=None if target is None else float(target),
+            levels=rated,
+        )
+    )
+
+
+def _with_each_stock(level: Game) -> list[Game]:
+    longest = make_game(level, stock="all").options["stock"]
+    return [make_game(level, stock=stock) for stock in range(longest + 1)]
+
+
+def _win_rates(
+    level: Game, agents: list[Any], deals: int, seed: int, workers: int | None
+) -> list[WinRate]:
+    with warnings.catch_warnings(action="ignore", category=RulesNotice):  # of the other stock
+        rows = evaluate(level, agents, deals, seed=seed, workers=workers).typed["agents"]
+    return [WinRate(agent=r["agent"], mean=r["mean"], low=r["low"], high=r["high"]) for r in rows]
+
+
+def _verdicts(sizes: Sequence[Game], limits: Limits, deals: Any) -> Array:
+    """As [deal, stock]: 1 where it can be won, 0 where not, and NaN where the solver gave up."""
+    verdicts = np.zeros((len(deals), len(sizes)))
+    for stock, level in enumerate(sizes):
+        states = level.deal(deals)
+        for row in np.flatnonzero(verdicts[:, stock] != 1):
+            solvable = solve_state(level, states[row : row + 1], limits=limits).solvable
+            if solvable:
+                verdicts[row, stock:] = 1  # a longer stock begins with the same cards
+            elif solvable is None:
+                verdicts[row, stock] = np.nan
+    return verdicts
+
+
+def _winnable(verdicts: Array) -> Winnable:
+    """A deal that is undecided counts as lost, except in the upper end of the interval."""
+    won, undecided = int(np.nansum(verdicts)), int(np.isnan(verdicts).sum())
+    mean, low, _ = statistics.win_rate(Moments(len(verdicts), won, won))
+    high = statistics.win_rate(Moments(len(verdicts), won + undecided, won + undecided)).high
+    return Winnable(mean=mean, low=low, high=high, undecided=undecided)
+
+
+def _nearest(stocks: Sequence[StockRow], agent: int, target: float) -> int:
+    """The shortest of the stocks that come nearest."""
+    return min(stocks, key=lambda row: abs(row["agents"][agent]["mean"] - target))["stock"]
