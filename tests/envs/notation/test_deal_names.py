@@ -19,14 +19,14 @@ def test_a_number_as_people_write_it(text, number):
 @pytest.mark.parametrize(
     "text", ["1-10", "1,2,3", "10,20", "1-1000", "1 2", "1,", "pysol:1-10", "pysol:1,2,3"]
 )
-@pytest.mark.parametrize("command", ["solve", "play"])
-def test_a_range_or_a_list_is_not_run_together(command, text):
-    assert "looks like a range or a list" in cli_error(command, "tripeaks", "--deal", text)
+def test_a_range_or_a_list_is_not_run_together(text):
+    for command in ("play",) if "-" in text else ("play", "solve"):  # solve takes a range
+        assert "looks like a range or a list" in cli_error(command, "tripeaks", "--deal", text)
 
 
 @pytest.mark.parametrize(("text", "number"), [("100,200", 100200), ("pysol:1-1000", 11000)])
-def test_groups_of_digits_that_could_be_several_deals_get_a_notice(text, number):
-    assert f"is read as the one deal {number}" in cli("solve", "tripeaks", "--deal", text).err
+def test_groups_of_digits_that_could_be_several_deals_get_a_notice(text, number, here):
+    assert f"is read as the one deal {number}" in cli("play", "tripeaks", "--deal", text).err
 
 
 @pytest.mark.parametrize("text", ["pysol:ms617", "pysol:#ms617", "PySol: # MS617", "pysol:00617"])
