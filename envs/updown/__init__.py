@@ -60,10 +60,10 @@ def _configure(state: LevelState, layout: Layout, draw: int, options: Options) -
 
 
 def _fixed(layout: Layout) -> dict[str, Any]:
-    """The parts of a family that follow from its layout. With no stock, it has no draw."""
+    """The parts of a family that follow from its layout."""
     return {
         "first_draw": layout.size,
-        "action_count": layout.size + (full_stock(layout) > 0),
+        "action_count": layout.size + 1,
         "encodings": observation.encodings(layout.size, full_stock(layout)),
         "notation": functools.partial(_notation, layout),
     }

@@ -82,7 +82,8 @@ def start(state: UpDownState, _key: Key) -> None:
         state.waste[place] = UNSEEN  # or a view would show the last game's cards
     _turn_up(state, state.remaining & ~level.face_down)
     _draw(state)
-    state.legal = legal_actions(state)
+    # With no stock, a deal may allow no move. An episode needs one step, so the draw then resigns.
+    state.legal = legal_actions(state) or 1 << level.draw
 
 
 @inline
@@ -100,10 +101,10 @@ def _move_ace(state: UpDownState, target: int) -> None:
 @inline
 def step(state: UpDownState, action: int) -> None:
     draws = is_draw(state, action)
-    if draws:
-        _draw(state)
-    else:
+    if not draws:
         _play(state, action)
+    elif stock_size(state):
+        _draw(state)
     scoring.score_move(state, int(not draws), level_of(state).slots)
     state.legal = legal_actions(state)
 

@@ -14,4 +14,6 @@ def describe(view: UpDownState) -> str:
 
 
 def action_name(view: UpDownState, action: int) -> str:
-    return "draw" if is_draw(view, action) else f"play {card_name(view.cards[action])}"
+    if is_draw(view, action):
+        return "draw" if stock_size(view) else "resign"
+    return f"play {card_name(view.cards[action])}"

@@ -1,5 +1,6 @@
-"""Both solitaires in the plainest Python, sharing nothing with the kernels."""
+"""The solitaires in the plainest Python, sharing nothing with the kernels."""
 
+import functools
 import itertools
 
 from support.decks import rank
@@ -38,12 +39,14 @@ class TriPeaksModel(Solitaire):
         cover = self.FIRST_COVER[slot]
         return cover not in self.layout and cover + 1 not in self.layout
 
+    is_free = is_face_up
+
     def removals(self):
         gaps = (1, 12) if self.wrap else (1,)
         return {
             ("play", frozenset([card]))
             for slot, card in self.layout.items()
-            if self.is_face_up(slot) and abs(rank(card) - rank(self.waste[-1])) in gaps
+            if self.is_free(slot) and abs(rank(card) - rank(self.waste[-1])) in gaps
         }
 
     def stock_moves(self):
@@ -65,11 +68,79 @@ class TriPeaksModel(Solitaire):
     def won(self):
         return not self.layout
 
-    def compact(self):
-        layout = [GONE] * 28
+    def compact(self, slots=28):
+        layout = [GONE] * slots
         for slot, card in self.layout.items():
             layout[slot] = rank(card) if self.is_face_up(slot) else FACE_DOWN
         return [*layout, rank(self.waste[-1]), len(self.stock), *self.unseen()]
+
+
+class LevelModel(TriPeaksModel):
+    def __init__(self, deck, layout, stock, wrap, must_remove, ace_starts, name=None):
+        self.wrap, self.must_remove = wrap, must_remove
+        lines = layout.splitlines()
+        self.marks = [
+            (row, column, mark)
+            for row, line in enumerate(lines)
+            for column, mark in enumerate(line)
+            if mark != " "
+        ]
+        size = len(self.marks)
+        if ace_starts:
+            deck.remove("As")
+            deck.insert(size, "As")
+        self.layout = dict(enumerate(deck[:size]))
+        self.waste, self.stock = [deck[size]], deck[size + 1 :][:stock]
+        self.run = self.longest_run = 0
+        self.is_new = True
+        self.covers = [
+            {
+                other
+                for other, (r, c, _) in enumerate(self.marks)
+                if r == row + 1 and abs(c - column) <= 1
+            }
+            for row, column, _ in self.marks
+        ]
+
+    def is_free(self, slot):
+        return not self.covers[slot] & self.layout.keys()
+
+    def is_face_up(self, slot):
+        return self.marks[slot][2] == "o" or self.is_free(slot)
+
+    def moves(self):
+        return super().moves() or ({("resign", frozenset())} if self.is_new else set())
+
+    def play(self, kind, cards):
+        self.is_new = False
+        if kind != "resign":
+            super().play(kind, cards)
+
+    def beneath(self, slot):
+        """All the slots that wait for this one."""
+        waiting = {slot}
+        for lower in reversed(range(slot)):
+            if self.covers[lower] & waiting:
+                waiting.add(lower)
+        return len(waiting) - 1
+
+    def compact(self):
+        return super().compact(len(self.marks))
+
+
+class AnyLevelModel(LevelModel):
+    """With the observation of Level-v0."""
+
+    def compact(self):
+        slots, padding = range(len(self.marks)), [0] * (51 - len(self.marks))
+        columns = (
+            [slot in self.layout and self.is_free(slot) for slot in slots],
+            [self.beneath(slot) for slot in slots],
+            [row for row, _, _ in self.marks],
+            [column for _, column, _ in self.marks],
+        )
+        level = [value for column in columns for value in column + padding]
+        return [*TriPeaksModel.compact(self, 51), *level, self.wrap, self.must_remove]
 
 
 class PyramidModel(Solitaire):
@@ -145,7 +216,13 @@ class PyramidModel(Solitaire):
         return [*layout, *piles, *self.unseen(), redeals, min(idle, 2)]
 
 
-MODELS = {"pyramid": PyramidModel, "tripeaks": TriPeaksModel}
+MODELS = {
+    "pyramid": PyramidModel,
+    "tripeaks": TriPeaksModel,
+    "golf": functools.partial(LevelModel, layout="o o o o o o o\n" * 5),
+    "black-hole": functools.partial(LevelModel, layout=("o " * 17 + "\n") * 3),
+    "level": AnyLevelModel,
+}
 
 
 def parse_move(name):
