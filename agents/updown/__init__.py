@@ -60,6 +60,9 @@ class LevelAgents(TriPeaksAgents):
 
 
 class BlackHoleAgents(LevelAgents):
+    evaluation_deals = 20_000  # with so many chains to trace, a game takes about a millisecond
+    report_deals = 2000
+
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         """No card is ever turned, so looking one card ahead would play out the whole game."""
         return {**super().value_settings(game), "comparison_weight": 0.0, "td_lambda": 0.8}

@@ -2,9 +2,12 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from pyragym.agents.core.readable import Card, SolitaireView, make_card
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN
+from pyragym.envs.core.options import Options
 from pyragym.envs.games import Game
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import layout_of
@@ -14,6 +17,15 @@ class ReadableView(SolitaireView):
     def __init__(self, game: Game, state: State) -> None:
         super().__init__(game, state)
         self._layout = layout_of(state)
+
+    @property
+    def rules(self) -> Options:
+        """Among several levels, those of this one."""
+        setups = self._game.setups()
+        is_own = np.ones(len(setups), bool)
+        for field in ("level", "wrap", "must_remove") if len(setups) > 1 else ():
+            is_own &= setups[field] == self._state[field]
+        return dict(self._game.family.variants(self._game.options)[is_own.argmax()])
 
     @cached_property
     def waste(self) -> list[Card]:
