@@ -145,7 +145,11 @@ def settings_for(
 def check_settings(settings: Settings | ValueSettings, game: Game, against: Any) -> None:
     """What the settings alone cannot know."""
     newest = len(agents_for(game).features)
-    whole_number(f"encoding, in {game},", settings.encoding, 1, newest)
+    if settings.encoding > newest:
+        raise UserError(
+            f"encoding, in {game}, must be a whole number from 1 to {newest}, not "
+            f"{settings.encoding}; default_value_settings(game) has the game's own defaults"
+        )
     suite_deals(game, "validation", settings.validation_deals)
     is_self_play = not game.is_solitaire and against is None
     if isinstance(settings, Settings) and is_self_play and not settings.pool:

@@ -4,14 +4,16 @@ import dataclasses
 
 import pyragym
 from pyragym.train import train
-from pyragym.train.settings import ValueSettings, default_settings
+from pyragym.train.settings import ValueSettings, default_settings, default_value_settings
 
 _SMALL = {"validations": 3, "validation_deals": 20}
 
 
 def tiny_settings(game, algo="ppo"):
     if algo == "value":
-        return ValueSettings(hidden=(32,), batch_size=16, comparing_batch_size=16, **_SMALL)
+        encoding = default_value_settings(pyragym.make_game(game)).encoding
+        small = {"hidden": (32,), "batch_size": 16, "comparing_batch_size": 16, **_SMALL}
+        return ValueSettings(encoding=encoding, **small)
     defaults = default_settings(pyragym.make_game(game))
     return dataclasses.replace(defaults, envs=32, rollout_steps=8, batch_size=128, **_SMALL)
 
