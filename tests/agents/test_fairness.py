@@ -21,7 +21,13 @@ def hidden_places(game, state):
     """Worked out from the rules as written, and not by the code that makes a view."""
     if game.family.name == "pyramid":
         return list(range(state.seen, 52))
-    covered = [slot for slot in range(28) if game.notation.layout.covers[slot] & state.remaining]
+    layout = game.notation.layout
+    marks = "".join(layout.drawing.split())
+    covered = [
+        slot
+        for slot, mark in enumerate(marks)
+        if mark == "?" and layout.covers[slot] & state.remaining
+    ]
     return [*covered, *range(state.cursor, 52)]
 
 
@@ -47,7 +53,7 @@ def test_shuffling_the_hidden_cards_changes_no_view_and_no_seeded_decision(prese
     game = pyragym.make_game(preset)
     states = positions(game, 3)
     shuffled = with_other_secrets(game, states)
-    assert not same(shuffled, states)
+    assert same(shuffled, states) == (preset == "black-hole")
     views, streams = game.views(states), keys(len(states))
     assert same(game.views(shuffled), views)
 
@@ -106,4 +112,5 @@ def test_evaluation_hands_an_agent_only_views(preset):
     snoop = Snoop()
     pyragym.evaluate(game, snoop, 5)
     in_sight = {"pyramid": 28 + game.options.get("open_stock", 0), "tripeaks": 11, "drinking": 0}
+    in_sight |= {"golf": 36, "black-hole": 52, "level": 11}
     assert snoop.most_cards_at_the_start == in_sight[game.family.name]

@@ -127,6 +127,10 @@ def test_published_verdicts_and_shortest_lengths(preset, verdicts, lengths):
         ("tuts-tomb", 0.58, 2000),
         ("tripeaks", 0.73, 2000),
         ("tripeaks-wrap", 1457 / 1500, 1500),
+        ("golf", 0.456, 1000),
+        ("golf-wrap", 0.935, 1000),
+        ("black-hole", 0.8694, 1_000_000),
+        ("level", 0.73, 2000),
     ],
 )
 def test_the_winnable_suites_are_the_solvers_and_agree_with_other_peoples_shares(

@@ -2,36 +2,14 @@
 
 import random
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import pyragym
-from support.decks import ALL_CARDS, start
+from support.decks import ALL_CARDS
 from support.games import SOLITAIRES, every_combination
-from support.solitaire_models import MODELS, parse_move
-
-
-def play_in_lockstep(game, deck, choose):
-    env = start(game, deck, observation="compact")
-    model = MODELS[game.family.name](list(deck), **game.options)
-    observation, info = env.reset(options={"deck": deck})
-    while True:
-        legal = env.legal_moves()
-        assert observation.tolist() == model.compact()
-        assert np.flatnonzero(info["action_mask"]).tolist() == list(legal)
-        assert {parse_move(name) for name in legal.values()} == model.moves()
-        assert len(legal) == len(model.moves())
-        if not legal:
-            break
-        action = choose(env, list(legal))
-        model.play(*parse_move(legal[action]))
-        observation, reward, terminated, truncated, info = env.step(action)
-        assert (reward, terminated, truncated) == (model.won(), not model.moves(), False)
-    assert (info["is_success"], info["cards_left"]) == (model.won(), model.cards_left())
-    assert info.get("longest_run") == getattr(model, "longest_run", None)
-    return model.won()
+from support.lockstep import play_in_lockstep
 
 
 @pytest.mark.parametrize("family", ["pyramid", "tripeaks"])
