@@ -28,6 +28,7 @@ COMMANDS = [
     "eval drinking-bluff odds --deals 2 --round-robin --record games",
     "tips tripeaks --deals 20",
     "solve tripeaks --deal 0",
+    "rate golf --deals 1 --nodes 1",
     "advise tripeaks position --samples 2",
     "exploit drinking-small odds",
     "train tripeaks --out run --resume --deals 2",
