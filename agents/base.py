@@ -24,7 +24,7 @@ class Agent(ABC):
 
     Args:
         name: What results call it.
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
 
     Example:
         class FirstLegal(pyragym.agents.Agent):
@@ -43,7 +43,7 @@ class Agent(ABC):
 
     def __init__(self, name: str, game: str | Game) -> None:
         self.name = name
-        self.game = game if isinstance(game, Game) else make_game(game)
+        self.game = make_game(game)
 
     @abstractmethod
     def act(self, views: States, keys: Array) -> Array: ...

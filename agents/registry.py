@@ -78,7 +78,7 @@ def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
             "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng); a
             Stable-Baselines3 model; or an object with `act(views, keys)`.
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
     Returns:

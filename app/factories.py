@@ -38,7 +38,7 @@ def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:
     """Make a Gymnasium env, as `gym.make` does, from the name of a preset.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         keywords: Options of the rules, and settings of the env such as `observation`, `reward`,
             `opponents` or `render_mode`.
 
@@ -61,7 +61,7 @@ def make_sb3_vec(
     """Make many games, stepped in one compiled call, as a Stable-Baselines3 `VecEnv`.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         num_envs: How many games are played side by side.
         seed: Seeds the deals of the first reset.
         keywords: Options and settings, as for `make_env`.

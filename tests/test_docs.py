@@ -13,9 +13,11 @@ import typer
 from pyragym.cli import app
 from pyragym.envs.core.options import spell
 from pyragym.envs.games import FAMILIES, PRESETS, make_game
+from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
 from support import api
 from support.cli import ROOT
+from support.levels import GATES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = [
@@ -49,7 +51,8 @@ def test_every_command_line_parses(page):
     for line in re.findall(r"^pyragym (.*)", page.read_text("utf-8"), re.M):
         name, *arguments = shlex.split(line, comments=True)
         given = commands[name].make_context(name, arguments).params
-        assert given.get("game", "tripeaks") in PRESETS
+        for game in [given.get("game", "tripeaks"), *given.get("levels", ())]:
+            assert game in PRESETS or (ROOT / game).exists()
 
 
 def test_the_drawn_deck_is_deal_1():
@@ -57,6 +60,14 @@ def test_the_drawn_deck_is_deal_1():
     assert np.array_equal(
         parse_deck(drawing[1]) >> 2, make_game("pyramid").deal([1])["cards"][0] >> 2
     )
+
+
+def test_the_board_is_golfs_first_and_the_level_is_gates():
+    board = re.search(r"```\n(Talon.*?)```", (ROOT / "docs/decks.md").read_text("utf-8"), re.S)
+    assert np.array_equal(
+        parse_deck(board[1], make_game("golf")), parse_deck(parse_deal("pysol:1"))
+    )
+    assert GATES.read_text() in (ROOT / "docs/games/levels.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -67,15 +78,16 @@ def test_every_link_leads_somewhere(page):
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_each_games_tables_match_its_code(family):
-    text = (ROOT / "docs/games" / f"{family.name}.md").read_text("utf-8")
+    page = {"black-hole": "golf", "level": "levels"}.get(family.name, family.name)
+    text = (ROOT / "docs/games" / f"{page}.md").read_text("utf-8")
     assert f"`Discrete({family.action_count})`" in text
     assert all(f"`{preset}`" in text for preset in family.presets)
     for option in family.options:
         assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in text
 
-    rows = re.findall(
-        r"^\| `([\w.]+)` \| ?(\d*) \| (\d+) \|", text.split("## Observation")[1], re.M
-    )
+    golfs_columns = r" ?\d* \| \d+ \|" * (family.name == "black-hole")
+    pattern = rf"^\| `([\w.]+)` \|{golfs_columns} ?(\d*) \| (\d+) \|"
+    rows = re.findall(pattern, text.split("## Observation")[1], re.M)
     for encoding in family.encodings:
         column = 1 if encoding.name == "compact" else 2
         fields = [field for field in encoding.fields if not re.match(r"seat[1-7]", field.name)]

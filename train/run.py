@@ -55,7 +55,7 @@ def train(
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         algo: "ppo" (the default), or "value" for a solitaire.
         against: Fixed opponents, as for `evaluate`. Without them a table trains by self-play.
         all_table_sizes: Spread self-play over tables of 2 to 8.

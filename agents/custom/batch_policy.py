@@ -20,7 +20,7 @@ class BatchPolicy(SamplingAgent):
         function: Takes a batch of observations and of boolean masks. It returns an action for each
             row, or a row of probabilities, which is sampled among the legal actions. It gets float
             observations, unless its attribute `observation` says "compact".
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         name: What results call it.
 
     Example:

@@ -22,7 +22,7 @@ class Heuristic(SamplingAgent):
         function: Takes a readable view and a NumPy generator. It returns one of `view.moves` (or
             its name or action), a dict of moves and weights to draw from, or None to leave the
             choice to `tips`.
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         name: What results call it; by default the function's name.
 
     Example:

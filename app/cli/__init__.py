@@ -26,7 +26,7 @@ from pyragym.cli import (
 from pyragym.cli.output import complain, print_agent_failure, show_warning
 
 app = typer.Typer(
-    help="Train and measure players of Pyramid solitaire, TriPeaks and the Pyramid drinking game.",
+    help="Train and measure players of Pyramid, TriPeaks and its relatives, and a drinking game.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

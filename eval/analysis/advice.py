@@ -94,7 +94,7 @@ def advise(
     see them. Where no card is unknown, the solver gives the exact answer.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         position: The position as text, as `pyragym advise` reads it.
         samples: How many deals of the unknown cards. The default suits the game.
         seed: Seeds those deals.

@@ -42,7 +42,7 @@ def export_dataset(
     from every seat.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         agent: Anything that `make_agent` takes.
         dataset_id: Minari's name for it, which ends in a version.
         deals: How many.

@@ -104,7 +104,7 @@ def evaluate(
     plays each deal from every seat.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         agents: One agent or a list, each anything that `make_agent` takes.
         deals: How many, from the start of the suite. The default suits the game.
         against: Who sits in the other seats: one agent for them all (by default "tips"), or a list.

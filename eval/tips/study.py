@@ -53,7 +53,7 @@ def study_tips(
     """Measure what each well-known tip is worth: alone, and by leaving it out of the full set.
 
     Args:
-        game: A preset's name, such as "tripeaks", or a game from `make_game`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         deals: How many. The default suits the game.
         against: Who sits in the other seats of the drinking game; by default "mixed".
         suite: "test", "validation" (for tuning) or "winnable".
