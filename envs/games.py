@@ -21,7 +21,7 @@ from pyragym.envs.core.options import Options, find_option
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
 from pyragym.envs.solitaire.family import Notation, Solitaire
-from pyragym.envs.updown.options import NAMED_LEVELS
+from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels
 
 FAMILIES: dict[str, Family] = {}
 PRESETS: dict[str, Family] = {}
@@ -89,7 +89,7 @@ class Game:
     def notation(self) -> Notation:
         if self.solitaire.notation is None:
             raise UserError(f"{self} has no way to type its positions and moves")
-        if len(self.family.variants(self.options)) > 1:
+        if len(self.variants) > 1:
             raise UserError(f"typed cards and moves are for one level at a time, not {self}")
         return self.solitaire.notation(self.options)
 
@@ -145,19 +145,24 @@ class Game:
             if make_game(preset).options == self.options:
                 return np.array(seeds.winnable(preset, source))
         raise UserError(
-            f"winnable suites exist only for the presets, not {self}; use {self.preset}"
+            f"winnable suites exist only for the presets, not {self}; "
+            "eval's agent clairvoyant wins just the winnable deals of any game"
         )
 
     @functools.cached_property
+    def variants(self) -> list["Game"]:
+        """Each of its levels by itself, which numbered deals take in turn. Most have just one."""
+        return [Game(self.preset, options) for options in self.family.variants(self.options)]
+
+    @functools.cached_property
     def _setups(self) -> bytes:
-        variants = self.family.variants(self.options)
-        states = np.zeros(len(variants), self.family.state_dtype)
-        for state, options in zip(states, variants, strict=True):
-            self.family.configure(state, options)
+        states = np.zeros(len(self.variants), self.family.state_dtype)
+        for state, variant in zip(states, self.variants, strict=True):
+            self.family.configure(state, variant.options)
         return states.tobytes()
 
     def setups(self) -> States:
-        """A blank state for each of its levels. Most games have just one."""
+        """A blank state for each variant."""
         return np.frombuffer(bytearray(self._setups), self.family.state_dtype)
 
     def blank_states(self, count: int) -> States:
@@ -167,9 +172,7 @@ class Game:
         return states
 
     def of_deal(self, deal: int) -> "Game":
-        """Among several levels, the one that this deal is played on. Any other game is itself."""
-        variants = self.family.variants(self.options)
-        return self if len(variants) == 1 else Game(self.preset, variants[deal % len(variants)])
+        return self.variants[deal % len(self.variants)]
 
     def deal(self, deals: Iterable[int] | Array) -> States:
         numbers = np.array(deals, np.int64)
@@ -263,22 +266,18 @@ def make_game(game: GameName, /, **changes: Any) -> Game:
 
 
 def _preset_of(game: object) -> str:
-    """That of levels, for anything that looks like a file or a list of them."""
     if isinstance(game, str) and game in PRESETS:
         return game
-    is_path = isinstance(game, str) and (re.search(r"[./\\\n]", game) or os.path.lexists(game))
-    if is_path or isinstance(game, os.PathLike | list | tuple):
+    if looks_like_levels(game):
         return updown.LEVEL.usual_preset
     raise UserError(f"{unknown('game', game, PRESETS)}, or name a level file")
 
 
-def as_levels(game: Game) -> list[Game]:
-    """Each level of a game by itself. A preset on the same rule counts as one."""
-    if game.preset in NAMED_LEVELS:
-        game = make_game(updown.LEVEL.usual_preset, layout=game.preset, **game.changes)
-    if game.family is not updown.LEVEL:
-        raise UserError(f"{game} is no level; name a level file, or {', '.join(NAMED_LEVELS)}")
-    return [Game(game.preset, options) for options in game.family.variants(game.options)]
+def as_preset(game: Game, preset: str) -> Game:
+    """The same game under another preset, if it has such a form: Golf is a level too."""
+    if preset == updown.LEVEL.usual_preset and game.preset in NAMED_LEVELS:
+        return make_game(preset, layout=game.preset, **game.changes)
+    return game
 
 
 def parse_game(preset: str, rules: Iterable[str]) -> Game:

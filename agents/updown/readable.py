@@ -25,7 +25,7 @@ class ReadableView(SolitaireView):
         is_own = np.ones(len(setups), bool)
         for field in ("level", "wrap", "must_remove") if len(setups) > 1 else ():
             is_own &= setups[field] == self._state[field]
-        return dict(self._game.family.variants(self._game.options)[is_own.argmax()])
+        return dict(self._game.variants[is_own.argmax()].options)
 
     @cached_property
     def waste(self) -> list[Card]:

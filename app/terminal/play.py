@@ -31,8 +31,8 @@ def play(
     seed: int | None,
 ) -> None:
     game = parse_game(preset, rules)
-    if len(levels := game.family.variants(game.options)) > 1:
-        raise UserError(f"play one level at a time; that is {len(levels)} of them")
+    if len(game.variants) > 1:
+        raise UserError(f"play one level at a time, not {game}")
     if sum(source is not None for source in (deal, deck, resume)) > 1:
         raise UserError("give only one of --deal, --deck and --resume")
     saved = (

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,6 @@ from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.files import read_text
 from pyragym.envs.updown.layouts import BLACK_HOLE, GOLF, TRIPEAKS
 from pyragym.envs.updown.level_files import MOST_BYTES, SETTINGS, check_stock, read_level
-
-LEVEL_SUFFIX = ".txt"  # of the files that count in a folder of levels
 
 # The presets, as the levels that they are.
 NAMED_LEVELS: dict[str, Options] = {
@@ -42,6 +41,13 @@ _LAYOUT = _Text("layout", "tripeaks", ("a level file, a folder of them, a preset
 _NAME = _Text("name", "tripeaks", ("any text, for titles",), affects_play=False)
 _USUAL_LEVEL = NAMED_LEVELS[_LAYOUT.default] | {"name": _NAME.default}
 LEVEL_OPTIONS = (_LAYOUT, *SETTINGS, _NAME)
+
+
+def looks_like_levels(name: object) -> bool:
+    """Whether this names a file, a folder or a list, or is a drawing; and is no mistyped preset."""
+    if isinstance(name, str):
+        return bool(re.search(r"[./\\\n]", name)) or os.path.lexists(name)
+    return isinstance(name, os.PathLike) or _is_list(name)
 
 
 def settings_of(level: Mapping[str, Any]) -> Options:
@@ -85,25 +91,26 @@ def _of_level(options: Mapping[str, Any], index: int) -> Options:
 
 
 def _sources(given: Any) -> list[str]:
+    """With the files of each folder in its place."""
     sources = []
     for source in map(_LAYOUT.check, given if _is_list(given) else [given]):
-        path = os.path.expanduser(source)  # noqa: PTH111 (Path's own raises on an unknown user)
-        if source in NAMED_LEVELS or not os.path.isdir(path):  # noqa: PTH112 (or on a long name)
-            sources.append(source)
-            continue
-        files = sorted(
-            Path(path).glob(
-                f"[!.]*{LEVEL_SUFFIX}",
-            )
-        )
-        if not files:
-            raise UserError(
-                f"the folder {source} holds no level file, named like NAME{LEVEL_SUFFIX}"
-            )
-        sources += map(str, files)
+        is_folder = source not in NAMED_LEVELS and os.path.isdir(_path(source))  # noqa: PTH112
+        files = _level_files(_path(source)) if is_folder else []
+        if is_folder and not files:
+            raise UserError(f"the folder {source} holds no level file, named like NAME.txt")
+        sources += map(str, files or [source])
     if not sources:
         raise UserError("the list of levels is empty")
     return sources
+
+
+def _path(source: str) -> Path:
+    """Any text may come here. Path's own tests raise on an unknown ~user, or a name too long."""
+    return Path(os.path.expanduser(source))  # noqa: PTH111
+
+
+def _level_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.[tT][xX][tT]")) if os.path.isdir(folder) else []  # noqa: PTH112
 
 
 def _level(source: str, changes: Options) -> Options:
@@ -125,10 +132,10 @@ def _read(source: str) -> Options:
         return NAMED_LEVELS[source] | {"name": source}
     if "\n" in source or not source.strip(" oO?"):
         return _read_drawing(source)
-    path = Path(os.path.expanduser(source))  # noqa: PTH111
-    if source != "-" and not os.path.exists(path):  # noqa: PTH110
-        neighbours = path.parent.glob(f"*{LEVEL_SUFFIX}") if os.path.isdir(path.parent) else []  # noqa: PTH112
-        hint = did_you_mean_path(path, neighbours) or did_you_mean(source, NAMED_LEVELS)
+    path = _path(source)
+    if not os.path.exists(path):  # noqa: PTH110
+        hint = did_you_mean_path(path, _level_files(path.parent))
+        hint = hint or did_you_mean(source, NAMED_LEVELS)
         raise UserError(f"there is no level file {source[:200]!r}{hint}")
     text = read_text(path, MOST_BYTES)
     try:

@@ -15,7 +15,7 @@ from pyragym.agents.planning.solver import Limits, solve_state
 from pyragym.agents.registry import as_list, make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import RulesNotice, UserError, whole_number
-from pyragym.envs.games import Game, as_levels, make_game
+from pyragym.envs.games import Game, as_preset, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Progress, count_workers, evaluate
@@ -83,9 +83,7 @@ def rate(
         rating = pyragym.rate(" ? ? ?\\no o o o", deals=20, target=0.5, player="tips")
         print(rating["levels"][0]["target_stock"])
     """
-    games = [
-        each for name in as_list(levels) for each in as_levels(make_game(name, **(rules or {})))
-    ]
+    games = [each for name in as_list(levels) for each in _levels(make_game(name, **(rules or {})))]
     if not games:
         raise UserError("name at least one level")
     is_rate = isinstance(target, numbers.Real) and not isinstance(target, bool) and 0 <= target <= 1
@@ -134,6 +132,13 @@ def rate(
             levels=rated,
         )
     )
+
+
+def _levels(game: Game) -> list[Game]:
+    levels = as_preset(game, "level")
+    if levels.preset != "level":
+        raise UserError(f"{game} is no level; name a level file, or a preset such as golf")
+    return levels.variants
 
 
 def _with_each_stock(level: Game) -> list[Game]:
