@@ -17,7 +17,7 @@ from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.files import write_atomically
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, as_preset, make_game
 from pyragym.envs.stored import check_version, read_json, write_json
 
 FORMAT_VERSION = 1
@@ -73,6 +73,7 @@ def load_network(path: Path, game: Game, name: str | None = None) -> Network:
         if not needed.is_file():
             raise UserError(f"{needed} is missing; saved weights are a .safetensors and a .json")
     saved = read_json(description_path, _Description, FORMAT_VERSION)
+    game = as_preset(game, saved.game)
     check_fit(name or str(path), saved.game, saved.options, game, saved.all_table_sizes)
     newest_rules, newest_encoding = game.family.rules_version, len(agents_for(game).features)
     check_version(f"{description_path} has rules version", saved.rules_version, newest_rules)

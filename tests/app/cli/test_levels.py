@@ -53,6 +53,14 @@ def test_a_policy_for_a_fixed_layout_is_refused_on_another_by_name(made_for, oth
         pyragym.evaluate(other, pyragym.make_agent("best", made_for))
 
 
+@pytest.mark.parametrize("preset", ["tripeaks-wrap", "golf-wrap"])
+def test_a_network_for_levels_plays_a_preset_as_it_plays_that_level(preset):
+    weights = pyragym.agents.neural.shipped.FOLDER / "level.json"
+    (own,) = pyragym.evaluate(preset, weights, 100)["agents"]
+    (as_level,) = pyragym.evaluate("level", "best", 100, rules={"layout": preset})["agents"]
+    assert (own["wins"], own["cards_left"]) == (as_level["wins"], as_level["cards_left"])
+
+
 def test_a_replay_stores_the_one_level_that_was_dealt(gates, here):
     (here / "row.txt").write_text("o o o\nstock: 2")
     assert cli("eval", ".", "tips", "--deals", 4, "--record", "games.jsonl").status == 0
