@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
 from pyragym.envs.compiled.streams import below, random_bits, uniform
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, make_game
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
 Shortlist = Callable[[State, Array], int]
@@ -41,7 +41,7 @@ class Agent(ABC):
     plays_only_its_preset = False  # most can also play their game under other options
     takes_milliseconds = False  # for a game, so it gets few deals at a time and progress shows
 
-    def __init__(self, name: str, game: str | Game) -> None:
+    def __init__(self, name: str, game: GameLike) -> None:
         self.name = name
         self.game = make_game(game)
 

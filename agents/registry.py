@@ -19,7 +19,7 @@ from pyragym.agents.planning.search import MOST_NODES, SearchAgent
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import check_opponent_count
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path, whole_number
-from pyragym.envs.games import PRESETS, Game, make_game
+from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 
 _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
 
@@ -71,7 +71,7 @@ def make_opponents(against: Any, game: Game) -> list[Policy]:
     return make_agents(against, game)
 
 
-def make_agent(agent: Any, game: str | Game, /, **rules: Any) -> Policy:
+def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Policy:
     """Make a player for a game.
 
     Args:

@@ -16,7 +16,7 @@ from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import Batch, solitaire_batch
 from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.games import FAMILIES, Game, make_game, register_family
+from pyragym.envs.games import FAMILIES, Game, GameLike, make_game, register_family
 
 if TYPE_CHECKING:
     from pyragym.envs.adapters.aec import TableEnv
@@ -34,7 +34,7 @@ def register_game(env_id: str, family: Family, agents: FamilyAgents) -> None:
     pyragym.register_env_id(family.name, env_id)
 
 
-def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:
+def make_env(game: GameLike, **keywords: Any) -> gym.Env[Any, Any]:
     """Make a Gymnasium env, as `gym.make` does, from the name of a preset.
 
     Args:
@@ -56,7 +56,7 @@ def make_env(game: str | Game, **keywords: Any) -> gym.Env[Any, Any]:
 
 
 def make_sb3_vec(
-    game: str | Game, num_envs: int = 1, *, seed: int | None = None, **keywords: Any
+    game: GameLike, num_envs: int = 1, *, seed: int | None = None, **keywords: Any
 ) -> "GameVecEnv":
     """Make many games, stepped in one compiled call, as a Stable-Baselines3 `VecEnv`.
 
@@ -80,7 +80,7 @@ def make_sb3_vec(
 
 
 def aec_env(
-    game: str | Game = "drinking-bluff",
+    game: GameLike = "drinking-bluff",
     *,
     render_mode: str | None = None,
     spectator: bool = False,
@@ -109,7 +109,7 @@ def aec_env(
 
 
 def make_tables(
-    game: str | Game = "drinking-bluff",
+    game: GameLike = "drinking-bluff",
     num_envs: int = 1,
     *,
     autoreset_mode: str | AutoresetMode = AutoresetMode.SAME_STEP,
@@ -171,7 +171,7 @@ def _preset(family: str, preset: str | None) -> str:
 
 
 def _split(
-    game: str | Game, keywords: dict[str, Any], setting_names: tuple[str, ...]
+    game: GameLike, keywords: dict[str, Any], setting_names: tuple[str, ...]
 ) -> tuple[Game, dict[str, Any]]:
     """Keywords are either rule options or settings of the env."""
     option_names = [option.name for option in make_game(game).family.options]
@@ -182,7 +182,7 @@ def _split(
     return make_game(game, **rules), settings
 
 
-def _batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
+def _batch(game: GameLike, size: int, keywords: dict[str, Any]) -> Batch:
     """A batch with one learner in each game."""
     if make_game(game).is_solitaire:
         game, settings = _split(game, keywords, _SOLITAIRE_SETTINGS)
@@ -198,7 +198,7 @@ def _batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
     return TurnWrapper(game, size, make_agents(pool, game), is_pool=True, **settings)
 
 
-def _table_batch(game: str | Game, size: int, keywords: dict[str, Any]) -> Batch:
+def _table_batch(game: GameLike, size: int, keywords: dict[str, Any]) -> Batch:
     make_game(game).require_table("table")
     game, settings = _split(game, keywords, _SETTINGS)
     return Batch(game, size, **settings)

@@ -228,7 +228,7 @@ class Game:
 
 
 # A preset's name, a game, or levels: a file, a folder of them, or a list.
-GameName = str | Game | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+GameLike = str | Game | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def _usual_presets(is_solitaire: bool) -> str:
@@ -241,7 +241,7 @@ def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> 
     return rows, (states["seat"][rows] if seats is None else seats).astype(np.int64)
 
 
-def make_game(game: GameName, /, **changes: Any) -> Game:
+def make_game(game: GameLike, /, **changes: Any) -> Game:
     """Name a game: a preset, with any of its options changed.
 
     Args:

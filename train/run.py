@@ -11,7 +11,7 @@ import torch
 
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
 from pyragym.train.loop import Loop
@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
 
 def train(
-    game: str | Game,
+    game: GameLike,
     *,
     algo: str | None = None,
     against: Any = None,

@@ -10,7 +10,7 @@ from pyragym.agents.base import SamplingAgent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import AgentFailure, as_array, check_answer
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import FAMILIES, Game
+from pyragym.envs.games import FAMILIES, Game, GameLike
 
 
 class BatchPolicy(SamplingAgent):
@@ -29,7 +29,7 @@ class BatchPolicy(SamplingAgent):
     """
 
     def __init__(
-        self, function: Callable[[Array, Array], Any], game: str | Game, name: str = "policy"
+        self, function: Callable[[Array, Array], Any], game: GameLike, name: str = "policy"
     ) -> None:
         if not callable(function):
             raise UserError(

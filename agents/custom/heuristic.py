@@ -12,7 +12,7 @@ from pyragym.agents.families import agents_for, tips_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import AgentFailure, action_chances
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
-from pyragym.envs.games import Game
+from pyragym.envs.games import GameLike
 
 
 class Heuristic(SamplingAgent):
@@ -33,7 +33,7 @@ class Heuristic(SamplingAgent):
     takes_milliseconds = True
 
     def __init__(
-        self, function: Callable[..., Any], game: str | Game, name: str | None = None
+        self, function: Callable[..., Any], game: GameLike, name: str | None = None
     ) -> None:
         if not callable(function):
             raise UserError(f"a heuristic is a function of (view, rng), not {function!r:.60}")

@@ -18,7 +18,7 @@ from pyragym.envs.engine.policy import Policy, action_chances, name_of
 from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
-from pyragym.envs.games import PRESETS, Game, make_game
+from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
@@ -80,7 +80,7 @@ class Advice(Result[AdviceJson]):
 
 
 def advise(
-    game: str | Game,
+    game: GameLike,
     position: str | Position,
     *,
     samples: int | None = None,

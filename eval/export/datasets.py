@@ -11,7 +11,7 @@ from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.export.dataset_folder import new_dataset
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Progress
@@ -24,7 +24,7 @@ _DATASET_ID = re.compile(r"([\w-]{2,}/)*[\w-]+-v[0-9]+", re.ASCII)
 
 
 def export_dataset(
-    game: str | Game,
+    game: GameLike,
     agent: Any,
     dataset_id: str,
     deals: int = 1000,

@@ -14,7 +14,7 @@ from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
 from pyragym.envs.errors import UserError, whole_number
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals, chosen_deals, suite_deals
 from pyragym.eval.matches.play import chunks_for
@@ -80,7 +80,7 @@ class _Tally:
 
 
 def evaluate(
-    game: str | Game,
+    game: GameLike,
     agents: Any,
     deals: int | None = None,
     *,

@@ -6,7 +6,7 @@ from typing import Any, cast
 from pyragym.agents.registry import as_list, make_agents
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import GameLike, make_game
 from pyragym.eval.matches.evaluation import Evaluation, Progress, evaluate
 from pyragym.eval.matches.table import format_round_robin
 from pyragym.eval.results import RoundRobinJson
@@ -20,7 +20,7 @@ class RoundRobin(Evaluation):
 
 
 def round_robin(
-    game: str | Game,
+    game: GameLike,
     agents: Any,
     deals: int | None = None,
     *,

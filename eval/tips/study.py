@@ -9,7 +9,7 @@ from pyragym.agents.registry import expert_name, make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError, whole_number
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals, suite_deals
 from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
@@ -39,7 +39,7 @@ class _Comparison(NamedTuple):
 
 
 def study_tips(
-    game: str | Game,
+    game: GameLike,
     deals: int | None = None,
     *,
     against: Any = None,
