@@ -32,6 +32,7 @@ class Scene:
     sprites: list[Sprite] = field(default_factory=list)  # bottom first
     labels: list[Label] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # lines under the table
+    is_wide: bool = False  # so that as text it needs narrower cards, to fit a terminal
 
 
 def face(card: int) -> tuple[str, str, bool]:

@@ -8,21 +8,24 @@ import textwrap
 from typing import TextIO
 
 from pyragym.envs.core.cards import UNSEEN
-from pyragym.envs.core.scene import EMPTY, Scene, Sprite, face
+from pyragym.envs.core.scene import CARD_WIDTH, EMPTY, Scene, Sprite, face
 
 _RED, _BLACK, _BACK, _BOLD, _FAINT = "38;5;160;48;5;231", "38;5;16;48;5;231", "38;5;26", "1", "2"
+_NARROW_CARD = 4
 _TO_ASCII = str.maketrans("╭╮╰╯─│┄┆▒░♣♦♥♠", "++++-|.:#/cdhs")
 
 
 def draw_text(scene: Scene, colour: bool = False) -> str:
+    card_width = _NARROW_CARD if scene.is_wide else CARD_WIDTH
     width = max([scene.width, *(label.x + len(label.text) for label in scene.labels)])
     grid = [[(" ", "")] * width for _ in range(scene.height)]
 
     def put(x: int, y: int, text: str, style: str) -> None:
+        x = x * card_width // CARD_WIDTH
         grid[y][x : x + len(text)] = [(char, style if colour else "") for char in text]
 
     for sprite in scene.sprites:
-        lines, style = _card(sprite)
+        lines, style = _card(sprite, card_width - 2)
         for offset, line in enumerate(lines):
             put(sprite.x, sprite.y + offset, line, style)
     for label in scene.labels:
@@ -49,14 +52,18 @@ def wrapped(line: str, stream: TextIO) -> str:
     return textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False)
 
 
-def _card(sprite: Sprite) -> tuple[list[str], str]:
+def _card(sprite: Sprite, inside: int) -> tuple[list[str], str]:
+    def boxed(top: str, bottom: str, across: str = "─", down: str = "│") -> list[str]:
+        edge = across * inside
+        return [f"╭{edge}╮", f"{down}{top}{down}", f"{down}{bottom}{down}", f"╰{edge}╯"]
+
     if sprite.card == EMPTY:
-        return ["╭┄┄┄┄╮", "┆    ┆", "┆    ┆", "╰┄┄┄┄╯"], _FAINT
+        return boxed(" " * inside, " " * inside, "┄", "┆"), _FAINT
     if sprite.card == UNSEEN:
-        return ["╭────╮", "│▒▒▒▒│", "│▒▒▒▒│", "╰────╯"], _BACK
+        return boxed("▒" * inside, "▒" * inside), _BACK
     rank, suit, is_red = face(sprite.card)
-    fill = "░" if sprite.is_face_down else " "
-    lines = ["╭────╮", f"│{rank + suit:{fill}<4}│", f"│{suit:{fill}>4}│", "╰────╯"]
+    rank, fill = "T" if len(rank) >= inside else rank, "░" if sprite.is_face_down else " "
+    lines = boxed((rank + suit).ljust(inside, fill), suit.rjust(inside, fill))
     return lines, _BACK if sprite.is_face_down else _RED if is_red else _BLACK
 
 

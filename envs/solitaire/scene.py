@@ -9,20 +9,14 @@ from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.text import outcome
 
+COLUMN_WIDTH = CARD_WIDTH // 2
 ROW_HEIGHT = CARD_HEIGHT // 2  # a card hides the lower half of those beneath it
 
 
-def add_layout(
-    scene: Scene,
-    layout: Layout,
-    x: int,
-    view: State,
-    whole: State | None,
-    column_width: int = CARD_WIDTH // 2,
-) -> None:
+def add_layout(scene: Scene, layout: Layout, x: int, view: State, whole: State | None) -> None:
     cards = (view if whole is None else whole).cards
     for slot in bit_indices(view.remaining & layout.all_slots):
-        place = x + layout.columns.item(slot) * column_width, layout.rows.item(slot) * ROW_HEIGHT
+        place = x + layout.columns.item(slot) * COLUMN_WIDTH, layout.rows.item(slot) * ROW_HEIGHT
         scene.sprites.append(Sprite(*place, cards[slot], view.cards[slot] == UNSEEN))
 
 

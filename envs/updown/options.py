@@ -92,7 +92,7 @@ def _of_level(options: Mapping[str, Any], index: int) -> Options:
 
 def _sources(given: Any) -> list[str]:
     """With the files of each folder in its place."""
-    sources = []
+    sources: list[str] = []
     for source in map(_LAYOUT.check, given if _is_list(given) else [given]):
         is_folder = source not in NAMED_LEVELS and os.path.isdir(_path(source))  # noqa: PTH112
         files = _level_files(_path(source)) if is_folder else []

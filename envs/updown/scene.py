@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene
-from pyragym.envs.solitaire.scene import ROW_HEIGHT, add_layout, add_notes, add_pile
+from pyragym.envs.solitaire.scene import COLUMN_WIDTH, ROW_HEIGHT, add_layout, add_notes, add_pile
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState, layout_of, level_of
 
@@ -15,16 +15,15 @@ def lay_out(
     view: UpDownState, whole: UpDownState | None, _seat: int, _names: Sequence[str]
 ) -> Scene:
     layout, level = layout_of(view), level_of(view)
-    last_column, column_width = layout.columns.max().item(), CARD_WIDTH // 2
-    if last_column * column_width + CARD_WIDTH > _TERMINAL_WIDTH:
-        column_width -= 1  # neighbours overlap, and each still shows its rank and suit
-    layout_width = last_column * column_width + CARD_WIDTH
+    layout_width = layout.columns.max().item() * COLUMN_WIDTH + CARD_WIDTH
     width, piles_y = max(layout_width, _NARROWEST), (len(layout.row_sizes) + 1) * ROW_HEIGHT + 1
-    scene = Scene(width, piles_y + CARD_HEIGHT + 1, note_lines=2)
-    add_layout(scene, layout, (width - layout_width) // 2, view, whole, column_width)
+    scene = Scene(width, piles_y + CARD_HEIGHT + 1, note_lines=2, is_wide=width > _TERMINAL_WIDTH)
+    add_layout(scene, layout, (width - layout_width) // 2, view, whole)
+    middle, apart = (width - CARD_WIDTH) // 2, 0
     if level.dealt > level.slots + 1:
-        add_pile(scene, width // 2 - 9, piles_y, "stock", rules.stock_size(view), UNSEEN)
+        apart = 9 if scene.is_wide else 6
+        add_pile(scene, middle - apart, piles_y, "stock", rules.stock_size(view), UNSEEN)
     top = view.waste[view.waste_size - 1]
-    add_pile(scene, width // 2 + 3, piles_y, "waste", view.waste_size, top)
+    add_pile(scene, middle + apart, piles_y, "waste", view.waste_size, top)
     add_notes(scene, view, whole, range(view.cursor, level.dealt))
     return scene

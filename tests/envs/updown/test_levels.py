@@ -136,4 +136,4 @@ def test_black_hole_fits_a_terminal_with_every_card_showing():
     env = start("black-hole", ALL_CARDS, render_mode="ansi")
     text = env.render()
     assert max(map(len, text.splitlines())) <= 80
-    assert all(f"│{rank}{suit}" in text for rank in [*"A23456789JQK", "10"] for suit in "♣♦♥♠")
+    assert all(f"│{rank}{suit}│" in text for rank in "A23456789TJQK" for suit in "♣♦♥♠")
