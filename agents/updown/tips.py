@@ -10,8 +10,9 @@ from pyragym.agents.updown import chains
 from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, traced
 from pyragym.agents.updown.ranks import neighbours
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import scratch
+from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.updown.rules import free_among
 from pyragym.envs.updown.state import UpDownState, level_of
 
@@ -51,11 +52,17 @@ def shortlist_by_tips(view: UpDownState, weights: Array) -> int:
         is_recommended |= has_reason
         plays = without_lowest(plays)
     if draw:
-        if weights[_SPARE_MAY_DRAW] and _left(view, 0, weights) > best:
+        if _may_spare_by_drawing(view, weights) and _left(view, 0, weights) > best:
             return draw
         if not (weights[_NO_RUSH] or is_recommended):
             tied |= draw
     return tied
+
+
+@inline
+def _may_spare_by_drawing(view: UpDownState, weights: Array) -> bool:
+    """With a short stock the card that it waits for may never come."""
+    return bool(weights[_SPARE_MAY_DRAW] and level_of(view).dealt == DECK_SIZE)
 
 
 @kernel
@@ -73,7 +80,7 @@ def _best_chain_from(
         has_reason |= (revealed > 0 and weights[_REVEALED] > 0) or length > 1
         if not weights[_LONG_RUN]:
             return _score_chain(view, trace, length, weights), has_reason
-        if weights[_SPARE_MAY_DRAW] or traced(trace, length, chains.UNTRIED) == 0:
+        if _may_spare_by_drawing(view, weights) or traced(trace, length, chains.UNTRIED) == 0:
             best = max(best, _score_chain(view, trace, length, weights))
         length = chains.next_chain(view, trace, length, most_cards)
     return best, has_reason

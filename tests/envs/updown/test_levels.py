@@ -10,6 +10,7 @@ from numba.core import event
 import pyragym
 from pyragym.envs.core.cards import format_deck
 from support.decks import ALL_CARDS, deck_with, moves, play, start
+from support.games import keys, positions
 from support.levels import EXAMPLES, GATES
 
 
@@ -137,3 +138,13 @@ def test_black_hole_fits_a_terminal_with_every_card_showing():
     text = env.render()
     assert max(map(len, text.splitlines())) <= 80
     assert all(f"│{rank}{suit}│" in text for rank in "A23456789TJQK" for suit in "♣♦♥♠")
+
+
+def test_the_tips_wait_for_a_better_card_only_with_a_whole_stock():
+    def draws_past_a_play(stock):
+        game = pyragym.make_game("o o o o\n", stock=stock)
+        views = game.views(positions(game, 100, "tips"))
+        actions = pyragym.make_agent("tips", game).act(views, keys(len(views)))
+        return ((actions == 51) & (views["legal"] != 1 << 51)).sum()
+
+    assert draws_past_a_play(47) > 0 == draws_past_a_play(46)
