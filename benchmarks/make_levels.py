@@ -38,6 +38,8 @@ def random_level(rng: random.Random) -> str:
         for row in rows
     ]
     stock = min(round(cards * rng.uniform(0.2, 1.3) + rng.uniform(0, 8)), MOST_CARDS - cards)
+    if rng.random() < 0.35:  # `rate` tries every stock
+        stock = rng.choice([MOST_CARDS - cards, rng.randint(0, MOST_CARDS - cards)])
     wrap = stock < 0.4 * cards or rng.random() < 0.4  # or few deals could be won
     settings = [f"stock: {stock}", f"wrap: {wrap}", f"must_remove: {rng.random() < 0.15}"]
     return "\n".join([*lines, *settings, ""])
