@@ -28,6 +28,11 @@ class Encoding:
     dtype: type[Any]
     fields: tuple[Field, ...]
     write: Callable[[State, int, Array], None]  # a kernel: (state, seat, zeroed row)
+    # If `write` is a closure, which cannot be pickled: the cached factory, and its arguments.
+    made_by: tuple[Callable[..., "Encoding"], tuple[Any, ...]] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.made_by or (Encoding, (self.name, self.dtype, self.fields, self.write))
 
     def __hash__(self) -> int:
         return hash(self.write)  # drivers are looked up by encoding, and the fields are many

@@ -1,5 +1,7 @@
 """What a player knows, as arrays: on one fixed layout, or with the level described too."""
 
+import functools
+
 import numpy as np
 
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
@@ -13,6 +15,7 @@ from pyragym.envs.updown.rules import free_among, stock_size, top_rank
 from pyragym.envs.updown.state import UpDownState, level_of
 
 
+@functools.cache
 def compact_encoding(slots: int, most_stock: int) -> Encoding:
     fields = (
         Field("layout", slots, FACE_DOWN),
@@ -30,9 +33,12 @@ def compact_encoding(slots: int, most_stock: int) -> Encoding:
         out[stock_at] = stock_size(state)
         write_run(out, unseen_at, RANKS, state.unseen, 1)
 
-    return Encoding("compact", np.int8, fields, write_compact)
+    return Encoding(
+        "compact", np.int8, fields, write_compact, (compact_encoding, (slots, most_stock))
+    )
 
 
+@functools.cache
 def float_encoding(slots: int, most_stock: int) -> Encoding:
     fields = (
         Field("layout", slots * RANKS),
@@ -58,9 +64,10 @@ def float_encoding(slots: int, most_stock: int) -> Encoding:
         for index in range(RANKS):
             out[unseen_at + index] = state.unseen[index + 1] / 4
 
-    return Encoding("float", np.float32, fields, write_float)
+    return Encoding("float", np.float32, fields, write_float, (float_encoding, (slots, most_stock)))
 
 
+@functools.cache
 def with_level(encoding: Encoding) -> Encoding:
     """The same, followed by what tells one level from another."""
     tops = (MOST_SLOTS - 1, MOST_SLOTS - 1, MOST_COLUMNS - 1)
@@ -93,7 +100,9 @@ def with_level(encoding: Encoding) -> Encoding:
             out[column_at + slot] /= column_unit
         out[wrap_at], out[must_remove_at] = state.wrap, state.must_remove
 
-    return Encoding(encoding.name, encoding.dtype, fields, write_with_level)
+    return Encoding(
+        encoding.name, encoding.dtype, fields, write_with_level, (with_level, (encoding,))
+    )
 
 
 def encodings(slots: int, most_stock: int) -> tuple[Encoding, ...]:
