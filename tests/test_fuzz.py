@@ -16,6 +16,7 @@ from pyragym.envs.notation.replays import Replay, parse_replay
 from pyragym.train.sweeps.plan import read_plan
 from support.cli import ROOT
 from support.decks import ALL_CARDS
+from support.levels import GATES
 
 WORDS = [
     "",
@@ -72,6 +73,31 @@ def test_decks(text):
         parse_deal(text)
 
 
+@many
+@given(mangled(GATES.read_text()) | st.text("oO? \n#:"))
+def test_levels(text):
+    with only_our_errors():
+        game = pyragym.make_game(f"{text}\n")
+        assert pyragym.make_game("level", **game.options) == game
+        assert game.deal([0])["legal"][0]
+
+
+@many
+@given(mangled("Talon: 9h 8\nFoundations: Kd\n2c\n3c 4\n5c\n"))
+def test_boards(text):
+    with only_our_errors():
+        assert len(set(parse_deck(text, pyragym.make_game("o o\n  o o", stock=2)).tolist())) == 52
+
+
+@many
+@given(mangled("? 9\n7s 2 -\nwaste: 6\nstock: 3 (4)\ngone: K"), mangled("7s"))
+def test_positions_on_a_level(text, move):
+    with only_our_errors():
+        position = read_position(pyragym.make_game(" ? o\no o o", stock=5), text)
+        assert sorted(position.sample_worlds(1, 0)[0].cards >> 2) == sorted([*range(1, 14)] * 4)
+        position.after(position.moves().read(move))
+
+
 @pytest.mark.parametrize("preset", ["tripeaks", "pyramid-redeal"])
 @many
 @given(data=st.data())
@@ -85,7 +111,7 @@ def test_positions_and_their_moves(preset, data):
 
 
 @pytest.mark.parametrize(
-    ("preset", "deal"), [("tripeaks", 1), ("drinking-memory", " ".join(ALL_CARDS))]
+    ("preset", "deal"), [("tripeaks", 1), ("level", 1), ("drinking-memory", " ".join(ALL_CARDS))]
 )
 @many
 @given(data=st.data())

@@ -13,10 +13,13 @@ SOLITAIRES = [preset for preset in PRESETS if pyragym.make_game(preset).is_solit
 
 
 def every_combination(family):
-    """Every combination of a solitaire's options, with a few numbers of redeals for the ten."""
+    """Every combination of a solitaire's options, with a few of the redeals and stocks."""
     choices = {option.name: option.values for option in PRESETS[family].options}
     if "redeals" in choices:
         choices["redeals"] = (0, 1, 2, 9, "unlimited")
+    if "stock" in choices:
+        choices["stock"] = range(0, pyragym.make_game(family).options["stock"] + 1, 8)
+    choices = {name: values for name, values in choices.items() if name not in ("layout", "name")}
     return [dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values())]
 
 
