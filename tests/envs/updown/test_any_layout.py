@@ -14,7 +14,7 @@ from pyragym.agents.planning.solver import Limits, solve_state
 from pyragym.agents.updown.counting import is_level_hopeless
 from pyragym.envs.compiled.jit import entry
 from pyragym.envs.core.cards import format_deck
-from support.decks import ALL_CARDS
+from support.decks import ALL_CARDS, deck_with
 from support.games import positions, step
 from support.levels import WORST_LAYOUTS, level_of, random_layout
 from support.lockstep import play_in_lockstep
@@ -102,6 +102,13 @@ def test_the_solver_agrees_with_brute_force():
         assert verdict.solvable == (fewest < math.inf), where
         assert (len(shortest.actions) or math.inf) == fewest, where
     assert 0.25 < np.mean([fewest < math.inf for _, _, fewest in small_games()]) < 0.75
+
+
+def test_where_plays_are_forced_a_loose_card_may_have_to_go_first():
+    # The other 5 would uncover the 4 and force it out, long before the 3 is free to follow it.
+    deck = deck_with(dict(enumerate("435K56Q6")))
+    solution = pyragym.solve("o o\no o o", deck=deck, rules={"stock": 2, "must_remove": True})
+    assert solution.actions == [4, 51, 3, 51, 2, 0, 1]
 
 
 @entry
