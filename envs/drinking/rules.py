@@ -125,12 +125,25 @@ def forfeit(state: TableState) -> None:
     payoffs.pay(state)
     state.rewards[state.seat] += payoffs.worst_remaining_payoff(state)
     state.forfeited = True
-    _ask(state, OVER, state.seat, 0)
+    _ask(state, OVER, state.seat)
 
 
 @inline
-def _ask(state: TableState, phase: int, seat: int, legal: int) -> None:
-    state.phase, state.seat, state.legal = phase, seat, legal
+def _ask(state: TableState, phase: int, seat: int) -> None:
+    state.phase, state.seat, state.legal = phase, seat, legal_actions(state, phase)
+
+
+@inline
+def legal_actions(state: TableState, phase: int) -> int:
+    if phase == CLAIMING:
+        return 1 << PASS | _each_other_seat(state, FIRST_CLAIM)
+    if phase == RESPONDING:
+        return 1 << DRINK | 1 << CALL
+    if phase == SHOWING:
+        return (((1 << state.hand) - 1) & ~state.shown_slots) << FIRST_SHOW
+    if phase == GIVING:
+        return _each_other_seat(state, FIRST_GIVE)
+    return 1 << CONTINUE if phase == CONTINUING else 0
 
 
 @inline
@@ -177,7 +190,7 @@ def _begin_turn(state: TableState, seat: int) -> bool:
         state.counted[rank] = 1
     elif sips:
         state.sips_left = sips
-        _ask(state, GIVING, seat, _each_other_seat(state, FIRST_GIVE))
+        _ask(state, GIVING, seat)
         return True
     return False
 
@@ -193,9 +206,9 @@ def _finish(state: TableState) -> None:
     """A seat that never had a decision needs one turn, to collect its rewards."""
     undecided = ((1 << state.players) - 1) & ~state.decided
     if undecided:
-        _ask(state, CONTINUING, lowest_bit(undecided), 1 << CONTINUE)
+        _ask(state, CONTINUING, lowest_bit(undecided))
     else:
-        _ask(state, OVER, 0, 0)
+        _ask(state, OVER, 0)
 
 
 @inline
@@ -208,7 +221,7 @@ def _give(state: TableState, drinker: int) -> None:
 
 @inline
 def _offer_claim(state: TableState) -> None:
-    _ask(state, CLAIMING, state.turn, 1 << PASS | _each_other_seat(state, FIRST_CLAIM))
+    _ask(state, CLAIMING, state.turn)
 
 
 @inline
@@ -226,7 +239,7 @@ def _pass_or_claim(state: TableState, action: int) -> None:
         state.outcomes[entry] = OPEN
         state.claims[seat] += 1
         state.claimed[seat, rank] += 1
-        _ask(state, RESPONDING, state.target, 1 << DRINK | 1 << CALL)
+        _ask(state, RESPONDING, state.target)
 
 
 @inline
@@ -235,8 +248,7 @@ def _respond(state: TableState, calls: bool) -> None:
     if calls:
         state.calls[state.target] += 1
         state.outcomes[state.flip, state.turn, state.claim] = CALLED
-        slots = ((1 << state.hand) - 1) & ~state.shown_slots
-        _ask(state, SHOWING, state.turn, slots << FIRST_SHOW)
+        _ask(state, SHOWING, state.turn)
     else:
         _win_claim(state, DRUNK, payoffs.stake(state))
 
