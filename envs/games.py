@@ -199,11 +199,10 @@ class Game:
 
     def resample(self, views: States, keys: Array) -> States:
         """Whole states that agree with the views, their unseen cards dealt afresh."""
-        resample = self.require_solitaire("only a solitaire can be dealt afresh").resample
         if np.shape(keys) != (len(views),):
             raise UserError(f"{len(views)} views need {len(views)} keys, not {np.shape(keys)}")
         states = copy_states(views)
-        drivers.resampler(resample)(states, np.array(keys, np.uint64))
+        drivers.resampler(self.family.resample)(states, np.array(keys, np.uint64))
         return states
 
     def observe(

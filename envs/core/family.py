@@ -45,6 +45,8 @@ class Family:
     step: Callable[[State, int], None]  # play a legal action
     forfeit: Callable[[State], None]  # end the game after an illegal one
     hide: Callable[[State, int], None]  # make the state into this seat's view
+    resample: Callable[[State, Key], None]  # make a view into any whole state that fits it
+    payoff: Callable[[State, int], float]  # a seat's total so far, without any shaping
 
     options: tuple[Option, ...] = ()
     presets: Mapping[str, Options]  # each one's changes to the defaults; the first is the usual one

@@ -44,6 +44,12 @@ def pay(state: TableState) -> None:
             state.rewards[seat] = king - title_share(state.drunk, seat)
 
 
+@inline
+def payoff(state: TableState, seat: int) -> float:
+    """What a seat's rewards add up to so far. Titles are paid only by the last step."""
+    return float(state.rewards[seat] if state.objective == TITLES else state.paid[seat])
+
+
 @kernel
 def title_share(counts: Array, seat: int) -> float:
     holders = 0

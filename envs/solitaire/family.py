@@ -51,10 +51,11 @@ class Solitaire(Family):
     legal_actions: Callable[[State], int]  # works out `state.legal`
     removed_by: Callable[[State, int], int]  # the places that a legal action empties
     seen_places: Callable[[State], int]  # the places whose cards the player has seen
-    resample: Callable[[State, Key], None] = _deal_unseen_cards  # makes a view into a whole state
 
     notation: Callable[[Options], Notation] | None = None
 
+    resample: Callable[[State, Key], None] = _deal_unseen_cards
+    payoff: Callable[[State, int], float] = scoring.payoff
     forfeit: Callable[[State], None] = scoring.forfeit
     endings: Endings = Endings(("cards_left",), ("is_success",), scoring.write_ending)  # noqa: RUF009
     scorecard: Scorecard = Scorecard(_tally, _summarise)  # noqa: RUF009

@@ -54,6 +54,11 @@ def score_move(state: SolitaireState, cleared: int, cards_to_clear: int) -> None
 
 
 @inline
+def payoff(state: SolitaireState, _seat: int) -> float:
+    return 1.0 if state.cards_left == 0 else 0.0
+
+
+@inline
 def write_ending(state: SolitaireState, row: int, counts: Array, flags: Array) -> None:
     counts[0, row, 0], flags[0, row, 0] = state.cards_left, state.cards_left == 0
 

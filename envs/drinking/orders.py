@@ -1,0 +1,89 @@
+"""The order of one hand over a game, inferred from the slots in which its cards were shown.
+
+It is a hidden Markov chain. An *order* says which of the hand's four cards lies in each slot, and a
+slip of memory before each flip may swap two of them.
+"""
+
+import itertools
+
+import numpy as np
+
+from pyragym.envs.compiled.jit import Array, Key, inline, kernel
+from pyragym.envs.compiled.stack import raw_scratch
+from pyragym.envs.compiled.streams import random_bits, uniform
+from pyragym.envs.drinking.state import CLAIMS, FLIPS, SLOTS, TableState
+
+# Orders and swaps are listed so that those of a smaller hand come first.
+_ORDERS = sorted(itertools.permutations(range(SLOTS)), key=lambda order: order[::-1], reverse=True)
+_SWAPS = [(low, high) for high in range(SLOTS) for low in range(high)]
+
+
+def _swapped(order: tuple[int, ...], low: int, high: int) -> int:
+    cards = list(order)
+    cards[low], cards[high] = cards[high], cards[low]
+    return _ORDERS.index(tuple(cards))
+
+
+ORDERS, ORDER_COUNT = np.array(_ORDERS), len(_ORDERS)
+LIKELIHOODS_SIZE = (FLIPS + 1) * ORDER_COUNT
+_AFTER_SWAP = np.array([[_swapped(order, *swap) for swap in _SWAPS] for order in _ORDERS])
+_ORDERS_OF_HAND = np.array([1, 1, 2, 6, 24])
+
+
+@kernel
+def weigh_orders(view: TableState, seat: int, cards: Array, kept: int, likelihoods: Array) -> None:
+    """Row t gets the chance of all later shows, for each order that the hand has after t flips.
+
+    `kept` has a bit for each (flip, claim) whose shown card went back, and so is among `cards`.
+    """
+    orders = _ORDERS_OF_HAND[view.hand]
+    for time in range(view.flip + 1, -1, -1):
+        for order in range(orders):
+            likelihood = 1.0
+            if time <= view.flip:
+                likelihood = 0.0
+                for swap in range(-1, _count_swaps(view)):
+                    likelihood += _weigh_slip(view, seat, likelihoods, time, order, swap)
+            for claim in range(CLAIMS if time else 0):
+                entry = time - 1, seat, claim
+                if kept >> (time - 1) * CLAIMS + claim & 1:
+                    likelihood *= cards[ORDERS[order, view.slots[entry]]] == view.shown[entry]
+            likelihoods[time * ORDER_COUNT + order] = likelihood
+
+
+@kernel
+def sample_orders(view: TableState, seat: int, likelihoods: Array, key: Key, path: Array) -> None:
+    """Write the order as dealt, and then the order on each flip."""
+    weights = raw_scratch(ORDER_COUNT, np.float64)
+    path[0] = _pick(likelihoods, _ORDERS_OF_HAND[view.hand], random_bits(key, 0))
+    for time in range(view.flip + 1):
+        swap = -1
+        if view.recall[seat] < 1:
+            for each in range(-1, _count_swaps(view)):
+                weights[each + 1] = _weigh_slip(view, seat, likelihoods, time, path[time], each)
+            swap = _pick(weights, _count_swaps(view) + 1, random_bits(key, time + 1)) - 1
+        path[time + 1] = path[time] if swap < 0 else _AFTER_SWAP[path[time], swap]
+
+
+@inline
+def _count_swaps(view: TableState) -> int:
+    return int(view.hand) * (int(view.hand) - 1) // 2
+
+
+@inline
+def _weigh_slip(
+    view: TableState, seat: int, likelihoods: Array, time: int, order: int, swap: int
+) -> float:
+    """The chance of this swap, or with -1 of none, and then of the later shows."""
+    chance = view.recall[seat] if swap < 0 else (1 - view.recall[seat]) / _count_swaps(view)
+    after = order if swap < 0 else _AFTER_SWAP[order, swap]
+    return float(chance * likelihoods[(time + 1) * ORDER_COUNT + after])
+
+
+@inline
+def _pick(weights: Array, count: int, bits: Key) -> int:
+    point, picked = uniform(bits) * weights[:count].sum(), 0
+    for index in range(count):
+        picked = index if weights[index] > 0 and point >= 0 else picked
+        point -= weights[index]
+    return picked

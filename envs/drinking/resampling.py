@@ -1,0 +1,193 @@
+"""A whole table from one seat's view, each as likely as chance alone makes it.
+
+What a player chose to do is no evidence here: only the cards shown, and the counts on take rows.
+One seat after another draws the rest of its hand and a history of its order, until they fit.
+
+That is exact, unless shown cards are replaced and there has been a take row. Then what one seat may
+hold depends on the others, so each is drawn again a few times, given the rest: Gibbs sampling.
+"""
+
+import numpy as np
+
+from pyragym.envs.compiled.bits import count_bits, has_bit, nth_bit
+from pyragym.envs.compiled.jit import Array, Key, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
+from pyragym.envs.compiled.streams import below, random_bits
+from pyragym.envs.core.cards import DECK_SIZE
+from pyragym.envs.drinking import memory, payoffs, rules
+from pyragym.envs.drinking.orders import LIKELIHOODS_SIZE, ORDERS, sample_orders, weigh_orders
+from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, PROVED, SEATS, SLOTS, TableState
+
+_GIBBS_SWEEPS = 4
+_FIRST_PATIENCE = 2000  # tries at one hand, before the hands drawn earlier are blamed
+_FOR_EVER = 2**62
+_TURNS, _TIMES = FLIPS * CLAIMS, FLIPS + 1
+
+
+@kernel
+def resample(view: TableState, key: Key) -> None:
+    """Of `cards`, only the reserve is filled in, since no rule reads the others again."""
+    view.luck, view.legal = random_bits(key, 0), rules.legal_actions(view, view.phase)
+    if view.phase == OVER:  # the final reveal has shown all that matters
+        return
+    kept, replaced = scratch(SEATS, np.int64), scratch(SEATS, np.int64)
+    _sort_shows(view, kept, replaced)
+    unseen = _unseen_cards(view)
+    if view.quick:
+        for seat in range(view.players):
+            for slot in range(view.hand):
+                view.hands[seat, slot] = view.pictures[seat, slot] = view.last_shown[seat, slot]
+    else:
+        unseen = _draw_hands(view, unseen, kept, replaced, random_bits(key, 1))
+    for flip in range(view.flip + 1, payoffs.flip_count(view)):
+        view.pyramid[flip], unseen = _take(unseen, random_bits(key, 2 + flip))
+    for place in range(view.reserve, min(view.reserve + count_bits(unseen), DECK_SIZE)):
+        view.cards[place], unseen = _take(unseen, random_bits(key, 2 + FLIPS + place))
+
+
+@inline
+def _take(cards: int, bits: Key) -> tuple[int, int]:
+    """Any one of a set of cards, and the others."""
+    card = nth_bit(cards, below(bits, count_bits(cards)))
+    return card, cards & ~(1 << card)
+
+
+@kernel
+def _sort_shows(view: TableState, kept: Array, replaced: Array) -> None:
+    """For each seat, a bit for each (flip, claim). Cards are replaced while the reserve lasts."""
+    replacements = view.discarded.sum()
+    for flip in range(view.flip + 1):
+        for seat in range(view.players):
+            for claim in range(CLAIMS):
+                if view.shown[flip, seat, claim]:
+                    shows = replaced if replacements > 0 else kept
+                    shows[seat] |= 1 << flip * CLAIMS + claim
+                    replacements -= 1
+
+
+@kernel
+def _unseen_cards(view: TableState) -> int:
+    cards = 0
+    for rank in range(1, view.ranks + 1):
+        cards |= ((1 << view.copies) - 1) << 4 * rank
+    for flip in range(view.flip + 1):
+        cards &= ~(1 << view.pyramid[flip])
+        for seat in range(view.players):
+            for claim in range(CLAIMS):
+                cards &= ~(1 << view.shown[flip, seat, claim])
+    for seat in range(view.players):
+        for slot in range(view.hand):
+            cards &= ~(1 << view.pictures[seat, slot] | 1 << view.last_shown[seat, slot])
+    return cards
+
+
+@kernel
+def _draw_hands(view: TableState, unseen: int, kept: Array, replaced: Array, key: Key) -> int:
+    """Returns the cards that are still unseen and in no hand."""
+    left, seat, patience = unseen, 0, _FIRST_PATIENCE
+    while seat < view.players:
+        key = random_bits(key, 0)
+        if _draw_hand(view, seat, left, kept[seat], replaced[seat], patience, key):
+            left, seat = left & ~_cards_of(view, seat), seat + 1
+        else:  # an earlier seat may have drawn a card that this one must hold
+            left, seat, patience = unseen, 0, patience + patience // 4
+    for _ in range(_GIBBS_SWEEPS if view.discarded.any() and view.counted.any() else 0):
+        for seat in range(view.players):
+            key, left = random_bits(key, 0), left | _cards_of(view, seat) & unseen
+            _draw_hand(view, seat, left, kept[seat], replaced[seat], _FOR_EVER, key)
+            left &= ~_cards_of(view, seat)
+    return left
+
+
+@inline
+def _cards_of(state: TableState, seat: int) -> int:
+    cards = 0
+    for slot in range(state.hand):
+        cards |= 1 << state.hands[seat, slot]
+    return cards
+
+
+@kernel
+def _draw_hand(
+    view: TableState, seat: int, unseen: int, kept: int, replaced: int, tries: int, key: Key
+) -> bool:
+    """Returns whether one of the tries fitted, and is now the seat's hand."""
+    cards, path = scratch(SLOTS, np.int8), raw_scratch(_TIMES, np.int64)
+    likelihoods, trial = raw_scratch(LIKELIHOODS_SIZE, np.float64), copy_of(view)
+    known = _list_known_cards(view, seat, kept, cards)
+    weigh_orders(view, seat, cards, kept, likelihoods)
+    for attempt in range(1, tries + 1):
+        bits, left = random_bits(key, attempt), unseen
+        for index in range(known, view.hand):
+            cards[index], left = _take(left, random_bits(bits, index))
+        sample_orders(view, seat, likelihoods, random_bits(bits, SLOTS), path)
+        if _replay(trial, view, seat, cards, path, replaced) and _is_remembered(trial, view, seat):
+            for slot in range(view.hand):
+                view.hands[seat, slot] = trial.hands[seat, slot]
+                view.pictures[seat, slot] = trial.pictures[seat, slot]
+            for flip in range(view.flip + 1):
+                for claim in range(CLAIMS):
+                    view.lacked[flip, seat, claim] = trial.lacked[flip, seat, claim]
+            return True
+    return False
+
+
+@inline
+def _list_known_cards(view: TableState, seat: int, kept: int, cards: Array) -> int:
+    """Of those that the seat holds now. Returns how many."""
+    known = 0
+    for slot in range(view.hand if seat == view.viewer else 0):
+        known |= 1 << view.pictures[seat, slot]
+    for turn in range(_TURNS):
+        if has_bit(kept, turn):
+            known |= 1 << view.shown[turn // CLAIMS, seat, turn % CLAIMS]
+    for index in range(count_bits(known)):
+        cards[index] = nth_bit(known, index)
+    return count_bits(known)
+
+
+@kernel
+def _replay(
+    trial: TableState, view: TableState, seat: int, cards: Array, path: Array, replaced: int
+) -> bool:
+    """Live through the game of a seat that ends with `cards`. Returns whether the take rows fit."""
+    held, newcomers = scratch(SLOTS, np.int8), raw_scratch(_TURNS, np.int8)
+    for index in range(view.hand):
+        held[index] = cards[index]
+    for turn in range(_TURNS - 1 if replaced else -1, -1, -1):  # back to the cards as dealt
+        if has_bit(replaced, turn):
+            entry = turn // CLAIMS, seat, turn % CLAIMS
+            index = ORDERS[path[turn // CLAIMS + 1], view.slots[entry]]
+            newcomers[turn], held[index] = held[index], view.shown[entry]
+    hand, picture = trial.hands[seat], trial.pictures[seat]
+    for slot in range(view.hand):
+        picture[slot] = held[ORDERS[path[0], slot]]
+    for flip in range(view.flip + 1):
+        trial.flip, trial.shown_slots, trial.replaced = flip, 0, 0
+        for slot in range(view.hand):
+            hand[slot] = held[ORDERS[path[flip + 1], slot]]
+        is_counted = rules.is_take_row(view, rules.row_of(view, flip))
+        matches = rules.count_rank(hand, rules.flipped_rank(trial))
+        if is_counted and matches != view.matches[flip, seat]:
+            return False
+        for claim in range(CLAIMS):
+            entry, slot, trial.claim = (flip, seat, claim), view.slots[flip, seat, claim], claim
+            trial.lacked[entry] = view.outcomes[entry] > 0 and not rules.can_back_claim(trial, hand)
+            if view.shown[entry]:
+                memory.correct_picture(trial, seat, slot)
+                if has_bit(replaced, flip * CLAIMS + claim):
+                    newcomer = newcomers[flip * CLAIMS + claim]
+                    held[ORDERS[path[flip + 1], slot]] = hand[slot] = picture[slot] = newcomer
+                    trial.replaced += view.outcomes[entry] == PROVED
+                else:
+                    trial.shown_slots |= 1 << slot
+    return True
+
+
+@inline
+def _is_remembered(trial: TableState, view: TableState, seat: int) -> bool:
+    """The viewer's picture must come out as it is."""
+    for slot in range(view.hand if seat == view.viewer else 0):
+        if trial.pictures[seat, slot] != view.pictures[seat, slot]:
+            return False
+    return True
