@@ -5,51 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.base import Agent
-from pyragym.agents.baselines import greedy_agent, random_agent
-from pyragym.agents.core.family import AgentMaker
+from pyragym.agents.built_in import built_in_agent, named_agents
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.user_code import load_function
-from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.neural.shipped import best_agent, shipped_presets
 from pyragym.agents.neural.weights import check_fit, load_network
-from pyragym.agents.planning.plans import Clairvoyant
-from pyragym.agents.planning.search import MOST_NODES, SearchAgent
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import check_opponent_count
-from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path, whole_number
+from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 
 _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
-
-
-def named_agents(game: Game) -> dict[str, AgentMaker]:
-    """Each agent that the game's descriptions make possible."""
-    agents, named = agents_for(game), dict[str, AgentMaker](random=random_agent)
-    if game.is_solitaire:
-        named["greedy"] = greedy_agent
-    named |= {**agents.scripted_agents(game), "tips": tips_agent}
-    if equilibrium := agents.equilibrium(game):
-        named[equilibrium.agent] = equilibrium.make_agent
-    elif shipped_presets(game):
-        named["best"] = best_agent
-    if agents.planning and "best" in named:
-        named["search"] = lambda game: SearchAgent("search", game, best_agent(game))
-    if agents.planning:
-        named["clairvoyant"] = Clairvoyant
-    return named
-
-
-def expert_name(game: Game) -> str:
-    """The strongest player that does not search."""
-    equilibrium = agents_for(game).equilibrium(game)
-    return equilibrium.agent if equilibrium else "best"
-
-
-def is_built_in(name: str, game: Game) -> bool:
-    """Whether making this agent reads no file, so that its name is safe to take from one."""
-    return name in named_agents(game) or name.startswith(("tips:", "search:"))
 
 
 def as_list(agents: Any) -> list[Any]:
@@ -114,17 +81,10 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Policy:
 
 
 def _from_text(text: str, game: Game) -> Agent:
-    named = named_agents(game)
-    if text in named:
-        return named[text](game)
+    if agent := built_in_agent(text, game):
+        return agent
     prefix, colon, rest = text.partition(":")
     match prefix + colon:
-        case "tips:":
-            return tips_agent(game, rest)
-        case "search:" if "search" in named:
-            given = int(rest) if rest.isdecimal() and len(rest) < 20 else rest
-            nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
-            return SearchAgent(text, game, best_agent(game), nodes)
         case "py:":
             return Heuristic(load_function(prefix, rest), game, text)
         case "policy:":

@@ -5,8 +5,8 @@ from pyragym.cli.output import print_result
 def command(as_json: AsJson = False) -> None:
     """List the presets, with each game's options, agents and tips."""
     from pyragym import ENV_IDS, make_game
+    from pyragym.agents.built_in import named_agents
     from pyragym.agents.families import agents_for
-    from pyragym.agents.registry import named_agents
     from pyragym.envs.core.options import spell
     from pyragym.envs.games import FAMILIES, PRESETS
     from pyragym.eval.matches.table import align

@@ -5,8 +5,8 @@ import functools
 from collections import deque
 from collections.abc import Sequence
 
+from pyragym.agents.built_in import is_built_in
 from pyragym.agents.planning.solver import solve_state
-from pyragym.agents.registry import is_built_in
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, parse_game
 from pyragym.envs.notation.deal_names import parse_deal

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from pyragym.agents.built_in import expert_name
 from pyragym.agents.families import agents_for, tips_agent
-from pyragym.agents.registry import expert_name, make_agent, make_opponents
+from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError, whole_number

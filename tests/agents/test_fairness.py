@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import pyragym
+from pyragym.agents.built_in import named_agents
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.registry import named_agents
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS, Game
 from support.games import keys, positions, same

@@ -14,7 +14,7 @@ import gymnasium as gym
 import typer
 
 import pyragym
-from pyragym.agents.registry import named_agents
+from pyragym.agents.built_in import named_agents
 from pyragym.cli import app
 from pyragym.envs.games import PRESETS
 from pyragym.eval.analysis.across_seeds import FinishedRun, summarise_sweep

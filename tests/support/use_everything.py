@@ -7,7 +7,7 @@ import gymnasium as gym
 from numba.core import event
 
 import pyragym
-from pyragym.agents.registry import named_agents
+from pyragym.agents.built_in import named_agents
 from pyragym.envs.games import PRESETS
 from support.cli import ROOT, cli
 from support.runs import tiny_run

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyragym.agents.registry import make_opponents, named_agents
+from pyragym.agents.built_in import named_agents
+from pyragym.agents.registry import make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.deals import suite_deals

@@ -8,7 +8,7 @@ import torch
 
 import pyragym
 from pyragym.agents import Agent, BatchPolicy, Heuristic
-from pyragym.agents.registry import named_agents
+from pyragym.agents.built_in import named_agents
 from pyragym.agents.updown import TriPeaksAgents
 from pyragym.envs.games import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability

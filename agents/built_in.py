@@ -1,0 +1,53 @@
+"""The package's own agents, by name. Making one reads no file of a user's."""
+
+from pyragym.agents.base import Agent
+from pyragym.agents.baselines import greedy_agent, random_agent
+from pyragym.agents.core.family import AgentMaker
+from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.neural.shipped import best_agent, shipped_presets
+from pyragym.agents.planning.plans import Clairvoyant
+from pyragym.agents.planning.search import MOST_NODES, SearchAgent
+from pyragym.envs.errors import whole_number
+from pyragym.envs.games import Game
+
+
+def named_agents(game: Game) -> dict[str, AgentMaker]:
+    """Each agent that the game's descriptions make possible."""
+    agents, named = agents_for(game), dict[str, AgentMaker](random=random_agent)
+    if game.is_solitaire:
+        named["greedy"] = greedy_agent
+    named |= {**agents.scripted_agents(game), "tips": tips_agent}
+    if equilibrium := agents.equilibrium(game):
+        named[equilibrium.agent] = equilibrium.make_agent
+    elif shipped_presets(game):
+        named["best"] = best_agent
+    if agents.planning and "best" in named:
+        named["search"] = lambda game: SearchAgent("search", game, best_agent(game))
+    if agents.planning:
+        named["clairvoyant"] = Clairvoyant
+    return named
+
+
+def expert_name(game: Game) -> str:
+    """The strongest player that does not search."""
+    equilibrium = agents_for(game).equilibrium(game)
+    return equilibrium.agent if equilibrium else "best"
+
+
+def is_built_in(name: str, game: Game) -> bool:
+    """Whether making this agent reads no file, so that its name is safe to take from one."""
+    return name in named_agents(game) or name.startswith(("tips:", "search:"))
+
+
+def built_in_agent(text: str, game: Game) -> Agent | None:
+    named = named_agents(game)
+    if text in named:
+        return named[text](game)
+    if text.startswith("tips:"):
+        return tips_agent(game, text.removeprefix("tips:"))
+    if text.startswith("search:") and "search" in named:
+        rest = text.removeprefix("search:").removeprefix("nodes=")
+        given = int(rest) if rest.isdecimal() and len(rest) < 20 else rest
+        nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
+        return SearchAgent(text, game, best_agent(game), nodes)
+    return None
