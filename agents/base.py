@@ -3,16 +3,31 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
-from pyragym.envs.compiled.streams import below, random_bits, uniform
+from pyragym.envs.compiled.streams import below, keys_from_seed, random_bits, uniform
+from pyragym.envs.engine.policy import action_chances
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, GameLike, make_game
+
+if TYPE_CHECKING:
+    from pyragym.agents.core.readable import View
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
 Shortlist = Callable[[State, Array], int]
+
+CHANCE_SAMPLES = 100
+
+
+class Chooser(NamedTuple):
+    """An agent as compiled code can call it."""
+
+    choose: Callable[[State, Key, Any], int]  # a kernel: (view, key, data) -> a legal action
+    data: Any
 
 
 class Agent(ABC):
@@ -40,6 +55,7 @@ class Agent(ABC):
     sees_every_card = False  # it is handed whole states, and every result labels it a ceiling
     plays_only_its_preset = False  # most can also play their game under other options
     takes_milliseconds = False  # for a game, so it gets few deals at a time and progress shows
+    remembers = False  # it keeps something for each key, until `forget` says that the game is over
 
     def __init__(self, name: str, game: GameLike) -> None:
         self.name = name
@@ -47,6 +63,36 @@ class Agent(ABC):
 
     @abstractmethod
     def act(self, views: States, keys: Array) -> Array: ...
+
+    def forget(self, keys: Array) -> None:  # noqa: B027 (most remember nothing)
+        """Called if it `remembers`, before games with these keys begin and after they end."""
+
+    def chooser(self) -> Chooser | None:
+        """If it has one, a playout runs without Python."""
+        return None
+
+    def chances(self, view: "View") -> dict[str, float]:
+        """The probability of each legal move in a readable view, by the move's name.
+
+        An agent that draws at random, and states no probabilities, is asked 100 times.
+        """
+        if self.sees_every_card:
+            raise UserError(f"{self.name} needs every card, and a view hides some")
+        if not hasattr(view, "repeated") or view.game.family is not self.game.family:
+            raise UserError(
+                f"{self.name} needs a view of {self.game}, as from env.unwrapped.view()"
+            )
+        chances = self._chances_in(view) if view.moves else np.empty(0)
+        return {move.name: float(chances[move.action]) for move in view.moves}
+
+    def _chances_in(self, view: "View", samples: int = CHANCE_SAMPLES) -> Array:
+        keys = keys_from_seed(0, samples)
+        try:
+            rows = action_chances(self, view.repeated(samples), keys, self.game)
+        finally:
+            self.forget(keys)
+        mean: Array = rows[0] if (rows == rows[0]).all() else rows.mean(axis=0)
+        return mean
 
     def __repr__(self) -> str:
         return f"<{self.name} for {self.game}>"
@@ -67,6 +113,10 @@ class MixtureAgent(SamplingAgent):
 
     mixture: Sequence[Agent]
 
+    def _chances_in(self, view: "View", samples: int = CHANCE_SAMPLES) -> Array:
+        mean: Array = np.mean([part._chances_in(view, samples) for part in self.mixture], axis=0)
+        return mean
+
 
 class KernelAgent(SamplingAgent):
     """Picks evenly from the shortlist that a kernel draws up."""
@@ -86,6 +136,9 @@ class KernelAgent(SamplingAgent):
     def act(self, views: States, keys: Array) -> Array:
         return self._choose(views, keys)[1]
 
+    def chooser(self) -> Chooser:
+        return Chooser(_picker(self.shortlist), self.weights)
+
     def _choose(self, views: States, keys: Array) -> tuple[Array, Array]:
         lists, actions = np.empty((2, len(views)), np.int64)
         _chooser(self.shortlist)(views, keys, self.weights, lists, actions)
@@ -98,14 +151,25 @@ def _chooser(shortlist: Shortlist) -> Callable[..., None]:
     def choose(views: States, keys: Array, weights: Array, lists: Array, actions: Array) -> None:
         for row in range(len(views)):
             view = views[row]
-            listed = lists[row] = (
-                shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
-            )
-            actions[row] = nth_bit(
-                listed, below(random_bits(keys[row], view.moves), count_bits(listed))
-            )
+            lists[row] = shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
+            actions[row] = _pick_evenly(lists[row], view, keys[row])
 
     return choose
+
+
+@functools.cache
+def _picker(shortlist: Shortlist) -> Callable[[State, Key, Array], int]:
+    @inline
+    def pick(view: State, key: Key, weights: Array) -> int:
+        listed = shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
+        return _pick_evenly(listed, view, key)
+
+    return pick
+
+
+@inline
+def _pick_evenly(actions: int, view: State, key: Key) -> int:
+    return nth_bit(actions, below(random_bits(key, view.moves), count_bits(actions)))
 
 
 @inline

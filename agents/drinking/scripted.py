@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.base import Agent, MixtureAgent, SamplingAgent, keep_best, sample_one
+from pyragym.agents.base import Agent, Chooser, MixtureAgent, SamplingAgent, keep_best, sample_one
 from pyragym.agents.drinking import odds
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
@@ -55,6 +55,9 @@ class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
     ) -> None:
         _turn_player(self.script)(states, rows, occupants, index, keys, self.settings, payoffs)
 
+    def chooser(self) -> Chooser:
+        return Chooser(_picker(self.script), self.settings)
+
     def probabilities(self, views: States, keys: Array) -> Array:
         chances = np.zeros((len(views), self.game.action_count))
         _runner(self.script)(views, self.settings, keys, chances)
@@ -87,7 +90,20 @@ def _runner(script: Script) -> Callable[[States, Array, Array, Array], None]:
 
 
 @functools.cache
+def _picker(script: Script) -> Callable[[TableState, Key, Array], int]:
+    @inline
+    def pick(view: TableState, key: Key, settings: Array) -> int:
+        chances = scratch(ACTIONS, np.float64)
+        script(view, settings, key, chances)
+        return sample_one(chances, view.legal, random_bits(key, view.moves))
+
+    return pick
+
+
+@functools.cache
 def _turn_player(script: Script) -> Callable[..., None]:
+    pick = _picker(script)
+
     @entry
     def play_turns(
         states: States,
@@ -101,11 +117,9 @@ def _turn_player(script: Script) -> Callable[..., None]:
         for row in rows:
             state = states[row]
             while state.legal and occupants[row, state.seat] == index:
-                view, key = copy_of(state), keys[row, state.seat]
-                chances = scratch(ACTIONS, np.float64)
+                view = copy_of(state)
                 rules.hide(view, view.seat)
-                script(view, settings, key, chances)
-                rules.step(state, sample_one(chances, view.legal, random_bits(key, state.moves)))
+                rules.step(state, pick(view, keys[row, state.seat], settings))
                 for seat in range(payoffs.shape[1]):
                     payoffs[row, seat] += state.rewards[seat]
 

@@ -3,14 +3,17 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import SamplingAgent
+from pyragym.agents.base import Chooser, SamplingAgent, sample_one
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Layers, clear_inputs, forward, pack
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.stack import raw_scratch
+from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -57,6 +60,35 @@ class NetworkAgent(SamplingAgent):
             return super().act(views, keys)
         actions: Array = self.scores(views).argmax(axis=1)
         return actions
+
+    def chooser(self) -> Chooser:
+        return Chooser(
+            _picker(self.features, self.samples), (*self.packed, self.packed.new_units())
+        )
+
+
+@functools.cache
+def _picker(features: MoveFeatures, samples: bool) -> Callable[[State, Key, Any], int]:
+    judge = judge_for(features)
+
+    @kernel
+    def pick(view: State, key: Key, network: tuple[Array, Array, Array]) -> int:
+        scores, legal, best = raw_scratch(64, np.float64), view.legal, lowest_bit(view.legal)
+        if count_bits(legal) == 1:
+            return best
+        while legal:
+            action, legal = lowest_bit(legal), without_lowest(legal)
+            scores[action] = judge(view, action, network[0], network[1], network[2])
+            best = action if scores[action] > scores[best] else best
+        if not samples:
+            return best
+        legal, highest = view.legal, scores[best]
+        while legal:
+            action, legal = lowest_bit(legal), without_lowest(legal)
+            scores[action] = np.exp(scores[action] - highest)
+        return sample_one(scores, view.legal, random_bits(key, view.moves))
+
+    return pick
 
 
 @functools.cache

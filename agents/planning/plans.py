@@ -3,6 +3,7 @@
 import numpy as np
 
 from pyragym.agents.base import Agent
+from pyragym.agents.core.readable import View
 from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.planning.solver import DEFAULT_LIMITS, Limits, solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
@@ -59,6 +60,9 @@ class SolvingAgent(Agent):
     def __init__(self, name: str, game: Game, limits: Limits) -> None:
         super().__init__(name, game)
         self.planner = Planner(game, limits)
+
+    def _chances_in(self, view: View, samples: int = 1) -> Array:
+        return super()._chances_in(view, 1)  # it draws nothing at random
 
 
 class Clairvoyant(SolvingAgent):
