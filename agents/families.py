@@ -1,11 +1,9 @@
 """Each game's description for the agents, by the name of its family."""
 
-from collections.abc import Mapping
-
 from pyragym.agents.base import Agent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.core.tip_selection import select_tips
+from pyragym.agents.core.tip_selection import change_weights, select_tips, split_weights
 from pyragym.agents.drinking import DrinkingAgents
 from pyragym.agents.pyramid import PyramidAgents
 from pyragym.agents.updown import BlackHoleAgents, LevelAgents, TriPeaksAgents
@@ -38,9 +36,9 @@ def move_features(game: Game, version: int) -> MoveFeatures:
     return agents_for(game).features[version - 1]
 
 
-def tips_agent(
-    game: Game, selection: str | None = None, weights: Mapping[str, float] | None = None
-) -> Agent:
-    agents, name = agents_for(game), "tips" if selection is None else f"tips:{selection}"
-    tips = select_tips(agents.tips, selection)
-    return agents.tips_agent(name, game, tips, weights or agents.tip_weights(game))
+def tips_agent(game: Game, text: str | None = None) -> Agent:
+    """`text` is what follows "tips:": a selection of the tips, and any of their weights."""
+    agents, name = agents_for(game), "tips" if text is None else f"tips:{text}"
+    selection, changes = split_weights(text)
+    weights = change_weights(agents.tip_weights(game), changes)
+    return agents.tips_agent(name, game, select_tips(agents.tips, selection), weights)

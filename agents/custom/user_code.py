@@ -1,7 +1,8 @@
-"""Loading a function from someone's own file, named as FILE.py:NAME."""
+"""Loading a function from someone's own file, named as FILE.py:NAME, with any keywords after."""
 
 import hashlib
 import importlib.util
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +10,12 @@ from typing import Any
 
 import cloudpickle
 
+from pyragym.agents.core.keywords import Keywords, read_keywords, with_keywords
 from pyragym.envs.engine.policy import AgentFailure
 from pyragym.envs.errors import UserError, did_you_mean_path, unknown
+
+PASSED_ARGUMENTS = {"py": 2, "policy": 0}  # a heuristic gets its view and its generator
+_LOCATION = re.compile(r"(?P<file>.+?\.py):(?P<name>[^:/\\]+)(:(?P<keywords>.*))?", re.DOTALL)
 
 
 def existing_file(name: str) -> Path:
@@ -21,10 +26,17 @@ def existing_file(name: str) -> Path:
     raise UserError(f"there is no file {name!r}{did_you_mean_path(path, siblings)}")
 
 
-def load_function(prefix: str, location: str) -> Callable[..., Any]:
-    file, _, name = location.rpartition(":")
-    if not file.endswith(".py") or not name:
+def split_location(prefix: str, location: str) -> tuple[str, str, Keywords]:
+    """The file, the name in it, and any keywords."""
+    match = _LOCATION.fullmatch(location)
+    if match is None:
         raise UserError(f"write {prefix}:FILE.py:NAME, not {f'{prefix}:{location}'!r}")
+    keywords = {} if match["keywords"] is None else read_keywords(match["keywords"])
+    return match["file"], match["name"], keywords
+
+
+def load_function(prefix: str, location: str) -> Callable[..., Any]:
+    file, name, keywords = split_location(prefix, location)
     path = existing_file(file).resolve()
     module_name = f"pyragym_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     spec = importlib.util.spec_from_file_location(module_name, path)
@@ -44,4 +56,4 @@ def load_function(prefix: str, location: str) -> Callable[..., Any]:
         raise UserError(f"{file} defines no function")
     if name not in functions:
         raise unknown(f"function in {file}:", name, functions)
-    return functions[name]
+    return with_keywords(functions[name], keywords, PASSED_ARGUMENTS[prefix])
