@@ -53,6 +53,12 @@ def is_ceiling(agent: Policy) -> bool:
     return bool(getattr(agent, "sees_every_card", False))
 
 
+def forget(agent: Policy, keys: Array) -> None:
+    """Tell an agent that remembers that the games with these keys are over, or yet to begin."""
+    if getattr(agent, "remembers", False) is True:
+        agent.forget(keys)  # type: ignore[attr-defined]
+
+
 def as_array(name: str, answer: Any) -> Array:
     """An answer from any array library. NumPy has no bfloat16, so that becomes a wider float."""
     if hasattr(answer, "detach"):  # torch

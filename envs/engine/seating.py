@@ -10,7 +10,14 @@ from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import drivers
-from pyragym.envs.engine.policy import AgentFailure, Policy, check_answer, is_ceiling, name_of
+from pyragym.envs.engine.policy import (
+    AgentFailure,
+    Policy,
+    check_answer,
+    forget,
+    is_ceiling,
+    name_of,
+)
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -56,12 +63,13 @@ class Seating:
 
     def play(self, states: States, deals: Array, rows: Array, payoffs: Array) -> None:
         """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`."""
-        legal, to_act = states["legal"], states["seat"]
+        legal, to_act, played = states["legal"], states["seat"], rows
         while True:
             rows = rows[legal[rows] != 0]
             acting = self.occupants[rows, to_act[rows]]
             rows, acting = rows[acting != NOBODY], acting[acting != NOBODY]
             if len(rows) == 0:
+                self.forget(played[legal[played] == 0])
                 return
             for index in np.flatnonzero(np.bincount(acting)).tolist():
                 agent, turns = self.agents[index], rows[acting == index]
@@ -72,6 +80,11 @@ class Seating:
                     drivers.stepper(self.game.family)(states, turns, actions, payoffs)
                     if self.log is not None:
                         self.log.append((turns, actions))
+
+    def forget(self, rows: Array) -> None:
+        """For games that are over or about to begin, since a key can come again."""
+        for agent in self.agents:
+            forget(agent, self.keys[rows])
 
     def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
         seats = states["seat"][rows]

@@ -126,10 +126,14 @@ class TurnWrapper(BatchWithOwnStep):
             picks = (chances * len(self.opponents)).astype(np.int64)
         opponents = first_indices(self.opponents)[picks]
         self._occupants[rows] = np.where(steps_after_learner == 0, NOBODY, opponents)
+        self._seating().forget(rows)  # the games that these replace may be unfinished
         self._keys[rows] = seat_keys(keys, players)
+        self._seating().forget(rows)
         self._unpaid[rows] = 0
         self._let_opponents_play(rows)
 
     def _let_opponents_play(self, rows: Array) -> None:
-        seating = Seating(self.game, self.opponents, self._occupants, self._keys)
-        seating.play(self.states, self.dealers["deal"], rows, self._unpaid)
+        self._seating().play(self.states, self.dealers["deal"], rows, self._unpaid)
+
+    def _seating(self) -> Seating:
+        return Seating(self.game, self.opponents, self._occupants, self._keys)

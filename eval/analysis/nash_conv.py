@@ -14,7 +14,7 @@ from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array, Key
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, name_of
+from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, forget, name_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
@@ -101,13 +101,13 @@ def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
 def _ask(agent: Policy, tree: Tree, key: Key) -> Array:
     strategy = tree.game.masks(tree.views).astype(float)
     for rows in chunks(np.flatnonzero(strategy.sum(axis=1) > 1)):
-        views = tree.views.take(rows)
+        views, keys = tree.views.take(rows), random_bits(key, np.asarray(rows))
         try:
-            strategy[rows] = action_chances(
-                agent, views, random_bits(key, np.asarray(rows)), tree.game
-            )
+            strategy[rows] = action_chances(agent, views, keys, tree.game)
         except AgentFailure as failure:
             raise failure.located(tree.game, views) from failure.__cause__
+        finally:
+            forget(agent, keys)  # so one that remembers meets each situation afresh
     return strategy
 
 

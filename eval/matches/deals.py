@@ -72,7 +72,8 @@ def chosen_deals(game: Game, deal: Any, decks: Any) -> Deals:
     if len(ranges) == 1:
         return ranges[0]
     whole_number("the number of deals in a list", sum(map(len, ranges)), 1, _MOST_LISTED)
-    return np.concatenate([numbers_of(part) for part in ranges])
+    listed = np.concatenate([numbers_of(part) for part in ranges])
+    return listed[np.sort(np.unique(listed, return_index=True)[1])]  # each once, in that order
 
 
 def _decks(game: Game, by_name: dict[str, Any]) -> Decks:

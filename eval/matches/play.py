@@ -55,6 +55,7 @@ def play_deals(
     payoffs = np.zeros((len(numbers), game.players))
     occupants = np.tile(first_indices(seats), (len(numbers), 1))
     seating = Seating(game, seats, occupants, keys, judged_seat, [] if keep_moves else None)
+    seating.forget(np.arange(len(numbers)))
     seating.play(states, numbers, np.arange(len(numbers)), payoffs)
     seconds, log = time.perf_counter() - began, None
     if seating.log is not None:
