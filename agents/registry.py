@@ -1,5 +1,6 @@
 """Agents by name."""
 
+import inspect
 import os
 from pathlib import Path
 from typing import Any
@@ -43,13 +44,14 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Policy:
 
     Args:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
-            "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng); a
-            Stable-Baselines3 model; or an object with `act(views, keys)`.
+            "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng), or a class of
+            such; a Stable-Baselines3 model; or an object with `act(views, keys)`.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
     Returns:
-        An agent that `evaluate` takes, and that an env takes as an opponent.
+        An agent that `evaluate` takes, and that an env takes as an opponent. Its
+        `chances(view)` gives the probability of each move.
 
     Example:
         careful = pyragym.make_agent("tips:uncover,no-rush", "tripeaks")
@@ -66,7 +68,7 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Policy:
         if agent.plays_only_its_preset and game.preset != agent.game.preset:
             raise UserError(f"{agent.name} plays only {agent.game.preset}, not {game}")
         check_fit(agent.name, agent.game.preset, agent.game.options, game)
-    if isinstance(agent, Policy):
+    if isinstance(agent, Policy) and not inspect.isclass(agent):
         return agent
     if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
         from pyragym.agents.custom.sb3 import model_agent  # imports torch

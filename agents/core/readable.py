@@ -1,70 +1,75 @@
-"""A solitaire position as plain Python objects, for people's own heuristics."""
+"""A position as plain Python objects, for people's own heuristics."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
+
+from pyragym.agents.core.moves import Card, Move, MoveRules, list_moves, make_card
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import State
-from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, KING, UNSEEN, card_name, rank_of
+from pyragym.envs.compiled.jit import State, States, take_states
+from pyragym.envs.core.cards import KING
 from pyragym.envs.core.options import Options
 from pyragym.envs.games import Game
-from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
+from pyragym.envs.solitaire.layout import Layout
+
+if TYPE_CHECKING:
+    from pyragym.agents.custom.worlds import World, Worlds
 
 
-@dataclass(frozen=True)
-class Card:
-    rank: int | None  # 1 (ace) to 13 (king), or None while it is face down
-    name: str  # such as "Td", or "??"
-    slot: int | None = None  # its place in the layout, if it is there
+class ViewBatch:
+    """Views of one game that are read together, and share the work."""
 
-    def __str__(self) -> str:
-        return self.name
+    def __init__(self, worlds: "Worlds", views: States) -> None:
+        self.worlds, self.views = worlds, views
+        self.moves: list[list[Move]] | None = None
 
 
-_CARDS = {
-    (code, slot): Card(rank_of(code) or None, card_name(code), slot)
-    for code in (UNSEEN, *range(FIRST_CARD, FIRST_CARD + DECK_SIZE))
-    for slot in (None, *range(MOST_SLOTS))
-}
-
-
-def make_card(code: int, slot: int | None = None) -> Card:
-    return _CARDS[code, slot]
-
-
-@dataclass(frozen=True)
-class Move:
-    action: int
-    name: str  # such as "pair 6d 7s", "play 9h" or "draw"
-    cards: tuple[Card, ...] = ()  # those that it removes
-    frees: tuple[Card, ...] = ()  # the layout cards that it leaves uncovered
-
-    @property
-    def kind(self) -> str:
-        return self.name.split()[0]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class View:
+class View(ABC):
     """What every game's readable view has. Parts are worked out only when they are asked for."""
 
-    def __init__(self, game: Game, state: State) -> None:
-        self._game, self._state = game, state
+    seat = 0
+
+    def __init__(self, batch: ViewBatch, row: int) -> None:
+        self._batch, self._row = batch, row
+
+    @property
+    def game(self) -> Game:
+        return self._batch.worlds.game
+
+    @property
+    def _state(self) -> State:
+        return self._batch.views[self._row]
+
+    @property
+    @abstractmethod
+    def moves(self) -> Sequence[Any]:
+        """The legal moves, each with its `name` and its `action`."""
+
+    def sample(self, rng: np.random.Generator | int | None = None) -> "World":
+        """A whole game that fits all that this seat has seen, its hidden cards dealt afresh."""
+        return self._batch.worlds.sample(self._batch.views, self._row, rng)
+
+    def repeated(self, count: int) -> States:
+        """As the views that `Agent.act` takes."""
+        return take_states(self._batch.views, np.full(count, self._row))
 
     @property
     def rules(self) -> Options:
-        return dict(self._game.options)
+        return dict(self.game.options)
 
     def __str__(self) -> str:
-        return self._game.family.describe(self._state)
+        return self.game.family.describe(self._state)
 
 
-class SolitaireView(View, ABC):
-    _layout: Layout
+class SolitaireView(View):
+    _move_rules: ClassVar[MoveRules]
+
+    @property
+    @abstractmethod
+    def _layout(self) -> Layout: ...
 
     @property
     @abstractmethod
@@ -97,7 +102,11 @@ class SolitaireView(View, ABC):
 
     @cached_property
     def free(self) -> list[Card]:
-        return self._cards(self._free_among(self._slots, self._slots))
+        return [
+            card
+            for slot, card in self.layout.items()
+            if not self._layout.covers[slot] & self._slots
+        ]
 
     @cached_property
     def unseen(self) -> dict[int, int]:
@@ -108,14 +117,13 @@ class SolitaireView(View, ABC):
     def seen(self) -> dict[int, int]:
         return {rank: 4 - count for rank, count in self.unseen.items()}
 
-    @cached_property
+    @property
     def moves(self) -> list[Move]:
         """The legal moves, removals first."""
-        return [self._move(action) for action in bit_indices(self._state["legal"])]
-
-    @cached_property
-    def _family(self) -> Solitaire:
-        return self._game.solitaire
+        batch = self._batch
+        if batch.moves is None:
+            batch.moves = list_moves(self._move_rules, batch.views)
+        return batch.moves[self._row]
 
     @cached_property
     def _codes(self) -> list[int]:
@@ -131,17 +139,3 @@ class SolitaireView(View, ABC):
 
     def _cards(self, places: int) -> list[Card]:
         return [self._card(place) for place in bit_indices(places)]
-
-    def _free_among(self, slots: int, remaining: int) -> int:
-        covers = self._layout.covers
-        return sum(1 << slot for slot in bit_indices(slots) if not covers[slot] & remaining)
-
-    def _move(self, action: int) -> Move:
-        removed = int(self._family.removed_by(self._state, action))
-        beneath = 0
-        for slot in bit_indices(removed & self._layout.all_slots):
-            beneath |= self._layout.lies_on[slot]
-        remaining = self._slots & ~removed
-        freed = self._free_among(beneath & remaining, remaining)
-        name = self._family.action_name(self._state, action)
-        return Move(action, name, tuple(self._cards(removed)), tuple(self._cards(freed)))

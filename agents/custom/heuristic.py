@@ -1,14 +1,27 @@
-"""Someone's own heuristic: a plain function `fn(view, rng)` that returns a move."""
+"""Someone's own heuristic: a function `fn(view, rng)` that returns a move, or a class of such."""
 
+import functools
+import inspect
 import math
 import numbers
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import SamplingAgent, move_bits
-from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.base import CHANCE_SAMPLES, SamplingAgent, move_bits
+from pyragym.agents.core.keywords import (
+    REQUIRED,
+    defaults_of,
+    name_with_keywords,
+    unwrapped,
+    with_keywords,
+)
+from pyragym.agents.core.moves import Move
+from pyragym.agents.core.readable import View
+from pyragym.agents.custom.move_rng import MoveRng
+from pyragym.agents.custom.worlds import Worlds
+from pyragym.agents.families import tips_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import AgentFailure, action_chances
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
@@ -21,9 +34,10 @@ class Heuristic(SamplingAgent):
     Args:
         function: Takes a readable view and a NumPy generator. It returns one of `view.moves` (or
             its name or action), a dict of moves and weights to draw from, or None to leave the
-            choice to `tips`.
+            choice to `tips`. Or a class whose objects are called in that way: one is made for each
+            game and seat, so it may remember.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
-        name: What results call it; by default the function's name.
+        name: What results call it; by default the function's name, with any keywords.
 
     Example:
         first = pyragym.agents.Heuristic(lambda view, rng: view.moves[0], "tripeaks", "first")
@@ -37,36 +51,66 @@ class Heuristic(SamplingAgent):
     ) -> None:
         if not callable(function):
             raise UserError(f"a heuristic is a function of (view, rng), not {function!r:.60}")
-        super().__init__(name or getattr(function, "__name__", type(function).__name__), game)
+        super().__init__(name or name_with_keywords(function), game)
         self.function = function
         self.fallback = tips_agent(self.game)
-        readable = agents_for(self.game).readable_view
-        if readable is None:
-            raise UserError(f"{self.game} has no readable view, which a heuristic needs")
-        self._readable = readable
+        self.remembers = inspect.isclass(unwrapped(function))
+        self._instances: dict[int, Callable[..., Any]] = {}  # of a class, by key
+        self._worlds = Worlds(self.game)
+        self._action_count = self.game.action_count
+        self._has_drawn = False  # whether it used the generator, when last shown just one view
+        self._check_function()
 
     def probabilities(self, views: States, keys: Array) -> Array:
         probabilities = action_chances(self.fallback, views, keys, self.game)
-        # One generator, rewound for each move: making a new one costs more than most heuristics.
-        rng = np.random.Generator(np.random.PCG64(0))
-        rng_state: Any = rng.bit_generator.state
-        for row, bits in enumerate(move_bits(views, keys).tolist()):
-            rng_state["state"]["state"] = bits << 64 | bits
-            rng.bit_generator.state = rng_state
-            view = self._readable(self.game, views[row])
+        rng, rows, actions = MoveRng(), [], []
+        turns = zip(
+            self._worlds.read(views), keys.tolist(), move_bits(views, keys).tolist(), strict=True
+        )
+        for row, (view, key, bits) in enumerate(turns):
+            rng.rewind(bits)
             try:
-                answer = self.function(view, rng)
+                answer = (self._instance(key) if self.remembers else self.function)(view, rng)
             except Exception as error:
                 raise AgentFailure(f"{self.name} raised {error!r}", row) from error
-            if answer is not None:
+            if answer is None:
+                continue
+            if type(answer) is Move or not isinstance(answer, Mapping):  # the first test is quick
+                rows.append(row)
+                actions.append(self._action(answer, view))
+            else:
                 probabilities[row] = 0
                 for move, chance in self._chances(answer).items():
                     probabilities[row, self._action(move, view)] += chance
+        probabilities[rows] = 0
+        probabilities[rows, actions] = 1
+        self._has_drawn = len(views) == 1 and rng.has_drawn()
         return probabilities
 
-    def _chances(self, answer: Any) -> dict[Any, float]:
-        if not isinstance(answer, Mapping):
-            return {answer if isinstance(answer, Hashable) else repr(answer): 1.0}
+    def forget(self, keys: Array) -> None:
+        for key in keys.ravel().tolist():
+            self._instances.pop(key, None)
+
+    def _chances_in(self, view: View, samples: int = CHANCE_SAMPLES) -> Array:
+        once = super()._chances_in(view, 1)
+        return super()._chances_in(view, samples) if self._has_drawn else once
+
+    def _instance(self, key: int) -> Callable[..., Any]:
+        if key not in self._instances:
+            self._instances[key] = self.function()
+        return self._instances[key]
+
+    def _check_function(self) -> None:
+        kind: Any = unwrapped(self.function)
+        if self.remembers and not any("__call__" in vars(base) for base in kind.__mro__):
+            raise UserError(f"the class {kind.__name__} needs a method __call__(self, view, rng)")
+        if isinstance(self.function, functools.partial):
+            with_keywords(kind, self.function.keywords, 2)
+        for keyword, default in defaults_of(self.function, 2).items():
+            if default is REQUIRED:
+                raise UserError(f"{self.name} needs a value for {keyword}; add :{keyword}=VALUE")
+
+    def _chances(self, answer: Mapping[Any, Any]) -> dict[Any, float]:
         weights = [w.item() if isinstance(w, np.generic) else w for w in answer.values()]
         if not (all(map(_is_weight, weights)) and any(weights)):
             raise UserError(f"{self.name} returned weights that are no chances: {weights!r:.200}")
@@ -76,6 +120,8 @@ class Heuristic(SamplingAgent):
 
     def _action(self, answer: Any, view: Any) -> int:
         action = getattr(answer, "action", answer)
+        if type(action) is int and 0 <= action < self._action_count:  # the usual case, and quick
+            return action
         if isinstance(action, numbers.Integral) and not isinstance(action, bool):
             return whole_number(f"an action of {self.name}", action, 0, self.game.action_count - 1)
         by_name = {move.name: int(move.action) for move in view.moves}

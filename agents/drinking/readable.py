@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pyragym.agents.core.readable import Card, View, make_card
+from pyragym.agents.core.moves import Card, make_card
+from pyragym.agents.core.readable import View
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.drinking import history, payoffs, rules, text
 from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING
@@ -45,18 +46,21 @@ class Claim:
     shown: Card | None
 
 
+_MOVES: dict[tuple[int, int, int], list[TableMove]] = {}  # by legal actions, seat and players
+
+
 def _number(field: str) -> Any:
     return property(lambda view: int(view._state[field]))
 
 
 class ReadableView(View):
-    seat = _number("seat")
+    seat = _number("viewer")
     row = _number("row")
     sips_left = _number("sips_left")
 
     @property
     def phase(self) -> str:
-        return PHASES[int(self._state.phase)]
+        return (*PHASES, "over")[int(self._state.phase)]
 
     @property
     def stake(self) -> int:
@@ -127,10 +131,13 @@ class ReadableView(View):
     @cached_property
     def moves(self) -> list[TableMove]:
         state = self._state
-        return [
-            TableMove(action, text.action_name(state, action), *text.describe_action(state, action))
-            for action in bit_indices(state.legal)
-        ]
+        turn = int(state["legal"]), int(state["seat"]), self.game.players
+        if turn not in _MOVES:
+            _MOVES[turn] = [
+                TableMove(each, text.action_name(state, each), *text.describe_action(state, each))
+                for each in bit_indices(state.legal)
+            ]
+        return list(_MOVES[turn])
 
     def _by_slot(self, codes: Any) -> list[Card]:
         return [

@@ -4,28 +4,46 @@ from functools import cached_property
 
 import numpy as np
 
-from pyragym.agents.core.readable import Card, SolitaireView, make_card
-from pyragym.envs.compiled.jit import State
+from pyragym.agents.core.moves import Card, MoveRules, make_card
+from pyragym.agents.core.readable import SolitaireView
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import inline
 from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.options import Options
-from pyragym.envs.games import Game
+from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.state import layout_of
+from pyragym.envs.updown.state import UpDownState, layout_of, level_of
+
+_PLAY, _DRAW, _RESIGN = range(3)
+
+
+@inline
+def _effect(view: UpDownState, action: int) -> tuple[int, int, int, int]:
+    level, freed = level_of(view), 0
+    if rules.is_draw(view, action):
+        return _DRAW if rules.stock_size(view) else _RESIGN, 0, 0, 0
+    beneath = level.lies_on[action]
+    while beneath:
+        slot, beneath = lowest_bit(beneath), without_lowest(beneath)
+        freed |= int(level.covers[slot] & view.remaining == 1 << action) << slot
+    return _PLAY, 1 << action, freed, (1 << level.slots) - 1
 
 
 class ReadableView(SolitaireView):
-    def __init__(self, game: Game, state: State) -> None:
-        super().__init__(game, state)
-        self._layout = layout_of(state)
+    _move_rules = MoveRules(("play", "draw", "resign"), _effect)
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return layout_of(self._state)
 
     @property
     def rules(self) -> Options:
         """Among several levels, those of this one."""
-        setups = self._game.setups()
+        setups = self.game.setups()
         is_own = np.ones(len(setups), bool)
         for field in ("level", "wrap", "must_remove") if len(setups) > 1 else ():
             is_own &= setups[field] == self._state[field]
-        return dict(self._game.variants[is_own.argmax()].options)
+        return dict(self.game.variants[is_own.argmax()].options)
 
     @cached_property
     def waste(self) -> list[Card]:

@@ -11,14 +11,8 @@ from stable_baselines3 import PPO
 
 import pyragym
 from pyragym.agents import BatchPolicy
-from pyragym.agents.families import agents_for
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.decks import deck_with, play, start
-
-
-def readable(env):
-    view = env.game.views(env.batch.states)[0]
-    return agents_for(env.game).readable_view(env.game, view)
 
 
 def names(cards):
@@ -29,7 +23,7 @@ def test_the_readable_pyramid():
     ranks = dict(zip(range(21, 31), "6722333" + "9Q8", strict=True))
     env = start("pyramid-redeal", deck_with(ranks | {15: "K"}))
     play(env, "draw", "draw")
-    view = readable(env)
+    view = env.view()
     assert names(view.waste) == ["9c", "Qc"]
     assert names(view.stock) == ["8c"] + ["??"] * 21
     assert names(view.covered_by[15]) == ["6c", "7c"]
@@ -41,13 +35,13 @@ def test_the_readable_pyramid():
     assert (pair.name, pair.kind, names(pair.frees)) == ("pair 6c 7c", "pair", ["Kc"])
     assert [(card.rank, card.slot) for card in pair.cards] == [(6, 21), (7, 22)]
     assert (draw.kind, draw.cards, draw.frees) == ("draw", (), ())
-    assert readable(start("tuts-tomb", deck_with({}))).redeals_left == math.inf
+    assert start("tuts-tomb", deck_with({})).view().redeals_left == math.inf
 
 
 def test_the_readable_tripeaks_keeps_a_freed_card_face_down():
     env = start("tripeaks", deck_with(dict(zip(range(18, 29), "2377779999A", strict=True))))
     play(env, "play 2")
-    view = readable(env)
+    view = env.view()
     assert names(view.waste) == ["Ac", "2c"]
     assert [(card.slot, card.rank, card.name) for card in view.moves[0].frees] == [(9, None, "??")]
     assert (len(view.stock), len(view.layout), sum(view.seen.values())) == (23, 27, 11)

@@ -1,0 +1,162 @@
+"""Whole games that fit a view, for people's own searches."""
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.base import Agent
+from pyragym.agents.built_in import built_in_agent, named_agents
+from pyragym.agents.core.readable import View, ViewBatch
+from pyragym.agents.custom import world_drivers
+from pyragym.agents.families import agents_for
+from pyragym.agents.neural.weights import check_fit
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.deals import TYPED_DECK
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.engine.seating import Seating, seat_keys
+from pyragym.envs.errors import UserError, did_you_mean, unknown, whole_number
+from pyragym.envs.games import Game
+
+Rng = np.random.Generator | int | None
+Playout = Callable[[Array, int], Array]  # (a state's bytes, a key) -> each seat's payoff
+
+
+class World:
+    """A whole game with its hidden cards dealt, from `view.sample(rng)`, and not the real one."""
+
+    __slots__ = ("_bytes", "_worlds", "over", "seat")
+
+    def __init__(self, worlds: "Worlds", state: Array, over: bool, seat: int) -> None:
+        self._worlds, self._bytes = worlds, state  # NumPy copies bytes far faster than records
+        self.over = over
+        self.seat = seat  # the one to act
+
+    @property
+    def moves(self) -> Sequence[Any]:
+        return self.view().moves
+
+    @property
+    def payoffs(self) -> list[float]:
+        """Each seat's total since the deal. In a solitaire it is 1 once the game is won."""
+        payoffs = np.empty(self._worlds.game.players)
+        self._worlds.drivers.payoffs.call(self._bytes, payoffs)
+        return payoffs.tolist()
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat sees of this world; by default the seat to act."""
+        worlds, views = self._worlds, np.empty(1, self._worlds.state_dtype)
+        if seat is not None:
+            seat = whole_number("seat", seat, 0, worlds.game.players - 1)
+        worlds.drivers.view.call(self._bytes, self.seat if seat is None else seat, views)
+        return worlds.readable(ViewBatch(worlds, views), 0)
+
+    def clone(self) -> "World":
+        return World(self._worlds, self._bytes.copy(), self.over, self.seat)
+
+    def step(self, move: Any) -> "World":
+        """Play one of `moves`, or its name or action. Returns this world."""
+        action = getattr(move, "action", move)
+        if type(action) is not int or not 0 <= action < 64:
+            action = self._action_of(action)
+        is_legal, over, seat = self._worlds.drivers.step.call(self._bytes, action)
+        if not is_legal:
+            raise self._refusal(move)
+        self.over, self.seat = over, seat
+        return self
+
+    def playout(self, agent: str | Policy = "tips", rng: Rng = None) -> list[float]:
+        """Let an agent play every seat of a copy to its end. Returns each seat's payoff."""
+        return self._worlds.playout_by(agent)(self._bytes, _key_from(rng)).tolist()  # type: ignore[no-any-return]
+
+    def __str__(self) -> str:
+        return str(self.view())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World, (self._worlds, self._bytes.copy(), self.over, self.seat)
+
+    def _action_of(self, move: Any) -> int:
+        by_name = {each.name: int(each.action) for each in self.moves}
+        if isinstance(move, str) and move in by_name:
+            return by_name[move]
+        if isinstance(move, np.integer) and move in by_name.values():
+            return operator.index(move)
+        raise self._refusal(move)
+
+    def _refusal(self, move: Any) -> UserError:
+        names, shown = [each.name for each in self.moves], getattr(move, "name", move)
+        legal = f"legal: {', '.join(names)}" if names else "its game is over"
+        return UserError(
+            f"{shown!r:.60} is no legal move in this world{did_you_mean(shown, names)} ({legal})"
+        )
+
+
+class Worlds:
+    """Makes the readable views of one game, and the worlds behind them."""
+
+    def __init__(self, game: Game) -> None:
+        readable = agents_for(game).readable_view
+        if readable is None:
+            raise UserError(f"{game} has no readable view, which a heuristic needs")
+        self.game, self.readable = game, readable
+        self.state_dtype, self.drivers = game.family.state_dtype, world_drivers.of(game.family)
+        self._playouts: dict[str, Playout] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Worlds, (self.game,)
+
+    def read(self, views: States) -> list[View]:
+        batch = ViewBatch(self, np.ascontiguousarray(views))  # compiled code checks no stride
+        return [self.readable(batch, row) for row in range(len(views))]
+
+    def sample(self, views: States, row: int, rng: Rng) -> World:
+        state = np.empty(self.state_dtype.itemsize, np.uint8)
+        return World(self, state, *self.drivers.sample.call(views, row, _key_from(rng), state))
+
+    def playout_by(self, agent: str | Policy) -> Playout:
+        if not isinstance(agent, str):
+            return self._playout_of(agent)
+        if agent not in self._playouts:
+            made = built_in_agent(agent, self.game)
+            if made is None:
+                choices = unknown("built-in agent", agent, named_agents(self.game))
+                raise UserError(f"{choices}; for another, pass what make_agent returns")
+            self._playouts[agent] = self._playout_of(made)
+        return self._playouts[agent]
+
+    def _playout_of(self, agent: Policy) -> Playout:
+        if not isinstance(agent, Agent | Policy):
+            raise UserError(
+                f"a playout takes a name, or what make_agent returns, not {agent!r:.60}"
+            )
+        if isinstance(agent, Agent) and agent.game is not self.game:
+            check_fit(agent.name, agent.game.preset, agent.game.options, self.game)
+        chooser = agent.chooser() if isinstance(agent, Agent) else None
+        if chooser is None:
+            return functools.partial(self._play_in_python, agent)
+        driver, players = world_drivers.playout(self.game.family, chooser.choose), self.game.players
+
+        def play(state: Array, key: int) -> Array:
+            payoffs = np.empty(players)
+            driver.call(state, key, chooser.data, payoffs)
+            return payoffs
+
+        return play
+
+    def _play_in_python(self, agent: Policy, state: Array, key: int) -> Array:
+        state, players, rows = state.copy(), self.game.players, np.arange(1)
+        keys, payoffs = seat_keys(np.array([key], np.uint64), players), np.zeros((1, players))
+        seating = Seating(self.game, [agent], np.zeros((1, players), np.int64), keys)
+        seating.play(state.view(self.state_dtype), np.array([TYPED_DECK]), rows, payoffs)
+        self.drivers.payoffs.call(state, payoffs[0])  # with what was paid before
+        return payoffs[0]  # type: ignore[no-any-return]
+
+
+def _key_from(rng: Rng) -> int:
+    if not isinstance(rng, np.random.Generator):
+        rng = np.random.default_rng(
+            rng if rng is None else whole_number("rng, if no Generator,", rng, 0)
+        )
+    return int(rng.bit_generator.random_raw()) >> 1  # so that it is always an int64 to Numba
