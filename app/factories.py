@@ -7,10 +7,12 @@ from gymnasium.vector import AutoresetMode
 
 import pyragym
 from pyragym.agents.core.family import FamilyAgents
-from pyragym.agents.families import AGENTS
+from pyragym.agents.custom.worlds import Worlds
+from pyragym.agents.families import AGENTS, agents_for
 from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
+from pyragym.envs.adapters.single import ReadView
 from pyragym.envs.adapters.tables import Tables
 from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import Batch, solitaire_batch
@@ -105,7 +107,8 @@ def aec_env(
     """
     from pyragym.envs.adapters.aec import TableEnv  # imports PettingZoo
 
-    return TableEnv(_table_batch(game, 1, keywords), render_mode, spectator)
+    batch = _table_batch(game, 1, keywords)
+    return TableEnv(batch, render_mode, spectator, _view_reader(batch))
 
 
 def make_tables(
@@ -136,7 +139,8 @@ def make_tables(
         observations, info = tables.reset(seed=0)
         tables.step(info["action_mask"].argmax(axis=1))
     """
-    return Tables(_table_batch(game, num_envs, keywords), autoreset_mode, render_mode, spectator)
+    batch = _table_batch(game, num_envs, keywords)
+    return Tables(batch, autoreset_mode, render_mode, spectator, _view_reader(batch))
 
 
 def gym_env(
@@ -147,7 +151,8 @@ def gym_env(
     **keywords: Any,
 ) -> GameEnv:
     """What `gym.make` calls."""
-    return GameEnv(_batch(_preset(family, preset), 1, keywords), render_mode, spectator)
+    batch = _batch(_preset(family, preset), 1, keywords)
+    return GameEnv(batch, render_mode, spectator, _view_reader(batch))
 
 
 def gym_vector_env(
@@ -161,7 +166,11 @@ def gym_vector_env(
 ) -> GameVectorEnv:
     """What `gym.make_vec` calls."""
     batch = _batch(_preset(family, preset), num_envs, keywords)
-    return GameVectorEnv(batch, autoreset_mode, render_mode, spectator)
+    return GameVectorEnv(batch, autoreset_mode, render_mode, spectator, _view_reader(batch))
+
+
+def _view_reader(batch: Batch) -> ReadView | None:
+    return Worlds(batch.game).read if agents_for(batch.game).readable_view else None
 
 
 def _preset(family: str, preset: str | None) -> str:

@@ -1,17 +1,37 @@
 """A table as a PettingZoo AEC env. A claim, a response and a show are separate turns."""
 
-from typing import Any
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 import gymnasium as gym
+import numpy as np
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from pyragym.envs.adapters.dict_observation import masked_space
-from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame
+from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, readable_views
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
-from pyragym.envs.engine.batch import Batch
+from pyragym.envs.engine.batch import Batch, Snapshot
 from pyragym.envs.errors import UserError, one_of
+
+# What PettingZoo keeps beside the game.
+_TURNS = (
+    "agents",
+    "agent_selection",
+    "rewards",
+    "terminations",
+    "truncations",
+    "infos",
+    "_cumulative_rewards",
+    "_skip_agent_selection",
+)
+
+
+class TableSnapshot(NamedTuple):
+    game: Snapshot
+    turns: dict[str, Any]
 
 
 class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[misc]
@@ -23,10 +43,14 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
     }
 
     def __init__(
-        self, batch: Batch, render_mode: str | None = None, spectator: bool = False
+        self,
+        batch: Batch,
+        render_mode: str | None = None,
+        spectator: bool = False,
+        read_view: ReadView | None = None,
     ) -> None:
         super().__init__()
-        self.batch = batch
+        self.batch, self.read_view = batch, read_view
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
         game, encoding = batch.game, batch.encoding.name
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
@@ -38,6 +62,11 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
             agent: masked_space(game.observation_space(encoding), game.action_count)
             for agent in self.possible_agents
         }
+        seen = game.observation_space(encoding)
+        self._rank_unit = RANKS if seen.dtype == np.float32 else 1
+        cards = len(game.family.whereabouts(batch.states[0]))
+        high = np.append(np.tile(seen.high, game.players), [RANKS / self._rank_unit] * cards)
+        self.state_space = gym.spaces.Box(0, high.astype(seen.dtype), dtype=batch.encoding.dtype)
         self.action_spaces = {agent: game.action_space() for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> gym.Space[Any]:
@@ -90,6 +119,33 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
         if ended:
             self._end_game()
         self._pass_the_turn(seat)
+
+    def view(self, agent: str | None = None) -> Any:
+        """The position as an agent sees it, as a heuristic gets it; by default the one to act."""
+        self.batch.require_begun()
+        seat = self._seats[one_of("agent", agent or self.agent_selection, self._seats)]
+        return readable_views(self.batch, self.read_view, np.array([seat]))[0]
+
+    def state(self) -> Array:
+        """For a central critic: each seat's observation in turn, then the ranks of all cards."""
+        self.batch.require_begun()
+        seats, states = np.arange(self.game.players), self.batch.states
+        seen = self.game.observe(states, self.batch.encoding, np.zeros_like(seats), seats)[0]
+        ranks = rank_of(self.game.family.whereabouts(states[0]))
+        return np.concatenate([seen.ravel(), ranks / self._rank_unit]).astype(seen.dtype)
+
+    def get_state(self) -> TableSnapshot:
+        """A copy of the game in play, hidden cards included, for `set_state`."""
+        self.batch.require_begun()
+        return TableSnapshot(self.batch.snapshot(), {n: deepcopy(getattr(self, n)) for n in _TURNS})
+
+    def set_state(self, state: TableSnapshot) -> None:
+        """Go back to a state from `get_state`."""
+        if not isinstance(state, TableSnapshot):
+            raise UserError(f"expected a state from get_state(), not {type(state).__name__}")
+        self.batch.restore(state.game)
+        for name in _TURNS:
+            setattr(self, name, deepcopy(state.turns[name]))
 
     def close(self) -> None:
         """A table holds nothing but memory."""

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium as gym
 from gymnasium.error import ResetNeeded
 
-from pyragym.envs.adapters.single import ONLY_ROW, Shortcut, SingleGame, single_action
+from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, single_action
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Snapshot
@@ -17,9 +17,13 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(
-        self, batch: Batch, render_mode: str | None = None, spectator: bool = False
+        self,
+        batch: Batch,
+        render_mode: str | None = None,
+        spectator: bool = False,
+        read_view: ReadView | None = None,
     ) -> None:
-        self.batch = batch
+        self.batch, self.read_view = batch, read_view
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
         self.observation_space = batch.game.observation_space(batch.encoding.name)
         self.action_space = batch.game.action_space()

@@ -7,6 +7,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from pyragym.envs.adapters.single import ReadView, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Finished, Seed
@@ -22,11 +23,12 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
         spectator: bool = False,
+        read_view: ReadView | None = None,
     ) -> None:
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(one_of("autoreset_mode", autoreset_mode, names))
-        self.batch = batch
+        self.batch, self.read_view = batch, read_view
         self.num_envs = batch.size
         self.autoreset_mode = autoreset_mode
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
@@ -73,6 +75,10 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
 
     def action_masks(self) -> Array:
         return self.batch.game.masks(self.batch.states)
+
+    def views(self) -> list[Any]:
+        """Each env's position, as a heuristic gets it."""
+        return readable_views(self.batch, self.read_view)
 
     def render(self) -> Any:
         renderer = Renderer(self.render_mode, self.spectator)

@@ -1,12 +1,13 @@
 """What the Gymnasium and PettingZoo envs share: one game, stepped without a batch's overhead."""
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import Array
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import drivers
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.core.deals import TYPED_DECK
@@ -16,6 +17,20 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 ONLY_ROW = np.zeros(1, np.int64)
+
+
+# Makes views readable. The agents know how, and envs may not import them.
+ReadView = Callable[[States], list[Any]]
+
+
+def readable_views(
+    batch: Batch, read_view: ReadView | None, seats: Array | None = None
+) -> list[Any]:
+    batch.require_begun()
+    if read_view is None:
+        raise UserError(f"{batch.game} has no readable view")
+    seats = batch.observers(np.arange(batch.size)) if seats is None else seats
+    return read_view(batch.game.views(batch.states, seats=seats))
 
 
 def single_action(action: Any) -> int:
@@ -64,6 +79,7 @@ class SingleGame:
     batch: Batch
     render_mode: str | None
     spectator: bool
+    read_view: ReadView | None
 
     @property
     def game(self) -> Game:
@@ -87,6 +103,10 @@ class SingleGame:
         self.batch.require_begun()
         view = self.game.views(self.batch.states, seats=self.batch.observers(ONLY_ROW))[0]
         return self.game.family.describe(view)
+
+    def view(self) -> Any:
+        """The position as the player sees it, as a heuristic gets it."""
+        return readable_views(self.batch, self.read_view)[0]
 
     def render(self) -> Any:
         return Renderer(self.render_mode, self.spectator).render(self.batch)

@@ -1,12 +1,13 @@
 """The contract that a game fulfils. Shared code asks this object, and names no game."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Key, State, States
+from pyragym.envs.compiled.jit import Array, Key, State, States
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options, spell, with_defaults
@@ -55,6 +56,9 @@ class Family:
     encodings: tuple[Encoding, ...]  # the observations on offer
     endings: Endings  # the info of a finished game
     scorecard: Scorecard
+
+    # Where every card is, hidden or not, in an array of one length.
+    whereabouts: Callable[[State], Array] = operator.attrgetter("cards")
 
     describe: Callable[[State], str]  # a view as text
     action_name: Callable[[State, int], str]  # of a legal action in a view

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options
 from pyragym.envs.drinking import (
@@ -28,6 +31,12 @@ class _Drinking(Family):
         return text.Narrator(view, names).move(action)
 
 
+def _whereabouts(table: TableState) -> Array:
+    """Each hand in its real order, the pyramid, and the reserve from its top."""
+    reserve = np.pad(table.cards[table.reserve :], (0, table.reserve))
+    return np.concatenate([table.hands[: table.players].ravel(), table.pyramid, reserve])
+
+
 FAMILY = _Drinking(
     name="drinking",
     rules_version=rules.RULES_VERSION,
@@ -45,6 +54,7 @@ FAMILY = _Drinking(
     encodings=observation.ENCODINGS,
     endings=history.endings,
     scorecard=scorecard.SCORECARD,
+    whereabouts=_whereabouts,
     describe=text.describe,
     action_name=text.action_name,
     lay_out=scene.lay_out,

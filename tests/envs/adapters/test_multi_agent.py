@@ -1,6 +1,7 @@
 """The AEC env, the turn wrapper and the batch of tables."""
 
 import copy
+import importlib
 import pickle
 
 import gymnasium as gym
@@ -10,6 +11,7 @@ from pettingzoo.test import api_test, seed_test
 
 import pyragym
 from pyragym.envs.drinking.state import CALL, CONTINUE, PASS
+from support.decks import rank
 from support.games import any_legal, any_legal_each
 from support.tables import table_deck
 
@@ -179,3 +181,41 @@ def test_an_opponents_fault_is_an_error_that_leaves_the_game_as_it_was(fault):
     assert env.get_state() == before
     broken = False
     assert not env.step(PASS)[2]
+
+
+state_tests = importlib.import_module("pettingzoo.test.state_test")  # its function hides it
+
+
+def finish(env):
+    """With each agent's first legal action. Returns all that `last` gave."""
+    seen = []
+    for agent in env.agent_iter():
+        observation, reward, terminated, _, info = env.last()
+        seen.append((agent, observation["observation"].tobytes(), reward, terminated, info))
+        env.step(None if terminated else observation["action_mask"].nonzero()[0][-1])
+    return seen
+
+
+def test_a_table_goes_back_to_a_state_with_its_unpaid_rewards():
+    env = pyragym.aec_env("drinking-memory")
+    env.reset(seed=0)
+    for _ in range(7):
+        env.step(env.last()[0]["action_mask"].nonzero()[0][-1])
+    state, first = env.get_state(), finish(env)
+    other = pyragym.aec_env("drinking-memory")
+    for each in (env, env, other):
+        each.set_state(state)
+        assert finish(each) == first
+    with pytest.raises(pyragym.UserError, match="that state is from drinking-memory"):
+        pyragym.aec_env().set_state(state)
+
+
+@pytest.mark.parametrize("observation", ["float", "compact"])
+def test_the_global_state_has_every_seats_observation_and_every_card(observation):
+    env = pyragym.aec_env(players=3, observation=observation)
+    state_tests.test_state_space(env), state_tests.test_state(env, 20)
+    env.reset(seed=0)
+    seen = np.concatenate([env.observe(agent)["observation"] for agent in env.agents])
+    ranks = env.state()[len(seen) :] * (13 if observation == "float" else 1)
+    assert np.array_equal(env.state()[: len(seen)], seen) and env.state() in env.state_space
+    assert np.rint(ranks[:52]).tolist() == [rank(card) for card in env.deck.split()]
