@@ -9,15 +9,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals, chosen_deals, suite_deals
-from pyragym.eval.matches.play import chunks_for
+from pyragym.eval.matches.play import SLOW_CHUNK, chunks_for
 from pyragym.eval.matches.records import (
     DealTable,
     Recorder,
@@ -97,6 +100,7 @@ def evaluate(
     ray: str | None = None,
     deal: Any = None,
     decks: Any = None,
+    on_payoffs: Callable[[Array], None] | None = None,
 ) -> Evaluation:
     """Play agents on the same deals, and compare each with a baseline.
 
@@ -105,10 +109,10 @@ def evaluate(
 
     Args:
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
-        agents: One agent or a list, each anything that `make_agent` takes.
+        agents: An agent, a list, or a dict by label. Each is anything that `make_agent` takes.
         deals: How many, from the start of the suite. The default suits the game.
         against: Who sits in the other seats: one agent for them all (by default "tips"), or a list.
-        baseline: The agent from which differences are measured.
+        baseline: The agent, or the label, from which differences are measured.
         suite: "test", "validation" (for tuning) or "winnable".
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
@@ -121,6 +125,7 @@ def evaluate(
         deal: In place of a suite: a deal's number, "pysol:N", a range such as "5-9" with both its
             ends, or a list of these.
         decks: In place of a suite: a file of decks, or a list of them as text.
+        on_payoffs: Called in turn with the payoffs of each batch of deals, as [agent, deal].
 
     Returns:
         The JSON of `pyragym eval` as a dict, which prints as its table.
@@ -139,18 +144,16 @@ def evaluate(
     else:
         raise UserError("chosen deals are all played, so give no suite and no number of deals")
     seed = whole_number("seed", seed, 0)
-    given = as_list(agents)
-    if not given:
-        raise UserError("name at least one agent, such as 'tips'")
-    entrants = given if baseline in given else [*given, baseline]
+    given, labels = split_labels(agents)
+    baseline_index = find_baseline(baseline, given, labels)
+    entrants = given if baseline_index < len(given) else [*given, baseline]
     players = make_agents(entrants, game)
     opponents = make_opponents(against, game)
     is_slow = any(isinstance(player, SolvingAgent) for player in players)
     if deals is None and is_slow and suite != CHOSEN:
         numbers = numbers[:SOLVER_DEALS]
-    baseline_index = entrants.index(baseline)
 
-    names, files = [name_of(player) for player in players], list[Recorder | DealTable]()
+    names, files = [*labels, *map(name_of, players[len(labels) :])], list[Recorder | DealTable]()
     if record is not None:
         recorded = names if only_differing and len(given) == 1 else names[: len(given)]
         files.append(Recorder(record, game, recorded, [*map(name_of, opponents)], only_differing))
@@ -182,17 +185,33 @@ def evaluate(
             tally.counts = add_counts(tally.counts, outcome.counts)
         for file in files:
             file.add(chunk, outcomes)
+        if on_payoffs:
+            on_payoffs(np.array([outcome.payoffs for outcome in outcomes[: len(given)]]))
         if progress:
             progress(tallies[0].payoffs.count, len(numbers))
 
     rows = [
-        _summarise(game, player, tally, index == baseline_index)
-        for index, (player, tally) in enumerate(zip(players, tallies, strict=True))
+        _summarise(game, name, player, tally, index == baseline_index)
+        for index, (name, player, tally) in enumerate(zip(names, players, tallies, strict=True))
     ]
     setup = describe_setup(game, opponents, suite, len(numbers), seed)
     return Evaluation(
         EvaluationJson(**setup, baseline=rows[baseline_index], agents=rows[: len(given)])
     )
+
+
+def split_labels(agents: Any) -> tuple[list[Any], list[str]]:
+    """The agents, and their labels if they come as a dict."""
+    is_labelled = isinstance(agents, Mapping)
+    given = list(agents.values()) if is_labelled else as_list(agents)
+    if not given:
+        raise UserError("name at least one agent, such as 'tips'")
+    return given, list(map(str, agents)) if is_labelled else []
+
+
+def find_baseline(baseline: Any, agents: list[Any], labels: list[str]) -> int:
+    """Its place among the agents, or else the place after them."""
+    return labels.index(baseline) if baseline in labels else [*agents, baseline].index(baseline)
 
 
 def _choose_workers(
@@ -209,6 +228,8 @@ def _choose_workers(
         for agent in named
     )
     large = _LARGE_IF_SLOW if is_slow else _LARGE_IN_PYTHON if threads < count else _LARGE
+    if workers is not None and threads < count:  # asked for, as by one whose heuristic is slow
+        large = 2 * SLOW_CHUNK
     may_have_children = not multiprocessing.current_process().daemon
     if can_be_copied and may_have_children and count > 1 and deals >= large:
         with contextlib.suppress(pickle.PicklingError, TypeError):
@@ -235,12 +256,12 @@ def describe_setup(
     )
 
 
-def _summarise(game: Game, player: Policy, tally: _Tally, is_baseline: bool) -> AgentRow:
+def _summarise(game: Game, name: str, player: Policy, tally: _Tally, is_baseline: bool) -> AgentRow:
     measure, counts = statistics.measure_of(game), tally.counts
     mean, low, high = measure.mean(tally.payoffs)
     gap = measure.difference(tally.differences, statistics.CONFIDENCE)
     difference = statistics.as_difference(Estimate(0.0, 0.0, 0.0) if is_baseline else gap)
-    standing = Standing(agent=name_of(player), mean=mean, low=low, high=high, **difference)
+    standing = Standing(agent=name, mean=mean, low=low, high=high, **difference)
     conduct = Conduct(
         illegal_moves=counts["illegal_moves"],
         seconds_per_game=counts["seconds"] / counts["games"],
