@@ -17,6 +17,12 @@ class Result(dict[str, Any], Generic[_Json]):
         return cast(_Json, self)
 
 
+class Interval(TypedDict):
+    mean: float
+    low: float
+    high: float
+
+
 class Difference(TypedDict):
     """From a baseline, paired."""
 
@@ -26,11 +32,8 @@ class Difference(TypedDict):
     within_noise: bool
 
 
-class Standing(Difference):
+class Standing(Interval, Difference):
     agent: str
-    mean: float
-    low: float
-    high: float
 
 
 class Conduct(TypedDict):
@@ -66,8 +69,18 @@ class EvaluationJson(Setup):
     agents: list[AgentRow]
 
 
+class WorstTable(Interval):
+    against: str
+
+
+class Rank(Interval):
+    agent: str
+    worst: WorstTable
+
+
 class RoundRobinJson(EvaluationJson):
     round_robin: list[list[AgentRow]]  # [agent][opponent]
+    ranking: list[Rank]
 
 
 class Effect(TypedDict):
@@ -133,17 +146,11 @@ class AdviceJson(TypedDict):
     moves: list[MoveRow]
 
 
-class Share(TypedDict):
-    mean: float
-    low: float
-    high: float
-
-
-class WinRate(Share):
+class WinRate(Interval):
     agent: str
 
 
-class Winnable(Share):
+class Winnable(Interval):
     undecided: int
 
 

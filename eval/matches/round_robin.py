@@ -3,13 +3,22 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from pyragym.agents.registry import as_list, make_agents
-from pyragym.envs.engine.policy import name_of
+import numpy as np
+
+from pyragym.agents.registry import make_agents
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import GameLike, make_game
-from pyragym.eval.matches.evaluation import Evaluation, Progress, evaluate
+from pyragym.eval.matches.evaluation import (
+    Evaluation,
+    Progress,
+    evaluate,
+    find_baseline,
+    split_labels,
+)
 from pyragym.eval.matches.table import format_round_robin
-from pyragym.eval.results import RoundRobinJson
+from pyragym.eval.results import AgentRow, Rank, RoundRobinJson, WorstTable
+from pyragym.eval.statistics import Moments, mean_payoff
 
 
 class RoundRobin(Evaluation):
@@ -32,41 +41,57 @@ def round_robin(
 
     Args:
         game: A preset of the drinking game, or a game from `make_game`.
-        agents: A list of agents.
+        agents: A list of agents, or a dict of them by label.
         deals: How many, at each table.
         rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
         keywords: Any others of `evaluate`.
 
     Returns:
-        What `evaluate` does, with `result["round_robin"][agent][opponent]` added.
+        What `evaluate` does, with `result["round_robin"][agent][opponent]` added, and in
+        `result["ranking"]` the agents in order of their mean over those tables.
 
     Example:
         print(pyragym.eval.round_robin("drinking-bluff", ["honest", "liar"], deals=20))
     """
     game = make_game(game, **(rules or {}))
     game.require_table("opponents for a round robin")
-    players, finished = make_agents(agents, game), 0
+    if keywords.get("decks") == "-":
+        raise UserError("a round robin reads its decks once for each table, so name a file")
+    given, labels = split_labels(agents)
+    players, finished = make_agents(given, game), 0
+    entrants = dict(zip(labels, players, strict=True)) if labels else players
 
     def report(done: int, total: int) -> None:
         if progress:
             progress(finished * total + done, (len(players) + 1) * total)
 
-    if keywords.get("decks") == "-":
-        raise UserError("a round robin reads its decks once for each table, so name a file")
-    baseline = keywords.get("baseline", "tips")
-    if baseline in as_list(agents):  # so that it is not played twice
-        keywords["baseline"] = players[as_list(agents).index(baseline)]
-    result = RoundRobin(evaluate(game, players, deals, progress=report, **keywords))
-    columns = []
+    baseline = find_baseline(keywords.get("baseline", "tips"), given, labels)
+    if baseline < len(players):  # so that it is not played twice
+        keywords["baseline"] = players[baseline]
+    result = RoundRobin(evaluate(game, entrants, deals, progress=report, **keywords))
     for name in ("record", "only_differing", "per_deal"):  # those cover the usual opponents only
         keywords.pop(name, None)
-    for opponent in players:
-        finished += 1
-        settings: dict[str, Any] = keywords | {"against": opponent, "baseline": opponent}
-        columns.append(evaluate(game, players, deals, progress=report, **settings).typed["agents"])
-    for column, opponent in zip(columns, players, strict=True):
-        for cell in column:
-            cell["against"] = name_of(opponent)
-    result["round_robin"] = [list(row) for row in zip(*columns, strict=True)]
+    columns, totals = [], np.zeros((len(players), result["deals"]))
+    for opponent, row in zip(players, result.typed["agents"], strict=True):
+        finished, batches = finished + 1, list[Array]()
+        keywords |= {"against": opponent, "baseline": opponent, "on_payoffs": batches.append}
+        columns.append(evaluate(game, entrants, deals, progress=report, **keywords).typed["agents"])
+        totals += np.hstack(batches)
+        for cell in columns[-1]:
+            cell["against"] = row["agent"]
+    result["round_robin"] = rows = [list(row) for row in zip(*columns, strict=True)]
+    ranking = map(_rank, rows, totals / len(players))
+    result["ranking"] = sorted(ranking, key=lambda rank: -rank["mean"])
     return result
+
+
+def _rank(cells: list[AgentRow], payoffs: Array) -> Rank:
+    """Every table plays the same deals, so a deal's mean over the tables is one sample."""
+    moments, worst = Moments(), min(cells, key=lambda cell: cell["mean"])
+    moments.add(payoffs)
+    mean, low, high = mean_payoff(moments)
+    table = WorstTable(
+        against=worst["against"], mean=worst["mean"], low=worst["low"], high=worst["high"]
+    )
+    return Rank(agent=worst["agent"], mean=mean, low=low, high=high, worst=table)

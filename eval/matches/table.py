@@ -102,7 +102,13 @@ def format_round_robin(result: RoundRobinJson) -> str:
         )
         table.append([cells[0]["agent"], *payoffs])
     title = "The payoff of each row's agent, with the column's agent in every other seat:"
-    return "\n\n".join([format_evaluation(result), title, align(table)])
+    ranking = [["", "agent", "mean payoff", "interval", "worst table", "payoff there"]]
+    for place, rank in enumerate(result["ranking"], 1):
+        mean = [scale.show(rank["mean"], "+"), scale.interval(rank["low"], rank["high"], "+")]
+        worst = [rank["worst"]["against"], scale.show(rank["worst"]["mean"], "+")]
+        ranking.append([str(place), rank["agent"], *mean, *worst])
+    parts = [title, align(table), "The ranking, over all those tables:", align(ranking, 2)]
+    return "\n\n".join([format_evaluation(result), *parts])
 
 
 def title(result: Setup) -> str:

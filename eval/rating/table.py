@@ -5,10 +5,10 @@ from typing import Any
 from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
 from pyragym.eval.matches.table import align
-from pyragym.eval.results import LevelRating, RatingJson, Share, StockRow
+from pyragym.eval.results import Interval, LevelRating, RatingJson, StockRow
 
 
-def columns_of(row: StockRow) -> list[tuple[str, Share]]:
+def columns_of(row: StockRow) -> list[tuple[str, Interval]]:
     return [*((agent["agent"], agent) for agent in row["agents"]), ("winnable", row["winnable"])]
 
 
@@ -62,5 +62,5 @@ def _advice(player: str, target: float, stocks: list[StockRow], nearest: int) ->
     )
 
 
-def _percent(share: Share) -> str:
+def _percent(share: Interval) -> str:
     return f"{share['mean'] * 100:.1f} ({share['low'] * 100:.1f} to {share['high'] * 100:.1f})"

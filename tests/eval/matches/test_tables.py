@@ -91,3 +91,20 @@ def test_a_round_robin_with_a_slow_agent_reports_progress_within_each_table():
     pyragym.eval.round_robin("drinking-small", agents, 600, progress=progress)
     assert min(np.diff([0, *reports])) > 0 and max(np.diff([0, *reports])) < 0.1
     assert reports[-1] == 1
+
+
+def test_a_round_robin_ranks_the_agents_by_their_mean_with_each_ones_worst_table():
+    agents = {"meek": "honest", "bold": "liar", "wary": "caller"}
+    result = pyragym.eval.round_robin("drinking-bluff", agents, 50)
+    cells = {
+        row[0]["agent"]: {cell["against"]: cell["mean"] for cell in row}
+        for row in result["round_robin"]
+    }
+    ranked = [rank["agent"] for rank in result["ranking"]]
+    assert ranked == sorted(agents, key=lambda name: -sum(cells[name].values())) != list(agents)
+    for rank in result["ranking"]:
+        own = cells[rank["agent"]]
+        assert rank["low"] < rank["mean"] == pytest.approx(sum(own.values()) / 3)
+        assert own[rank["worst"]["against"]] == rank["worst"]["mean"] == min(own.values())
+    assert result["ranking"][ranked.index("bold")]["worst"]["against"] == "wary"
+    assert f"1  {ranked[0]}" in str(result)
