@@ -40,6 +40,7 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/training_speed.py
 	$(BIN)/python benchmarks/solver_speed.py
+	$(BIN)/python benchmarks/agent_speed.py
 
 results: install
 	$(BIN)/python benchmarks/results.py
