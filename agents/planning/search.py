@@ -13,6 +13,12 @@ from pyragym.envs.games import Game
 MOST_NODES = 100_000
 
 
+def is_known(game: Game, views: States) -> Array:
+    """For each view, whether it leaves no doubt about any card in play."""
+    has_one_rank_unseen: Array = np.count_nonzero(views["unseen"][:, 1:], axis=1) <= 1
+    return has_one_rank_unseen | planning_for(game.family).hides_nothing(views)
+
+
 class SearchAgent(SolvingAgent):
     """Looks ahead with the network while cards are hidden, and then plays the exact solution."""
 
@@ -26,9 +32,8 @@ class SearchAgent(SolvingAgent):
 
     def act(self, views: States, keys: Array) -> Array:
         actions = self.guide.act(views, keys)
-        is_known = np.count_nonzero(views["unseen"][:, 1:], axis=1) <= 1
-        is_known |= planning_for(self.game.family).hides_nothing(views)
-        known, hidden = np.flatnonzero(is_known), np.flatnonzero(~is_known)
+        hides_nothing = is_known(self.game, views)
+        known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
         if self._looks_through_stock:
             actions[hidden] = self.game.solitaire.first_draw
         elif len(hidden):

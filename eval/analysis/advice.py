@@ -1,5 +1,6 @@
 """The legal moves of a position, ranked by the fair chance of winning after each."""
 
+import functools
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -7,21 +8,18 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.families import agents_for, tips_agent
-from pyragym.agents.neural.shipped import best_agent
-from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.planning.solver import solve_state
-from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.core import drivers
 from pyragym.envs.core.cards import KING
-from pyragym.envs.engine.policy import Policy, action_chances, name_of
-from pyragym.envs.engine.seating import Seating
+from pyragym.envs.engine.policy import action_chances, name_of
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
-from pyragym.envs.games import PRESETS, Game, GameLike, make_game
+from pyragym.envs.games import PRESETS, GameLike, make_game
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
+from pyragym.eval.analysis.playouts import after, fair_player, wins_after
 from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import AdviceJson, MoveRow, Result
@@ -113,11 +111,9 @@ def advise(
     game.require_solitaire("advice is for a solitaire")
     if not isinstance(position, Position):
         position = read_position(game, position)
-    player: Policy = best_agent(game)
-    if has_redeals := agents_for(game).stock_comes_round(game):
-        player = SearchAgent("search:1", game, best_agent(game), nodes=1)
+    player = fair_player(game)
     if samples is None:
-        samples = SAMPLES_WITH_REDEALS if has_redeals else SAMPLES
+        samples = SAMPLES_WITH_REDEALS if agents_for(game).stock_comes_round(game) else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
     keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
@@ -125,7 +121,8 @@ def advise(
     is_exact = wins is not None
     if wins is None:
         threads = count_workers(workers, [player])
-        wins = list(map_in_order(lambda a: _play(game, player, worlds, keys, a), names, threads))
+        play = functools.partial(wins_after, game, player, worlds, keys)
+        wins = list(map_in_order(play, names, threads))
     liking = np.zeros(game.action_count)
     if names:  # over many worlds, since the tips count cards that may have gone unnamed
         liking = action_chances(tips_agent(game), game.views(worlds[:64]), keys[:64], game).mean(0)
@@ -151,20 +148,6 @@ def advise(
     return Advice(advice)
 
 
-def _after(game: Game, worlds: States, action: int) -> tuple[States, Array]:
-    states, payoffs = copy_states(worlds), np.zeros((len(worlds), 1))
-    rows = np.arange(len(worlds))
-    drivers.stepper(game.family)(states, rows, np.full(len(rows), action), payoffs)
-    return states, payoffs
-
-
-def _play(game: Game, player: Policy, worlds: States, keys: Array, action: int) -> Array:
-    (states, payoffs), rows = _after(game, worlds, action), np.arange(len(worlds))
-    seating = Seating(game, [player], np.zeros((len(rows), 1), np.int64), keys[:, None])
-    seating.play(states, rows, rows, payoffs)
-    return payoffs[:, 0]
-
-
 def _solve(position: Position, worlds: States, actions: list[int]) -> list[Array] | None:
     """Whether each move wins, if no card in play is in doubt and the solver can tell."""
     in_play = [*position.layout, *position.waste, *position.stock]
@@ -173,7 +156,7 @@ def _solve(position: Position, worlds: States, actions: list[int]) -> list[Array
     if ranks_unnamed > 1 and any(position.cards[place] is None for place in in_play):
         return None
     game = position.game
-    verdicts = [solve_state(game, _after(game, worlds[:1], a)[0]).solvable for a in actions]
+    verdicts = [solve_state(game, after(game, worlds[:1], a)).solvable for a in actions]
     return None if None in verdicts else [np.array([verdict], float) for verdict in verdicts]
 
 
