@@ -83,6 +83,21 @@ class RoundRobinJson(EvaluationJson):
     ranking: list[Rank]
 
 
+class TrialRow(TypedDict):
+    parameters: dict[str, float]
+    validation: float
+
+
+class TuningJson(EvaluationJson):
+    agent: str  # the winner's name
+    parameters: dict[str, float]
+    ranges: dict[str, list[float]]
+    gain: Difference | None  # over the untuned agent, if it had a default for every keyword
+    validation_deals: int
+    trials: list[TrialRow]
+    out: str
+
+
 class Effect(TypedDict):
     agent: str
     baseline: str
@@ -174,6 +189,61 @@ class RatingJson(TypedDict):
     player: str
     target: float | None
     levels: list[LevelRating]
+
+
+class BlunderKind(Interval):
+    kind: str
+    moves: float  # a game
+
+
+class JudgedMove(Interval):
+    """The interval is that of the chance of winning that it gave up."""
+
+    move: int
+    played: str
+    better: str  # the judge's
+    kind: str | None  # None where the two are the same
+
+
+class WorstMove(JudgedMove):
+    deal: int
+    position: str
+    drawing: str
+
+
+class BlundersJson(Setup):
+    agent: str
+    judge: str
+    samples: int
+    win_rate: Interval
+    cost: Interval
+    kinds: list[BlunderKind]
+    worst: list[WorstMove]
+
+
+class ReviewedMove(JudgedMove):
+    is_blunder: bool
+
+
+class Hindsight(TypedDict):
+    winnable: bool | None  # as dealt; None if the solver gave up on the way
+    lost_at: int | None  # the move after which it was not
+    played: str | None
+    winning: str | None
+
+
+class ReviewJson(TypedDict):
+    game: str
+    options: Options
+    deal: int | None
+    player: str
+    won: bool | None  # None: unfinished
+    judge: str
+    samples: int
+    seed: int
+    confidence: float
+    moves: list[ReviewedMove]
+    hindsight: Hindsight
 
 
 class ExactExploitJson(TypedDict):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
-from pyragym.eval.results import Difference
+from pyragym.eval.results import Difference, Interval
 
 CONFIDENCE = 0.95
 _ROUNDING = 1e-12
@@ -18,6 +18,9 @@ class Estimate(NamedTuple):
     mean: float
     low: float
     high: float
+
+    def as_json(self) -> Interval:
+        return Interval(mean=self.mean, low=self.low, high=self.high)
 
 
 @dataclass

@@ -93,6 +93,10 @@ class FamilyAgents(ABC):
         self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
     ) -> Agent: ...
 
+    def idle_weights(self, game: Game) -> tuple[str, ...]:
+        """Those that can change no move in this game, and so are not tuned."""
+        return ()
+
     def why_tips_do_not_apply(self, game: Game) -> str | None:
         return None
 

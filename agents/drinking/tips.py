@@ -14,7 +14,7 @@ from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWI
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
 TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}
 
-# Tuned on validation deals by benchmarks/tune_tips.py.
+# Tuned on validation deals.
 WEIGHTS = {
     "probe.rate": 1.0,  # the chance of a bluff on a cheap row
     "probe.enough": 1.0,  # responses from a seat after which it is probed no more

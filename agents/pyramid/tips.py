@@ -16,7 +16,7 @@ from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
 
 # A removal starts at 1 and a draw at 0. The columns are strict and relaxed rules without redeals,
-# then the same with them. Tuned on validation deals by benchmarks/tune_tips.py.
+# then the same with them. Tuned on validation deals.
 WEIGHT_TABLE = {
     # Each card that the move frees.
     "uncover.freed": (0.1, 1.0, 0.01, 1.0),

@@ -32,6 +32,12 @@ class TriPeaksAgents(FamilyAgents):
     def tip_weights(self, game: Game) -> Mapping[str, float]:
         return WEIGHTS
 
+    def idle_weights(self, game: Game) -> tuple[str, ...]:
+        hides = [level.notation.layout.face_down != 0 for level in game.variants]
+        if all(hides):
+            return ("uncover.beneath_face_up",)
+        return () if any(hides) else ("uncover.revealed", "uncover.beneath")
+
     def tips_agent(
         self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
     ) -> Agent:

@@ -20,7 +20,7 @@ from pyragym.envs.updown.state import UpDownState, level_of
 TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
 
 # Each card played counts 1, whichever tips are on.
-# Tuned on validation deals by benchmarks/tune_tips.py.
+# Tuned on validation deals.
 WEIGHTS = {
     "uncover.revealed": 4.0,  # each card turned face up
     "uncover.beneath": 0.01,  # each card that waits for one that is played; it breaks ties

@@ -22,7 +22,7 @@ def align(rows: Sequence[Sequence[str]], left_columns: int = 1) -> str:
     )
 
 
-class _Scale(NamedTuple):
+class Scale(NamedTuple):
     """How a payoff is shown."""
 
     heading: str
@@ -37,11 +37,11 @@ class _Scale(NamedTuple):
         return f"{self.show(low, sign)} to {self.show(high, sign)}"
 
 
-def _scale(result: EvaluationJson) -> _Scale:
+def scale_of(result: EvaluationJson) -> Scale:
     if result["against"]:
-        return _Scale("payoff", 1, 3 if result["options"]["objective"] == "titles" else 2, "a game")
+        return Scale("payoff", 1, 3 if result["options"]["objective"] == "titles" else 2, "a game")
     is_fine = result["baseline"]["mean"] < 0.05 and result["deals"] >= 100_000
-    return _Scale("win %", 100, 3 if is_fine else 2, "points")
+    return Scale("win %", 100, 3 if is_fine else 2, "points")
 
 
 def _with_baseline(result: EvaluationJson) -> list[AgentRow]:
@@ -51,7 +51,7 @@ def _with_baseline(result: EvaluationJson) -> list[AgentRow]:
 
 def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
     """The main table, headings first."""
-    baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
+    baseline, scale, rows = result["baseline"], scale_of(result), _with_baseline(result)
     extras = make_game(result["game"]).family.endings.counts
     header = ["agent", scale.heading, "interval", "difference", "interval"]
     table = [[*header, *(key.replace("_", " ") for key in extras), "illegal", "time a game"]]
@@ -75,7 +75,7 @@ def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
 
 
 def format_evaluation(result: EvaluationJson) -> str:
-    baseline, scale, rows = result["baseline"], _scale(result), _with_baseline(result)
+    baseline, scale, rows = result["baseline"], scale_of(result), _with_baseline(result)
     table = evaluation_rows(result)
     verdicts = "\n".join(_verdict(row, baseline, scale) for row in rows if row != baseline)
     for row in rows:
@@ -94,7 +94,7 @@ def format_evaluation(result: EvaluationJson) -> str:
 
 
 def format_round_robin(result: RoundRobinJson) -> str:
-    scale = _scale(result)
+    scale = scale_of(result)
     table = [["at a table of", *(row["agent"] for row in result["agents"])]]
     for cells in result["round_robin"]:
         payoffs = (
@@ -135,7 +135,7 @@ def _habits(rows: Sequence[AgentRow]) -> str:
     return align(table)
 
 
-def _verdict(row: AgentRow, baseline: AgentRow, scale: _Scale) -> str:
+def _verdict(row: AgentRow, baseline: AgentRow, scale: Scale) -> str:
     agent, other = printable(row["agent"]), printable(baseline["agent"])
     if row["within_noise"]:
         return f"{agent} and {other} cannot be told apart: the difference is within noise."

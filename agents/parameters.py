@@ -1,0 +1,51 @@
+"""The numbers of an agent that can be tuned, and the same agent with others."""
+
+import functools
+from typing import Any
+
+from pyragym.agents.core.keywords import Keywords, defaults_of, spell_keywords
+from pyragym.agents.core.tip_selection import select_tips, split_weights
+from pyragym.agents.custom.user_code import PASSED_ARGUMENTS, load_function, split_location
+from pyragym.agents.families import agents_for
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
+
+
+def parameters_of(agent: Any, game: Game) -> Keywords:
+    """Each one's present value, which may be no number, or `REQUIRED`."""
+    if not isinstance(agent, str):
+        if not callable(agent) or isinstance(agent, Policy):
+            raise _has_none(agent)
+        return defaults_of(agent, PASSED_ARGUMENTS["py"])
+    prefix, colon, rest = agent.partition(":")
+    if prefix in PASSED_ARGUMENTS:
+        return defaults_of(load_function(prefix, rest), PASSED_ARGUMENTS[prefix])
+    if prefix != "tips":
+        raise _has_none(agent)
+    agents, (selection, changes) = agents_for(game), split_weights(rest if colon else None)
+    followed, idle = select_tips(agents.tips, selection).followed, agents.idle_weights(game)
+    return {
+        name: float(changes.get(name, weight))
+        for name, weight in agents.tip_weights(game).items()
+        if name.partition(".")[0] in followed and name not in idle
+    }
+
+
+def with_parameters(agent: Any, values: Keywords) -> Any:
+    """A name stays a name, which any command then takes."""
+    if not isinstance(agent, str):
+        return functools.partial(agent, **values)
+    prefix, colon, rest = agent.partition(":")
+    if prefix == "tips":
+        selection, given = split_weights(rest if colon else None)
+        return f"tips:{','.join(filter(None, [selection, spell_keywords(given | values)]))}"
+    file, name, given = split_location(prefix, rest)
+    return f"{prefix}:{file}:{name}:{spell_keywords(given | values)}"
+
+
+def _has_none(agent: Any) -> UserError:
+    return UserError(
+        f"{agent!r:.60} has no numbers to tune; give tips, py:FILE.py:NAME, policy:FILE.py:NAME, "
+        "or a function or class with keywords"
+    )

@@ -1,0 +1,1 @@
+"""Searching an agent's numbers on validation deals."""

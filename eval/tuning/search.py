@@ -1,0 +1,194 @@
+"""Optuna proposes the numbers, validation deals judge them, and test deals the winner, once."""
+
+import functools
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pyragym.agents.core.keywords import REQUIRED, Keywords, name_with_keywords, spell_keywords
+from pyragym.agents.custom.heuristic import Heuristic
+from pyragym.agents.families import agents_for
+from pyragym.agents.parameters import parameters_of, with_parameters
+from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.policy import AgentFailure, name_of
+from pyragym.envs.errors import UserError, import_extra, one_of, whole_number
+from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.eval import statistics
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.evaluation import Progress, count_workers, evaluate
+from pyragym.eval.results import Result, TrialRow, TuningJson
+from pyragym.eval.statistics import Moments
+from pyragym.eval.tuning.ranges import Range, choose_ranges
+from pyragym.eval.tuning.table import format_tuning
+from pyragym.eval.tuning.trials import Trial, TrialFile
+
+TRIALS = 50
+HEURISTIC_DEALS = 2000  # for each trial of an agent that is written in Python
+_TEST_DEALS_A_TRIAL_DEAL = 5
+_VALIDATION_SUITES = {"test": "validation", "winnable": "winnable-validation"}
+
+
+class Tuning(Result[TuningJson]):
+    """The JSON of `pyragym tune`, which prints as its tables."""
+
+    def __str__(self) -> str:
+        return format_tuning(self.typed)
+
+
+def tune(
+    game: GameLike,
+    agent: Any,
+    parameters: Mapping[str, Any] | None = None,
+    trials: int = TRIALS,
+    *,
+    deals: int | None = None,
+    test_deals: int | None = None,
+    against: Any = None,
+    suite: str = "test",
+    seed: int = 0,
+    workers: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    out: str | Path | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Search for an agent's best numbers. It needs the extra `optuna`.
+
+    Every trial plays the same validation deals. The winner then plays test deals once, paired with
+    the untuned agent and with `tips`.
+
+    Args:
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
+        agent: "tips", "py:FILE.py:NAME", "policy:FILE.py:NAME", or a function or class.
+        parameters: A range for each keyword to search, as (low, high) or (low, high, "log"). By
+            default, every keyword that has a number for its default.
+        trials: How many sets of numbers to try. The first is the agent's own, if it is in range.
+        deals: How many validation deals each trial plays. The default suits the game and agent.
+        test_deals: How many the closing comparison plays; by default five times as many.
+        against: Who sits in the other seats, as for `evaluate`.
+        suite: "test", or "winnable" to keep to winnable deals, in the trials too.
+        seed: Seeds the search, and the agents' own random choices.
+        workers: How many work at once; by default one a core. No result depends on it.
+        rules: Options to change, such as {"wrap": True}.
+        out: The file that keeps the trials; by default the first free runs/tune-GAME-N.json.
+        resume: Go on from the trials in `out`, or else in the latest such file.
+        progress: Called after each trial with the trials done, and the trials in all.
+
+    Returns:
+        The JSON of `pyragym tune` as a dict, which prints as its tables. The best numbers are in
+        its `parameters`.
+
+    Example:
+        result = pyragym.tune("tripeaks", "tips", {"spare.starts": (0, 8)}, trials=3, deals=100)
+        print(result["parameters"])
+    """
+    optuna, game = import_extra("optuna", "optuna"), make_game(game, **(rules or {}))
+    defaults = parameters_of(agent, game)
+    ranges = choose_ranges(parameters, defaults)
+    for end in ("low", "high"):  # so that a range that the agent refuses is named at once
+        ends = {name: getattr(span, end) for name, span in ranges.items()}
+        player = make_agent(with_parameters(agent, ends), game)
+    trials, seed = whole_number("trials", trials, 1), whole_number("seed", seed, 0, 2**31 - 1)
+    validation_suite = _VALIDATION_SUITES[one_of("suite", suite, _VALIDATION_SUITES)]
+    usual = HEURISTIC_DEALS if isinstance(player, Heuristic) else agents_for(game).report_deals
+    deals = _count_deals(game, validation_suite, deals, usual)
+    test_deals = _count_deals(game, suite, test_deals, _TEST_DEALS_A_TRIAL_DEAL * deals)
+    count_workers(workers, [])
+    name = agent if isinstance(agent, str) else name_with_keywords(agent)
+    setup: dict[str, Any] = {
+        "game": game.preset,
+        "options": game.options,
+        "agent": name,
+        "keywords": sorted(ranges),
+    }
+    setup |= {"against": [*map(name_of, make_opponents(against, game))], "seed": seed}
+    kept = TrialFile(out, game, setup | {"suite": validation_suite, "deals": deals}, resume)
+    play = functools.partial(evaluate, game, against=against, seed=seed, workers=workers)
+
+    def score(values: Keywords) -> float:
+        candidate = with_parameters(agent, values)
+        result = play(candidate, deals, baseline=candidate, suite=validation_suite)
+        return result.typed["baseline"]["mean"]
+
+    own = {name: defaults[name] for name in ranges}
+    while len(kept.trials) < trials:
+        is_own_turn = not kept.trials and _is_within(own, ranges)
+        values = own if is_own_turn else _propose(optuna, kept.trials, ranges, seed)
+        kept.add(Trial(values, _run_trial(score, values, kept)))
+        if progress:
+            progress(len(kept.trials), trials)
+
+    winner = max(kept.trials, key=lambda trial: trial.validation)
+    rivals = {"tuned": with_parameters(agent, winner.parameters), "untuned": agent, "tips": "tips"}
+    has_defaults, gains = REQUIRED not in own.values(), Moments()
+    if agent == "tips" or not has_defaults:
+        del rivals["untuned"]
+
+    def add_gains(payoffs: Array) -> None:
+        gains.add(payoffs[0] - payoffs[1])
+
+    tested = play(rivals, test_deals, suite=suite, on_payoffs=add_gains).typed
+    gain = statistics.measure_of(game).difference(gains, statistics.CONFIDENCE)
+    tuned = rivals["tuned"]
+    return Tuning(
+        TuningJson(
+            **tested,
+            agent=tuned if isinstance(tuned, str) else name_with_keywords(tuned),
+            parameters=winner.parameters,
+            ranges={name: [span.low, span.high] for name, span in ranges.items()},
+            gain=statistics.as_difference(gain) if has_defaults else None,
+            validation_deals=deals,
+            trials=[
+                TrialRow(parameters=t.parameters, validation=t.validation) for t in kept.trials
+            ],
+            out=str(kept.path),
+        )
+    )
+
+
+def _count_deals(game: Game, suite: str, given: int | None, usual: int) -> int:
+    if given is None:  # a winnable suite may be shorter
+        given = min(usual, len(game.winnable_deals("test"))) if "winnable" in suite else usual
+    return len(suite_deals(game, suite, given))
+
+
+def _is_within(values: Keywords, ranges: Mapping[str, Range]) -> bool:
+    return all(span.holds(values[name]) for name, span in ranges.items())
+
+
+def _propose(optuna: Any, done: list[Trial], ranges: Mapping[str, Range], seed: int) -> Keywords:
+    """From a study made afresh, so that a resumed search goes just as an unbroken one."""
+    kinds = optuna.distributions
+    distributions = {
+        name: (kinds.IntDistribution if span.is_whole else kinds.FloatDistribution)(
+            span.low, span.high, log=span.is_log
+        )
+        for name, span in ranges.items()
+    }
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.WARNING)  # or each new study is announced
+    sampler = optuna.samplers.TPESampler(seed=(seed * 7919 + len(done)) % 2**32)
+    study = optuna.create_study(direction="maximize", sampler=sampler)
+    optuna.logging.set_verbosity(verbosity)
+    for trial in done:
+        if _is_within(trial.parameters, ranges):  # a resumed search may have other ranges
+            values = {"params": trial.parameters, "value": trial.validation}
+            study.add_trial(optuna.trial.create_trial(distributions=distributions, **values))
+    proposed = study.ask(distributions).params
+    return {name: span.tidy(proposed[name]) for name, span in ranges.items()}
+
+
+def _run_trial(score: Callable[[Keywords], float], values: Keywords, kept: TrialFile) -> float:
+    for trial in kept.trials:
+        if trial.parameters == values:
+            return trial.validation
+    lead = f"in trial {len(kept.trials) + 1}, with {spell_keywords(values)} ({kept.how_to_go_on()})"
+    try:
+        return score(values)
+    except AgentFailure as failure:
+        raise AgentFailure(f"{lead}, {failure}") from failure.__cause__
+    except UserError as error:
+        raise UserError(f"{lead}, {error}") from error
+    except KeyboardInterrupt as interrupt:
+        raise KeyboardInterrupt(kept.how_to_go_on()) from interrupt

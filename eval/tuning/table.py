@@ -1,0 +1,25 @@
+"""A tuning as text."""
+
+from pyragym.envs.files import printable
+from pyragym.eval.matches.table import align, format_evaluation, scale_of
+from pyragym.eval.results import TuningJson
+
+
+def format_tuning(tuning: TuningJson) -> str:
+    scale, trials = scale_of(tuning), tuning["trials"]
+    best = scale.show(max(trial["validation"] for trial in trials))
+    lead = (
+        f"The best of {len(trials)} trials scored {best} on {tuning['validation_deals']:,} "
+        "validation deals, which flatters it. It is:"
+    )
+    table = [["keyword", "tuned", "searched"]]
+    for name, (low, high) in tuning["ranges"].items():
+        table.append([name, f"{tuning['parameters'][name]:g}", f"{low:g} to {high:g}"])
+    parts = [lead, f"  {printable(tuning['agent'])}", align(table), format_evaluation(tuning)]
+    if gain := tuning["gain"]:
+        interval = scale.interval(gain["difference_low"], gain["difference_high"], "+")
+        noise = ", which is within noise" if gain["within_noise"] else ""
+        parts.append(
+            f"Tuning gained {scale.show(gain['difference'], '+')} {scale.unit} ({interval}){noise}."
+        )
+    return "\n\n".join(parts)
