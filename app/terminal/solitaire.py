@@ -1,21 +1,19 @@
 """Playing a solitaire."""
 
-import bisect
-
 import numpy as np
 
 from pyragym.agents.families import agents_for
-from pyragym.agents.planning.solver import Limits, solve_state
 from pyragym.agents.registry import make_agent
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval.analysis.advice import SAMPLES_WITH_REDEALS, advise
+from pyragym.eval.blunders.of_replay import hindsight
+from pyragym.eval.blunders.table import tell_hindsight
 from pyragym.terminal import console
 from pyragym.terminal.sitting import Sitting
 
 _HINT_SAMPLES = 2000
-_LIMITS = Limits(nodes=200_000_000)
 
 
 def play_solitaire(sitting: Sitting) -> None:
@@ -73,21 +71,4 @@ def _hint(sitting: Sitting) -> str:
 
 
 def explain_loss(replay: Replay) -> str:
-    """A lost position stays lost, so the first one can be found by halving."""
-    game, states, verdicts = replay.game, replay.states(), {}
-
-    def is_lost(moves: int) -> bool:
-        verdicts[moves] = solve_state(game, states[moves], limits=_LIMITS)
-        return verdicts[moves].solvable is not True
-
-    first_lost = bisect.bisect_left(range(len(states)), True, key=is_lost)
-    if verdicts[first_lost].solvable is None:
-        return "You lost. The solver gave up on finding where."
-    if first_lost == 0:
-        return "You lost, but this deal could not be won, even with every card known."
-    names = game.notation.moves(game, game.views(states[first_lost - 1])[0]).names
-    played, better = replay.moves[first_lost - 1], verdicts[first_lost - 1].actions[0]
-    return (
-        f"You lost. With every card known, the deal stopped being winnable at move {first_lost}: "
-        f"you chose '{names[played]}', and '{names[better]}' could still have won."
-    )
+    return f"You lost. {tell_hindsight(hindsight(replay))}"

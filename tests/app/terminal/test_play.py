@@ -61,7 +61,7 @@ def test_a_loss_names_the_move_that_lost_it():
     lost_at = next(
         n for n in range(24) if not pyragym.solve("tripeaks", deal, after=["draw"] * n).solvable
     )
-    assert f"stopped being winnable at move {lost_at}: you chose 'draw'" in out
+    assert f"stopped being winnable at move {lost_at}: 'draw' lost it" in out
 
 
 def test_winnable_deals_and_resuming():

@@ -1,0 +1,1 @@
+"""Where a player loses its chances in a solitaire."""

@@ -1,0 +1,196 @@
+"""An agent's blunders over many games: what each kind costs, and the worst positions."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.registry import make_agent
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core import drivers
+from pyragym.envs.drawing import scene_of
+from pyragym.envs.drawing.boxes import draw_text
+from pyragym.envs.engine.policy import Policy, name_of
+from pyragym.envs.errors import whole_number
+from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.eval import statistics
+from pyragym.eval.blunders.judge import KINDS, Judge, Turns
+from pyragym.eval.blunders.table import format_blunders
+from pyragym.eval.matches.deals import numbers_of, suite_deals
+from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
+from pyragym.eval.matches.play import chunks, deal_keys, play_deals
+from pyragym.eval.results import BlunderKind, BlundersJson, Result, WorstMove
+from pyragym.eval.statistics import Moments
+from pyragym.eval.workers import map_in_order
+
+DEALS, DEALS_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
+SAMPLES, WORST, MOST_WORST = 8, 3, 20
+_SAMPLES_OF_THE_WORST = 50  # times as many
+_CHUNK = 20
+_UNUSED_STREAM = np.array([2**40])  # beyond those of a game's moves, or of a turn's worlds
+
+
+class Blunders(Result[BlundersJson]):
+    """The JSON of `pyragym blunders GAME AGENT`, which prints as its table and positions."""
+
+    def __str__(self) -> str:
+        return format_blunders(self.typed)
+
+
+class _Suspect(NamedTuple):
+    """A move that may be among the worst."""
+
+    suspicion: float
+    deal: int
+    turn: Turns  # of one row
+    better: int
+
+
+@dataclass
+class _Findings:
+    wins: Array  # [deal]
+    costs: Array  # [kind, deal]
+    counts: Array  # [kind]
+    suspects: list[_Suspect]
+
+
+def blunders(
+    game: GameLike,
+    agent: Any,
+    deals: int | None = None,
+    *,
+    samples: int = SAMPLES,
+    worst: int = WORST,
+    suite: str = "validation",
+    seed: int = 0,
+    workers: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Blunders:
+    """Find where an agent gives up its chances of winning a solitaire.
+
+    Wherever a strong fair player would have moved otherwise, it plays both moves out on the same
+    deals of the unseen cards. Over a game, the costs add up to the gap between their win rates.
+
+    Args:
+        game: A solitaire's preset, a level file, or a game from `make_game`.
+        agent: Anything that `make_agent` takes.
+        deals: How many games the agent plays. The default suits the game.
+        samples: How many deals of the unseen cards judge each move.
+        worst: How many positions to show, at most.
+        suite: By default "validation", since the findings go into the agent.
+        seed: Seeds the agent's own random choices, and those deals.
+        workers: How many work at once; by default one a core. No result depends on it.
+        rules: Options to change, such as {"wrap": True}.
+        progress: Called now and then with the deals done, and the deals in all.
+
+    Returns:
+        The JSON of `pyragym blunders` as a dict, which prints as its table and positions.
+
+    Example:
+        print(pyragym.blunders("tripeaks", "greedy", deals=20, samples=2))
+    """
+    game = make_game(game, **(rules or {}))
+    game.require_solitaire("blunders are found in a solitaire")
+    player, judge = make_agent(agent, game), Judge(game)
+    usual = DEALS_IF_SOLVED if isinstance(judge.player, SolvingAgent) else DEALS
+    numbers = suite_deals(game, suite, whole_number("deals", usual if deals is None else deals, 2))
+    samples, worst = (
+        whole_number("samples", samples, 1, 10_000),
+        whole_number("worst", worst, 0, MOST_WORST),
+    )
+    seed, threads = whole_number("seed", seed, 0), count_workers(workers, [])
+
+    # The agent plays here, as it may not be safe on threads, and only the judging is spread out.
+    games = (_turns_of(game, player, numbers_of(chunk), seed) for chunk in chunks(numbers, _CHUNK))
+    wins, total, by_kind = Moments(), Moments(), [Moments() for _ in KINDS]
+    counts, suspects = np.zeros(len(KINDS)), list[_Suspect]()
+    for found in map_in_order(functools.partial(_examine, judge, samples), games, threads):
+        wins.add(found.wins)
+        total.add(found.costs.sum(axis=0))
+        for moments, costs in zip(by_kind, found.costs, strict=True):
+            moments.add(costs)
+        counts += found.counts
+        suspects = sorted(suspects + found.suspects, key=lambda each: -each.suspicion)[:worst]
+        if progress:
+            progress(wins.count, len(numbers))
+
+    kinds = [
+        BlunderKind(
+            kind=kind, moves=count / len(numbers), **statistics.mean_payoff(moments).as_json()
+        )
+        for kind, count, moments in zip(KINDS, counts.tolist(), by_kind, strict=True)
+        if count
+    ]
+    moves = [_look_again(judge, each, _SAMPLES_OF_THE_WORST * samples) for each in suspects]
+    return Blunders(
+        BlundersJson(
+            **describe_setup(game, [], suite, len(numbers), seed),
+            agent=name_of(player),
+            judge=judge.player.name,
+            samples=samples,
+            win_rate=statistics.win_rate(wins).as_json(),
+            cost=statistics.mean_payoff(total).as_json(),
+            kinds=sorted(kinds, key=lambda kind: -kind["mean"]),
+            worst=sorted((move for move in moves if move["low"] > 0), key=lambda m: -m["mean"]),
+        )
+    )
+
+
+class _Games(NamedTuple):
+    deals: Array
+    wins: Array
+    turns: Turns
+    rows: Array  # for each turn, the game that it is from
+
+
+def _turns_of(game: Game, player: Policy, deals: Array, seed: int) -> _Games:
+    played = play_deals(game, [player], deals, seed, keep_moves=True)
+    assert played.log is not None
+    lengths, states = np.diff(played.log.starts), game.deal(deals)
+    actions, rows = played.log.moves.astype(np.int64), np.repeat(np.arange(len(deals)), lengths)
+    numbers = np.arange(len(rows)) - played.log.starts[rows]
+    views = np.empty(len(rows), states.dtype)
+    for move in range(lengths.max()):
+        now = np.flatnonzero(numbers == move)
+        views[now] = game.views(states, rows[now])
+        drivers.stepper(game.family)(states, rows[now], actions[now], np.zeros((len(deals), 1)))
+    keys = random_bits(random_bits(deal_keys(game, deals, seed)[rows, 0], _UNUSED_STREAM), numbers)
+    return _Games(deals, played.payoffs[:, 0], Turns(views, actions, keys), rows)
+
+
+def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:
+    better = judge.own_moves(games.turns)
+    differing = np.flatnonzero(better != games.turns.actions)
+    turns, better, rows = games.turns.take(differing), better[differing], games.rows[differing]
+    costs = np.array([gaps.mean() for gaps in judge.gaps(turns, better, samples)])
+    kinds = np.array([*map(judge.kind, turns.views, turns.actions, better)], np.int64)
+    by_kind = np.zeros((len(KINDS), len(games.deals)))
+    np.add.at(by_kind, (kinds, rows), costs)
+    # Two rough opinions pick the suspects, whose costs are then measured afresh.
+    suspicions = costs + judge.guesses(turns, better)
+    suspects = [
+        _Suspect(suspicions[i], int(games.deals[rows[i]]), turns.take(np.array([i])), better[i])
+        for i in np.argsort(-suspicions, kind="stable")[:MOST_WORST]
+    ]
+    return _Findings(games.wins, by_kind, np.bincount(kinds, minlength=len(KINDS)), suspects)
+
+
+def _look_again(judge: Judge, suspect: _Suspect, samples: int) -> WorstMove:
+    turn = suspect.turn._replace(keys=random_bits(suspect.turn.keys, _UNUSED_STREAM))
+    view, action, better = turn.views[0], int(turn.actions[0]), int(suspect.better)
+    (cost,) = judge.costs(turn, np.array([better]), samples, statistics.CONFIDENCE)
+    return WorstMove(
+        deal=suspect.deal,
+        move=int(view.moves) + 1,
+        played=judge.name(view, action),
+        better=judge.name(view, better),
+        kind=KINDS[judge.kind(view, action, better)],
+        **cost.as_json(),
+        position=judge.game.family.describe(view),
+        drawing=draw_text(scene_of(judge.game, turn.views, 0)),
+    )

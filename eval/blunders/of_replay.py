@@ -1,0 +1,123 @@
+"""One saved game, move by move: what each gave up, and where the deal stopped being winnable."""
+
+import bisect
+from pathlib import Path
+
+import numpy as np
+
+from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.planning.solver import Limits, Verdict, solve_state
+from pyragym.envs.compiled.streams import keys_from_seed
+from pyragym.envs.errors import whole_number
+from pyragym.envs.notation.replays import Replay, read_replays
+from pyragym.eval import statistics
+from pyragym.eval.blunders.judge import KINDS, Judge, Turns
+from pyragym.eval.blunders.table import format_review
+from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.results import Hindsight, Result, ReviewedMove, ReviewJson
+from pyragym.eval.statistics import Estimate
+from pyragym.eval.workers import map_in_order
+
+SAMPLES, SAMPLES_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
+_LIMITS = Limits(nodes=200_000_000)
+
+
+class Review(Result[ReviewJson]):
+    """The JSON of `pyragym blunders REPLAYS`, which prints as its table."""
+
+    def __str__(self) -> str:
+        return format_review(self.typed)
+
+
+def review(
+    file: str | Path,
+    number: int = 1,
+    *,
+    samples: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+) -> Review:
+    """Judge each move of a saved solitaire, as `blunders` judges an agent's.
+
+    Args:
+        file: Replays, from `play` or from `evaluate`.
+        number: Which game of the file, from 1.
+        samples: How many deals of the unseen cards judge each move. The default suits the game.
+        seed: Seeds those deals.
+        workers: How many work at once; by default one a core. No result depends on it.
+
+    Returns:
+        The JSON of `pyragym blunders REPLAYS` as a dict, which prints as its table.
+
+    Example:
+        pyragym.evaluate("tripeaks", "greedy", deal=1, record="games.jsonl")
+        print(pyragym.review("games.jsonl", samples=20))
+    """
+    replay = next(read_replays(file, whole_number("number", number, 1)))
+    game = replay.game
+    game.require_solitaire("blunders are found in a solitaire")
+    judge = Judge(game)
+    usual = SAMPLES_IF_SOLVED if isinstance(judge.player, SolvingAgent) else SAMPLES
+    samples = whole_number("samples", usual if samples is None else samples, 1, 1_000_000)
+    views = game.views(np.concatenate(replay.states()).view(game.family.state_dtype))[:-1]
+    turns = Turns(views, np.array(replay.moves, np.int64), keys_from_seed(seed, len(views)))
+    better = judge.own_moves(turns)
+    # Bonferroni's correction, or in a long game some sound move would be called a blunder.
+    confidence = 1 - (1 - statistics.CONFIDENCE) / max(int((better != turns.actions).sum()), 1)
+
+    def judged(row: int) -> ReviewedMove:
+        view, action, own, rows = views[row], replay.moves[row], int(better[row]), np.array([row])
+        cost, kind = Estimate(0.0, 0.0, 0.0), None
+        if own != action:
+            (cost,) = judge.costs(turns.take(rows), better[rows], samples, confidence)
+            kind = KINDS[judge.kind(view, action, own)]
+        names = judge.name(view, action), judge.name(view, own)
+        return ReviewedMove(
+            move=row + 1,
+            played=names[0],
+            better=names[1],
+            kind=kind,
+            **cost.as_json(),
+            is_blunder=cost.low > 0,
+        )
+
+    return Review(
+        ReviewJson(
+            game=game.preset,
+            options=dict(game.options),
+            deal=replay.deal if isinstance(replay.deal, int) else None,
+            player=replay.players[0],
+            won=None if replay.payoffs is None else replay.payoffs[0] > 0,
+            judge=judge.player.name,
+            samples=samples,
+            seed=seed,
+            confidence=statistics.CONFIDENCE,
+            moves=list(map_in_order(judged, range(len(views)), count_workers(workers, []))),
+            hindsight=hindsight(replay),
+        )
+    )
+
+
+def hindsight(replay: Replay) -> Hindsight:
+    """With every card known. A lost position stays lost, so the first can be found by halving."""
+    game, states, verdicts = replay.game, replay.states(), dict[int, Verdict]()
+
+    def is_lost(moves: int) -> bool:
+        verdicts[moves] = solve_state(game, states[moves], limits=_LIMITS)
+        return verdicts[moves].solvable is not True
+
+    lost_at = bisect.bisect_left(range(len(states)), True, key=is_lost)
+    if lost_at == len(states):
+        return Hindsight(winnable=True, lost_at=None, played=None, winning=None)
+    if lost_at == 0 or verdicts[lost_at].solvable is None:
+        return Hindsight(
+            winnable=verdicts[lost_at].solvable, lost_at=None, played=None, winning=None
+        )
+    names = game.notation.moves(game, game.views(states[lost_at - 1])[0]).names
+    played, winning = replay.moves[lost_at - 1], verdicts[lost_at - 1].actions[0]
+    return Hindsight(
+        winnable=True,
+        lost_at=lost_at,
+        played=names.get(played, f"illegal action {played}"),
+        winning=names[winning],
+    )

@@ -1,0 +1,65 @@
+"""Blunders as text. A cost is in points of the chance of winning."""
+
+from pyragym.envs.files import printable
+from pyragym.envs.games import make_game
+from pyragym.eval.matches.table import align, title
+from pyragym.eval.results import BlundersJson, Hindsight, Interval, ReviewJson
+
+
+def format_blunders(found: BlundersJson) -> str:
+    agent, judge, cost = printable(found["agent"]), found["judge"], found["cost"]
+    digits = 2 if found["win_rate"]["high"] < 0.05 else 1
+    table = [["kind of move", "times a game", "points a game", "interval"]]
+    for kind in found["kinds"]:
+        table.append([kind["kind"], f"{kind['moves']:.2f}", *_points(kind, digits)])
+    moves = sum(kind["moves"] for kind in found["kinds"])
+    table.append(["all", f"{moves:.2f}", *_points(cost, digits)])
+    lead = (
+        f"{agent} wins {found['win_rate']['mean']:.{digits}%}. "
+        f"What it gives up, where {judge} would move otherwise:"
+    )
+    parts = [title(found), lead, align(table)]
+    for move in found["worst"]:
+        heading = (
+            f"Deal {move['deal']}, move {move['move']}: it chose '{move['played']}', and "
+            "'{}' is better by {} points ({}).".format(move["better"], *_points(move))
+        )
+        parts += [heading, move["drawing"]]
+    return "\n\n".join(parts)
+
+
+def format_review(review: ReviewJson) -> str:
+    game = make_game(review["game"], **review["options"])
+    deal = "a given deck" if review["deal"] is None else f"deal {review['deal']}"
+    result = {True: "won", False: "lost", None: "unfinished"}[review["won"]]
+    table = [["move", "played", f"{review['judge']} would", "points given up", "interval", ""]]
+    for move in review["moves"]:
+        verdict = "blunder" if move["is_blunder"] else "better" if move["high"] < 0 else ""
+        differing = [move["better"], *_points(move), verdict] if move["kind"] else [""] * 4
+        table.append([str(move["move"]), move["played"], *differing])
+    method = (
+        f"Both moves were played out by {review['judge']} on the same {review['samples']:,} deals "
+        f"of the unseen cards.\nAll the intervals together hold at {review['confidence']:.0%}."
+    )
+    heading = f"{game}, {deal}, {printable(review['player'])}: {result}"
+    return "\n\n".join([heading, align(table, 3), method, tell_hindsight(review["hindsight"])])
+
+
+def tell_hindsight(found: Hindsight) -> str:
+    if found["winnable"] is None:
+        return "The solver gave up on finding where the deal was lost."
+    if not found["winnable"]:
+        return "This deal could not be won, even with every card known."
+    if found["lost_at"] is None:
+        return "With every card known, no move lost the deal."
+    return (
+        f"With every card known, the deal stopped being winnable at move {found['lost_at']}: "
+        f"'{found['played']}' lost it, and '{found['winning']}' could still have won."
+    )
+
+
+def _points(cost: Interval, digits: int = 1) -> tuple[str, str]:
+    mean, low, high = (
+        f"{100 * end:z.{digits}f}" for end in (cost["mean"], cost["low"], cost["high"])
+    )
+    return mean, "exact" if cost["low"] == cost["high"] else f"{low} to {high}"
