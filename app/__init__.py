@@ -19,9 +19,12 @@ if TYPE_CHECKING:
     from pyragym.eval import evaluate as evaluate
     from pyragym.eval.analysis.advice import advise as advise
     from pyragym.eval.analysis.solutions import solve as solve
+    from pyragym.eval.blunders.of_agent import blunders as blunders
+    from pyragym.eval.blunders.of_replay import review as review
     from pyragym.eval.export.datasets import export_dataset as export_dataset
     from pyragym.eval.rating.rating import rate as rate
     from pyragym.eval.tips.study import study_tips as study_tips
+    from pyragym.eval.tuning.search import tune as tune
     from pyragym.factories import aec_env as aec_env
     from pyragym.factories import make_env as make_env
     from pyragym.factories import make_sb3_vec as make_sb3_vec
@@ -36,6 +39,7 @@ _HOMES = {
     "UserError": "envs.errors",
     "advise": "eval.analysis.advice",
     "aec_env": "factories",
+    "blunders": "eval.blunders.of_agent",
     "evaluate": "eval",
     "export_dataset": "eval.export.datasets",
     "make_agent": "agents",
@@ -44,8 +48,10 @@ _HOMES = {
     "make_sb3_vec": "factories",
     "make_tables": "factories",
     "rate": "eval.rating.rating",
+    "review": "eval.blunders.of_replay",
     "solve": "eval.analysis.solutions",
     "study_tips": "eval.tips.study",
+    "tune": "eval.tuning.search",
 }
 __all__ = list(_HOMES)
 _MODULES = ("agents", "envs", "eval", "factories", "seeds", "train")

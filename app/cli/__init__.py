@@ -10,6 +10,7 @@ import typer
 import pyragym
 from pyragym.cli import (
     advise,
+    blunders,
     evaluate,
     exploit,
     export,
@@ -22,6 +23,7 @@ from pyragym.cli import (
     sweep,
     tips,
     train,
+    tune,
 )
 from pyragym.cli.output import complain, print_agent_failure, show_warning
 
@@ -36,6 +38,8 @@ app.command("games")(games.command)
 app.command("train")(train.command)
 app.command("eval")(evaluate.command)
 app.command("tips")(tips.command)
+app.command("tune")(tune.command)
+app.command("blunders")(blunders.command)
 app.command("exploit")(exploit.command)
 app.command("solve")(solve.command)
 app.command("rate")(rate.command)
