@@ -23,6 +23,8 @@ from pyragym.envs.games import Game
 Rng = np.random.Generator | int | None
 Playout = Callable[[Array, int], Array]  # (a state's bytes, a key) -> each seat's payoff
 
+_MOST_PLAYOUTS = 32  # that are kept ready
+
 
 class World:
     """A whole game with its hidden cards dealt, from `view.sample(rng)`, and not the real one."""
@@ -102,7 +104,7 @@ class Worlds:
             raise UserError(f"{game} has no readable view, which a heuristic needs")
         self.game, self.readable = game, readable
         self.state_dtype, self.drivers = game.family.state_dtype, world_drivers.of(game.family)
-        self._playouts: dict[str, Playout] = {}
+        self._playouts: dict[str | int, tuple[object, Playout]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Worlds, (self.game,)
@@ -116,22 +118,24 @@ class Worlds:
         return World(self, state, *self.drivers.sample.call(views, row, _key_from(rng), state))
 
     def playout_by(self, agent: str | Policy) -> Playout:
-        if not isinstance(agent, str):
-            return self._playout_of(agent)
-        if agent not in self._playouts:
-            made = built_in_agent(agent, self.game)
-            if made is None:
-                choices = unknown("built-in agent", agent, named_agents(self.game))
-                raise UserError(f"{choices}; for another, pass what make_agent returns")
-            self._playouts[agent] = self._playout_of(made)
-        return self._playouts[agent]
+        key = agent if isinstance(agent, str) else id(agent)
+        if key not in self._playouts:
+            if len(self._playouts) >= _MOST_PLAYOUTS:
+                self._playouts.clear()
+            self._playouts[key] = agent, self._playout_of(agent)  # kept, so its id stays its own
+        return self._playouts[key][1]
 
-    def _playout_of(self, agent: Policy) -> Playout:
-        if not isinstance(agent, Agent | Policy):
+    def _playout_of(self, agent: str | Policy) -> Playout:
+        if isinstance(agent, str):
+            if made := built_in_agent(agent, self.game):
+                return self._playout_of(made)
+            choices = unknown("built-in agent", agent, named_agents(self.game))
+            raise UserError(f"{choices}; for another, pass what make_agent returns")
+        if not isinstance(agent, Policy):
             raise UserError(
                 f"a playout takes a name, or what make_agent returns, not {agent!r:.60}"
             )
-        if isinstance(agent, Agent) and agent.game is not self.game:
+        if isinstance(agent, Agent):
             check_fit(agent.name, agent.game.preset, agent.game.options, self.game)
         chooser = agent.chooser() if isinstance(agent, Agent) else None
         if chooser is None:
