@@ -107,7 +107,7 @@ class Heuristic(SamplingAgent):
         if isinstance(self.function, functools.partial):
             with_keywords(kind, self.function.keywords, 2)
         for keyword, default in defaults_of(self.function, 2).items():
-            if default is REQUIRED:
+            if default is REQUIRED and not hasattr(kind, "__wrapped__"):  # a decorator may give it
                 raise UserError(f"{self.name} needs a value for {keyword}; add :{keyword}=VALUE")
 
     def _chances(self, answer: Mapping[Any, Any]) -> dict[Any, float]:

@@ -131,7 +131,7 @@ class ReadableView(View):
     @cached_property
     def moves(self) -> list[TableMove]:
         state = self._state
-        turn = int(state["legal"]), int(state["seat"]), self.game.players
+        turn = int(state["legal"]), int(state["seat"]), int(state["players"])
         if turn not in _MOVES:
             _MOVES[turn] = [
                 TableMove(each, text.action_name(state, each), *text.describe_action(state, each))
