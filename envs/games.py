@@ -140,7 +140,7 @@ class Game:
         return Discrete(self.action_count)
 
     def winnable_deals(self, source: str) -> Array:
-        """The stored suite of winnable "test" or "training" deals, for any preset's options."""
+        """The stored suite of winnable deals from one range, for any preset's options."""
         for preset in self.require_solitaire("only a solitaire has winnable deals").presets:
             if make_game(preset).options == self.options:
                 return np.array(seeds.winnable(preset, source))

@@ -16,12 +16,16 @@ SUITES: dict[str, range] = {name: _as_range(entry) for name, entry in _stored["s
 # Every seeded or unseeded reset draws from here, so no training run can meet a suite's deal.
 TRAINING: range = _as_range(_stored["training"])
 
-# Where each preset's two lists of winnable deals come from.
-WINNABLE_SOURCES = {"test": SUITES["test"], "training": TRAINING}
+# Where each preset's lists of winnable deals come from.
+WINNABLE_SOURCES = {
+    "test": SUITES["test"],
+    "training": TRAINING,
+    "validation": SUITES["validation"],
+}
 
 
 def winnable(preset: str, source: str = "test") -> list[int]:
-    """The first deals of the test or training range that can be won with every card known."""
+    """The first deals of a range, such as "validation", that can be won with every card known."""
     stored = resources.files(__name__).joinpath("winnable", f"{preset}.json")
     if not stored.is_file() or source not in WINNABLE_SOURCES:
         raise ValueError(f"there is no suite of winnable {source!r} deals for {preset!r}")

@@ -21,7 +21,9 @@ ChosenDeals = Annotated[
         "--deal", metavar="N", help="A deal number, pysol:N, or a range such as 1-9. Repeatable."
     ),
 ]
-Suite = Annotated[str, Option(help="test, validation (for tuning) or winnable.")]
+Suite = Annotated[
+    str, Option(help="test or winnable; for tuning, validation or winnable-validation.")
+]
 Seed = Annotated[int, Option(help="Seeds the agents' own random choices.")]
 Workers = Annotated[int | None, Option(help="How many work at once. Default: one a core.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of text.")]

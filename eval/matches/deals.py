@@ -17,6 +17,7 @@ from pyragym.envs.notation.decks import parse_deck, read_decks
 from pyragym.eval import statistics
 from pyragym.seeds import SUITES
 
+WINNABLE_SUITES = {"winnable": "test", "winnable-validation": "validation"}
 _MOST_LISTED = 10_000_000  # deals in several ranges together; one range may be of any length
 
 
@@ -45,8 +46,8 @@ def numbers_of(deals: Deals) -> Array:
 
 
 def suite_deals(game: Game, suite: str, deals: int | None) -> range | Array:
-    is_winnable = one_of("suite", suite, [*SUITES, "winnable"]) == "winnable"
-    numbers = game.winnable_deals("test") if is_winnable else SUITES[suite]
+    source = WINNABLE_SUITES.get(one_of("suite", suite, [*SUITES, *WINNABLE_SUITES]))
+    numbers = game.winnable_deals(source) if source else SUITES[suite]
     if deals is None:
         deals = min(agents_for(game).evaluation_deals, len(numbers))
     fewest = statistics.measure_of(game).fewest_deals

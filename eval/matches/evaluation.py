@@ -113,7 +113,7 @@ def evaluate(
         deals: How many, from the start of the suite. The default suits the game.
         against: Who sits in the other seats: one agent for them all (by default "tips"), or a list.
         baseline: The agent, or the label, from which differences are measured.
-        suite: "test", "validation" (for tuning) or "winnable".
+        suite: "test" or "winnable"; or for tuning, "validation" or "winnable-validation".
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
         rules: Options to change, such as {"wrap": True}.

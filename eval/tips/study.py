@@ -57,7 +57,7 @@ def study_tips(
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         deals: How many. The default suits the game.
         against: Who sits in the other seats of the drinking game; by default "mixed".
-        suite: "test", "validation" (for tuning) or "winnable".
+        suite: "test" or "winnable"; or for tuning, "validation" or "winnable-validation".
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
         rules: Options to change, such as {"wrap": True}.
