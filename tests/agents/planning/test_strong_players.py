@@ -15,6 +15,7 @@ from pyragym.agents.planning import expectimax
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS
 from support.games import keys, positions, step
+from support.levels import EXAMPLES
 
 SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]
 
@@ -23,7 +24,8 @@ SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]
 def test_each_preset_ships_a_small_network_with_its_command(preset):
     assert (FOLDER / f"{preset}.safetensors").stat().st_size < 1_000_000
     description = json.loads((FOLDER / f"{preset}.json").read_text())
-    assert description["training"]["command"].startswith(f"pyragym train {preset} ")
+    game = "levels" if preset == "level" else preset  # a folder of them
+    assert description["training"]["command"].startswith(f"pyragym train {game} ")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         pyragym.make_agent("best", preset)
@@ -35,12 +37,24 @@ def test_each_preset_ships_a_small_network_with_its_command(preset):
         ("tripeaks", 2000, "test"),
         ("pyramid", 2000, "winnable"),
         ("tuts-tomb", 2000, "test"),
+        ("golf", 1000, "test"),
+        ("golf-wrap", 500, "test"),
+        ("black-hole", 100, "test"),
         ("drinking-bluff", 200, "test"),
         ("drinking-quick", 500, "test"),
     ],
 )
 def test_best_beats_tips(preset, deals, suite):
     assert pyragym.evaluate(preset, "best", deals, suite=suite)["agents"][0]["difference_low"] > 0
+
+
+@pytest.mark.parametrize("level", sorted(EXAMPLES.glob("*.txt")), ids=lambda path: path.stem)
+def test_one_network_beats_tips_on_each_level_that_it_never_trained_on(level):
+    trained_on = json.loads((FOLDER / "level.json").read_text())["options"]["layout"]
+    assert pyragym.make_game(level).options["layout"] not in trained_on
+    with warnings.catch_warnings(action="error"):
+        deals = 20_000 if level.stem in ("diamond", "gates", "stairs") else 2000  # small gains
+        assert pyragym.evaluate(level, "best", deals)["agents"][0]["difference_low"] > 0
 
 
 def test_best_suits_any_table_size_and_gives_notice_of_other_rules():
