@@ -35,6 +35,11 @@ class Moments:
         self.squares += float((values * values).sum())
 
 
+def bonferroni(intervals: int) -> float:
+    """The confidence of each of several intervals, so that they all hold together."""
+    return 1 - (1 - CONFIDENCE) / max(intervals, 1)
+
+
 def _z(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 

@@ -126,7 +126,11 @@ def blunders(
         for kind, count, moments in zip(KINDS, counts.tolist(), by_kind, strict=True)
         if count
     ]
-    moves = [_look_again(judge, each, _SAMPLES_OF_THE_WORST * samples) for each in suspects]
+    fresh_samples, confidence = (
+        _SAMPLES_OF_THE_WORST * samples,
+        statistics.bonferroni(len(suspects)),
+    )
+    moves = [_look_again(judge, each, fresh_samples, confidence) for each in suspects]
     return Blunders(
         BlundersJson(
             **describe_setup(game, [], suite, len(numbers), seed),
@@ -180,10 +184,10 @@ def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:
     return _Findings(games.wins, by_kind, np.bincount(kinds, minlength=len(KINDS)), suspects)
 
 
-def _look_again(judge: Judge, suspect: _Suspect, samples: int) -> WorstMove:
+def _look_again(judge: Judge, suspect: _Suspect, samples: int, confidence: float) -> WorstMove:
     turn = suspect.turn._replace(keys=random_bits(suspect.turn.keys, _UNUSED_STREAM))
     view, action, better = turn.views[0], int(turn.actions[0]), int(suspect.better)
-    (cost,) = judge.costs(turn, np.array([better]), samples, statistics.CONFIDENCE)
+    (cost,) = judge.costs(turn, np.array([better]), samples, confidence)
     return WorstMove(
         deal=suspect.deal,
         move=int(view.moves) + 1,

@@ -63,7 +63,7 @@ def review(
     turns = Turns(views, np.array(replay.moves, np.int64), keys_from_seed(seed, len(views)))
     better = judge.own_moves(turns)
     # Bonferroni's correction, or in a long game some sound move would be called a blunder.
-    confidence = 1 - (1 - statistics.CONFIDENCE) / max(int((better != turns.actions).sum()), 1)
+    confidence = statistics.bonferroni(int((better != turns.actions).sum()))
 
     def judged(row: int) -> ReviewedMove:
         view, action, own, rows = views[row], replay.moves[row], int(better[row]), np.array([row])
