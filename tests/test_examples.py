@@ -1,19 +1,22 @@
 import runpy
 
+import numpy as np
+
 from support.cli import ROOT, cli_json
+from support.decks import deck_with, start
 
 EXAMPLES = ROOT / "examples"
 
 
 def test_stock_maskable_ppo_and_then_eval(here, monkeypatch):
     monkeypatch.setattr("sys.argv", ["maskable_ppo.py", "512"])
-    runpy.run_path(EXAMPLES / "maskable_ppo.py")
+    runpy.run_path(str(EXAMPLES / "maskable_ppo.py"))
     (row,) = cli_json("eval", "tripeaks", "sb3:tripeaks.zip", "--deals", 50)["agents"]
     assert row["illegal_moves"] == 0 and row["cards_left"] < 28
 
 
 def test_the_pettingzoo_loop_plays_a_whole_zero_sum_game():
-    payoffs = runpy.run_path(EXAMPLES / "pettingzoo_loop.py")["payoffs"].values()
+    payoffs = runpy.run_path(str(EXAMPLES / "pettingzoo_loop.py"))["payoffs"].values()
     assert len(payoffs) == 5 and sum(payoffs) == 0 and any(payoffs)
 
 
@@ -21,3 +24,19 @@ def test_the_heuristic_beats_greedy():
     agent = f"py:{EXAMPLES / 'heuristic.py'}:free_most"
     result = cli_json("eval", "tripeaks", agent, "--baseline", "greedy", "--deals", 600)
     assert result["agents"][0]["difference_low"] > 0
+
+
+def test_the_tree_search_is_short_and_plays_a_solitaire_and_a_table():
+    assert len((EXAMPLES / "ismcts.py").read_text().splitlines()) < 80
+    agent = f"py:{EXAMPLES / 'ismcts.py'}:ismcts:worlds=15,expand_after=5"
+    (alone,) = cli_json("eval", "tripeaks", agent, "--baseline", "random", "--deals", 8)["agents"]
+    assert alone["illegal_moves"] == 0 and alone["cards_left"] < 8
+    result = cli_json("eval", "drinking-bluff", agent, "--baseline", "random", "--deals", 4)
+    assert result["agents"][0]["difference_low"] > 0
+
+
+def test_the_tree_search_finds_the_one_move_that_wins():
+    # On the 4, the 3 leads to the 2 or to the other 4, but only the 5 leads on to them all.
+    search = runpy.run_path(str(EXAMPLES / "ismcts.py"))["ismcts"]
+    view = start("o o o o\n", deck_with(dict(enumerate("32544"))), stock=0).view()
+    assert search(view, np.random.default_rng(0), worlds=5).name == "play 5c"
