@@ -1,6 +1,7 @@
-"""Two heuristics. Measure them with:
+"""Three heuristics. Measure them with:
 
 pyragym eval tripeaks py:examples/heuristic.py:free_most --deals 10000
+pyragym tune tripeaks py:examples/heuristic.py:weigh
 pyragym eval drinking-bluff py:examples/heuristic.py:count_cards --deals 1000
 """
 
@@ -12,6 +13,16 @@ def free_most(view, rng):
         return None
     most = max(len(move.frees) for move in removals)
     return rng.choice([move for move in removals if len(move.frees) == most])
+
+
+def weigh(view, rng, frees=0.2, beneath=0.0):
+    """Score each removal by the cards that it frees, and by those that it lies on."""
+
+    def score(move):
+        lies_on = sum(len(view.covers[card.slot]) for card in move.cards if card.slot is not None)
+        return frees * len(move.frees) + beneath * lies_on + rng.random()
+
+    return max((move for move in view.moves if move.cards), key=score, default=None)
 
 
 def count_cards(view, rng):
