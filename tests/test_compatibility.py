@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 import pyragym
 from pyragym.agents.neural import weights
 from pyragym.envs.notation import replays
+from pyragym.eval.tuning import trials
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs import folder as run_folder
 from support.cli import ROOT, cli, cli_error, cli_json
@@ -99,3 +101,15 @@ def test_the_settings_module_keeps_its_released_names():
     released = "Settings ValueSettings LATEST SNAPSHOT CONSOLATION_ENDS change_settings"
     released += " default_settings default_value_settings settings_for"
     assert set(released.split()) <= set(dir(pyragym.train.settings))
+
+
+def test_a_stored_replay_of_a_level_needs_no_file():
+    (replay,) = replays.read_replays(STORED / "replays-1-level.jsonl")
+    assert (str(replay.game), replay.payoffs) == ("level gates (cards=17, stock=14)", (1,))
+
+
+def test_stored_trials_are_taken_up(here):
+    stored = json.loads(Path(shutil.copy(STORED / "trials-1.json", here)).read_text())
+    assert stored["format_version"] == trials.FORMAT_VERSION, "store a sample of the new format too"
+    result = pyragym.tune("tripeaks", "tips", trials=3, deals=50, out="trials-1.json", resume=True)
+    assert result["trials"][:2] == stored["trials"] and len(result["trials"]) == 3

@@ -25,6 +25,9 @@ DIGESTS = {
     ("tripeaks", 1): "e6d3491552b57617",
     ("tripeaks", 2): "b173434e51db16eb",
     ("tripeaks", 3): "6af649b5deeed3ea",
+    ("golf", 1): "6a3319d0a5427fdc",
+    ("black-hole", 1): "0673f812f400b1bf",
+    ("level", 1): "26448da22a6b0024",
     ("pyramid", 1): "e6f5786b06f1691e",
     ("pyramid", 2): "bf30a5169432be54",
     ("pyramid", 3): "bb69bc654c4b351b",
@@ -95,6 +98,17 @@ def test_a_tripeaks_play():
         f"ranks face up after the best run (neighbours: {sides}; cards face up: 2 or more)"
         in phrases
     )
+
+
+def test_a_play_on_a_level_reads_the_same_wherever_its_cards_lie():
+    # The 5 goes on the 4, and frees the 6. That run leaves a 9 on a face-down card.
+    left = start("o ?\no o", deck_with(dict(enumerate("6K594"))), stock=3)
+    out, phrases = described(left, 1, 2)
+    assert (out["run_length"], out["layout_size"][2], out["stock_size"][3]) == (1 / 3, 1, 1)
+    assert out["share_in_play"] == pytest.approx(4 / 48)
+    assert "face-down or newly turned cards (depth: 1; cards beneath: 0)" in phrases
+    right = start("?     o\n o   o", deck_with(dict(enumerate("K6954"))), stock=3)
+    assert described(right, 1, 3)[0] == out
 
 
 def test_a_pyramid_king_and_draw():
