@@ -22,6 +22,7 @@ from support.cli import ROOT, cli_json
 from support.runs import tiny_run
 
 PINNED = ROOT / "tests/stored/interface.txt"
+USERS_KEYS = ("options", "parameters", "ranges")  # their own keys vary with the arguments
 COMMANDS = [
     "games",
     "eval tripeaks clairvoyant --deals 2",
@@ -29,6 +30,10 @@ COMMANDS = [
     "tips tripeaks --deals 20",
     "solve tripeaks --deal 0",
     "rate golf --deals 1 --nodes 1",
+    "tune tripeaks tips --param spare.starts=0:1 --trials 1 --deals 1",
+    "blunders tripeaks-wrap random --deals 2",
+    "eval tripeaks tips --deals 1 --record solitaire",
+    "blunders solitaire --samples 1",
     "advise tripeaks position --samples 2",
     "exploit drinking-small odds",
     "train tripeaks --out run --resume --deals 2",
@@ -75,7 +80,7 @@ def _keys(prefix, value):
     elif isinstance(value, dict):
         for key, item in value.items():
             yield f"{prefix}.{key}"
-            yield from _keys(f"{prefix}.{key}", None if key == "options" else item)
+            yield from _keys(f"{prefix}.{key}", None if key in USERS_KEYS else item)
 
 
 def json_keys():

@@ -17,12 +17,14 @@ COMMANDS = [
     "tips {game} --deals 2",
     "eval {game} tips --deals 2 --record {game}.jsonl",
     "replay {game}.jsonl --gif {game}.gif",
+    "eval {game} py:{examples}/ismcts.py:ismcts:iterations=2,expand_after=1 --deals 2",
     "play {game} --deal 1",
     "export {game} tips {game}-v0 --deals 1",
     "report runs/{game}-ppo --deals 2",
 ]
 SOLITAIRE_COMMANDS = [
     "solve {game} --deal 1",
+    "blunders {game} greedy --deals 2 --samples 1",
     "advise {game} {examples}/{game}-position.txt --samples 2",
     "eval {game} py:{examples}/heuristic.py:free_most policy:{examples}/policy.py:make_policy"
     " --deals 2",
