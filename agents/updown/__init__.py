@@ -1,5 +1,6 @@
 """What the agents know about TriPeaks and its relatives."""
 
+import dataclasses
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -52,13 +53,11 @@ class LevelAgents(TriPeaksAgents):
     """For Golf and Black Hole too."""
 
     features = LEVEL_VERSIONS
-    planning = Planning(
+    planning = dataclasses.replace(
+        TriPeaksAgents.planning,
         pruning=level_pruning.PRUNING,
         is_hopeless=is_level_hopeless,
         hides_nothing=hides_nothing,
-        search_nodes=1000,
-        doubt=0.04,
-        card_fields=("cards", "waste"),
     )
 
     def value_settings(self, game: Game) -> Mapping[str, Any]:
