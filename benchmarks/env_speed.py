@@ -55,7 +55,7 @@ def main(peers_python: str | None) -> None:
     for name in PEERS if peers_python else ():
         rows[name] = functools.partial(peer, peers_python, name), ()
     for observation in ("compact", "float"):
-        for game in ("tripeaks", "pyramid", "drinking-bluff"):
+        for game in ("tripeaks", "golf", "level", "pyramid", "drinking-bluff"):
             run = functools.partial(batch, game, observation)
             rows[f"{game}, batch of {BATCH:,}, {observation}"] = run, (PGX, ENVPOOL)
     for game in ("tripeaks", "pyramid"):

@@ -15,6 +15,7 @@ from pyragym import seeds
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.statistics import Moments, win_rate
 from pyragym.eval.tips.table import effect_rows
+from pyragym.eval.workers import usable_cores
 from pyragym.train import train
 
 ROOT = Path(__file__).parents[1]
@@ -32,6 +33,9 @@ class Effort(NamedTuple):
 LADDERS = {
     "tripeaks": Effort(1_000_000, 20_000, 12_000_000),
     "tripeaks-wrap": Effort(1_000_000, 20_000, 4_000_000),
+    "golf": Effort(100_000, 3000, 2_000_000),
+    "golf-wrap": Effort(100_000, 3000, 2_000_000),
+    "black-hole": Effort(10_000, 10_000, 2_000_000),
     "pyramid": Effort(1_000_000, 20_000, 35_000_000),
     "pyramid-relaxed": Effort(1_000_000, 20_000, 4_000_000),
     "pyramid-microsoft": Effort(50_000, 20_000, 2_000_000),
@@ -43,9 +47,13 @@ LADDERS = {
 TIP_STUDIES = {
     "pyramid": 300_000,
     "tripeaks": 100_000,
+    "golf": 50_000,
+    "black-hole": 5000,
     "drinking-bluff": 5000,
     "drinking-memory": 5000,
 }
+LEVEL_DEALS, SOLVED_LEVEL_DEALS = 30_000, 2000
+EXAMPLE_SEARCHES = {"tripeaks": (1500, "", 100), "drinking-bluff": (100, ":worlds=40", 1)}
 SELF_PLAY_DEALS = 100_000
 TABLES = {
     "drinking-bluff": (("odds", "tips", "best"), ("tips", "mixed", "odds")),
@@ -107,15 +115,30 @@ def search_rung(preset: str) -> Result:
     return result
 
 
+def clairvoyant(preset: str) -> Result:
+    arguments = (preset, "clairvoyant", LADDERS[preset].search)
+    result = kept(f"ceiling-{preset}", pyragym.evaluate, *arguments, baseline="clairvoyant")
+    row: Result = result["agents"][0]
+    return row
+
+
 def ceiling_rung(preset: str) -> list[str]:
-    if preset != "tuts-tomb":
+    if preset not in ("tuts-tomb", "black-hole"):
         tried, share = winnable_share(preset)
         return [f"{tried:,}", estimate(share, ".2f"), "", ""]
     # Here `search` comes so near that only the same deals can show the gap.
-    arguments = (preset, "clairvoyant", LADDERS[preset].search)
-    result = kept(f"ceiling-{preset}", pyragym.evaluate, *arguments, baseline="clairvoyant")
-    (row,) = result["agents"]
-    return [f"{result['deals']:,}", estimate(row, ".2f"), "", ""]
+    return [f"{LADDERS[preset].search:,}", estimate(clairvoyant(preset), ".2f"), "", ""]
+
+
+def share_of_the_optimum(preset: str) -> str:
+    """Both played the same deals, and `best` can have won only winnable ones."""
+    wins, winnable = plain_rungs(preset)["agents"][-1]["wins"], clairvoyant(preset)["wins"]
+    share = win_rate(Moments(winnable, wins, wins))._asdict()
+    return prose(
+        "Nothing is hidden here, so the ceiling is also the optimum of fair play, and `search` is "
+        f"the solver. Without search, `best` wins {estimate(share, '.1f')} percent of the winnable "
+        "deals. It judges one move at a time, by features that trace a few cards ahead."
+    )
 
 
 def ladder(preset: str) -> str:
@@ -135,7 +158,41 @@ def ladder(preset: str) -> str:
     gain = estimate(row, "+.2f", prefix="difference_")
     rows.append([name, f"{deals.search:,}", estimate(row, ".2f"), gain, "`best`"])
     rows.append(["`clairvoyant` (ceiling)", *ceiling_rung(preset)])
-    return f"### {preset}\n\n{table(rows)}"
+    notes = [share_of_the_optimum(preset)] if preset == "black-hole" else []
+    return "\n\n".join([f"### {preset}", table(rows), *notes])
+
+
+def levels() -> str:
+    rows = [["Level", "`greedy`", "`tips`", "`best`", "`best` over `tips`, paired", "Ceiling"]]
+    for path in sorted((ROOT / "examples" / "levels").glob("*.txt")):
+        players = ["greedy", "tips", "best"]
+        played = kept(f"level-{path.stem}", pyragym.evaluate, path, players, LEVEL_DEALS)["agents"]
+        arguments = (path, "clairvoyant", SOLVED_LEVEL_DEALS)
+        (ceiling,) = kept(f"level-ceiling-{path.stem}", pyragym.evaluate, *arguments)["agents"]
+        gain = estimate(played[-1], "+.1f", prefix="difference_")
+        rates = (estimate(row, ".1f") for row in played)
+        rows.append([f"`{path.stem}`", *rates, gain, estimate(ceiling, ".1f")])
+    lead = prose(
+        f"Win % on the [example levels](games/levels.md), over {LEVEL_DEALS:,} deals, and for the "
+        f"ceiling {SOLVED_LEVEL_DEALS:,}. `best` is one network, which trained on none of them."
+    )
+    return f"{lead}\n\n{table(rows)}"
+
+
+def example_search() -> str:
+    agent = f"py:{ROOT / 'examples' / 'ismcts.py'}:ismcts"
+    rows = [["Game", "Deals", "Its result", "Paired difference from `tips`", "Seconds a game"]]
+    for preset, (deals, keywords, scale) in EXAMPLE_SEARCHES.items():
+        arguments = (preset, agent + keywords, deals)
+        result = kept(f"ismcts-{preset}", pyragym.evaluate, *arguments, workers=usable_cores())
+        (row,) = result["agents"]
+        figures = [estimate(row, ".1f", scale), estimate(row, "+.1f", scale, "difference_")]
+        rows.append([f"`{preset}`", f"{deals:,}", *figures, f"{row['seconds_per_game']:.2f}"])
+    lead = prose(
+        "[examples/ismcts.py](../examples/ismcts.py): its win %, and with 40 worlds a move "
+        "its payoff at a table of `tips`, which is also the player that its playouts assume."
+    )
+    return f"{lead}\n\n{table(rows)}"
 
 
 def tip_study(preset: str) -> str:
@@ -228,9 +285,10 @@ def main() -> None:
         ),
         "## The solitaires",
         prose(
-            "Each table compares the [agents](agents.md) on one preset, a named set of rule "
-            "options for [Pyramid](games/pyramid.md#options) or "
-            "[TriPeaks](games/tripeaks.md#options). PPO is one run of `pyragym train --steps N`, "
+            "Each table compares the [agents](players.md) on one preset, a named set of rule "
+            "options for [Pyramid](games/pyramid.md#options), "
+            "[TriPeaks](games/tripeaks.md#options), or [Golf and Black Hole](games/golf.md). "
+            "PPO is one run of `pyragym train --steps N`, "
             "so its interval covers the variation between deals and not that between training "
             "runs. The ceiling is the share of deals that are winnable: those that the solver wins "
             "with every card known."
@@ -241,6 +299,10 @@ def main() -> None:
             "these differences."
         ),
         *map(ladder, LADDERS),
+        "## Levels",
+        levels(),
+        "## An example search",
+        example_search(),
         "## Two sayings",
         sayings(),
         "## The tips",

@@ -17,6 +17,9 @@ PRESETS = (
     "tripeaks",
     "pyramid-redeal",
     "tuts-tomb",
+    "golf",
+    "golf-wrap",
+    "black-hole",
 )
 
 
