@@ -52,7 +52,8 @@ def test_every_command_line_parses(page):
         name, *arguments = shlex.split(line, comments=True)
         given = commands[name].make_context(name, arguments).params
         for game in [given.get("game", "tripeaks"), *given.get("levels", ())]:
-            assert game in PRESETS or (ROOT / game).exists()
+            is_replay = name == "blunders" and game.endswith(".jsonl")
+            assert game in PRESETS or (ROOT / game).exists() or is_replay
 
 
 def test_the_drawn_deck_is_deal_1():
