@@ -96,7 +96,7 @@ def study_tips(
             progress(gains[0].count, len(numbers))
 
     # Bonferroni's correction: all the intervals hold together with the usual confidence.
-    confidence = 1 - (1 - statistics.CONFIDENCE) / len(comparisons)
+    confidence = statistics.bonferroni(len(comparisons))
     effects = defaultdict[tuple[str, str], list[Effect]](list)
     for comparison, gain in zip(comparisons, gains, strict=True):
         effects[comparison.tip, comparison.kind].append(_effect(game, comparison, gain, confidence))
