@@ -229,7 +229,7 @@ def _choose_workers(
     )
     large = _LARGE_IF_SLOW if is_slow else _LARGE_IN_PYTHON if threads < count else _LARGE
     if workers is not None and threads < count:  # asked for, as by one whose heuristic is slow
-        large = 2 * SLOW_CHUNK
+        large = min(large, 2 * SLOW_CHUNK)
     may_have_children = not multiprocessing.current_process().daemon
     if can_be_copied and may_have_children and count > 1 and deals >= large:
         with contextlib.suppress(pickle.PicklingError, TypeError):
