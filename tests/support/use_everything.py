@@ -17,7 +17,7 @@ COMMANDS = [
     "tips {game} --deals 2",
     "eval {game} tips --deals 2 --record {game}.jsonl",
     "replay {game}.jsonl --gif {game}.gif",
-    "eval {game} py:{examples}/ismcts.py:ismcts:iterations=2,expand_after=1 --deals 2",
+    "eval {game} py:{examples}/ismcts.py:ismcts:worlds=2,expand_after=1 --deals 2",
     "play {game} --deal 1",
     "export {game} tips {game}-v0 --deals 1",
     "report runs/{game}-ppo --deals 2",

@@ -7,7 +7,6 @@ import torch
 from sb3_contrib import MaskablePPO
 
 import pyragym
-from pyragym.agents.drinking.readable import ReadableView
 from pyragym.envs.drinking.state import DRUNK, PASSED
 from pyragym.eval.matches.play import play_deals
 from support.cli import ROOT, cli_json
@@ -97,7 +96,7 @@ def test_the_quick_players():
 def test_the_readable_table():
     env = table(THREE, "76688Q")
     act(env, "claim 2", "call", "show 1", "claim 2")
-    view = ReadableView(env.game, env.game.views(env.batch.states)[0])
+    view = env.view()
     assert (view.seat, view.phase, view.claimer, view.row, view.flips_left) == (
         2,
         "respond",
