@@ -1,15 +1,20 @@
 """Each game's description for the agents, by the name of its family."""
 
+import dataclasses
+import functools
+
 from pyragym.agents.base import Agent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.move_observation import MOVES, move_encoding
 from pyragym.agents.core.tip_selection import change_weights, select_tips, split_weights
 from pyragym.agents.drinking import DrinkingAgents
 from pyragym.agents.pyramid import PyramidAgents
 from pyragym.agents.updown import BlackHoleAgents, LevelAgents, TriPeaksAgents
+from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
-from pyragym.envs.errors import UserError
-from pyragym.envs.games import Game
+from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.games import FAMILIES, Game
 
 AGENTS: dict[str, FamilyAgents] = {
     "pyramid": PyramidAgents(),
@@ -34,6 +39,24 @@ def planning_for(family: Family) -> Planning:
 
 def move_features(game: Game, version: int) -> MoveFeatures:
     return agents_for(game).features[version - 1]
+
+
+def encodings_of(family: Family) -> dict[str, Encoding]:
+    """All that an env offers, by name."""
+    own = {encoding.name: encoding for encoding in family.encodings}
+    return own | ({MOVES: _move_encoding(family.name)} if AGENTS[family.name].features else {})
+
+
+def encoding_for(game: Game, observation: str) -> Encoding:
+    offered = encodings_of(game.family)
+    return offered[one_of("observation", observation, offered)]
+
+
+@functools.cache
+def _move_encoding(family: str) -> Encoding:
+    """Always of version 1, since an env's spaces never change."""
+    encoding = move_encoding(FAMILIES[family], AGENTS[family].features[0])
+    return dataclasses.replace(encoding, made_by=(_move_encoding, (family,)))
 
 
 def tips_agent(game: Game, text: str | None = None) -> Agent:

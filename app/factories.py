@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode
 import pyragym
 from pyragym.agents.core.family import FamilyAgents
 from pyragym.agents.custom.worlds import Worlds
-from pyragym.agents.families import AGENTS, agents_for
+from pyragym.agents.families import AGENTS, agents_for, encoding_for
 from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
@@ -188,7 +188,9 @@ def _split(
         one_of("option", name, [*option_names, *setting_names])
     rules = {name: value for name, value in keywords.items() if name in option_names}
     settings = {name: value for name, value in keywords.items() if name in setting_names}
-    return make_game(game, **rules), settings
+    game = make_game(game, **rules)
+    settings["observation"] = encoding_for(game, settings.get("observation", "float"))
+    return game, settings
 
 
 def _batch(game: GameLike, size: int, keywords: dict[str, Any]) -> Batch:

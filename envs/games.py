@@ -127,11 +127,13 @@ class Game:
         differing = [name for name, value in self.options.items() if other.options[name] != value]
         return f"{self}, which had another {' and '.join(differing)} then"
 
-    def encoding(self, observation: str) -> Encoding:
+    def encoding(self, observation: str | Encoding) -> Encoding:
+        if isinstance(observation, Encoding):
+            return observation
         by_name = {encoding.name: encoding for encoding in self.family.encodings}
         return by_name[one_of("observation", observation, by_name)]
 
-    def observation_space(self, observation: str = "float") -> Box:
+    def observation_space(self, observation: str | Encoding = "float") -> Box:
         space = self.encoding(observation).space()
         setattr(space, SPACE_NOTE, {"game": self.preset, "options": dict(self.options)})
         return space

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.base import SamplingAgent
+from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.engine.policy import AgentFailure, as_array, check_answer
 from pyragym.envs.errors import UserError
@@ -19,7 +20,7 @@ class BatchPolicy(SamplingAgent):
     Args:
         function: Takes a batch of observations and of boolean masks. It returns an action for each
             row, or a row of probabilities, which is sampled among the legal actions. It gets float
-            observations, unless its attribute `observation` says "compact".
+            observations, unless its attribute `observation` says "compact" or "moves".
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         name: What results call it.
 
@@ -37,7 +38,7 @@ class BatchPolicy(SamplingAgent):
             )
         super().__init__(name, game)
         self.function = function
-        self.encoding = self.game.encoding(getattr(function, "observation", "float"))
+        self.encoding = encoding_for(self.game, getattr(function, "observation", "float"))
 
     @classmethod
     def from_factory(cls, factory: Callable[..., Any], game: Game, name: str) -> "BatchPolicy":

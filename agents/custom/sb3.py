@@ -13,8 +13,10 @@ from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
+from pyragym.agents.core.move_observation import MOVES
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.user_code import existing_file
+from pyragym.agents.families import encodings_of
 from pyragym.agents.neural.weights import check_fit
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
@@ -89,7 +91,7 @@ class _ModelFunction:
             check_fit(name, note["game"], note["options"], game)
         self.observation = _encoding_name(name, space.shape, model.action_space, game)
         self.statistics = statistics or getattr(model, "_vec_normalize_env", None)
-        if self.statistics is None and _saw_scaled_observations(model):
+        if self.statistics is None and _saw_scaled_observations(model, self.observation):
             raise UserError(
                 f"{name} was trained on scaled observations, as under VecNormalize, and needs the "
                 "statistics; write sb3:FILE.zip:STATISTICS.pkl, or load the model with that env"
@@ -109,17 +111,18 @@ class _ModelFunction:
             return self.model.policy.get_distribution(tensors, **masking).distribution.probs
 
 
-def _saw_scaled_observations(model: Any) -> bool:
-    """A model keeps its last observations, in its .zip too. Ours are never negative."""
+def _saw_scaled_observations(model: Any, observation: str) -> bool:
+    """A model keeps its last observations, in its .zip too. Only `moves` can be negative."""
     last = getattr(model, "_last_obs", None)
-    if last is None:  # it has been given another env since. DQN sets this one in any case.
+    # It has none if it has been given another env since. DQN sets the original in any case.
+    if last is None or observation == MOVES:
         return getattr(model, "_last_original_obs", None) is not None and not isinstance(model, DQN)
     return any((part < 0).any() for part in (last.values() if isinstance(last, dict) else [last]))
 
 
 def _encoding_name(name: str, shape: Any, action_space: Any, game: Game) -> str:
-    for family in FAMILIES.values():
-        for encoding in family.encodings:
+    for family in (game.family, *FAMILIES.values()):
+        for encoding in encodings_of(family).values():
             if shape == (encoding.size,) and action_space == spaces.Discrete(family.action_count):
                 if family is game.family:
                     return encoding.name

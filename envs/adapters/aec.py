@@ -52,7 +52,7 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
         super().__init__()
         self.batch, self.read_view = batch, read_view
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
-        game, encoding = batch.game, batch.encoding.name
+        game, encoding = batch.game, batch.encoding
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}

@@ -25,7 +25,7 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
     ) -> None:
         self.batch, self.read_view = batch, read_view
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
-        self.observation_space = batch.game.observation_space(batch.encoding.name)
+        self.observation_space = batch.game.observation_space(batch.encoding)
         self.action_space = batch.game.action_space()
         self._shortcut = Shortcut(batch)
         self._has_opponents = not batch.game.is_solitaire

@@ -37,7 +37,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             "render_modes": RENDER_MODES,
             "render_fps": RENDER_FPS,
         }
-        self.single_observation_space = batch.game.observation_space(batch.encoding.name)
+        self.single_observation_space = batch.game.observation_space(batch.encoding)
         self.single_action_space = batch.game.action_space()
         self.observation_space = batch_space(self.single_observation_space, batch.size)
         self.action_space = batch_space(self.single_action_space, batch.size)

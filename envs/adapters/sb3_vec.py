@@ -17,9 +17,7 @@ class GameVecEnv(VecEnv):
     def __init__(self, batch: Batch, seed: int | None = None) -> None:
         self.batch = batch
         game = batch.game
-        is_public = batch.encoding in game.family.encodings
-        space = game.observation_space(batch.encoding.name) if is_public else batch.encoding.space()
-        super().__init__(batch.size, space, game.action_space())
+        super().__init__(batch.size, game.observation_space(batch.encoding), game.action_space())
         self._next_seed = seed
         self._actions: Any = None
         self.returns = np.zeros(batch.size)

@@ -15,6 +15,7 @@ class Field(NamedTuple):
     name: str
     size: int
     high: float = 1
+    low: float = 0
 
 
 def offsets(fields: tuple[Field, ...]) -> list[int]:
@@ -42,10 +43,9 @@ class Encoding:
         return sum(field.size for field in self.fields)
 
     def space(self) -> Box:
-        high = np.concatenate(
-            [np.full(field.size, field.high, self.dtype) for field in self.fields]
-        )
-        return Box(np.zeros_like(high), high, dtype=self.dtype)
+        bounds = np.array([(field.low, field.high) for field in self.fields], self.dtype)
+        low, high = bounds.repeat([field.size for field in self.fields], axis=0).T
+        return Box(low.copy(), high.copy(), dtype=self.dtype)
 
     def split(self, observations: Array) -> dict[str, Array]:
         """The fields of one observation, or of a batch, by name."""

@@ -60,9 +60,7 @@ class Batch:
     ) -> None:
         self.game = game
         self.size = whole_number("num_envs", size, 1)
-        self.encoding = (
-            observation if isinstance(observation, Encoding) else game.encoding(observation)
-        )
+        self.encoding = game.encoding(observation)
         self.refuse_illegal = one_of("illegal_action", illegal_action, ("lose", "raise")) == "raise"
         self.states = game.blank_states(self.size)
         self.setups = game.setups()

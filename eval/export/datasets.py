@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.families import encoding_for
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
@@ -48,7 +49,7 @@ def export_dataset(
         deals: How many.
         against: Who sits in the other seats, as for `evaluate`.
         suite: By default "training", so that what is learned can still be tested.
-        observation: "float" or "compact".
+        observation: "float", "compact" or "moves".
         seed: Seeds the agents' own random choices.
         rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
@@ -66,7 +67,7 @@ def export_dataset(
     numbers = TRAINING[: whole_number("deals", deals, 1, 10**9)]
     numbers = numbers if suite == "training" else suite_deals(game, suite, deals)  # type: ignore[assignment]
     player, opponents = make_agent(agent, game), make_opponents(against, game)
-    encoding, seed = game.encoding(observation), whole_number("seed", seed, 0)
+    encoding, seed = encoding_for(game, observation), whole_number("seed", seed, 0)
     with new_dataset(
         dataset_id,
         observation_space=encoding.space(),
