@@ -5,13 +5,14 @@ from typing import Any
 import gymnasium as gym
 from gymnasium.error import ResetNeeded
 
+from pyragym.envs.adapters.np_random import DealsFollowNpRandom
 from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, single_action
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Snapshot
 
 
-class GameEnv(SingleGame, gym.Env[Array, Any]):
+class GameEnv(SingleGame, DealsFollowNpRandom, gym.Env[Array, Any]):
     """`copy.deepcopy` and `pickle` keep the position and the deals to come."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -39,7 +40,7 @@ class GameEnv(SingleGame, gym.Env[Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        self.batch.reset(seed, options)
+        self._reset_batch(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         self._is_playing = True
         return self._observe()

@@ -7,6 +7,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from pyragym.envs.adapters.np_random import DealsFollowNpRandom
 from pyragym.envs.adapters.single import ReadView, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
@@ -16,7 +17,7 @@ from pyragym.envs.errors import UserError, one_of
 Info = dict[str, Any]
 
 
-class GameVectorEnv(VectorEnv[Array, Array, Array]):
+class GameVectorEnv(DealsFollowNpRandom, VectorEnv[Array, Array, Array]):
     def __init__(
         self,
         batch: Batch,
@@ -52,11 +53,13 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         chosen = np.array(options.pop("reset_mask", np.ones(self.num_envs, bool)))
         if chosen.dtype != bool or chosen.shape != (self.num_envs,):
             raise UserError(f"reset_mask must be {self.num_envs} booleans, one an env")
-        self.batch.reset(seed, options, None if chosen.all() else np.flatnonzero(chosen))
+        self._reset_batch(seed, options, None if chosen.all() else np.flatnonzero(chosen))
         if isinstance(seed, int):
             super().reset(seed=seed)
         observations, masks = self.batch.observe()
         masks[~chosen] = 0  # as in every Gymnasium info, only the envs that were reset report
+        if self.render_mode == "human":
+            self.render()
         return observations, {"action_mask": masks, "_action_mask": chosen}
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
@@ -71,6 +74,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             info = _marked(self.batch.endings(rows), ended) if len(rows) else {}
         truncated = np.zeros(self.num_envs, bool)
         info["action_mask"], info["_action_mask"] = masks, ~truncated
+        if self.render_mode == "human":
+            self.render()
         return observations, self._shape_rewards(rewards), ended, truncated, info
 
     def action_masks(self) -> Array:
