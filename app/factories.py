@@ -29,6 +29,10 @@ _SOLITAIRE_SETTINGS = (*_SETTINGS, "reward", "suite")
 _WRAPPER_SETTINGS = (*_SETTINGS, "opponents", "pool", "seat")
 
 
+class _UnexpectedKeyword(UserError, TypeError):
+    pass
+
+
 def register_game(env_id: str, family: Family, agents: FamilyAgents) -> None:
     """Add a game from outside the package, for this process."""
     register_family(family)
@@ -53,12 +57,18 @@ def make_env(game: GameLike, **keywords: Any) -> gym.Env[Any, Any]:
         env.step(env.action_space.sample(info["action_mask"]))
     """
     game = make_game(game)
-    env_id = pyragym.ENV_IDS[game.family.name]
-    return gym.make(env_id, preset=game.preset, **(game.changes | keywords))
+    keywords = {"preset": game.preset, **game.changes, **keywords}
+    return gym.make(pyragym.ENV_IDS[game.family.name], **keywords)
 
 
 def make_sb3_vec(
-    game: GameLike, num_envs: int = 1, *, seed: int | None = None, **keywords: Any
+    game: GameLike,
+    num_envs: int = 1,
+    *,
+    seed: int | None = None,
+    render_mode: str | None = None,
+    spectator: bool = False,
+    **keywords: Any,
 ) -> "GameVecEnv":
     """Make many games, stepped in one compiled call, as a Stable-Baselines3 `VecEnv`.
 
@@ -66,6 +76,8 @@ def make_sb3_vec(
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         num_envs: How many games are played side by side.
         seed: Seeds the deals of the first reset.
+        render_mode: "ansi", "human" or "rgb_array".
+        spectator: Whether `render` shows the hidden cards too.
         keywords: Options and settings, as for `make_env`.
 
     Returns:
@@ -78,7 +90,7 @@ def make_sb3_vec(
     """
     from pyragym.envs.adapters.sb3_vec import GameVecEnv  # imports torch
 
-    return GameVecEnv(_batch(game, num_envs, keywords), seed)
+    return GameVecEnv(_batch(game, num_envs, keywords), seed, render_mode, spectator)
 
 
 def aec_env(
@@ -118,6 +130,7 @@ def make_tables(
     autoreset_mode: str | AutoresetMode = AutoresetMode.SAME_STEP,
     render_mode: str | None = None,
     spectator: bool = False,
+    reward_seat: int | None = None,
     **keywords: Any,
 ) -> Tables:
     """Make many tables of the drinking game, for a self-play algorithm of your own.
@@ -128,6 +141,8 @@ def make_tables(
         autoreset_mode: When a finished table is dealt again; by default in the same step.
         render_mode: "ansi", "human" or "rgb_array".
         spectator: Whether `render` shows the hidden cards too.
+        reward_seat: Return only this seat's rewards, and put all in `info["rewards"]`. Gymnasium's
+            wrappers, such as `RecordEpisodeStatistics`, need one reward an env.
         keywords: Options of the rules, `observation` and `illegal_action`.
 
     Returns:
@@ -140,7 +155,8 @@ def make_tables(
         tables.step(info["action_mask"].argmax(axis=1))
     """
     batch = _table_batch(game, num_envs, keywords)
-    return Tables(batch, autoreset_mode, render_mode, spectator, _view_reader(batch))
+    common = batch, autoreset_mode, render_mode, spectator, _view_reader(batch)
+    return Tables(*common, reward_seat=reward_seat)
 
 
 def gym_env(
@@ -151,8 +167,14 @@ def gym_env(
     **keywords: Any,
 ) -> GameEnv:
     """What `gym.make` calls."""
+    if "frameskip" in keywords:  # TorchRL offers it to every env, and takes only this for a no
+        raise _UnexpectedKeyword("got an unexpected keyword argument 'frameskip'")
     batch = _batch(_preset(family, preset), 1, keywords)
     return GameEnv(batch, render_mode, spectator, _view_reader(batch))
+
+
+# From this, `gym.make` sees that it can offer "rgb_array_list" and "ansi_list".
+gym_env.metadata = GameEnv.metadata  # type: ignore[attr-defined]
 
 
 def gym_vector_env(
@@ -183,9 +205,12 @@ def _split(
     game: GameLike, keywords: dict[str, Any], setting_names: tuple[str, ...]
 ) -> tuple[Game, dict[str, Any]]:
     """Keywords are either rule options or settings of the env."""
-    option_names = [option.name for option in make_game(game).family.options]
+    game = make_game(game)
+    option_names = [option.name for option in game.family.options]
     for name in keywords:
-        one_of("option", name, [*option_names, *setting_names])
+        one_of("option", name, [*option_names, *setting_names, "preset"])
+    if keywords.get("preset") is not None:
+        game = make_game(_preset(game.family.name, keywords["preset"]), **game.changes)
     rules = {name: value for name, value in keywords.items() if name in option_names}
     settings = {name: value for name, value in keywords.items() if name in setting_names}
     game = make_game(game, **rules)

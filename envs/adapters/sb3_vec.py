@@ -8,16 +8,23 @@ import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch
 
 
 class GameVecEnv(VecEnv):
-    render_mode = None
-
-    def __init__(self, batch: Batch, seed: int | None = None) -> None:
-        self.batch = batch
+    def __init__(
+        self,
+        batch: Batch,
+        seed: int | None = None,
+        render_mode: str | None = None,
+        spectator: bool = False,
+    ) -> None:
+        self.batch, self._renderer = batch, Renderer(render_mode, spectator)
+        self.render_mode = render_mode
         game = batch.game
         super().__init__(batch.size, game.observation_space(batch.encoding), game.action_space())
+        self.metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
         self._next_seed = seed
         self._actions: Any = None
         self.returns = np.zeros(batch.size)
@@ -38,6 +45,8 @@ class GameVecEnv(VecEnv):
         self._next_seed = None
         self._reset_options()
         self.returns[:] = self._lengths[:] = 0
+        if self.render_mode == "human":
+            self.render()
         return self.batch.observe()[0]
 
     def step_async(self, actions: Array) -> None:
@@ -59,10 +68,26 @@ class GameVecEnv(VecEnv):
                     "episode": {"r": self.returns.item(row), "l": self._lengths.item(row)},
                 }
             self.returns[rows] = self._lengths[rows] = 0
+        if self.render_mode == "human":
+            self.render()
         return observations, rewards[:, 0].astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:
         return self.batch.game.masks(self.batch.states)
+
+    def get_images(self) -> list[Array]:
+        """Padded to one size, for SB3 to tile: levels differ."""
+        painter = Renderer("rgb_array", self._renderer.spectator)
+        images = [painter.render(self.batch, row) for row in range(self.num_envs)]
+        largest = np.max([image.shape for image in images], axis=0)
+        return [np.pad(image, [(0, gap) for gap in largest - image.shape]) for image in images]
+
+    def render(self, mode: str | None = None) -> Any:
+        """One picture of all the games, or in `ansi` mode a list of texts."""
+        if self.render_mode in (None, "rgb_array") or mode not in (None, self.render_mode):
+            return super().render(mode)
+        texts = [self._renderer.render(self.batch, row) for row in range(self.num_envs)]
+        return texts if self.render_mode == "ansi" else None
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
