@@ -1,16 +1,18 @@
 """An agent's games as a Minari dataset."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
+import pyragym
 from pyragym.agents.families import encoding_for
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
-from pyragym.envs.engine.policy import name_of
+from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.export.dataset_folder import new_dataset
@@ -70,8 +72,7 @@ def export_dataset(
     encoding, seed = encoding_for(game, observation), whole_number("seed", seed, 0)
     with new_dataset(
         dataset_id,
-        observation_space=encoding.space(),
-        action_space=game.action_space(),
+        env=_env_of(game, observation, opponents),
         algorithm_name=name_of(player),
         description=f"{name_of(player)} playing {game}, on {suite} deals.",
     ) as dataset:
@@ -86,6 +87,16 @@ def export_dataset(
             if progress:
                 progress(index * _CHUNK + len(chunk), len(numbers))
     return minari.load_dataset(dataset_id)
+
+
+def _env_of(game: Game, observation: str, opponents: Sequence[Policy]) -> gym.Env[Any, Any]:
+    """Minari keeps its spec, for `recover_environment`. There, the opponents can only be names."""
+    env_id = pyragym.ENV_IDS[game.family.name]
+    env = gym.make(env_id, preset=game.preset, observation=observation, **game.changes).unwrapped
+    assert env.spec is not None
+    if opponents:
+        env.spec.kwargs["opponents"] = [name_of(opponent) for opponent in opponents]
+    return env
 
 
 def _episodes(

@@ -7,7 +7,7 @@ import pytest
 
 import pyragym
 from pyragym.eval.export import datasets
-from support.cli import cli, cli_error
+from support.cli import ROOT, cli, cli_error
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +81,21 @@ def test_two_exports_cannot_write_one_dataset():
         pyragym.export_dataset("tripeaks", "tips", "set-v0", 5, progress=intrude).total_episodes
         == 5
     )
+
+
+@pytest.mark.parametrize(
+    ("game", "keywords"),
+    [
+        ("pyramid-microsoft", {"rules": {"redeals": 1}, "observation": "compact"}),
+        (ROOT / "examples" / "levels" / "gates.txt", {"observation": "moves"}),
+        ("drinking-bluff", {"against": "honest"}),
+    ],
+)
+def test_a_dataset_recovers_an_env_that_replays_it(game, keywords):
+    pyragym.export_dataset(game, "tips", "set-v0", 1, **keywords)
+    dataset = minari.load_dataset("set-v0")
+    env = dataset.recover_environment(**({"seat": 0} if "against" in keywords else {}))
+    assert env.unwrapped.game == pyragym.make_game(game, **keywords.get("rules", {}))
+    (options,) = [each["options"] for each in dataset.storage.get_episode_metadata([0])]
+    assert np.array_equal(env.reset(options=options)[0], dataset[0].observations[0])
+    assert env.unwrapped.batch.settings.get("opponents", ["honest"])[0] == "honest"
