@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 SOURCE := seeds envs agents eval train app
 
-.PHONY: demo test test-ray test-installed test-floors lint benchmark results install clean FORCE
+.PHONY: demo test test-ray test-installed test-libraries test-floors lint benchmark results install clean FORCE
 
 demo: install
 	$(BIN)/pyragym train tripeaks
@@ -19,6 +19,10 @@ test-ray: install
 
 test-installed: install
 	$(BIN)/pytest -m installed tests/test_installed.py
+
+test-libraries: install
+	$(PIP) install -c constraints.txt tianshou torchrl
+	$(BIN)/pytest -m libraries tests/test_libraries.py
 
 # Every dependency at the lowest version that pyproject.toml allows.
 test-floors:
