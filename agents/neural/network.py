@@ -1,6 +1,8 @@
 """Playing a trained network, without torch."""
 
 import functools
+import math
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +12,7 @@ import numpy as np
 from pyragym.agents.base import Chooser, SamplingAgent, sample_one
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Layers, clear_inputs, forward, pack
+from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedNetwork
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
 from pyragym.envs.compiled.stack import raw_scratch
@@ -22,31 +25,53 @@ Judge = Callable[[State, int, Array, Array, Array], float]
 
 
 @dataclass(frozen=True)
-class Network:
+class Network(TrainedNetwork):
     """Layers with ReLU between them, from a move's features to its score and then any extras."""
 
     features: MoveFeatures
     layers: Layers
 
+    def design(self) -> Design:
+        return Design(MOVE_SCORER, [len(bias) for _, bias in self.layers], self.features.version)
 
-class NetworkAgent(SamplingAgent):
+    def tensors(self) -> Tensors:
+        return name_layers(self.layers)
+
+    def with_tensors(self, tensors: Tensors) -> "Network":
+        return Network(self.features, layers_in(tensors))
+
+    def agent(self, name: str, game: Game) -> "NetworkAgent":
+        return NetworkAgent(name, game, self)
+
+
+def name_layers(layers: Layers) -> Tensors:
+    return {
+        f"layers.{index}.{part}": np.ascontiguousarray(array, np.float32)
+        for index, layer in enumerate(layers)
+        for part, array in zip(("weight", "bias"), layer, strict=True)
+    }
+
+
+def layers_in(tensors: Tensors) -> Layers:
+    return [
+        (tensors[f"layers.{index}.weight"], tensors[f"layers.{index}.bias"])
+        for index in range(max(math.ceil(len(tensors) / 2), 1))
+    ]
+
+
+class ScoringAgent(SamplingAgent):
     """Takes its best move in a solitaire. At a table it samples, or it could never bluff."""
 
     thread_safe = True
 
-    def __init__(self, name: str, game: Game, network: Network) -> None:
+    def __init__(self, name: str, game: Game, network: TrainedNetwork) -> None:
         super().__init__(name, game)
-        self.features = network.features
-        self.packed = pack(network.layers)
+        self.network = network
         self.samples = not game.is_solitaire
 
+    @abstractmethod
     def scores(self, views: States) -> Array:
-        """A score for every action: minus infinity for an illegal one, 0 for the only legal one."""
-        scores = np.full((len(views), self.game.action_count), -np.inf, np.float32)
-        _scorer(self.features)(views, *self.packed, self.packed.new_units(), scores)
-        if np.count_nonzero(np.isfinite(scores)) != np.bitwise_count(views["legal"]).sum():
-            raise UserError(f"the weights of {self.name} are so large that its scores overflow")
-        return scores
+        """A logit for every action: minus infinity for an illegal one."""
 
     def probabilities(self, views: States, keys: Array) -> Array:
         scores = self.scores(views)
@@ -60,6 +85,21 @@ class NetworkAgent(SamplingAgent):
             return super().act(views, keys)
         actions: Array = self.scores(views).argmax(axis=1)
         return actions
+
+
+class NetworkAgent(ScoringAgent):
+    def __init__(self, name: str, game: Game, network: Network) -> None:
+        super().__init__(name, game, network)
+        self.features = network.features
+        self.packed = pack(network.layers)
+
+    def scores(self, views: States) -> Array:
+        """An only legal action is not judged, and scores 0."""
+        scores = np.full((len(views), self.game.action_count), -np.inf, np.float32)
+        _scorer(self.features)(views, *self.packed, self.packed.new_units(), scores)
+        if np.count_nonzero(np.isfinite(scores)) != np.bitwise_count(views["legal"]).sum():
+            raise UserError(f"the weights of {self.name} are so large that its scores overflow")
+        return scores
 
     def chooser(self) -> Chooser:
         return Chooser(
