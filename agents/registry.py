@@ -9,9 +9,9 @@ from pyragym.agents.base import Agent
 from pyragym.agents.built_in import built_in_agent, named_agents
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
+from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
-from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.neural.weights import check_fit, load_network
+from pyragym.agents.neural.weights import check_fit
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import check_opponent_count
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
@@ -87,6 +87,8 @@ def _from_text(text: str, game: Game) -> Agent:
         return agent
     prefix, colon, rest = text.partition(":")
     match prefix + colon:
+        case "py:" if _holds_weights(rest):
+            return saved_agent(text, Path(rest).expanduser(), game, code=True)
         case "py:":
             return Heuristic(load_function(prefix, rest), game, text)
         case "policy:":
@@ -98,6 +100,11 @@ def _from_text(text: str, game: Game) -> Agent:
     return _from_path(text, game)
 
 
+def _holds_weights(text: str) -> bool:
+    path = os.path.expanduser(text)  # noqa: PTH111 (Path's own raises on an unknown user)
+    return os.path.isdir(path) or path.endswith(".safetensors")  # noqa: PTH112
+
+
 def _from_path(text: str, game: Game) -> Agent:
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises on an unknown user)
     if path.suffix == ".zip":
@@ -105,7 +112,7 @@ def _from_path(text: str, game: Game) -> Agent:
     if ".py:" in text or path.suffix == ".py":
         raise UserError(f"write py:FILE.py:NAME or policy:FILE.py:NAME, not {text!r}")
     if text and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a name too long)
-        return NetworkAgent(text, game, load_network(path, game))
+        return saved_agent(text, path, game)
     named = list(named_agents(game))
     for preset in PRESETS:
         if text in named_agents(make_game(preset)):

@@ -1,19 +1,19 @@
 """Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
 
-import math
 import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 
 from pyragym.agents.families import agents_for, move_features
-from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.network import Network, layers_in
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
+from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedNetwork
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.files import write_atomically
@@ -34,44 +34,51 @@ class _Description:
     game: str
     options: Options
     layer_sizes: list[int] | None = None  # the first release did not record them
+    network: str = MOVE_SCORER
+    observation: str | None = None
     all_table_sizes: bool = False
     training: Mapping[str, Any] = field(default_factory=dict)  # for people to read
 
 
+class SavedNetwork(NamedTuple):
+    design: Design
+    tensors: Tensors
+    path: Path  # of the tensors
+
+
 def save_network(
     path: Path,
-    network: Network,
+    network: TrainedNetwork,
     game: Game,
     training: Mapping[str, Any],
     all_table_sizes: bool = False,
 ) -> None:
-    tensors = {}
-    for index, (weight, bias) in enumerate(network.layers):
-        tensors[f"layers.{index}.weight"] = np.ascontiguousarray(weight, np.float32)
-        tensors[f"layers.{index}.bias"] = np.ascontiguousarray(bias, np.float32)
     description = _Description(
         format_version=FORMAT_VERSION,
         rules_version=game.family.rules_version,
-        encoding_version=network.features.version,
         game=game.preset,
         options=game.options,
-        layer_sizes=[len(bias) for _, bias in network.layers],
+        **network.design()._asdict(),
         all_table_sizes=all_table_sizes,
         training=training,
     )
     # In this order, a crash between the two leaves no tensors without their description.
     write_json(path.with_suffix(".json"), asdict(description))
-    write_atomically(path.with_suffix(".safetensors"), safetensors.numpy.save(tensors))
+    tensors = safetensors.numpy.save(dict(network.tensors()))
+    write_atomically(path.with_suffix(".safetensors"), tensors)
 
 
-def load_network(path: Path, game: Game, name: str | None = None) -> Network:
-    """Load a run folder's best weights, or the weights that a file names, for playing `game`."""
+def read_network(path: Path, game: Game, name: str | None = None) -> SavedNetwork:
+    """Read a run folder's best weights, or the weights that a file names, for playing `game`."""
     if path.is_dir():
         path = path / "best.safetensors"
     description_path, tensor_path = path.with_suffix(".json"), path.with_suffix(".safetensors")
     for needed in (tensor_path, description_path):
         if not needed.is_file():
-            raise UserError(f"{needed} is missing; saved weights are a .safetensors and a .json")
+            raise UserError(
+                f"{needed} is missing; saved weights are a .safetensors and a .json, and a run "
+                "from track has none"
+            )
     saved = read_json(description_path, _Description, FORMAT_VERSION)
     game = as_preset(game, saved.game)
     check_fit(name or str(path), saved.game, saved.options, game, saved.all_table_sizes)
@@ -79,9 +86,22 @@ def load_network(path: Path, game: Game, name: str | None = None) -> Network:
     check_version(f"{description_path} has rules version", saved.rules_version, newest_rules)
     encoding = saved.encoding_version
     check_version(f"{description_path} has encoding version", encoding, newest_encoding)
-    features = move_features(game, encoding)
-    layers = _read_layers(tensor_path, features.size)
-    _check_whole(tensor_path, [len(bias) for _, bias in layers], saved.layer_sizes)
+    try:
+        tensors = safetensors.numpy.load_file(tensor_path)
+    except (safetensors.SafetensorError, KeyError, TypeError) as error:
+        raise UserError(f"{tensor_path} is damaged: {error!r}") from error
+    design = Design(saved.network, saved.layer_sizes, encoding, saved.observation)
+    return SavedNetwork(design, tensors, tensor_path)
+
+
+def move_scorer_from(saved: SavedNetwork, game: Game) -> Network:
+    features = move_features(game, saved.design.encoding_version)
+    try:
+        layers = layers_in(saved.tensors)
+    except KeyError as error:
+        raise UserError(f"{saved.path} is damaged: {error!r}") from error
+    _check_layers(saved.path, layers, features.size)
+    _check_whole(saved.path, [len(bias) for _, bias in layers], saved.design.layer_sizes)
     return Network(features, layers)
 
 
@@ -99,16 +119,8 @@ def check_fit(
         warnings.warn(notice, RulesNotice, stacklevel=2)
 
 
-def _read_layers(path: Path, inputs: int) -> Layers:
-    try:
-        tensors = safetensors.numpy.load_file(path)
-        layers = [
-            (tensors[f"layers.{index}.weight"], tensors[f"layers.{index}.bias"])
-            for index in range(max(math.ceil(len(tensors) / 2), 1))
-        ]
-    except (safetensors.SafetensorError, KeyError, TypeError) as error:
-        raise UserError(f"{path} is damaged: {error!r}") from error
-    # The compiled forward pass checks no index.
+def _check_layers(path: Path, layers: Layers, inputs: int) -> None:
+    """The compiled forward pass checks no index."""
     for index, (weight, bias) in enumerate(layers):
         fits = bias.ndim == 1 and weight.shape == (inputs, len(bias))
         if not (fits and 1 <= len(bias) <= WIDEST_LAYER):
@@ -123,7 +135,6 @@ def _read_layers(path: Path, inputs: int) -> Layers:
                 f"{path} is damaged: layer {index} holds values that are not finite floats"
             )
         inputs = len(bias)
-    return layers
 
 
 def _check_whole(path: Path, sizes: list[int], described: list[int] | None) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.neural.weights import load_network
+from pyragym.agents.neural.weights import move_scorer_from, read_network
 from pyragym.envs.games import Game, make_game
 
 FOLDER = Path(__file__).parent
@@ -23,4 +23,4 @@ def best_agent(game: Game) -> NetworkAgent:
         return differences + len(game.options.keys() - options.keys()), preset != game.preset
 
     path = FOLDER / f"{min(shipped_presets(game), key=distance)}.json"
-    return NetworkAgent("best", game, load_network(path, game, "best"))
+    return NetworkAgent("best", game, move_scorer_from(read_network(path, game, "best"), game))

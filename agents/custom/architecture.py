@@ -1,0 +1,49 @@
+"""Reading which network is meant: a built-in one, or someone's own torch module."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pyragym.agents.core.keywords import name_with_keywords
+from pyragym.agents.custom.user_code import existing_file, load_function, split_location
+from pyragym.agents.neural.trained import MLP, MOVE_SCORER, Architecture
+from pyragym.envs.errors import UserError, unknown
+
+SOURCE_FILE = "network.py"  # in a run folder: a copy of the file that made its module
+
+
+def is_own_network(name: str) -> bool:
+    return name not in (MOVE_SCORER, MLP)
+
+
+def read_architecture(network: Any) -> Architecture:
+    if isinstance(network, Architecture):
+        return network
+    if callable(network):
+        return Architecture(f"the function {name_with_keywords(network)}", network)
+    if network in (MOVE_SCORER, MLP):
+        return Architecture(network)
+    if not (isinstance(network, str) and network.startswith("py:")):
+        raise unknown("network", network, [MOVE_SCORER, MLP, "py:FILE.py:NAME"])
+    location = network.removeprefix("py:")
+    source = existing_file(split_location("py", location)[0]).read_bytes()
+    return Architecture(network, load_function("py", location), source)
+
+
+def without_file(name: str) -> str:
+    """What stays the same about a network's name when its file moves."""
+    return name.partition(".py:")[2] or name
+
+
+def stored_architecture(name: str, folder: Path) -> Architecture:
+    """Runs the code that a run folder keeps."""
+    if not name.startswith("py:"):
+        raise UserError(
+            f"{folder} has weights for {name}, whose code it does not hold; they are that module's "
+            "state_dict, which safetensors.torch.load_file reads"
+        )
+    original = Path(split_location("py", name.removeprefix("py:"))[0]).expanduser().resolve()
+    if str(original.parent) not in sys.path:
+        sys.path.append(str(original.parent))  # it may import the files that were beside it
+    return replace(read_architecture(f"py:{folder / SOURCE_FILE}:{without_file(name)}"), name=name)
