@@ -123,6 +123,10 @@ class FamilyAgents(ABC):
         """Changes to the defaults of `train.settings.Settings`, tuned on validation deals."""
         return {}
 
+    def mlp_settings(self, game: Game) -> Mapping[str, Any]:
+        """Further changes, for a network that learns from the env's own observation."""
+        return {}
+
     def value_settings(self, game: Game) -> Mapping[str, Any]:
-        """The same for `ValueSettings`."""
+        """Changes to the defaults of `ValueSettings`."""
         return {}

@@ -25,11 +25,11 @@ def read_keywords(text: str) -> Keywords:
             raise UserError(f"write a keyword as NAME=VALUE, not {item!r:.60}")
         if name in keywords:
             raise UserError(f"the keyword {name} is given twice")
-        keywords[name] = _read_value(name, value)
+        keywords[name] = read_value(name, value)
     return keywords
 
 
-def _read_value(name: str, text: str) -> Any:
+def read_value(name: str, text: str) -> Any:
     if re.fullmatch(r"-?[0-9]+,[0-9]+", text):
         raise UserError(f"{name}={text} could be a number or a pair; write a point, or brackets")
     try:

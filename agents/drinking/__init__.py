@@ -60,6 +60,9 @@ class DrinkingAgents(FamilyAgents):
             return training.SMALL
         return training.QUICK if _is_quick(game) else training.BLUFF
 
+    def mlp_settings(self, game: Game) -> Mapping[str, Any]:
+        return training.MLP
+
 
 def _is_quick(game: Game) -> bool:
     return bool(game.options["mode"] == "quick")

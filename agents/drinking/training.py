@@ -41,3 +41,5 @@ SMALL = BLUFF | {
     "pool": (LATEST,),
     "validations": 12,
 }
+# Changes to any of those, for a network that learns from the observation.
+MLP: dict[str, Any] = {"minutes": 3.0, "hidden": (128, 64), "learning_rate": 2e-3}

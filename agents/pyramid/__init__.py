@@ -42,6 +42,21 @@ class PyramidAgents(FamilyAgents):
     def ppo_settings(self, game: Game) -> Mapping[str, Any]:
         return {"minutes": 10.0, "consolation": 0.3, "validations": 4, "validation_deals": 100_000}
 
+    def mlp_settings(self, game: Game) -> Mapping[str, Any]:
+        return {
+            "minutes": 3.0,
+            "hidden": (128, 64),
+            "gamma": 0.99,
+            "gae_lambda": 0.8,
+            "learning_rate": 2e-3,
+            "entropy": 0.05,
+            "final_entropy": 0.02,
+            "consolation": 0.0,
+            "shaping": 0.9,  # wins are far too rare to learn from
+            "final_shaping": 0.9,
+            "validations": 1,
+        }
+
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         shared = {"comparison_weight": 10.0, "comparing_batch_size": 1024, "closeness": 0.05}
         if self.stock_comes_round(game):

@@ -8,7 +8,7 @@ from pyragym.agents.base import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.tip_selection import TipSelection
-from pyragym.agents.updown import level_pruning
+from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import LEVEL_VERSIONS, VERSIONS
 from pyragym.agents.updown.pruning import PRUNING
@@ -44,6 +44,9 @@ class TriPeaksAgents(FamilyAgents):
     ) -> Agent:
         return KernelAgent(name, game, shortlist_by_tips, settings_of(tips, weights))
 
+    def mlp_settings(self, game: Game) -> Mapping[str, Any]:
+        return training.TRIPEAKS_MLP
+
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         rates = {"learning_rate": 1e-3, "comparing_rate": 3e-4}
         return {"hidden": (128, 32), "validation_deals": 10_000, **rates}
@@ -59,6 +62,9 @@ class LevelAgents(TriPeaksAgents):
         is_hopeless=is_level_hopeless,
         hides_nothing=hides_nothing,
     )
+
+    def mlp_settings(self, game: Game) -> Mapping[str, Any]:
+        return training.LEVEL_MLP
 
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         return {**super().value_settings(game), "encoding": 1}
