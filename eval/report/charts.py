@@ -1,18 +1,21 @@
 """The report's charts, each as SVG."""
 
 import base64
+import math
 from collections.abc import Callable, Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from pyragym.agents.families import agents_for
 from pyragym.eval.figures import GREY, draw, label
-from pyragym.eval.report.content import Section
+from pyragym.eval.report.content import Curve, Section
 from pyragym.eval.results import scorecard_of
 
 _INCHES = 9.0, 3.8
+_PANELS_A_ROW, _MOST_PANELS = 3, 24
 _VERDICT_COLOURS = {"helps": "#1b7a43", "hurts": "#b3261e"}
 
 Chart = Callable[[Figure, Section], None]
@@ -26,14 +29,9 @@ def as_image(chart: Chart, section: Section) -> str:
 
 def learning_curves(figure: Figure, section: Section) -> None:
     axes, scale, keys = figure.subplots(), section.measure.scale, []
-    # At a table, practice is against a changing pool, so its return says little.
-    columns = ["practice_return", "validation"] if section.game.is_solitaire else ["validation"]
     for index, curve in enumerate(section.curves):
-        for column in columns:
-            rows = [row for row in curve.metrics if column in row]
-            style = {"marker": "o"} if column == "validation" else {"linewidth": 0.8, "alpha": 0.4}
-            steps, scores = [row["steps"] for row in rows], [row[column] * scale for row in rows]
-            (line,) = axes.plot(steps, scores, color=f"C{index % 10}", **style)
+        steps, scores = _series(curve, "validation")
+        (line,) = axes.plot(steps, np.multiply(scores, scale), f"C{index % 10}", marker="o")
         keys.append((line, curve.name))
     if section.tips_score is not None:
         keys.append((axes.axhline(section.tips_score * scale, color=GREY, linestyle="--"), "tips"))
@@ -43,6 +41,28 @@ def learning_curves(figure: Figure, section: Section) -> None:
     axes.xaxis.set_major_formatter(EngFormatter())
     lines, names = zip(*keys, strict=True)
     figure.legend(lines, list(map(label, names)), loc="outside right upper")
+
+
+def training_curves(figure: Figure, section: Section) -> None:
+    """A panel for each metric, in the colours of the learning curves."""
+    names = section.training_metrics[:_MOST_PANELS]
+    rows = math.ceil(len(names) / _PANELS_A_ROW)
+    figure.set_figheight(2.3 * rows)
+    for place, name in enumerate(names, 1):
+        axes = figure.add_subplot(rows, _PANELS_A_ROW, place)
+        for index, curve in enumerate(section.curves):
+            steps, values = _series(curve, name)
+            marker = "." if len(steps) < 20 else None
+            axes.plot(steps, values, f"C{index % 10}", linewidth=0.9, marker=marker)
+        axes.set_title(label(name.replace("_", " ")), fontsize="medium")
+        axes.set(xlabel="steps", xlim=(0, None))
+        axes.xaxis.set_major_formatter(EngFormatter())
+        axes.locator_params(nbins=4)
+
+
+def _series(curve: Curve, name: str) -> tuple[list[float], list[float]]:
+    rows = [row for row in curve.metrics if name in row]
+    return [row["steps"] for row in rows], [row[name] for row in rows]
 
 
 def ladder(figure: Figure, section: Section) -> None:

@@ -26,10 +26,18 @@ class Section:
     ceiling: Estimate | None  # the most that any player can score
     ladder: EvaluationJson  # of the runs and the named players
     tips: TipStudyJson | None
+    notes: Sequence[str] = ()  # on the ladder
 
     @property
     def measure(self) -> Measure:
         return measure_of(self.game)
+
+    @property
+    def training_metrics(self) -> list[str]:
+        names = dict.fromkeys(
+            name for curve in self.curves for row in curve.metrics for name in row
+        )
+        return [name for name in names if name not in ("steps", "seconds", "validation")]
 
     @property
     def rungs(self) -> list[AgentRow]:

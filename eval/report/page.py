@@ -29,6 +29,7 @@ def _prepare(section: Section) -> dict[str, Any]:
     facts = list(section.curves[0].facts)
     wanted = {
         charts.learning_curves: True,
+        charts.training_curves: bool(section.training_metrics),
         charts.ladder: True,
         charts.tip_effects: section.tips is not None,
         charts.habits: "bluff_rates" in section.ladder["baseline"],
@@ -41,6 +42,7 @@ def _prepare(section: Section) -> dict[str, Any]:
         "ceiling": section.ceiling,
         "ladder_title": title(section.ladder),
         "ladder": [row[:5] for row in evaluation_rows({**section.ladder, "agents": section.rungs})],
+        "notes": section.notes,
         "tips_title": section.tips and title(section.tips),
         "tips": section.tips and [row[:-1] for row in effect_rows(section.tips)],
         "charts": {c.__name__: charts.as_image(c, section) for c, is_on in wanted.items() if is_on},
