@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
@@ -27,12 +27,12 @@ Progress = Callable[[float, str], None]  # (the share done, a line of status)
 class Loop:
     """Its attributes change only between updates, and each checkpoint holds them all."""
 
-    def __init__(self, recipe: Recipe, budget: Budget, seed: int, folder: Path) -> None:
+    def __init__(self, recipe: Recipe[Any], budget: Budget, seed: int, folder: Path) -> None:
         self.recipe, self.budget, self.seed, self.folder = recipe, budget, seed, folder
         self.learner = recipe.make_learner(seed)
         self.command = command_line()
         self.metrics: list[dict[str, Any]] = []
-        self.best: tuple[Network, int, float] | None = None  # with its steps and its score
+        self.best: tuple[TrainedNetwork, int, float] | None = None  # with its steps and its score
         self.last_score: float | None = None  # of the latest weights, if they were validated
         self.on_metrics: Callable[[dict[str, Any]], None] = lambda _row: None
         self._seconds = 0.0
@@ -47,17 +47,22 @@ class Loop:
             self.command, self.metrics = saved["command"], saved["metrics"]
             self._seconds, self.last_score = saved["seconds"], saved["last_score"]
             if saved["best"]:
-                layers, steps, score = saved["best"]
-                network = checkpoint.network_from(self.learner.network().features, layers)
-                self.best = network, steps, score
+                tensors, steps, score = saved["best"]
+                self.best = checkpoint.network_from(self.learner.network(), tensors), steps, score
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             cause = " ".join(str(error).split())
             raise UserError(f"{path} does not match the config.json beside it: {cause}") from error
+
+    @property
+    def kept(self) -> TrainedNetwork:
+        return self.best[0] if self.best else self.learner.network()
 
     def run(self, progress: Progress) -> None:
         recipe, budget, learner = self.recipe, self.budget, self.learner
         budget.start_clock(self._seconds)
         used = budget.used(learner.steps, self._seconds)
+        if recipe.model.init and learner.steps == 0 and recipe.settings.validations:
+            self._validate()  # so that the run keeps nothing worse than it started from
         with _interrupts_deferred() as is_interrupted:
             self._save()
             while used < 1:
@@ -66,7 +71,8 @@ class Loop:
                 self._seconds = budget.seconds
                 before, used = used, budget.used(learner.steps, self._seconds)
                 self._take_stock(before, used)
-                status = f", best on validation {recipe.show(self.best[2])}" if self.best else ""
+                show = recipe.validation.show
+                status = f", best on validation {show(self.best[2])}" if self.best else ""
                 try:
                     progress(used, f"{learner.steps:,} steps{status}")
                     if is_interrupted():
@@ -80,8 +86,8 @@ class Loop:
     def _update(self, used: float) -> None:
         try:
             self.learner.update(used)
-            layers = self.learner.network().layers
-            if not all(np.isfinite(part).all() for layer in layers for part in layer):
+            tensors = self.learner.network().tensors().values()
+            if not all(np.isfinite(tensor).all() for tensor in tensors):
                 raise FloatingPointError("the weights are no longer finite")
         except FloatingPointError as error:
             raise UserError(
@@ -95,15 +101,19 @@ class Loop:
 
         settings, learner, self.last_score = self.recipe.settings, self.learner, None
         if has_passed_one_of(settings.validations):
-            self.last_score = self.recipe.score(learner.network(), settings.validation_deals)
-            if self.best is None or self.last_score >= self.best[2]:
-                self.best = learner.network(), learner.steps, self.last_score
+            self._validate()
         if self.last_score is not None or has_passed_one_of(_METRICS_ROWS) or not self.metrics:
             clock = {"steps": learner.steps, "seconds": round(self.budget.seconds, 1)}
             self.metrics.append(clock | learner.metrics() | {"validation": self.last_score})
             self.on_metrics(self.metrics[-1])
         if self.last_score is not None or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
             self._save()
+
+    def _validate(self) -> None:
+        network = self.learner.network()
+        self.last_score = self.recipe.score(network)
+        if self.best is None or self.last_score >= self.best[2]:
+            self.best = network, self.learner.steps, self.last_score
 
     def _identity(self) -> tuple[str, str, int]:
         return str(self.recipe.game), self.recipe.algo, self.seed
@@ -117,7 +127,7 @@ class Loop:
             "seconds": self._seconds,
             "metrics": self.metrics,
             "last_score": self.last_score,
-            "best": self.best and (self.best[0].layers, *self.best[1:]),
+            "best": self.best and (checkpoint.as_saved(self.best[0]), *self.best[1:]),
             "learner": self.learner.state(),
             "course": self.recipe.state(),
         }

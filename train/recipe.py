@@ -1,22 +1,22 @@
-"""What a run practises on, and how its policy is judged."""
+"""What a run practises on."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
-from pyragym.agents.neural.network import Network, NetworkAgent
+from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
-from pyragym.eval import Evaluation, evaluate
+from pyragym.eval import Evaluation
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import count_workers
-from pyragym.eval.statistics import measure_of
+from pyragym.train.model import Model
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.practice import SolitairePractice
+from pyragym.train.ppo.practice import SolitairePractice, module_observation
 from pyragym.train.runs.checkpoint import Saved
-from pyragym.train.settings import Settings, ValueSettings
-from pyragym.train.shaping import shaping_weight
+from pyragym.train.settings import AnySettings, Settings, ValueSettings
+from pyragym.train.shaping import consolation_weight
+from pyragym.train.validation import Validation
 from pyragym.train.value.learner import ValueLearner
 
 
@@ -27,7 +27,7 @@ class Learner(Protocol):
     def update(self, used: float) -> None:
         """Learn for a moment, with the share `used` of the budget gone."""
 
-    def network(self) -> Network: ...
+    def network(self) -> TrainedNetwork: ...
 
     def metrics(self) -> dict[str, Any]: ...
 
@@ -37,79 +37,68 @@ class Learner(Protocol):
     def restore(self, saved: Saved) -> None: ...
 
 
-class Recipe(ABC):
-    purpose = "train"  # the command whose result `test` gives
-    algo = "ppo"
-    settings: Settings | ValueSettings
-    rivals: Sequence[str] = ("random", "greedy", "tips")  # in the closing comparison
-    opponents: Sequence[Policy] = ()  # those that stay the same throughout
+_Kind = TypeVar("_Kind", bound=AnySettings)
 
-    def __init__(self, game: Game, deals: int | None, workers: int | None) -> None:
-        self.game = game
+
+class Recipe(ABC, Generic[_Kind]):
+    purpose = "train"  # the command that it belongs to
+    algo = "ppo"
+    opponents: Sequence[Policy] = ()  # those that stay the same throughout
+    baseline: Any = "tips"  # of the closing comparison
+
+    def __init__(
+        self,
+        game: Game,
+        settings: _Kind,
+        deals: int | None,
+        workers: int | None,
+        model: Model = Model(),  # noqa: B008 (it is immutable)
+    ) -> None:
+        self.game, self.settings, self.model = game, settings, model
         # Checked now, so that a mistake does not wait for the end of the run.
         self.test_deals = len(suite_deals(game, "test", deals))
         self.workers = count_workers(workers, [])
 
+    @property
+    def validation(self) -> Validation:
+        return Validation(self.game, self.opponents)
+
     @abstractmethod
     def make_learner(self, seed: int) -> Learner: ...
 
-    def prepare(self, used: float) -> None:  # noqa: B027 (most need nothing)
+    def prepare(self, used: float) -> None:
         """Set up the next update, with the share `used` of the budget gone."""
 
     def state(self) -> Saved:
         return {}
 
-    def restore(self, saved: Saved) -> None:  # noqa: B027
+    def restore(self, saved: Saved) -> None:
         """Follows the learner's own `restore`."""
 
-    def score(self, network: Network, deals: int) -> float:
-        """How good a network is on validation deals. Higher is better."""
-        return self.validation_mean(self.game, network, deals)
+    def score(self, network: TrainedNetwork) -> float:
+        agent = network.agent("candidate", self.game)
+        return self.validation.score(agent, self.settings.validation_deals, self.workers)
 
-    def show(self, score: float) -> str:
-        return format(score, measure_of(self.game).style)
-
-    def test(self, folder: Path) -> Evaluation:
-        return evaluate(self.game, [*self.rivals, folder], self.test_deals, workers=self.workers)
-
-    def validation_mean(
-        self, game: Game, network: Network, deals: int, against: Any = None
-    ) -> float:
-        agent = NetworkAgent("candidate", game, network)
-        result = evaluate(
-            game,
-            [agent],
-            deals,
-            against=against,
-            baseline=agent,
-            suite="validation",
-            workers=self.workers,
-        )
-        return result.typed["baseline"]["mean"]
+    def test(self, network: TrainedNetwork, name: str) -> Evaluation:
+        agent = network.agent(name, self.game)
+        return self.validation.test(agent, self.test_deals, self.workers, self.baseline)
 
 
-class SolitaireRecipe(Recipe):
-    settings: Settings
-
-    def __init__(self, game: Game, settings: Settings, deals: int | None, workers: int | None):
-        super().__init__(game, deals, workers)
-        self.settings = settings
-        self.batch = SolitairePractice(game, settings.envs)
-
+class SolitaireRecipe(Recipe[Settings]):
     def make_learner(self, seed: int) -> Learner:
-        return PpoLearner(self.batch, self.settings, seed)
+        observation = module_observation(self.game, self.settings, self.model)
+        self.batch = SolitairePractice(self.game, self.settings.envs, observation)
+        return PpoLearner(self.batch, self.settings, seed, self.model)
 
     def prepare(self, used: float) -> None:
-        self.batch.shaping = shaping_weight(self.settings.consolation, self.algo, used)
+        settings = self.settings
+        self.batch.consolation = consolation_weight(settings.consolation, self.algo, used)
+        self.batch.shaping = settings.shaping + (settings.final_shaping - settings.shaping) * used
 
 
-class ValueRecipe(Recipe):
+class ValueRecipe(Recipe[ValueSettings]):
     algo = "value"
-    settings: ValueSettings
-
-    def __init__(self, game: Game, settings: ValueSettings, deals: int | None, workers: int | None):
-        super().__init__(game, deals, workers)
-        self.settings = settings
 
     def make_learner(self, seed: int) -> Learner:
-        return ValueLearner(self.game, self.settings, seed)
+        start = self.model.init.network if self.model.init else None
+        return ValueLearner(self.game, self.settings, seed, self.workers, start)

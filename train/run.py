@@ -2,20 +2,23 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import torch
-
+from pyragym.agents.custom.architecture import SOURCE_FILE
+from pyragym.agents.custom.modules import Blueprint
 from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
+from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
+from pyragym.train.devices import choose_device, torch_threads
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
+from pyragym.train.model import choose_model
 from pyragym.train.ppo.practice import require_choices
 from pyragym.train.recipe import Recipe, SolitaireRecipe, ValueRecipe
 from pyragym.train.runs import checkpoint
@@ -24,7 +27,13 @@ from pyragym.train.runs.folder import Config, claim_folder, is_blank, write_conf
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.runs.resuming import check_same_run, resumed_run
 from pyragym.train.self_play import BestResponseRecipe, SelfPlayRecipe
-from pyragym.train.settings import Settings, ValueSettings, settings_for
+from pyragym.train.settings import (
+    AnySettings,
+    Settings,
+    ValueSettings,
+    change_settings,
+    settings_for,
+)
 
 
 class Run(NamedTuple):
@@ -45,12 +54,17 @@ def train(
     seed: int | None = None,
     deals: int | None = None,
     rules: Mapping[str, Any] | None = None,
-    settings: Settings | ValueSettings | None = None,
+    settings: AnySettings | None = None,
     workers: int | None = None,
     progress: Progress = lambda _share, _status: None,
     resume: bool = False,
     tensorboard: bool = False,
     report: bool = True,
+    changes: Mapping[str, Any] | None = None,
+    network: Any = None,
+    init: Any = None,
+    device: str = "cpu",
+    threads: int = 1,
 ) -> Run:
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
@@ -66,11 +80,18 @@ def train(
         deals: How many test deals the closing comparison plays.
         rules: Options to change, such as {"wrap": True}.
         settings: A `Settings` or `ValueSettings` from `pyragym.train.settings`.
-        workers: How many threads validate and test. Learning takes one core.
+        workers: How many threads validate and test, and share value learning.
         progress: Called after each update with the share done, and a line of status.
         resume: Go on with the run in `out`, which supplies the arguments that are left out.
         tensorboard: Also log to the run's tensorboard folder.
         report: Whether to end by writing the run's report.html.
+        changes: Settings to change, such as {"learning_rate": 0.001}.
+        network: "moves" (the default), which scores each move from its features; "mlp", which
+            learns from the env's observation; or "py:FILE.py:NAME" or a function that takes
+            (observation_size, action_count) and returns a torch module.
+        init: A run folder, or "best", whose network and weights the run starts from.
+        device: Where PPO learns: "cpu", "cuda", "mps" or "auto".
+        threads: How many threads torch takes for PPO. The weights can depend on it.
 
     Returns:
         A run with its `folder`, which is an agent's name too, its `steps`, and as `result` the
@@ -83,15 +104,17 @@ def train(
     game = make_game(game, **(rules or {}))
     arguments = {"game": game, "algo": algo, "against": against, "all_table_sizes": all_table_sizes}
     arguments |= {"minutes": minutes, "steps": steps, "seed": seed, "settings": settings}
+    arguments |= {"changes": changes, "network": network, "init": init}
     if resume:
         out, arguments = resumed_run(out, game, "train", arguments)
-    recipe, budget, seed = _plan(deals, workers, **arguments)
-    return run_recipe(recipe, budget, seed, out, progress, resume, tensorboard, report)
+    recipe, budget, seed = _plan(deals, workers, device, **arguments)
+    return run_recipe(recipe, budget, seed, out, progress, resume, tensorboard, report, threads)
 
 
 def _plan(
     deals: int | None,
     workers: int | None,
+    device: str,
     *,
     game: Game,
     algo: str | None,
@@ -100,30 +123,37 @@ def _plan(
     minutes: float | None,
     steps: int | None,
     seed: int | None,
-    settings: Settings | ValueSettings | None,
-) -> tuple[Recipe, Budget, int]:
+    settings: AnySettings | None,
+    changes: Mapping[str, Any] | None,
+    network: Any,
+    init: Any,
+) -> tuple[Recipe[Any], Budget, int]:
     if all_table_sizes and (game.is_solitaire or against is not None):
         raise UserError("training at all table sizes needs self-play in a drinking game")
-    settings = settings_for(game, algo, against, settings)
+    model = choose_model(game, network, init)
+    settings = settings_for(game, algo, against, settings, changes, model)
+    if all_table_sizes:
+        settings = change_settings(settings, {"all_table_sizes": True})
     budget = Budget(minutes, steps, settings.minutes)
     if game.is_solitaire:
-        require_choices(game)
-    recipe: Recipe
-    if isinstance(settings, ValueSettings):
-        recipe = ValueRecipe(game, settings, deals, workers)
-    elif against is not None:
-        recipe = BestResponseRecipe(game, settings, deals, workers, against)
+        require_choices(game, gives_up=not model.architecture.is_module)
+    is_value = isinstance(settings, ValueSettings)
+    model = model._replace(device=choose_device(device, "value" if is_value else "ppo"))
+    if isinstance(settings, Settings) and model.architecture.is_module:
+        Blueprint(model.architecture, game, settings.observation, settings.hidden)  # checks it
+    recipe: Recipe[Any]
+    if against is not None:
+        recipe = BestResponseRecipe(game, settings, deals, workers, model, against=against)
     elif game.is_solitaire:
-        recipe = SolitaireRecipe(game, settings, deals, workers)
+        kind: type[Recipe[Any]] = ValueRecipe if is_value else SolitaireRecipe
+        recipe = kind(game, settings, deals, workers, model)
     else:
-        all_table_sizes |= settings.all_table_sizes
-        settings = dataclasses.replace(settings, all_table_sizes=all_table_sizes)
-        recipe = SelfPlayRecipe(game, settings, deals, workers)
+        recipe = SelfPlayRecipe(game, settings, deals, workers, model)
     return recipe, budget, 0 if seed is None else seed
 
 
 def run_recipe(
-    recipe: Recipe,
+    recipe: Recipe[Any],
     budget: Budget,
     seed: int,
     out: str | Path | None,
@@ -131,13 +161,17 @@ def run_recipe(
     resume: bool = False,
     tensorboard: bool = False,
     report: bool = True,
+    threads: int = 1,
 ) -> Run:
-    game, seed = recipe.game, whole_number("seed", seed, 0, 2**32 - 1)
+    game, model, seed = recipe.game, recipe.model, whole_number("seed", seed, 0, 2**32 - 1)
+    threads = whole_number("threads", threads, 1, 1024)
     config = Config(
         game=game.preset,
         options=game.options,
         purpose=recipe.purpose,
         algo=recipe.algo,
+        network=model.architecture.name,
+        init=model.init.name if model.init else None,
         against=[name_of(opponent) for opponent in recipe.opponents],
         seed=seed,
         minutes=budget.minutes,
@@ -148,13 +182,15 @@ def run_recipe(
     with claim_folder(out, game.label, resume) as folder, ExitStack() as stack:
         if is_blank(folder):
             write_config(folder, config)
-        check_same_run(folder, config)
-        stack.enter_context(_one_torch_thread())
+        config = check_same_run(folder, config)
+        stack.enter_context(torch_threads(threads))
         progress(0.0, "getting ready")
         loop = Loop(recipe, budget, seed, folder)
         if (folder / checkpoint.NAME).exists():
             loop.restore()
         write_config(folder, config)  # the budget may be new
+        if model.architecture.source is not None:
+            write_atomically(folder / SOURCE_FILE, model.architecture.source)
         if boards:
             writer = boards.SummaryWriter(
                 str(folder / "tensorboard"), purge_step=loop.learner.steps + 1
@@ -162,7 +198,7 @@ def run_recipe(
             loop.on_metrics = functools.partial(_log_scalars, stack.enter_context(writer))
         loop.run(progress)
         progress(1.0, "playing the test deals")
-        result = recipe.test(folder)
+        result = recipe.test(loop.kept, str(folder))
         write_json(folder / "evaluation.json", result)
         if report:
             progress(1.0, "writing the report")
@@ -174,14 +210,3 @@ def _log_scalars(writer: Any, row: Mapping[str, Any]) -> None:
     for name, value in row.items():
         if value is not None and name != "steps":
             writer.add_scalar(name, value, row["steps"])
-
-
-@contextmanager
-def _one_torch_thread() -> Iterator[None]:
-    """The network is too small to gain from threads, and one thread makes a run repeatable."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

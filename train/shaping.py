@@ -10,7 +10,7 @@ from pyragym.train.settings import CONSOLATION_ENDS
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
 
 
-def shaping_weight(consolation: float, algo: str, used: float) -> float:
+def consolation_weight(consolation: float, algo: str, used: float) -> float:
     """It falls in a line from the setting `consolation` to nothing, as the budget is `used`."""
     return consolation * max(1 - used / CONSOLATION_ENDS[algo], 0)
 

@@ -1,7 +1,6 @@
 """sb3-contrib's MaskablePPO, driven one update at a time."""
 
 from collections import deque
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,24 +9,17 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
+from pyragym.agents.custom.modules import Blueprint, as_arrays, as_tensors
 from pyragym.agents.families import move_features
-from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.trained import Architecture, TrainedNetwork
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
-from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
-from pyragym.train.ppo.policy import MoveScoringPolicy
-from pyragym.train.runs.checkpoint import Saved, network_from
+from pyragym.train.model import Model
+from pyragym.train.ppo.policy import ModulePolicy, MoveScoringPolicy, TrainablePolicy
+from pyragym.train.runs.checkpoint import Saved, as_saved, network_from
 from pyragym.train.settings import Settings
 
 _RETURNS_KEPT = 2000
-
-
-def _as_arrays(tensors: Mapping[str, torch.Tensor]) -> dict[str, Array]:
-    return {name: tensor.numpy() for name, tensor in tensors.items()}
-
-
-def _as_tensors(arrays: Mapping[str, Array]) -> dict[str, torch.Tensor]:
-    return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
 class _Rollouts(MaskableRolloutBuffer):
@@ -36,13 +28,37 @@ class _Rollouts(MaskableRolloutBuffer):
         return (batch for batch in super().get(batch_size) if len(batch.actions) > 1)
 
 
+def _policy_for(
+    batch: Batch, settings: Settings, architecture: Architecture
+) -> tuple[type[TrainablePolicy], dict[str, Any]]:
+    if architecture.is_module:
+        blueprint = Blueprint(architecture, batch.game, settings.observation, settings.hidden)
+        return ModulePolicy, {"blueprint": blueprint}
+    return MoveScoringPolicy, {
+        "features": move_features(batch.game, settings.encoding),
+        "state_dtype": batch.states.dtype,
+        "hidden": settings.hidden,
+        "values_are_chances": batch.game.is_solitaire,
+    }
+
+
+def _blend(old: TrainedNetwork, new: TrainedNetwork, kept: float) -> TrainedNetwork:
+    """Whole numbers, such as a layer's count of batches, are taken as they are now."""
+    before, after = old.tensors(), dict(new.tensors())
+    for name, array in after.items():
+        if array.dtype.kind == "f":
+            after[name] = np.asarray(kept * before[name] + (1 - kept) * array)
+    return new.with_tensors(after)
+
+
 class PpoLearner:
-    def __init__(self, batch: Batch, settings: Settings, seed: int) -> None:
+    def __init__(self, batch: Batch, settings: Settings, seed: int, model: Model = Model()) -> None:  # noqa: B008
         self.settings = settings
         self._learning_rate = settings.learning_rate
         self._env = GameVecEnv(batch)
+        policy, keywords = _policy_for(batch, settings, model.architecture)
         self.model = MaskablePPO(
-            MoveScoringPolicy,
+            policy,
             self._env,
             learning_rate=lambda _: self._learning_rate,
             n_steps=settings.rollout_steps,
@@ -51,18 +67,17 @@ class PpoLearner:
             gamma=settings.gamma,
             gae_lambda=settings.gae_lambda,
             vf_coef=settings.value_weight,
+            clip_range=settings.clip_range,
+            max_grad_norm=settings.gradient_norm,
             rollout_buffer_class=_Rollouts,
             stats_window_size=_RETURNS_KEPT,
-            policy_kwargs={
-                "features": move_features(batch.game, settings.encoding),
-                "state_dtype": batch.states.dtype,
-                "hidden": settings.hidden,
-                "values_are_chances": batch.game.is_solitaire,
-            },
+            policy_kwargs=keywords,
             seed=seed,
-            device="cpu",
+            device=model.device,
         )
         self.model.set_logger(Logger(None, []))
+        if model.init:
+            self._policy.start_from(model.init.network)
         self._updates = 0
         self._average = self.latest()
 
@@ -70,13 +85,17 @@ class PpoLearner:
     def steps(self) -> int:
         return self.model.num_timesteps
 
-    def network(self) -> Network:
+    def network(self) -> TrainedNetwork:
         """The weights to keep: a running average, which without `averaging` is the latest."""
         return self._average
 
-    def latest(self) -> Network:
-        assert isinstance(self.model.policy, MoveScoringPolicy)
-        return self.model.policy.export()
+    def latest(self) -> TrainedNetwork:
+        return self._policy.export()
+
+    @property
+    def _policy(self) -> TrainablePolicy:
+        assert isinstance(self.model.policy, TrainablePolicy)
+        return self.model.policy
 
     def update(self, used: float) -> None:
         """Collect one rollout and learn from it, with the share `used` of the budget gone."""
@@ -84,24 +103,23 @@ class PpoLearner:
         self._learning_rate = settings.learning_rate * (1 - used)
         self.model.ent_coef = settings.entropy + (settings.final_entropy - settings.entropy) * used
         self.model.learn(1, reset_num_timesteps=False, log_interval=2)
+        if not np.isfinite(self.model.logger.name_to_value["train/loss"]):
+            raise FloatingPointError("the loss is no longer finite")
         self._updates += 1
         # The poor early weights must fade faster than the setting alone would let them.
-        kept, latest = min(settings.averaging, self._updates / (self._updates + 4)), self.latest()
-        layers = [
-            (kept * old[0] + (1 - kept) * new[0], kept * old[1] + (1 - kept) * new[1])
-            for old, new in zip(self._average.layers, latest.layers, strict=True)
-        ]
-        self._average = Network(latest.features, layers)
+        kept = min(settings.averaging, self._updates / (self._updates + 4))
+        self._average = _blend(self._average, self.latest(), kept)
 
     def state(self) -> Saved:
         model, (_, numbers, *rest) = self.model, np.random.get_state()
-        moments = model.policy.optimizer.state_dict()["state"].values()
+        moments = model.policy.optimizer.state_dict()["state"]
         return {
             "steps": self.steps,
             "updates": self._updates,
-            "average": self._average.layers,
-            "policy": _as_arrays(model.policy.state_dict()),
-            "moments": [_as_arrays(each) for each in moments],
+            "average": as_saved(self._average),
+            "policy": as_arrays(model.policy.state_dict()),
+            "moments": [as_arrays(each) for each in moments.values()],
+            "with_moments": list(moments),  # a parameter that gets no gradient has none
             "torch_random": torch.get_rng_state().numpy(),
             "numpy_random": [numbers, *rest],  # SB3 shuffles its batches with NumPy's own generator
             "returns": [episode["r"] for episode in model.ep_info_buffer or []],
@@ -111,9 +129,10 @@ class PpoLearner:
     def restore(self, saved: Saved) -> None:
         model, optimizer = self.model, self.model.policy.optimizer
         model.num_timesteps, self._updates = saved["steps"], saved["updates"]
-        self._average = network_from(self._average.features, saved["average"])
-        model.policy.load_state_dict(_as_tensors(saved["policy"]))
-        moments = dict(enumerate(map(_as_tensors, saved["moments"])))
+        self._average = network_from(self._average, saved["average"])
+        model.policy.load_state_dict(as_tensors(saved["policy"]))
+        owners = saved.get("with_moments", range(len(saved["moments"])))
+        moments = dict(zip(owners, map(as_tensors, saved["moments"]), strict=True))
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         torch.set_rng_state(torch.tensor(saved["torch_random"]))
         numbers, place, has_spare, spare = saved["numpy_random"]
@@ -147,6 +166,7 @@ class PpoLearner:
         return {
             "practice_return": float(np.mean(returns)) if returns else None,
             "entropy": -float(logged["train/entropy_loss"]),
+            "policy_loss": float(logged["train/policy_gradient_loss"]),
             "value_loss": float(logged["train/value_loss"]),
             "approx_kl": float(logged["train/approx_kl"]),
         }

@@ -1,11 +1,7 @@
-"""A MaskablePPO policy in which one small network scores each legal move.
-
-Its observations are the bytes of the agent's view. From those it describes each legal move, and
-the network gives that move a score and a value. The policy is the softmax of the scores, and the
-critic is the policy's average of the values.
-"""
+"""MaskablePPO policies: one that scores each legal move, and one around any torch module."""
 
 import itertools
+from abc import abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +10,19 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
 from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.custom.modules import Blueprint, ModuleNetwork, as_arrays, as_tensors
 from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.envs.compiled.jit import Array
+from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
 
-_NO_MOVE = -1e9  # the score of a column that pads a game with fewer moves
+_NO_MOVE = -1e9  # the score of a column that stands for no legal move
+
+Masks = Array | Tensor | None
 
 
 class _Choice(NamedTuple):
-    """A row a game, and a column for each of its legal moves."""
+    """A row a game, and a column for each move."""
 
     log_probabilities: Tensor
     probabilities: Tensor
@@ -29,7 +30,67 @@ class _Choice(NamedTuple):
     values: Tensor  # one a game
 
 
-class MoveScoringPolicy(MaskableActorCriticPolicy):
+class TrainablePolicy(MaskableActorCriticPolicy):
+    """Without SB3's distribution objects, whose checks cost more than a small network does."""
+
+    @abstractmethod
+    def export(self) -> TrainedNetwork: ...
+
+    @abstractmethod
+    def start_from(self, network: TrainedNetwork) -> None: ...
+
+    @abstractmethod
+    def _make_layers(self) -> None: ...
+
+    @abstractmethod
+    def _choose(self, obs: Tensor, masks: Masks) -> _Choice: ...
+
+    def _build(self, lr_schedule: Any) -> None:
+        self._make_layers()
+        self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), fused=True)
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: Masks = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        choice = self._choose(obs, action_masks)
+        # From the CPU's generator on every device, so that one checkpoint suits them all.
+        uniform = torch.rand(choice.probabilities.shape).to(obs.device)
+        noise = 0 if deterministic else uniform.clamp(1e-20).log()
+        columns = (choice.probabilities / (1e-12 - noise)).argmax(1, keepdim=True)
+        log_probabilities = choice.log_probabilities.gather(1, columns)[:, 0]
+        return choice.actions.gather(1, columns)[:, 0], choice.values, log_probabilities
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Masks = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        choice = self._choose(obs, action_masks)
+        log_probabilities = choice.log_probabilities[choice.actions == actions[:, None]]
+        entropy = -(choice.probabilities * choice.log_probabilities).sum(1)
+        return choice.values, log_probabilities, entropy
+
+    def predict_values(self, obs: Any) -> Tensor:
+        return self._choose(obs, None).values
+
+    def _predict(
+        self, observation: Any, deterministic: bool = False, action_masks: Masks = None
+    ) -> Tensor:
+        return self.forward(observation, deterministic, action_masks)[0]
+
+
+def _check_bounded(outputs: Tensor) -> None:
+    largest = outputs.detach().abs().max().item()
+    if not largest < -_NO_MOVE / 10:  # true of NaN too
+        cause = "are NaN" if np.isnan(largest) else "have grown without bound"
+        raise FloatingPointError(f"the network's outputs {cause}")
+
+
+class MoveScoringPolicy(TrainablePolicy):
+    """Its observations are the bytes of the agent's view, from which it describes each legal move.
+
+    The network gives that move a score and a value. The policy is the softmax of the scores, and
+    the critic is the policy's average of the values.
+    """
+
     def __init__(
         self,
         *args: Any,
@@ -45,64 +106,69 @@ class MoveScoringPolicy(MaskableActorCriticPolicy):
         self.values_are_chances = values_are_chances
         super().__init__(*args, **keywords)
 
-    def _build(self, lr_schedule: Any) -> None:
+    def _make_layers(self) -> None:
         widths = (self.move_features.size, *self.hidden, 2)
         self.layers = nn.ModuleList(nn.Linear(*shape) for shape in itertools.pairwise(widths))
         for layer in self.layers:
             self.init_weights(layer, gain=0.01 if layer is self.layers[-1] else 1.0)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), fused=True)
 
     def export(self) -> Network:
-        arrays = [parameter.detach().numpy().copy() for parameter in self.layers.parameters()]
+        arrays = list(as_arrays(self.layers.state_dict()).values())
         weights = [weight.T for weight in arrays[::2]]
         return Network(self.move_features, list(zip(weights, arrays[1::2], strict=True)))
 
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: Array | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        choice = self._choose(obs)
-        noise = 0 if deterministic else torch.rand_like(choice.probabilities).clamp(1e-20).log()
-        columns = (choice.probabilities / (1e-12 - noise)).argmax(1, keepdim=True)
-        log_probabilities = choice.log_probabilities.gather(1, columns)[:, 0]
-        return choice.actions.gather(1, columns)[:, 0], choice.values, log_probabilities
+    def start_from(self, network: TrainedNetwork) -> None:
+        tensors = with_policy_and_value(network).tensors()
+        self.load_state_dict(as_tensors({name: array.T for name, array in tensors.items()}))
 
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        choice = self._choose(obs)
-        log_probabilities = choice.log_probabilities[choice.actions == actions[:, None]]
-        entropy = -(choice.probabilities * choice.log_probabilities).sum(1)
-        return choice.values, log_probabilities, entropy
-
-    def predict_values(self, obs: Any) -> Tensor:
-        return self._choose(obs).values
-
-    def _predict(
-        self, observation: Any, deterministic: bool = False, action_masks: Array | None = None
-    ) -> Tensor:
-        return self.forward(observation, deterministic)[0]
-
-    def _choose(self, obs: Tensor) -> _Choice:
-        views = obs.to(torch.uint8).contiguous().numpy().view(self.state_dtype)[:, 0]
+    def _choose(self, obs: Tensor, masks: Masks) -> _Choice:
+        device = obs.device
+        views = obs.to("cpu", torch.uint8).contiguous().numpy().view(self.state_dtype)[:, 0]
         moves = self.move_features.describe(views)
-        outputs = torch.from_numpy(moves.features)
+        outputs = torch.from_numpy(moves.features).to(device)
         for index, layer in enumerate(self.layers):
             outputs = layer(outputs.relu_() if index else outputs)
-        if not outputs.detach().abs().max() < -_NO_MOVE / 10:  # true of NaN too
-            raise FloatingPointError("the network's outputs have grown without bound")
+        _check_bounded(outputs)
         scores, move_values = outputs.unbind(1)
         if self.values_are_chances:
-            move_values = (move_values - 2).sigmoid()  # most games are lost, so start low
+            move_values = (move_values + VALUE_OFFSET).sigmoid()
 
         counts = np.bitwise_count(views["legal"])
-        is_move = torch.from_numpy(np.arange(counts.max()) < counts[:, None])
+        is_move = torch.from_numpy(np.arange(counts.max()) < counts[:, None]).to(device)
 
         def pad(values: Tensor, padding: float) -> Tensor:
-            padded = torch.full(is_move.shape, padding, dtype=values.dtype)
-            return padded.masked_scatter(is_move, values)
+            return values.new_full(is_move.shape, padding).masked_scatter(is_move, values)
 
         log_probabilities = pad(scores, _NO_MOVE).log_softmax(1)
         probabilities = log_probabilities.exp()
         values = (probabilities.detach() * pad(move_values, 0)).sum(1, keepdim=True)
-        actions = pad(torch.from_numpy(moves.actions), -1)
+        actions = pad(torch.from_numpy(moves.actions).to(device), -1)
         return _Choice(log_probabilities, probabilities, actions, values)
+
+
+class ModulePolicy(TrainablePolicy):
+    """The module takes the env's observations, and returns logits and values."""
+
+    def __init__(self, *args: Any, blueprint: Blueprint, **keywords: Any) -> None:
+        self.blueprint = blueprint
+        super().__init__(*args, **keywords)
+
+    def _make_layers(self) -> None:
+        self.module = self.blueprint.build()
+
+    def export(self) -> ModuleNetwork:
+        return ModuleNetwork(self.blueprint, as_arrays(self.module.state_dict()))
+
+    def start_from(self, network: TrainedNetwork) -> None:
+        self.module.load_state_dict(as_tensors(network.tensors()))
+
+    def _choose(self, obs: Tensor, masks: Masks) -> _Choice:
+        logits, values = self.blueprint.run(self.module, obs)
+        _check_bounded(values)
+        if masks is not None:
+            is_illegal = torch.as_tensor(masks, device=obs.device) == 0
+            _check_bounded(logits.masked_fill(is_illegal, 0))
+            logits = logits.masked_fill(is_illegal, _NO_MOVE)
+        log_probabilities = logits.log_softmax(1)
+        actions = torch.arange(logits.shape[1], device=obs.device).expand_as(logits)
+        return _Choice(log_probabilities, logits.softmax(1), actions, values)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.families import planning_for
+from pyragym.agents.families import encoding_for, planning_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
 from pyragym.envs.compiled.stack import overwrite
@@ -17,6 +17,8 @@ from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.seeds import TRAINING
+from pyragym.train.model import Model
+from pyragym.train.settings import Settings
 from pyragym.train.shaping import shaped_result
 
 _DEALS_TRIED = 5000
@@ -36,36 +38,46 @@ def view_encoding(family: Family) -> Encoding:
     return Encoding("view", np.uint8, (Field("bytes", state_dtype.itemsize, 255),), write_view)
 
 
+def module_observation(game: Game, settings: Settings, model: Model) -> Encoding | None:
+    return encoding_for(game, settings.observation) if model.architecture.is_module else None
+
+
 class SolitairePractice(BatchWithOwnStep):
     """Spends no step where there is nothing to learn.
 
-    A forced move is played at once, and a game ends as soon as counting shows it is lost.
+    A forced move is played at once. For the move-scoring network, a game also ends as soon as
+    counting shows it is lost. One that learns from an `observation` gets no such help.
     """
 
-    def __init__(self, game: Game, size: int) -> None:
-        super().__init__(game, size, view_encoding(game.family))
-        self.shaping = 0.0
+    def __init__(self, game: Game, size: int, observation: Encoding | None = None) -> None:
+        super().__init__(game, size, observation or view_encoding(game.family))
+        self.consolation = self.shaping = 0.0
+        self._skip = _skipper(game.family, gives_up=observation is None)
+        self._most_cards = game.deal(range(len(game.variants)))["cards_left"].max()
 
     def step(self, actions: Any) -> Transition:
         rows, rewards = np.arange(self.size), np.zeros((self.size, 1))
+        cards_before = self.states["cards_left"].copy()
         drivers.stepper(self.game.family)(self.states, rows, self.check_actions(actions), rewards)
-        _skipper(self.game.family)(self.states, rows)
+        self._skip(self.states, rows)
         ended, cards_left = self.states["legal"] == 0, self.states["cards_left"]
-        rewards[:, 0] = ended * shaped_result(cards_left, self.shaping)
+        result = ended * shaped_result(cards_left, self.consolation)
+        cleared = (cards_before - cards_left) / self._most_cards
+        rewards[:, 0] = (1 - self.shaping) * result + self.shaping * cleared
         return Transition(*self.observe(), rewards, ended)
 
     def _start(self, rows: Array, typed: bool = False) -> None:
         while len(rows):
             super()._start(rows)
-            _skipper(self.game.family)(self.states, rows)
+            self._skip(self.states, rows)
             rows = rows[self.states["legal"][rows] == 0]
             drivers.deal_next(self.dealers, self.suite, rows)
 
 
-def require_choices(game: Game) -> None:
+def require_choices(game: Game, gives_up: bool) -> None:
     """A level can be such that no move ever matters, and a learner would wait for one for ever."""
     states = game.deal(TRAINING[:_DEALS_TRIED])
-    _skipper(game.family)(states, np.arange(len(states)))
+    _skipper(game.family, gives_up)(states, np.arange(len(states)))
     if not states["legal"].any():
         raise UserError(
             f"there is nothing to learn in {game}: each of {len(states):,} deals was lost from "
@@ -73,9 +85,14 @@ def require_choices(game: Game) -> None:
         )
 
 
+@kernel
+def _never(_state: State) -> bool:
+    return False
+
+
 @functools.cache
-def _skipper(family: Family) -> Callable[[States, Array], None]:
-    step, is_hopeless = family.step, planning_for(family).is_hopeless
+def _skipper(family: Family, gives_up: bool) -> Callable[[States, Array], None]:
+    step, is_hopeless = family.step, planning_for(family).is_hopeless if gives_up else _never
 
     @entry
     def skip_to_choice(states: States, rows: Array) -> None:

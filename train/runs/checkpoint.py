@@ -10,9 +10,9 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.network import Network, name_layers
 from pyragym.agents.neural.perceptron import Layers
+from pyragym.agents.neural.trained import Tensors, TrainedNetwork
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
@@ -30,7 +30,7 @@ class Checkpoint(TypedDict):
     seconds: float
     metrics: list[dict[str, Any]]
     last_score: float | None
-    best: tuple[Layers, int, float] | None  # with its steps and its score
+    best: tuple[Tensors | Layers, int, float] | None  # with its steps and its score
     learner: Saved
     course: Saved  # the recipe's
 
@@ -77,5 +77,16 @@ def _digest(state: str, arrays: Mapping[str, Array]) -> str:
     return digest.hexdigest()
 
 
-def network_from(features: MoveFeatures, layers: Layers) -> Network:
-    return Network(features, [(weight, bias) for weight, bias in layers])
+def as_saved(network: TrainedNetwork) -> Tensors | Layers:
+    return network.layers if isinstance(network, Network) else network.tensors()
+
+
+def network_from(like: TrainedNetwork, saved: Tensors | Layers) -> TrainedNetwork:
+    tensors = saved if isinstance(saved, Mapping) else name_layers(saved)
+    if _shapes(tensors) != _shapes(like.tensors()):
+        raise ValueError("its weights have other shapes")
+    return like.with_tensors(tensors)
+
+
+def _shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
+    return {name: array.shape for name, array in tensors.items()}

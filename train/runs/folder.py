@@ -13,6 +13,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.neural.trained import MOVE_SCORER
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import read_text, write_atomically
@@ -21,6 +22,7 @@ from pyragym.envs.locks import LOCK_FILE, FolderInUse, locked
 from pyragym.envs.stored import MOST_BYTES, read_json, write_json
 
 FORMAT_VERSION = 1
+TRACKED = "track"  # the purpose of a run that a loop of someone's own made
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
 
 
@@ -30,10 +32,12 @@ class Config:
 
     game: str
     options: Options
-    purpose: str | None = None  # "train" or "exploit"; the first release did not record it
+    purpose: str | None = None  # "train", "exploit" or "track"; the first release did not record it
     algo: str
+    network: str = MOVE_SCORER
+    init: str | None = None  # the agent whose weights it started from
     against: list[str]
-    seed: int
+    seed: int | None  # a loop of someone's own need not have one
     minutes: float | None = None
     steps: int | None = None
     settings: dict[str, Any]  # the fields of `Settings` or `ValueSettings`

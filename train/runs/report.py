@@ -2,27 +2,28 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyragym.agents.built_in import expert_name, is_built_in
+from pyragym.agents.custom.architecture import is_own_network
 from pyragym.agents.families import agents_for
 from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
 from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import UserError
-from pyragym.envs.files import check_output, write_atomically
+from pyragym.envs.files import check_output, read_text, write_atomically
 from pyragym.envs.games import Game
+from pyragym.envs.stored import MOST_BYTES
 from pyragym.eval import evaluate
-from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.results import EvaluationJson
-from pyragym.eval.statistics import Estimate, Moments, measure_of, win_rate
+from pyragym.eval.statistics import Estimate, Moments, win_rate
 from pyragym.eval.tips.study import study_tips
-from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.folder import Config, read_config, read_metrics
-from pyragym.train.settings import CONSOLATION_ENDS, LATEST, SNAPSHOT
+from pyragym.train.validation import Validation
 
 _CEILING_DEALS = 500  # at most, where the rules have no stored suite
 
@@ -34,12 +35,14 @@ class _Run(NamedTuple):
     metrics: list[dict[str, float]]
 
     @property
-    def validation_tables(self) -> list[Any]:
-        """The opponents against which its validation score is the worst payoff."""
-        if self.config.against:
-            return [self.config.against]
-        pool = set(map(str, self.config.settings.get("pool", ()))) - {LATEST, SNAPSHOT}
-        return [None] if self.game.is_solitaire else list(sorted(pool) or ["tips"])
+    def validation(self) -> Validation:
+        pool = [str(name) for name in self.config.settings.get("pool", ())]
+        return Validation(self.game, self.config.against, pool)
+
+    @property
+    def can_be_played(self) -> bool:
+        """Without running someone's code."""
+        return not is_own_network(self.config.network)
 
 
 def write_report(
@@ -69,7 +72,7 @@ def write_report(
     folders = (run for name in names for run in _runs_in(Path(name).expanduser()))
     for folder in dict.fromkeys(folders):
         run = _Run(folder, *read_config(folder), read_metrics(folder))
-        setup = run.game.preset, run.game.options, run.validation_tables
+        setup = run.game.preset, run.game.options, run.validation.tables
         groups.setdefault(json.dumps(setup), []).append(run)
     if not groups:
         raise UserError("name at least one run folder")
@@ -79,10 +82,29 @@ def write_report(
         agents = agents_for(game)
         rungs = ["random", agents.yardstick, "tips", expert_name(game)]
         count = agents.report_deals if deals is None else deals
-        ladder = evaluate(game, [*rungs, *(run.folder for run in group)], count, workers=workers)
-        sections.append(_section(group, ladder.typed, count, workers))
+        played = [run.folder for run in group if run.can_be_played]
+        ladder = evaluate(game, [*rungs, *played], count, workers=workers).typed
+        notes = [_add_stored_row(ladder, run) for run in group if not run.can_be_played]
+        sections.append(replace(_section(group, ladder, count, workers), notes=notes))
     write_atomically(path, render_page(sections).encode())
     return path
+
+
+def _add_stored_row(ladder: EvaluationJson, run: _Run) -> str:
+    """Take a run's row from its closing comparison, and say so."""
+    path = run.folder / "evaluation.json"
+    if not path.exists():
+        return f"{run.folder} is unfinished, and playing it would take your own code."
+    try:
+        stored = json.loads(read_text(path, MOST_BYTES))
+        row: Any = {key: stored["agents"][-1][key] for key in ladder["baseline"]}
+        if stored["against"] != ladder["against"]:
+            return f"{run.folder} was tested against other opponents: see its own report."
+        note = f"The row of {run.folder} is its closing comparison, on {stored['deals']:,} deals."
+    except (ValueError, LookupError, TypeError) as error:
+        raise UserError(f"{path} is damaged or cut short: {error!r}") from error
+    ladder["agents"].append(row | {"agent": str(run.folder)})
+    return note
 
 
 def _runs_in(folder: Path) -> list[Path]:
@@ -108,49 +130,35 @@ def write_closing_report(
 def _section(
     runs: Sequence[_Run], ladder: EvaluationJson, deals: int, workers: int | None
 ) -> Section:
-    game, tables = runs[0].game, runs[0].validation_tables
+    game, validation = runs[0].game, runs[0].validation
     has_tips = agents_for(game).why_tips_do_not_apply(game) is None
     study = study_tips(game, deals, workers=workers, adherence=False).typed if has_tips else None
-    curves = [_curve(run) for run in runs]
-    if is_exactly_solvable(game) and not runs[0].config.against:
-        tips = -exploitability(game, make_agent("tips", game)).nash_conv
-        return Section(game, curves, "negative of NashConv", tips, Estimate(0, 0, 0), ladder, study)
-    score_name = measure_of(game).name if len(tables) == 1 else "worst payoff"
-    ceiling = _winnable_share(game, deals) if game.is_solitaire else None
-    tips_score = _tips_score(game, tables, deals, workers)
-    return Section(game, curves, score_name, tips_score, ceiling, ladder, study)
+    ceiling = Estimate(0, 0, 0) if validation.is_exact else None
+    if game.is_solitaire:
+        ceiling = _winnable_share(game, deals)
+    curves, tips_score = [_curve(run) for run in runs], _tips_score(validation, deals, workers)
+    return Section(game, curves, validation.name, tips_score, ceiling, ladder, study)
 
 
 def _curve(run: _Run) -> Curve:
-    metrics = run.metrics
-    last, config = metrics[-1] if metrics else {}, run.config
-    if config.settings.get("consolation"):  # while a near miss pays, a return is no win rate
-        budget, share = (
-            Budget(config.minutes, config.steps, 1),
-            CONSOLATION_ENDS.get(config.algo, 1),
-        )
-        for row in metrics:
-            if budget.used(int(row["steps"]), row.get("seconds", 0)) < share:
-                row.pop("practice_return", None)
+    last, config = run.metrics[-1] if run.metrics else {}, run.config
     facts = {
-        "algorithm": run.config.algo,
-        "seed": str(run.config.seed),
+        "algorithm": config.algo,
+        "network": config.network,
+        "seed": "" if config.seed is None else str(config.seed),
         "steps": f"{last.get('steps', 0):,.0f}",
         "minutes": f"{last.get('seconds', 0) / 60:.1f}",
         "finished": "yes" if (run.folder / "evaluation.json").exists() else "no",
     }
-    return Curve(str(run.folder), facts, metrics)
+    return Curve(str(run.folder), facts, run.metrics)
 
 
-def _tips_score(game: Game, tables: list[Any], deals: int, workers: int | None) -> float | None:
+def _tips_score(validation: Validation, deals: int, workers: int | None) -> float | None:
+    game, tables = validation.game, validation.tables
     names = [name for table in tables if table for name in np.atleast_1d(table).tolist()]
     if not all(is_built_in(name, game) for name in names):  # a file must not choose what code runs
         return None
-    results = (
-        evaluate(game, "tips", deals, against=t, suite="validation", workers=workers)
-        for t in tables
-    )
-    return min(result.typed["baseline"]["mean"] for result in results)
+    return validation.score(make_agent("tips", game), deals, workers)
 
 
 def _winnable_share(game: Game, deals: int) -> Estimate:

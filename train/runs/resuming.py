@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.built_in import is_built_in
+from pyragym.agents.custom.architecture import is_own_network, without_file
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.folder import Config, is_blank, read_config
-from pyragym.train.settings import KINDS, Settings, ValueSettings, change_settings
+from pyragym.train.runs.folder import TRACKED, Config, is_blank, read_config
+from pyragym.train.settings import KINDS, AnySettings, Settings, change_settings
 
 
 def resumed_run(
@@ -26,6 +27,10 @@ def resumed_run(
         warnings.warn(f"{folder} holds no run to resume, so one starts there", stacklevel=3)
         return folder, dict(given)
     if (made_by := _purpose_of(folder)) != purpose:
+        if made_by == TRACKED:
+            raise UserError(
+                f"{folder} is from a training loop of your own, which only it can resume"
+            )
         raise UserError(f"{folder} is a run of '{made_by}', so go on with '{made_by} --resume'")
     return folder, _resumed_arguments(folder, game, given)
 
@@ -60,7 +65,7 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
     if stored_game.preset != game.preset or (game.changes and stored_game != game):
         raise UserError(f"{folder} is a run of {stored_game.and_not(game)}")
     settings = _stored_settings(folder, config)
-    stored = {
+    stored: dict[str, Any] = {
         "algo": config.algo,
         "seed": config.seed,
         "settings": settings,
@@ -73,19 +78,42 @@ def _resumed_arguments(folder: Path, game: Game, given: Mapping[str, Any]) -> di
             if not is_built_in(name, stored_game):  # a file must not choose what code runs
                 raise UserError(f"{folder} was trained against {name}; give its --against again")
         stored["against"] = config.against
+    if "network" in given:
+        stored["network"] = _stored_network(folder, config, given)
+    _check_stored_pool(folder, settings, given)
+    if config.init and not ((folder / checkpoint.NAME).exists() or given.get("init")):
+        raise UserError(f"{folder} had not begun, so give its --init {config.init} again")
     stated = {
         key: value for key, value in given.items() if value is not None and value is not False
     }
     return dict(given) | stored | stated | {"game": stored_game}
 
 
-def check_same_run(folder: Path, config: Config) -> None:
-    """Only the budget may change."""
+def _stored_network(folder: Path, config: Config, given: Mapping[str, Any]) -> str | None:
+    if not is_own_network(config.network):
+        return config.network
+    if given["network"] is None and given["init"] is None:  # a file must not choose what code runs
+        raise UserError(f"{folder} has the network {config.network}; give its --network again")
+    return None
+
+
+def _check_stored_pool(folder: Path, settings: AnySettings, given: Mapping[str, Any]) -> None:
+    pool = settings.pool if isinstance(settings, Settings) else ()
+    is_stated = given["settings"] is not None or "pool" in (given["changes"] or {})
+    for name in pool:
+        if name.startswith(("py:", "policy:", "sb3:")) and not is_stated:
+            raise UserError(f"{folder} has {name} in its pool; give its --set pool=... again")
+
+
+def check_same_run(folder: Path, config: Config) -> Config:
+    """Only the budget may change. Returns the config to store."""
     stored = read_config(folder)[1]
     settings = dataclasses.asdict(_stored_settings(folder, stored))
     pairs = [
         (key, getattr(stored, key), getattr(config, key)) for key in ("algo", "seed", "against")
     ]
+    pairs += [("network", without_file(stored.network), without_file(config.network))]
+    pairs += [("init", stored.init, config.init or stored.init)]
     pairs += [(key, settings.get(key), new) for key, new in config.settings.items()]
     for key, old, new in pairs:
         if old != new:
@@ -93,9 +121,10 @@ def check_same_run(folder: Path, config: Config) -> None:
                 f"{folder} was started with {key} {old}, and cannot go on with {new}; "
                 "leave that out, or start a new run"
             )
+    return dataclasses.replace(config, init=stored.init)
 
 
-def _stored_settings(folder: Path, config: Config) -> Settings | ValueSettings:
+def _stored_settings(folder: Path, config: Config) -> AnySettings:
     """A setting that came after the run was started takes its default."""
     try:
         kind = KINDS[one_of("algorithm", config.algo, KINDS)]

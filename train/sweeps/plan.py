@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import named_agents
+from pyragym.agents.neural.trained import Architecture
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.deals import suite_deals
+from pyragym.train.model import choose_model
 from pyragym.train.runs.budget import Budget
 from pyragym.train.settings import (
     LATEST,
     SNAPSHOT,
     Settings,
     ValueSettings,
-    change_settings,
-    check_settings,
     settings_for,
 )
 
@@ -55,6 +55,7 @@ class Job(NamedTuple):
     minutes: float | None
     deals: int
     validation_deals: int
+    network: Architecture
 
     @property
     def folder(self) -> Path:
@@ -63,7 +64,8 @@ class Job(NamedTuple):
     def describe(self) -> dict[str, Any]:
         """All that its result depends on."""
         game = {"game": self.game.preset, "options": self.game.options}
-        return self._asdict() | game | {"settings": dataclasses.asdict(self.settings)}
+        learner = {"settings": dataclasses.asdict(self.settings), "network": self.network.name}
+        return self._asdict() | game | learner
 
 
 class Plan(NamedTuple):
@@ -153,20 +155,14 @@ def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, A
         make_opponents(one_of("opponent", against, named_agents(game)), game)
     source = changes if "steps" in changes or "minutes" in changes else dict(content)
     steps, minutes = source.pop("steps", None), source.pop("minutes", None)
-    settings = change_settings(settings_for(game, algo, against), changes)
-    check_settings(settings, game, against)
+    model = choose_model(game, changes.pop("network", None), init=None)
+    settings = settings_for(game, algo, against, changes=changes, model=model)
     budget = Budget(minutes, steps, settings.minutes)
-    if isinstance(settings, Settings):
-        _check_ppo(game, settings, is_self_play=not game.is_solitaire and against is None)
-    counts = (
+    for opponent in settings.pool if isinstance(settings, Settings) else ():
+        one_of("opponent", opponent, [LATEST, SNAPSHOT, *named_agents(game)])
+    deals, validation_deals = (
         len(suite_deals(game, suite, content.get(key)))
         for suite, key in (("test", "deals"), ("validation", "validation_deals"))
     )
-    return Job(game, name, algo, settings, against, 0, budget.steps, budget.minutes, *counts)
-
-
-def _check_ppo(game: Game, settings: Settings, is_self_play: bool) -> None:
-    for opponent in settings.pool:
-        one_of("opponent", opponent, [LATEST, SNAPSHOT, *named_agents(game)])
-    if (settings.pool or settings.all_table_sizes) and not is_self_play:
-        raise UserError("only self-play takes a pool or all_table_sizes")
+    setup = game, name, algo, settings, against, 0, budget.steps, budget.minutes
+    return Job(*setup, deals, validation_deals, model.architecture)

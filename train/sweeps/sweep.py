@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.custom.saved_agents import saved_agent
+from pyragym.agents.neural.trained import MOVE_SCORER
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.locks import locked
@@ -113,15 +115,17 @@ def run_job(job: Job) -> dict[str, bytes]:
             seed=job.seed,
             deals=job.deals,
             settings=job.settings,
+            network=job.network,
             workers=1,
             report=False,
         )
+        agent = saved_agent(str(run.folder), run.folder, job.game, job.network)
         validation = evaluate(
             job.game,
-            run.folder,
+            agent,
             job.validation_deals,
             against=job.against,
-            baseline=run.folder,
+            baseline=agent,
             suite="validation",
             workers=1,
         )
@@ -158,7 +162,10 @@ def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
         return None
     try:
         scores = read_json(folder / _RESULT, _Scores, FORMAT_VERSION)
-        stored, wanted = _flatten(scores.job), _flatten(json.loads(json.dumps(job.describe())))
+        stored, wanted = (
+            _flatten({"network": MOVE_SCORER} | scores.job),
+            _flatten(json.loads(json.dumps(job.describe()))),
+        )
     except (UserError, KeyError, AttributeError) as error:
         raise UserError(
             f"{folder} is no finished run of a sweep ({error}); move it away"

@@ -15,9 +15,10 @@ from pyragym.agents.neural.perceptron import aligned_zeros, pack, unpack
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core import drivers
 from pyragym.envs.games import Game
+from pyragym.train.heads import with_only_a_value
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import ValueSettings
-from pyragym.train.shaping import shaping_weight
+from pyragym.train.shaping import consolation_weight
 from pyragym.train.value.episodes import (
     HYPERPARAMETERS,
     LONGEST_GAME,
@@ -32,7 +33,7 @@ _WARM_UP_BATCHES = 500
 
 
 class ValueLearner:
-    def __init__(self, game: Game, settings: ValueSettings, seed: int) -> None:
+    def __init__(self, game: Game, settings: ValueSettings, seed: int, workers: int = 1, start: Any = None) -> None:
         self.settings = settings
         self.steps = 0
         self._family = game.solitaire
@@ -44,7 +45,7 @@ class ValueLearner:
             for inputs, outputs in itertools.pairwise(self._sizes)
         ]
         layers[-1] = (layers[-1][0] / 10, layers[-1][1] - 2)
-        self._packed = pack(layers)
+        self._packed = pack(with_only_a_value(start).layers if start else layers)
         size = len(self._packed.parameters)
         self._gradient, self._moments = aligned_zeros(size), aligned_zeros(2 * size).reshape(2, -1)
         self._units = self._packed.new_units(LONGEST_GAME + 2)
@@ -97,7 +98,7 @@ class ValueLearner:
         hyper.learning_rate = rate * min(self._batches / _WARM_UP_BATCHES, 1)
         hyper.td_lambda = settings.td_lambda
         hyper.exploration = settings.exploration
-        hyper.shaping = shaping_weight(settings.consolation, "value", used)
+        hyper.shaping = consolation_weight(settings.consolation, "value", used)
         hyper.decided = settings.decided
         hyper.comparison_weight = settings.comparison_weight if is_comparing else 0.0
         hyper.closeness = settings.closeness

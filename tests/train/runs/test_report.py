@@ -1,42 +1,20 @@
-import base64
 import re
-from html.parser import HTMLParser
-from xml.etree import ElementTree
 
 import pytest
 
 from support.cli import cli, cli_error
+from support.pages import Page
 from support.runs import stop_at, tiny_run
 
 pytestmark = pytest.mark.usefixtures("here")
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.texts, self.charts = set(), [], []
-        self.feed(path.read_text("utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        for name, value in attributes:
-            if name in ("src", "href"):
-                svg = base64.b64decode(
-                    value.removeprefix("data:image/svg+xml;base64,"), validate=True
-                )
-                self.charts.append(
-                    [text.strip() for text in ElementTree.fromstring(svg).itertext()]
-                )
-
-    def handle_data(self, data):
-        self.texts.append(data.strip())
 
 
 def test_a_run_ends_with_its_report_and_a_name_stays_text(here):
     name = "_<script>$x^$&"
     run = tiny_run(name, report=True, deals=200)
     page = Page(here / name / "report.html")
-    curves, ladder, tips = page.charts
+    curves, training, ladder, tips = page.charts
+    assert {"practice return", "entropy", "policy loss", "value loss"} <= set(training)
     assert {name, "tips", "ceiling"} <= set(curves) & set(ladder) and "no-rush, alone" in tips
     assert "script" not in page.tags and name in page.texts
     assert f"{run.result['agents'][-1]['mean'] * 100:.2f}" in page.texts
@@ -48,9 +26,9 @@ def test_one_page_for_several_games_and_a_stopped_run(here):
         tiny_run("stopped", "drinking-bluff", progress=stop_at(0.5))
     assert cli("report", "bluff", "wrap", "stopped", "--deals", 20).status == 0
     page = Page(here / "report.html")
-    assert len(page.charts) == 7 and page.texts.count("Bluffs and calls") == 1
-    assert {"bluff", "stopped", "odds", "call rate, %"} <= set(page.charts[2])
-    assert "ceiling" in page.charts[4] and "no" in page.texts
+    assert len(page.charts) == 9 and page.texts.count("Bluffs and calls") == 1
+    assert {"bluff", "stopped", "odds", "call rate, %"} <= set(page.charts[3])
+    assert "ceiling" in page.charts[5] and "no" in page.texts
 
 
 def test_what_cannot_be_reported(here):

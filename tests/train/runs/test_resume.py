@@ -15,14 +15,9 @@ from pyragym.train import learn_best_response, loop, train
 from pyragym.train.runs.checkpoint import NAME, load_checkpoint
 from pyragym.train.runs.folder import read_metrics
 from support.cli import ROOT, cli, cli_error, cli_json
-from support.runs import stop_at, tiny_run, tiny_settings
+from support.runs import contents, stop_at, tiny_run, tiny_settings
 
 pytestmark = pytest.mark.usefixtures("here")
-
-
-def contents(folder):
-    metrics = [row | {"seconds": 0} for row in read_metrics(Path(folder))]
-    return metrics, *(Path(folder, f"{name}.safetensors").read_bytes() for name in ("best", "last"))
 
 
 def stopped_run(out="run", share=0.4, **keywords):

@@ -1,0 +1,30 @@
+"""What a run trains: which network, from which weights, and on which device."""
+
+from typing import Any, NamedTuple
+
+from pyragym.agents.custom.architecture import read_architecture, without_file
+from pyragym.agents.neural.network import ScoringAgent
+from pyragym.agents.neural.trained import MOVE_SCORER, Architecture
+from pyragym.agents.registry import make_agent
+from pyragym.envs.engine.policy import name_of
+from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
+
+
+class Model(NamedTuple):
+    architecture: Architecture = Architecture()
+    init: ScoringAgent | None = None  # whose weights it starts from
+    device: str = "cpu"
+
+
+def choose_model(game: Game, network: Any, init: Any) -> Model:
+    if init is None:
+        return Model(read_architecture(MOVE_SCORER if network is None else network))
+    agent = make_agent(init, game)
+    if not isinstance(agent, ScoringAgent):
+        raise UserError(f"{name_of(agent)} has no weights to start from; give a run folder or best")
+    own = agent.network.architecture()
+    given = own if network is None else read_architecture(network)
+    if without_file(given.name) != without_file(own.name):
+        raise UserError(f"{agent.name} has the network {own.name}, so it cannot start {given.name}")
+    return Model(given, agent)

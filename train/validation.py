@@ -1,0 +1,62 @@
+"""How a run's policy is judged: on validation deals as it learns, and on test deals at the end."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.games import Game
+from pyragym.eval import Evaluation, evaluate
+from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
+from pyragym.eval.statistics import measure_of
+from pyragym.train.settings import LATEST, SNAPSHOT
+
+
+class Validation(NamedTuple):
+    """Its score is the worst mean payoff at its tables, or in a small game minus NashConv."""
+
+    game: Game
+    opponents: Sequence[Any] = ()  # one for each other seat, if they stay the same throughout
+    pool: Sequence[str] = ()  # of self-play
+
+    @property
+    def tables(self) -> list[Any]:
+        """The opponents at each, as `evaluate` takes them."""
+        if self.game.is_solitaire or self.opponents:
+            return [list(self.opponents) or None]
+        return list(sorted(set(self.pool) - {LATEST, SNAPSHOT}) or ["tips"])
+
+    @property
+    def is_exact(self) -> bool:
+        return is_exactly_solvable(self.game) and not self.opponents
+
+    @property
+    def name(self) -> str:
+        if self.is_exact:
+            return "negative of NashConv"
+        return measure_of(self.game).name if len(self.tables) == 1 else "worst payoff"
+
+    def score(self, agent: Policy, deals: int, workers: int | None) -> float:
+        """Higher is better."""
+        if self.is_exact:
+            return -exploitability(self.game, agent).nash_conv
+        setup: dict[str, Any] = {"baseline": agent, "suite": "validation", "workers": workers}
+        results = (evaluate(self.game, [agent], deals, against=t, **setup) for t in self.tables)
+        return min(result.typed["baseline"]["mean"] for result in results)
+
+    def show(self, score: float) -> str:
+        if self.is_exact:
+            return f"NashConv {-score:.3f}"
+        return format(score, measure_of(self.game).style)
+
+    def test(
+        self, agent: Policy, deals: int, workers: int | None, baseline: Any = "tips"
+    ) -> Evaluation:
+        """The closing comparison, on test deals, with the agent in the last row."""
+        game, rivals = self.game, ["random", "greedy"] if self.game.is_solitaire else []
+        agents = [*rivals, baseline, agent]
+        result = evaluate(
+            game, agents, deals, against=self.opponents or None, baseline=baseline, workers=workers
+        )
+        if self.is_exact:
+            result.typed["agents"][-1]["nash_conv"] = exploitability(game, agent).nash_conv
+        return result
