@@ -35,7 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("games")(games.command)
-app.command("train")(train.command)
+app.command("train", cls=train.WithSettings)(train.command)
 app.command("eval")(evaluate.command)
 app.command("tips")(tips.command)
 app.command("tune")(tune.command)

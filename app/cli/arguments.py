@@ -33,6 +33,10 @@ Out = Annotated[str | None, Option(metavar="DIR", help="The run folder. Default:
 Resume = Annotated[
     bool, Option("--resume", help="Go on with the run in --out, or else the latest of GAME.")
 ]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting of the learner. Repeatable."),
+]
 Ray = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Run on this Ray cluster, such as auto or HOST:6379."),

@@ -9,8 +9,9 @@ import pytest
 import pyragym
 from pyragym.train import learn_best_response, train
 from pyragym.train.settings import Settings, ValueSettings
-from support.cli import cli_error
-from support.runs import tiny_run
+from pyragym.train.settings.text import describe_settings, read_changes
+from support.cli import cli, cli_error
+from support.runs import TINY_PPO, config_of, contents, tiny_run
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -89,3 +90,68 @@ def test_a_bad_setting_in_a_config_names_the_file(change):
     Path("run/config.json").write_text(json.dumps(config))
     line = cli_error("train", "tripeaks", "--out", "run", "--resume")
     assert "config.json is damaged, or from a newer pyragym" in line and next(iter(change)) in line
+
+
+def test_set_reaches_the_run_however_it_is_typed():
+    typed = ["hidden=[16, 8]", " learning-rate = 1e-4", "pool=latest,tips", "averaging=0"]
+    sets = [part for item in [*typed, "all_table_sizes=TRUE"] for part in ("--set", item)]
+    assert cli("train", "drinking-quick", *TINY_PPO, *sets, "--out", "run").status == 0
+    settings = config_of("run")["settings"]
+    wanted = {"hidden": [16, 8], "learning_rate": 1e-4, "pool": ["latest", "tips"], "envs": 32}
+    assert settings == settings | wanted | {"all_table_sizes": True, "gae_lambda": 0.8}
+    assert json.loads(Path("run/best.json").read_text())["layer_sizes"] == [16, 8, 2]
+
+
+@pytest.mark.parametrize("kind", [Settings, ValueSettings])
+def test_help_lists_every_setting_as_set_takes_it(kind):
+    text, listed = " ".join(cli("train", "--help").out.split()), describe_settings(kind)
+    assert all(f"{spelled} {meaning}" in text.replace("- ", "-") for spelled, meaning in listed)
+    assert read_changes(spelled for spelled, _ in listed) == dataclasses.asdict(kind())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("tripeaks --set gamma=2", "gamma must be a number from 0 to 1, not 2"),
+        ("tripeaks --set gamma", "write a setting as KEY=VALUE"),
+        ("tripeaks --set gamma=", "gamma must be a number"),
+        ("tripeaks --set gamma=0,9", "write a point"),
+        ("tripeaks --set hidden=1,024", "hidden must be"),
+        ("tripeaks --set gama=1", "did you mean 'gamma'"),
+        ("tripeaks --set gamma=1 --set gamma=0", "given twice"),
+        ("tripeaks --set td_lambda=1", "td_lambda is a setting of value, and this run is ppo"),
+        ("tripeaks --set pool=tips", "only self-play takes"),
+        ("tripeaks --set observation=moves", "only mlp"),
+        ("tripeaks --network mlp --set encoding=2", "only the network moves"),
+        ("tripeaks --network mlp --set observation=pixels", "float, compact or moves"),
+        ("drinking-bluff --set shaping=0.5", "only a solitaire"),
+        ("drinking-bluff --set pool=latest,tps", "did you mean 'tips'"),
+        ("tripeaks --threads 0", "threads must be"),
+    ],
+)
+def test_a_bad_set_is_refused_before_the_run(line, message):
+    assert message in cli_error("train", *line.split())
+    assert not Path("runs").exists()
+
+
+def test_a_resumed_run_takes_the_same_set_and_no_other():
+    assert cli("train", "tripeaks", *TINY_PPO, "--out", "run").status == 0
+    assert cli("train", "tripeaks", *TINY_PPO, "--out", "run", "--resume").status == 0
+    line = cli_error("train", "tripeaks", "--out", "run", "--resume", "--set", "envs=8")
+    assert "was started with envs 32" in line
+
+
+def test_a_stored_pool_runs_no_code_unasked():
+    tiny_run("run", "drinking-quick", steps=1)
+    Path("evil.py").write_text("open('ran', 'w')")
+    config = config_of("run")
+    config["settings"]["pool"] = ["py:evil.py:agent"]
+    Path("run/config.json").write_text(json.dumps(config))
+    assert "give its --set pool" in cli_error("train", "drinking-quick", "--out", "run", "--resume")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize("name", ["clip_range", "gradient_norm", "shaping", "final_shaping"])
+def test_each_setting_changes_what_is_learned(name):
+    tiny_run("usual"), tiny_run("changed", changes={name: 0.001})
+    assert contents("usual")[-1] != contents("changed")[-1]
