@@ -43,6 +43,7 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/env_speed.py $(PEERS)/bin/python
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/training_speed.py
+	$(BIN)/python benchmarks/value_scaling.py
 	$(BIN)/python benchmarks/solver_speed.py
 	$(BIN)/python benchmarks/agent_speed.py
 

@@ -1,4 +1,4 @@
-"""The value learner's compiled loop: play games, and learn from each as it ends."""
+"""The value learner's compiled loop: play a batch of games, and add up their gradient."""
 
 import functools
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.train.shaping import shaped_result
-from pyragym.train.value.gradients import adam_step, backward
+from pyragym.train.value.gradients import backward
 from pyragym.train.value.look_ahead import make_look_ahead
 
 LONGEST_GAME = 512  # a longer one is cut off, and its last value stands in for the result
@@ -27,18 +27,24 @@ _CUT_OFF_CHANCE = 0.3  # at each move of a game that is as good as decided
 # Those of one update. `ValueSettings` explains them.
 HYPERPARAMETERS = np.dtype(
     [
-        ("batches", np.int64),
         ("batch_size", np.int64),
         ("learning_rate", np.float64),
         ("td_lambda", np.float64),
         ("exploration", np.float64),
-        ("shaping", np.float64),
+        ("consolation", np.float64),
         ("decided", np.float64),
         ("comparison_weight", np.float64),
         ("closeness", np.float64),
     ]
 )
-TOTALS = np.dtype([("steps", np.int64), ("results", np.float64), ("squared_errors", np.float64)])
+TOTALS = np.dtype(
+    [
+        ("games", np.int64),
+        ("steps", np.int64),
+        ("results", np.float64),
+        ("squared_errors", np.float64),
+    ]
+)
 # One move of the game in play: the values of the chosen move and of the best, and the weighted
 # error in the gap between the best two.
 MOVE = np.dtype([("chosen", np.float64), ("best", np.float64), ("gap_error", np.float64)])
@@ -47,7 +53,7 @@ Record = Any  # one item of these dtypes, whose fields are attributes
 
 
 @functools.cache
-def make_trainer(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
+def batch_player(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
     """`units` has a row for each move of a game, one for errors, and one to work in."""
     start, step, hide = family.start, family.step, family.hide
     judge, look_ahead = judge_for(features), make_look_ahead(family, features)
@@ -95,42 +101,39 @@ def make_trainer(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
                 backward(parameters, widths, work, -move.gap_error, errors, gradient)
             step(state, chosen)
             length += 1
-        return length, shaped_result(state.cards_left, hyper.shaping)
+        return length, shaped_result(state.cards_left, hyper.consolation)
 
     @entry
-    def learn(
+    def play_batch(
         state: State,
         setups: States,
         dealer: Record,
         parameters: Array,
         widths: Array,
         gradient: Array,
-        moments: Array,
         units: Array,
         moves: Array,
         hyper: Record,
         totals: Record,
     ) -> None:
         every_deal, errors = scratch(0, np.int64), units[-2]
-        for _ in range(hyper.batches):
-            batch_end = totals.steps + hyper.batch_size
-            while totals.steps < batch_end:
-                key = drivers.set_up(state, setups, drivers.next_deal(dealer, every_deal))
-                start(state, key)
-                length, target = play(state, key, parameters, widths, gradient, units, moves, hyper)
-                totals.steps += length
-                totals.results += target
-                for index in range(length - 1, -1, -1):
-                    # With cross-entropy, this is also the slope of the loss at the network's score.
-                    error = moves[index].chosen - target
-                    slope = error + moves[index].gap_error
-                    backward(parameters, widths, units[index], slope, errors, gradient)
-                    totals.squared_errors += error * error
-                    # Taking off the chosen value keeps an exploring move from spoiling the target.
-                    target = moves[index].best - hyper.td_lambda * error
-            adam_step(parameters, gradient, moments, hyper.learning_rate)
+        while totals.steps < hyper.batch_size:
+            key = drivers.set_up(state, setups, drivers.next_deal(dealer, every_deal))
+            start(state, key)
+            length, target = play(state, key, parameters, widths, gradient, units, moves, hyper)
+            totals.games += 1
+            totals.steps += length
+            totals.results += target
+            for index in range(length - 1, -1, -1):
+                # With cross-entropy, this is also the slope of the loss at the network's score.
+                error = moves[index].chosen - target
+                slope = error + moves[index].gap_error
+                backward(parameters, widths, units[index], slope, errors, gradient)
+                totals.squared_errors += error * error
+                # Taking off the chosen value keeps an exploring move from spoiling the target.
+                target = moves[index].best - hyper.td_lambda * error
 
-    return learn
+    return play_batch
 
 
 @kernel

@@ -7,7 +7,7 @@ torch's dense layers, and the value learner is limited by nothing else.
 import numpy as np
 
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, find_active
-from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.jit import Array, entry, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.vectors import BLOCK, add_to_row, dot_block
 
@@ -40,7 +40,7 @@ def backward(
         first_output = first_input
 
 
-@kernel
+@entry
 def adam_step(parameters: Array, gradient: Array, moments: Array, rate: float) -> None:
     """Descend, and clear the gradient. The caller warms the rate up, as nothing is debiased."""
     means, squares, step, one = moments[0], moments[1], np.float32(rate), np.float32(1)

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import numba
 import numpy as np
@@ -11,9 +12,11 @@ from pyragym.agents.neural.perceptron import Packed, forward, pack, unpack
 from pyragym.train import train
 from pyragym.train.settings import ValueSettings
 from pyragym.train.value.gradients import backward
+from pyragym.train.value.lanes import Lane
 from pyragym.train.value.look_ahead import make_look_ahead
 from support.games import keys, positions, step
 from support.networks import random_network
+from support.runs import contents, tiny_run
 
 SMALL = ValueSettings(hidden=(32,), batch_size=64, learning_rate=3e-3, validation_deals=200)
 
@@ -90,3 +93,24 @@ def test_value_learning_beats_greedy_and_repeats(tmp_path):
 def test_settings_that_do_not_fit_the_game(game, keywords, message, tmp_path):
     with pytest.raises(pyragym.UserError, match=message):
         train(game, out=tmp_path, **keywords)
+
+
+@pytest.mark.parametrize("game", ["tripeaks", "pyramid"])
+def test_the_weights_are_the_same_on_any_number_of_cores(game, tmp_path):
+    for workers in (1, 2, 5):
+        tiny_run(tmp_path / str(workers), game, "value", steps=20_000, workers=workers)
+    assert contents(tmp_path / "1") == contents(tmp_path / "2") == contents(tmp_path / "5")
+
+
+def test_the_batches_are_shared_out_among_the_workers(tmp_path, monkeypatch):
+    threads, play = set(), Lane.play
+
+    def noted(lane, hyper):
+        threads.add(threading.current_thread())
+        return play(lane, hyper)
+
+    monkeypatch.setattr(Lane, "play", noted)
+    tiny_run(tmp_path / "one", algo="value", steps=1, workers=1)
+    assert threads == {threading.current_thread()}
+    tiny_run(tmp_path / "two", algo="value", steps=1, workers=2, changes={"batch_size": 512})
+    assert len(threads) == 3
