@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from pyragym.factories import make_env as make_env
     from pyragym.factories import make_sb3_vec as make_sb3_vec
     from pyragym.factories import make_tables as make_tables
+    from pyragym.train.tracking import track as track
 
 __version__ = "0.1.0"
 
@@ -51,6 +52,7 @@ _HOMES = {
     "review": "eval.blunders.of_replay",
     "solve": "eval.analysis.solutions",
     "study_tips": "eval.tips.study",
+    "track": "train.tracking",
     "tune": "eval.tuning.search",
 }
 __all__ = list(_HOMES)
