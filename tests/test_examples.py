@@ -1,7 +1,10 @@
 import runpy
 
 import numpy as np
+import pytest
+import torch
 
+from pyragym.train.runs.folder import read_metrics
 from support.cli import ROOT, cli_json
 from support.decks import deck_with, start
 
@@ -40,3 +43,34 @@ def test_the_tree_search_finds_the_one_move_that_wins():
     search = runpy.run_path(str(EXAMPLES / "ismcts.py"))["ismcts"]
     view = start("o o o o\n", deck_with(dict(enumerate("32544"))), stock=0).view()
     assert search(view, np.random.default_rng(0), worlds=5).name == "play 5c"
+
+
+def example(name):
+    return runpy.run_path(str(EXAMPLES / f"{name}.py"))
+
+
+def test_the_dqn_learns_and_is_tracked(here):
+    run = example("dqn")["train"](150_000, deals=2000, validation_deals=50, report=False)
+    random, _, _, learned = run.result["agents"]
+    assert learned["low"] > random["high"] and learned["illegal_moves"] == 0
+    assert sum("validation" in row for row in read_metrics(run.folder)) == 5
+
+
+def test_self_play_learns_and_is_tracked(here):
+    tracking = {"against": "random", "deals": 100, "validation_deals": 5, "report": False}
+    run = example("self_play")["train"](200_000, **tracking)
+    assert run.result["agents"][-1]["low"] > 0
+
+
+def test_each_seat_is_paid_what_falls_until_its_next_decision():
+    # Seat 0 acts, seat 1 acts twice and ends the game, and in the next game seats 0, 1 and 0 act.
+    seats = torch.tensor([0, 1, 1, 0, 1, 0])[:, None]
+    values = torch.tensor([1.0, 2, 3, 4, 5, 6])[:, None]
+    rewards = torch.tensor([[0.0, 0], [-1, 1], [-2, 2], [0, 0], [7, -7], [100, -100]])[:, None]
+    ended = torch.tensor([False, False, True, False, False, False])[:, None]
+    scope = example("self_play")
+    advantages, is_known = scope["advantages_by_seat"](seats, values, rewards, ended)
+    gamma, last = scope["GAMMA"], 2 - 3
+    second = 1 + gamma * 3 - 2 + gamma * scope["LAMBDA"] * last
+    assert advantages[:4, 0].tolist() == pytest.approx([-3 - 1, second, last, 7 + gamma * 6 - 4])
+    assert is_known[:, 0].tolist() == [True] * 4 + [False] * 2
