@@ -4,8 +4,14 @@ Each measurement and training run is kept in runs/results, so an interrupted job
 that folder after a change to any agent.
 """
 
+import contextlib
+import itertools
 import json
+import subprocess
+import sys
+import tempfile
 import textwrap
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,10 +19,11 @@ from typing import Any, NamedTuple
 import pyragym
 from pyragym import seeds
 from pyragym.eval.analysis.nash_conv import exploitability
-from pyragym.eval.statistics import Moments, win_rate
+from pyragym.eval.statistics import Moments, measure_of, win_rate
 from pyragym.eval.tips.table import effect_rows
 from pyragym.eval.workers import usable_cores
 from pyragym.train import train
+from pyragym.train.runs.folder import read_metrics
 
 ROOT = Path(__file__).parents[1]
 KEPT = ROOT / "runs" / "results"
@@ -54,6 +61,14 @@ TIP_STUDIES = {
 }
 LEVEL_DEALS, SOLVED_LEVEL_DEALS = 30_000, 2000
 EXAMPLE_SEARCHES = {"tripeaks": (1500, "", 100), "drinking-bluff": (100, ":worlds=40", 1)}
+# For `--network mlp`: the deals, and the agent that it is paired with.
+PLAIN = {
+    "tripeaks": (300_000, "tips"),
+    "golf": (100_000, "greedy"),
+    "pyramid": (300_000, "greedy"),
+    "drinking-bluff": (4000, "mixed"),
+}
+PLAIN_SEEDS = range(3)
 SELF_PLAY_DEALS = 100_000
 TABLES = {
     "drinking-bluff": (("odds", "tips", "best"), ("tips", "mixed", "odds")),
@@ -195,6 +210,60 @@ def example_search() -> str:
     return f"{lead}\n\n{table(rows)}"
 
 
+def plain_run(preset: str, seed: int) -> Result:
+    """The default run of `--network mlp`, and its result."""
+    folder, (deals, rival) = KEPT / f"mlp-{preset}-{seed}", PLAIN[preset]
+    if not (folder / "evaluation.json").exists():
+        setup = {"out": folder, "resume": folder.exists(), "deals": 100, "report": False}
+        train(preset, network="mlp", seed=seed, workers=1, **setup)
+    against = None if pyragym.make_game(preset).is_solitaire else rival
+    arguments = (pyragym.evaluate, preset, folder, deals)
+    (row,) = kept(folder.name, *arguments, baseline=rival, against=against)["agents"]
+    return {**row, **read_metrics(folder)[-1]}
+
+
+def plain_observation() -> str:
+    rows = [["Game", "Seed", "Minutes", "M steps", "Deals", "Result", "Paired difference", "From"]]
+    for (preset, (deals, rival)), seed in itertools.product(PLAIN.items(), PLAIN_SEEDS):
+        row, scale = plain_run(preset, seed), measure_of(pyragym.make_game(preset)).scale
+        effort = [f"{row['seconds'] / 60:.0f}", f"{row['steps'] / 1e6:.1f}", f"{deals:,}"]
+        figures = [estimate(row, ".2f", scale), estimate(row, "+.2f", scale, "difference_")]
+        rows.append([f"`{preset}`", str(seed), *effort, *figures, f"`{rival}`"])
+    lead = prose(
+        "The default `pyragym train GAME --network mlp`, on one core. It sees the env's own "
+        "observation and no hand-made feature, where the PPO and `best` above score moves by such "
+        "features. The result is its win %, or its payoff at a table of `mixed`."
+    )
+    return f"{lead}\n\n{table(rows)}"
+
+
+def run_example(name: str) -> Result:
+    """As a user runs it, in a folder of its own."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        began = time.monotonic()
+        subprocess.run([sys.executable, ROOT / "examples" / f"{name}.py"], check=True)
+        minutes = (time.monotonic() - began) / 60
+        if Path("tripeaks.zip").exists():
+            return {**pyragym.evaluate("tripeaks", "sb3:tripeaks.zip"), "minutes": minutes}
+        (result,) = Path("runs").glob("*/evaluation.json")
+        return {**json.loads(result.read_text()), "minutes": minutes}
+
+
+def example_learners() -> str:
+    rows = [["Example", "Game", "Minutes", "Deals", "Result", "Paired difference from `tips`"]]
+    for name in ("maskable_ppo", "dqn", "self_play"):
+        result = kept(f"example-{name}", run_example, name)
+        row, scale = result["agents"][-1], measure_of(pyragym.make_game(result["game"])).scale
+        setup = [f"`{result['game']}`", f"{result['minutes']:.0f}", f"{result['deals']:,}"]
+        figures = [estimate(row, ".1f", scale), estimate(row, "+.1f", scale, "difference_")]
+        rows.append([f"[{name}.py](../examples/{name}.py)", *setup, *figures])
+    lead = prose(
+        "One run of each script as it stands, on one core, from the env's own observation. The "
+        "result is its win %, or its payoff at a table of `tips`."
+    )
+    return f"{lead}\n\n{table(rows)}"
+
+
 def tip_study(preset: str) -> str:
     study = kept(f"tips-{preset}", pyragym.study_tips, preset, TIP_STUDIES[preset])
     unit = "Payoff a game at a table of `mixed`" if study["against"] else "Points of win rate"
@@ -299,6 +368,10 @@ def main() -> None:
             "these differences."
         ),
         *map(ladder, LADDERS),
+        "## From the plain observation",
+        plain_observation(),
+        "## The example learners",
+        example_learners(),
         "## Levels",
         levels(),
         "## An example search",
