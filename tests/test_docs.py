@@ -15,7 +15,7 @@ from pyragym.envs.core.options import spell
 from pyragym.envs.games import FAMILIES, PRESETS, make_game
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
-from support import api
+from support import api, settings_page
 from support.cli import ROOT
 from support.levels import GATES
 
@@ -35,6 +35,11 @@ def test_every_python_example_runs(code, here, monkeypatch):
 
 def test_the_api_reference_is_what_the_docstrings_say():
     assert api.PAGE.read_text("utf-8") == api.page(), "write it again: see tests/support/api.py"
+
+
+def test_the_page_of_settings_is_what_the_code_has():
+    written = settings_page.PAGE.read_text("utf-8")
+    assert written == settings_page.page(), "write it again: see tests/support/settings_page.py"
 
 
 def test_every_public_function_explains_its_arguments_and_result_with_an_example():

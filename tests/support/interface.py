@@ -71,6 +71,7 @@ def games():
             space = env.observation_space
             bounds = f"{space.low.sum():.0f} to {space.high.sum():.0f}"
             yield f"{env_id} {observation} {space.dtype}{space.shape} {bounds} {env.action_space}"
+        yield f"{env_id} moves {gym.make(env_id, observation='moves').observation_space.shape}"
 
 
 def _keys(prefix, value):

@@ -58,6 +58,8 @@ def use_everything():
         use_envs(game)
         for algo in ("ppo", "value") if game.is_solitaire else ("ppo",):
             tiny_run(f"runs/{preset}-{algo}", preset, algo, steps=1)
+        tiny_run(f"runs/{preset}-mlp", preset, steps=1, network="mlp")
+        pyragym.make_env(preset, observation="moves").reset()
         for command in COMMANDS + SOLITAIRE_COMMANDS * game.is_solitaire:
             line = [
                 part.format(game=preset, examples=ROOT / "examples") for part in command.split()
