@@ -68,7 +68,7 @@ class Heuristic(SamplingAgent):
             self._worlds.read(views), keys.tolist(), move_bits(views, keys).tolist(), strict=True
         )
         for row, (view, key, bits) in enumerate(turns):
-            rng.rewind(bits)
+            rng.next_bits = bits
             try:
                 answer = (self._instance(key) if self.remembers else self.function)(view, rng)
             except Exception as error:
@@ -84,7 +84,7 @@ class Heuristic(SamplingAgent):
                     probabilities[row, self._action(move, view)] += chance
         probabilities[rows] = 0
         probabilities[rows, actions] = 1
-        self._has_drawn = len(views) == 1 and rng.has_drawn()
+        self._has_drawn = len(views) == 1 and rng.next_bits is None
         return probabilities
 
     def forget(self, keys: Array) -> None:
