@@ -46,11 +46,10 @@ class PyramidAgents(FamilyAgents):
         return {
             "minutes": 3.0,
             "hidden": (128, 64),
-            "gamma": 0.99,
-            "gae_lambda": 0.8,
+            "gae_lambda": 0.9,
             "learning_rate": 2e-3,
-            "entropy": 0.05,
-            "final_entropy": 0.02,
+            "entropy": 0.1,
+            "final_entropy": 0.03,
             "consolation": 0.0,
             "shaping": 0.9,  # wins are far too rare to learn from
             "final_shaping": 0.9,
