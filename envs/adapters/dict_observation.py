@@ -51,11 +51,15 @@ class DictObservation(
     """
 
     def __new__(
-        cls, env: Any = None, observation_key: str = "observation", mask_key: str = "action_mask"
+        cls, env: Any, observation_key: str = "observation", mask_key: str = "action_mask"
     ) -> Any:
         if isinstance(env, VectorEnv):
             return VectorDictObservation(env, _checked_keys(observation_key, mask_key))
         return super().__new__(cls)
+
+    def __getnewargs__(self) -> tuple[gym.Env[Array, Any]]:
+        """What `copy` and `pickle` pass to `__new__`."""
+        return (self.env,)
 
     def __init__(
         self,
