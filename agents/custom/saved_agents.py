@@ -15,7 +15,11 @@ def saved_agent(name: str, path: Path, game: Game, code: Architecture | bool = F
     saved = read_network(path, game)
     network = saved.design.network
     if network == MOVE_SCORER:
-        return move_scorer_from(saved, game).agent(name, game)
+        return move_scorer_from(saved).agent(name, game)
+    if saved.game.preset != game.preset:
+        raise UserError(
+            f"{name} reads a level's observation; play the game level with layout={game.preset}"
+        )
     if isinstance(code, Architecture):
         architecture = code
     elif network == MLP:

@@ -44,6 +44,7 @@ class SavedNetwork(NamedTuple):
     design: Design
     tensors: Tensors
     path: Path  # of the tensors
+    game: Game  # in the form that the network knows: to one for levels, Golf is a level
 
 
 def save_network(
@@ -91,11 +92,11 @@ def read_network(path: Path, game: Game, name: str | None = None) -> SavedNetwor
     except (safetensors.SafetensorError, KeyError, TypeError) as error:
         raise UserError(f"{tensor_path} is damaged: {error!r}") from error
     design = Design(saved.network, saved.layer_sizes, encoding, saved.observation)
-    return SavedNetwork(design, tensors, tensor_path)
+    return SavedNetwork(design, tensors, tensor_path, game)
 
 
-def move_scorer_from(saved: SavedNetwork, game: Game) -> Network:
-    features = move_features(game, saved.design.encoding_version)
+def move_scorer_from(saved: SavedNetwork) -> Network:
+    features = move_features(saved.game, saved.design.encoding_version)
     try:
         layers = layers_in(saved.tensors)
     except KeyError as error:

@@ -23,4 +23,4 @@ def best_agent(game: Game) -> NetworkAgent:
         return differences + len(game.options.keys() - options.keys()), preset != game.preset
 
     path = FOLDER / f"{min(shipped_presets(game), key=distance)}.json"
-    return NetworkAgent("best", game, move_scorer_from(read_network(path, game, "best"), game))
+    return NetworkAgent("best", game, move_scorer_from(read_network(path, game, "best")))

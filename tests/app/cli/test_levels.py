@@ -61,6 +61,14 @@ def test_a_network_for_levels_plays_a_preset_as_it_plays_that_level(preset):
     assert (own["wins"], own["cards_left"]) == (as_level["wins"], as_level["cards_left"])
 
 
+def test_a_network_that_reads_a_levels_observation_plays_a_preset_only_as_a_level(gates, here):
+    train = ["train", gates, "--network", "mlp", "--steps", 1, "--deals", 2, "--out", "run"]
+    assert cli(*train, "--set", "validation_deals=2").status == 0
+    refused = cli("eval", "golf", "run")
+    assert refused.status == 2 and "level with layout=golf" in refused.err
+    assert cli("eval", "level", "run", "--rule", "layout=golf", "--deals", 2).status == 0
+
+
 def test_a_replay_stores_the_one_level_that_was_dealt(gates, here):
     (here / "row.txt").write_text("o o o\nstock: 2")
     assert cli("eval", ".", "tips", "--deals", 4, "--record", "games.jsonl").status == 0
