@@ -57,7 +57,7 @@ class DictObservation(
             return VectorDictObservation(env, _checked_keys(observation_key, mask_key))
         return super().__new__(cls)
 
-    def __getnewargs__(self) -> tuple[gym.Env[Array, Any]]:
+    def __getnewargs__(self) -> tuple[Any]:
         """What `copy` and `pickle` pass to `__new__`."""
         return (self.env,)
 
