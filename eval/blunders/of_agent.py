@@ -11,7 +11,6 @@ from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits
-from pyragym.envs.core import drivers
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.drawing.boxes import draw_text
 from pyragym.envs.engine.policy import Policy, name_of
@@ -22,7 +21,8 @@ from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import format_blunders
 from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
-from pyragym.eval.matches.play import chunks, deal_keys, play_deals
+from pyragym.eval.matches.play import chunks, deal_keys
+from pyragym.eval.matches.turns import turns_taken
 from pyragym.eval.results import BlunderKind, BlundersJson, Result, WorstMove
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import map_in_order
@@ -153,18 +153,9 @@ class _Games(NamedTuple):
 
 
 def _turns_of(game: Game, player: Policy, deals: Array, seed: int) -> _Games:
-    played = play_deals(game, [player], deals, seed, keep_moves=True)
-    assert played.log is not None
-    lengths, states = np.diff(played.log.starts), game.deal(deals)
-    actions, rows = played.log.moves.astype(np.int64), np.repeat(np.arange(len(deals)), lengths)
-    numbers = np.arange(len(rows)) - played.log.starts[rows]
-    views = np.empty(len(rows), states.dtype)
-    for move in range(lengths.max()):
-        now = np.flatnonzero(numbers == move)
-        views[now] = game.views(states, rows[now])
-        drivers.stepper(game.family)(states, rows[now], actions[now], np.zeros((len(deals), 1)))
-    keys = random_bits(random_bits(deal_keys(game, deals, seed)[rows, 0], _UNUSED_STREAM), numbers)
-    return _Games(deals, played.payoffs[:, 0], Turns(views, actions, keys), rows)
+    views, actions, rows, wins = turns_taken(game, [player], deals, seed)
+    game_keys = random_bits(deal_keys(game, deals, seed)[rows, 0], _UNUSED_STREAM)
+    return _Games(deals, wins, Turns(views, actions, random_bits(game_keys, views["moves"])), rows)
 
 
 def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:
