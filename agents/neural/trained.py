@@ -42,6 +42,12 @@ class TrainedNetwork(ABC):
     def architecture(self) -> Architecture:
         return Architecture()
 
+    @property
+    def gives_only_a_value(self) -> bool:
+        """As from value learning, so that a move's score is the logit of its chance of winning."""
+        design = self.design()
+        return design.network == MOVE_SCORER and (design.layer_sizes or [])[-1:] == [1]
+
     @abstractmethod
     def design(self) -> Design: ...
 

@@ -73,7 +73,7 @@ def _choose_algorithm(
             )
         algo = own
     elif algo is None:
-        algo = "value" if model.init and _gives_only_a_value(model.init.network) else "ppo"
+        algo = "value" if model.init and model.init.network.gives_only_a_value else "ppo"
     if one_of("algorithm", algo, KINDS) == "value":
         if not game.is_solitaire or against is not None:
             raise UserError("value learning is for a solitaire, with no opponents; use ppo")
@@ -82,11 +82,6 @@ def _choose_algorithm(
     if not (model.architecture.is_module or agents_for(game).features):
         raise UserError(f"{game} has no move features, which a network needs unless it is {MLP}")
     return algo
-
-
-def _gives_only_a_value(network: TrainedNetwork) -> bool:
-    design = network.design()
-    return design.network == MOVE_SCORER and (design.layer_sizes or [])[-1:] == [1]
 
 
 def _defaults(
