@@ -4,6 +4,7 @@ import dataclasses
 import functools
 
 from pyragym.agents.base import Agent
+from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.move_observation import MOVES, move_encoding
@@ -35,6 +36,15 @@ def planning_for(family: Family) -> Planning:
     if planning is None:
         raise UserError(f"{family.usual_preset} has no solver and no search")
     return planning
+
+
+def countables_for(game: Game) -> Countables:
+    agents = agents_for(game)
+    if agents.countables is None:
+        raise UserError(f"{game} declares nothing to count, from which to make rules")
+    if reason := agents.why_tips_do_not_apply(game):
+        raise UserError(reason)
+    return agents.countables
 
 
 def move_features(game: Game, version: int) -> MoveFeatures:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from pyragym.agents.base import Agent
+from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.readable import View
 from pyragym.agents.core.tip_selection import Tips, TipSelection
@@ -75,11 +76,13 @@ class FamilyAgents(ABC):
     features: ClassVar[tuple[MoveFeatures, ...]] = ()  # by version, from 1; for `train` and `best`
     readable_view: ClassVar[type[View] | None] = None  # for people's own heuristics
     planning: ClassVar[Planning | None] = None
+    countables: ClassVar[Countables | None] = None  # for `explain` and `learned-tips`
 
     # How many deals are played when nobody says.
     evaluation_deals: ClassVar[int] = 100_000
     report_deals: ClassVar[int] = 20_000  # enough to see the effects, in seconds
     tip_study_deals: ClassVar[int | None] = None  # None: as many as in an evaluation
+    explanation_deals: ClassVar[int] = 4000  # that the rules learn from, in each round
 
     tip_study_opponent: ClassVar[str | None] = None
     wins_are_rare: ClassVar[bool] = False  # so that a tip's effect needs another digit

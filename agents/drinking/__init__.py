@@ -9,6 +9,7 @@ from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.features import VERSIONS
+from pyragym.agents.drinking.features.countables import COUNTABLES
 from pyragym.agents.drinking.readable import ReadableView
 from pyragym.agents.drinking.tips import TIPS, WEIGHTS, play_by_tips, settings_of
 from pyragym.agents.drinking.tree import small_game_tree
@@ -20,9 +21,11 @@ class DrinkingAgents(FamilyAgents):
     tips = TIPS
     yardstick = "odds"
     features = VERSIONS
+    countables = COUNTABLES
     readable_view = ReadableView
 
     report_deals = 2000
+    explanation_deals = 1000
     tip_study_deals = 10_000  # eight players play each from every seat, and effects are large
     tip_study_opponent = "mixed"
 

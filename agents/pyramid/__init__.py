@@ -8,6 +8,7 @@ from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.pyramid.counting import is_hopeless
 from pyragym.agents.pyramid.features import VERSIONS
+from pyragym.agents.pyramid.features.countables import COUNTABLES
 from pyragym.agents.pyramid.pruning import PRUNING
 from pyragym.agents.pyramid.readable import ReadableView
 from pyragym.agents.pyramid.tips import TIPS, WEIGHT_TABLE, shortlist_by_tips
@@ -17,12 +18,14 @@ from pyragym.envs.games import Game
 class PyramidAgents(FamilyAgents):
     tips = TIPS
     features = VERSIONS
+    countables = COUNTABLES
     readable_view = ReadableView
     planning = Planning(pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=600, doubt=0.06)
 
     wins_are_rare = True
     evaluation_deals = 300_000  # at a win rate of 1%, an interval of 0.04 points either way
     report_deals = 50_000
+    explanation_deals = 15_000
 
     def tip_weights(self, game: Game) -> Mapping[str, float]:
         column = game.options["relaxed"] + 2 * self.stock_comes_round(game)

@@ -11,6 +11,7 @@ from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import LEVEL_VERSIONS, VERSIONS
+from pyragym.agents.updown.features.countables import COUNTABLES
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
 from pyragym.agents.updown.tips import TIPS, WEIGHTS, settings_of, shortlist_by_tips
@@ -21,6 +22,7 @@ class TriPeaksAgents(FamilyAgents):
     tips = TIPS
     plain_tips = ("no-rush",)  # which is `greedy`
     features: ClassVar[tuple[MoveFeatures, ...]] = VERSIONS
+    countables = COUNTABLES
     readable_view = ReadableView
     planning = Planning(
         pruning=PRUNING,
@@ -73,6 +75,7 @@ class LevelAgents(TriPeaksAgents):
 class BlackHoleAgents(LevelAgents):
     evaluation_deals = 20_000  # with so many chains to trace, a game takes about a millisecond
     report_deals = 2000
+    explanation_deals = 500
 
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         """No card is ever turned, so looking one card ahead would play out the whole game."""

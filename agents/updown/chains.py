@@ -31,12 +31,17 @@ def ranks_in(view: UpDownState, slots: int) -> int:
 
 
 @inline
+def unseen_among(view: UpDownState, ranks: int) -> int:
+    cards = 0
+    for rank in range(1, KING + 1):
+        cards += view.unseen[rank] * (ranks >> rank & 1)
+    return cards
+
+
+@inline
 def chance_of(view: UpDownState, ranks: int) -> float:
     """The chance that an unseen card has one of these ranks."""
-    hits = 0
-    for rank in range(1, KING + 1):
-        hits += view.unseen[rank] * (ranks >> rank & 1)
-    return hits / max(count_unseen(view), 1)
+    return unseen_among(view, ranks) / max(count_unseen(view), 1)
 
 
 @inline

@@ -1,0 +1,102 @@
+"""What a person can count about a move in bluff mode."""
+
+from pyragym.agents.core.countables import Countables, Flag, Habit
+from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
+from pyragym.agents.drinking.scripted import holds_rank
+from pyragym.envs.compiled.bits import widened
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.drinking import payoffs, rules
+from pyragym.envs.drinking.observation import unaccounted
+from pyragym.envs.drinking.state import (
+    CALL,
+    DRINK,
+    FIRST_CLAIM,
+    FIRST_GIVE,
+    FIRST_SHOW,
+    TableState,
+)
+
+TERMS = (
+    "'They' is the player at whom you aim, or whose claim you answer. To let a claim go is not to "
+    "call it, and 'every claim' means at least one."
+)
+HABITS = (
+    Habit("true_claim", "Claim a rank that you hold", "Aim a true claim"),
+    Habit("bluff", "Bluff", "Aim a bluff"),
+    Habit("call", "Call"),
+    Habit("remembered_slot", "Show the slot where you remember the rank"),
+)
+FIELDS = (
+    Flag("true_claim", "the move is a true claim"),
+    Flag("bluff", "the move is a bluff"),
+    Flag("call", "the move is a call"),
+    Flag("remembered_slot", "the move shows a slot where you remember the rank"),
+    Feature("stake", "sips at stake"),
+    Feature("flips_left", "flips still to come"),
+    Feature("flipped", "cards of this rank flipped so far"),
+    Feature("placed", "cards of this rank that are flipped, shown or in your hand"),
+    Flag("you_passed", "you passed or were caught on this rank before"),
+    Feature("your_shown", "cards that you have shown"),
+    Feature("your_times_caught", "times that you have been caught"),
+    Feature("your_answers", "claims that you have answered"),
+    Feature("your_shyness", "claims that you have let go, less two for each of your calls,"),
+    Flag("they_hold", "they have shown this rank"),
+    Flag("they_passed", "they passed or were caught on this rank before"),
+    Feature("their_shown", "cards that they have shown"),
+    Feature("their_ranks", "different ranks that they have claimed"),
+    Flag("they_never_pass", "they have never passed"),
+    Feature("their_times_caught", "times that they have been caught"),
+    Feature("their_proofs", "claims that they have proved"),
+    Feature("their_calls", "calls that they have made"),
+    Feature("their_drinks", "claims that they have let go"),
+    Feature("their_shyness", "claims that they have let go, less two for each of their calls,"),
+    Flag("they_never_call", "they have let every claim go"),
+    Flag("they_always_call", "they have called every claim"),
+)
+_as_record = overlay(FIELDS)
+
+
+@kernel
+def write_countables(view: TableState, action: int, row: Array) -> None:
+    out, me, rank = _as_record(row), widened(view.seat), rules.flipped_rank(view)
+    out.stake, out.flips_left = payoffs.stake(view), payoffs.flip_count(view) - 1 - view.flip
+    out.flipped, out.placed = view.flipped[rank], view.copies - unaccounted(view, me, rank)
+    out.you_passed = view.passed[me, rank] + view.caught[me, rank] > 0
+    out.your_shown, out.your_times_caught = _count_shown(view, me), view.times_caught[me]
+    out.your_answers, out.your_shyness = view.responses[me], view.responses[me] - 3 * view.calls[me]
+    if FIRST_CLAIM <= action < DRINK:
+        out.true_claim, out.bluff = holds_rank(view), not holds_rank(view)
+        _count_other(view, rules.seat_after(view, me, action - FIRST_CLAIM + 1), out)
+    elif action == CALL:
+        out.call = 1
+        _count_other(view, widened(view.turn), out)
+    elif FIRST_SHOW <= action < FIRST_GIVE:
+        out.remembered_slot = rank_of(view.pictures[me, action - FIRST_SHOW]) == rank
+
+
+@kernel
+def _count_shown(view: TableState, seat: int) -> int:
+    cards = 0
+    for rank in range(1, KING + 1):
+        cards += view.known_held[seat, rank]
+    return cards
+
+
+@kernel
+def _count_other(view: TableState, seat: int, out: Record) -> None:
+    rank, calls = rules.flipped_rank(view), view.calls[seat]
+    drinks = view.responses[seat] - calls
+    out.they_hold = view.known_held[seat, rank] > view.claim
+    out.they_passed = view.passed[seat, rank] + view.caught[seat, rank] > 0
+    out.their_shown = _count_shown(view, seat)
+    for other_rank in range(1, KING + 1):
+        out.their_ranks += view.claimed[seat, other_rank] > 0
+    out.they_never_pass = view.passes[seat] == 0
+    out.their_times_caught, out.their_proofs = view.times_caught[seat], view.proofs[seat]
+    out.their_calls, out.their_drinks, out.their_shyness = calls, drinks, drinks - 2 * calls
+    out.they_never_call = drinks > 0 and calls == 0
+    out.they_always_call = calls > 0 and drinks == 0
+
+
+COUNTABLES = Countables(MoveFeatures(1, FIELDS, write_countables), TERMS, HABITS)

@@ -1,0 +1,109 @@
+"""What a person can count about a Pyramid move."""
+
+import numpy as np
+
+from pyragym.agents.core.countables import Countables, Flag
+from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
+from pyragym.agents.pyramid import counting
+from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, in_waste, pyramid_slots
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
+
+_BLOCKS = rules.LAYOUT.blocks
+
+TERMS = "Count in the position after the move. Partners total 13, and unseen cards count as stock."
+FIELDS = (
+    Flag("is_draw", "the move is a draw or a redeal"),
+    Flag("is_king", "the move removes a king"),
+    Flag("pairs_pyramid", "the move pairs two pyramid cards"),
+    Flag("pairs_stock", "the move pairs the stock card with a pyramid card"),
+    Flag("pairs_waste", "the move pairs the waste top with a pyramid card"),
+    Flag("pairs_piles", "the move pairs the stock card with the waste top"),
+    Flag("leaves_twin", "the move removes a pair, and a pyramid card of either rank is free"),
+    Feature("freed", "pyramid cards that the move frees"),
+    Feature("beneath", "cards beneath the removed ones, added up card by card"),
+    Feature("removals", "pairs and kings in sight that can go next"),
+    Flag("is_hopeless", "some rank can no longer be paired off"),
+    Feature("pyramid_pairs", "pairs that must form within the pyramid"),
+    Feature("pile_pairs", "pairs that must form within the stock and waste"),
+    Feature("stacked_partners", "pairs of partners in the pyramid with one beneath the other"),
+    Feature("waste_partners", "pairs of partners in the waste"),
+    Feature("waste_cards", "cards in the waste, apart from kings"),
+    Feature("waste_ready", "waste cards with a free partner in the pyramid"),
+    Feature("unsupplied", "pyramid cards with no partner in the stock, apart from kings"),
+    Feature("free_ranks", "different ranks free in the pyramid, apart from kings"),
+    Feature("takers", "stock cards with a free partner in the pyramid"),
+)
+_as_record = overlay(FIELDS)
+
+
+@kernel
+def write_countables(view: PyramidState, action: int, row: Array) -> None:
+    after, census, out = copy_of(view), scratch(CENSUS_SIZE, np.int64), _as_record(row)
+    rules.step(after, action)
+    counting.take_census(view, census)
+    _count_move(view, after, census, out)
+    for rank in range(1, KING):
+        _count_rank(after, census, rank, out)
+    for rank in range(1, counting.LOW_RANKS + 1):
+        within_pyramid, within_piles = counting.shortfalls(after, census, rank)
+        out.pyramid_pairs += within_pyramid
+        out.pile_pairs += within_piles
+        out.waste_partners += in_waste(after, census, rank) * in_waste(after, census, KING - rank)
+        if counting.share_of_pairings(after, census, rank) == 0:
+            out.is_hopeless = 1
+
+
+@kernel
+def _free_among(view: PyramidState, slots: int) -> int:
+    free = 0
+    while slots:
+        slot, slots = lowest_bit(slots), without_lowest(slots)
+        free |= int(rules.is_free(slot, view.remaining)) << slot
+    return free
+
+
+@kernel
+def _count_beneath(slots: int, counted: int) -> int:
+    """For each of the slots, how many of the `counted` ones lie beneath it."""
+    cards = 0
+    while slots:
+        cards += count_bits(_BLOCKS[lowest_bit(slots)] & counted)
+        slots = without_lowest(slots)
+    return cards
+
+
+@kernel
+def _count_move(view: PyramidState, after: PyramidState, census: Array, out: Record) -> None:
+    removed = view.remaining & ~after.remaining
+    slots, left = removed & ALL_SLOTS, after.remaining & ALL_SLOTS
+    out.is_draw, out.is_king = removed == 0, count_bits(removed) == 1
+    if count_bits(removed) == 2:
+        rank = rank_of(view.cards[lowest_bit(removed)])
+        out.pairs_pyramid, out.pairs_piles = slots == removed, slots == 0
+        out.pairs_stock = slots != 0 and removed & rules.stock_places(view) != 0
+        out.pairs_waste = slots != 0 and removed & rules.waste_places(view) != 0
+        out.leaves_twin = _free_among(after, (census[rank] | census[KING - rank]) & left) != 0
+    out.freed = count_bits(_free_among(after, left) & ~_free_among(view, left))
+    out.beneath = _count_beneath(slots, left)
+    out.removals = count_bits(after.legal & rules.REMOVALS)
+
+
+@kernel
+def _count_rank(after: PyramidState, census: Array, rank: int, out: Record) -> None:
+    slots, partner = pyramid_slots(after, census, rank), KING - rank
+    supply = in_stock(after, census, partner)
+    out.stacked_partners += _count_beneath(slots, pyramid_slots(after, census, partner))
+    out.waste_cards += in_waste(after, census, rank)
+    out.unsupplied += count_bits(slots) * (supply == 0)
+    if _free_among(after, slots):
+        out.free_ranks += 1
+        out.takers += supply
+        out.waste_ready += in_waste(after, census, partner)
+
+
+COUNTABLES = Countables(MoveFeatures(1, FIELDS, write_countables), TERMS)

@@ -1,0 +1,101 @@
+"""What a person can count about a move in TriPeaks and its relatives."""
+
+from pyragym.agents.core.countables import Countables, Flag
+from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
+from pyragym.agents.updown.chains import best_run, foresight, ranks_in, unseen_among
+from pyragym.agents.updown.features.tallies import supply_of
+from pyragym.agents.updown.ranks import neighbours
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.updown import rules
+from pyragym.envs.updown.state import UpDownState, level_of
+
+TERMS = (
+    "A card's run is that card and the best chain in sight that can follow it, at 3 for a card "
+    "played and 2 for a card turned up. A draw has none. The cards left are those now in sight "
+    "that are free after the run. Neighbours are one rank apart."
+)
+FIELDS = (
+    Flag("is_draw", "the move is a draw"),
+    Flag("is_late_draw", "the move is a draw, with fewer cards in the stock than in the layout"),
+    Feature("run", "cards in the run"),
+    Flag("turns_any", "the run turns up a card"),
+    Feature("turned", "cards that the run turns up"),
+    Feature("turned_first", "cards that the run's first card turns up"),
+    Feature("beneath", "cards beneath the run's cards, added up card by card"),
+    Feature("run_bottom", "cards in the run that lie on nothing"),
+    Feature("extenders", "unseen cards that fit the end of a run which turns up a card"),
+    Feature("plays", "cards in sight that fit the run's first card"),
+    Feature("ranks_left", "different ranks among the cards left"),
+    Feature("starting_ranks", "ranks that some card left would fit"),
+    Feature("starters", "unseen cards that some card left would fit"),
+    Feature("long_starters", "unseen cards on which two of the cards left would go in a row"),
+    Feature("dead_left", "cards left with no unseen neighbour"),
+    Feature("tight_left", "cards left whose rank has under two unseen neighbours a card"),
+    Feature("end_ranks_left", "aces and kings left"),
+    Feature("neighbour_covers", "cards with two neighbours left on them"),
+)
+_as_record = overlay(FIELDS)
+
+
+@kernel
+def write_countables(view: UpDownState, action: int, row: Array) -> None:
+    out, played = _as_record(row), 0
+    if rules.is_draw(view, action):
+        out.is_draw = 1
+        out.is_late_draw = rules.stock_size(view) < view.cards_left
+    else:
+        played = _count_run(view, action, out)
+    left = rules.free_among(view, view.face_up, played)
+    _count_cards_left(view, left, out)
+    _count_covers(view, view.remaining & ~played, left, out)
+
+
+@kernel
+def _count_run(view: UpDownState, slot: int, out: Record) -> int:
+    """Returns the slots of the run."""
+    level, first = level_of(view), rank_of(view.cards[slot])
+    turned_first = count_bits(rules.turned_by(view, slot, 1 << slot))
+    _, turned, played, last = best_run(view, 1 << slot, first, foresight(view))
+    turned += turned_first
+    out.run = count_bits(played)
+    out.turned, out.turned_first, out.turns_any = turned, turned_first, turned > 0
+    out.extenders = supply_of(view, last) * (turned > 0)
+    out.plays = count_bits(rules.fitting(view, first, 1 << slot))
+    slots = played
+    while slots:
+        slot, slots = lowest_bit(slots), without_lowest(slots)
+        out.beneath += level.beneath[slot]
+        out.run_bottom += level.beneath[slot] == 0
+    return played
+
+
+@kernel
+def _count_cards_left(view: UpDownState, left: int, out: Record) -> None:
+    slots, ranks = left, ranks_in(view, left)
+    while slots:
+        slot, slots = lowest_bit(slots), without_lowest(slots)
+        rank = rank_of(view.cards[slot])
+        supply, cards = supply_of(view, rank), count_bits(view.face_up_by_rank[rank] & left)
+        out.dead_left += supply == 0
+        out.tight_left += 2 * cards > supply
+        out.end_ranks_left += rank in (1, KING)
+    starting = neighbours(ranks, view.wrap)
+    out.ranks_left = count_bits(ranks)
+    out.starting_ranks = count_bits(starting)
+    out.starters = unseen_among(view, starting)
+    out.long_starters = unseen_among(view, neighbours(ranks & starting, view.wrap))
+
+
+@kernel
+def _count_covers(view: UpDownState, remaining: int, left: int, out: Record) -> None:
+    level, slots = level_of(view), remaining
+    while slots:
+        covers, slots = level.covers[lowest_bit(slots)] & remaining, without_lowest(slots)
+        if count_bits(covers) == 2 and covers & ~left == 0:
+            ranks = ranks_in(view, covers)
+            out.neighbour_covers += ranks & neighbours(ranks, view.wrap) != 0
+
+
+COUNTABLES = Countables(MoveFeatures(1, FIELDS, write_countables), TERMS)
