@@ -1,12 +1,14 @@
 """Playing the drinking game, with people and agents at one keyboard."""
 
+import contextlib
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from pyragym.agents.built_in import expert_name
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core.cards import card_name
@@ -15,7 +17,7 @@ from pyragym.envs.drawing import NOBODY, scene_of
 from pyragym.envs.drinking import typed_moves
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, GIVING
 from pyragym.envs.drinking.text import Narrator, describe_action
-from pyragym.envs.engine.policy import Policy
+from pyragym.envs.engine.policy import Policy, action_chances, name_of
 from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
@@ -61,7 +63,7 @@ class Table:
         sitting, players = self.sitting, self.game.players
         self._keys = sitting.rng.integers(2**63, size=(1, players)).astype(np.uint64)
         self._at_keyboard, self._told = NOBODY, dict.fromkeys(self.people, 0)
-        console.say(f"{sitting.title()}. Type quit to save and leave.")
+        console.say(f"{sitting.title()}. Type hint for advice, or quit to save and leave.")
         state = sitting.state
         if not state[0].quick and state[0].legal:
             for seat in self.people:
@@ -90,8 +92,7 @@ class Table:
             self._pass_keyboard(seat)
             self._show_table(state, self._told[seat])
             view, self._told[seat] = self.game.views(state)[0], len(sitting.replay.moves)
-            read = functools.partial(typed_moves.read_actions, view, self.names)
-            actions = console.ask_until(typed_moves.prompt(view, self.names), read)
+            actions = self._ask_for_actions(state)
             sitting.replay = sitting.replay.then(*actions)
             after = sitting.state[0]
             if after.reserve != view.reserve and after.legal:
@@ -100,6 +101,46 @@ class Table:
                 self._show_secretly(
                     seat, "your new card", after.pictures[seat, slot : slot + 1], slot
                 )
+
+    def _ask_for_actions(self, state: States) -> list[int]:
+        view, names = self.game.views(state)[0], self.names
+        asks_for_hint = {"?", "hint"} - {name.casefold() for name in names}
+
+        def read(answer: str) -> list[int]:
+            if answer.casefold() in asks_for_hint:
+                return []
+            return typed_moves.read_actions(view, names, answer)
+
+        while not (actions := console.ask_until(typed_moves.prompt(view, names), read)):
+            self._show_hint(state)
+        return actions
+
+    def _show_hint(self, state: States) -> None:
+        views, seat = self.game.views(state), int(state[0].seat)
+        chances = action_chances(self._expert, views, self._keys[:, seat], self.game)[0]
+        advice = typed_moves.tell_chances(views[0], self.names, chances)
+        hint = f"hint: {name_of(self._expert)} would {advice}."
+        if len(self.people) == 1:
+            console.say(hint)
+            return
+        with self._in_private(seat):  # it gives the hand away
+            console.say(hint)
+            console.ask("Press Enter to hide it.")
+        self._show_table(state, self._told[seat])
+
+    @functools.cached_property
+    def _expert(self) -> Policy:
+        return make_agent(expert_name(self.game), self.game)
+
+    @contextlib.contextmanager
+    def _in_private(self, seat: int) -> Iterator[None]:
+        if len(self.people) > 1:
+            self._pass_keyboard(seat)
+            console.ask(f"{self.names[seat]}, press Enter when nobody else is looking.")
+        try:
+            yield
+        finally:
+            console.clear()
 
     def _pass_keyboard(self, seat: int) -> None:
         if seat != self._at_keyboard and len(self.people) > 1:
@@ -110,20 +151,15 @@ class Table:
     def _show_secretly(
         self, seat: int, what: str, cards: Sequence[int], first_slot: int = 0
     ) -> None:
-        if len(self.people) > 1:
-            self._pass_keyboard(seat)
-            console.ask(f"{self.names[seat]}, press Enter when nobody else is looking.")
         scene = Scene(CARD_WIDTH * len(cards), CARD_HEIGHT + 1, note_lines=0)
         for index, card in enumerate(cards):
             scene.sprites.append(Sprite(index * CARD_WIDTH, 0, card))
             scene.labels.append(
                 Label(index * CARD_WIDTH + 2, CARD_HEIGHT, f"{first_slot + index + 1}")
             )
-        console.show(scene)
-        try:
+        with self._in_private(seat):
+            console.show(scene)
             console.ask(f"{self.names[seat]}, this is {what}. Memorise it, and press Enter.")
-        finally:
-            console.clear()
 
     def _show_table(self, state: States, since_move: int) -> None:
         states = [each[0] for each in self.sitting.replay.states()]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import RANK_NAMES
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import (
@@ -18,7 +19,7 @@ from pyragym.envs.drinking.state import (
     SHOWING,
     TableState,
 )
-from pyragym.envs.drinking.text import Narrator
+from pyragym.envs.drinking.text import Narrator, describe_action
 from pyragym.envs.errors import UserError, did_you_mean
 
 
@@ -35,6 +36,26 @@ def prompt(view: TableState, names: Sequence[str]) -> str:
     if view.phase == SHOWING:
         return f"{me}: which slot holds the {rank}? ({', '.join(_slots(view))})"
     return f"{me}: hand out {narrator.sips(view.sips_left)} to whom? (NAME, or NAME 2, NAME 1)"
+
+
+def tell_chances(view: TableState, names: Sequence[str], chances: Array) -> str:
+    """Such as "call 60% of the time, drink 40%". A move that rounds to 0% is left out."""
+    actions = sorted(bit_indices(view.legal), key=lambda action: -chances[action])
+    first, *others = (
+        f"{_tell_move(view, names, action)} {chances[action]:.0%}"
+        for action in actions
+        if chances[action] > 0.005
+    )
+    return ", ".join([f"{first} of the time", *others])
+
+
+def _tell_move(view: TableState, names: Sequence[str], action: int) -> str:
+    kind, target, slot = describe_action(view, action)
+    if target is not None:
+        return f"{'claim against' if kind == 'claim' else 'give one to'} {names[target]}"
+    if slot is not None:
+        return f"show slot {slot + 1}"
+    return "accept" if action == DRINK and view.points else kind
 
 
 def read_actions(view: TableState, names: Sequence[str], answer: str) -> list[int]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import pyragym
@@ -111,6 +113,24 @@ def test_a_whole_game_of_bluff_shows_each_hand_once(here):
     ):
         assert part in screens[-1]
     assert "\x1b" not in out and saved.payoffs == (-3, 3)
+
+
+def test_a_hint_at_the_table_gives_the_chances_of_the_best_network_and_costs_no_move(here):
+    deck = write_deck(here, "QJT2 9876 Q")
+    table = ("--player", "Ann", "--player", "agent:caller")
+    out, (saved,) = play("drinking-bluff", *table, *deck, typed=["", "HINT", "caller", "?", "1"])
+    claim, show = (line for line in out.splitlines() if line.startswith("hint: "))
+    assert re.match(r"hint: best would claim against caller (9.|100)% of the time", claim)
+    assert re.match(r"hint: best would show slot 1 (9.|100)% of the time", show)
+    assert saved.moves[:3] == (1, 9, 10)
+
+
+def test_a_hint_is_private_among_people_and_a_player_may_be_called_hint(here):
+    table = ("--player", "Ann", "--player", "Hint", *write_deck(here, "QJT2 9876 Q"))
+    out, (saved,) = play("drinking-bluff", *table, typed=[""] * 4 + ["?", "", "", "hint"])
+    (screen,) = (screen for screen in out.split("\f") if "best would" in screen)
+    assert screen.index("nobody else is looking") < screen.index("best would")
+    assert "Hint: drink" not in screen and saved.moves == (1,)
 
 
 def test_people_and_agents_mix_and_a_new_card_is_shown_to_its_owner():
