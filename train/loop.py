@@ -112,7 +112,8 @@ class Loop:
     def _validate(self) -> None:
         network = self.learner.network()
         self.last_score = self.recipe.score(network)
-        if self.best is None or self.last_score >= self.best[2]:
+        keeps_last = self.recipe.settings.keep == "last"
+        if keeps_last or self.best is None or self.last_score >= self.best[2]:
             self.best = network, self.learner.steps, self.last_score
 
     def _identity(self) -> tuple[str, str, int]:

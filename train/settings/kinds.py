@@ -45,6 +45,11 @@ _Encoding = Annotated[Version, "The version of the move features, for the networ
 _Hidden = Annotated[Widths, "The widths of a built-in network's hidden layers."]
 _Consolation = Annotated[Share, "The most that a near miss in a solitaire pays, at first."]
 _Validations = Annotated[Times, "How often the run validates."]
+_Keep = Annotated[
+    Literal["best", "last"],
+    Field(description="best or last"),
+    "Which weights the run keeps: the best on validation, or the last validated.",
+]
 _ValidationDeals = Annotated[Count, "How many deals each validation plays."]
 
 
@@ -79,6 +84,7 @@ class Settings(Checked):
     final_shaping: Annotated[Share, "The same at the end. It moves in a line."] = 0.0
     clip_range: Annotated[Amount, "How far an update may move the ratio of probabilities."] = 0.2
     gradient_norm: Annotated[Amount, "The length to which a longer gradient is clipped."] = 0.5
+    keep: _Keep = "best"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -108,6 +114,7 @@ class ValueSettings(Checked):
         0.035
     )
     parallel_batches: Annotated[Lanes, "Batches in play at once, and so the most cores used."] = 4
+    keep: _Keep = "best"
     all_table_sizes: ClassVar[bool] = False  # it learns only solitaires
 
 
