@@ -4,7 +4,7 @@ from typing import Any
 
 from pyragym.agents.core.family import LATEST, SNAPSHOT
 
-BLUFF: dict[str, Any] = {
+_PLAIN: dict[str, Any] = {
     "minutes": 5.0,
     "envs": 2048,
     "rollout_steps": 8,
@@ -17,7 +17,14 @@ BLUFF: dict[str, Any] = {
     "validations": 3,
     "validation_deals": 2000,
 }
-QUICK = BLUFF | {
+BLUFF = _PLAIN | {
+    "entropy": 0.15,
+    "final_entropy": 0.05,
+    "pool": (*[LATEST] * 7, "tips", "mixed"),  # with more of tips, it learns to play wide open
+    "averaging": 0.97,
+    "keep": "last",  # the best against the scripted players tends to be the easiest to exploit
+}
+QUICK = _PLAIN | {
     "minutes": 2.0,
     "gamma": 1.0,
     "gae_lambda": 0.8,
@@ -27,7 +34,7 @@ QUICK = BLUFF | {
     "pool": (LATEST, SNAPSHOT, "tips", "spread", "pile-on", "retaliate"),
 }
 # An equilibrium answers itself, not the scripted players, and needs entropy to stay mixed.
-SMALL = BLUFF | {
+SMALL = _PLAIN | {
     "minutes": 3.0,
     "envs": 1024,
     "rollout_steps": 4,
@@ -43,3 +50,5 @@ SMALL = BLUFF | {
 }
 # Changes to any of those, for a network that learns from the observation.
 MLP: dict[str, Any] = {"minutes": 3.0, "hidden": (128, 64), "learning_rate": 2e-3}
+# In bluff mode such a network learns too slowly to gain from so much play against itself.
+BLUFF_MLP = _PLAIN | {"averaging": 0.0, "keep": "best"} | MLP

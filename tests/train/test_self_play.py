@@ -6,9 +6,11 @@ import pytest
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train import learn_best_response, train
+from pyragym.train.recipe import Recipe
 from pyragym.train.self_play import SelfPlayRecipe
 from pyragym.train.settings import default_settings
 from support.cli import cli
+from support.runs import tiny_run
 
 
 def small(game, self_play=True):
@@ -36,7 +38,8 @@ def test_self_play_ends_with_the_comparison_against_tips(game, tmp_path):
 
 def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players():
     game = pyragym.make_game("drinking-bluff")
-    recipe = SelfPlayRecipe(game, small(game), 10, 1)
+    pool = ("latest", "latest", "snapshot", "tips", "mixed", "odds")
+    recipe = SelfPlayRecipe(game, dataclasses.replace(small(game), pool=pool), 10, 1)
     recipe.make_learner(seed=0)
     latest, snapshots = [], set()
     for tenth in range(10):
@@ -46,6 +49,21 @@ def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players(
     assert len(snapshots) > 2 and snapshots < set(latest)
     assert all(isinstance(agent, NetworkAgent) for agent in recipe.batch.opponents[:3])
     assert [agent.name for agent in recipe.batch.opponents[3:]] == ["tips", "mixed", "odds"]
+
+
+def test_a_response_to_fixed_opponents_has_none_of_self_plays_settings():
+    settings = default_settings(pyragym.make_game("drinking-bluff"), self_play=False)
+    assert (settings.pool, settings.averaging, settings.keep) == ((), 0, "best")
+
+
+@pytest.mark.parametrize(("keep", "kept"), [("best", 0.9), ("last", 0.2)])
+def test_which_weights_a_run_keeps(keep, kept, tmp_path, monkeypatch):
+    scores = iter([0.1, 0.9, 0.2])
+    monkeypatch.setattr(Recipe, "score", lambda *_: next(scores))
+    tiny_run(tmp_path, changes={"keep": keep})
+    assert json.loads((tmp_path / "best.json").read_text())["training"]["validation"] == kept
+    best, last = ((tmp_path / f"{name}.safetensors").read_bytes() for name in ("best", "last"))
+    assert (best == last) == (keep == "last")
 
 
 def test_a_best_response_learns_to_bluff_a_table_that_never_calls(tmp_path):

@@ -33,7 +33,8 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
     if self_play or game.is_solitaire:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
-    return replace(settings, minutes=2.0, entropy=0.02, final_entropy=0.0, pool=())
+    steady = replace(settings, entropy=0.02, final_entropy=0.0, averaging=0.0, keep="best")
+    return replace(steady, minutes=2.0, pool=())
 
 
 def settings_for(

@@ -33,7 +33,7 @@ FIELDS = (
     Flag("call", "the move is a call"),
     Flag("remembered_slot", "the move shows a slot where you remember the rank"),
     Feature("stake", "sips at stake"),
-    Feature("flips_left", "flips still to come"),
+    Feature("flips_left", "flips that remain"),
     Feature("flipped", "cards of this rank flipped so far"),
     Feature("placed", "cards of this rank that are flipped, shown or in your hand"),
     Flag("you_passed", "you passed or were caught on this rank before"),
