@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pyragym.eval.analysis.solutions import solve as solve
     from pyragym.eval.blunders.of_agent import blunders as blunders
     from pyragym.eval.blunders.of_replay import review as review
+    from pyragym.eval.explanation.explanation import explain as explain
     from pyragym.eval.export.datasets import export_dataset as export_dataset
     from pyragym.eval.rating.rating import rate as rate
     from pyragym.eval.tips.study import study_tips as study_tips
@@ -42,6 +43,7 @@ _HOMES = {
     "aec_env": "factories",
     "blunders": "eval.blunders.of_agent",
     "evaluate": "eval",
+    "explain": "eval.explanation.explanation",
     "export_dataset": "eval.export.datasets",
     "make_agent": "agents",
     "make_env": "factories",

@@ -191,6 +191,32 @@ class RatingJson(TypedDict):
     levels: list[LevelRating]
 
 
+class RuleJson(TypedDict):
+    """Either points for a feature, or a frequency with its conditions."""
+
+    text: str
+    habit: str | None
+    feature: NotRequired[str]
+    points: NotRequired[int]
+    at_least: NotRequired[dict[str, int]]
+    frequency: NotRequired[float]
+
+
+class ExplanationJson(TypedDict):
+    game: str
+    options: Options
+    agent: str
+    seed: int
+    training_deals: int
+    instructions: str
+    rules: list[RuleJson]
+    suite: str
+    agreement: float | None  # None if the agent never had a choice
+    agreement_deals: int
+    choices: int
+    evaluations: list[EvaluationJson]  # one for each table
+
+
 class BlunderKind(Interval):
     kind: str
     moves: float  # a game

@@ -12,6 +12,7 @@ from pyragym.cli import (
     advise,
     blunders,
     evaluate,
+    explain,
     exploit,
     export,
     games,
@@ -40,6 +41,7 @@ app.command("eval")(evaluate.command)
 app.command("tips")(tips.command)
 app.command("tune")(tune.command)
 app.command("blunders")(blunders.command)
+app.command("explain")(explain.command)
 app.command("exploit")(exploit.command)
 app.command("solve")(solve.command)
 app.command("rate")(rate.command)

@@ -22,7 +22,12 @@ from support.cli import ROOT, cli_json
 from support.runs import tiny_run
 
 PINNED = ROOT / "tests/stored/interface.txt"
-USERS_KEYS = ("options", "parameters", "ranges")  # their own keys vary with the arguments
+USERS_KEYS = (
+    "options",
+    "parameters",
+    "ranges",
+    "at_least",
+)  # their own keys vary with the arguments
 COMMANDS = [
     "games",
     "eval tripeaks clairvoyant --deals 2",
@@ -34,6 +39,8 @@ COMMANDS = [
     "blunders tripeaks-wrap random --deals 2",
     "eval tripeaks tips --deals 1 --record solitaire",
     "blunders solitaire --samples 1",
+    "explain tripeaks greedy --deals 2 --training-deals 2",
+    "explain drinking-bluff odds --deals 2 --training-deals 2",
     "advise tripeaks position --samples 2",
     "exploit drinking-small odds",
     "train tripeaks --out run --resume --deals 2",

@@ -1,0 +1,1 @@
+"""`pyragym explain`: an agent distilled into a few rules."""

@@ -1,0 +1,64 @@
+"""The turns at which a player had a real choice, and what an agent makes of each move there."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pyragym.agents.base import SamplingAgent
+from pyragym.agents.families import agents_for, countables_for
+from pyragym.agents.planning.values import are_hopeless
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.engine.policy import Policy
+from pyragym.envs.games import Game
+from pyragym.eval.matches.deals import numbers_of
+from pyragym.eval.matches.play import SLOW_CHUNK, chunks, deal_keys
+from pyragym.eval.matches.scorecards import seat_order
+from pyragym.eval.matches.turns import turns_taken
+
+
+class Choices(NamedTuple):
+    """A row a turn."""
+
+    views: States
+    keys: Array
+    chances: Array  # [turn, action]: the player's own, or certainty on the move that it made
+
+
+class Examples(NamedTuple):
+    """A row for each legal move, in order of turn."""
+
+    counts: Array  # [move, countable]
+    turns: Array  # numbered from 0
+    labels: Array
+
+
+def choices_of(
+    game: Game, table: list[Policy], deals: range | Array, seed: int
+) -> Iterator[Choices]:
+    """Those of the table's first player, from every seat. A lost solitaire has no real choice."""
+    for chunk in map(numbers_of, chunks(deals, SLOW_CHUNK)):
+        for seat in range(game.players):
+            views, actions, rows, _ = turns_taken(game, seat_order(table, seat), chunk, seed, seat)
+            is_real = np.bitwise_count(views["legal"]) > 1
+            if agents_for(game).planning:
+                is_real &= ~are_hopeless(game, views)
+            real = np.flatnonzero(is_real)
+            views, keys = views.take(real), deal_keys(game, chunk, seed)[rows[real], seat]
+            if isinstance(table[0], SamplingAgent) and real.size:
+                yield Choices(views, keys, table[0].probabilities(views, keys))
+            else:
+                yield Choices(views, keys, np.eye(game.action_count)[actions[real]])
+
+
+def labelled(game: Game, views: States, labels: Array) -> Examples:
+    """`labels` has a column for every action."""
+    moves = countables_for(game).features.describe(views)
+    return Examples(moves.features, moves.rows, labels[moves.rows, moves.actions])
+
+
+def joined(parts: Iterable[Examples]) -> Examples:
+    counts, turns, labels = zip(*parts, strict=True)
+    firsts = np.cumsum([0, *(each.max(initial=-1) + 1 for each in turns)])
+    renumbered = [each + first for each, first in zip(turns, firsts, strict=False)]
+    return Examples(np.concatenate(counts), np.concatenate(renumbered), np.concatenate(labels))

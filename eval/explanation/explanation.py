@@ -1,0 +1,199 @@
+"""Finding an agent's rules, and measuring how they agree with it and how they play."""
+
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any, cast
+
+import numpy as np
+
+from pyragym.agents.base import SamplingAgent
+from pyragym.agents.families import agents_for, countables_for
+from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.agents.rulebooks.players import rules_agent
+from pyragym.agents.rulebooks.rules import (
+    MOST_RULES,
+    Frequency,
+    Points,
+    Rule,
+    instructions,
+    sentences,
+)
+from pyragym.envs.engine.policy import Policy, name_of
+from pyragym.envs.errors import whole_number
+from pyragym.envs.files import printable
+from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.eval.explanation.choices import choices_of, joined, labelled
+from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing
+from pyragym.eval.explanation.points import fit_points
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.evaluation import count_workers, evaluate
+from pyragym.eval.matches.table import format_evaluation
+from pyragym.eval.results import ExplanationJson, Result, RuleJson
+from pyragym.seeds import TRAINING
+
+_NAME = "rules"
+_ROUNDS = 3  # for a value network
+_SLOW_AGENT_DEALS = 500
+_MOST_DEALS = 1_000_000
+_AGREEMENT_DEALS = 1000
+
+
+class Explanation(Result[ExplanationJson]):
+    """The JSON of `pyragym explain`, which prints as its rules and their results."""
+
+    def agent(self) -> SamplingAgent:
+        """One that plays by these rules."""
+        fields = [{k: v for k, v in rule.items() if k != "text"} for rule in self["rules"]]
+        rules = [Points(**each) if "points" in each else Frequency(**each) for each in fields]
+        return rules_agent(_NAME, make_game(self["game"], **self["options"]), rules)
+
+    def __str__(self) -> str:
+        found = self.typed
+        agent = printable(found["agent"])
+        lines = [f"{n:>2}. {rule['text']}" for n, rule in enumerate(found["rules"], 1)]
+        parts = [
+            f"The rules of {agent}, in {make_game(found['game'], **found['options'])}",
+            textwrap.fill(found["instructions"], 100),
+            "\n".join(lines) or "There are none: no count tells its moves from the others.",
+        ]
+        if found["agreement"] is not None:
+            parts.append(
+                f"They agree with {agent} on {found['agreement']:.0%} of its {found['choices']:,} "
+                f"choices in {found['agreement_deals']:,} {found['suite']} deals."
+            )
+        return "\n\n".join([*parts, *map(format_evaluation, found["evaluations"])])
+
+
+def explain(
+    game: GameLike,
+    agent: Any,
+    deals: int | None = None,
+    *,
+    max_rules: int = MOST_RULES,
+    training_deals: int | None = None,
+    against: Any = None,
+    suite: str = "test",
+    seed: int = 0,
+    workers: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    progress: Callable[[float, str], None] = lambda _share, _status: None,
+) -> Explanation:
+    """Distil an agent into a few rules that a person can follow, and see how well they play.
+
+    Args:
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
+        agent: Anything that `make_agent` takes.
+        deals: How many the rules then play, paired with `tips`. The default suits the game.
+        max_rules: At most 12.
+        training_deals: How many the rules learn from, in each round. The default suits the game.
+        against: Who sits in the other seats. By default both `tips` and `mixed` get a table.
+        suite: Where the rules are measured: "test", or while you try things out, "validation".
+        seed: Seeds the agents' own random choices.
+        workers: How many work at once on those deals; by default one a core.
+        rules: Options of the game to change, such as {"wrap": True}.
+        progress: Called now and then with the share done, and a line of status.
+
+    Returns:
+        The JSON of `pyragym explain` as a dict, which prints as its text. Its method `agent()`
+        makes a player of the rules.
+
+    Example:
+        found = pyragym.explain("tripeaks", "greedy", deals=100, training_deals=20)
+        print(found["rules"][0]["text"])
+        print(pyragym.evaluate("tripeaks", found.agent(), deals=100))
+    """
+    game = make_game(game, **(rules or {}))
+    countables, teacher = countables_for(game), make_agent(agent, game)
+    fewest = sum(1 + bool(habit.aiming) for habit in countables.habits) or 1
+    max_rules = whole_number("max_rules", max_rules, fewest, MOST_RULES)
+    if training_deals is None:
+        is_slow = getattr(teacher, "takes_milliseconds", False)
+        training_deals = _SLOW_AGENT_DEALS if is_slow else agents_for(game).explanation_deals
+    training_deals = whole_number("training_deals", training_deals, 1, _MOST_DEALS)
+    numbers, seed = suite_deals(game, suite, deals), whole_number("seed", seed, 0)
+    workers, tables = count_workers(workers, []), _tables(game, against)
+
+    progress(0.0, "finding the rules")
+    found: list[Rule]
+    if game.is_solitaire:
+        found = [*_find_points(game, teacher, training_deals, max_rules, seed, progress)]
+    else:
+        found = _find_frequencies(game, teacher, tables, training_deals, max_rules, seed)
+    student = rules_agent(_NAME, game, found)
+
+    progress(0.8, "playing by them")
+    watched = numbers[: min(_AGREEMENT_DEALS, training_deals)]
+    overlaps = np.concatenate(
+        [
+            np.minimum(chances, student.probabilities(views, keys)).sum(axis=1)
+            for opponents in tables
+            for views, keys, chances in choices_of(game, [teacher, *opponents], watched, seed)
+        ]
+    )
+    setup: dict[str, Any] = {"suite": suite, "seed": seed, "workers": workers}
+    played = [evaluate(game, student, len(numbers), against=t or None, **setup) for t in tables]
+    texts = sentences(found, countables)
+    return Explanation(
+        ExplanationJson(
+            game=game.preset,
+            options=dict(game.options),
+            agent=name_of(teacher),
+            seed=seed,
+            training_deals=training_deals,
+            instructions=instructions(countables),
+            rules=[
+                cast(RuleJson, {"text": t, **asdict(r)}) for t, r in zip(texts, found, strict=True)
+            ],
+            suite=suite,
+            agreement=float(overlaps.mean()) if overlaps.size else None,
+            agreement_deals=len(watched),
+            choices=overlaps.size,
+            evaluations=[result.typed for result in played],
+        )
+    )
+
+
+def _tables(game: Game, against: Any) -> list[list[Policy]]:
+    """The opponents at each. A solitaire has one table, with nobody at it."""
+    second = agents_for(game).tip_study_opponent
+    names = [against, second] if second and against is None else [against]
+    return [make_opponents(name, game) for name in names]
+
+
+def _find_points(
+    game: Game,
+    teacher: Policy,
+    deals: int,
+    most_rules: int,
+    seed: int,
+    progress: Callable[[float, str], None],
+) -> list[Points]:
+    names = countables_for(game).names
+    if not (isinstance(teacher, NetworkAgent) and teacher.network.gives_only_a_value):
+        seen = choices_of(game, [teacher], TRAINING[:deals], seed)
+        return fit_points(joined(cost_of_differing(game, each) for each in seen), names, most_rules)
+    # AggreVaTe: the rules play the later rounds, and so meet the positions that their faults cause.
+    player: Policy = teacher
+    examples = []
+    for done in range(_ROUNDS):
+        seen = choices_of(game, [player], TRAINING[done * deals : (done + 1) * deals], seed)
+        examples += [chance_given_up(game, each, player, teacher) for each in seen]
+        found = fit_points(joined(examples), names, most_rules)
+        player = rules_agent(_NAME, game, found)
+        progress(0.8 * (done + 1) / _ROUNDS, "finding the rules")
+    return found
+
+
+def _find_frequencies(
+    game: Game, teacher: Policy, tables: list[list[Policy]], deals: int, most_rules: int, seed: int
+) -> list[Rule]:
+    from pyragym.eval.explanation.frequencies import fit_frequencies  # imports scikit-learn
+
+    examples = joined(
+        labelled(game, views, chances)
+        for opponents in tables
+        for views, _, chances in choices_of(game, [teacher, *opponents], TRAINING[:deals], seed)
+    )
+    return fit_frequencies(examples, countables_for(game), most_rules)
