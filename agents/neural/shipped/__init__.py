@@ -1,4 +1,4 @@
-"""The networks behind `best`. Each one's JSON holds the command that trained it."""
+"""The networks behind `best` and `solid`. Each one's JSON holds the command that trained it."""
 
 from pathlib import Path
 
@@ -15,12 +15,31 @@ def shipped_presets(game: Game) -> list[str]:
 
 
 def best_agent(game: Game) -> NetworkAgent:
-    """The network of the preset whose options are nearest to the game's."""
+    return _load("best", FOLDER / f"{_nearest_preset(game)}.json", game)
+
+
+def has_solid(game: Game) -> bool:
+    return _solid_path(game).exists()
+
+
+def solid_agent(game: Game) -> NetworkAgent:
+    return _load("solid", _solid_path(game), game)
+
+
+def _solid_path(game: Game) -> Path:
+    return FOLDER / f"{_nearest_preset(game)}-solid.json"
+
+
+def _nearest_preset(game: Game) -> str:
+    """Of those with a network, the one whose options differ least from the game's."""
 
     def distance(preset: str) -> tuple[int, bool]:
         options = make_game(preset).options
         differences = sum(game.options.get(name) != value for name, value in options.items())
         return differences + len(game.options.keys() - options.keys()), preset != game.preset
 
-    path = FOLDER / f"{min(shipped_presets(game), key=distance)}.json"
-    return NetworkAgent("best", game, move_scorer_from(read_network(path, game, "best")))
+    return min(shipped_presets(game), key=distance)
+
+
+def _load(name: str, path: Path, game: Game) -> NetworkAgent:
+    return NetworkAgent(name, game, move_scorer_from(read_network(path, game, name)))

@@ -18,6 +18,7 @@ from support.games import keys, positions, step
 from support.levels import EXAMPLES
 
 SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]
+BLUFF_MODE = ("drinking-bluff", "drinking-memory")
 
 
 @pytest.mark.parametrize("preset", SHIPPED)
@@ -25,7 +26,11 @@ def test_each_preset_ships_a_small_network_with_its_command(preset):
     assert (FOLDER / f"{preset}.safetensors").stat().st_size < 1_000_000
     description = json.loads((FOLDER / f"{preset}.json").read_text())
     game = "levels" if preset == "level" else preset  # a folder of them
-    assert description["training"]["command"].startswith(f"pyragym train {game} ")
+    command = description["training"]["command"]
+    if preset in BLUFF_MODE:
+        assert command == "python benchmarks/train_bluffers.py"
+    else:
+        assert command.startswith(f"pyragym train {game} ")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         pyragym.make_agent("best", preset)
@@ -55,6 +60,18 @@ def test_one_network_beats_tips_on_each_level_that_it_never_trained_on(level):
     with warnings.catch_warnings(action="error"):
         deals = 20_000 if level.stem in ("diamond", "gates", "stairs") else 2000  # small gains
         assert pyragym.evaluate(level, "best", deals)["agents"][0]["difference_low"] > 0
+
+
+@pytest.mark.parametrize("preset", BLUFF_MODE)
+def test_solid_beats_odds_and_mixed_at_any_table_size_and_is_not_best(preset):
+    with warnings.catch_warnings(action="error"):
+        solid = pyragym.make_agent("solid", preset, players=8)
+    for table in ("odds", "mixed"):
+        result = pyragym.evaluate(preset, ["solid", "best"], 500, against=table, baseline="solid")
+        assert result["baseline"]["low"] > 0
+    assert result["agents"][1]["difference_low"] > 10 and solid.name == "solid"
+    with pytest.raises(pyragym.UserError, match="solid plays drinking-bluff"):
+        pyragym.make_agent("solid", "drinking-quick")
 
 
 def test_best_suits_any_table_size_and_gives_notice_of_other_rules():
