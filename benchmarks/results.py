@@ -22,7 +22,7 @@ from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.statistics import Moments, measure_of, win_rate
 from pyragym.eval.tips.table import effect_rows
 from pyragym.eval.workers import usable_cores
-from pyragym.train import train
+from pyragym.train import learn_best_response, train
 from pyragym.train.runs.folder import read_metrics
 
 ROOT = Path(__file__).parents[1]
@@ -69,13 +69,24 @@ PLAIN = {
     "drinking-bluff": (4000, "mixed"),
 }
 PLAIN_SEEDS = range(3)
-SELF_PLAY_DEALS = 100_000
+SELF_PLAY_DEALS = 20_000
 TABLES = {
-    "drinking-bluff": (("odds", "tips", "best"), ("tips", "mixed", "odds")),
-    "drinking-memory": (("odds", "tips", "best"), ("tips", "mixed", "odds")),
+    "drinking-bluff": (("odds", "tips", "solid", "best"), ("tips", "mixed", "odds")),
+    "drinking-memory": (("odds", "tips", "solid", "best"), ("tips", "mixed", "odds")),
     "drinking-quick": (("spread", "pile-on", "retaliate", "best"), ("random", "pile-on")),
 }
 TABLE_DEALS = 4000
+LEARNED_TIPS = [  # the game, the table and the deals
+    ("tripeaks", None, 100_000),
+    ("pyramid", None, 300_000),
+    ("drinking-bluff", "tips", 20_000),
+    ("drinking-bluff", "mixed", 20_000),
+]
+EXPLOITED = [  # the game, its players and the agent
+    *(("drinking-bluff", 4, agent) for agent in ("odds", "tips", "best", "solid")),
+    *(("drinking-memory", 4, agent) for agent in ("best", "solid")),
+]
+RESPONSE_STEPS, RESPONSE_DEALS = (3_000_000, 9_000_000), 20_000  # the second has another seed
 
 
 def kept(name: str, measure: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
@@ -291,6 +302,45 @@ def tables(preset: str) -> str:
     return f"### {preset}\n\n{table(rows)}"
 
 
+def learned_tips() -> str:
+    rows = [["Game", "At a table of", "Deals", "Result", "Paired difference from `tips`"]]
+    for preset, against, deals in LEARNED_TIPS:
+        arguments = (pyragym.evaluate, preset, "learned-tips", deals)
+        (row,) = kept(f"learned-{preset}-{against}", *arguments, against=against)["agents"]
+        scale = measure_of(pyragym.make_game(preset)).scale
+        figures = [estimate(row, ".2f", scale), estimate(row, "+.2f", scale, "difference_")]
+        rows.append([f"`{preset}`", f"`{against}`" if against else "", f"{deals:,}", *figures])
+    lead = prose(
+        "The win %, or the payoff, of `learned-tips`: the dozen rules that "
+        "[`pyragym explain`](cli.md#explain) distils from `best`."
+    )
+    return f"{lead}\n\n{table(rows)}"
+
+
+def gain_against(preset: str, players: int, agent: str | Path, seed: int) -> str:
+    folder = KEPT / f"exploit-{preset}-{players}-{Path(agent).name}-{seed}"
+    arguments = (learn_best_response, pyragym.make_game(preset, players=players), agent)
+    setup = {"steps": RESPONSE_STEPS[seed], "seed": seed, "deals": RESPONSE_DEALS}
+    found = kept(folder.name, *arguments, out=folder, resume=folder.exists(), **setup)
+    return estimate(found | {"mean": found["gain"]}, "+.2f", 1)
+
+
+def best_responses() -> str:
+    lengths = (f"Gain after {steps // 10**6} M steps" for steps in RESPONSE_STEPS)
+    rows = [["Game", "Players", "Agent", *lengths]]
+    for preset, players, agent in EXPLOITED:
+        is_confirmed = (preset, players) == ("drinking-bluff", 4) and agent in ("best", "solid")
+        second = gain_against(preset, players, agent, 1) if is_confirmed else ""
+        first = gain_against(preset, players, agent, 0)
+        rows.append([f"`{preset}`", str(players), f"`{agent}`", first, second])
+    lead = prose(
+        "What [`pyragym exploit`](cli.md#exploit) gains at a table of each agent, in sips a game "
+        f"over {RESPONSE_DEALS:,} deals. Each figure is a lower bound, and a weak response "
+        "flatters its target, so some face a second one with another seed."
+    )
+    return f"### Best responses\n\n{lead}\n\n{table(rows)}"
+
+
 def self_play() -> str:
     run, rows = ppo_run("drinking-bluff"), [["At a table of", "Payoff a game"]]
     for opponent in ("tips", "mixed", "odds"):
@@ -300,7 +350,9 @@ def self_play() -> str:
         )
         rows.append([f"`{opponent}`", estimate(result["agents"][0], "+.2f", 1)])
     lead = f"The default `pyragym train drinking-bluff`, over {SELF_PLAY_DEALS:,} deals:"
-    return f"### Five minutes of self-play\n\n{lead}\n\n{table(rows)}"
+    gain = gain_against("drinking-bluff", 4, run, 0)
+    exposure = f"A best response of the shorter kind gains {gain} against it."
+    return f"### Five minutes of self-play\n\n{lead}\n\n{table(rows)}\n\n{exposure}"
 
 
 def small_game() -> str:
@@ -393,6 +445,8 @@ def main() -> None:
             "explains payoffs and tables."
         ),
         *map(tip_study, TIP_STUDIES),
+        "## Learned tips",
+        learned_tips(),
         "## The drinking game",
         f"Payoff a game with four players, over {TABLE_DEALS:,} deals played from every seat.",
         prose(
@@ -402,6 +456,7 @@ def main() -> None:
             "game's page describes the [scripted players](games/drinking.md#scripted-players)."
         ),
         *map(tables, TABLES),
+        best_responses(),
         self_play(),
         small_game(),
     ]
