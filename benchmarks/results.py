@@ -311,7 +311,7 @@ def learned_tips() -> str:
         figures = [estimate(row, ".2f", scale), estimate(row, "+.2f", scale, "difference_")]
         rows.append([f"`{preset}`", f"`{against}`" if against else "", f"{deals:,}", *figures])
     lead = prose(
-        "The win %, or the payoff, of `learned-tips`: the dozen rules that "
+        "The win %, or the payoff, of `learned-tips`: the few rules that "
         "[`pyragym explain`](cli.md#explain) distils from `best`."
     )
     return f"{lead}\n\n{table(rows)}"
