@@ -42,6 +42,15 @@ def take_census(view: PyramidState, census: Array) -> None:
 
 
 @inline
+def free_among(slots: int, remaining: int) -> int:
+    free = 0
+    while slots:
+        free |= int(rules.is_free(lowest_bit(slots), remaining)) << lowest_bit(slots)
+        slots = without_lowest(slots)
+    return free
+
+
+@inline
 def pyramid_slots(view: PyramidState, census: Array, rank: int) -> int:
     return int(census[rank] & view.remaining & ALL_SLOTS)
 

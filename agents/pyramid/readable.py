@@ -5,6 +5,7 @@ from functools import cached_property
 
 from pyragym.agents.core.moves import Card, MoveRules
 from pyragym.agents.core.readable import SolitaireView
+from pyragym.agents.pyramid.counting import free_among
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import inline
 from pyragym.envs.pyramid import rules
@@ -18,14 +19,11 @@ _LIES_ON = rules.LAYOUT.lies_on
 @inline
 def _effect(view: PyramidState, action: int) -> tuple[int, int, int, int]:
     removed = rules.removed_by(view, action)
-    slots, remaining, beneath, freed = removed & ALL_SLOTS, view.remaining & ~removed, 0, 0
+    slots, remaining, beneath = removed & ALL_SLOTS, view.remaining & ~removed, 0
     while slots:
         beneath, slots = beneath | _LIES_ON[lowest_bit(slots)] & remaining, without_lowest(slots)
-    while beneath:
-        freed |= int(rules.is_free(lowest_bit(beneath), remaining)) << lowest_bit(beneath)
-        beneath = without_lowest(beneath)
     kind = count_bits(removed) - 1 if removed else _DRAW + action - rules.DRAW
-    return kind, removed, freed, ALL_SLOTS
+    return kind, removed, free_among(beneath, remaining), ALL_SLOTS
 
 
 class ReadableView(SolitaireView):

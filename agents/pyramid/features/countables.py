@@ -5,7 +5,13 @@ import numpy as np
 from pyragym.agents.core.countables import Countables, Flag
 from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
 from pyragym.agents.pyramid import counting
-from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, in_waste, pyramid_slots
+from pyragym.agents.pyramid.counting import (
+    CENSUS_SIZE,
+    free_among,
+    in_stock,
+    in_waste,
+    pyramid_slots,
+)
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
@@ -59,15 +65,6 @@ def write_countables(view: PyramidState, action: int, row: Array) -> None:
 
 
 @kernel
-def _free_among(view: PyramidState, slots: int) -> int:
-    free = 0
-    while slots:
-        slot, slots = lowest_bit(slots), without_lowest(slots)
-        free |= int(rules.is_free(slot, view.remaining)) << slot
-    return free
-
-
-@kernel
 def _count_beneath(slots: int, counted: int) -> int:
     """For each of the slots, how many of the `counted` ones lie beneath it."""
     cards = 0
@@ -87,8 +84,10 @@ def _count_move(view: PyramidState, after: PyramidState, census: Array, out: Rec
         out.pairs_pyramid, out.pairs_piles = slots == removed, slots == 0
         out.pairs_stock = slots != 0 and removed & rules.stock_places(view) != 0
         out.pairs_waste = slots != 0 and removed & rules.waste_places(view) != 0
-        out.leaves_twin = _free_among(after, (census[rank] | census[KING - rank]) & left) != 0
-    out.freed = count_bits(_free_among(after, left) & ~_free_among(view, left))
+        out.leaves_twin = (
+            free_among((census[rank] | census[KING - rank]) & left, after.remaining) != 0
+        )
+    out.freed = count_bits(free_among(left, after.remaining) & ~free_among(left, view.remaining))
     out.beneath = _count_beneath(slots, left)
     out.removals = count_bits(after.legal & rules.REMOVALS)
 
@@ -100,7 +99,7 @@ def _count_rank(after: PyramidState, census: Array, rank: int, out: Record) -> N
     out.stacked_partners += _count_beneath(slots, pyramid_slots(after, census, partner))
     out.waste_cards += in_waste(after, census, rank)
     out.unsupplied += count_bits(slots) * (supply == 0)
-    if _free_among(after, slots):
+    if free_among(slots, after.remaining):
         out.free_ranks += 1
         out.takers += supply
         out.waste_ready += in_waste(after, census, partner)
