@@ -101,6 +101,11 @@ class NetworkAgent(ScoringAgent):
             raise UserError(f"the weights of {self.name} are so large that its scores overflow")
         return scores
 
+    def values(self, views: States) -> Array:
+        """For a value network: the chance of winning after each action, and 0 if it is illegal."""
+        values: Array = 1 / (1 + np.exp(-self.scores(views).astype(float)))
+        return values
+
     def chooser(self) -> Chooser:
         return Chooser(
             _picker(self.features, self.samples), (*self.packed, self.packed.new_units())

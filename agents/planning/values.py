@@ -32,5 +32,5 @@ def _counter(family: Family) -> Callable[[States, Array], None]:
 
 def chances_of_winning(agent: NetworkAgent, views: States) -> Array:
     """Each view must have a choice, since the network does not judge a forced move."""
-    chances = 1 / (1 + np.exp(-agent.scores(views).max(axis=1).astype(float)))
+    chances = agent.values(views).max(axis=1)
     return np.where(are_hopeless(agent.game, views), 0, chances)  # it never learned those

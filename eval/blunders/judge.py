@@ -75,7 +75,7 @@ class Judge:
 
     def guesses(self, turns: Turns, better: Array) -> Array:
         """The network's own idea of each cost, which has no noise, but may be wrong."""
-        values, rows = 1 / (1 + np.exp(-self._network.scores(turns.views))), np.arange(len(better))
+        values, rows = self._network.values(turns.views), np.arange(len(better))
         guesses: Array = values[rows, better] - values[rows, turns.actions]
         return guesses
 

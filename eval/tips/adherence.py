@@ -61,8 +61,7 @@ class _Watched(SamplingAgent):
     def _appeal(self, views: States, chances: Array) -> Array:
         """How much the expert likes each move: its chance of winning, or of being picked."""
         if self.game.is_solitaire and isinstance(self.expert, NetworkAgent):
-            winning: Array = 1 / (1 + np.exp(-self.expert.scores(views).astype(float)))
-            return winning
+            return self.expert.values(views)
         return chances
 
     def _example(self, view: State, key: int, advised: int, chosen: int) -> Clash:
