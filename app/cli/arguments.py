@@ -10,6 +10,7 @@ GameName = Annotated[
         metavar="GAME", help="A preset from 'pyragym games', a level file, or a folder of them."
     ),
 ]
+AgentName = Annotated[str, Argument(metavar="AGENT", help="Any agent that 'eval' takes.")]
 Rules = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="Change an option of the preset. Repeatable."),

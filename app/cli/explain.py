@@ -1,14 +1,24 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from pyragym.cli.arguments import Against, AsJson, GameName, Rules, Seed, Suite, Workers, opponents
+from pyragym.cli.arguments import (
+    Against,
+    AgentName,
+    AsJson,
+    GameName,
+    Rules,
+    Seed,
+    Suite,
+    Workers,
+    opponents,
+)
 from pyragym.cli.output import print_result, progress_bar
 
 
 def command(
     game: GameName,
-    agent: Annotated[str, Argument(metavar="AGENT", help="Any agent that 'eval' takes.")],
+    agent: AgentName,
     max_rules: Annotated[int, Option(help="How many rules to find, at most.")] = 12,
     training_deals: Annotated[
         int | None, Option(help="How many deals they learn from, in each round.")

@@ -2,13 +2,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pyragym.cli.arguments import Against, GameName, Rules, Seed, opponents
+from pyragym.cli.arguments import Against, AgentName, GameName, Rules, Seed, opponents
 from pyragym.cli.output import progress_bar, tell
 
 
 def command(
     game: GameName,
-    agent: Annotated[str, Argument(metavar="AGENT", help="Any agent that 'eval' takes.")],
+    agent: AgentName,
     dataset: Annotated[str, Argument(metavar="DATASET", help="Such as pyragym/tripeaks-tips-v0.")],
     deals: Annotated[int, Option(help="How many deals.")] = 1000,
     against: Against = None,
