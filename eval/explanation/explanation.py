@@ -29,6 +29,7 @@ from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing
 from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import count_workers, evaluate
+from pyragym.eval.matches.play import is_slow
 from pyragym.eval.matches.table import format_evaluation
 from pyragym.eval.results import ExplanationJson, Result, RuleJson
 from pyragym.seeds import TRAINING
@@ -109,8 +110,8 @@ def explain(
     fewest = sum(1 + bool(habit.aiming) for habit in countables.habits) or 1
     max_rules = whole_number("max_rules", max_rules, fewest, MOST_RULES)
     if training_deals is None:
-        is_slow = getattr(teacher, "takes_milliseconds", False)
-        training_deals = _SLOW_AGENT_DEALS if is_slow else agents_for(game).explanation_deals
+        usual = agents_for(game).explanation_deals
+        training_deals = _SLOW_AGENT_DEALS if is_slow(teacher) else usual
     training_deals = whole_number("training_deals", training_deals, 1, _MOST_DEALS)
     numbers, seed = suite_deals(game, suite, deals), whole_number("seed", seed, 0)
     workers, tables = count_workers(workers, []), _tables(game, against)

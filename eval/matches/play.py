@@ -77,6 +77,9 @@ def chunks(deals: _Deals, size: int | None = None) -> Iterator[_Deals]:
     return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
+def is_slow(agent: Policy) -> bool:
+    return isinstance(agent, Agent) and agent.takes_milliseconds
+
+
 def chunks_for(agents: Sequence[Policy], deals: Deals) -> Iterator[Deals]:
-    is_slow = any(isinstance(agent, Agent) and agent.takes_milliseconds for agent in agents)
-    return chunks(deals, min(SLOW_CHUNK, CHUNK) if is_slow else CHUNK)
+    return chunks(deals, min(SLOW_CHUNK, CHUNK) if any(map(is_slow, agents)) else CHUNK)
