@@ -60,7 +60,7 @@ TIP_STUDIES = {
     "drinking-memory": 5000,
 }
 LEVEL_DEALS, SOLVED_LEVEL_DEALS = 30_000, 2000
-EXAMPLE_SEARCHES = {"tripeaks": (1500, "", 100), "drinking-bluff": (100, ":worlds=40", 1)}
+EXAMPLE_SEARCHES = {"tripeaks": (1500, ""), "drinking-bluff": (100, ":worlds=40")}
 # For `--network mlp`: the deals, and the agent that it is paired with.
 PLAIN = {
     "tripeaks": (300_000, "tips"),
@@ -121,6 +121,14 @@ def estimate(row: Result, form: str, scale: float = 100, prefix: str = "") -> st
     keys = (prefix.rstrip("_") or "mean", f"{prefix}low", f"{prefix}high")
     mean, low, high = (format(row[key] * scale, form.replace(".", "z.")) for key in keys)
     return f"{mean} ({low} to {high})"
+
+
+def result_and_gain(row: Result, preset: str, digits: int) -> list[str]:
+    scale = measure_of(pyragym.make_game(preset)).scale
+    return [
+        estimate(row, f".{digits}f", scale),
+        estimate(row, f"+.{digits}f", scale, "difference_"),
+    ]
 
 
 def winnable_share(preset: str) -> tuple[int, Result]:
@@ -208,11 +216,11 @@ def levels() -> str:
 def example_search() -> str:
     agent = f"py:{ROOT / 'examples' / 'ismcts.py'}:ismcts"
     rows = [["Game", "Deals", "Its result", "Paired difference from `tips`", "Seconds a game"]]
-    for preset, (deals, keywords, scale) in EXAMPLE_SEARCHES.items():
+    for preset, (deals, keywords) in EXAMPLE_SEARCHES.items():
         arguments = (preset, agent + keywords, deals)
         result = kept(f"ismcts-{preset}", pyragym.evaluate, *arguments, workers=usable_cores())
         (row,) = result["agents"]
-        figures = [estimate(row, ".1f", scale), estimate(row, "+.1f", scale, "difference_")]
+        figures = result_and_gain(row, preset, 1)
         rows.append([f"`{preset}`", f"{deals:,}", *figures, f"{row['seconds_per_game']:.2f}"])
     lead = prose(
         "[examples/ismcts.py](../examples/ismcts.py): its win %, and with 40 worlds a move "
@@ -236,9 +244,9 @@ def plain_run(preset: str, seed: int) -> Result:
 def plain_observation() -> str:
     rows = [["Game", "Seed", "Minutes", "M steps", "Deals", "Result", "Paired difference", "From"]]
     for (preset, (deals, rival)), seed in itertools.product(PLAIN.items(), PLAIN_SEEDS):
-        row, scale = plain_run(preset, seed), measure_of(pyragym.make_game(preset)).scale
+        row = plain_run(preset, seed)
         effort = [f"{row['seconds'] / 60:.0f}", f"{row['steps'] / 1e6:.1f}", f"{deals:,}"]
-        figures = [estimate(row, ".2f", scale), estimate(row, "+.2f", scale, "difference_")]
+        figures = result_and_gain(row, preset, 2)
         rows.append([f"`{preset}`", str(seed), *effort, *figures, f"`{rival}`"])
     lead = prose(
         "The default `pyragym train GAME --network mlp`, on one core. It sees the env's own "
@@ -264,9 +272,8 @@ def example_learners() -> str:
     rows = [["Example", "Game", "Minutes", "Deals", "Result", "Paired difference from `tips`"]]
     for name in ("maskable_ppo", "dqn", "self_play"):
         result = kept(f"example-{name}", run_example, name)
-        row, scale = result["agents"][-1], measure_of(pyragym.make_game(result["game"])).scale
         setup = [f"`{result['game']}`", f"{result['minutes']:.0f}", f"{result['deals']:,}"]
-        figures = [estimate(row, ".1f", scale), estimate(row, "+.1f", scale, "difference_")]
+        figures = result_and_gain(result["agents"][-1], result["game"], 1)
         rows.append([f"[{name}.py](../examples/{name}.py)", *setup, *figures])
     lead = prose(
         "One run of each script as it stands, on one core, from the env's own observation. The "
@@ -307,8 +314,7 @@ def learned_tips() -> str:
     for preset, against, deals in LEARNED_TIPS:
         arguments = (pyragym.evaluate, preset, "learned-tips", deals)
         (row,) = kept(f"learned-{preset}-{against}", *arguments, against=against)["agents"]
-        scale = measure_of(pyragym.make_game(preset)).scale
-        figures = [estimate(row, ".2f", scale), estimate(row, "+.2f", scale, "difference_")]
+        figures = result_and_gain(row, preset, 2)
         rows.append([f"`{preset}`", f"`{against}`" if against else "", f"{deals:,}", *figures])
     lead = prose(
         "The win %, or the payoff, of `learned-tips`: the few rules that "
