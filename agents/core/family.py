@@ -22,7 +22,7 @@ LATEST, SNAPSHOT = "latest", "snapshot"
 
 @dataclass(frozen=True, kw_only=True)
 class Pruning:
-    """What the solver may skip. All but the last are kernels.
+    """What the solver may skip. All are kernels.
 
     A *census* holds the places in the deck of each rank, as bit masks. An *anchor* is the position
     after the last removal. `shortest` says whether the solver seeks a shortest win.
@@ -41,8 +41,6 @@ class Pruning:
     # (state, anchor, census, shortest): a key, or 0 to store nothing, and a cost. Of two positions
     # with one key, the cheaper will do.
     signature: Callable[[State, State, Array, bool], tuple[int, int]]
-    # An easier game that is worth solving first, since where it is lost, so is the real one.
-    loosened: Callable[[States], States | None] = lambda _state: None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,17 +55,6 @@ def solve_state(
     game: Game, state: States, shortest: bool = False, limits: Limits = DEFAULT_LIMITS
 ) -> Verdict:
     """Solve the one state of an array."""
-    easier, spent = planning_for(game.family).pruning.loosened(state), 0
-    if easier is not None:
-        verdict = _search(game, easier, False, limits)
-        if not verdict.solvable:
-            return verdict
-        spent = verdict.nodes
-    verdict = _search(game, state, shortest, limits._replace(nodes=limits.nodes - spent))
-    return verdict._replace(nodes=verdict.nodes + spent)
-
-
-def _search(game: Game, state: States, shortest: bool, limits: Limits) -> Verdict:
     stack = np.empty(_DEEPEST, state.dtype)
     stack[:1].view(np.uint8)[:] = state.view(np.uint8)
     frames, solution = np.empty((_DEEPEST, 3), np.int64), np.empty(_DEEPEST, np.int64)

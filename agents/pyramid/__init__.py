@@ -6,9 +6,9 @@ from typing import Any
 from pyragym.agents.base import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.tip_selection import TipSelection
-from pyragym.agents.pyramid.counting import is_hopeless
 from pyragym.agents.pyramid.features import VERSIONS
 from pyragym.agents.pyramid.features.countables import COUNTABLES
+from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.agents.pyramid.pruning import PRUNING
 from pyragym.agents.pyramid.readable import ReadableView
 from pyragym.agents.pyramid.tips import TIPS, WEIGHT_TABLE, shortlist_by_tips

@@ -6,7 +6,6 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
@@ -48,6 +47,12 @@ def free_among(slots: int, remaining: int) -> int:
         free |= int(rules.is_free(lowest_bit(slots), remaining)) << lowest_bit(slots)
         slots = without_lowest(slots)
     return free
+
+
+@inline
+def can_meet(view: PyramidState, slot: int) -> int:
+    """The slots whose cards could ever pair with this one's."""
+    return int(_CAN_MEET[int(view.covering_pairs), slot])
 
 
 @inline
@@ -96,8 +101,8 @@ def share_of_pairings(view: PyramidState, census: Array, rank: int) -> float:
     waste_rows = count_bits(slots) + in_waste(view, census, rank)
     for row in range(4):
         if slots:
-            can_meet = _CAN_MEET[int(view.covering_pairs), lowest_bit(slots)]
-            columns = all_columns & ~pyramid_columns | _columns_in(can_meet, partner_slots)
+            reachable = _columns_in(can_meet(view, lowest_bit(slots)), partner_slots)
+            columns = all_columns & ~pyramid_columns | reachable
             slots = without_lowest(slots)
         elif row < cards:
             columns = for_waste if row < waste_rows else for_stock
@@ -132,14 +137,3 @@ def nearest_partner(view: PyramidState, census: Array, rank: int) -> int:
         fewest = min(fewest, count_bits(_BLOCKERS[lowest_bit(slots)] & view.remaining))
         slots = without_lowest(slots)
     return fewest
-
-
-@kernel
-def is_hopeless(view: PyramidState) -> bool:
-    """Whether counting alone shows that the game cannot be won. It reads no hidden card."""
-    census = scratch(CENSUS_SIZE, np.int64)
-    take_census(view, census)
-    for rank in range(1, LOW_RANKS + 1):  # noqa: SIM110 (Numba has no any() over a generator)
-        if share_of_pairings(view, census, rank) == 0:
-            return True
-    return False

@@ -1,10 +1,10 @@
 """What the Pyramid solver may skip."""
 
 from pyragym.agents.core.family import Pruning
-from pyragym.agents.pyramid import counting
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, States, copy_states, inline, kernel
-from pyragym.envs.core.cards import DECK_SIZE, KING, rank_of
+from pyragym.agents.pyramid import counting, pairing
+from pyragym.envs.compiled.bits import count_bits, lowest_bit
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import (
     ALL_SLOTS,
@@ -29,25 +29,7 @@ def begin(state: PyramidState, census: Array) -> bool:
     state.seen = DECK_SIZE
     for rank in range(KING + 1):
         state.unseen[rank] = 0
-    if not state.forfeited:
-        state.legal = rules.legal_actions(state)  # `loosened` may have changed the rules
-    return counting.is_hopeless(state)
-
-
-@inline
-def is_lost(before: PyramidState, after: PyramidState, census: Array) -> bool:
-    """Whether a rank that the move touched can no longer be paired off."""
-    moved = before.remaining & ~after.remaining
-    if moved:
-        moved = 1 << lowest_bit(moved)  # the other card is its partner
-    elif not after.relaxed and after.redeals_left == 0:
-        moved = rules.waste_places(after) & ~rules.waste_places(before)
-    while moved:
-        rank = rank_of(after.cards[lowest_bit(moved)])
-        if rank != KING and counting.share_of_pairings(after, census, rank) == 0:
-            return True
-        moved = without_lowest(moved)
-    return False
+    return pairing.is_hopeless(state)
 
 
 @inline
@@ -119,23 +101,11 @@ def _piles_are_a_pool(state: PyramidState) -> bool:
     return bool(state.relaxed and state.redeals_left == rules.UNLIMITED and _draws_freely(state))
 
 
-def loosened(state: States) -> States | None:
-    """The game with the piles as a pool. It is small, and where it is lost, so is the real one."""
-    if _piles_are_a_pool(state[0]) or state[0].redeals_left == 0:  # these are quick as they are
-        return None
-    easier = copy_states(state)
-    easier["relaxed"], easier["redeals_left"], easier["idle_passes"] = True, rules.UNLIMITED, 0
-    easier["draw"], easier["must_remove"] = 1, False
-    easier["cards_left"] = count_bits(state[0].remaining & ALL_SLOTS)
-    return easier
-
-
 PRUNING = Pruning(
     begin=begin,
-    is_lost=is_lost,
+    is_lost=pairing.has_just_lost,
     worth_trying=worth_trying,
     first_of=first_of,
     moves_needed=moves_needed,
     signature=signature,
-    loosened=loosened,
 )

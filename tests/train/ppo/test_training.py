@@ -9,7 +9,7 @@ import torch
 
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.pyramid.counting import is_hopeless
+from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
 from pyragym.train.ppo.learner import PpoLearner

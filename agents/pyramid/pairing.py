@@ -1,0 +1,117 @@
+"""Whether all the ranks can be paired off together, whatever the order of the stock.
+
+Where the piles hold too few partners for a rank, some of its pairs must form within the pyramid.
+Each such pair waits for the cards that lie on its two, and so for the pairs that those are in. The
+game is lost if every choice of pairs has a *deadlock*: some that wait for each other in a ring.
+None of this reads a hidden card.
+"""
+
+import numpy as np
+
+from pyragym.agents.pyramid import counting
+from pyragym.agents.pyramid.counting import CENSUS_SIZE, LOW_RANKS, pyramid_slots
+from pyragym.envs.compiled.bits import highest_bit, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.compiled.stack import raw_scratch, scratch
+from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import PyramidState
+
+_BLOCKERS = rules.LAYOUT.blockers
+_MOST_PAIRS = rules.SLOTS // 2
+_MOST_CANDIDATES = LOW_RANKS * 4 * 4
+
+
+@kernel
+def is_hopeless(view: PyramidState) -> bool:
+    """Whether counting alone shows that the game cannot be won."""
+    census = scratch(CENSUS_SIZE, np.int64)
+    counting.take_census(view, census)
+    for rank in range(1, LOW_RANKS + 1):
+        if counting.share_of_pairings(view, census, rank) == 0:
+            return True
+    return is_deadlocked(view, census)
+
+
+@inline
+def has_just_lost(before: PyramidState, after: PyramidState, census: Array) -> bool:
+    """As `is_hopeless` after one move, but it looks only at what the move could have changed."""
+    removed = before.remaining & ~after.remaining
+    if removed:
+        rank = rank_of(after.cards[lowest_bit(removed)])
+        if rank == KING:
+            return False
+        if counting.share_of_pairings(after, census, rank) == 0:
+            return True
+        return counting.shortfalls(before, census, rank)[0] > 0 and is_deadlocked(after, census)
+    if after.relaxed or after.redeals_left:
+        return False
+    drawn = rules.waste_places(after) & ~rules.waste_places(before)
+    while drawn:
+        rank, drawn = rank_of(after.cards[lowest_bit(drawn)]), without_lowest(drawn)
+        if rank != KING and counting.share_of_pairings(after, census, rank) == 0:
+            return True
+    return False
+
+
+@kernel
+def is_deadlocked(view: PyramidState, census: Array) -> bool:
+    """A backtracking search over the pairs that must form. A pair is a mask of two slots."""
+    candidates, listed = raw_scratch(_MOST_CANDIDATES, np.int64), 0
+    # Pair n is one of candidates[firsts[n] : ends[n]], which are those of its rank.
+    firsts, ends = raw_scratch(_MOST_PAIRS, np.int64), raw_scratch(_MOST_PAIRS, np.int64)
+    needed = 0
+    for rank in range(1, LOW_RANKS + 1):
+        shortfall = counting.shortfalls(view, census, rank)[0]
+        if shortfall:
+            first, listed = listed, _list_pairs(view, census, rank, candidates, listed)
+            for _ in range(shortfall):
+                firsts[needed], ends[needed] = first, listed
+                needed += 1
+
+    pairs, picks = raw_scratch(_MOST_PAIRS, np.int64), raw_scratch(_MOST_PAIRS, np.int64)
+    chosen = pick = 0
+    while chosen < needed:
+        pick = max(pick, firsts[chosen])
+        if pick >= ends[chosen]:
+            if chosen == 0:
+                return True
+            chosen -= 1
+            pick = picks[chosen]
+        elif _can_join(candidates[pick], pairs[:chosen]):
+            pairs[chosen], picks[chosen] = candidates[pick], pick
+            chosen += 1
+        pick += 1
+    return False
+
+
+@inline
+def _list_pairs(view: PyramidState, census: Array, rank: int, pairs: Array, count: int) -> int:
+    """Append those of the rank that could form within the pyramid. Returns the new count."""
+    slots = pyramid_slots(view, census, rank)
+    while slots:
+        slot, slots = lowest_bit(slots), without_lowest(slots)
+        partners = pyramid_slots(view, census, KING - rank) & counting.can_meet(view, slot)
+        while partners:
+            pairs[count] = 1 << slot | 1 << lowest_bit(partners)
+            count, partners = count + 1, without_lowest(partners)
+    return count
+
+
+@inline
+def _can_join(pair: int, others: Array) -> bool:
+    """Whether it shares no card with the others, and does not wait for itself through them."""
+    awaited, earlier = _in_the_way(pair), -1
+    while awaited != earlier:
+        earlier = awaited
+        for other in others:
+            if other & pair:
+                return False
+            if other & awaited:
+                awaited |= _in_the_way(other)
+    return awaited & pair == 0
+
+
+@inline
+def _in_the_way(pair: int) -> int:
+    return int((_BLOCKERS[lowest_bit(pair)] | _BLOCKERS[highest_bit(pair)]) & ~pair)
