@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.agents.families import planning_for
-from pyragym.envs.compiled.jit import Array, States, entry, inline
+from pyragym.envs.compiled.jit import Array, State, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import overwrite, scratch
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
@@ -51,31 +51,49 @@ DEFAULT_LIMITS = Limits()
 QUICK_LIMITS = Limits(nodes=5_000_000, memory_mb=128)  # a second or so, for one deal among many
 
 
+class Workspace(NamedTuple):
+    """The memory of one search."""
+
+    stack: States  # the positions of the line being tried, the first one given
+    frames: Array
+    table: Array
+    progress: Array
+    solution: Array
+
+
+def new_workspace(game: Game) -> Workspace:
+    return Workspace(
+        stack=np.empty(_DEEPEST, game.family.state_dtype),
+        frames=np.empty((_DEEPEST, 3), np.int64),
+        table=np.zeros((_FIRST_TABLE, 2), np.int64),
+        progress=np.array([0, 0, 0, _NO_SOLUTION]),
+        solution=np.empty(_DEEPEST, np.int64),
+    )
+
+
 def solve_state(
     game: Game, state: States, shortest: bool = False, limits: Limits = DEFAULT_LIMITS
 ) -> Verdict:
     """Solve the one state of an array."""
-    stack = np.empty(_DEEPEST, state.dtype)
-    stack[:1].view(np.uint8)[:] = state.view(np.uint8)
-    frames, solution = np.empty((_DEEPEST, 3), np.int64), np.empty(_DEEPEST, np.int64)
-    progress = np.array([0, 0, 0, _NO_SOLUTION])
-    table, search = np.zeros((_FIRST_TABLE, 2), np.int64), _searcher(game.solitaire)
+    work = new_workspace(game)
+    work.stack[:1].view(np.uint8)[:] = state.view(np.uint8)
+    search = _entry_for(game.solitaire)
     while True:
         # Short stretches, so that Ctrl-C gets through.
-        pause_at = min(progress.item(_NODES) + _STRETCH, limits.nodes)
-        is_finished = search(stack, frames, table, shortest, pause_at, progress, solution)
-        _, nodes, stored, length = progress.tolist()
+        pause_at = min(work.progress.item(_NODES) + _STRETCH, limits.nodes)
+        is_finished = search(work, shortest, pause_at)
+        _, nodes, stored, length = work.progress.tolist()
         if is_finished or nodes >= limits.nodes:
             break
-        if _is_full(table, stored):
-            room = limits.memory_mb * 2**20 // table.nbytes - 1  # both tables exist for a moment
+        if _is_full(work.table, stored):
+            room = limits.memory_mb * 2**20 // work.table.nbytes - 1  # both exist for a moment
             if room < 2:
                 break
-            larger = np.zeros((len(table) * (4 if room >= 4 else 2), 2), np.int64)
-            _move_entries(table, larger)
-            table = larger
+            larger = np.zeros((len(work.table) * (4 if room >= 4 else 2), 2), np.int64)
+            _move_entries(work.table, larger)
+            work = work._replace(table=larger)
     if length != _NO_SOLUTION:
-        return Verdict(True, solution[:length].tolist(), nodes, shortest and is_finished)
+        return Verdict(True, work.solution[:length].tolist(), nodes, shortest and is_finished)
     return Verdict(False if is_finished else None, [], nodes)
 
 
@@ -103,23 +121,45 @@ def _find(table: Array, key: int) -> int:
 
 
 @functools.cache
-def _searcher(family: Solitaire) -> Callable[..., bool]:
+def _entry_for(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
+    search = _searcher(family)
+
+    @entry
+    def search_on(work: Workspace, shortest: bool, pause_at: int) -> bool:
+        return search(work, shortest, pause_at)
+
+    return search_on
+
+
+@functools.cache
+def loss_prover(family: Solitaire) -> Callable[[State, Workspace], bool]:
+    """For compiled code. The table does not grow, so a hard position is left unproved."""
+    search = _searcher(family)
+
+    @kernel
+    def is_proved_lost(state: State, work: Workspace) -> bool:
+        overwrite(work.stack[0], state)
+        for index in range(len(work.table)):
+            work.table[index, 0] = 0
+        progress = work.progress
+        progress[_DEPTH] = progress[_NODES] = progress[_STORED] = 0
+        progress[_LENGTH] = _NO_SOLUTION
+        return bool(search(work, False, DEFAULT_NODES) and progress[_LENGTH] == _NO_SOLUTION)
+
+    return is_proved_lost
+
+
+@functools.cache
+def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
     step, first_draw, pruning = family.step, family.first_draw, planning_for(family).pruning
     begin, is_lost, signature = pruning.begin, pruning.is_lost, pruning.signature
     worth_trying, first_of = pruning.worth_trying, pruning.first_of
     moves_needed = pruning.moves_needed
 
-    @entry
-    def search(
-        stack: States,
-        frames: Array,
-        table: Array,
-        shortest: bool,
-        pause_at: int,
-        progress: Array,
-        solution: Array,
-    ) -> bool:
+    @kernel
+    def search(work: Workspace, shortest: bool, pause_at: int) -> bool:
         """Go on from `progress` until the search is finished, or must pause. Returns which."""
+        stack, frames, table, progress, solution = work
         depth, nodes = progress[_DEPTH], progress[_NODES]
         stored, length = progress[_STORED], progress[_LENGTH]
         root, census = stack[0], scratch(16, np.int64)
