@@ -115,6 +115,7 @@ class ValueSettings(Checked):
     )
     parallel_batches: Annotated[Lanes, "Batches in play at once, and so the most cores used."] = 4
     keep: _Keep = "best"
+    solver_teaches: Annotated[Flag, "The solver marks lost positions that hide nothing."] = False
     all_table_sizes: ClassVar[bool] = False  # it learns only solitaires
 
 

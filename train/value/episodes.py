@@ -11,15 +11,18 @@ from pyragym.agents.families import planning_for
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import standard_deviation
+from pyragym.agents.planning.solver import Workspace
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.train.shaping import shaped_result
 from pyragym.train.value.gradients import backward
 from pyragym.train.value.look_ahead import make_look_ahead
+from pyragym.train.value.teacher import no_teacher, solver_teacher
 
 LONGEST_GAME = 512  # a longer one is cut off, and its last value stands in for the result
 _CUT_OFF_CHANCE = 0.3  # at each move of a game that is as good as decided
@@ -53,11 +56,12 @@ Record = Any  # one item of these dtypes, whose fields are attributes
 
 
 @functools.cache
-def batch_player(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
+def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> Callable[..., None]:
     """`units` has a row for each move of a game, one for errors, and one to work in."""
     start, step, hide = family.start, family.step, family.hide
     judge, look_ahead = judge_for(features), make_look_ahead(family, features)
     is_hopeless = planning_for(family).is_hopeless
+    first_lost = solver_teacher(family) if is_taught else no_teacher
 
     @kernel
     def play(
@@ -68,9 +72,10 @@ def batch_player(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
         gradient: Array,
         units: Array,
         moves: Array,
+        positions: States,
         hyper: Record,
     ) -> tuple[int, float]:
-        """Play a game, keeping the units of each chosen move. Returns its length and result."""
+        """Play a game, keeping each move's units and position. Returns its length and result."""
         length, errors, work = 0, units[-2], units[-1]
         while state.legal and not is_hopeless(state):
             view, bits, move = copy_of(state), random_bits(key, length), moves[length]
@@ -93,13 +98,15 @@ def batch_player(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
             if is_cut_off or length + 1 == len(moves):
                 return length, best
             move.best, move.gap_error = best, 0.0
-            if not explores and uniform(random_bits(bits, 2)) < _interest(best, second, hyper):
+            can_compare = not explores and not (is_taught and count_unseen(view) == 0)
+            if can_compare and uniform(random_bits(bits, 2)) < _interest(best, second, hyper):
                 gap = look_ahead(view, chosen, bits, parameters, widths, work)
                 gap -= look_ahead(view, rival, bits, parameters, widths, work)
                 move.gap_error = hyper.comparison_weight * (best - second - gap)
                 judge(view, rival, parameters, widths, work)
                 backward(parameters, widths, work, -move.gap_error, errors, gradient)
             step(state, chosen)
+            overwrite(positions[length], state)
             length += 1
         return length, shaped_result(state.cards_left, hyper.consolation)
 
@@ -113,6 +120,8 @@ def batch_player(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
         gradient: Array,
         units: Array,
         moves: Array,
+        positions: States,
+        solving: Workspace,
         hyper: Record,
         totals: Record,
     ) -> None:
@@ -120,11 +129,16 @@ def batch_player(family: Solitaire, features: MoveFeatures) -> Callable[..., Non
         while totals.steps < hyper.batch_size:
             key = drivers.set_up(state, setups, drivers.next_deal(dealer, every_deal))
             start(state, key)
-            length, target = play(state, key, parameters, widths, gradient, units, moves, hyper)
+            length, target = play(
+                state, key, parameters, widths, gradient, units, moves, positions, hyper
+            )
             totals.games += 1
             totals.steps += length
             totals.results += target
+            losing_move = first_lost(positions[:length], solving)
             for index in range(length - 1, -1, -1):
+                if index >= losing_move:
+                    target = 0.0
                 # With cross-entropy, this is also the slope of the loss at the network's score.
                 error = moves[index].chosen - target
                 slope = error + moves[index].gap_error

@@ -12,6 +12,7 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Packed, aligned_zeros
+from pyragym.agents.planning.solver import new_workspace
 from pyragym.envs.compiled.jit import Key
 from pyragym.envs.core import drivers
 from pyragym.envs.games import Game
@@ -21,11 +22,14 @@ from pyragym.train.value.episodes import LONGEST_GAME, MOVE, TOTALS, Record, bat
 class Lane:
     """All that one batch works in."""
 
-    def __init__(self, game: Game, features: MoveFeatures, weights: Packed) -> None:
-        self._play_batch = batch_player(game.solitaire, features)
+    def __init__(
+        self, game: Game, features: MoveFeatures, weights: Packed, is_taught: bool
+    ) -> None:
+        self._play_batch = batch_player(game.solitaire, features, is_taught)
         self._weights = Packed(aligned_zeros(len(weights.parameters)), weights.widths)
         self._units = weights.new_units(LONGEST_GAME + 2)
         self._moves = np.zeros(LONGEST_GAME, MOVE)
+        self._positions, self._solving = game.blank_states(LONGEST_GAME), new_workspace(game)
         self._state, self._setups = game.blank_states(1)[0], game.setups()
         self._dealer = np.zeros(1, drivers.DEALER)[0]
         self.gradient = aligned_zeros(len(weights.parameters))
@@ -38,7 +42,7 @@ class Lane:
 
     def play(self, hyper: Record) -> "Lane":
         games = self._state, self._setups, self._dealer
-        work = self.gradient, self._units, self._moves
+        work = self.gradient, self._units, self._moves, self._positions, self._solving
         self._play_batch(*games, *self._weights, *work, hyper, self.totals[0])
         return self
 

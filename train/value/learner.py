@@ -52,7 +52,8 @@ class ValueLearner:
         self._packed = pack(with_only_a_value(start).layers if start else layers)
         self._moments = aligned_zeros(2 * len(self._packed.parameters)).reshape(2, -1)
         self._lanes = [
-            Lane(game, self._features, self._packed) for _ in range(settings.parallel_batches)
+            Lane(game, self._features, self._packed, settings.solver_teaches)
+            for _ in range(settings.parallel_batches)
         ]
         self._workers, self._key = workers, keys_from_seed(seed, 1)
         self._batches = 0

@@ -9,11 +9,13 @@ from scipy.special import expit
 
 import pyragym
 from pyragym.agents.neural.perceptron import Packed, forward, pack, unpack
+from pyragym.agents.planning.solver import new_workspace, solve_state
 from pyragym.train import train
 from pyragym.train.settings import ValueSettings
 from pyragym.train.value.gradients import backward
 from pyragym.train.value.lanes import Lane
 from pyragym.train.value.look_ahead import make_look_ahead
+from pyragym.train.value.teacher import solver_teacher
 from support.games import keys, positions, step
 from support.networks import random_network
 from support.runs import contents, tiny_run
@@ -67,6 +69,23 @@ def test_looking_ahead_is_the_mean_value_over_the_cards_that_can_show():
             assert np.mean(found) == pytest.approx(expected, abs=0.005)
             checked.add(shown)
     assert checked == {1, 2}
+
+
+def test_the_teacher_finds_the_move_that_lost_once_nothing_is_hidden():
+    game = pyragym.make_game("pyramid-microsoft")
+    first_lost, work = solver_teacher(game.solitaire), new_workspace(game)
+    compiled = numba.njit(lambda states, work: first_lost(states, work))
+    every, blunders = positions(game, 30, "tips"), 0
+    for cards in np.unique(every["cards"], axis=0):
+        states = every[(every["cards"] == cards).all(axis=1)]
+        is_lost = [
+            state["seen"] == 52 and not solve_state(game, states[[row]]).solvable
+            for row, state in enumerate(states)
+        ]
+        expected = [*is_lost, True].index(True)
+        assert compiled(states, work) == expected
+        blunders += expected < len(states) and states[expected - 1]["seen"] == 52
+    assert blunders > 0
 
 
 def test_value_learning_beats_greedy_and_repeats(tmp_path):
