@@ -60,7 +60,18 @@ class PyramidAgents(FamilyAgents):
         }
 
     def value_settings(self, game: Game) -> Mapping[str, Any]:
-        shared = {"comparison_weight": 10.0, "comparing_batch_size": 1024, "closeness": 0.05}
         if self.stock_comes_round(game):
-            return shared | {"validation_deals": 5000}
-        return shared | {"decided": 0.001, "validation_deals": 50_000}  # as wins are rare
+            return {
+                "encoding": 4,
+                "comparing_from": 1.0,  # never: here it takes four times as long, and gains nothing
+                "solver_teaches": game.options["redeals"] != "unlimited",  # too slow with those
+                "validation_deals": 5000,
+            }
+        return {
+            "encoding": 4,
+            "comparison_weight": 10.0,
+            "comparing_batch_size": 1024,
+            "closeness": 0.05,
+            "decided": 0.001,
+            "validation_deals": 50_000,  # as wins are rare
+        }

@@ -71,8 +71,14 @@ _as_record = overlay(FIELDS)
 
 @kernel
 def write_features(view: PyramidState, action: int, row: Array) -> None:
-    after, out = copy_of(view), _as_record(row)
-    census, nearest = scratch(CENSUS_SIZE, np.int64), scratch(CENSUS_SIZE, np.int64)
+    describe(view, copy_of(view), scratch(CENSUS_SIZE, np.int64), action, row)
+
+
+@kernel
+def describe(
+    view: PyramidState, after: PyramidState, census: Array, action: int, row: Array
+) -> None:
+    out, nearest = _as_record(row), scratch(CENSUS_SIZE, np.int64)
     v2.describe(view, after, census, action, row)
     for rank in range(1, KING):
         nearest[rank] = _distance(counting.nearest_partner(after, census, rank))

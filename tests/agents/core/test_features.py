@@ -16,7 +16,7 @@ from pyragym.agents.families import move_features
 from pyragym.envs.drinking.state import FIRST_CLAIM
 from pyragym.envs.games import PRESETS
 from pyragym.envs.pyramid import rules as pyramid
-from support.decks import deck_with, start
+from support.decks import deck_with, play, start
 from support.games import positions
 from support.tables import act, table
 
@@ -31,6 +31,7 @@ DIGESTS = {
     ("pyramid", 1): "e6f5786b06f1691e",
     ("pyramid", 2): "bf30a5169432be54",
     ("pyramid", 3): "bb69bc654c4b351b",
+    ("pyramid", 4): "55473b4803bcc4f5",
     ("drinking", 1): "11bb3f51e4f0f48d",
 }
 
@@ -121,6 +122,22 @@ def test_a_pyramid_king_and_draw():
     assert np.argwhere(out["waste_order"]).tolist() == [[0, 0, 2]]
     assert out["chance_of_waste_pair"] == pytest.approx(4 * 3 / 23)
     assert "the stock's size (cards: 23)" in phrases
+
+
+def test_a_known_stock_is_played_out():
+    # Deal 3 can be won. Near the end of its solution, any sensible play wins it.
+    env = pyragym.make_env("pyramid-microsoft").unwrapped
+    env.reset(options={"deal": 3})
+    first, _ = described(env, 4, pyramid.DRAW)
+    assert (first["knows_stock"], first["at_once"]["cleared"], first["is_deadlocked"]) == (0, 0, 0)
+    play(env, *["draw"] * 24, "redeal")
+    *solution, last_but_one, _ = pyragym.solve(env, shortest=True).actions
+    for action in solution:
+        env.step(action)
+    out, _ = described(env, 4, last_but_one)
+    assert (out["knows_stock"], out["at_once"]["wins"].sum()) == (1, 2)
+    assert out["at_once"]["cleared"] == out["pyramid_cards"] > 0
+    assert not out["at_once"]["leaves"].any()
 
 
 def test_a_claim_against_a_player_who_passed():
