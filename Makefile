@@ -48,7 +48,7 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/agent_speed.py
 
 results: install
-	$(BIN)/python benchmarks/results.py
+	$(BIN)/python benchmarks/results
 
 install: $(VENV)/installed
 

@@ -1,0 +1,69 @@
+"""What each well-known tip is worth, and what the learned ones are."""
+
+from markup import prose, result_and_gain, table
+from measured import Result, figures, kept
+
+import pyragym
+from pyragym.eval.tips.table import effect_rows
+
+TIP_STUDIES = {
+    "pyramid": 300_000,
+    "tripeaks": 100_000,
+    "golf": 50_000,
+    "black-hole": 5000,
+    "drinking-bluff": 5000,
+    "drinking-memory": 5000,
+}
+LEARNED_TIPS = [  # the game, the table and the deals
+    ("tripeaks", None, 100_000),
+    ("pyramid", None, 300_000),
+    ("drinking-bluff", "tips", 20_000),
+    ("drinking-bluff", "mixed", 20_000),
+]
+
+
+@kept
+def tip_effects(preset: str, deals: int) -> Result:
+    study = pyragym.study_tips(preset, deals)
+    return {"against": study["against"], "rows": effect_rows(study)}
+
+
+def tip_study(preset: str) -> str:
+    deals = TIP_STUDIES[preset]
+    study = tip_effects(preset, deals)
+    unit = "Payoff a game at a table of `mixed`" if study["against"] else "Points of win rate"
+    return f"### {preset}\n\n{unit}, over {deals:,} deals.\n\n{table(study['rows'])}"
+
+
+def tip_studies() -> str:
+    effects = prose(
+        "A tip is a player's rule of thumb, described on its game's page. The tables show what "
+        "each adds, alone on top of a plain baseline and to the full set of the other tips, "
+        "with intervals corrected for the number of comparisons. A tip alone keeps its weights "
+        "from the full set. A row such as `spare=second` is another reading, or "
+        "interpretation, of the tip above it."
+    )
+    adherence = prose(
+        "The last column is how often `best` does as the tip says, among the turns at which "
+        "the tip applies. [`pyragym tips`](cli.md#tips) explains the method, and shows "
+        "positions where `best` disagrees. [The drinking game](#the-drinking-game) below "
+        "explains payoffs and tables."
+    )
+    return "\n\n".join([effects, adherence, *map(tip_study, TIP_STUDIES)])
+
+
+@kept
+def learned(preset: str, against: str | None, deals: int) -> Result:
+    return figures(pyragym.evaluate(preset, "learned-tips", deals, against=against)["agents"][0])
+
+
+def learned_tips() -> str:
+    rows = [["Game", "At a table of", "Deals", "Result", "Paired difference from `tips`"]]
+    for preset, against, deals in LEARNED_TIPS:
+        cells = result_and_gain(learned(preset, against, deals), preset, 2)
+        rows.append([f"`{preset}`", f"`{against}`" if against else "", f"{deals:,}", *cells])
+    lead = prose(
+        "The win %, or the payoff, of `learned-tips`: the few rules that "
+        "[`pyragym explain`](cli.md#explain) distils from `best`."
+    )
+    return f"{lead}\n\n{table(rows)}"
