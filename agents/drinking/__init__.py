@@ -64,7 +64,7 @@ class DrinkingAgents(FamilyAgents):
         return training.QUICK if _is_quick(game) else training.BLUFF
 
     def mlp_settings(self, game: Game) -> Mapping[str, Any]:
-        return training.BLUFF_MLP if self.ppo_settings(game) is training.BLUFF else training.MLP
+        return training.MLP if game.preset == SMALL or _is_quick(game) else training.BLUFF_MLP
 
 
 def _is_quick(game: Game) -> bool:
