@@ -38,7 +38,9 @@ NODE = np.dtype(
     align=True,
 )
 
-_CLEAR_LEAD = 2.5  # in the game's doubts: a move this far ahead needs no more thought
+# In the game's doubts: a move this far ahead needs no more thought. It is wide, since the
+# network's few large errors cost more than all its small ones.
+_CLEAR_LEAD = 5.0
 _LEAST_STAKE = 2e-4  # nor does a choice that can change the chance of winning by less
 _MOST_MOVES = 32  # legal in one position
 

@@ -20,7 +20,7 @@ class PyramidAgents(FamilyAgents):
     features = VERSIONS
     countables = COUNTABLES
     readable_view = ReadableView
-    planning = Planning(pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=600, doubt=0.06)
+    planning = Planning(pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=1000, doubt=0.06)
 
     wins_are_rare = True
     evaluation_deals = 300_000  # at a win rate of 1%, an interval of 0.04 points either way

@@ -27,8 +27,8 @@ class TriPeaksAgents(FamilyAgents):
     planning = Planning(
         pruning=PRUNING,
         is_hopeless=is_hopeless,
-        search_nodes=1000,
-        doubt=0.04,
+        search_nodes=850,
+        doubt=0.08,
         card_fields=("cards", "waste"),
     )
 
@@ -62,6 +62,7 @@ class LevelAgents(TriPeaksAgents):
         TriPeaksAgents.planning,
         pruning=level_pruning.PRUNING,
         is_hopeless=is_level_hopeless,
+        search_nodes=550,  # a move costs more to judge here
         hides_nothing=hides_nothing,
     )
 
