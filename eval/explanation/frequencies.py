@@ -48,6 +48,11 @@ def fit_frequencies(examples: Examples, countables: Countables, most_rules: int)
     return rules
 
 
+def _chance_of_the_habit(own: Examples) -> Array:
+    """For each move, the agent's chance of making any of this habit's moves at that turn."""
+    return np.bincount(own.turns, own.labels)[own.turns]
+
+
 def _fit_aim(own: Examples, habit: Habit, countables: Countables) -> tuple[list[Points], Array]:
     """The count that best predicts the target, if any does, and each move's share under it."""
     options = [(list[Points](), shares_of_highest(own.turns, np.zeros(len(own.turns))))]
@@ -55,15 +60,15 @@ def _fit_aim(own: Examples, habit: Habit, countables: Countables) -> tuple[list[
         if habit.aiming and not isinstance(countables.feature(name), Flag):
             rule = Points(feature=name, points=sign, habit=habit.name)
             options.append(([rule], shares_of_highest(own.turns, sign * own.counts[:, column])))
-    totals = np.bincount(own.turns, own.labels)[own.turns]
+    totals = _chance_of_the_habit(own)
     return max(options, key=lambda it: round(np.minimum(it[1] * totals, own.labels).sum(), 6))
 
 
 def _fit_trees(
     own: Examples, shares: Array, habit: Habit, names: Sequence[str], most_rules: int
 ) -> Iterator[_Fit]:
-    """From the counts of the move aimed at, to the agent's chance of any move of this habit."""
-    totals = np.bincount(own.turns, own.labels)[own.turns]
+    """From the counts of the move aimed at, to the chance of the habit."""
+    totals = _chance_of_the_habit(own)
     counts, totals, weights = (column[shares > 0] for column in (own.counts, totals, shares))
     mean = np.average(totals, weights=weights)
     yield _Fit([_rule(habit, {}, mean)], float(weights @ (totals - mean) ** 2))
