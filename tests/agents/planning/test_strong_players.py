@@ -41,6 +41,8 @@ def test_each_preset_ships_a_small_network_with_its_command(preset):
     [
         ("tripeaks", 2000, "test"),
         ("pyramid", 2000, "winnable"),
+        ("pyramid-microsoft", 500, "test"),
+        ("pyramid-redeal", 500, "test"),
         ("tuts-tomb", 2000, "test"),
         ("golf", 1000, "test"),
         ("golf-wrap", 500, "test"),
@@ -167,7 +169,7 @@ def test_with_unlimited_redeals_search_reaches_the_ceiling():
 
 def test_search_repeats_and_gains_from_the_exact_solution():
     rows = [
-        pyragym.evaluate("pyramid-microsoft", "search:50", 150, baseline="best", workers=workers)
+        pyragym.evaluate("pyramid-microsoft", "search:50", 600, baseline="best", workers=workers)
         for workers in (1, 2)
     ]
     first, second = (result["agents"][0] | {"seconds_per_game": 0} for result in rows)
