@@ -49,6 +49,7 @@ def decides_alike(game, agent, states, others):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.filterwarnings("ignore:learned-tips was trained with")
 def test_shuffling_the_hidden_cards_changes_no_view_and_no_seeded_decision(preset):
     game = pyragym.make_game(preset)
     states = positions(game, 3)

@@ -43,6 +43,7 @@ def test_an_agent_with_its_own_generator_scores_the_same_on_any_number_of_worker
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.filterwarnings("ignore:learned-tips was trained with")
 def test_every_built_in_agent_uses_every_worker(preset):
     game = pyragym.make_game(preset)
     assert evaluation.count_workers(4, [make(game) for make in named_agents(game).values()]) == 4
