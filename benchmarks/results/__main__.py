@@ -1,7 +1,7 @@
-"""Rewrite docs/results.md: python benchmarks/results [SECTION ...].
+"""Rewrite docs/results.md and the README's chart: python benchmarks/results [SECTION ...].
 
-It measures whatever measured.jsonl lacks, which from nothing takes about six hours of one core.
-After a change to an agent, delete its lines there, and any of its runs in runs/results. Given the
+It measures whatever measured.jsonl lacks. After a change to an agent, delete its lines there, and
+any of its runs in runs/results. With both gone, it takes about six hours of one core. Given the
 titles of sections, it only measures and prints those, so that processes can share the work.
 """
 
@@ -10,6 +10,7 @@ import os
 from pathlib import Path
 
 import drinking
+import headline
 import learners
 import solitaires
 import tips
@@ -54,6 +55,7 @@ def main() -> None:
         print(section(title))
     if not titles:
         Path("docs", "results.md").write_text(page(), "utf-8")
+        Path("docs", "images", "headline.svg").write_bytes(headline.chart())
 
 
 if __name__ == "__main__":

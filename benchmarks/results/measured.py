@@ -32,6 +32,7 @@ def kept(measure: _Measure) -> _Measure:
 
 
 def _read() -> Result:
+    MEASURED.touch()
     return dict(map(json.loads, MEASURED.read_text("utf-8").splitlines()))
 
 

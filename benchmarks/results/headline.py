@@ -1,0 +1,41 @@
+"""The README's chart: the rungs of four solitaires, side by side."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from solitaires import rungs
+
+from pyragym.eval.figures import GREY, draw
+
+GAMES = {"tripeaks": "TriPeaks", "pyramid": "Pyramid", "golf": "Golf", "black-hole": "Black Hole"}
+COLOURS = {
+    "greedy": "#9aa5b1",
+    "tips": "#e69f00",
+    "PPO": "#8fc3e6",
+    "best": "#2b83ba",
+    "search": "#134a6e",
+    "clairvoyant": "#dddddd",
+}
+LABELS = [*list(COLOURS)[:-1], "all cards known"]
+
+
+def chart() -> bytes:
+    return draw(_panels, (9.5, 2.6))
+
+
+def _panels(figure: Figure) -> None:
+    panels = figure.subplots(1, len(GAMES), sharey=True)
+    for axes, preset in zip(panels, GAMES, strict=True):
+        _bars(axes, preset)
+    panels[0].invert_yaxis()
+
+
+def _bars(axes: Axes, preset: str) -> None:
+    found = rungs(preset)
+    rows = [found[name] for name in COLOURS]
+    rates = [100 * row["mean"] for row in rows]
+    below = [100 * (row["mean"] - row["low"]) for row in rows]
+    above = [100 * (row["high"] - row["mean"]) for row in rows]
+    bars = axes.barh(LABELS, rates, xerr=[below, above], color=[*COLOURS.values()], ecolor=GREY)
+    axes.bar_label(bars, [f"{rate:.{1 + (rate < 3)}f}" for rate in rates], padding=3)
+    axes.set(title=GAMES[preset], xlabel="win %", xlim=(0, 1.3 * max(rates)))
+    axes.grid(axis="y", visible=False)
