@@ -69,9 +69,8 @@ class GameVectorEnv(DealsFollowNpRandom, VectorEnv[Array, Array, Array]):
             (observations, masks, rewards, ended), finished = self.batch.step_and_restart(actions)
             info = _final_info(finished, ended, masks) if finished else {}
         else:
-            observations, masks, rewards, ended = self.batch.step(actions)
-            rows = ended.nonzero()[0]
-            info = _marked(self.batch.endings(rows), ended) if len(rows) else {}
+            (observations, masks, rewards, ended), endings = self.batch.step_and_report(actions)
+            info = _marked(endings, ended)
         truncated = np.zeros(self.num_envs, bool)
         info["action_mask"], info["_action_mask"] = masks, ~truncated
         if self.render_mode == "human":

@@ -129,9 +129,24 @@ def single_stepper(family: Family) -> Direct:
 
 
 @functools.cache
+def refusal_finder(family: Family) -> Direct:
+    action_count = family.action_count
+
+    @entry
+    def first_refused(states: States, actions: Array, refuse_illegal: bool) -> int:
+        """The row of the first action that must be refused, or -1."""
+        for row in range(len(states)):
+            if _is_refused(states[row], actions[row], action_count, refuse_illegal):
+                return row
+        return -1
+
+    return Direct(first_refused)
+
+
+@functools.cache
 def advancer(family: Family, encoding: Encoding) -> Direct:
     start, step, forfeit = family.start, family.step, family.forfeit
-    show, action_count = _shower(family, encoding), family.action_count
+    show, write_ending = _shower(family, encoding), family.endings.write
     has_one_seat = family.state_dtype["rewards"].shape == (1,)  # a constant, so its loop goes
 
     @entry
@@ -141,25 +156,26 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
         dealers: Array,
         suite: Array,
         actions: Array,
-        refuse_illegal: bool,
-        finished: States,
+        last_seen: Array,
         out: Array,
         masks: Array,
         rewards: Array,
         ended: Array,
+        counts: Array,
+        flags: Array,
+        forfeited: Array,
+        first: int,
+        stop: int,
     ) -> int:
-        """One whole step of a batch, in which a game that was already over is dealt anew.
+        """One whole step of some rows, in which a game that was already over is dealt anew.
 
-        If `finished` has room, a game that ends is moved there and dealt anew at once.
-        Returns how many ended, or else -1 - the row of a refused action, with nothing changed.
+        If `last_seen` has room, a game that ends is shown there and dealt anew at once.
+        Returns how many ended.
         """
-        for row in range(len(states)):
-            if _is_refused(states[row], actions[row], action_count, refuse_illegal):
-                return -1 - row
         count = 0
-        for row in range(len(states)):
+        for row in range(max(first, 0), stop):  # the `max` spares each index a check of its sign
             state, action = states[row], actions[row]
-            prefetch(states[min(row + 2, len(states) - 1)])  # a batch of tables outgrows the cache
+            prefetch(states[min(row + 2, stop - 1)])  # a batch of tables outgrows the cache
             was_over = state.legal == 0
             if has_bit(state.legal, action & 63):
                 step(state, action)
@@ -170,11 +186,12 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
             ended[row] = False
             if state.legal == 0:
                 if not was_over:
-                    ended[row] = True
-                    if len(finished):
-                        overwrite(finished[count], state)
+                    ended[row], forfeited[row] = True, state.forfeited
+                    write_ending(state, row, counts, flags)
+                    if len(last_seen):
+                        show(state, widened(state.seat), last_seen[row], masks[row])
                     count += 1
-                if was_over or len(finished):
+                if was_over or len(last_seen):
                     start(state, set_up(state, setups, next_deal(dealers[row], suite)))
             show(state, widened(state.seat), out[row], masks[row])
         return count

@@ -3,38 +3,53 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array, Direct, State, States, entry
 
 
+class Columns(NamedTuple):
+    """Room for the ending of each game in a batch."""
+
+    counts: Array  # [key, row, seat]
+    flags: Array
+    forfeited: Array  # [row]
+
+
 @dataclass(frozen=True, eq=False)
 class Endings:
     counts: tuple[str, ...]
     flags: tuple[str, ...]
-    # A kernel: (state, row, counts, flags), whose arrays are indexed [key, row, seat].
-    write: Callable[[State, int, Array, Array], None]
+    write: Callable[[State, int, Array, Array], None]  # a kernel: (state, row, counts, flags)
 
     def __call__(self, states: States) -> dict[str, Array]:
         """A value for each game, or at a table for each game and seat."""
         seats = states["players"].max(initial=1) if "players" in (states.dtype.names or ()) else 1
-        rows = np.arange(len(states))
-        found = self.in_columns(np.ascontiguousarray(states), rows, rows, len(states), seats)
+        found = self.of_rows(np.ascontiguousarray(states), np.arange(len(states)), seats)
         del found["illegal_action"]
         return found
 
-    def in_columns(
-        self, states: States, rows: Array, places: Array, size: int, seats: int
-    ) -> dict[str, Array]:
-        """Columns of `size` zeros, with the ending of each of `rows` in its one of `places`."""
-        counts = np.zeros((len(self.counts), size, seats), np.int64)
-        flags = np.zeros((len(self.flags), size, seats), np.bool_)
-        forfeited = np.zeros(size, np.bool_)
-        _reporter(self, states.dtype).call(states, rows, places, counts, flags, forfeited)
-        columns = (*counts, *flags) if seats > 1 else (*counts[:, :, 0], *flags[:, :, 0])
-        return dict(zip(self.counts + self.flags, columns, strict=True), illegal_action=forfeited)
+    def of_rows(self, states: States, rows: Array, seats: int) -> dict[str, Array]:
+        """With zeros for the other rows."""
+        columns = self.blank(len(states), seats)
+        _reporter(self, states.dtype).call(states, rows, *columns)
+        return self.by_key(columns)
+
+    def blank(self, size: int, seats: int) -> Columns:
+        return Columns(
+            np.zeros((len(self.counts), size, seats), np.int64),
+            np.zeros((len(self.flags), size, seats), np.bool_),
+            np.zeros(size, np.bool_),
+        )
+
+    def by_key(self, columns: Columns) -> dict[str, Array]:
+        counts, flags, forfeited = columns
+        seats = slice(None) if counts.shape[2] > 1 else 0
+        info = {key: counts[index, :, seats] for index, key in enumerate(self.counts)}
+        info |= {key: flags[index, :, seats] for index, key in enumerate(self.flags)}
+        return info | {"illegal_action": forfeited}
 
 
 @functools.cache
@@ -43,11 +58,9 @@ def _reporter(endings: Endings, _state_dtype: np.dtype[Any]) -> Direct:
     write = endings.write
 
     @entry
-    def report(
-        states: States, rows: Array, places: Array, counts: Array, flags: Array, forfeited: Array
-    ) -> None:
-        for index in range(len(rows)):
-            write(states[rows[index]], places[index], counts, flags)
-            forfeited[places[index]] = states[rows[index]].forfeited
+    def report(states: States, rows: Array, counts: Array, flags: Array, forfeited: Array) -> None:
+        for row in rows:
+            write(states[row], row, counts, flags)
+            forfeited[row] = states[row].forfeited
 
     return Direct(report)

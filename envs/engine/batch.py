@@ -1,5 +1,6 @@
 """Many games stepped together: the one engine behind every library adapter."""
 
+import functools
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -20,6 +21,7 @@ from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
 
 Seed = int | Sequence[int | None] | None
+Info = dict[str, Array]
 
 _NO_KEYS = np.empty(0, np.uint64)
 
@@ -36,7 +38,7 @@ class Finished(NamedTuple):
 
     rows: Array
     observations: Array  # their last, one for each of `rows`
-    info: dict[str, Array]  # a value for every row of the batch
+    info: Info  # a value for every row of the batch
 
 
 class Snapshot(NamedTuple):
@@ -70,7 +72,7 @@ class Batch:
         # The keywords, beside the rules, that decide how legal play goes on from a state.
         self.settings: dict[str, Any] = {}
         self.has_begun = False
-        self._no_states = game.blank_states(0)
+        self._no_observations = np.empty((0, self.encoding.size), self.encoding.dtype)
         self._observation_shape = (self.size, self.encoding.size)
         self._mask_shape = (self.size, game.action_count)
         self._reward_shape = (self.size, game.players)
@@ -107,41 +109,37 @@ class Batch:
 
     def step(self, actions: Any) -> Transition:
         """Play one action in each game. A game that was already over is dealt anew instead."""
-        return self._advance(actions, self._no_states)
+        return self.step_and_report(actions)[0]
+
+    def step_and_report(self, actions: Any) -> tuple[Transition, Info]:
+        """As `step`, with the `endings` if any game ended."""
+        return self._advance(actions, self._no_observations)
 
     def step_and_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
         """Step, and deal a new game at once wherever one ends."""
-        states = np.empty(self.size, self.states.dtype)
-        transition = self._advance(actions, states)
-        rows = transition.ended.nonzero()[0]
-        if len(rows) == 0:
+        transition, info = self._advance(actions, self._last_seen)
+        if not info:
             return transition, None
-        order, endings = np.arange(len(rows)), self.game.family.endings
-        info = endings.in_columns(states, order, rows, self.size, self.game.players)
-        return transition, Finished(rows, self.game.observe(states, self.encoding, order)[0], info)
+        rows = transition.ended.nonzero()[0]
+        return transition, Finished(rows, self._last_seen.take(rows, axis=0), info)
 
-    def _advance(self, actions: Any, finished: States) -> Transition:
-        actions = self.check_actions(actions)
+    @functools.cached_property
+    def _last_seen(self) -> Array:
+        return np.empty(self._observation_shape, self.encoding.dtype)
+
+    def _advance(self, actions: Any, last_seen: Array) -> tuple[Transition, Info]:
+        actions, family = self.accept(actions), self.game.family
         transition = Transition(
             np.empty(self._observation_shape, self.encoding.dtype),
             np.empty(self._mask_shape, np.int8),
             np.empty(self._reward_shape),
             np.empty(self.size, np.bool_),
         )
-        advance = drivers.advancer(self.game.family, self.encoding).call
-        count = advance(
-            self.states,
-            self.setups,
-            self.dealers,
-            self.suite,
-            actions,
-            self.refuse_illegal,
-            finished,
-            *transition,
-        )
-        if count < 0:
-            raise self.refusal(-1 - count, actions[-1 - count])
-        return transition
+        columns = family.endings.blank(*self._reward_shape)
+        games = self.states, self.setups, self.dealers, self.suite
+        advance = drivers.advancer(family, self.encoding).call
+        count = advance(*games, actions, last_seen, *transition, *columns, 0, self.size)
+        return transition, family.endings.by_key(columns) if count else {}
 
     def observers(self, rows: Array) -> Array:
         """The seat from which each of these games is seen."""
@@ -152,10 +150,9 @@ class Batch:
         rows = np.arange(self.size) if rows is None else rows
         return self.game.observe(self.states, self.encoding, rows, self.observers(rows))
 
-    def endings(self, rows: Array) -> dict[str, Array]:
+    def endings(self, rows: Array) -> Info:
         """The info of the finished games in `rows`, with zeros for the other rows."""
-        endings = self.game.family.endings
-        return endings.in_columns(self.states, rows, rows, self.size, self.game.players)
+        return self.game.family.endings.of_rows(self.states, rows, self.game.players)
 
     def snapshot(self) -> Snapshot:
         arrays = self.to_bytes()
@@ -199,15 +196,20 @@ class Batch:
         if not self.has_begun:
             raise ResetNeeded("call reset() first")
 
-    def check_actions(self, actions: Any) -> Array:
-        """Compiled code checks no type or shape, so that happens here."""
+    def accept(self, actions: Any) -> Array:
+        """Check every action before any is played. Compiled code checks no type, shape or range."""
         self.require_begun()
         given = np.asarray(actions)
         if given.dtype.kind not in "iu":
             raise UserError(f"actions must be whole numbers, not {given.dtype}")
         if given.shape != (self.size,):
             raise UserError(f"actions must have the shape ({self.size},), not {given.shape}")
-        return given.astype(np.int64)  # a copy, so contiguous and writable too
+        checked = given.astype(np.int64)  # a copy, so contiguous and writable too
+        first_refused = drivers.refusal_finder(self.game.family).call
+        row = first_refused(self.states, checked, self.refuse_illegal)
+        if row >= 0:
+            raise self.refusal(row, checked[row])
+        return checked
 
     def refusal(self, row: int, action: int) -> UserError:
         where = f" in env {row}" if self.size > 1 else ""
@@ -262,6 +264,11 @@ class Batch:
 
 class BatchWithOwnStep(Batch):
     """For a subclass that overrides `step`, which the one compiled call would pass by."""
+
+    def step_and_report(self, actions: Any) -> tuple[Transition, Info]:
+        transition = self.step(actions)
+        rows = transition.ended.nonzero()[0]
+        return transition, self.endings(rows) if len(rows) else {}
 
     def step_and_restart(self, actions: Any) -> tuple[Transition, Finished | None]:
         with self.all_or_nothing():

@@ -67,15 +67,8 @@ class TurnWrapper(BatchWithOwnStep):
             super().reset(seed, options, rows)
 
     def step(self, actions: Any) -> Transition:
-        actions, legal = self.check_actions(actions), self.states["legal"]
+        actions, legal = self.accept(actions), self.states["legal"]
         playing, finished = np.flatnonzero(legal), np.flatnonzero(legal == 0)
-        refused = (actions < 0) | (actions >= self.game.action_count)
-        if self.refuse_illegal:
-            refused |= (legal >> actions) & 1 == 0
-        refused_rows = playing[refused[playing]]
-        if refused_rows.size:
-            raise self.refusal(refused_rows[0], actions[refused_rows[0]])
-
         with self.all_or_nothing():
             drivers.stepper(self.game.family)(self.states, playing, actions[playing], self._unpaid)
             self._let_opponents_play(playing)

@@ -58,7 +58,7 @@ class SolitairePractice(BatchWithOwnStep):
     def step(self, actions: Any) -> Transition:
         rows, rewards = np.arange(self.size), np.zeros((self.size, 1))
         cards_before = self.states["cards_left"].copy()
-        drivers.stepper(self.game.family)(self.states, rows, self.check_actions(actions), rewards)
+        drivers.stepper(self.game.family)(self.states, rows, self.accept(actions), rewards)
         self._skip(self.states, rows)
         ended, cards_left = self.states["legal"] == 0, self.states["cards_left"]
         result = ended * shaped_result(cards_left, self.consolation)
