@@ -1,5 +1,6 @@
 """sb3-contrib's MaskablePPO, driven one update at a time."""
 
+import ast
 from collections import deque
 from typing import Any
 
@@ -153,10 +154,15 @@ class PpoLearner:
 
     def _restore_games(self, games: Saved) -> None:
         batch = self._env.batch
-        if games["layout"] != str(batch.states.dtype.descr):
+        stored_dtype = np.lib.format.descr_to_dtype(ast.literal_eval(games["layout"]))
+        fields = batch.states.dtype.names or ()
+        if set(stored_dtype.names or ()) != set(fields):
             self._env.seed(self.steps)  # states of another version: begin new games, on new deals
             return
-        batch.load_bytes([array.tobytes() for array in games["arrays"]])
+        stored, *others = games["arrays"]
+        for field in fields:  # by name, since the order has changed between versions
+            batch.states[field] = stored.view(stored_dtype)[field]
+        batch.load_bytes([array.tobytes() for array in (batch.states, *others)])
         self._env.returns[:] = games["returns"]
         self.model._last_obs, self.model._last_episode_starts = batch.observe()[0], games["starts"]
 
