@@ -12,6 +12,8 @@ from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs import folder as run_folder
+from pyragym.train.self_play import SelfPlayRecipe
+from pyragym.train.settings import change_settings, default_settings
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.interface import PINNED, interface
 
@@ -57,6 +59,17 @@ def test_a_stored_checkpoint_resumes_and_a_run_without_one_is_left_alone(here):
     before, after = (run_folder.read_metrics(f / "run-1-with-checkpoint") for f in (STORED, here))
     assert after[: len(before)] == before
     assert "can be played but not resumed" in cli_error(*resume, "run-1")
+
+
+def test_a_stored_checkpoint_keeps_its_tables_though_their_fields_have_moved():
+    folder = STORED / "table-checkpoint-1"
+    game, config = run_folder.read_config(folder)
+    recipe = SelfPlayRecipe(game, change_settings(default_settings(game), config.settings), 10, 1)
+    recipe.make_learner(0).restore(checkpoint.load_checkpoint(folder)["learner"])
+    tables = recipe.batch.states
+    assert tables["moves"].tolist() == [107, 114]
+    assert tables["hands"][:, 0].tolist() == [[12, 35, 32, 9], [42, 25, 46, 16]]
+    assert tables["lacked"].sum(axis=(1, 2, 3)).tolist() == [45, 46]
 
 
 def test_stored_replays_play_to_the_same_end():

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-_CACHE_LINE, _BUSY_BYTES = 64, 1024
+_CACHE_LINE, _BUSY_BYTES = 64, 1152
 
 _Record = TypeVar("_Record")
 

@@ -85,21 +85,22 @@ class TableState(GameState):
         Array, np.int8, (SEATS, 14)
     ]  # on a first claim only: passing a second says little
     caught: Annotated[Array, np.int8, (SEATS, 14)]
-    # The whole history.
-    matches: Annotated[Array, np.int8, (FLIPS, SEATS)]  # in quick mode and on take rows
-    outcomes: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
-    targets: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
-    slots: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
-    shown: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
 
     # The secrets.
     pyramid: Annotated[Array, np.int8, (FLIPS,)]  # in flip order
     hands: Annotated[Array, np.int8, (SEATS, SLOTS)]  # the real order
     pictures: Annotated[Array, np.int8, (SEATS, SLOTS)]  # the order that each player remembers
-    lacked: Annotated[
-        Array, np.int8, (FLIPS, SEATS, CLAIMS)
-    ]  # 1 where a claim was, or would have been, false
     luck: Annotated[Key, np.uint64]  # the key for slips of memory
+
+    # The whole history. It is half of the bytes and no step reads it, so it stands last, out of
+    # the cache's way.
+    matches: Annotated[Array, np.int8, (FLIPS, SEATS)]  # in quick mode and on take rows
+    outcomes: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
+    targets: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
+    slots: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
+    shown: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
+    # A secret too: 1 where a claim was, or would have been, false.
+    lacked: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
 
 
 STATE = state_dtype(SEATS, TableState)

@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import TYPED_DECK, check_deal
@@ -177,7 +177,7 @@ class Batch:
     def _checksum(self, arrays: Sequence[bytes]) -> int:
         """It covers this env's setup too, so it matches only in one like the snapshot's own."""
         sizes = [array.nbytes for array in self._changing_arrays()]
-        setup = repr((self.game.options, self.settings, sizes))
+        setup = repr((self.game.options, self.settings, sizes, self.states.dtype.names))
         return zlib.crc32(b"".join([setup.encode(), *arrays]))
 
     def to_bytes(self) -> tuple[bytes, ...]:
