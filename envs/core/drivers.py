@@ -147,7 +147,7 @@ def refusal_finder(family: Family) -> Direct:
 def advancer(family: Family, encoding: Encoding) -> Direct:
     start, step, forfeit = family.start, family.step, family.forfeit
     show, write_ending = _shower(family, encoding), family.endings.write
-    has_one_seat = family.state_dtype["rewards"].shape == (1,)  # a constant, so its loop goes
+    (most_seats,) = family.state_dtype["rewards"].shape
 
     @entry
     def advance(
@@ -181,8 +181,10 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
                 step(state, action)
             elif not was_over:
                 forfeit(state)
-            for seat in range(1 if has_one_seat else rewards.shape[1]):
-                rewards[row, seat] = 0.0 if was_over else state.rewards[seat]
+            # Seat by seat: a vector load of what was just stored piecemeal would stall.
+            for seat in range(most_seats):
+                if seat == 0 or seat < rewards.shape[1]:
+                    rewards[row, seat] = 0.0 if was_over else state.rewards[seat]
             ended[row] = False
             if state.legal == 0:
                 if not was_over:
