@@ -131,6 +131,7 @@ def make_tables(
     render_mode: str | None = None,
     spectator: bool = False,
     reward_seat: int | None = None,
+    copy: bool = True,
     **keywords: Any,
 ) -> Tables:
     """Make many tables of the drinking game, for a self-play algorithm of your own.
@@ -143,6 +144,7 @@ def make_tables(
         spectator: Whether `render` shows the hidden cards too.
         reward_seat: Return only this seat's rewards, and put all in `info["rewards"]`. Gymnasium's
             wrappers, such as `RecordEpisodeStatistics`, need one reward an env.
+        copy: If false, every step writes its observations and masks into the same two arrays.
         keywords: Options of the rules, `observation` and `illegal_action`.
 
     Returns:
@@ -154,7 +156,7 @@ def make_tables(
         observations, info = tables.reset(seed=0)
         tables.step(info["action_mask"].argmax(axis=1))
     """
-    batch = _table_batch(game, num_envs, keywords)
+    batch = _table_batch(game, num_envs, keywords, copy=copy)
     common = batch, autoreset_mode, render_mode, spectator, _view_reader(batch)
     return Tables(*common, reward_seat=reward_seat)
 
@@ -184,10 +186,11 @@ def gym_vector_env(
     autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
     render_mode: str | None = None,
     spectator: bool = False,
+    copy: bool = True,
     **keywords: Any,
 ) -> GameVectorEnv:
     """What `gym.make_vec` calls."""
-    batch = _batch(_preset(family, preset), num_envs, keywords)
+    batch = _batch(_preset(family, preset), num_envs, keywords, copy=copy)
     return GameVectorEnv(batch, autoreset_mode, render_mode, spectator, _view_reader(batch))
 
 
@@ -218,23 +221,23 @@ def _split(
     return game, settings
 
 
-def _batch(game: GameLike, size: int, keywords: dict[str, Any]) -> Batch:
-    """A batch with one learner in each game."""
+def _batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -> Batch:
+    """A batch with one learner in each game. `engine` holds what only vector envs offer."""
     if make_game(game).is_solitaire:
         game, settings = _split(game, keywords, _SOLITAIRE_SETTINGS)
-        return solitaire_batch(game, size, **settings)
+        return solitaire_batch(game, size, **settings, **engine)
     game, settings = _split(game, keywords, _WRAPPER_SETTINGS)
     opponents, pool = settings.pop("opponents", None), settings.pop("pool", None)
     if settings.get("seat") == "random":
         del settings["seat"]
     if pool is None:
-        return TurnWrapper(game, size, make_opponents(opponents, game), **settings)
+        return TurnWrapper(game, size, make_opponents(opponents, game), **settings, **engine)
     if opponents is not None:
         raise UserError("give either opponents or a pool, not both")
-    return TurnWrapper(game, size, make_agents(pool, game), is_pool=True, **settings)
+    return TurnWrapper(game, size, make_agents(pool, game), is_pool=True, **settings, **engine)
 
 
-def _table_batch(game: GameLike, size: int, keywords: dict[str, Any]) -> Batch:
+def _table_batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -> Batch:
     make_game(game).require_table("table")
     game, settings = _split(game, keywords, _SETTINGS)
-    return Batch(game, size, **settings)
+    return Batch(game, size, **settings, **engine)

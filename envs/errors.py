@@ -44,6 +44,12 @@ def one_of(kind: str, given: object, choices: Collection[str]) -> str:
     return given
 
 
+def true_or_false(name: str, given: object) -> bool:
+    if not isinstance(given, bool):
+        raise UserError(f"{name} must be True or False, not {given!r}")
+    return given
+
+
 def import_extra(module: str, extra: str) -> Any:
     try:
         return importlib.import_module(module)

@@ -15,7 +15,7 @@ from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import TYPED_DECK, check_deal
 from pyragym.envs.core.encoding import Encoding
-from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.envs.errors import UserError, one_of, true_or_false, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
@@ -49,7 +49,11 @@ class Snapshot(NamedTuple):
 
 
 class Batch:
-    """Whole games, observed from whichever seat is to act. Every array returned is fresh."""
+    """Whole games, observed from whichever seat is to act.
+
+    Every array returned is fresh, but without `copy` the observations and masks of the whole batch
+    are always written into the same two.
+    """
 
     reset_options = ("deal", "deck")
 
@@ -59,6 +63,7 @@ class Batch:
         size: int,
         observation: str | Encoding = "float",
         illegal_action: str = "lose",
+        copy: bool = True,
     ) -> None:
         self.game = game
         self.size = whole_number("num_envs", size, 1)
@@ -76,6 +81,7 @@ class Batch:
         self._observation_shape = (self.size, self.encoding.size)
         self._mask_shape = (self.size, game.action_count)
         self._reward_shape = (self.size, game.players)
+        self._reused = None if true_or_false("copy", copy) else self._new_outputs()
 
     @property
     def deals(self) -> Array:
@@ -129,17 +135,18 @@ class Batch:
 
     def _advance(self, actions: Any, last_seen: Array) -> tuple[Transition, Info]:
         actions, family = self.accept(actions), self.game.family
-        transition = Transition(
-            np.empty(self._observation_shape, self.encoding.dtype),
-            np.empty(self._mask_shape, np.int8),
-            np.empty(self._reward_shape),
-            np.empty(self.size, np.bool_),
-        )
+        observations, masks = self._reused or self._new_outputs()
+        rewards, ended = np.empty(self._reward_shape), np.empty(self.size, np.bool_)
+        transition = Transition(observations, masks, rewards, ended)
         columns = family.endings.blank(*self._reward_shape)
         games = self.states, self.setups, self.dealers, self.suite
         advance = drivers.advancer(family, self.encoding).call
         count = advance(*games, actions, last_seen, *transition, *columns, 0, self.size)
         return transition, family.endings.by_key(columns) if count else {}
+
+    def _new_outputs(self) -> tuple[Array, Array]:
+        observations = np.empty(self._observation_shape, self.encoding.dtype)
+        return observations, np.empty(self._mask_shape, np.int8)
 
     def observers(self, rows: Array) -> Array:
         """The seat from which each of these games is seen."""
@@ -147,8 +154,14 @@ class Batch:
         return seats
 
     def observe(self, rows: Array | None = None) -> tuple[Array, Array]:
-        rows = np.arange(self.size) if rows is None else rows
-        return self.game.observe(self.states, self.encoding, rows, self.observers(rows))
+        if rows is not None:
+            return self.game.observe(self.states, self.encoding, rows, self.observers(rows))
+        observations, masks = self._reused or self._new_outputs()
+        rows = np.arange(self.size)
+        seats = self.observers(rows).astype(np.int64)
+        observe = drivers.observer(self.game.family, self.encoding)
+        observe(self.states, rows, seats, observations, masks)
+        return observations, masks
 
     def endings(self, rows: Array) -> Info:
         """The info of the finished games in `rows`, with zeros for the other rows."""
@@ -293,8 +306,9 @@ def solitaire_batch(
     illegal_action: str = "lose",
     reward: str = "win",
     suite: str = "training",
+    **keywords: Any,
 ) -> Batch:
-    batch = Batch(game, size, observation, illegal_action)
+    batch = Batch(game, size, observation, illegal_action, **keywords)
     is_shaped = one_of("reward", reward, ("win", "shaped")) == "shaped"
     batch.states["shaped"] = batch.setups["shaped"] = is_shaped
     if one_of("suite", suite, ("training", "winnable")) == "winnable":

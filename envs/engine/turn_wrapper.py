@@ -43,8 +43,9 @@ class TurnWrapper(BatchWithOwnStep):
         seat: int | None = None,
         observation: str | Encoding = "float",
         illegal_action: str = "lose",
+        **keywords: Any,
     ) -> None:
-        super().__init__(game, size, observation, illegal_action)
+        super().__init__(game, size, observation, illegal_action, **keywords)
         if not is_pool:
             check_opponent_count(game, len(opponents))
         elif not opponents:

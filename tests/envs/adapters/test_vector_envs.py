@@ -1,6 +1,9 @@
+import copy
+
 import gymnasium as gym
 import numpy as np
 import pytest
+import torch
 from gymnasium.vector import AutoresetMode
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
@@ -49,6 +52,57 @@ def test_the_native_vector_env_matches_the_sync_one(env_id, mode):
         if mode is AutoresetMode.DISABLED and ended.any():
             assert_equal(*(envs.reset(options={"reset_mask": ended}) for envs in (native, sync)))
     assert endings >= 8
+
+
+def vector_env(name, size, **keywords):
+    if name == "tables":
+        return pyragym.make_tables("drinking-bluff", size, **keywords)
+    return gym.make_vec(pyragym.ENV_IDS[name], size, **keywords)
+
+
+def steps_side_by_side(plain, other):
+    """Each result of `other`, once it has proved equal to that of `plain`."""
+    rng, endings = np.random.default_rng(0), 0
+    assert_equal(other.reset(seed=3), plain.reset(seed=3))
+    for _ in range(130):
+        actions = any_legal_each(plain.action_masks(), rng)
+        result = other.step(actions)
+        assert_equal(result, plain.step(actions))
+        endings += result[2].sum()
+        yield result
+    assert endings >= plain.num_envs
+
+
+each_engine = pytest.mark.parametrize("name", ["tripeaks", "drinking", "tables"])
+each_autoreset = pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+
+
+@each_engine
+@each_autoreset
+def test_without_copy_torch_sees_each_step_in_the_arrays_of_the_reset(name, mode):
+    plain, reusing = (vector_env(name, 5, autoreset_mode=mode, copy=c) for c in (True, False))
+    first, info = reusing.reset(seed=0)
+    seen, masks = torch.from_numpy(first), torch.from_numpy(info["action_mask"])
+    for observations, *_, info in steps_side_by_side(plain, reusing):
+        assert np.array_equal(seen, observations) and np.array_equal(masks, info["action_mask"])
+        seen += 1  # a learner may normalise in place
+
+
+@each_engine
+def test_without_copy_all_but_observations_and_masks_can_be_kept(name):
+    envs = [vector_env(name, 5, autoreset_mode="SameStep", copy=c) for c in (True, False)]
+    kept, copies = [], []
+    for _, *others, info in steps_side_by_side(*envs):
+        kept.append((*others, {key: info[key] for key in info.keys() - {"action_mask"}}))
+        copies.append(copy.deepcopy(kept[-1]))
+    assert_equal(tuple(kept), tuple(copies))
+
+
+def test_copy_is_a_flag_and_not_offered_to_stable_baselines():
+    with pytest.raises(pyragym.UserError, match="copy must be True or False, not 'False'"):
+        vector_env("tripeaks", 2, copy="False")
+    with pytest.raises(pyragym.UserError, match="unknown option 'copy'"):
+        pyragym.make_sb3_vec("tripeaks", 2, copy=False)
 
 
 @pytest.mark.parametrize("actions", [[28] * 3, [[28] * 4], [28.0] * 4, [28, 28, 28, 29], [-1] * 4])
