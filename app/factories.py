@@ -68,6 +68,7 @@ def make_sb3_vec(
     seed: int | None = None,
     render_mode: str | None = None,
     spectator: bool = False,
+    threads: int = 1,
     **keywords: Any,
 ) -> "GameVecEnv":
     """Make many games, stepped in one compiled call, as a Stable-Baselines3 `VecEnv`.
@@ -78,6 +79,7 @@ def make_sb3_vec(
         seed: Seeds the deals of the first reset.
         render_mode: "ansi", "human" or "rgb_array".
         spectator: Whether `render` shows the hidden cards too.
+        threads: How many threads share each step. The results are the same.
         keywords: Options and settings, as for `make_env`.
 
     Returns:
@@ -90,7 +92,8 @@ def make_sb3_vec(
     """
     from pyragym.envs.adapters.sb3_vec import GameVecEnv  # imports torch
 
-    return GameVecEnv(_batch(game, num_envs, keywords), seed, render_mode, spectator)
+    batch = _batch(game, num_envs, keywords, threads=threads)
+    return GameVecEnv(batch, seed, render_mode, spectator)
 
 
 def aec_env(
@@ -132,6 +135,7 @@ def make_tables(
     spectator: bool = False,
     reward_seat: int | None = None,
     copy: bool = True,
+    threads: int = 1,
     **keywords: Any,
 ) -> Tables:
     """Make many tables of the drinking game, for a self-play algorithm of your own.
@@ -145,6 +149,7 @@ def make_tables(
         reward_seat: Return only this seat's rewards, and put all in `info["rewards"]`. Gymnasium's
             wrappers, such as `RecordEpisodeStatistics`, need one reward an env.
         copy: If false, every step writes its observations and masks into the same two arrays.
+        threads: How many threads share each step. The results are the same.
         keywords: Options of the rules, `observation` and `illegal_action`.
 
     Returns:
@@ -156,7 +161,7 @@ def make_tables(
         observations, info = tables.reset(seed=0)
         tables.step(info["action_mask"].argmax(axis=1))
     """
-    batch = _table_batch(game, num_envs, keywords, copy=copy)
+    batch = _table_batch(game, num_envs, keywords, copy=copy, threads=threads)
     common = batch, autoreset_mode, render_mode, spectator, _view_reader(batch)
     return Tables(*common, reward_seat=reward_seat)
 
@@ -187,10 +192,11 @@ def gym_vector_env(
     render_mode: str | None = None,
     spectator: bool = False,
     copy: bool = True,
+    threads: int = 1,
     **keywords: Any,
 ) -> GameVectorEnv:
     """What `gym.make_vec` calls."""
-    batch = _batch(_preset(family, preset), num_envs, keywords, copy=copy)
+    batch = _batch(_preset(family, preset), num_envs, keywords, copy=copy, threads=threads)
     return GameVectorEnv(batch, autoreset_mode, render_mode, spectator, _view_reader(batch))
 
 

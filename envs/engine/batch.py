@@ -15,6 +15,7 @@ from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import TYPED_DECK, check_deal
 from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.engine.threads import in_parts
 from pyragym.envs.errors import UserError, one_of, true_or_false, whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.notation.deal_names import parse_deal
@@ -64,9 +65,11 @@ class Batch:
         observation: str | Encoding = "float",
         illegal_action: str = "lose",
         copy: bool = True,
+        threads: int = 1,
     ) -> None:
         self.game = game
         self.size = whole_number("num_envs", size, 1)
+        self.threads = min(whole_number("threads", threads, 1), self.size)
         self.encoding = game.encoding(observation)
         self.refuse_illegal = one_of("illegal_action", illegal_action, ("lose", "raise")) == "raise"
         self.states = game.blank_states(self.size)
@@ -141,8 +144,9 @@ class Batch:
         columns = family.endings.blank(*self._reward_shape)
         games = self.states, self.setups, self.dealers, self.suite
         advance = drivers.advancer(family, self.encoding).call
-        count = advance(*games, actions, last_seen, *transition, *columns, 0, self.size)
-        return transition, family.endings.by_key(columns) if count else {}
+        work = functools.partial(advance, *games, actions, last_seen, *transition, *columns)
+        any_ended = any(in_parts(work, self.size, self.threads))
+        return transition, family.endings.by_key(columns) if any_ended else {}
 
     def _new_outputs(self) -> tuple[Array, Array]:
         observations = np.empty(self._observation_shape, self.encoding.dtype)
@@ -160,7 +164,12 @@ class Batch:
         rows = np.arange(self.size)
         seats = self.observers(rows).astype(np.int64)
         observe = drivers.observer(self.game.family, self.encoding)
-        observe(self.states, rows, seats, observations, masks)
+
+        def observe_part(first: int, stop: int) -> None:
+            part = slice(first, stop)
+            observe(self.states, rows[part], seats[part], observations[part], masks[part])
+
+        in_parts(observe_part, self.size, self.threads)
         return observations, masks
 
     def endings(self, rows: Array) -> Info:

@@ -11,8 +11,9 @@ from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.batch import BatchWithOwnStep, Seed, Transition
-from pyragym.envs.engine.policy import Policy, name_of
+from pyragym.envs.engine.policy import Policy, is_thread_safe, name_of
 from pyragym.envs.engine.seating import NOBODY, Seating, first_indices, seat_keys
+from pyragym.envs.engine.threads import in_parts
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
 
@@ -127,7 +128,13 @@ class TurnWrapper(BatchWithOwnStep):
         self._let_opponents_play(rows)
 
     def _let_opponents_play(self, rows: Array) -> None:
-        self._seating().play(self.states, self.dealers["deal"], rows, self._unpaid)
+        seating, deals = self._seating(), self.dealers["deal"]
+
+        def play_part(first: int, stop: int) -> None:
+            seating.play(self.states, deals, rows[first:stop], self._unpaid)
+
+        threads = self.threads if all(map(is_thread_safe, self.opponents)) else 1
+        in_parts(play_part, len(rows), threads)
 
     def _seating(self) -> Seating:
         return Seating(self.game, self.opponents, self._occupants, self._keys)

@@ -1,4 +1,5 @@
 import copy
+import threading
 
 import gymnasium as gym
 import numpy as np
@@ -64,7 +65,7 @@ def steps_side_by_side(plain, other):
     """Each result of `other`, once it has proved equal to that of `plain`."""
     rng, endings = np.random.default_rng(0), 0
     assert_equal(other.reset(seed=3), plain.reset(seed=3))
-    for _ in range(130):
+    for _ in range(160):
         actions = any_legal_each(plain.action_masks(), rng)
         result = other.step(actions)
         assert_equal(result, plain.step(actions))
@@ -103,6 +104,33 @@ def test_copy_is_a_flag_and_not_offered_to_stable_baselines():
         vector_env("tripeaks", 2, copy="False")
     with pytest.raises(pyragym.UserError, match="unknown option 'copy'"):
         pyragym.make_sb3_vec("tripeaks", 2, copy=False)
+
+
+@each_engine
+@each_autoreset
+@pytest.mark.parametrize("threads", [2, 9])
+def test_threads_change_no_result(name, mode, threads):
+    alone, shared = (vector_env(name, 7, autoreset_mode=mode, threads=n) for n in (1, threads))
+    for _ in steps_side_by_side(alone, copy.deepcopy(shared)):
+        pass
+
+
+@pytest.mark.parametrize(("is_safe", "threads"), [(True, 2), (False, 1)])
+def test_only_an_opponent_that_allows_it_is_asked_on_several_threads(is_safe, threads):
+    class Watcher:
+        thread_safe, callers = is_safe, set()
+
+        def act(self, views, keys):
+            self.callers.add(threading.get_ident())
+            return np.log2(views["legal"]).astype(int)
+
+    pyragym.make_sb3_vec("drinking-bluff", 16, opponents=Watcher(), threads=2, seed=0).reset()
+    assert len(Watcher.callers) == threads
+
+
+def test_threads_must_be_a_count():
+    with pytest.raises(pyragym.UserError, match="threads must be"):
+        vector_env("tripeaks", 2, threads=0)
 
 
 @pytest.mark.parametrize("actions", [[28] * 3, [[28] * 4], [28.0] * 4, [28, 28, 28, 29], [-1] * 4])
