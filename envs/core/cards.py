@@ -21,6 +21,7 @@ ALL_CARDS = np.arange(FIRST_CARD, FIRST_CARD + DECK_SIZE, dtype=np.int8)
 RANK_NAMES = "?A23456789TJQK"
 SUIT_NAMES = "cdhs"
 
+_NAMES = ("??",) * FIRST_CARD + tuple(rank + suit for rank in RANK_NAMES[1:] for suit in SUIT_NAMES)
 _Cards = TypeVar("_Cards", int, Array)
 
 
@@ -30,7 +31,7 @@ def rank_of(card: _Cards) -> _Cards:
 
 
 def card_name(card: int) -> str:
-    return "??" if card == UNSEEN else RANK_NAMES[rank_of(card)] + SUIT_NAMES[card % 4]
+    return _NAMES[card]
 
 
 def format_deck(cards: Iterable[int]) -> str:

@@ -1,8 +1,10 @@
 """A position as text."""
 
+from pyragym.envs.compiled.bits import has_bit
+from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
-from pyragym.envs.updown.rules import is_draw, stock_size
+from pyragym.envs.updown.rules import stock_size
 from pyragym.envs.updown.state import UpDownState, layout_of
 
 
@@ -13,7 +15,8 @@ def describe(view: UpDownState) -> str:
     return "\n".join([*rows, "", piles, *gone_line(view.waste[: view.waste_size - 1])])
 
 
-def action_name(view: UpDownState, action: int) -> str:
-    if is_draw(view, action):
-        return "draw" if stock_size(view) else "resign"
-    return f"play {card_name(view.cards[action])}"
+def action_name(view: State, action: int) -> str:
+    """`solve` names every move, so this spares the level, and reads fields by key: it is faster."""
+    if has_bit(view["remaining"], action):
+        return f"play {card_name(view['cards'][action])}"
+    return "draw" if view["moves"] or stock_size(view) else "resign"  # only a first move resigns
