@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import Array
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import TYPED_DECK, check_deal
@@ -47,6 +47,10 @@ class Snapshot(NamedTuple):
     arrays: tuple[bytes, ...]
     settings: tuple[tuple[str, Any], ...] = ()
     checksum: int | None = None  # compiled code checks no index, so altered bytes must not reach it
+
+    def states(self) -> States:
+        """A copy of the games."""
+        return np.frombuffer(bytearray(self.arrays[0]), self.game.family.state_dtype)
 
 
 class Batch:

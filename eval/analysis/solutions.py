@@ -1,4 +1,4 @@
-"""Solving a deal or a game in progress, with each solution checked by playing it in the env."""
+"""Solving a deal or a game in progress, with each solution checked by playing it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,11 @@ from typing import Any
 
 from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
-from pyragym.envs.engine.batch import Snapshot, solitaire_batch
+from pyragym.envs.adapters.single import Shortcut
+from pyragym.envs.compiled.jit import States
+from pyragym.envs.core import drivers
+from pyragym.envs.core.cards import format_deck
+from pyragym.envs.engine.batch import Batch, Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
 
@@ -23,10 +27,11 @@ class Solution:
     @cached_property
     def moves(self) -> list[str]:
         """The names of the actions."""
-        env, names = _env_at(self.start), []
+        family, states, names = self.start.game.family, self.start.states(), []
+        step, position = drivers.single_stepper(family), states[0]
         for action in self.actions:
-            names.append(env.legal_moves()[action])
-            env.step(action)
+            names.append(family.action_name(position, action))
+            step.call(states, action, False)
         return names
 
 
@@ -63,13 +68,14 @@ def solve(
         print(solution.solvable, solution.moves)
     """
     limits = Limits(nodes, memory_mb).checked()
-    env = _starting_env(game, deal, deck, rules)
+    batch = _starting_batch(game, deal, deck, rules)
     for number, move in enumerate(after, 1):
-        env.step(_action_named(env, move, number))
-    start = env.get_state()
-    verdict = solve_state(env.game, env.batch.states, shortest, limits)
-    if verdict.actions and not _wins(env, verdict.actions):
-        raise AssertionError(f"a bug: the solver's moves do not win {env.game} with {env.deck}")
+        Shortcut(batch).step(_action_named(batch, move, number))
+    start, game = batch.snapshot(), batch.game
+    verdict = solve_state(game, batch.states, shortest, limits)
+    if verdict.actions and not _wins(game, batch.states, verdict.actions):
+        cards = format_deck(batch.states["cards"][0])
+        raise AssertionError(f"a bug: the solver's moves do not win {game} with {cards}")
     return Solution(verdict.solvable, verdict.actions, verdict.is_shortest, verdict.nodes, start)
 
 
@@ -78,47 +84,42 @@ def require_solitaire(game: Game) -> Game:
     return game
 
 
-def _starting_env(
+def _starting_batch(
     game: Any, deal: int | str | None, deck: Any, rules: Mapping[str, Any] | None
-) -> GameEnv:
+) -> Batch:
     given = getattr(game, "unwrapped", None)
     if isinstance(given, GameEnv):
         if not (deal is None and deck is None and rules is None):
             raise UserError("an env has its own cards and rules; give no deal, deck or rules")
-        require_solitaire(given.game)
-        return _env_at(given.get_state())
+        batch = _new_batch(require_solitaire(given.game), **given.batch.settings)
+        batch.restore(given.get_state())
+        return batch
     game = require_solitaire(make_game(game, **(rules or {})))
     if deal is None and deck is None:
         raise UserError("give a deal number or a deck to solve")
-    env = _new_env(game)
-    env.reset(options={"deal": deal, "deck": deck})
-    return env
+    batch = _new_batch(game)
+    batch.reset(options={"deal": deal, "deck": deck})
+    return batch
 
 
-def _new_env(game: Game, **settings: str) -> GameEnv:
-    cheapest = min(game.family.encodings, key=lambda encoding: encoding.size)  # nobody reads it
-    return GameEnv(solitaire_batch(game, 1, cheapest, illegal_action="raise", **settings))
+def _new_batch(game: Game, **settings: str) -> Batch:
+    unread = game.family.encodings[0]
+    return solitaire_batch(game, 1, unread, illegal_action="raise", **settings)
 
 
-def _env_at(start: Snapshot) -> GameEnv:
-    env = _new_env(start.game, **dict(start.settings))
-    env.set_state(start)
-    return env
-
-
-def _action_named(env: GameEnv, move: int | str, number: int) -> int:
-    if not env.legal_moves():
+def _action_named(batch: Batch, move: int | str, number: int) -> int:
+    if not batch.states["legal"][0]:
         raise UserError(f"move {number}, {move!r}, comes after the end of the game")
     if not isinstance(move, str):
         return move
+    game = batch.game
     try:
-        return env.game.notation.moves(env.game, env.game.views(env.batch.states)[0]).read(move)
+        return game.notation.moves(game, game.views(batch.states)[0]).read(move)
     except UserError as error:
         raise UserError(f"move {number}: {error}") from None
 
 
-def _wins(env: GameEnv, actions: list[int]) -> bool:
-    info: dict[str, Any] = {}
-    for action in actions:
-        info = env.step(action)[4]
-    return bool(info.get("is_success"))
+def _wins(game: Game, states: States, actions: list[int]) -> bool:
+    step = drivers.single_stepper(game.family)
+    results = [step.call(states, action, True)[0] for action in actions]
+    return drivers.REFUSED not in results and bool(states["cards_left"][0] == 0)
