@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
-from pyragym.envs.compiled.vectors import BLOCK, add_weighted_rows, nonzero_bits
+from pyragym.envs.compiled.vectors import BLOCK, list_nonzero, rectify, weighted_sum
 
 WIDEST_LAYER = 1024
+TWO_BLOCKS = 2 * BLOCK  # the most sums that fit in the registers of most processors
 
 Layers = Sequence[tuple[Array, Array]]  # each a weight of shape (inputs, outputs), and a bias
 
@@ -66,39 +66,33 @@ def clear_inputs(widths: Array, units: Array) -> None:
 
 
 @inline
-def find_active(units: Array, first: int, width: int, active: Array) -> int:
-    """List the units of a layer that are not zero, and return their number."""
+def find_active(inputs: Array, width: int, active: Array) -> int:
+    """List the first `width` inputs that are not zero, and return their number."""
     count = 0
-    for block in range(first, first + width, BLOCK):
-        bits = nonzero_bits(units, block)
-        while bits:
-            active[count] = block + lowest_bit(bits)
-            count += 1
-            bits = without_lowest(bits)
+    for block in range(0, width, BLOCK):
+        count = list_nonzero(inputs, block, active, count)
     return count
 
 
 @kernel
 def forward(parameters: Array, widths: Array, units: Array) -> float:
     """Fill in `units` from its inputs, and return the first output."""
-    active = raw_scratch(WIDEST_LAYER, np.int64)
+    active = raw_scratch(WIDEST_LAYER, np.uint16)
     first_input = at = 0
     for layer in range(1, len(widths)):
         inputs, width = widths[layer - 1], widths[layer]
-        count = find_active(units, first_input, inputs, active)
-        first_output = first_input + inputs
-        outputs, bias = units[first_output:], parameters[at:]
-        for index in range(width):
-            outputs[index] = bias[index]
-        row_zero = at + width - first_input * width
-        for block in range(0, width, BLOCK):
-            add_weighted_rows(
-                units, first_output + block, parameters, row_zero + block, width, active, count
+        values, rows = units[first_input:], parameters[at:]
+        count = find_active(values, inputs, active)
+        for unit in range(0, width - BLOCK, TWO_BLOCKS):
+            weighted_sum(TWO_BLOCKS, values, inputs + unit, rows, unit, width, active, count)
+        if width % TWO_BLOCKS:
+            weighted_sum(
+                BLOCK, values, inputs + width - BLOCK, rows, width - BLOCK, width, active, count
             )
         if layer < len(widths) - 1:
-            for index in range(width):
-                outputs[index] = max(outputs[index], np.float32(0))
-        first_input, at = first_output, at + (inputs + 1) * width
+            for unit in range(0, width, BLOCK):
+                rectify(values, inputs + unit)
+        first_input, at = first_input + inputs, at + (inputs + 1) * width
     return float(units[first_input])
 
 

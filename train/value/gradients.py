@@ -19,7 +19,7 @@ def backward(
     parameters: Array, widths: Array, units: Array, error: float, errors: Array, gradient: Array
 ) -> None:
     """Add to `gradient` that of the first output times `error`. `errors` is scratch space."""
-    active = raw_scratch(WIDEST_LAYER, np.int64)
+    active = raw_scratch(WIDEST_LAYER, np.uint16)
     first_output, at = len(units) - widths[-1], len(parameters)
     for index in range(widths[0], len(errors)):
         errors[index] = 0
@@ -30,8 +30,8 @@ def backward(
         bias_gradient, output_errors = gradient[at:], errors[first_output:]
         for index in range(width):
             bias_gradient[index] += output_errors[index]
-        for pick in range(find_active(units, first_input, inputs, active)):
-            unit = active[pick]
+        for pick in range(find_active(units[first_input:], inputs, active)):
+            unit = first_input + active[pick]
             row = at + (unit - first_input + 1) * width
             for block in range(0, width, BLOCK):
                 add_to_row(gradient, row + block, units, unit, errors, first_output + block)
