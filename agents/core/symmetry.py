@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pyragym.agents.core.features import Axis
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import union_of, union_table
 from pyragym.envs.compiled.jit import Array, inline
 
 
@@ -22,10 +22,11 @@ def mirror_table(row_sizes: Iterable[int]) -> Array:
     return np.array([slot for first, end in rows for slot in reversed(range(first, end))])
 
 
+def image_table(mirror: Array) -> Array:
+    """For `is_mirror_first`."""
+    return union_table(1 << mirror)
+
+
 @inline
-def is_mirror_first(mirror: Array, remaining: int) -> bool:
-    mirrored, slots = 0, remaining
-    while slots:
-        mirrored |= 1 << mirror[lowest_bit(slots)]
-        slots = without_lowest(slots)
-    return mirrored < remaining
+def is_mirror_first(images: Array, remaining: int) -> bool:
+    return union_of(images, remaining) < remaining

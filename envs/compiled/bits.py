@@ -1,6 +1,6 @@
 """Sets as bit masks. Each function works from Python too; compiled, a scan is one instruction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from pyragym.envs.compiled.jit import inline
+from pyragym.envs.compiled.jit import Array, inline
 
 
 def count_bits(bits: int) -> int:
@@ -67,6 +67,21 @@ def nth_bit(bits: int, n: int) -> int:
     for _ in range(n):
         bits = without_lowest(bits)
     return lowest_bit(bits)
+
+
+def union_table(sets: Iterable[int]) -> Array:
+    """For `union_of`, from the set that belongs to each of up to 32 members."""
+    table = np.zeros((4, 256), np.int64)
+    for member, its_set in enumerate(sets):
+        table[member // 8, np.arange(256) >> member % 8 & 1 == 1] |= its_set
+    return table
+
+
+@inline
+def union_of(table: Array, members: int) -> int:
+    """The members' sets together. Eight are looked up at once, so no branch depends on them."""
+    low = table[0, members & 255] | table[1, members >> 8 & 255]
+    return int(low | table[2, members >> 16 & 255] | table[3, members >> 24 & 255])
 
 
 def bit_indices(bits: int) -> list[int]:

@@ -11,7 +11,7 @@ from pyragym.agents.core.features import (
     count_axis,
     overlay,
 )
-from pyragym.agents.core.symmetry import is_mirror_first, mirror_table, slot_axis
+from pyragym.agents.core.symmetry import image_table, is_mirror_first, mirror_table, slot_axis
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
 from pyragym.agents.pyramid.features import v1
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
@@ -23,6 +23,7 @@ from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
 _BLOCKERS = rules.LAYOUT.blockers
 _MIRROR = mirror_table(rules.ROW_SIZES)
+_IMAGES = image_table(_MIRROR)
 
 _SURPLUS = Axis(
     "stock partners, plus 1 if any is in the waste's top three, minus pyramid cards of its rank",
@@ -85,7 +86,7 @@ def describe(
 @kernel
 def _describe_slots(after: PyramidState, census: Array, kinds: Array, out: Record) -> None:
     remaining = after.remaining & ALL_SLOTS
-    is_mirrored, slots = is_mirror_first(_MIRROR, remaining), remaining
+    is_mirrored, slots = is_mirror_first(_IMAGES, remaining), remaining
     while slots:
         slot = lowest_bit(slots)
         rank = rank_of(after.cards[slot])

@@ -1,18 +1,21 @@
 """TriPeaks' own layout as constants, for the features that name its slots."""
 
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, union_of, union_table
 from pyragym.envs.compiled.jit import inline
 from pyragym.envs.updown.layouts import TRIPEAKS
 from pyragym.envs.updown.state import full_stock
 
 SLOTS, ROW_SIZES, STOCK_SIZE = TRIPEAKS.size, TRIPEAKS.row_sizes, full_stock(TRIPEAKS)
-COVERS, LIES_ON, BLOCKS = TRIPEAKS.covers, TRIPEAKS.lies_on, TRIPEAKS.blocks
+COVERS, BLOCKS = TRIPEAKS.covers, TRIPEAKS.blocks
+_LIES_ON = union_table(TRIPEAKS.lies_on)
+
+
+@inline
+def beneath(slots: int) -> int:
+    """The slots that these lie directly on."""
+    return union_of(_LIES_ON, slots)
 
 
 @inline
 def count_free(slots: int, remaining: int) -> int:
-    count = 0
-    while slots:
-        count += COVERS[lowest_bit(slots)] & remaining == 0
-        slots = without_lowest(slots)
-    return count
+    return count_bits(slots & ~beneath(remaining))

@@ -15,14 +15,14 @@ from pyragym.agents.core.features import (
     count_axis,
     overlay,
 )
-from pyragym.agents.core.symmetry import is_mirror_first, mirror_table, slot_axis
+from pyragym.agents.core.symmetry import image_table, is_mirror_first, mirror_table, slot_axis
 from pyragym.agents.updown.features import v1
 from pyragym.agents.updown.features.tallies import supply_of
 from pyragym.agents.updown.features.tripeaks_layout import (
     COVERS,
-    LIES_ON,
     ROW_SIZES,
     STOCK_SIZE,
+    beneath,
     count_free,
 )
 from pyragym.agents.updown.ranks import RANK_TABLE_SIZE
@@ -36,6 +36,7 @@ from pyragym.envs.updown.rules import HIGHER, LOWER
 from pyragym.envs.updown.state import NO_RANK, UpDownState
 
 _MIRROR = mirror_table(ROW_SIZES)
+_IMAGES = image_table(_MIRROR)
 
 _SLOT_STATE = Axis(
     "state",
@@ -126,7 +127,7 @@ def _beside(face_up: Array, wrap: int, rank: int) -> int:
 @kernel
 def _describe_slots(after: UpDownState, played: int, face_up: Array, out: Record) -> None:
     wrap, left, slots = int(after.wrap), after.remaining & ~played, int(after.remaining)
-    is_mirrored = is_mirror_first(_MIRROR, left)
+    is_mirrored = is_mirror_first(_IMAGES, left)
     while slots:
         slot = lowest_bit(slots)
         rank = rank_of(after.cards[slot])
@@ -197,11 +198,7 @@ def _run_from(after: UpDownState, face_up: Array, start: int) -> tuple[int, int]
 @inline
 def _revealed_by(after: UpDownState, played: int, slots: int) -> int:
     """How many cards would turn if these slots went too."""
-    left, beneath = after.remaining & ~played & ~slots, 0
-    while slots:
-        beneath |= LIES_ON[lowest_bit(slots)]
-        slots = without_lowest(slots)
-    return count_free(beneath, left)
+    return count_free(beneath(slots), after.remaining & ~played & ~slots)
 
 
 @kernel
