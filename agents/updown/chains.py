@@ -9,7 +9,7 @@ from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.layout import MOST_SLOTS
 from pyragym.envs.solitaire.scoring import count_unseen
-from pyragym.envs.updown.rules import fitting, free_among, turned_by
+from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, free_among, turned_by
 from pyragym.envs.updown.state import UpDownState
 
 LONGEST_CHAIN = 10  # that is traced; TriPeaks allows no longer
@@ -92,8 +92,30 @@ def best_run(
     length = next_chain(view, trace, 0, most_cards)
     while length:
         turned = traced(trace, length, REVEALED)
-        if 3 * length + 2 * turned > 3 * best_length + 2 * best_turned:
+        if _worth(length, turned) > _worth(best_length, best_turned):
             best_length, best_turned = length, turned
             played, rank = traced(trace, length, PLAYED), traced(trace, length, LAST_RANK)
         length = next_chain(view, trace, length, most_cards)
     return best_length, best_turned, played, rank
+
+
+@inline
+def best_runs(view: UpDownState, played: int, lengths: Array, turns: Array) -> None:
+    """Fill in the length and the cards turned of `best_run` on every rank, from one trace.
+
+    That is half the work, since a chain can start on either neighbour of its first card.
+    """
+    trace, wrap = raw_scratch(TRACE_SIZE, np.int64), int(view.wrap)
+    begin_trace(trace, free_among(view, view.face_up & ~view.face_up_by_rank[0], played), played)
+    length = next_chain(view, trace, 0, LONGEST_CHAIN)
+    while length:
+        first, turned = traced(trace, 1, LAST_RANK), traced(trace, length, REVEALED)
+        for rank in (LOWER[wrap, first], HIGHER[wrap, first]):
+            if _worth(length, turned) > _worth(lengths[rank], turns[rank]):
+                lengths[rank], turns[rank] = length, turned
+        length = next_chain(view, trace, length, LONGEST_CHAIN)
+
+
+@inline
+def _worth(length: int, turned: int) -> int:
+    return 3 * length + 2 * turned

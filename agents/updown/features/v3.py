@@ -14,7 +14,7 @@ from pyragym.agents.core.features import (
     count_axis,
     overlay,
 )
-from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run
+from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run, best_runs
 from pyragym.agents.updown.features import v2
 from pyragym.agents.updown.features.tallies import supply_of, unseen_of
 from pyragym.agents.updown.features.tripeaks_layout import COVERS, count_free
@@ -130,9 +130,11 @@ def _describe_turned(after: UpDownState, played: int, top: int, cards: int, fits
 @kernel
 def _describe_next(after: UpDownState, played: int, face_up: Array, out: Record) -> None:
     share, cards = 1 / max(count_unseen(after), 1), count_bits(after.remaining & ~played)
+    lengths, turns = scratch(RANK_TABLE_SIZE, np.int64), scratch(RANK_TABLE_SIZE, np.int64)
+    best_runs(after, played, lengths, turns)
     for rank in range(1, KING + 1):
-        if after.unseen[rank] and rules.fitting(after, rank, played):
-            length, turned, _, _ = best_run(after, played, rank, LONGEST_CHAIN)
+        length, turned = lengths[rank], turns[rank]
+        if length:
             chance = after.unseen[rank] * share
             out.next_run[min(length, 5) - 1, min(turned, 2)] += 4 * chance
             out.next_run_wins += 2 * chance * (length == cards)
