@@ -137,3 +137,15 @@ def nearest_partner(view: PyramidState, census: Array, rank: int) -> int:
         fewest = min(fewest, count_bits(_BLOCKERS[lowest_bit(slots)] & view.remaining))
         slots = without_lowest(slots)
     return fewest
+
+
+@inline
+def find_nearest_partners(view: PyramidState, nearest: Array) -> None:
+    """Fill in `nearest_partner` for every rank, in one pass over the pyramid."""
+    for rank in range(KING + 1):
+        nearest[rank] = NO_PARTNER
+    slots = view.remaining & ALL_SLOTS
+    while slots:
+        slot, slots = lowest_bit(slots), without_lowest(slots)
+        partner = KING - rank_of(view.cards[slot])
+        nearest[partner] = min(nearest[partner], count_bits(_BLOCKERS[slot] & view.remaining))

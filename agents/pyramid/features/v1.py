@@ -12,12 +12,11 @@ from pyragym.agents.pyramid.counting import (
     CENSUS_SIZE,
     in_stock,
     in_waste,
-    nearest_partner,
     pyramid_slots,
 )
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
@@ -95,8 +94,10 @@ def summarise(
     out.waste_kings = in_waste(after, census, KING)
     out.removes_king = count_bits(view.remaining & ~after.remaining) == 1
     _describe_pairings(after, census, out)
-    _describe_pyramid(after, census, out)
-    _describe_piles(after, census, out)
+    nearest = raw_scratch(CENSUS_SIZE, np.int64)
+    counting.find_nearest_partners(after, nearest)
+    _describe_pyramid(after, census, nearest, out)
+    _describe_piles(after, census, nearest, out)
 
 
 @inline
@@ -132,7 +133,7 @@ def _describe_pairings(after: PyramidState, census: Array, out: Record) -> None:
 
 
 @kernel
-def _describe_pyramid(after: PyramidState, census: Array, out: Record) -> None:
+def _describe_pyramid(after: PyramidState, census: Array, nearest: Array, out: Record) -> None:
     slots = after.remaining & ALL_SLOTS
     while slots:
         slot = lowest_bit(slots)
@@ -142,15 +143,15 @@ def _describe_pyramid(after: PyramidState, census: Array, out: Record) -> None:
         out.cards_by_distance[distance, supply] += 1 / 3
         out.blocked[int(distance > 0), supply] += count_bits(_BLOCKS[slot]) / 30
         if distance == 0 and rank != KING:
-            out.free_by_partner[_distance(nearest_partner(after, census, rank))] += 1 / 2
+            out.free_by_partner[_distance(nearest[rank])] += 1 / 2
         slots = without_lowest(slots)
 
 
 @kernel
-def _describe_piles(after: PyramidState, census: Array, out: Record) -> None:
+def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Record) -> None:
     distances = scratch(14, np.int64)
     for rank in range(1, KING):
-        distances[rank] = _distance(nearest_partner(after, census, rank))
+        distances[rank] = _distance(nearest[rank])
         out.stock_by_partner[distances[rank]] += in_stock(after, census, rank) / 4
     stock_card = rules.rank_in_reach(after, rules.STOCK)
     if stock_card:

@@ -80,8 +80,9 @@ def describe(
 ) -> None:
     out, nearest = _as_record(row), scratch(CENSUS_SIZE, np.int64)
     v2.describe(view, after, census, action, row)
+    counting.find_nearest_partners(after, nearest)
     for rank in range(1, KING):
-        nearest[rank] = _distance(counting.nearest_partner(after, census, rank))
+        nearest[rank] = _distance(nearest[rank])
     _describe_cards(after, census, out)
     _describe_piles(after, census, nearest, out)
 
