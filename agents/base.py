@@ -175,9 +175,8 @@ def _pick_evenly(actions: int, view: State, key: Key) -> int:
 @inline
 def keep_best(best: float, tied: int, score: float, action: int) -> tuple[float, int]:
     """Fold one more scored action into the best score so far and the set that has it."""
-    if score > best + 1e-9:
-        return score, 1 << action
-    return best, (tied | 1 << action if score > best - 1e-9 else tied)
+    is_better, is_as_good = score > best + 1e-9, score > best - 1e-9
+    return (score if is_better else best), tied * (not is_better) | is_as_good << action
 
 
 def move_bits(views: States, keys: Array) -> Array:
