@@ -9,16 +9,18 @@ from pyragym.agents.base import Agent, Chooser, MixtureAgent, SamplingAgent, kee
 from pyragym.agents.drinking import odds
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import clear_from, copy_of, overwrite_front, scratch
 from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import rules
+from pyragym.envs.drinking.payoffs import payoff
 from pyragym.envs.drinking.state import (
     ACTIONS,
     CALL,
     CLAIMING,
     DRINK,
     FIRST_GIVE,
+    FIRST_HISTORY_BYTE,
     FIRST_SHOW,
     GIVING,
     PASS,
@@ -34,7 +36,7 @@ HONEST, LIAR, CALLER, ODDS = range(len(BLUFF_STYLES))
 QUICK_STYLES = ("spread", "pile-on", "retaliate")
 SPREAD, PILE_ON, RETALIATE = range(len(QUICK_STYLES))
 
-# A kernel: (view, settings, key, zeroed row of chances).
+# A kernel: (view, settings, key, zeroed row of chances). The view's history may be blank.
 Script = Callable[[TableState, Array, Key, Array], None]
 
 
@@ -114,14 +116,18 @@ def _turn_player(script: Script) -> Callable[..., None]:
         settings: Array,
         payoffs: Array,
     ) -> None:
+        view = copy_of(states[0])
+        clear_from(view, FIRST_HISTORY_BYTE)
         for row in rows:
             state = states[row]
+            for seat in range(state.players):  # the rewards of these turns, as one difference
+                payoffs[row, seat] -= payoff(state, seat)
             while state.legal and occupants[row, state.seat] == index:
-                view = copy_of(state)
-                rules.hide(view, view.seat)
+                overwrite_front(view, state, FIRST_HISTORY_BYTE)
+                rules.hide_cards(view, view.seat)
                 rules.step(state, pick(view, keys[row, state.seat], settings))
-                for seat in range(payoffs.shape[1]):
-                    payoffs[row, seat] += state.rewards[seat]
+            for seat in range(state.players):
+                payoffs[row, seat] += payoff(state, seat)
 
     return play_turns
 

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-_CACHE_LINE, _BUSY_BYTES = 64, 1152
+_VECTOR_BYTES, _CACHE_LINE, _BUSY_BYTES = 32, 64, 1152
 
 _Record = TypeVar("_Record")
 
@@ -68,6 +68,21 @@ def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), emit) if target == source else None
 
 
+def _overwrite_front(_typing: Any, target: Any, source: Any, size: Any) -> Any:
+    """`overwrite_front(target, source, size)`: the same for a constant `size` of bytes alone."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        # In vectors, since `memcpy` is slow to start.
+        for first in range(0, size.literal_value, _VECTOR_BYTES):
+            kind = ir.VectorType(cgutils.int8_t, min(_VECTOR_BYTES, size.literal_value - first))
+            to, at = (cgutils.pointer_add(builder, r, first, kind.as_pointer()) for r in args[:2])
+            builder.store(builder.load(at, align=1), to, align=1)
+        return context.get_dummy_value()
+
+    is_fit = target == source and isinstance(size, types.IntegerLiteral)
+    return (types.none(target, source, size), emit) if is_fit else None
+
+
 def _clear_from(_typing: Any, state: Any, first_byte: Any) -> Any:
     """`clear_from(state, first_byte)`: zero the rest of a record."""
 
@@ -99,3 +114,4 @@ scratch = intrinsic(prefer_literal=True)(_scratch)
 raw_scratch = intrinsic(prefer_literal=True)(_raw_scratch)
 copy_of: _Copier = intrinsic(_copy_of)
 overwrite = intrinsic(_overwrite)
+overwrite_front = intrinsic(prefer_literal=True)(_overwrite_front)

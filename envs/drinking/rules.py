@@ -1,8 +1,10 @@
 """The Pyramid drinking game, in quick and bluff mode."""
 
+import numpy as np
+
 from pyragym.envs.compiled.bits import lowest_bit
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
-from pyragym.envs.compiled.stack import clear_from
+from pyragym.envs.compiled.stack import clear_from, raw_scratch
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
 from pyragym.envs.drinking import memory, payoffs
 from pyragym.envs.drinking.state import (
@@ -304,6 +306,17 @@ def _win_claim(state: TableState, outcome: int, sips: int) -> None:
 
 @kernel
 def hide(state: TableState, seat: int) -> None:
+    hide_cards(state, seat)
+    if state.phase != OVER:
+        for flip in range(FLIPS):
+            for other in range(SEATS):
+                for claim in range(CLAIMS):
+                    state.lacked[flip, other, claim] = 0
+
+
+@inline
+def hide_cards(state: TableState, seat: int) -> None:
+    """All of `hide` that a view without its history needs."""
     state.viewer, state.luck = seat, 0
     for place in range(DECK_SIZE):
         state.cards[place] = UNSEEN
@@ -313,11 +326,11 @@ def hide(state: TableState, seat: int) -> None:
         return
     if seat != state.seat:
         state.legal = 0
+    own = raw_scratch(SLOTS, np.int8)
+    for slot in range(SLOTS):
+        own[slot] = state.pictures[seat, slot]
     for other in range(SEATS):
         for slot in range(SLOTS):
-            state.hands[other, slot] = UNSEEN
-            state.pictures[other, slot] *= other == seat
-    for flip in range(FLIPS):
-        for other in range(SEATS):
-            for claim in range(CLAIMS):
-                state.lacked[flip, other, claim] = 0
+            state.hands[other, slot] = state.pictures[other, slot] = UNSEEN
+    for slot in range(SLOTS):
+        state.pictures[seat, slot] = own[slot]

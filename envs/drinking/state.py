@@ -107,3 +107,4 @@ STATE = state_dtype(SEATS, TableState)
 
 # A new game clears every byte from here on.
 FIRST_GAME_BYTE = int(STATE.fields["flip"][1]) if STATE.fields else 0
+FIRST_HISTORY_BYTE = int(STATE.fields["matches"][1]) if STATE.fields else 0

@@ -10,7 +10,7 @@ import pyragym
 from pyragym.envs.drinking.state import DRUNK, PASSED
 from pyragym.eval.matches.play import play_deals
 from support.cli import ROOT, cli_json
-from support.games import keys
+from support.games import keys, same
 from support.tables import act, pass_until, table
 
 THREE = ["775K", "9234", "AAJJ"]
@@ -155,3 +155,19 @@ def test_own_agents_play_in_any_seat_and_an_sb3_model_samples(tmp_path):
 
     env = gym.make("pyragym/PyramidDrinking-v0", opponents=own)
     assert env.reset(seed=0)[1]["action_mask"].any()
+
+
+@pytest.mark.parametrize("objective", ["net", "sober", "titles"])
+@pytest.mark.parametrize(
+    ("preset", "names"),
+    [
+        ("drinking-memory", ["tips", "mixed", "tips", "odds"]),
+        ("drinking-quick", ["spread", "pile-on", "retaliate", "spread"]),
+    ],
+)
+def test_a_script_plays_its_own_turns_as_it_does_on_whole_views(preset, names, objective):
+    game = pyragym.make_game(preset, objective=objective)
+    seats = [pyragym.make_agent(name, game) for name in names]
+    own, asked = (play_deals(game, seats, range(200), 0, keep_moves=keep) for keep in (False, True))
+    assert np.array_equal(own.payoffs, asked.payoffs)
+    assert own.payoffs.any() and same(own.states, asked.states)
