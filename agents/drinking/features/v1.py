@@ -4,6 +4,8 @@ No feature names a rank or a seat, so one network can play at a table of any siz
 "I" is the player to move, and "the other player" its target or the claimer whom it answers.
 """
 
+import numpy as np
+
 from pyragym.agents.core.features import (
     Axis,
     Feature,
@@ -16,10 +18,10 @@ from pyragym.agents.core.features import (
 from pyragym.agents.drinking import odds
 from pyragym.agents.drinking.scripted import holds_rank
 from pyragym.envs.compiled.bits import widened
-from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.core.cards import rank_of
+from pyragym.envs.compiled.jit import Array, inline, kernel
+from pyragym.envs.compiled.stack import raw_scratch
+from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.drinking import payoffs, rules
-from pyragym.envs.drinking.observation import unaccounted
 from pyragym.envs.drinking.state import (
     CALL,
     CONTINUE,
@@ -28,6 +30,8 @@ from pyragym.envs.drinking.state import (
     FIRST_GIVE,
     FIRST_SHOW,
     PASS,
+    SEATS,
+    SLOTS,
     TableState,
 )
 
@@ -103,6 +107,7 @@ FIELDS = (
 )
 _as_record = overlay(FIELDS)
 _NOBODY = -1
+_RANK_TABLE = KING + 1  # the size of an array by rank
 
 
 @kernel
@@ -121,19 +126,33 @@ def write_features(view: TableState, action: int, row: Array) -> None:
         kind, other = 7, rules.seat_after(view, me, action - FIRST_GIVE + 1)
     out.kind[kind] = 1
     out.stake[kind] = payoffs.stake(view) / 2
-    _describe_table(view, me, out)
+    unplaced = raw_scratch(_RANK_TABLE, np.int8)
+    _count_unplaced(view, me, unplaced)
+    _describe_table(view, me, unplaced, out)
     if view.quick:
         _describe_standing(view, me, other, out)
         return
-    _describe_story(view, me, me, out.my_story)
+    _describe_story(view, me, me, unplaced, out.my_story)
     _describe_my_habits(view, me, out)
     if other != _NOBODY:
-        _describe_story(view, me, other, out.their_story)
+        _describe_story(view, me, other, unplaced, out.their_story)
         _describe_habits(view, other, out)
 
 
+@inline
+def _count_unplaced(view: TableState, me: int, unplaced: Array) -> None:
+    """`unaccounted` for every rank at once."""
+    for rank in range(_RANK_TABLE):
+        placed = view.flipped[rank] + view.discarded[rank] - view.known_held[me, rank]
+        for seat in range(SEATS):
+            placed += view.known_held[seat, rank]
+        unplaced[rank] = view.copies - placed
+    for slot in range(SLOTS):
+        unplaced[rank_of(view.pictures[me, slot])] -= 1
+
+
 @kernel
-def _describe_table(view: TableState, me: int, out: Record) -> None:
+def _describe_table(view: TableState, me: int, unplaced: Array, out: Record) -> None:
     rank, flips_left = rules.flipped_rank(view), payoffs.flip_count(view) - 1 - view.flip
     out.call_raise = payoffs.doubled_stake(view) / payoffs.stake(view) - 1
     out.flips_left = flips_left / payoffs.flip_count(view)
@@ -146,25 +165,28 @@ def _describe_table(view: TableState, me: int, out: Record) -> None:
     out.sips_to_give = view.sips_left / 3
     out.rank_repeats = view.flipped[rank] > 1
     out.rank_exhausted = view.flipped[rank] == view.copies
-    out.unplaced[min(unaccounted(view, me, rank), 3)] = 1
+    out.unplaced[min(unplaced[rank], 3)] = 1
     out.held = rules.count_rank(view.pictures[me], rank)
 
 
 @kernel
-def _describe_story(view: TableState, me: int, seat: int, story: Record) -> None:
+def _describe_story(view: TableState, me: int, seat: int, unplaced: Array, story: Record) -> None:
     """What speaks for and against `seat` holding the flipped rank, to those who do not know."""
-    rank = rules.flipped_rank(view)
+    rank, in_doubt = rules.flipped_rank(view), raw_scratch(_RANK_TABLE, np.int8)
+    for each in range(_RANK_TABLE):
+        in_doubt[each] = unplaced[each] - view.known_held[me, each] * (seat == me)
+    for slot in range(SLOTS if seat == me else 0):  # the others cannot see my hand
+        in_doubt[rank_of(view.pictures[me, slot])] += 1
     hidden_slots, hidden, claimed_elsewhere, ruled_out = int(view.hand), 0, 0, 0
-    for other_rank in range(1, view.ranks + 1):
-        hidden_slots -= view.known_held[seat, other_rank]
-        left = _copies_in_doubt(view, me, seat, other_rank)
-        hidden += left
-        if other_rank != rank and view.known_held[seat, other_rank] == 0:
-            if view.passed[seat, other_rank] or view.caught[seat, other_rank]:
-                ruled_out += left
-            elif view.claimed[seat, other_rank]:
-                claimed_elsewhere += left > 0
-    copies = _copies_in_doubt(view, me, seat, rank)
+    for each in range(1, view.ranks + 1):
+        left, held = in_doubt[each], view.known_held[seat, each]
+        is_open = (each != rank) & (held == 0)
+        is_denied = (view.passed[seat, each] != 0) | (view.caught[seat, each] != 0)
+        is_claimed = (view.claimed[seat, each] != 0) & (not is_denied)
+        hidden_slots, hidden = hidden_slots - held, hidden + left
+        ruled_out += left * (is_open & is_denied)
+        claimed_elsewhere += is_open & is_claimed & (left > 0)
+    copies = in_doubt[rank]
     is_claiming = seat == view.turn and seat != me
     story.known_to_hold = view.known_held[seat, rank] > view.claim
     story.chance_of_holding = 3 * (1 - odds.chance_of_none(copies, hidden, hidden_slots))
@@ -175,14 +197,6 @@ def _describe_story(view: TableState, me: int, seat: int, story: Record) -> None
     story.other_claims = claimed_elsewhere / view.hand
     story.ruled_out = 2 * ruled_out / max(hidden, 1)
     story.times_caught = min(view.times_caught[seat], 3) / 2
-
-
-@kernel
-def _copies_in_doubt(view: TableState, me: int, seat: int, rank: int) -> int:
-    left = unaccounted(view, me, rank)
-    if seat == me:  # the others cannot see my hand
-        left += rules.count_rank(view.pictures[me], rank) - view.known_held[me, rank]
-    return int(left)
 
 
 @kernel
