@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.logger import Logger
 
 from pyragym.agents.custom.modules import Blueprint, as_arrays, as_tensors
@@ -17,16 +16,11 @@ from pyragym.envs.adapters.sb3_vec import GameVecEnv
 from pyragym.envs.engine.batch import Batch
 from pyragym.train.model import Model
 from pyragym.train.ppo.policy import ModulePolicy, MoveScoringPolicy, TrainablePolicy
+from pyragym.train.ppo.rollouts import Rollouts
 from pyragym.train.runs.checkpoint import Saved, as_saved, network_from
 from pyragym.train.settings import Settings
 
 _RETURNS_KEPT = 2000
-
-
-class _Rollouts(MaskableRolloutBuffer):
-    def get(self, batch_size: int | None = None) -> Any:
-        """Without a last minibatch of one, whose advantage MaskablePPO would scale to NaN."""
-        return (batch for batch in super().get(batch_size) if len(batch.actions) > 1)
 
 
 def _policy_for(
@@ -56,11 +50,13 @@ class PpoLearner:
     def __init__(self, batch: Batch, settings: Settings, seed: int, model: Model = Model()) -> None:  # noqa: B008
         self.settings = settings
         self._learning_rate = settings.learning_rate
-        self._env = GameVecEnv(batch)
+        self._batch = batch
+        self._seed_to_begin: int | None = seed  # None once the games have begun
+        self._returns: deque[float] = deque(maxlen=_RETURNS_KEPT)
         policy, keywords = _policy_for(batch, settings, model.architecture)
         self.model = MaskablePPO(
             policy,
-            self._env,
+            GameVecEnv(batch),
             learning_rate=lambda _: self._learning_rate,
             n_steps=settings.rollout_steps,
             batch_size=settings.batch_size,
@@ -70,8 +66,7 @@ class PpoLearner:
             vf_coef=settings.value_weight,
             clip_range=settings.clip_range,
             max_grad_norm=settings.gradient_norm,
-            rollout_buffer_class=_Rollouts,
-            stats_window_size=_RETURNS_KEPT,
+            rollout_buffer_class=Rollouts,
             policy_kwargs=keywords,
             seed=seed,
             device=model.device,
@@ -98,12 +93,22 @@ class PpoLearner:
         assert isinstance(self.model.policy, TrainablePolicy)
         return self.model.policy
 
+    @property
+    def _rollouts(self) -> Rollouts:
+        assert isinstance(self.model.rollout_buffer, Rollouts)
+        return self.model.rollout_buffer
+
     def update(self, used: float) -> None:
         """Collect one rollout and learn from it, with the share `used` of the budget gone."""
         settings = self.settings
         self._learning_rate = settings.learning_rate * (1 - used)
         self.model.ent_coef = settings.entropy + (settings.final_entropy - settings.entropy) * used
-        self.model.learn(1, reset_num_timesteps=False, log_interval=2)
+        if self._seed_to_begin is not None:
+            self._batch.reset(self._seed_to_begin)
+            self._seed_to_begin = None
+        self._returns += self._rollouts.collect(self._batch, self._policy)
+        self.model.num_timesteps += settings.rollout_steps * self._batch.size
+        self.model.train()
         if not np.isfinite(self.model.logger.name_to_value["train/loss"]):
             raise FloatingPointError("the loss is no longer finite")
         self._updates += 1
@@ -123,7 +128,7 @@ class PpoLearner:
             "with_moments": list(moments),  # a parameter that gets no gradient has none
             "torch_random": torch.get_rng_state().numpy(),
             "numpy_random": [numbers, *rest],  # SB3 shuffles its batches with NumPy's own generator
-            "returns": [episode["r"] for episode in model.ep_info_buffer or []],
+            "returns": list(self._returns),
             "games": self._games() if self._updates else None,
         }
 
@@ -139,38 +144,35 @@ class PpoLearner:
         numbers, place, has_spare, spare = saved["numpy_random"]
         np.random.set_state(("MT19937", numbers, place, has_spare, spare))
         if saved["games"]:
-            returns = ({"r": each, "l": 0} for each in saved["returns"])
-            model.ep_info_buffer = deque(returns, _RETURNS_KEPT)
-            model.ep_success_buffer = deque(maxlen=_RETURNS_KEPT)
+            self._returns += saved["returns"]
             self._restore_games(saved["games"])
 
     def _games(self) -> Saved:
         return {
-            "layout": str(self._env.batch.states.dtype.descr),
-            "arrays": [np.frombuffer(a, np.uint8) for a in self._env.batch.to_bytes()],
-            "returns": self._env.returns,
-            "starts": self.model._last_episode_starts,
+            "layout": str(self._batch.states.dtype.descr),
+            "arrays": [np.frombuffer(a, np.uint8) for a in self._batch.to_bytes()],
+            "returns": self._rollouts.returns_so_far,
+            "starts": self._rollouts.starts,
         }
 
     def _restore_games(self, games: Saved) -> None:
-        batch = self._env.batch
+        batch = self._batch
         stored_dtype = np.lib.format.descr_to_dtype(ast.literal_eval(games["layout"]))
         fields = batch.states.dtype.names or ()
         if set(stored_dtype.names or ()) != set(fields):
-            self._env.seed(self.steps)  # states of another version: begin new games, on new deals
+            self._seed_to_begin = self.steps  # states of another version: new games, on new deals
             return
         stored, *others = games["arrays"]
         for field in fields:  # by name, since the order has changed between versions
             batch.states[field] = stored.view(stored_dtype)[field]
         batch.load_bytes([array.tobytes() for array in (batch.states, *others)])
-        self._env.returns[:] = games["returns"]
-        self.model._last_obs, self.model._last_episode_starts = batch.observe()[0], games["starts"]
+        self._rollouts.returns_so_far[:] = games["returns"]
+        self._rollouts.starts, self._seed_to_begin = games["starts"], None
 
     def metrics(self) -> dict[str, Any]:
         logged = self.model.logger.name_to_value
-        returns = [episode["r"] for episode in self.model.ep_info_buffer or []]
         return {
-            "practice_return": float(np.mean(returns)) if returns else None,
+            "practice_return": float(np.mean(self._returns)) if self._returns else None,
             "entropy": -float(logged["train/entropy_loss"]),
             "policy_loss": float(logged["train/policy_gradient_loss"]),
             "value_loss": float(logged["train/value_loss"]),

@@ -2,7 +2,9 @@
 
 import itertools
 from abc import abstractmethod
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
@@ -19,6 +21,31 @@ from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
 _NO_MOVE = -1e9  # the score of a column that stands for no legal move
 
 Masks = Array | Tensor | None
+
+
+@dataclass(frozen=True)
+class LegalMoves:
+    """Those of many games, in order of game and then of action."""
+
+    features: Array
+    actions: Array
+    counts: Array  # one a game
+
+    def __getitem__(self, games: Array) -> "LegalMoves":
+        counts = self.counts[games]
+        shifts = self.counts.cumsum()[games] - counts.cumsum()  # from their new places to the old
+        moves = np.arange(counts.sum()) + shifts.repeat(counts)
+        return LegalMoves(self.features.take(moves, axis=0), self.actions[moves], counts)
+
+
+Inputs: TypeAlias = LegalMoves | Array  # what a policy has read in the observations of many games
+
+
+def joined(parts: Sequence[Any]) -> Inputs:
+    if isinstance(parts[0], LegalMoves):
+        columns = zip(*((part.features, part.actions, part.counts) for part in parts), strict=True)
+        return LegalMoves(*map(np.concatenate, columns))
+    return np.concatenate(parts)
 
 
 class _Choice(NamedTuple):
@@ -39,32 +66,36 @@ class TrainablePolicy(MaskableActorCriticPolicy):
     @abstractmethod
     def start_from(self, network: TrainedNetwork) -> None: ...
 
+    def read(self, observations: Array) -> Inputs:
+        """What the other methods take in place of observations."""
+        return observations
+
     @abstractmethod
     def _make_layers(self) -> None: ...
 
     @abstractmethod
-    def _choose(self, obs: Tensor, masks: Masks) -> _Choice: ...
+    def _choose(self, inputs: Any, masks: Masks) -> _Choice: ...
 
     def _build(self, lr_schedule: Any) -> None:
         self._make_layers()
         self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), fused=True)
 
     def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: Masks = None
+        self, obs: Any, deterministic: bool = False, action_masks: Masks = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         choice = self._choose(obs, action_masks)
         # From the CPU's generator on every device, so that one checkpoint suits them all.
-        uniform = torch.rand(choice.probabilities.shape).to(obs.device)
+        uniform = torch.rand(choice.probabilities.shape).to(self.device)
         noise = 0 if deterministic else uniform.clamp(1e-20).log()
-        columns = (choice.probabilities / (1e-12 - noise)).argmax(1, keepdim=True)
+        columns = (choice.probabilities / (1e-12 - noise)).max(1, keepdim=True).indices
         log_probabilities = choice.log_probabilities.gather(1, columns)[:, 0]
         return choice.actions.gather(1, columns)[:, 0], choice.values, log_probabilities
 
     def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Masks = None
+        self, obs: Any, actions: Tensor, action_masks: Masks = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         choice = self._choose(obs, action_masks)
-        log_probabilities = choice.log_probabilities[choice.actions == actions[:, None]]
+        log_probabilities = (choice.log_probabilities * (choice.actions == actions[:, None])).sum(1)
         entropy = -(choice.probabilities * choice.log_probabilities).sum(1)
         return choice.values, log_probabilities, entropy
 
@@ -121,11 +152,14 @@ class MoveScoringPolicy(TrainablePolicy):
         tensors = with_policy_and_value(network).tensors()
         self.load_state_dict(as_tensors({name: array.T for name, array in tensors.items()}))
 
-    def _choose(self, obs: Tensor, masks: Masks) -> _Choice:
-        device = obs.device
-        views = obs.to("cpu", torch.uint8).contiguous().numpy().view(self.state_dtype)[:, 0]
-        moves = self.move_features.describe(views)
-        outputs = torch.from_numpy(moves.features).to(device)
+    def read(self, observations: Array) -> LegalMoves:
+        views = observations.view(self.state_dtype)[:, 0]
+        features, _, actions = self.move_features.describe(views)
+        return LegalMoves(features, actions, np.bitwise_count(views["legal"]).astype(np.int64))
+
+    def _choose(self, inputs: LegalMoves, masks: Masks) -> _Choice:
+        device = self.device
+        outputs = torch.from_numpy(inputs.features).to(device)
         for index, layer in enumerate(self.layers):
             outputs = layer(outputs.relu_() if index else outputs)
         _check_bounded(outputs)
@@ -133,17 +167,20 @@ class MoveScoringPolicy(TrainablePolicy):
         if self.values_are_chances:
             move_values = (move_values + VALUE_OFFSET).sigmoid()
 
-        counts = np.bitwise_count(views["legal"])
-        is_move = torch.from_numpy(np.arange(counts.max()) < counts[:, None]).to(device)
+        # A column for each game: torch is slow along a last axis as short as a game's moves.
+        counts = inputs.counts
+        shape, games = (counts.max(), len(counts)), np.arange(len(counts)).repeat(counts)
+        rows = np.arange(len(games)) - (counts.cumsum() - counts)[games]
+        cells = torch.from_numpy(rows * len(counts) + games).to(device)
 
         def pad(values: Tensor, padding: float) -> Tensor:
-            return values.new_full(is_move.shape, padding).masked_scatter(is_move, values)
+            return values.new_full(shape, padding).put(cells, values)
 
-        log_probabilities = pad(scores, _NO_MOVE).log_softmax(1)
-        probabilities = log_probabilities.exp()
-        values = (probabilities.detach() * pad(move_values, 0)).sum(1, keepdim=True)
-        actions = pad(torch.from_numpy(moves.actions).to(device), -1)
-        return _Choice(log_probabilities, probabilities, actions, values)
+        logits = pad(scores, _NO_MOVE)
+        log_probabilities, probabilities = logits.log_softmax(0), logits.softmax(0)
+        values = (probabilities.detach() * pad(move_values, 0)).sum(0)
+        actions = pad(torch.from_numpy(inputs.actions).to(device), -1)
+        return _Choice(log_probabilities.T, probabilities.T, actions.T, values[:, None])
 
 
 class ModulePolicy(TrainablePolicy):
@@ -162,7 +199,8 @@ class ModulePolicy(TrainablePolicy):
     def start_from(self, network: TrainedNetwork) -> None:
         self.module.load_state_dict(as_tensors(network.tensors()))
 
-    def _choose(self, obs: Tensor, masks: Masks) -> _Choice:
+    def _choose(self, inputs: Array, masks: Masks) -> _Choice:
+        obs = torch.as_tensor(inputs, device=self.device)
         logits, values = self.blueprint.run(self.module, obs)
         _check_bounded(values)
         if masks is not None:

@@ -116,7 +116,7 @@ def test_the_exported_module_is_the_policy_that_was_trained():
     learner.update(0.0)
     observations, masks = batch.observe()
     with torch.no_grad():
-        actions, _, log_chances = learner.model.policy(torch.tensor(observations), False, masks)
+        actions, _, log_chances = learner.model.policy(observations, False, masks)
     scores = learner.network().agent("mlp", game).scores(game.views(batch.states))
     expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
     assert torch.allclose(log_chances, expected, atol=1e-5) and expected.min() < -0.5

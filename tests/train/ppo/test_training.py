@@ -9,9 +9,11 @@ import torch
 
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.trained import Architecture
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
+from pyragym.train.model import Model
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import SolitairePractice
 from pyragym.train.settings import Settings
@@ -113,7 +115,7 @@ def test_the_exported_network_is_the_policy_that_was_trained():
     batch = SolitairePractice(game, 128)
     learner = PpoLearner(batch, dataclasses.replace(SMALL, learning_rate=0.03), seed=0)
     learner.update(0.0)
-    observations = torch.from_numpy(batch.observe()[0])
+    observations = learner.model.policy.read(batch.observe()[0])
     with torch.no_grad():
         actions, _, log_chances = learner.model.policy(observations)
         _, evaluated, _ = learner.model.policy.evaluate_actions(observations, actions)
@@ -121,6 +123,25 @@ def test_the_exported_network_is_the_policy_that_was_trained():
     expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
     assert torch.allclose(log_chances, expected, atol=1e-4)
     assert torch.allclose(evaluated, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("network", ["moves", "mlp"])
+def test_each_step_of_a_minibatch_comes_with_what_the_policy_saw_there(network):
+    game = pyragym.make_game("tripeaks")
+    batch = SolitairePractice(game, 64, game.encoding("float") if network == "mlp" else None)
+    settings = dataclasses.replace(SMALL, envs=64, rollout_steps=40, batch_size=100)
+    learner = PpoLearner(batch, settings, 0, Model(Architecture(network)))
+    learner.update(0.0)
+    policy, rollouts = learner.model.policy, learner.model.rollout_buffer
+    returns = rollouts.collect(batch, policy)
+    assert len(returns) == rollouts.episode_starts[1:].sum() + rollouts.starts.sum() > 64
+    for steps in rollouts.get(100):
+        actions = steps.actions.long().flatten()
+        values, chances, _ = policy.evaluate_actions(
+            steps.observations, actions, steps.action_masks
+        )
+        assert torch.allclose(chances, steps.old_log_prob, atol=1e-5)
+        assert torch.allclose(values.flatten(), steps.old_values, atol=1e-5)
 
 
 def test_a_last_minibatch_of_one_spoils_nothing(tmp_path):
