@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import lower_builtin, type_callable
 
 from pyragym.envs.compiled.jit import Array, inline
 
@@ -26,16 +26,8 @@ def highest_bit(bits: int) -> int:
 
 
 def _compile_as(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
-    def typer(_typing: Any, bits: Any) -> Any:
-        return types.int64(types.int64), lambda _context, builder, _sig, args: emit(builder, *args)
-
-    instruction = intrinsic(typer)
-
-    def compiled(bits: int) -> Any:
-        return instruction(bits)
-
-    compiled.__qualname__ = function.__name__  # Numba links by name
-    overload(function, strict=False, jit_options={"forceinline": True})(lambda bits: compiled)
+    type_callable(function)(lambda _context: lambda bits: types.int64(types.int64))
+    lower_builtin(function, types.int64)(lambda _context, builder, _sig, args: emit(builder, *args))
 
 
 _compile_as(count_bits, lambda builder, bits: builder.ctpop(bits))

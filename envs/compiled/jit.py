@@ -8,10 +8,10 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import overload
 from numpy.typing import NDArray
 
-from pyragym.envs.compiled.cache import cache_on_disk, uniquely_named
+from pyragym.envs.compiled.cache import cache_on_disk
+from pyragym.envs.compiled.linking import link_calls
 from pyragym.envs.errors import UserError
 
 if numba.config.DISABLE_JIT:
@@ -26,23 +26,18 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and pays for no reference counts.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INLINE_OPTIONS = _OPTIONS | {"forceinline": True}
 
 
 def kernel(function: _Function) -> _Function:
     """Make a function callable from compiled code."""
-    return _register(function, _OPTIONS)
+    link_calls(function, lambda *_types: function, _OPTIONS)
+    return function
 
 
 def inline(function: _Function) -> _Function:
     """A small kernel that is always merged into its caller."""
-    return _register(function, _OPTIONS | {"forceinline": True})
-
-
-def _register(function: _Function, options: dict[str, Any]) -> _Function:
-    def specialise(*types: Any, **keyword_types: Any) -> Any:
-        return uniquely_named(function, [*types, *keyword_types.items()])
-
-    overload(function, jit_options=options, strict=False)(specialise)
+    link_calls(function, lambda *_types: function, _INLINE_OPTIONS)
     return function
 
 
@@ -52,10 +47,9 @@ def by_field(name: str, with_it: _Function, without_it: _Function) -> _Function:
     def chosen(state: State) -> Any:
         return (with_it if name in state.dtype.fields else without_it)(state)
 
-    def specialise(state: Any) -> Any:
-        return uniquely_named(with_it if name in state.fields else without_it, [state])
-
-    overload(chosen, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(specialise)
+    link_calls(
+        chosen, lambda state: with_it if name in state.fields else without_it, _INLINE_OPTIONS
+    )
     return cast(_Function, chosen)
 
 
