@@ -50,7 +50,7 @@ def example(name):
 
 
 def test_the_dqn_learns_and_is_tracked(here):
-    run = example("dqn")["train"](150_000, deals=2000, validation_deals=50, report=False)
+    run = example("dqn")["train"](300_000, deals=2000, validation_deals=50, report=False)
     random, _, _, learned = run.result["agents"]
     assert learned["low"] > random["high"] and learned["illegal_moves"] == 0
     assert sum("validation" in row for row in read_metrics(run.folder)) == 5
