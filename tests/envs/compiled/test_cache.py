@@ -79,7 +79,7 @@ def by_record(number):
 def package(tmp_path):
     for layer in ("envs/compiled", "agents", "train"):
         (tmp_path / "pyragym" / layer).mkdir(parents=True)
-    for name in ("compiled/jit.py", "compiled/cache.py", "errors.py"):
+    for name in ("compiled/jit.py", "compiled/cache.py", "compiled/linking.py", "errors.py"):
         shutil.copy(Path(pyragym.__file__).parent / "envs" / name, tmp_path / "pyragym/envs" / name)
     (tmp_path / "pyragym/__init__.py").touch()
     (tmp_path / "pyragym/envs/caller.py").write_text(CALLER.format(layer="envs"))
