@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-_VECTOR_BYTES, _CACHE_LINE, _BUSY_BYTES = 32, 64, 1152
+_VECTOR_BYTES, _CACHE_LINE = 32, 64
 
 _Record = TypeVar("_Record")
 
@@ -94,21 +94,21 @@ def _clear_from(_typing: Any, state: Any, first_byte: Any) -> Any:
     return types.none(state, types.intp), emit
 
 
-def _prefetch(_typing: Any, state: Any) -> Any:
-    """`prefetch(state)`: start loading the front of a record, where the busy fields are."""
+def _prefetch(_typing: Any, state: Any, size: Any) -> Any:
+    """`prefetch(state, size)`: start loading the first bytes of a record, a constant number."""
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         flag, start = cgutils.int32_t, builder.bitcast(args[0], cgutils.voidptr_t)
         signature = ir.FunctionType(ir.VoidType(), [start.type, flag, flag, flag])
         hint = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        for offset in range(0, min(state.size, _BUSY_BYTES), _CACHE_LINE):
+        for offset in range(0, size.literal_value, _CACHE_LINE):
             builder.call(hint, [builder.gep(start, [flag(offset)]), flag(0), flag(3), flag(1)])
         return context.get_dummy_value()
 
-    return types.none(state), emit
+    return (types.none(state, size), emit) if isinstance(size, types.IntegerLiteral) else None
 
 
-prefetch = intrinsic(_prefetch)
+prefetch = intrinsic(prefer_literal=True)(_prefetch)
 clear_from = intrinsic(_clear_from)
 scratch = intrinsic(prefer_literal=True)(_scratch)
 raw_scratch = intrinsic(prefer_literal=True)(_raw_scratch)

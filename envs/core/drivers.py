@@ -147,6 +147,7 @@ def refusal_finder(family: Family) -> Direct:
 def advancer(family: Family, encoding: Encoding) -> Direct:
     start, step, forfeit = family.start, family.step, family.forfeit
     show, write_ending = _shower(family, encoding), family.endings.write
+    busy_bytes = family.busy_bytes or family.state_dtype.itemsize
     (most_seats,) = family.state_dtype["rewards"].shape
 
     @entry
@@ -175,7 +176,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
         count = 0
         for row in range(max(first, 0), stop):  # the `max` spares each index a check of its sign
             state, action = states[row], actions[row]
-            prefetch(states[min(row + 2, stop - 1)])  # a batch of tables outgrows the cache
+            prefetch(states[min(row + 2, stop - 1)], busy_bytes)
             was_over = state.legal == 0
             if has_bit(state.legal, action & 63):
                 step(state, action)

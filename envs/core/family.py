@@ -39,6 +39,7 @@ class Family:
     name: str
     rules_version: int  # stored with weights and replays
     state_dtype: np.dtype[Any]
+    busy_bytes: int | None = None  # if a step uses little more than so many, at the state's front
     action_count: int  # at most 63, as `state.legal` has a bit for each
 
     # The rules, as kernels.

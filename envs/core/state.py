@@ -41,3 +41,8 @@ def state_dtype(seats: int, *parts: type[GameState]) -> np.dtype[Any]:
     fields = record_fields(GameState, *parts)
     fields["rewards"] += ((seats,),)
     return np.dtype((np.record, np.dtype(list(fields.values()), align=True)), align=True)
+
+
+def offset_of(dtype: np.dtype[Any], field: str) -> int:
+    """The first byte of a field."""
+    return int((dtype.fields or {})[field][1])

@@ -41,6 +41,7 @@ FAMILY = _Drinking(
     name="drinking",
     rules_version=rules.RULES_VERSION,
     state_dtype=state.STATE,
+    busy_bytes=state.FIRST_HISTORY_BYTE,
     action_count=state.ACTIONS,
     start=rules.start,
     step=rules.step,

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array, Key
-from pyragym.envs.core.state import Bool, GameState, Int8, Int16, state_dtype
+from pyragym.envs.core.state import Bool, GameState, Int8, Int16, offset_of, state_dtype
 
 SEATS, SLOTS, FLIPS, CLAIMS = 8, 4, 15, 2  # the most of each
 
@@ -105,6 +105,5 @@ class TableState(GameState):
 
 STATE = state_dtype(SEATS, TableState)
 
-# A new game clears every byte from here on.
-FIRST_GAME_BYTE = int(STATE.fields["flip"][1]) if STATE.fields else 0
-FIRST_HISTORY_BYTE = int(STATE.fields["matches"][1]) if STATE.fields else 0
+FIRST_GAME_BYTE = offset_of(STATE, "flip")  # a new game clears every byte from here on
+FIRST_HISTORY_BYTE = offset_of(STATE, "matches")

@@ -16,6 +16,7 @@ from pyragym.envs.updown.level_files import SETTINGS
 from pyragym.envs.updown.options import LEVEL_OPTIONS
 from pyragym.envs.updown.position import UpDownMoves, UpDownPosition
 from pyragym.envs.updown.state import (
+    FIRST_TABLE_BYTE,
     LEVEL_STATE,
     TRIPEAKS_STATE,
     LevelState,
@@ -73,6 +74,7 @@ def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLa
     return FixedLayout(
         name=name,
         state_dtype=LEVEL_STATE,
+        busy_bytes=FIRST_TABLE_BYTE,
         options=SETTINGS,
         presets=presets,
         configure=lambda state, options: _configure(state, layout, layout.size, options),

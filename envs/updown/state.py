@@ -12,7 +12,7 @@ import numpy as np
 from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, by_field
 from pyragym.envs.core.cards import DECK_SIZE
-from pyragym.envs.core.state import Bool, Int8, Int32, Int64, record_fields, state_dtype
+from pyragym.envs.core.state import Bool, Int8, Int32, Int64, offset_of, record_fields, state_dtype
 from pyragym.envs.solitaire.layout import FACE_DOWN_MARK, FACE_UP_MARK, MOST_SLOTS, Layout
 from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
 from pyragym.envs.updown.layouts import TRIPEAKS
@@ -58,6 +58,7 @@ class LevelState(UpDownState):
 
 TRIPEAKS_STATE = solitaire_state(UpDownState)
 LEVEL_STATE = state_dtype(1, UpDownState, SolitaireState, LevelState)
+FIRST_TABLE_BYTE = offset_of(LEVEL_STATE, "level") + offset_of(LEVEL, "covers")
 
 
 def full_stock(layout: Layout) -> int:
