@@ -1,24 +1,37 @@
-"""How evaluation, batches and start-up scale: python benchmarks/scaling.py.
+"""How evaluation and start-up scale: python benchmarks/scaling.py.
 
 It needs two idle cores, and a POSIX system for the memory figures.
 """
 
+import contextlib
 import json
 import os
+import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from typing import Any, NamedTuple
 
-from env_speed import batch
-from timing import pin_to_one_core
+from timing import spread
 
 import pyragym
 from pyragym.eval.matches.table import align
 
 GAMES = ("tripeaks", "pyramid", "drinking-bluff")
-MILLION = 1_000_000
+MILLION, PASSES = 1_000_000, 3
+FIRST_STEP = "env = gym.make('{}'); env.step(env.reset()[1]['action_mask'].argmax())"
+STARTS = (
+    "-m pyragym --help",
+    *(
+        f'-c "import gymnasium as gym, pyragym; {FIRST_STEP.format(pyragym.ENV_IDS[game])}"'
+        for game in ("tripeaks", "pyramid")
+    ),
+    *(f"-m pyragym eval {game} tips --deals 1000" for game in GAMES),
+    *(f"-m pyragym eval {game} search --deals 2" for game in ("tripeaks", "pyramid")),
+    *(f"-m pyragym train {game} --steps 1 --deals 100" for game in ("tripeaks", "drinking-bluff")),
+)
 
 
 class Finished(NamedTuple):
@@ -28,8 +41,8 @@ class Finished(NamedTuple):
     output: str
 
 
-def command(*arguments: Any, **variables: str) -> Finished:
-    began, line = time.perf_counter(), [sys.executable, "-m", "pyragym", *map(str, arguments)]
+def python(*arguments: Any, **variables: str) -> Finished:
+    began, line = time.perf_counter(), [sys.executable, *map(str, arguments)]
     with subprocess.Popen(
         line,
         stdout=subprocess.PIPE,
@@ -51,7 +64,7 @@ def evaluation(game: str, agent: str, games: int, workers: int) -> Finished:
     """A drinking deal is played from each seat, so it counts as that many games."""
     deals = games // pyragym.make_game(game).players
     options = ("--baseline", agent, "--deals", deals, "--workers", workers, "--json")
-    return command("eval", game, agent, *options)
+    return python("-m", "pyragym", "eval", game, agent, *options)
 
 
 def untimed(run: Finished) -> Any:
@@ -65,10 +78,14 @@ def throughput() -> list[list[str]]:
     for game in GAMES:
         for agent in ("tips", "best"):
             evaluation(game, agent, 100, 1)  # compiles
-        one, two = (evaluation(game, "tips", MILLION, workers) for workers in (1, 2))
-        times = [f"{one.seconds:.1f}", f"{two.seconds:.1f}", f"{one.seconds / two.seconds:.2f}"]
+        pairs = [[evaluation(game, "tips", MILLION, n) for n in (1, 2)] for _ in range(PASSES)]
+        times = [
+            statistics.median(run.seconds for run in runs) for runs in zip(*pairs, strict=True)
+        ]
+        gain = spread((one.seconds / two.seconds for one, two in pairs), digits=2)
+        is_same = all(untimed(one) == untimed(two) for one, two in pairs)
         best = evaluation(game, "best", MILLION, 2)
-        rows.append([game, *times, str(untimed(one) == untimed(two)), f"{best.seconds:.0f}"])
+        rows.append([game, *(f"{t:.1f}" for t in times), gain, str(is_same), f"{best.seconds:.0f}"])
     return rows
 
 
@@ -82,24 +99,14 @@ def growth() -> list[list[str]]:
 
 def start_up() -> list[list[str]]:
     rows = [["start-up, s", "first run", "later runs"]]
-    for line in ("--help", *(f"eval {game} tips --deals 1000" for game in GAMES)):
-        with tempfile.TemporaryDirectory() as cache:
-            times = [command(*line.split(), NUMBA_CACHE_DIR=cache).seconds for _ in range(4)]
-        rows.append([line, f"{times[0]:.1f}", f"{sorted(times[1:])[1]:.2f}"])
-    return rows
-
-
-def batch_sizes() -> list[list[str]]:
-    pin_to_one_core()
-    sizes = (1024, 8192, 65_536)
-    rows = [["ns a step", *(f"{size:,} envs" for size in sizes)]]
-    for observation in ("compact", "float"):
-        for game in GAMES:
-            costs = (1e9 / batch(game, observation, size).steps_a_second for size in sizes)
-            rows.append([f"{game}, {observation}", *(f"{cost:.0f}" for cost in costs)])
+    for line in STARTS:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            arguments, cache = shlex.split(line), f"{folder}/cache"
+            times = [python(*arguments, NUMBA_CACHE_DIR=cache).seconds for _ in range(1 + PASSES)]
+        rows.append([line, f"{times[0]:.1f}", f"{statistics.median(times[1:]):.2f}"])
     return rows
 
 
 if __name__ == "__main__":
-    for section in (start_up, throughput, growth, batch_sizes):
+    for section in (start_up, throughput, growth):
         print(align(section()), end="\n\n", flush=True)

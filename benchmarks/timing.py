@@ -7,7 +7,7 @@ evenly among the legal ones, is timed apart.
 import os
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,15 @@ def pin_to_one_core() -> None:
     """Child processes inherit it."""
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def spread(ratios: Iterable[float], digits: int = 1) -> str:
+    """The median, and the range."""
+    values = sorted(ratios)
+    low, middle, high = (
+        f"{x:.{digits}f}" for x in (values[0], statistics.median(values), values[-1])
+    )
+    return f"{middle}x ({low} to {high})"
 
 
 def choose(masks: Any, rng: np.random.Generator) -> Any:
