@@ -3,34 +3,24 @@
 PEERS_PYTHON is the interpreter of a venv with benchmarks/peers.txt installed.
 """
 
-import functools
 import json
 import statistics
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import gymnasium as gym
+from batches import GAMES, filling, stepping
 from peers import PEERS
-from timing import BATCH, Rate, measure, measure_aec, pin_to_one_core
+from timing import BATCH, Rate, measure, measure_aec, pin_to_one_core, spread
 
 import pyragym
 from pyragym.eval.matches.table import align
 
-PASSES = 3  # over every row, so that a slow spell of the machine cannot decide a ratio
+PASSES = 5  # over every row, so that a slow spell of the machine cannot decide a ratio
 PGX, ENVPOOL, LEDUC, SOLITAIRE, PETTINGZOO = PEERS
-
-
-def batch(game: str, observation: str, size: int = BATCH) -> Rate:
-    """With each constructor's default reset: next step for a solitaire, same step for tables."""
-    if game in pyragym.ENV_IDS:
-        envs: Any = gym.make_vec(pyragym.ENV_IDS[game], size, observation=observation)
-    else:
-        envs = pyragym.make_tables(game, size, observation=observation)
-    masks = envs.reset(seed=0)[1]["action_mask"]
-    return measure(lambda actions: envs.step(actions)[4]["action_mask"], masks)
 
 
 def single(game: str) -> Rate:
@@ -49,26 +39,40 @@ def peer(python: str, name: str) -> Rate:
     return Rate(*json.loads(output.splitlines()[-1]))
 
 
+class Row(NamedTuple):
+    run: Callable[[], Rate]
+    rivals: tuple[str, ...] = ()
+    limit: Callable[[], Rate] | None = None
+
+
+def list_rows(peers_python: str | None) -> dict[str, Row]:
+    rows = {name: Row(partial(peer, peers_python, name)) for name in PEERS if peers_python}
+    for observation in ("compact", "float"):
+        for game in (*GAMES, "level"):
+            run, limit = (partial(each, game, observation) for each in (stepping, filling))
+            rows[f"{game}, batch of {BATCH:,}, {observation}"] = Row(run, (PGX,), limit)
+    for game in ("tripeaks", "pyramid"):
+        rows[f"{game}, one env"] = Row(partial(single, game), (LEDUC, SOLITAIRE))
+    rows["drinking-bluff, AEC"] = Row(lambda: measure_aec(pyragym.aec_env()), (PETTINGZOO,))
+    return rows
+
+
 def main(peers_python: str | None) -> None:
     pin_to_one_core()
-    rows: dict[str, tuple[Callable[[], Rate], tuple[str, ...]]] = {}  # each with its rivals
-    for name in PEERS if peers_python else ():
-        rows[name] = functools.partial(peer, peers_python, name), ()
-    for observation in ("compact", "float"):
-        for game in ("tripeaks", "golf", "level", "pyramid", "drinking-bluff"):
-            run = functools.partial(batch, game, observation)
-            rows[f"{game}, batch of {BATCH:,}, {observation}"] = run, (PGX, ENVPOOL)
-    for game in ("tripeaks", "pyramid"):
-        rows[f"{game}, one env"] = functools.partial(single, game), (LEDUC, SOLITAIRE)
-    rows["drinking-bluff, AEC"] = lambda: measure_aec(pyragym.aec_env()), (PETTINGZOO,)
-
-    passes = [{name: run() for name, (run, _) in rows.items()} for _ in range(PASSES)]
-    rates = {name: statistics.median(each[name] for each in passes) for name in rows}
-    table = [["env", "steps a second", "choosing, ns", "ratios"]]
-    for name, (speed, choosing) in rates.items():
-        rivals = [rival for rival in rows[name][1] if rival in rates]
-        ratios = ", ".join(f"{speed / rates[rival][0]:.1f}x {rival}" for rival in rivals)
-        table.append([name, f"{speed:,.0f}", f"{choosing:,.0f}", ratios])
+    rows = list_rows(peers_python)
+    passes = [{name: row.run() for name, row in rows.items()} for _ in range(PASSES)]
+    speeds = {name: [each[name].steps_a_second for each in passes] for name in rows}
+    table = [["env", "steps a second", "best", "limit", "choosing, ns", "against a peer's best"]]
+    for name, row in rows.items():
+        limit = f"{row.limit().steps_a_second:,.0f}" if row.limit else ""
+        choosing = statistics.median(each[name].choosing_ns for each in passes)
+        ratios = ", ".join(
+            f"{spread(speed / max(speeds[rival]) for speed in speeds[name])} {rival}"
+            for rival in row.rivals
+            if rival in rows
+        )
+        rates = f"{statistics.median(speeds[name]):,.0f}", f"{max(speeds[name]):,.0f}"
+        table.append([name, *rates, limit, f"{choosing:,.0f}", ratios])
     print(align(table))
 
 
