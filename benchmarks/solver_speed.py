@@ -1,14 +1,18 @@
 """Time a deal of `pyragym.solve` on one core: python benchmarks/solver_speed.py [DEALS].
 
-The time includes setting up the env and replaying each solution through it.
+The time includes replaying each solution by the rules. Last comes the whole command, on a file.
 """
 
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
+from scaling import python
 
 import pyragym
+from pyragym.envs.core.cards import format_deck
 
 PRESETS = (
     "pyramid",
@@ -38,5 +42,16 @@ def main(deals: int) -> None:
         print(f"{preset:20}{figures}{verdicts.count(True):10}{verdicts.count(None):9}", flush=True)
 
 
+def whole_command(decks: int = 5000) -> None:
+    cards = pyragym.make_game("tripeaks-wrap").deal(range(decks))["cards"]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "decks.txt")
+        path.write_text("\n".join(map(format_deck, cards)))
+        line = "-m", "pyragym", "solve", "tripeaks-wrap", path, "--workers", 1
+        low, middle, high = sorted(python(*line).seconds for _ in range(3))
+    print(f"solve tripeaks-wrap, {decks:,} decks: {middle:.1f} s ({low:.1f} to {high:.1f})")
+
+
 if __name__ == "__main__":
     main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    whole_command()

@@ -1,4 +1,4 @@
-"""CPU seconds until a TriPeaks policy wins as often as `tips`.
+"""PPO's steps a second, and the CPU seconds until it wins TriPeaks as often as `tips`.
 
 Both learners get one core, and are checked on the same validation deals with the clock stopped.
 Stock MaskablePPO is given up on once it has had `PATIENCE` times as long as ours needed.
@@ -17,12 +17,29 @@ from timing import pin_to_one_core
 import pyragym
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train.recipe import SolitaireRecipe
+from pyragym.train.self_play import SelfPlayRecipe
 from pyragym.train.settings import default_settings
 
 GAME = pyragym.make_game("tripeaks")
 DEALS = 20_000
 SEEDS = (0, 1, 2)
 PATIENCE = 12
+SPELLS, UPDATES = 5, 30
+
+
+def steps_a_second(preset: str) -> list[float]:
+    """In each of some spells of `pyragym train`, without its validation."""
+    game = pyragym.make_game(preset)
+    kind = SolitaireRecipe if game.is_solitaire else SelfPlayRecipe
+    recipe, rates = kind(game, default_settings(game), None, 1), []
+    learner = recipe.make_learner(0)
+    for spell in range(1 + SPELLS):
+        began, steps = time.perf_counter(), learner.steps
+        for _ in range(UPDATES):
+            recipe.prepare(spell / (1 + SPELLS))
+            learner.update(spell / (1 + SPELLS))
+        rates.append((learner.steps - steps) / (time.perf_counter() - began))
+    return sorted(rates[1:])  # the first compiles
 
 
 def win_rate(agent: Any) -> float:
@@ -64,7 +81,10 @@ def stock() -> Callable[[float], Any]:
 if __name__ == "__main__":
     pin_to_one_core()
     torch.set_num_threads(1)
-    ours(0)(0.0)  # compiles
+    for preset in ("tripeaks", "drinking-bluff"):
+        rates = steps_a_second(preset)
+        middle = statistics.median(rates)
+        print(f"{preset}: {middle:,.0f} steps a second ({rates[0]:,.0f} to {rates[-1]:,.0f})")
     goal = win_rate("tips")
     times = [race(ours(seed), goal, every=0.5, limit=120)[0] for seed in SEEDS]
     median = statistics.median(times)
