@@ -83,8 +83,9 @@ class Seating:
 
     def forget(self, rows: Array) -> None:
         """For games that are over or about to begin, since a key can come again."""
+        keys = self.keys[rows]
         for agent in self.agents:
-            forget(agent, self.keys[rows])
+            forget(agent, keys)
 
     def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
         seats = states["seat"][rows]
