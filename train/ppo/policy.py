@@ -85,7 +85,7 @@ class TrainablePolicy(MaskableActorCriticPolicy):
     ) -> tuple[Tensor, Tensor, Tensor]:
         choice = self._choose(obs, action_masks)
         # From the CPU's generator on every device, so that one checkpoint suits them all.
-        uniform = torch.rand(choice.probabilities.shape).to(self.device)
+        uniform = torch.rand(choice.probabilities.shape).to(choice.values.device)
         noise = 0 if deterministic else uniform.clamp(1e-20).log()
         columns = (choice.probabilities / (1e-12 - noise)).max(1, keepdim=True).indices
         log_probabilities = choice.log_probabilities.gather(1, columns)[:, 0]
@@ -169,12 +169,13 @@ class MoveScoringPolicy(TrainablePolicy):
 
         # A column for each game: torch is slow along a last axis as short as a game's moves.
         counts = inputs.counts
-        shape, games = (counts.max(), len(counts)), np.arange(len(counts)).repeat(counts)
+        games = np.arange(len(counts)).repeat(counts)
         rows = np.arange(len(games)) - (counts.cumsum() - counts)[games]
         cells = torch.from_numpy(rows * len(counts) + games).to(device)
 
         def pad(values: Tensor, padding: float) -> Tensor:
-            return values.new_full(shape, padding).put(cells, values)
+            blank = values.new_full((counts.max() * len(counts),), padding)
+            return blank.scatter(0, cells, values).view(-1, len(counts))
 
         logits = pad(scores, _NO_MOVE)
         log_probabilities, probabilities = logits.log_softmax(0), logits.softmax(0)
