@@ -36,6 +36,6 @@ def _bars(axes: Axes, preset: str) -> None:
     below = [100 * (row["mean"] - row["low"]) for row in rows]
     above = [100 * (row["high"] - row["mean"]) for row in rows]
     bars = axes.barh(LABELS, rates, xerr=[below, above], color=[*COLOURS.values()], ecolor=GREY)
-    axes.bar_label(bars, [f"{rate:.{1 + (rate < 3)}f}" for rate in rates], padding=3)
+    axes.bar_label(bars, [format(rate, ".2f" if rate < 3 else ".1f") for rate in rates], padding=3)
     axes.set(title=GAMES[preset], xlabel="win %", xlim=(0, 1.3 * max(rates)))
     axes.grid(axis="y", visible=False)
