@@ -58,8 +58,9 @@ def open_spiel(name: str) -> Rate:
     def settle() -> Any:
         nonlocal state
         while True:
-            if state.is_chance_node():  # in both games every outcome is equally likely
-                state.apply_action(rng.choice(state.legal_actions()))
+            # A solitaire can end at a chance node. In both games all outcomes are equally likely.
+            if state.is_chance_node() and (outcomes := state.legal_actions()):
+                state.apply_action(rng.choice(outcomes))
             elif state.is_terminal():
                 state.returns()
                 state = game.new_initial_state()
