@@ -178,7 +178,7 @@ def _describe_story(view: TableState, me: int, seat: int, unplaced: Array, story
     for slot in range(SLOTS if seat == me else 0):  # the others cannot see my hand
         in_doubt[rank_of(view.pictures[me, slot])] += 1
     hidden_slots, hidden, claimed_elsewhere, ruled_out = int(view.hand), 0, 0, 0
-    for each in range(1, view.ranks + 1):
+    for each in range(1, view.ranks + 1):  # with no branch, which would often be mispredicted
         left, held = in_doubt[each], view.known_held[seat, each]
         is_open = (each != rank) & (held == 0)
         is_denied = (view.passed[seat, each] != 0) | (view.caught[seat, each] != 0)
