@@ -45,4 +45,5 @@ def state_dtype(seats: int, *parts: type[GameState]) -> np.dtype[Any]:
 
 def offset_of(dtype: np.dtype[Any], field: str) -> int:
     """The first byte of a field."""
-    return int((dtype.fields or {})[field][1])
+    assert dtype.fields
+    return int(dtype.fields[field][1])
