@@ -18,10 +18,6 @@ BLOCK = 32  # floats; every layer is padded to a multiple of this
 
 _INDEX = ir.IntType(32)
 _EIGHT_INDICES = ir.VectorType(ir.IntType(16), 8)
-# For each byte, the places of its set bits.
-_SET_BITS = ir.ArrayType(_EIGHT_INDICES, 256)(
-    [_EIGHT_INDICES((bit_indices(byte) + [0] * 8)[:8]) for byte in range(256)]
-)
 
 
 class _Emitter:
@@ -50,10 +46,8 @@ class _Emitter:
         return self.builder.shuffle_vector(lanes, lanes, ir.VectorType(_INDEX, count)(None))
 
     def multiply_add(self, factor: Any, block: Any, total: Any) -> Any:
-        signature, name = (
-            ir.FunctionType(self.vector, [self.vector] * 3),
-            f"llvm.fma.v{self.size}f32",
-        )
+        signature = ir.FunctionType(self.vector, [self.vector] * 3)
+        name = f"llvm.fma.v{self.size}f32"
         fma = cgutils.get_or_insert_function(self.builder.module, signature, name)
         return self.builder.call(fma, [self.repeat(factor, self.size), block, total])
 
@@ -84,6 +78,12 @@ def _lowered(
     return result(*kinds), generate
 
 
+def _set_bits_table(module: Any) -> Any:
+    """For each byte, the places of its set bits."""
+    rows = [_EIGHT_INDICES((bit_indices(byte) + [0] * 8)[:8]) for byte in range(256)]
+    return cgutils.global_constant(module, "set_bits", ir.ArrayType(_EIGHT_INDICES, 256)(rows))
+
+
 def _list_nonzero(_typing: Any, floats: Any, at: Any, listed: Any, count: Any) -> Any:
     """Append the indices in a block that are not zero to `listed[:count]`. Returns the new count.
 
@@ -93,7 +93,7 @@ def _list_nonzero(_typing: Any, floats: Any, at: Any, listed: Any, count: Any) -
 
     def emit(code: _Emitter, floats: Any, at: Any, listed: Any, count: Any) -> Any:
         builder = code.builder
-        table = cgutils.global_constant(builder.module, "set_bits", _SET_BITS)
+        table = _set_bits_table(builder.module)
         flags = builder.fcmp_ordered("!=", code.load(floats, at), code.vector(None))
         bits = builder.zext(builder.bitcast(flags, ir.IntType(BLOCK)), at.type)
         for first in range(0, BLOCK, 8):
@@ -104,11 +104,9 @@ def _list_nonzero(_typing: Any, floats: Any, at: Any, listed: Any, count: Any) -
             count = builder.add(count, builder.ctpop(byte))
         return count
 
-    return (
-        _lowered(types.intp, (floats, at, listed, count), emit)
-        if listed.dtype == types.uint16
-        else None
-    )
+    if listed.dtype != types.uint16:
+        return None
+    return _lowered(types.intp, (floats, at, listed, count), emit)
 
 
 def _weighted_sum(
@@ -159,11 +157,8 @@ def _rectify(_typing: Any, floats: Any, at: Any) -> Any:
 
     def emit(code: _Emitter, floats: Any, at: Any) -> None:
         block, zeros = code.load(floats, at), code.vector(None)
-        code.store(
-            code.builder.select(code.builder.fcmp_ordered("<", block, zeros), zeros, block),
-            floats,
-            at,
-        )
+        is_negative = code.builder.fcmp_ordered("<", block, zeros)
+        code.store(code.builder.select(is_negative, zeros, block), floats, at)
 
     return _lowered(types.none, (floats, at), emit)
 
