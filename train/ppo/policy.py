@@ -102,11 +102,6 @@ class TrainablePolicy(MaskableActorCriticPolicy):
     def predict_values(self, obs: Any) -> Tensor:
         return self._choose(obs, None).values
 
-    def _predict(
-        self, observation: Any, deterministic: bool = False, action_masks: Masks = None
-    ) -> Tensor:
-        return self.forward(observation, deterministic, action_masks)[0]
-
 
 def _check_bounded(outputs: Tensor) -> None:
     largest = outputs.detach().abs().max().item()
