@@ -20,7 +20,7 @@ import pyragym
 from pyragym.eval.matches.table import align
 
 PASSES = 5  # over every row, so that a slow spell of the machine cannot decide a ratio
-PGX, ENVPOOL, LEDUC, SOLITAIRE, PETTINGZOO = PEERS
+PGX, _, LEDUC, SOLITAIRE, PETTINGZOO = PEERS
 
 
 def single(game: str) -> Rate:
