@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pyragym.agents.updown.ranks import ALL_RANKS
+from pyragym.agents.updown.ranks import ALL_RANKS, neighbours
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.layout import MOST_SLOTS
 from pyragym.envs.solitaire.scoring import count_unseen
-from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, free_among, turned_by
+from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, free_among, is_dead, turned_by
 from pyragym.envs.updown.state import UpDownState
 
 LONGEST_CHAIN = 10  # that is traced; TriPeaks allows no longer
@@ -42,6 +42,12 @@ def unseen_among(view: UpDownState, ranks: int) -> int:
 def chance_of(view: UpDownState, ranks: int) -> float:
     """The chance that an unseen card has one of these ranks."""
     return unseen_among(view, ranks) / max(count_unseen(view), 1)
+
+
+@inline
+def takers(view: UpDownState, ranks: int) -> int:
+    """The ranks that a card of one of these ranks could go on."""
+    return neighbours(ranks, view.wrap) & ~(is_dead(view, KING) << KING)
 
 
 @inline

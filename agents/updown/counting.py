@@ -7,7 +7,7 @@ from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import Array, States, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING
-from pyragym.envs.updown.rules import HIGHER, LOWER, stock_size, top_rank
+from pyragym.envs.updown.rules import HIGHER, LOWER, is_dead, stock_size, top_rank
 from pyragym.envs.updown.state import NO_RANK, UpDownState
 
 
@@ -56,4 +56,6 @@ def is_level_hopeless(view: UpDownState) -> bool:
         ranks |= int(demand[rank] > 0) << rank
         starts |= int(supply[rank] > demand[rank]) << rank
     supply[top_rank(view)] += 1
+    if is_dead(view, KING):
+        supply[KING] = 0
     return is_short_of_cards(demand, supply, view.wrap) or is_cut_off(ranks, starts, view.wrap)

@@ -10,7 +10,7 @@ from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.updown.rules import top_rank
+from pyragym.envs.updown.rules import is_dead, top_rank
 from pyragym.envs.updown.state import UpDownState, level_of
 
 
@@ -25,6 +25,8 @@ def is_unwinnable(state: UpDownState, census: Array) -> bool:
         ranks |= int(demand[rank] > 0) << rank
         starts |= int(supply[rank] > demand[rank]) << rank
     supply[top_rank(state)] += 1
+    if is_dead(state, KING):
+        supply[KING] = 0
     return is_short_of_cards(demand, supply, state.wrap) or is_cut_off(ranks, starts, state.wrap)
 
 

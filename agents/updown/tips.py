@@ -7,8 +7,7 @@ import numpy as np
 from pyragym.agents.base import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.updown import chains
-from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, traced
-from pyragym.agents.updown.ranks import neighbours
+from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, takers, traced
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import scratch
@@ -103,7 +102,7 @@ def _score_chain(view: UpDownState, trace: Array, length: int, weights: Array) -
 def _left(view: UpDownState, played: int, weights: Array) -> float:
     """How well the free cards that are not played would serve the next run."""
     ranks = ranks_in(view, free_among(view, view.face_up, played))
-    linked = ranks & neighbours(ranks, view.wrap)
-    starts = chance_of(view, neighbours(ranks, view.wrap))
-    carries = chance_of(view, neighbours(linked, view.wrap))
+    linked = ranks & takers(view, ranks)
+    starts = chance_of(view, takers(view, ranks))
+    carries = chance_of(view, takers(view, linked))
     return float(weights[_STARTS] * starts + weights[_CARRIES] * carries)

@@ -15,6 +15,7 @@ class Sprite(NamedTuple):
     y: int
     card: int  # UNSEEN for its back
     is_face_down: bool = False  # though its face is known to the viewer
+    shows_lower_half: bool = False  # since other cards may lie on its upper one
 
 
 class Label(NamedTuple):

@@ -63,7 +63,8 @@ def _card(sprite: Sprite, inside: int) -> tuple[list[str], str]:
         return boxed("▒" * inside, "▒" * inside), _BACK
     rank, suit, is_red = face(sprite.card)
     rank, fill = "T" if len(rank) >= inside else rank, "░" if sprite.is_face_down else " "
-    lines = boxed((rank + suit).ljust(inside, fill), suit.rjust(inside, fill))
+    upper, lower = (suit, rank + suit) if sprite.shows_lower_half else (rank + suit, suit)
+    lines = boxed(upper.ljust(inside, fill), lower.rjust(inside, fill))
     return lines, _BACK if sprite.is_face_down else _RED if is_red else _BLACK
 
 

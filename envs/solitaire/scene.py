@@ -1,8 +1,9 @@
 """The part of the scene that solitaires share."""
 
+import functools
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import UNSEEN, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
@@ -10,14 +11,17 @@ from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.text import outcome
 
 COLUMN_WIDTH = CARD_WIDTH // 2
-ROW_HEIGHT = CARD_HEIGHT // 2  # a card hides the lower half of those beneath it
+ROW_HEIGHT = CARD_HEIGHT // 2  # a card hides half of those beneath it
 
 
 def add_layout(scene: Scene, layout: Layout, x: int, view: State, whole: State | None) -> None:
     cards = (view if whole is None else whole).cards
-    for slot in bit_indices(view.remaining & layout.all_slots):
+    for slot in filter(functools.partial(has_bit, view.remaining), layout.deepest_first):
         place = x + layout.columns.item(slot) * COLUMN_WIDTH, layout.rows.item(slot) * ROW_HEIGHT
-        scene.sprites.append(Sprite(*place, cards[slot], view.cards[slot] == UNSEEN))
+        is_face_down = view.cards[slot] == UNSEEN
+        scene.sprites.append(
+            Sprite(*place, cards[slot], is_face_down, has_bit(layout.below_top, slot))
+        )
 
 
 def add_pile(scene: Scene, x: int, y: int, name: str, size: int, top: int) -> None:

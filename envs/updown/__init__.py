@@ -12,7 +12,7 @@ from pyragym.envs.solitaire.family import Notation, Solitaire
 from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
 from pyragym.envs.updown import layouts, observation, rules, scene, text
 from pyragym.envs.updown.families import AnyLayout, FixedLayout
-from pyragym.envs.updown.level_files import SETTINGS
+from pyragym.envs.updown.level_files import SETTINGS, TOP
 from pyragym.envs.updown.options import LEVEL_OPTIONS
 from pyragym.envs.updown.position import UpDownMoves, UpDownPosition
 from pyragym.envs.updown.state import (
@@ -26,6 +26,10 @@ from pyragym.envs.updown.state import (
 )
 
 _drawn = functools.lru_cache(1024)(Layout)
+
+
+def _layout_of(level: Options) -> Layout:
+    return _drawn(level["layout"], None if level["top"] == TOP.default else level["top"] - 1)
 
 
 @inline
@@ -57,7 +61,8 @@ def _notation(layout: Layout, options: Options) -> Notation:
 
 def _configure(state: LevelState, layout: Layout, draw: int, options: Options) -> None:
     state.wrap, state.must_remove = options["wrap"], options["must_remove"]
-    write_level(state.level, layout, options["stock"], draw, options["ace_starts"])
+    state.level.ace_starts, state.level.dead_king = options["ace_starts"], options["dead_king"]
+    write_level(state.level, layout, options["stock"], draw)
 
 
 def _fixed(layout: Layout) -> dict[str, Any]:
@@ -91,7 +96,11 @@ TRIPEAKS = Solitaire(
     **_fixed(layouts.TRIPEAKS),
     **_SHARED,
 )
-GOLF = _relative("golf", layouts.GOLF, {"golf": {}, "golf-wrap": {"wrap": True}})
+GOLF = _relative(
+    "golf",
+    layouts.GOLF,
+    {"golf": {}, "golf-wrap": {"wrap": True}, "golf-strict": {"dead_king": True}},
+)
 BLACK_HOLE = _relative(
     "black-hole", layouts.BLACK_HOLE, {"black-hole": {"wrap": True, "ace_starts": True}}
 )
@@ -100,10 +109,10 @@ LEVEL = AnyLayout(
     state_dtype=LEVEL_STATE,
     options=LEVEL_OPTIONS,
     presets={"level": {}},
-    configure=lambda state, level: _configure(state, _drawn(level["layout"]), MOST_SLOTS, level),
+    configure=lambda state, level: _configure(state, _layout_of(level), MOST_SLOTS, level),
     first_draw=MOST_SLOTS,
     action_count=MOST_SLOTS + 1,
     encodings=tuple(map(observation.with_level, observation.encodings(MOST_SLOTS, MOST_SLOTS - 1))),
-    notation=lambda level: _notation(_drawn(level["layout"]), level),
+    notation=lambda level: _notation(_layout_of(level), level),
     **_SHARED,
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from pyragym.envs.core.options import Options, find_option, spell
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.updown.level_files import SETTINGS, count_cards
+from pyragym.envs.updown.level_files import SETTINGS, TOP, count_cards
 from pyragym.envs.updown.options import (
     NAMED_LEVELS,
     resolve_levels,
@@ -43,6 +43,8 @@ class AnyLayout(Solitaire):
             return f"levels {', '.join(listed[:-1])} and {listed[-1]}"
         flags = {each.name: True for each in SETTINGS if options[each.name] is True}
         shown = {"cards": count_cards(options["layout"]), "stock": options["stock"], **flags}
+        if options["top"] != TOP.default:
+            shown["top"] = options["top"]
         return super().title(f"{preset} {options['name']}", options, shown)
 
     def differences(self, made_for: Options, options: Options) -> list[str]:

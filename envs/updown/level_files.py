@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyragym.envs.core.card_words import as_it_looks
@@ -13,22 +14,29 @@ MOST_BYTES = 2**20
 MOST_COLUMNS = 128  # a state holds each card's in a byte
 
 _MARKS = FACE_UP_MARK + FACE_DOWN_MARK
-_SETTING = re.compile(r"\s*(?P<name>[^:=]+?)\s*[:=]\s*(?P<value>.*)")
+_SETTING = re.compile(r"(?P<name>[^:=]+)[:=](?P<value>.*)")
 _HOW_TO_DRAW = f"draw {FACE_UP_MARK} for a face-up card and {FACE_DOWN_MARK} for a face-down one"
 
 
-class _Stock(Option):
+@dataclass(frozen=True)
+class _Number(Option):
+    """Its default is a word, and its range depends on the drawing."""
+
+    counted: str = ""
+
     @property
     def allowed(self) -> str:
-        return "all, or a number of cards"
+        return f"{self.default}, or {self.counted}"
 
 
 SETTINGS = (
-    _Stock("stock", "all", (*range(MOST_SLOTS), "all")),
+    _Number("stock", "all", (*range(MOST_SLOTS), "all"), counted="a number of cards"),
     Option("wrap", False),
     Option("must_remove", False),
     Option("ace_starts", False),
+    Option("dead_king", False),
 )
+TOP = _Number("top", "last", (*range(1, MOST_SLOTS + 1), "last"), counted="a line of the drawing")
 
 
 class _Row(NamedTuple):
@@ -52,6 +60,14 @@ def check_stock(stock: int | str, drawing: str) -> int:
     return stock if isinstance(stock, int) else most
 
 
+def check_top(top: int | str, drawing: str) -> int | str:
+    """The last line is always called by its word, so that one level has one set of options."""
+    lines = len(drawing.splitlines())
+    if isinstance(top, int) and not 1 <= top <= lines:
+        raise UserError(f"top must name a line of the drawing, from 1 to {lines}, not {top}")
+    return TOP.check(TOP.default if top == lines and type(top) is int else top)  # type: ignore[no-any-return]
+
+
 def read_level(text: str) -> Options:
     """The options that the text gives. `layout` is the drawing alone, in its plainest form."""
     rows: list[_Row] = []
@@ -61,7 +77,7 @@ def read_level(text: str) -> Options:
         line = raw.partition("#")[0].rstrip()
         if not raw.strip():
             blank_line = number
-        elif setting := _SETTING.fullmatch(line):
+        elif setting := _SETTING.fullmatch(line.lstrip()):
             settings[number] = setting
         elif line:
             rows.append(_read_row(number, line))
@@ -75,7 +91,7 @@ def read_level(text: str) -> Options:
     options: Options = {"layout": drawing}
     for number, setting in settings.items():
         try:
-            options |= _read_setting(setting["name"], setting["value"], options)
+            options |= _read_setting(setting["name"].strip(), setting["value"].strip(), options)
         except UserError as error:
             raise UserError(f"line {number}: {error}") from None
     return options
@@ -85,7 +101,9 @@ def _read_row(number: int, line: str) -> _Row:
     marks = line.replace(FACE_UP_MARK.upper(), FACE_UP_MARK)
     if stray := re.search(f"[^ {_MARKS}]", marks):
         where = f"line {number}, column {stray.start() + 1}"
-        if setting := re.match(r"\s*(stock|wrap|must.remove|ace.starts)\b", line, re.IGNORECASE):
+        if setting := re.match(
+            r"\s*(stock|top|wrap|must.remove|ace.starts|dead.king)\b", line, re.IGNORECASE
+        ):
             raise UserError(f"line {number}: a setting needs a colon, as in '{setting[1]}: VALUE'")
         if stray[0] == "\t":
             raise UserError(f"{where}: a tab has no fixed width; line the cards up with spaces")
@@ -117,10 +135,12 @@ def _join(rows: list[_Row]) -> str:
 
 
 def _read_setting(name: str, text: str, earlier: Options) -> Options:
-    option = find_option(SETTINGS, re.sub("[- ]", "_", name.lower())[:40])
+    option = find_option((*SETTINGS, TOP), re.sub("[- ]", "_", name.lower())[:40])
     if option.name in earlier:
         raise UserError(f"{option.name} is given twice")
     value = option.parse(text[:40])
     if option.name == "stock":
         check_stock(value, earlier["layout"])
+    if option is TOP:
+        check_top(value, earlier["layout"])
     return {option.name: option.check(value)}

@@ -11,7 +11,14 @@ from pyragym.envs.core.options import Option, Options, find_option
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.files import read_text
 from pyragym.envs.updown.layouts import BLACK_HOLE, GOLF, TRIPEAKS
-from pyragym.envs.updown.level_files import MOST_BYTES, SETTINGS, check_stock, read_level
+from pyragym.envs.updown.level_files import (
+    MOST_BYTES,
+    SETTINGS,
+    TOP,
+    check_stock,
+    check_top,
+    read_level,
+)
 
 # The presets, as the levels that they are.
 NAMED_LEVELS: dict[str, Options] = {
@@ -19,6 +26,7 @@ NAMED_LEVELS: dict[str, Options] = {
     "tripeaks-wrap": {"layout": TRIPEAKS.drawing, "wrap": True},
     "golf": {"layout": GOLF.drawing},
     "golf-wrap": {"layout": GOLF.drawing, "wrap": True},
+    "golf-strict": {"layout": GOLF.drawing, "dead_king": True},
     "black-hole": {"layout": BLACK_HOLE.drawing, "wrap": True, "ace_starts": True},
 }
 
@@ -40,7 +48,7 @@ class _Text(Option):
 _LAYOUT = _Text("layout", "tripeaks", ("a level file, a folder of them, a preset or a drawing",))
 _NAME = _Text("name", "tripeaks", ("any text, for titles",), affects_play=False)
 _USUAL_LEVEL = NAMED_LEVELS[_LAYOUT.default] | {"name": _NAME.default}
-LEVEL_OPTIONS = (_LAYOUT, *SETTINGS, _NAME)
+LEVEL_OPTIONS = (_LAYOUT, TOP, *SETTINGS, _NAME)
 
 
 def looks_like_levels(name: object) -> bool:
@@ -55,6 +63,8 @@ def settings_of(level: Mapping[str, Any]) -> Options:
     if isinstance(level.get("stock"), int):
         check_stock(level["stock"], level["layout"])  # its message says more than the option's
     settings = {each.name: each.check(level.get(each.name, each.default)) for each in SETTINGS}
+    if settings["wrap"] and settings["dead_king"]:
+        raise UserError("wrap lets an ace go on a king, and dead_king forbids it; set one to false")
     return settings | {"stock": check_stock(settings["stock"], level["layout"])}
 
 
@@ -118,10 +128,11 @@ def _level(source: str, changes: Options) -> Options:
     level = _read(source)
     name = level.get("name") or _NAME.check(changes.get("name", "drawing"))
     try:
+        top = check_top((level | changes).get("top", TOP.default), level["layout"])
         settings = settings_of(level | changes)
     except UserError as error:
         raise UserError(f"level {name}: {error}") from None
-    return {"layout": level["layout"], **settings, "name": name}
+    return {"layout": level["layout"], "top": top, **settings, "name": name}
 
 
 _read_drawing = functools.lru_cache(4096)(read_level)

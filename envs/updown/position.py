@@ -85,4 +85,6 @@ class UpDownMoves(TypedMoves):
             return f"no {cards[0]} is face up"
         if not rules.free_among(self._view, sum(1 << slot for slot in slots), 0):
             return f"no {cards[0]} is free of other cards"
+        if rules.is_dead(self._view, rules.top_rank(self._view)):
+            return "under these rules nothing goes on a king"
         return f"{cards[0]} does not go on a {TypedCard(rules.top_rank(self._view))}"

@@ -44,8 +44,16 @@ def free_among(state: UpDownState, face_up: int, played: int) -> int:
 
 
 @inline
+def is_dead(state: UpDownState, rank: int) -> bool:
+    """Whether nothing may be played on a card of this rank."""
+    return level_of(state).dead_king and rank == KING
+
+
+@inline
 def fitting(state: UpDownState, rank: int, played: int) -> int:
     """The slots whose cards could go on a card of this rank, once the slots `played` have gone."""
+    if is_dead(state, rank):
+        return 0
     wrap, by_rank = int(state.wrap), state.face_up_by_rank
     return free_among(state, by_rank[LOWER[wrap, rank]] | by_rank[HIGHER[wrap, rank]], played)
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import has_bit
+from pyragym.envs.compiled.bits import count_bits, has_bit
 from pyragym.envs.compiled.jit import Array, by_field
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.state import Bool, Int8, Int32, Int64, offset_of, record_fields, state_dtype
@@ -25,8 +25,10 @@ class Level:
     dealt: Int8  # the layout, the first waste card and the stock; later cards are out of the game
     draw: Int8  # the action
     ace_starts: Bool  # the ace of spades is taken out of the deck, to start the waste
+    dead_king: Bool  # nothing may be played on a king
     face_down: Int64  # the slots that are dealt face down
     shown: Int64  # those that are dealt face up beneath others
+    below_top: Int64  # those that are drawn below the row that lies on top
     covers: Annotated[Array, np.int64, (MOST_SLOTS,)]  # for each slot, those directly on it
     lies_on: Annotated[Array, np.int64, (MOST_SLOTS,)]
     beneath: Annotated[Array, np.int8, (MOST_SLOTS,)]  # how many cards wait for it to go
@@ -65,23 +67,19 @@ def full_stock(layout: Layout) -> int:
     return DECK_SIZE - layout.size - 1
 
 
-def write_level(level: Level, layout: Layout, stock: int, draw: int, ace_starts: bool) -> None:
+def write_level(level: Level, layout: Layout, stock: int, draw: int) -> None:
     size = layout.size
-    level.slots, level.dealt, level.draw, level.ace_starts = (
-        size,
-        size + 1 + stock,
-        draw,
-        ace_starts,
-    )
+    level.slots, level.dealt, level.draw = size, size + 1 + stock, draw
     covered = sum(1 << slot for slot in range(size) if layout.covers[slot])
     level.face_down, level.shown = layout.face_down, covered & ~layout.face_down
+    level.below_top = layout.below_top
     level.covers[:size], level.lies_on[:size] = layout.covers, layout.lies_on
     level.beneath[:size] = np.bitwise_count(layout.blocks)
     level.rows[:size], level.columns[:size] = layout.rows, layout.columns
 
 
 _TRIPEAKS = np.zeros(1, LEVEL_STATE)
-write_level(_TRIPEAKS[0].level, TRIPEAKS, full_stock(TRIPEAKS), TRIPEAKS.size, ace_starts=False)
+write_level(_TRIPEAKS[0].level, TRIPEAKS, full_stock(TRIPEAKS), TRIPEAKS.size)
 
 
 def _own_level(state: UpDownState) -> Level:
@@ -98,14 +96,15 @@ level_of = by_field("level", _own_level, _tripeaks_level)
 def layout_of(view: UpDownState) -> Layout:
     """For Python. In one batch, each game may have another."""
     level = level_of(view)
-    size = level.slots
-    return _layout(level.rows[:size].tobytes(), level.columns[:size].tobytes(), level.face_down)
+    rows, columns = level.rows[: level.slots].tobytes(), level.columns[: level.slots].tobytes()
+    top = rows[level.slots - count_bits(level.below_top) - 1]
+    return _layout(rows, columns, level.face_down, top)
 
 
 @functools.lru_cache(1024)
-def _layout(rows: bytes, columns: bytes, face_down: int) -> Layout:
+def _layout(rows: bytes, columns: bytes, face_down: int, top: int) -> Layout:
     lines = [""] * (rows[-1] + 1)
     for slot, (row, column) in enumerate(zip(rows, columns, strict=True)):
         mark = FACE_DOWN_MARK if has_bit(face_down, slot) else FACE_UP_MARK
         lines[row] = lines[row].ljust(column) + mark
-    return Layout("".join(f"{line}\n" for line in lines))
+    return Layout("".join(f"{line}\n" for line in lines), top)

@@ -20,7 +20,9 @@ def every_combination(family):
     if "stock" in choices:
         choices["stock"] = range(0, pyragym.make_game(family).options["stock"] + 1, 8)
     choices = {name: values for name, values in choices.items() if name not in ("layout", "name")}
-    return [dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values())]
+    choices.pop("top", None)
+    rows = (dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values()))
+    return [row for row in rows if not (row.get("wrap") and row.get("dead_king"))]
 
 
 def keys(count, first=0):

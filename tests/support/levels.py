@@ -25,12 +25,15 @@ WORST_LAYOUTS = [
 def level_of(layout, rng):
     """With random settings, and without the checks on a drawing."""
     room = 51 - sum(map(layout.count, "o?"))
+    wrap = rng.random() < 0.5
     options = {
         "layout": layout,
+        "top": rng.choice(["last", rng.randint(1, len(layout.splitlines()))]),
         "stock": rng.choice([room, rng.randint(0, room)]),
-        "wrap": rng.random() < 0.6,
+        "wrap": wrap,
         "must_remove": rng.random() < 0.3,
         "ace_starts": rng.random() < 0.3,
+        "dead_king": not wrap and rng.random() < 0.5,
         "name": "random",
     }
     return Game("level", options)

@@ -76,9 +76,12 @@ class TriPeaksModel(Solitaire):
 
 
 class LevelModel(TriPeaksModel):
-    def __init__(self, deck, layout, stock, wrap, must_remove, ace_starts, name=None):
-        self.wrap, self.must_remove = wrap, must_remove
+    def __init__(
+        self, deck, layout, stock, wrap, must_remove, ace_starts, dead_king, top="last", name=None
+    ):
+        self.wrap, self.must_remove, self.dead_king = wrap, must_remove, dead_king
         lines = layout.splitlines()
+        top = len(lines) - 1 if top == "last" else top - 1
         self.marks = [
             (row, column, mark)
             for row, line in enumerate(lines)
@@ -97,7 +100,7 @@ class LevelModel(TriPeaksModel):
             {
                 other
                 for other, (r, c, _) in enumerate(self.marks)
-                if r == row + 1 and abs(c - column) <= 1
+                if (row + 1 == r <= top or row - 1 == r >= top) and abs(c - column) <= 1
             }
             for row, column, _ in self.marks
         ]
@@ -107,6 +110,9 @@ class LevelModel(TriPeaksModel):
 
     def is_face_up(self, slot):
         return self.marks[slot][2] == "o" or self.is_free(slot)
+
+    def removals(self):
+        return set() if self.dead_king and rank(self.waste[-1]) == 13 else super().removals()
 
     def moves(self):
         return super().moves() or ({("resign", frozenset())} if self.is_new else set())
@@ -118,11 +124,11 @@ class LevelModel(TriPeaksModel):
 
     def beneath(self, slot):
         """All the slots that wait for this one."""
-        waiting = {slot}
-        for lower in reversed(range(slot)):
-            if self.covers[lower] & waiting:
-                waiting.add(lower)
-        return len(waiting) - 1
+        waiting, found = set(), {slot}
+        while found:
+            found = {lower for lower, covers in enumerate(self.covers) if covers & found}
+            waiting |= found
+        return len(waiting)
 
     def compact(self):
         return super().compact(len(self.marks))

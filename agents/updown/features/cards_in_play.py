@@ -54,10 +54,10 @@ def describe(after: UpDownState, played: int, by_depth: Array, out: Record) -> N
     over, under = raw_scratch(MOST_SLOTS, np.int64), raw_scratch(MOST_SLOTS, np.int64)
     upwards = downwards = left
     while upwards:  # each pass meets a card after all those that it builds on
-        low, high = lowest_bit(upwards), highest_bit(downwards)
+        low, high = _deepest(upwards, level.below_top), _shallowest(downwards, level.below_top)
         under[low] = _with_their_own(level.lies_on[low], under)
         over[high] = _with_their_own(level.covers[high] & left, over)
-        upwards, downwards = without_lowest(upwards), downwards ^ 1 << high
+        upwards, downwards = upwards ^ 1 << low, downwards ^ 1 << high
     while left:
         slot, left = lowest_bit(left), without_lowest(left)
         cards_over, cards_under = count_bits(over[slot]), level.beneath[slot]
@@ -80,6 +80,18 @@ def describe(after: UpDownState, played: int, by_depth: Array, out: Record) -> N
         _describe_covers(
             after, slot, level.covers[slot] & known, over[slot] & known, cards_over, out
         )
+
+
+@inline
+def _deepest(slots: int, below_top: int) -> int:
+    """One of the slots that lies on none of the others."""
+    return highest_bit(slots) if slots & below_top else lowest_bit(slots)
+
+
+@inline
+def _shallowest(slots: int, below_top: int) -> int:
+    """One of the slots that lies under none of the others."""
+    return highest_bit(slots & ~below_top) if slots & ~below_top else lowest_bit(slots)
 
 
 @inline

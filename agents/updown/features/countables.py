@@ -2,7 +2,7 @@
 
 from pyragym.agents.core.countables import Countables, Flag
 from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
-from pyragym.agents.updown.chains import best_run, foresight, ranks_in, unseen_among
+from pyragym.agents.updown.chains import best_run, foresight, ranks_in, takers, unseen_among
 from pyragym.agents.updown.features.tallies import supply_of
 from pyragym.agents.updown.ranks import neighbours
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
@@ -81,11 +81,11 @@ def _count_cards_left(view: UpDownState, left: int, out: Record) -> None:
         out.dead_left += supply == 0
         out.tight_left += 2 * cards > supply
         out.end_ranks_left += rank in (1, KING)
-    starting = neighbours(ranks, view.wrap)
+    starting = takers(view, ranks)
     out.ranks_left = count_bits(ranks)
     out.starting_ranks = count_bits(starting)
     out.starters = unseen_among(view, starting)
-    out.long_starters = unseen_among(view, neighbours(ranks & starting, view.wrap))
+    out.long_starters = unseen_among(view, takers(view, ranks & starting))
 
 
 @kernel

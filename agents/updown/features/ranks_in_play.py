@@ -9,7 +9,7 @@ from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, RANKS
-from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, stock_size
+from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, is_dead, stock_size
 from pyragym.envs.updown.state import NO_RANK, UpDownState
 
 _REACH = RANKS // 2  # from the waste top, either way
@@ -82,6 +82,8 @@ def describe(after: UpDownState, played: int, top: int, by_depth: Array, out: Re
         nearest[rank] = _ABSENT
         for depth in range(DEPTHS - 1, -1, -1):
             nearest[rank] = min(depth, 3) if by_depth[rank * DEPTHS + depth] else nearest[rank]
+    if is_dead(after, KING):
+        supply[KING] = unseen[KING] = 0
     for rank in range(1, KING + 1):
         lower, higher = LOWER[int(after.wrap), rank], HIGHER[int(after.wrap), rank]
         out.ranks_by_depth[nearest[rank], _unordered(nearest[lower], nearest[higher])] += 1 / 2

@@ -1,7 +1,7 @@
 """Counts that several versions of the features share."""
 
 from pyragym.envs.compiled.jit import inline
-from pyragym.envs.updown.rules import HIGHER, LOWER
+from pyragym.envs.updown.rules import HIGHER, LOWER, is_dead
 from pyragym.envs.updown.state import NO_RANK, UpDownState
 
 
@@ -13,5 +13,5 @@ def unseen_of(view: UpDownState, rank: int) -> int:
 @inline
 def supply_of(view: UpDownState, rank: int) -> int:
     """The unseen cards that a card of this rank could go on."""
-    wrap = int(view.wrap)
-    return unseen_of(view, LOWER[wrap, rank]) + unseen_of(view, HIGHER[wrap, rank])
+    lower, higher = LOWER[int(view.wrap), rank], HIGHER[int(view.wrap), rank]
+    return unseen_of(view, lower) + (0 if is_dead(view, higher) else unseen_of(view, higher))

@@ -88,7 +88,7 @@ def small_games():
     for _ in range(1500):
         game = level_of(random_layout(rng, 3, 10), rng)
         game.options["stock"] = rng.randint(0, 8)
-        ranks = rng.choice(["A23", "A234", "KA2", "QKA2", "A2345", "A24KQ"])
+        ranks = rng.choice(["A23", "A234", "KA2", "QKA2", "A2345", "A24KQ", "JQK", "TJQK"])
         deck = sorted(rng.sample(ALL_CARDS, 52), key=lambda card: card[0] not in ranks)
         states = game.deal_decks(np.array([[ALL_CARDS.index(card) + 4 for card in deck]]), [0])
         found.append((game, states, fewest_moves(LevelModel(deck, **game.options))))

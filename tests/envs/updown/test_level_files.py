@@ -16,10 +16,12 @@ def options_of(content, folder):
 def test_a_file_gives_its_drawing_settings_and_name():
     assert pyragym.make_game(GATES).options == {
         "layout": DRAWING,
+        "top": "last",
         "stock": 14,
         "wrap": False,
         "must_remove": False,
         "ace_starts": False,
+        "dead_king": False,
         "name": "gates",
     }
 

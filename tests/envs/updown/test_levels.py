@@ -9,6 +9,7 @@ from numba.core import event
 
 import pyragym
 from pyragym.envs.core.cards import format_deck
+from support.cli import CASES
 from support.decks import ALL_CARDS, deck_with, moves, play, start
 from support.games import keys, positions
 from support.levels import EXAMPLES, GATES
@@ -148,3 +149,24 @@ def test_the_tips_wait_for_a_better_card_only_with_a_whole_stock():
         return ((actions == 51) & (views["legal"] != 1 << 51)).sum()
 
     assert draws_past_a_play(47) > 0 == draws_past_a_play(46)
+
+
+def test_nothing_goes_on_a_dead_king():
+    deck = deck_with(dict(zip(range(28, 35), "Q555777", strict=True)) | {35: "K"})
+    assert moves(start("golf-strict", deck)) == ["draw"]
+    board = (CASES / "dead-king-golf.txt").read_text()
+    assert [pyragym.solve(game, deck=board).solvable for game in ("golf", "golf-strict")] == [
+        True,
+        False,
+    ]
+    with pytest.raises(pyragym.UserError, match="set one to false"):
+        pyragym.make_game("golf-wrap", dead_king=True)
+
+
+def test_the_line_that_top_names_lies_on_those_above_and_below_it():
+    env = pyragym.make_env(CASES / "middle-on-top.txt", observation="compact").unwrapped
+    fields = env.game.encoding("compact").split(env.reset(seed=0)[0])
+    assert np.flatnonzero(fields["free"]).tolist() == [3, 4, 5]
+    assert fields["beneath"][:9].tolist() == [0, 1, 1, 4, 6, 4, 1, 1, 0]
+    with pytest.raises(pyragym.UserError, match="line 3: top must name a line of the drawing"):
+        pyragym.make_game(" o\no o\ntop: 3\n")
