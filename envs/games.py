@@ -109,6 +109,13 @@ class Game:
             if name in changed or implied[name] != value
         }
 
+    @functools.cached_property
+    def rules(self) -> tuple[str, Options]:
+        """Equal for two games that are played alike, whatever they are called."""
+        game = as_preset(self, updown.LEVEL.usual_preset)
+        wording = {option.name for option in game.family.options if not option.affects_play}
+        return game.family.name, {k: v for k, v in game.options.items() if k not in wording}
+
     def __str__(self) -> str:
         return printable(self.family.title(self.preset, self.options, self.changes))
 
@@ -272,6 +279,11 @@ def _preset_of(game: object) -> str:
     if looks_like_levels(game):
         return updown.LEVEL.usual_preset
     raise UserError(f"{unknown('game', game, PRESETS)}, or name a level file")
+
+
+def stored_options(preset: str, options: Options) -> Options:
+    """Those that a file holds, and the default of any option that is newer than the file."""
+    return make_game(preset, **options).options
 
 
 def as_preset(game: Game, preset: str) -> Game:

@@ -10,11 +10,13 @@ import pyragym
 from pyragym.agents.neural import weights
 from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
+from pyragym.train.recipe import SolitaireRecipe
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs import folder as run_folder
 from pyragym.train.self_play import SelfPlayRecipe
 from pyragym.train.settings import change_settings, default_settings
 from support.cli import ROOT, cli, cli_error, cli_json
+from support.games import same
 from support.interface import PINNED, interface
 
 STORED = ROOT / "tests/stored"
@@ -126,3 +128,20 @@ def test_stored_trials_are_taken_up(here):
     assert stored["format_version"] == trials.FORMAT_VERSION, "store a sample of the new format too"
     result = pyragym.tune("tripeaks", "tips", trials=3, deals=50, out="trials-1.json", resume=True)
     assert result["trials"][:2] == stored["trials"] and len(result["trials"]) == 3
+
+
+def test_trials_and_a_sweep_from_before_an_option_was_added_are_taken_up(here):
+    stored = json.loads(Path(shutil.copy(STORED / "trials-1-golf.json", "trials.json")).read_text())
+    result = pyragym.tune("golf", "tips", trials=2, deals=50, out="trials.json", resume=True)
+    assert result["trials"] == stored["trials"] and "dead_king" not in stored["setup"]["options"]
+    shutil.copytree(STORED / "sweep-1", "sweep")
+    assert pyragym.train.sweep(STORED / "sweep-1.toml", out="sweep")["trained"] == 0
+
+
+def test_a_stored_checkpoint_keeps_its_games_though_their_level_has_gained_fields():
+    folder = STORED / "golf-checkpoint-1"
+    game, config = run_folder.read_config(folder)
+    recipe = SolitaireRecipe(game, change_settings(default_settings(game), config.settings), 10, 1)
+    recipe.make_learner(0).restore(checkpoint.load_checkpoint(folder)["learner"])
+    states = recipe.batch.states
+    assert states["moves"].all() and same(states["level"], game.blank_states(2)["level"])

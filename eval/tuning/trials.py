@@ -1,5 +1,6 @@
 """The file that keeps a search's finished trials."""
 
+import contextlib
 import itertools
 import json
 from dataclasses import asdict, dataclass
@@ -8,7 +9,7 @@ from typing import Any
 
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output
-from pyragym.envs.games import Game
+from pyragym.envs.games import Game, stored_options
 from pyragym.envs.stored import read_json, write_json
 
 FORMAT_VERSION = 1
@@ -42,6 +43,8 @@ class TrialFile:
                 f"{self.path} exists, and is never overwritten; add --resume, or name another"
             )
         stored = read_json(self.path, _Stored, FORMAT_VERSION)
+        with contextlib.suppress(UserError, KeyError, TypeError):  # then it differs anyway
+            stored.setup["options"] = stored_options(stored.setup["game"], stored.setup["options"])
         for key, value in self.setup.items():
             if stored.setup.get(key) != value:
                 raise UserError(

@@ -13,6 +13,7 @@ from pyragym.agents.custom.modules import Blueprint, as_arrays, as_tensors
 from pyragym.agents.families import move_features
 from pyragym.agents.neural.trained import Architecture, TrainedNetwork
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
 from pyragym.train.model import Model
 from pyragym.train.ppo.policy import ModulePolicy, MoveScoringPolicy, TrainablePolicy
@@ -44,6 +45,15 @@ def _blend(old: TrainedNetwork, new: TrainedNetwork, kept: float) -> TrainedNetw
         if array.dtype.kind == "f":
             after[name] = np.asarray(kept * before[name] + (1 - kept) * array)
     return new.with_tensors(after)
+
+
+def _copy_by_name(source: Array, target: Array) -> None:
+    """Between versions, the fields of a state have moved, and its level has gained some."""
+    for field in source.dtype.names or ():
+        if source[field].dtype.names:
+            _copy_by_name(source[field], target[field])
+        else:
+            target[field] = source[field]
 
 
 class PpoLearner:
@@ -158,13 +168,11 @@ class PpoLearner:
     def _restore_games(self, games: Saved) -> None:
         batch = self._batch
         stored_dtype = np.lib.format.descr_to_dtype(ast.literal_eval(games["layout"]))
-        fields = batch.states.dtype.names or ()
-        if set(stored_dtype.names or ()) != set(fields):
+        if set(stored_dtype.names or ()) != set(batch.states.dtype.names or ()):
             self._seed_to_begin = self.steps  # states of another version: new games, on new deals
             return
         stored, *others = games["arrays"]
-        for field in fields:  # by name, since the order has changed between versions
-            batch.states[field] = stored.view(stored_dtype)[field]
+        _copy_by_name(stored.view(stored_dtype), batch.states)
         batch.load_bytes([array.tobytes() for array in (batch.states, *others)])
         self._rollouts.returns_so_far[:] = games["returns"]
         self._rollouts.starts, self._seed_to_begin = games["starts"], None

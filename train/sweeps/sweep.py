@@ -13,6 +13,7 @@ from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.neural.trained import MOVE_SCORER
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
+from pyragym.envs.games import stored_options
 from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval import evaluate
@@ -162,11 +163,10 @@ def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
         return None
     try:
         scores = read_json(folder / _RESULT, _Scores, FORMAT_VERSION)
-        stored, wanted = (
-            _flatten({"network": MOVE_SCORER} | scores.job),
-            _flatten(json.loads(json.dumps(job.describe()))),
-        )
-    except (UserError, KeyError, AttributeError) as error:
+        options = stored_options(scores.job["game"], scores.job["options"])
+        stored = _flatten({"network": MOVE_SCORER} | scores.job | {"options": options})
+        wanted = _flatten(json.loads(json.dumps(job.describe())))
+    except (UserError, KeyError, TypeError, AttributeError) as error:
         raise UserError(
             f"{folder} is no finished run of a sweep ({error}); move it away"
         ) from error
