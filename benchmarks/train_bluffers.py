@@ -16,8 +16,9 @@ KEPT, SHIPPED = Path("runs/bluffers"), ROOT / "agents/neural/shipped"
 BLUFF, MEMORY = "drinking-bluff", "drinking-memory"
 
 POOL = [*["latest"] * 7, "tips", "tips", "mixed", "odds"]
+MEMORY_POOL = [*POOL, "tips", "tips", "tips"]  # with fewer, it loses at a table of tips
 BEST_FIRST = {"pool": POOL, "entropy": 0.1, "final_entropy": 0.04, "averaging": 0.97}
-BEST_LATER = {"pool": POOL, "entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
+BEST_LATER = {"entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
 SOLID_FIRST = {"pool": ["latest"], "entropy": 0.2, "final_entropy": 0.05, "averaging": 0.98}
 SOLID_LATER = SOLID_FIRST | {"entropy": 0.1, "learning_rate": 1.5e-3}
 ROUND_STEPS = 1_500_000
@@ -35,14 +36,14 @@ def self_play(preset: str, name: str, changes: dict[str, Any], steps: int, **key
     return kept(KEPT / preset / name, train, preset, steps=steps, **setup, **keywords)
 
 
-def hardened(preset: str, network: str, rounds: int) -> str:
+def hardened(preset: str, network: str, pool: list[str], rounds: int) -> str:
     """As in PSRO, each round adds a best response to the pool."""
     responses: list[str] = []
     for number in range(1, rounds + 1):
         folder, setup = KEPT / preset / f"response-{number}", {"changes": {"validations": 1}}
         arguments = (learn_best_response, preset, network)
         responses.append(kept(folder, *arguments, steps=ROUND_STEPS, seed=number, **setup))
-        changes = BEST_LATER | {"pool": [*POOL, *responses, responses[-1]]}
+        changes = BEST_LATER | {"pool": [*pool, *responses, responses[-1]]}
         network = self_play(preset, str(number), changes, ROUND_STEPS, seed=number, init=network)
     return network
 
@@ -58,10 +59,10 @@ def main() -> None:
     solid = self_play(BLUFF, "solid", SOLID_FIRST, 12_000_000)
     ship(solid, f"{BLUFF}-solid")
     ship(self_play(MEMORY, "solid", SOLID_LATER, 4_000_000, init=solid), f"{MEMORY}-solid")
-    best = hardened(BLUFF, self_play(BLUFF, "0", BEST_FIRST, 6_000_000), rounds=5)
+    best = hardened(BLUFF, self_play(BLUFF, "0", BEST_FIRST, 6_000_000), POOL, rounds=5)
     ship(best, BLUFF)
-    forgetful = self_play(MEMORY, "0", BEST_LATER, 2_000_000, init=best)
-    ship(hardened(MEMORY, forgetful, rounds=2), MEMORY)
+    forgetful = self_play(MEMORY, "0", BEST_LATER | {"pool": MEMORY_POOL}, 2_000_000, init=best)
+    ship(hardened(MEMORY, forgetful, MEMORY_POOL, rounds=2), MEMORY)
 
 
 if __name__ == "__main__":
