@@ -15,6 +15,7 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
+from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.planning.chance import deal_ranks, revealer, standard_deviation
@@ -180,10 +181,13 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
                 continue
             spent = add_moves(tree, 0, 1, view, parameters, widths, units)
             size = 1 + spent
-            actions[row], is_settled = _leader(tree, doubt)
+            leader, is_settled = _leader(tree, doubt)
             while spent < budget and not is_settled:
                 size, judged = grow(tree, size, budget - spent, view, parameters, widths, units)
                 spent += judged
-                actions[row], is_settled = _leader(tree, doubt)
+                leader, is_settled = _leader(tree, doubt)
+            given = tree[1 + count_bits(view.legal & ((1 << actions[row]) - 1))]
+            if tree[0].value - given.value > NEGLIGIBLE:
+                actions[row] = leader
 
     return expectimax_search

@@ -1,0 +1,97 @@
+"""A value network that goes on clearing cards where its values say too little."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.base import Chooser, KernelAgent, Shortlist
+from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.families import planning_for, tips_agent
+from pyragym.agents.neural.network import Network, NetworkAgent, judge_for
+from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.stack import copy_of, raw_scratch
+from pyragym.envs.games import Game
+
+# A difference in the chance of winning that does not separate two moves. Tuned on validation deals.
+NEGLIGIBLE = 5e-4
+
+_Picker = Callable[[State, Key, Any], int]
+
+
+class ClearingAgent(NetworkAgent):
+    """Of the moves that are as good as the best, it takes one that the tips would make.
+
+    In a game that is all but lost, that is every move. The network has learned nothing about such
+    a game, and would throw its stock away.
+    """
+
+    def __init__(self, name: str, game: Game, network: Network) -> None:
+        super().__init__(name, game, network)
+        tips = tips_agent(game)
+        assert isinstance(tips, KernelAgent)
+        self._pick = _picker(self.features, tips.shortlist, planning_for(game.family).is_hopeless)
+        self._tip_weights = tips.weights
+
+    def probabilities(self, views: States, keys: Array) -> Array:
+        certain: Array = np.eye(self.game.action_count)[self.act(views, keys)]
+        return certain
+
+    def act(self, views: States, keys: Array) -> Array:
+        actions = np.empty(len(views), np.int64)
+        _actor(self._pick)(views, self.chooser().data, actions)
+        return actions
+
+    def chooser(self) -> Chooser:
+        return Chooser(self._pick, (*self.packed, self.packed.new_units(), self._tip_weights))
+
+
+@functools.cache
+def _picker(
+    features: MoveFeatures, shortlist: Shortlist, is_hopeless: Callable[[State], bool]
+) -> _Picker:
+    judge = judge_for(features)
+
+    @kernel
+    def pick(view: State, _key: Key, data: tuple[Array, Array, Array, Array]) -> int:
+        parameters, widths, units, tip_weights = data
+        if count_bits(view.legal) == 1:
+            return lowest_bit(view.legal)
+        values, legal, is_lost = raw_scratch(64, np.float64), view.legal, is_hopeless(view)
+        while legal:
+            action, legal = lowest_bit(legal), without_lowest(legal)
+            score = -np.inf if is_lost else judge(view, action, parameters, widths, units)
+            values[action] = sigmoid(score)
+        narrowed = copy_of(view)
+        narrowed.legal = _near_the_best(values, view.legal, NEGLIGIBLE)
+        if count_bits(narrowed.legal) > 1:
+            narrowed.legal = shortlist(narrowed, tip_weights)
+        return lowest_bit(_near_the_best(values, narrowed.legal, 0.0))
+
+    return pick
+
+
+@kernel
+def _near_the_best(values: Array, actions: int, margin: float) -> int:
+    """Those of the actions whose values are within the margin of the highest among them."""
+    highest, rest = 0.0, actions
+    while rest:
+        highest, rest = max(highest, values[lowest_bit(rest)]), without_lowest(rest)
+    near = 0
+    while actions:
+        near |= int(values[lowest_bit(actions)] >= highest - margin) << lowest_bit(actions)
+        actions = without_lowest(actions)
+    return near
+
+
+@functools.cache
+def _actor(pick: _Picker) -> Callable[[States, Any, Array], None]:
+    @entry
+    def act(views: States, data: Any, actions: Array) -> None:
+        for row in range(len(views)):
+            actions[row] = pick(views[row], np.uint64(0), data)
+
+    return act
