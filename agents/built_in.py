@@ -4,7 +4,7 @@ from pyragym.agents.base import Agent
 from pyragym.agents.baselines import greedy_agent, random_agent
 from pyragym.agents.core.family import AgentMaker
 from pyragym.agents.families import agents_for, tips_agent
-from pyragym.agents.neural.shipped import best_agent, has_solid, shipped_presets, solid_agent
+from pyragym.agents.neural.shipped import best_agent, solid_agent
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import MOST_NODES, SearchAgent
 from pyragym.agents.rulebooks.shipped import LEARNED_TIPS, has_learned_tips, learned_tips_agent
@@ -22,10 +22,8 @@ def named_agents(game: Game) -> dict[str, AgentMaker]:
         named[LEARNED_TIPS] = learned_tips_agent
     if equilibrium := agents.equilibrium(game):
         named[equilibrium.agent] = equilibrium.make_agent
-    elif shipped_presets(game):
-        named["best"] = best_agent
-        if has_solid(game):
-            named["solid"] = solid_agent
+    networks = {"best": best_agent, "solid": solid_agent}
+    named |= {name: networks[name] for name in agents.networks(game)}
     if agents.planning and "best" in named:
         named["search"] = lambda game: SearchAgent("search", game, best_agent(game))
     if agents.planning:

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from pyragym.agents.custom.architecture import read_architecture, without_file
-from pyragym.agents.neural.network import ScoringAgent
+from pyragym.agents.families import agents_for
+from pyragym.agents.neural.network import NetworkAgent, ScoringAgent
 from pyragym.agents.neural.trained import MOVE_SCORER, Architecture
 from pyragym.agents.registry import make_agent
 from pyragym.envs.engine.policy import name_of
@@ -23,6 +24,11 @@ def choose_model(game: Game, network: Any, init: Any) -> Model:
     agent = make_agent(init, game)
     if not isinstance(agent, ScoringAgent):
         raise UserError(f"{name_of(agent)} has no weights to start from; give a run folder or best")
+    if isinstance(agent, NetworkAgent) and agent.features not in agents_for(game).features:
+        raise UserError(
+            f"{agent.name} plays {game} with the move features of another game, so this run "
+            "cannot start from it; TriPeaks has its own, and Golf and the levels share theirs"
+        )
     own = agent.network.architecture()
     given = own if network is None else read_architecture(network)
     if without_file(given.name) != without_file(own.name):

@@ -43,6 +43,16 @@ class Pruning:
     signature: Callable[[State, State, Array, bool], tuple[int, int]]
 
 
+class Sight(NamedTuple):
+    """What advice needs, to follow what a player knows through a game. Both are kernels."""
+
+    # (before, after): the places whose cards a move lets the player see, perhaps not for the first
+    # time.
+    shown_by: Callable[[State, State], int]
+    # (state): a number that tells apart any two positions of one deal that can go on differently.
+    position_key: Callable[[State], int]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Planning:
     """What the solver, `search` and the learners need from a solitaire."""
@@ -54,6 +64,7 @@ class Planning:
     card_fields: tuple[str, ...] = ("cards",)  # those of the state that hold cards
     # Which views have no unseen card in play, in a game that can leave some cards out.
     hides_nothing: Callable[[States], Array | bool] = lambda _views: False
+    sight: Sight | None = None  # for a game whose positions can be typed
 
 
 class Equilibrium(NamedTuple):
@@ -104,6 +115,17 @@ class FamilyAgents(ABC):
     def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
         """The game's own named players, beside `random`, `greedy` and `tips`."""
         return {}
+
+    def networks(self, game: Game) -> Mapping[str, str]:
+        """For `best` and `solid`, the shipped network that plays these rules.
+
+        Under the very rules of a preset that has a network, `best` takes that one instead.
+        """
+        return {}
+
+    def learned_tips_preset(self, game: Game) -> str:
+        """The one whose rules `learned-tips` follows here, if any were shipped for it."""
+        return game.family.usual_preset
 
     def equilibrium(self, game: Game) -> Equilibrium | None:
         return None

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from pyragym.agents.base import Agent
 from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents
 from pyragym.agents.core.tip_selection import TipSelection
@@ -46,6 +48,15 @@ class DrinkingAgents(FamilyAgents):
         styles = scripted.BLUFF_STYLES + (scripted.QUICK_STYLES if _is_quick(game) else ())
         makers = {style: functools.partial(scripted.styled_agent, style) for style in styles}
         return {**makers, "mixed": scripted.MixedAgent}
+
+    def networks(self, game: Game) -> Mapping[str, str]:
+        if game.preset == SMALL:
+            return {}
+        if _is_quick(game):
+            return {"best": "drinking-quick"}
+        forgets = np.min(game.options["recall"]) < 1
+        solid = "drinking-memory-solid" if forgets else "drinking-bluff-solid"
+        return {"best": f"bluff-{game.options['objective']}", "solid": solid}
 
     def equilibrium(self, game: Game) -> Equilibrium | None:
         from pyragym.agents.drinking.cfr import CfrAgent  # not before, as it is also run by -m

@@ -17,7 +17,7 @@ from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedN
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.files import write_atomically
-from pyragym.envs.games import Game, as_preset, make_game
+from pyragym.envs.games import Game, as_preset, make_game, stored_options
 from pyragym.envs.stored import check_version, read_json, write_json
 
 FORMAT_VERSION = 1
@@ -73,16 +73,31 @@ def read_network(path: Path, game: Game, name: str | None = None) -> SavedNetwor
     """Read a run folder's best weights, or the weights that a file names, for playing `game`."""
     if path.is_dir():
         path = path / "best.safetensors"
-    description_path, tensor_path = path.with_suffix(".json"), path.with_suffix(".safetensors")
-    for needed in (tensor_path, description_path):
+    saved = _read_description(path)
+    game = as_preset(game, saved.game)
+    options = stored_options(saved.game, saved.options)
+    check_fit(name or str(path), saved.game, options, game, saved.all_table_sizes)
+    return _with_tensors(path, saved, game)
+
+
+def read_any_network(path: Path) -> SavedNetwork:
+    """The same for a caller who knows that the network suits the game."""
+    saved = _read_description(path)
+    return _with_tensors(path, saved, make_game(saved.game))
+
+
+def _read_description(path: Path) -> _Description:
+    for needed in (path.with_suffix(".safetensors"), path.with_suffix(".json")):
         if not needed.is_file():
             raise UserError(
                 f"{needed} is missing; saved weights are a .safetensors and a .json, and a run "
                 "from track has none"
             )
-    saved = read_json(description_path, _Description, FORMAT_VERSION)
-    game = as_preset(game, saved.game)
-    check_fit(name or str(path), saved.game, saved.options, game, saved.all_table_sizes)
+    return read_json(path.with_suffix(".json"), _Description, FORMAT_VERSION)
+
+
+def _with_tensors(path: Path, saved: _Description, game: Game) -> SavedNetwork:
+    description_path, tensor_path = path.with_suffix(".json"), path.with_suffix(".safetensors")
     newest_rules, newest_encoding = game.family.rules_version, len(agents_for(game).features)
     check_version(f"{description_path} has rules version", saved.rules_version, newest_rules)
     encoding = saved.encoding_version

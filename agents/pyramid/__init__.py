@@ -11,6 +11,7 @@ from pyragym.agents.pyramid.features.countables import COUNTABLES
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.agents.pyramid.pruning import PRUNING
 from pyragym.agents.pyramid.readable import ReadableView
+from pyragym.agents.pyramid.sight import SIGHT
 from pyragym.agents.pyramid.tips import TIPS, WEIGHT_TABLE, shortlist_by_tips
 from pyragym.envs.games import Game
 
@@ -20,7 +21,9 @@ class PyramidAgents(FamilyAgents):
     features = VERSIONS
     countables = COUNTABLES
     readable_view = ReadableView
-    planning = Planning(pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=1000, doubt=0.06)
+    planning = Planning(
+        pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=1000, doubt=0.06, sight=SIGHT
+    )
 
     wins_are_rare = True
     evaluation_deals = 300_000  # at a win rate of 1%, an interval of 0.04 points either way
@@ -35,6 +38,15 @@ class PyramidAgents(FamilyAgents):
         self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
     ) -> Agent:
         return KernelAgent(name, game, shortlist_by_tips, tips.switch(weights))
+
+    def networks(self, game: Game) -> Mapping[str, str]:
+        has_redeals = self.stock_comes_round(game)
+        return {"best": "pyramid-with-redeals" if has_redeals else "pyramid-one-pass"}
+
+    def learned_tips_preset(self, game: Game) -> str:
+        if not self.stock_comes_round(game):
+            return "pyramid"
+        return "pyramid-microsoft" if game.options["relaxed"] else "pyramid-redeal"
 
     def stock_comes_round(self, game: Game) -> bool:
         return bool(game.options["redeals"] != 0)

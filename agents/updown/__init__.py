@@ -14,8 +14,10 @@ from pyragym.agents.updown.features import LEVEL_VERSIONS, VERSIONS
 from pyragym.agents.updown.features.countables import COUNTABLES
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
+from pyragym.agents.updown.sight import SIGHT
 from pyragym.agents.updown.tips import TIPS, WEIGHTS, settings_of, shortlist_by_tips
-from pyragym.envs.games import Game
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.updown.options import NAMED_LEVELS
 
 
 class TriPeaksAgents(FamilyAgents):
@@ -30,6 +32,7 @@ class TriPeaksAgents(FamilyAgents):
         search_nodes=850,
         doubt=0.08,
         card_fields=("cards", "waste"),
+        sight=SIGHT,
     )
 
     def tip_weights(self, game: Game) -> Mapping[str, float]:
@@ -45,6 +48,13 @@ class TriPeaksAgents(FamilyAgents):
         self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
     ) -> Agent:
         return KernelAgent(name, game, shortlist_by_tips, settings_of(tips, weights))
+
+    def networks(self, game: Game) -> Mapping[str, str]:
+        """Forced plays and the first waste card matter too little to need another network."""
+        kin = [
+            preset for preset in NAMED_LEVELS if _essentials(make_game(preset)) == _essentials(game)
+        ]
+        return {"best": kin[0] if kin else "level"}
 
     def mlp_settings(self, game: Game) -> Mapping[str, Any]:
         return training.TRIPEAKS_MLP
@@ -81,3 +91,8 @@ class BlackHoleAgents(LevelAgents):
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         """No card is ever turned, so looking one card ahead would play out the whole game."""
         return {**super().value_settings(game), "comparison_weight": 0.0, "td_lambda": 0.8}
+
+
+def _essentials(game: Game) -> list[Any]:
+    _, level = game.rules
+    return [level[name] for name in ("layout", "top", "stock", "wrap", "dead_king")]

@@ -1,45 +1,34 @@
 """The networks behind `best` and `solid`. Each one's JSON holds the command that trained it."""
 
+import functools
 from pathlib import Path
 
-from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.neural.weights import move_scorer_from, read_network
-from pyragym.envs.games import Game, make_game
+from pyragym.agents.families import agents_for
+from pyragym.agents.neural.clearing import ClearingAgent
+from pyragym.agents.neural.network import Network, NetworkAgent
+from pyragym.agents.neural.weights import move_scorer_from, read_any_network
+from pyragym.envs.games import PRESETS, Game, make_game
 
 FOLDER = Path(__file__).parent
 
 
-def shipped_presets(game: Game) -> list[str]:
-    """Those of the game's family that have a network."""
-    return [name for name in game.family.presets if (FOLDER / f"{name}.json").exists()]
-
-
 def best_agent(game: Game) -> NetworkAgent:
-    return _load("best", FOLDER / f"{_nearest_preset(game)}.json", game)
-
-
-def has_solid(game: Game) -> bool:
-    return _solid_path(game).exists()
+    kind = ClearingAgent if game.is_solitaire else NetworkAgent
+    return kind("best", game, shipped_network(name_of_best(game)))
 
 
 def solid_agent(game: Game) -> NetworkAgent:
-    return _load("solid", _solid_path(game), game)
+    return NetworkAgent("solid", game, shipped_network(agents_for(game).networks(game)["solid"]))
 
 
-def _solid_path(game: Game) -> Path:
-    return FOLDER / f"{_nearest_preset(game)}-solid.json"
+def name_of_best(game: Game) -> str:
+    """The network of the preset that has these very rules, or else one for any options."""
+    for preset in PRESETS:
+        if (FOLDER / f"{preset}.json").exists() and make_game(preset).rules == game.rules:
+            return preset
+    return agents_for(game).networks(game)["best"]
 
 
-def _nearest_preset(game: Game) -> str:
-    """Of those with a network, the one whose options differ least from the game's."""
-
-    def distance(preset: str) -> tuple[int, bool]:
-        options = make_game(preset).options
-        differences = sum(game.options.get(name) != value for name, value in options.items())
-        return differences + len(game.options.keys() - options.keys()), preset != game.preset
-
-    return min(shipped_presets(game), key=distance)
-
-
-def _load(name: str, path: Path, game: Game) -> NetworkAgent:
-    return NetworkAgent(name, game, move_scorer_from(read_network(path, game, name)))
+@functools.cache
+def shipped_network(name: str) -> Network:
+    return move_scorer_from(read_any_network(FOLDER / f"{name}.json"))

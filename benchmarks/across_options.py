@@ -1,0 +1,58 @@
+"""Check that `best` is never clearly below `tips`: python benchmarks/across_options.py [GAME ...].
+
+Each game is played under a seeded sample of its options. The status is 1 if `best` falls short.
+"""
+
+import random
+import sys
+
+from combinations import sample_games
+from make_levels import random_level
+
+import pyragym
+from pyragym.envs.games import Game
+
+COMBINATIONS, SEED = 48, 0
+DEALS = {
+    "pyramid": 10_000,
+    "tripeaks": 20_000,
+    "golf": 10_000,
+    "black-hole": 2000,
+    "level": 5000,
+    "drinking-bluff": 2000,
+    "drinking-quick": 2000,
+}
+
+
+def random_levels() -> list[Game]:
+    """Unlike those that `best` learned from, as they come from another seed."""
+    rng, levels = random.Random(f"unseen {SEED}"), []
+    for _ in range(COMBINATIONS):
+        level = pyragym.make_game(random_level(rng))
+        top = rng.choice(["last", rng.randint(1, level.options["layout"].count("\n"))])
+        dead_king = not level.options["wrap"] and rng.random() < 0.5
+        levels.append(pyragym.make_game(level, top=top, dead_king=dead_king))
+    return levels
+
+
+def games_of(preset: str) -> list[Game]:
+    if preset == "level":
+        return random_levels()
+    mode = {"mode": [preset.removeprefix("drinking-")]} if preset.startswith("drinking") else {}
+    return sample_games(preset, COMBINATIONS, SEED, **mode)
+
+
+def shortfalls(preset: str) -> int:
+    """Print how `best` compares under each combination, and count where it is clearly below."""
+    games, above, below = games_of(preset), 0, 0
+    for game in games:
+        (row,) = pyragym.evaluate(game, "best", DEALS[preset])["agents"]
+        low, high = row["difference_low"], row["difference_high"]
+        above, below = above + (low > 0), below + (high < 0)
+        print(f"{row['difference']:+.4f} ({low:+.4f} to {high:+.4f}) {game}", file=sys.stderr)
+    print(f"{preset}: of {len(games)}, clearly above in {above} and clearly below in {below}")
+    return below
+
+
+if __name__ == "__main__":
+    sys.exit(sum(map(shortfalls, sys.argv[1:] or DEALS)) > 0)
