@@ -23,10 +23,10 @@ from pyragym.envs.solitaire.family import Solitaire
 DEFAULT_NODES = 2_000_000_000
 DEFAULT_MEMORY_MB = 700
 
-_DEEPEST = 2048  # 28 removals, with under two passes of the stock before each
+DEEPEST = 2048  # 28 removals, with under two passes of the stock before each
 _STRETCH = 5_000_000  # nodes
 _FIRST_TABLE = 1 << 12  # most deals are easy, and a small table stays in cache
-_NO_SOLUTION = _DEEPEST
+_NO_SOLUTION = DEEPEST
 _DEPTH, _NODES, _STORED, _LENGTH = range(4)  # of a search's progress
 _UNTRIED, _ANCHOR, _ACTION = range(3)  # of a frame; its anchor is the depth of the last removal
 
@@ -63,11 +63,11 @@ class Workspace(NamedTuple):
 
 def new_workspace(game: Game) -> Workspace:
     return Workspace(
-        stack=np.empty(_DEEPEST, game.family.state_dtype),
-        frames=np.empty((_DEEPEST, 3), np.int64),
+        stack=np.empty(DEEPEST, game.family.state_dtype),
+        frames=np.empty((DEEPEST, 3), np.int64),
         table=np.zeros((_FIRST_TABLE, 2), np.int64),
         progress=np.array([0, 0, 0, _NO_SOLUTION]),
-        solution=np.empty(_DEEPEST, np.int64),
+        solution=np.empty(DEEPEST, np.int64),
     )
 
 
@@ -85,7 +85,7 @@ def solve_state(
         _, nodes, stored, length = work.progress.tolist()
         if is_finished or nodes >= limits.nodes:
             break
-        if _is_full(work.table, stored):
+        if is_full(work.table, stored):
             room = limits.memory_mb * 2**20 // work.table.nbytes - 1  # both exist for a moment
             if room < 2:
                 break
@@ -98,7 +98,7 @@ def solve_state(
 
 
 @inline
-def _is_full(table: Array, stored: int) -> bool:
+def is_full(table: Array, stored: int) -> bool:
     return stored >= len(table) * 2 // 3
 
 
@@ -106,12 +106,12 @@ def _is_full(table: Array, stored: int) -> bool:
 def _move_entries(table: Array, larger: Array) -> None:
     for index in range(len(table)):
         if table[index, 0]:
-            place = _find(larger, table[index, 0])
+            place = find_entry(larger, table[index, 0])
             larger[place, 0], larger[place, 1] = table[index, 0], table[index, 1]
 
 
 @inline
-def _find(table: Array, key: int) -> int:
+def find_entry(table: Array, key: int) -> int:
     """The entry for a key, or the empty one where it belongs. No position has the key 0."""
     last = len(table) - 1
     index = int(np.int64(mix(np.uint64(key)))) & last
@@ -174,7 +174,7 @@ def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
             if frames[depth, _UNTRIED] == 0:
                 depth -= 1
                 continue
-            if nodes >= pause_at or _is_full(table, stored):
+            if nodes >= pause_at or is_full(table, stored):
                 break
             nodes += 1
             state, child, anchor = stack[depth], stack[depth + 1], frames[depth, _ANCHOR]
@@ -194,7 +194,7 @@ def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
                 continue
             key, cost = signature(child, stack[anchor], census, shortest)
             if key:
-                index = _find(table, key)
+                index = find_entry(table, key)
                 if table[index, 0] == key and table[index, 1] <= cost:
                     continue
                 stored += table[index, 0] == 0

@@ -14,7 +14,7 @@ from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import SLOTS, PyramidState
-from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
+from pyragym.envs.solitaire.position import Pools, Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 
 if TYPE_CHECKING:
@@ -75,19 +75,30 @@ class PyramidPosition(Position):
         _ways_to_have_gone(position)  # refuses a card that must have gone already
         return position
 
+    @property
+    def foreseen(self) -> list[int]:
+        """Stock cards that are named, though one above them is not."""
+        return [place for place in self.stock if place > self._seen and self.cards[place]]
+
+    @property
+    def _seen(self) -> int:
+        return next((place for place in self.stock if self.cards[place] is None), DECK_SIZE)
+
+    def pools(self) -> Pools:
+        """The unnamed cards that have gone left as kings and pairs, which limits the rest."""
+        ways, weights = _ways_to_have_gone(self)
+        return Pools(self.count_unnamed() - ways, weights)
+
     def sample_worlds(self, count: int, seed: int) -> States:
-        """Unnamed cards left in pairs, which says much about the rest. So each world names them."""
         views = take_states(self.view(), np.zeros(count, np.int64))
-        rng, (ways, weights) = np.random.default_rng(seed), _ways_to_have_gone(self)
-        lacking, cards = views["unseen"][0, 1:].copy(), views["cards"]
+        rng, (pools, weights) = np.random.default_rng(seed), self.pools()
+        unnamed, cards = self.count_unnamed(), views["cards"]
         unknown = np.flatnonzero(cards[0] == UNSEEN)
         is_gone = (self.remaining >> unknown) & 1 == 0
-        for row, way in enumerate(rng.choice(len(ways), count, p=weights / weights.sum())):
-            gone = ways[way, 1:]
-            in_play = np.repeat(_RANKS[1:], lacking - gone)
-            cards[row, unknown[is_gone]] = 4 * np.repeat(_RANKS[1:], gone)
-            cards[row, unknown[~is_gone]] = 4 * rng.permutation(in_play)
-        hidden = rank_of(cards[:, views["seen"][0] :])
+        for row, in_play in enumerate(rng.choice(pools, count, p=weights / weights.sum())):
+            cards[row, unknown[is_gone]] = 4 * np.repeat(_RANKS, unnamed - in_play)
+            cards[row, unknown[~is_gone]] = 4 * rng.permutation(np.repeat(_RANKS, in_play))
+        hidden = rank_of(cards[:, self._seen :])
         views["unseen"] = (hidden[:, :, None] == _RANKS).sum(axis=1)
         return views
 
@@ -104,7 +115,7 @@ class PyramidPosition(Position):
         return f"{text}\nredeals: {self.redeals_left}" if self.game.options["redeals"] else text
 
     def _fill_in(self, view: PyramidState) -> None:
-        view.seen = next((place for place in self.stock if self.cards[place] is None), DECK_SIZE)
+        view.seen = self._seen
         view.redeals_left, view.idle_passes = self.redeals_left, self.idle_passes
         view.cards_left = count_bits(self.remaining & rules.places_to_clear(view))
 

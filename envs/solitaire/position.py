@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices, has_bit
-from pyragym.envs.compiled.jit import State, States
+from pyragym.envs.compiled.jit import Array, State, States
 from pyragym.envs.core import drivers
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
@@ -21,6 +21,13 @@ if TYPE_CHECKING:
     from pyragym.envs.games import Game
 
 Cards = tuple[TypedCard | None, ...]  # None for one that is not known
+
+
+class Pools(NamedTuple):
+    """The unnamed cards that are in play were dealt at random from one of these sets of cards."""
+
+    counts: Array  # [pool, rank]
+    weights: Array  # in proportion to each one's chance
 
 
 class TypedPosition(NamedTuple):
@@ -113,13 +120,27 @@ class Position(ABC):
         return [slot for slot in self.layout if is_face_up(slot, self.remaining)] + self.waste[:1]
 
     @property
+    def unknown(self) -> list[int]:
+        """The places of the cards that are in play, and not named."""
+        in_play = (*self.layout, *self.waste, *self.stock)
+        return [place for place in in_play if self.cards[place] is None]
+
+    @property
+    @abstractmethod
     def foreseen(self) -> list[int]:
         """The places of cards that are named, though the rules count them as unseen."""
-        return []
 
     def count_forgotten(self) -> int:
-        """The cards that a sampled world tells its player about, and that are not named here."""
+        """The cards that the rules count as seen, and whose ranks matter, but are not named."""
         return 0
+
+    def count_unnamed(self) -> Array:
+        """By rank, in play or not."""
+        named = np.bincount(rank_of(with_suits(self.cards)), minlength=KING + 1)
+        return np.append(0, 4 - named[1:])
+
+    def pools(self) -> Pools:
+        return Pools(self.count_unnamed()[None], np.ones(1))
 
     def view(self) -> States:
         """An array of one view. A card counts as unseen if it is not known, or only foreseen."""
