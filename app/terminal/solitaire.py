@@ -7,7 +7,7 @@ from pyragym.agents.registry import make_agent
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
-from pyragym.eval.analysis.advice import SAMPLES_WITH_REDEALS, advise
+from pyragym.eval.analysis.advice import SLOW_SAMPLES, advise
 from pyragym.eval.blunders.of_replay import hindsight
 from pyragym.eval.blunders.table import tell_hindsight
 from pyragym.terminal import console
@@ -63,9 +63,9 @@ def _hint(sitting: Sitting) -> str:
     views = game.views(sitting.state)
     action = make_agent("search", game).act(views, np.zeros(1, np.uint64))[0]
     is_slow = agents_for(game).stock_comes_round(game)
-    samples = SAMPLES_WITH_REDEALS // 2 if is_slow else _HINT_SAMPLES
+    samples = SLOW_SAMPLES // 2 if is_slow else _HINT_SAMPLES
     advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples).typed
-    move = next(move for move in advice["moves"] if move["action"] == action)
+    move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
     return f"hint: {move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
 

@@ -65,8 +65,9 @@ def _read_layout(game: Game, words: Sequence[Word]) -> tuple[list[TypedCard | No
             f"{', '.join(map(str, layout.row_sizes))}, from the top"
         )
     remaining = sum(1 << slot for slot, word in enumerate(words) if not word.is_gap)
-    # A lone name among face-down cards is likelier a slip than knowledge.
-    is_all_known = all(cards[slot] for slot in bit_indices(remaining))
+    face_down = [cards[s] for s in bit_indices(remaining) if not layout.is_face_up(s, remaining)]
+    # A lone name among many face-down cards is likelier a slip than knowledge.
+    has_lone_name = len(face_down) > 3 and face_down.count(None) == len(face_down) - 1
     for slot, (word, card) in enumerate(zip(words, cards, strict=True)):
         covers, where = bit_indices(layout.covers[slot] & remaining), layout.name_slot(slot)
         is_face_up = layout.is_face_up(slot, remaining)
@@ -77,10 +78,10 @@ def _read_layout(game: Game, words: Sequence[Word]) -> tuple[list[TypedCard | No
                 )
         elif card is None and is_face_up:
             raise word.refusal(f"{where} must be face up; name it, or write - if it has gone")
-        elif card is not None and not (is_face_up or is_all_known):
+        elif card is not None and has_lone_name and not is_face_up:
             raise word.refusal(
                 f"{where} is still covered, so it is face down; write ? for {card}, "
-                "or name every face-down card"
+                "or name more of the face-down cards"
             )
     return cards, remaining
 

@@ -1,25 +1,26 @@
 """The legal moves of a position, ranked by the fair chance of winning after each."""
 
 import functools
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.planning.fair_solver import fair_chances
 from pyragym.agents.planning.solver import solve_state
+from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.core.cards import KING
-from pyragym.envs.engine.policy import action_chances, name_of
+from pyragym.envs.engine.policy import action_chances
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
 from pyragym.envs.games import PRESETS, GameLike, make_game
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
-from pyragym.eval.analysis.playouts import after, fair_player, wins_after
+from pyragym.eval.analysis.informed_play import InformedPlayer
+from pyragym.eval.analysis.playouts import after
 from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import AdviceJson, MoveRow, Result
@@ -27,7 +28,7 @@ from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.workers import map_in_order
 
 SAMPLES = 5000
-SAMPLES_WITH_REDEALS = 400  # there each game is solved once its stock has been seen
+SLOW_SAMPLES = 400  # where each game is searched, or solved once its stock has been seen
 MOST_SAMPLES = 1_000_000
 
 
@@ -64,16 +65,6 @@ class Advice(Result[AdviceJson]):
                 f"{advice['samples']:,} deals of the unknown cards; "
                 f"{advice['confidence']:.0%} intervals."
             )
-        if advice["forgotten"]:
-            notes.append(
-                f"{advice['forgotten']} cards that you have seen are not named. The figures are "
-                "for a player who remembers them, so they may be high."
-            )
-        if advice["foreseen"]:
-            notes.append(
-                f"The {advice['foreseen']} face-down cards that you named lie there in every deal. "
-                f"After this move {advice['player']} does not use them, so the figures may be low."
-            )
         return "\n".join([align(rows, left_columns=2), "", *notes])
 
 
@@ -88,8 +79,9 @@ def advise(
 ) -> Advice:
     """Rank the moves of a solitaire that is being played elsewhere.
 
-    Every move is played out on the same random deals of the unknown cards, by a player who cannot
-    see them. Where no card is unknown, the solver gives the exact answer.
+    A figure is the chance of a player who knows the cards that the position names, and no others.
+    It is exact where few cards are unknown. Otherwise every move is played out on the same random
+    deals of those cards.
 
     Args:
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
@@ -111,53 +103,65 @@ def advise(
     game.require_solitaire("advice is for a solitaire")
     if not isinstance(position, Position):
         position = read_position(game, position)
-    player = fair_player(game)
     if samples is None:
-        samples = SAMPLES_WITH_REDEALS if agents_for(game).stock_comes_round(game) else SAMPLES
+        is_slow = position.foreseen or agents_for(game).stock_comes_round(game)
+        samples = SLOW_SAMPLES if is_slow else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
-    keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
-    wins = _solve(position, worlds, list(names))
-    is_exact = wins is not None
-    if wins is None:
-        threads = count_workers(workers, [player])
-        play = functools.partial(wins_after, game, player, worlds, keys)
-        wins = list(map_in_order(play, names, threads))
-    liking = np.zeros(game.action_count)
-    if names:  # over many worlds, since the tips count cards that may have gone unnamed
-        liking = action_chances(tips_agent(game), game.views(worlds[:64]), keys[:64], game).mean(0)
-    ranked = sorted(zip(names, wins, strict=True), key=lambda pair: -pair[1].sum())
-    is_liked = liking > liking.max() - 1e-9
+    keys, threads = (
+        random_bits(keys_from_seed(seed, 1), np.arange(samples)),
+        count_workers(workers, []),
+    )
+    exact, player = _exact_chances(position, worlds), InformedPlayer(position)
+    if exact is None:
+        play = functools.partial(player.wins_after, worlds, keys)
+        wins = dict(zip(names, map_in_order(play, names, threads), strict=True))
+    else:
+        wins = {action: np.array([chance]) for action, chance in exact.items()}
+    liking = _liking_of_tips(position, worlds, keys)
+    ranked = sorted(names, key=lambda action: (-wins[action].mean().round(12), -liking[action]))
+    is_exact, is_liked = exact is not None, liking > liking.max() - 1e-9
     advice = AdviceJson(
         game=game.preset,
         options=dict(game.options),
         position=str(position),
         won=bool(worlds[0].cards_left == 0),
         exact=is_exact,
-        player="the solver" if is_exact else name_of(player),
+        player="the solver" if is_exact else player.name,
         samples=samples,
         seed=seed,
         confidence=statistics.CONFIDENCE,
-        forgotten=0 if is_exact else position.count_forgotten(),
-        foreseen=0 if is_exact else len(position.foreseen),
+        forgotten=position.count_forgotten(),
+        foreseen=len(position.foreseen),
         moves=[
-            _move_row(names[action], action, own, ranked[0][1], is_exact, bool(is_liked[action]))
-            for action, own in ranked
+            _move_row(names[a], a, wins[a], wins[ranked[0]], is_exact, bool(is_liked[a]))
+            for a in ranked
         ],
     )
     return Advice(advice)
 
 
-def _solve(position: Position, worlds: States, actions: list[int]) -> list[Array] | None:
-    """Whether each move wins, if no card in play is in doubt and the solver can tell."""
-    in_play = [*position.layout, *position.waste, *position.stock]
-    named = Counter(card.rank for card in position.cards if card)
-    ranks_unnamed = sum(named[rank] < 4 for rank in range(1, KING + 1))
-    if ranks_unnamed > 1 and any(position.cards[place] is None for place in in_play):
-        return None
-    game = position.game
-    verdicts = [solve_state(game, after(game, worlds[:1], a)).solvable for a in actions]
-    return None if None in verdicts else [np.array([verdict], float) for verdict in verdicts]
+def _exact_chances(position: Position, worlds: States) -> dict[int, float] | None:
+    """By action, if they are within reach. With no card in doubt, the plain solver is faster."""
+    game, counts = position.game, position.pools().counts
+    if position.unknown and np.count_nonzero(counts.any(axis=0)) > 1:
+        return fair_chances(position)
+    chances = {}
+    for action in bit_indices(worlds[0].legal):
+        solvable = solve_state(game, after(game, worlds[:1], action)).solvable
+        if solvable is None:
+            return None
+        chances[action] = float(solvable)
+    return chances
+
+
+def _liking_of_tips(position: Position, worlds: States, keys: Array) -> Array:
+    """For each action. It is a mean, since the tips count cards that may have gone unnamed."""
+    game, views = position.game, position.game.views(worlds[:64])
+    if not worlds[0].legal:
+        return np.zeros(game.action_count)
+    liking: Array = action_chances(tips_agent(game), views, keys[:64], game).mean(axis=0)
+    return liking
 
 
 def _move_row(

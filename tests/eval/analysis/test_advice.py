@@ -61,7 +61,10 @@ def test_advice_has_no_complaint_about_an_envs_own_description(preset):
 def test_the_chance_is_the_one_worked_out_by_hand():
     # The 7 needs a 6 or an 8 from two draws, and 8 of the 50 unknown cards are.
     (move,) = pyragym.advise("tripeaks", LAST_CARD.format(2))["moves"]
-    assert move["low"] < 1 - 42 / 50 * 41 / 49 < move["high"] < move["low"] + 0.03
+    assert move["chance"] == pytest.approx(1 - 42 / 50 * 41 / 49)
+    (move,) = pyragym.advise("tripeaks", LAST_CARD.format(11))["moves"]
+    missed = np.prod([(42 - drawn) / (50 - drawn) for drawn in range(11)])
+    assert move["low"] < 1 - missed < move["high"] < move["low"] + 0.03
     remembering = pyragym.advise("tripeaks", LAST_CARD.format(2) + "gone: 6 6 6 6 8 8 8 8")
     assert remembering["moves"][0]["chance"] == 0
 
@@ -100,7 +103,7 @@ def test_with_the_stock_known_only_the_face_down_cards_are_sampled(name):
         assert np.array_equal(world.unseen[1:], real.unseen[1:]) and world.legal == real.legal
 
     advice = pyragym.advise(game, text, samples=200)
-    assert (advice["exact"], advice["foreseen"]) == (False, 23) and "may be low" in str(advice)
+    assert (advice["exact"], advice["foreseen"]) == (False, 23) and "may be" not in str(advice)
     assert str(read_position(game, advice["position"])) == advice["position"]
 
 

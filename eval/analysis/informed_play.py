@@ -1,0 +1,46 @@
+"""Playouts by a player who knows just what a position names, and the cards that come to show."""
+
+import numpy as np
+
+from pyragym.agents.families import agents_for
+from pyragym.agents.neural.shipped import best_agent
+from pyragym.agents.planning import foresight
+from pyragym.agents.planning.beliefs import Knowledge
+from pyragym.agents.planning.search import is_known
+from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
+from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.solitaire.position import Position
+
+
+class InformedPlayer:
+    """It plays as `best`, and searches if the position names face-down cards."""
+
+    def __init__(self, position: Position) -> None:
+        self._position, self._game = position, position.game
+        self._best = best_agent(self._game)
+        self._looks_through_stock = agents_for(self._game).first_pass_is_free(self._game)
+        self._searches = bool(position.foreseen) and not self._looks_through_stock
+        self.name = "a search" if self._searches else "best"
+
+    def wins_after(self, worlds: States, keys: Array, action: int) -> Array:
+        """1 or 0 for each world. Once it knows every card in play, it wins if that can be done."""
+        states, knowledge = copy_states(worlds), Knowledge(self._position, len(worlds))
+        rows, actions = np.arange(len(states)), np.full(len(states), action)
+        wins = np.zeros(len(states))
+        while len(rows):
+            knowledge.step(states, rows, actions)
+            wins[rows] = states["cards_left"][rows] == 0
+            for row in rows[knowledge.is_complete(rows) & (states["legal"][rows] != 0)]:
+                verdict = solve_state(self._game, states[row : row + 1], limits=QUICK_LIMITS)
+                if verdict.solvable is not None:
+                    wins[row], states["legal"][row] = verdict.solvable, 0
+            rows = rows[states["legal"][rows] != 0]
+            actions = self._act(knowledge.views(states, rows, keys[rows]), keys[rows])
+        return wins
+
+    def _act(self, views: States, keys: Array) -> Array:
+        without_foresight = self._game.views(views)
+        actions = self._best.act(without_foresight, keys)
+        if self._looks_through_stock:
+            actions[~is_known(self._game, without_foresight)] = self._game.solitaire.first_draw
+        return foresight.improve(self._best, views, keys, actions) if self._searches else actions
