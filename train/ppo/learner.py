@@ -17,6 +17,7 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
 from pyragym.train.model import Model
 from pyragym.train.ppo.policy import ModulePolicy, MoveScoringPolicy, TrainablePolicy
+from pyragym.train.ppo.random_state import OwnGenerators
 from pyragym.train.ppo.rollouts import Rollouts
 from pyragym.train.runs.checkpoint import Saved, as_saved, network_from
 from pyragym.train.settings import Settings
@@ -63,24 +64,25 @@ class PpoLearner:
         self._batch = batch
         self._seed_to_begin: int | None = seed  # None once the games have begun
         self._returns: deque[float] = deque(maxlen=_RETURNS_KEPT)
+        self._generators = OwnGenerators(seed)
         policy, keywords = _policy_for(batch, settings, model.architecture)
-        self.model = MaskablePPO(
-            policy,
-            GameVecEnv(batch),
-            learning_rate=lambda _: self._learning_rate,
-            n_steps=settings.rollout_steps,
-            batch_size=settings.batch_size,
-            n_epochs=settings.epochs,
-            gamma=settings.gamma,
-            gae_lambda=settings.gae_lambda,
-            vf_coef=settings.value_weight,
-            clip_range=settings.clip_range,
-            max_grad_norm=settings.gradient_norm,
-            rollout_buffer_class=Rollouts,
-            policy_kwargs=keywords,
-            seed=seed,
-            device=model.device,
-        )
+        with self._generators.in_use():
+            self.model = MaskablePPO(
+                policy,
+                GameVecEnv(batch),
+                learning_rate=lambda _: self._learning_rate,
+                n_steps=settings.rollout_steps,
+                batch_size=settings.batch_size,
+                n_epochs=settings.epochs,
+                gamma=settings.gamma,
+                gae_lambda=settings.gae_lambda,
+                vf_coef=settings.value_weight,
+                clip_range=settings.clip_range,
+                max_grad_norm=settings.gradient_norm,
+                rollout_buffer_class=Rollouts,
+                policy_kwargs=keywords,
+                device=model.device,
+            )
         self.model.set_logger(Logger(None, []))
         if model.init:
             self._policy.start_from(model.init.network)
@@ -116,9 +118,10 @@ class PpoLearner:
         if self._seed_to_begin is not None:
             self._batch.reset(self._seed_to_begin)
             self._seed_to_begin = None
-        self._returns += self._rollouts.collect(self._batch, self._policy)
-        self.model.num_timesteps += settings.rollout_steps * self._batch.size
-        self.model.train()
+        with self._generators.in_use():
+            self._returns += self._rollouts.collect(self._batch, self._policy)
+            self.model.num_timesteps += settings.rollout_steps * self._batch.size
+            self.model.train()
         if not np.isfinite(self.model.logger.name_to_value["train/loss"]):
             raise FloatingPointError("the loss is no longer finite")
         self._updates += 1
@@ -127,7 +130,7 @@ class PpoLearner:
         self._average = _blend(self._average, self.latest(), kept)
 
     def state(self) -> Saved:
-        model, (_, numbers, *rest) = self.model, np.random.get_state()
+        model, (_, numbers, *rest) = self.model, self._generators.state.numpy
         moments = model.policy.optimizer.state_dict()["state"]
         return {
             "steps": self.steps,
@@ -136,7 +139,7 @@ class PpoLearner:
             "policy": as_arrays(model.policy.state_dict()),
             "moments": [as_arrays(each) for each in moments.values()],
             "with_moments": list(moments),  # a parameter that gets no gradient has none
-            "torch_random": torch.get_rng_state().numpy(),
+            "torch_random": self._generators.state.torch.numpy(),
             "numpy_random": [numbers, *rest],  # SB3 shuffles its batches with NumPy's own generator
             "returns": list(self._returns),
             "games": self._games() if self._updates else None,
@@ -150,9 +153,9 @@ class PpoLearner:
         owners = saved.get("with_moments", range(len(saved["moments"])))
         moments = dict(zip(owners, map(as_tensors, saved["moments"]), strict=True))
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
-        torch.set_rng_state(torch.tensor(saved["torch_random"]))
-        numbers, place, has_spare, spare = saved["numpy_random"]
-        np.random.set_state(("MT19937", numbers, place, has_spare, spare))
+        self._generators.state = self._generators.state._replace(
+            numpy=("MT19937", *saved["numpy_random"]), torch=torch.tensor(saved["torch_random"])
+        )
         if saved["games"]:
             self._returns += saved["returns"]
             self._restore_games(saved["games"])
