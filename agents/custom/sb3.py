@@ -1,7 +1,6 @@
 """A Stable-Baselines3 model as an agent. Its files hold pickles, so loading one runs its code."""
 
 import json
-import math
 import re
 import zipfile
 from typing import Any
@@ -9,26 +8,21 @@ from typing import Any
 import gymnasium as gym
 import torch
 from gymnasium import spaces
-from sb3_contrib import MaskablePPO, RecurrentPPO
+from sb3_contrib import QRDQN, MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.save_util import json_to_data
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
-from pyragym.agents.core.move_observation import MOVES
 from pyragym.agents.custom.batch_policy import BatchPolicy
+from pyragym.agents.custom.model_spaces import could_be_raw, encoding_of, split_keys
 from pyragym.agents.custom.user_code import existing_file
-from pyragym.agents.families import encodings_of
-from pyragym.agents.neural.weights import check_fit
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import FAMILIES, SPACE_NOTE, Game
+from pyragym.envs.games import Game
 
-# By the module of the saved policy class. A2C's policy loads as PPO's.
-_ALGORITHMS: dict[str, Any] = {
-    "sb3_contrib.common.maskable.policies": MaskablePPO,
-    "sb3_contrib.common.recurrent.policies": RecurrentPPO,
-    "stable_baselines3.common.policies": PPO,
-    "stable_baselines3.dqn.policies": DQN,
-}
+# A saved model is loaded by the first whose policies include its own. A2C's and TRPO's are PPO's.
+_ALGORITHMS: tuple[Any, ...] = (MaskablePPO, RecurrentPPO, PPO, QRDQN, DQN)
 _WITH_STATISTICS = re.compile(r"(.+\.zip):(.+)", re.IGNORECASE)
 
 
@@ -51,14 +45,17 @@ def _load_model(file: str) -> Any:
     try:
         with zipfile.ZipFile(path) as archive:
             saved = json.loads(archive.read("data"))
-        algorithm = _ALGORITHMS.get(saved["policy_class"].get("__module__"), MaskablePPO)
+        policy = json_to_data(json.dumps({"class": saved["policy_class"]}))["class"]
+        (algorithm, *_) = (
+            a for a in _ALGORITHMS if issubclass(policy, a.policy_aliases["MlpPolicy"])
+        )
         # A saved seed would reseed torch and NumPy for the whole program.
         unneeded = {"seed": None, "n_envs": 1, "buffer_size": 1}
         with torch.random.fork_rng(devices=[]):
             return algorithm.load(path, device="cpu", custom_objects=unneeded)
     except Exception as error:
         raise UserError(
-            f"{file} does not load as a MaskablePPO, PPO, A2C or DQN model: {error!r}"
+            f"{file} does not load as a MaskablePPO, PPO, A2C, DQN or QRDQN model: {error!r}"
         ) from error
 
 
@@ -82,25 +79,25 @@ class _ModelFunction:
                 "play it in an env, passing the state that predict() returns"
             )
         self.model = model
+        self._has_values_only = isinstance(model, DQN | QRDQN)
         # Always taking the likeliest action would destroy a policy's bluffing.
-        self.samples = not game.is_solitaire and not isinstance(model, DQN)
-        space = model.observation_space
-        self.takes_dict = isinstance(space, spaces.Dict) and "observation" in space.spaces
-        space = space["observation"] if self.takes_dict else space
-        if note := getattr(space, SPACE_NOTE, None):
-            check_fit(name, note["game"], note["options"], game)
-        self.observation = _encoding_name(name, space.shape, model.action_space, game)
+        self.samples = not game.is_solitaire and not self._has_values_only
+        self._key, self._mask_key = split_keys(
+            name, model.observation_space, spaces.flatdim(model.action_space)
+        )
+        encoding = encoding_of(name, self._part(model.observation_space), model.action_space, game)
+        self.observation = encoding.name
         self.statistics = statistics or getattr(model, "_vec_normalize_env", None)
-        if self.statistics is None and _saw_scaled_observations(model, self.observation):
+        if self.statistics is None and self._had_vec_normalize(encoding):
             raise UserError(
                 f"{name} was trained on scaled observations, as under VecNormalize, and needs the "
                 "statistics; write sb3:FILE.zip:STATISTICS.pkl, or load the model with that env"
             )
 
     def __call__(self, observations: Array, masks: Array) -> Any:
-        inputs: Any = observations
-        if self.takes_dict:
-            inputs = {"observation": observations, "action_mask": masks.astype("int8")}
+        inputs: Any = observations if self._key is None else {self._key: observations}
+        if self._mask_key is not None:
+            inputs[self._mask_key] = masks.astype("int8")
         if self.statistics is not None:
             inputs = self.statistics.normalize_obs(inputs)
         masking = {"action_masks": masks} if isinstance(self.model, MaskablePPO) else {}
@@ -110,39 +107,15 @@ class _ModelFunction:
             tensors, _ = self.model.policy.obs_to_tensor(inputs)
             return self.model.policy.get_distribution(tensors, **masking).distribution.probs
 
+    def _part(self, whole: Any) -> Any:
+        """Of a space or an observation, the env's own."""
+        return whole if self._key is None else whole[self._key]
 
-def _saw_scaled_observations(model: Any, observation: str) -> bool:
-    """A model keeps its last observations, in its .zip too. Only `moves` can be negative."""
-    last = getattr(model, "_last_obs", None)
-    # It has none if it has been given another env since. DQN sets the original in any case.
-    if last is None or observation == MOVES:
-        return getattr(model, "_last_original_obs", None) is not None and not isinstance(model, DQN)
-    return any((part < 0).any() for part in (last.values() if isinstance(last, dict) else [last]))
-
-
-def _encoding_name(name: str, shape: Any, action_space: Any, game: Game) -> str:
-    for family in (game.family, *FAMILIES.values()):
-        for encoding in encodings_of(family).values():
-            if shape == (encoding.size,) and action_space == spaces.Discrete(family.action_count):
-                if family is game.family:
-                    return encoding.name
-                fitting = family.usual_preset
-                raise UserError(f"{name} was made for {fitting}, not {game}; use {fitting}")
-    if action_space == game.action_space():
-        _refuse_stacked_frames(name, shape, game)
-    offered = " or ".join(f"({e.size},) for {e.name!r}" for e in game.family.encodings)
-    raise UserError(
-        f"{name} takes observations of shape {shape} and acts in {action_space}, "
-        f"but {game} gives {offered} and has {game.action_count} actions"
-    )
-
-
-def _refuse_stacked_frames(name: str, shape: Any, game: Game) -> None:
-    for encoding in game.family.encodings:
-        frames, rest = divmod(math.prod(shape or (1,)), encoding.size)
-        if frames > 1 and rest == 0:
-            raise UserError(
-                f"{name} takes {frames} stacked frames, as from VecFrameStack or "
-                "FrameStackObservation, and an agent here gets only the latest; "
-                "play it in an env with that wrapper"
-            )
+    def _had_vec_normalize(self, encoding: Encoding) -> bool:
+        """That wrapper alone leaves the space as it was, though its observations lie outside it."""
+        last = getattr(self.model, "_last_obs", None)  # a .zip keeps it too
+        if last is not None:
+            return not could_be_raw(self._part(last), encoding)
+        # It has been given another env since. Off-policy models keep an original in any case.
+        original = getattr(self.model, "_last_original_obs", None)
+        return original is not None and not self._has_values_only
