@@ -39,7 +39,9 @@ def cache_on_disk(dispatcher: Any) -> None:
     """Cache an entry, unless it reaches code from outside the package or no folder is writable."""
     function = dispatcher.py_func
     parts = list(_parts(function))
-    variant = _digest(parts)
+    # Processes that save at once can swap data files, so those for other processors stay apart.
+    machine = dispatcher.targetctx.codegen().magic_tuple(), numba.config.BOUNDSCHECK
+    variant = _digest([*parts, machine])
     function.__qualname__ = f"{function.__name__}.{variant}"
     modules = {part.__module__ for part in parts if isinstance(part, FunctionType)}
     modules |= {part.__name__ for part in parts if isinstance(part, ModuleType)}
@@ -57,14 +59,25 @@ def cache_on_disk(dispatcher: Any) -> None:
 
 
 class _CacheByName(FunctionCache):  # type: ignore[misc]
-    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
-        """Without the bytecode and the closure, for which the file's name stands."""
-        return signature, codegen.magic_tuple(), numba.config.BOUNDSCHECK
+    """A cache only saves time, so none of its failures may stop the program."""
+
+    def _index_key(self, signature: Any, _codegen: Any) -> Any:
+        """The file's name stands for the code, the closure and the processor."""
+        return signature
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Two processes that save at once, for other types, can take the same data file."""
-        loaded = super().load_overload(signature, context)
+        try:
+            loaded = super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with contextlib.suppress(OSError):
+                self.flush()  # or saving would trip over the same file
+            return None
+        # Two processes that save at once, for other types, can take the same data file.
         return loaded if loaded and loaded.signature.args == signature else None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, compiled)
 
 
 def _parts(function: Any) -> Iterator[Any]:
@@ -95,8 +108,10 @@ def _digest(parts: Iterable[Any]) -> str:
 
 def _highest_layer(modules: Iterable[str]) -> str | None:
     """None if any of the modules is in no layer."""
-    layers = {".".join(module.split(".")[:2]).removeprefix("pyragym.") for module in modules}
-    return max(layers, key=_LAYERS.index) if layers <= set(_LAYERS) else None
+    layers = {".".join(module.split(".")[:2]) for module in modules}
+    if not layers <= {f"pyragym.{layer}" for layer in _LAYERS}:
+        return None
+    return max((layer.removeprefix("pyragym.") for layer in layers), key=_LAYERS.index)
 
 
 @functools.cache

@@ -115,7 +115,7 @@ def test_a_second_process_compiles_nothing_until_a_callee_is_edited(package, cal
     assert len(new_files) == len(old_files) == 4 and not new_files & old_files
 
 
-@pytest.mark.parametrize("module", ["pyragym.train.callee", "elsewhere"])
+@pytest.mark.parametrize("module", ["pyragym.train.callee", "elsewhere", "envs"])
 def test_an_edit_to_a_kernel_that_a_driver_was_handed_is_seen(package, module):
     code = f"import {module} as m, pyragym.envs.drivers as d; print(d.driver(m.answer)())"
     for number in (1, 2):
@@ -166,3 +166,26 @@ def test_it_runs_where_no_cache_folder_can_be_made(package):
     blocked.touch()
     assert ask(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked))[0] == "1 compiled"
     assert not cache_files(package)
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_an_empty_file_is_compiled_again_and_mended(package, pattern):
+    ask(package)
+    for path in package.rglob(pattern):
+        path.write_bytes(b"")
+    assert [ask(package)[0], ask(package)[0]] == ["1 compiled", "1 cached"]
+
+
+def test_it_runs_where_a_cache_file_cannot_be_read_or_written(package):
+    ask(package)
+    for path in cache_files(package):
+        path.unlink()
+        path.mkdir()  # which stops even root
+    assert ask(package) == ["1 compiled", "101 compiled"]
+
+
+def test_code_for_another_processor_never_shares_a_file(package):
+    ask(package)
+    names = {path.name.rsplit(".", 2)[0] for path in package.rglob("*.nbc")}
+    assert ask(package, NUMBA_CPU_NAME="generic")[0] == "1 compiled"
+    assert len({path.name.rsplit(".", 2)[0] for path in package.rglob("*.nbc")}) == 2 * len(names)
