@@ -1,8 +1,8 @@
 """Statistics over training seeds, since one run proves little."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from pyragym.eval.matches.table import align
 from pyragym.eval.results import FailedRun, Result, SettingRow, SweepGame, SweepJson
 from pyragym.eval.statistics import Moments
 
-_RESAMPLES = 10_000
-_FEW_SEEDS = 5
+_TRIMMED = 0.25  # the share of the seeds left out at each end
 
 
 class FinishedRun(NamedTuple):
@@ -37,37 +36,40 @@ class SweepSummary(Result[SweepJson]):
         parts = [_format_game(game) for game in games]
         if games:
             parts.append(
-                "Figures are interquartile means over the seeds, with bootstrap intervals. "
+                "Figures are interquartile means over the seeds, with 95% intervals. "
                 "The pick (*) rests on validation deals alone."
             )
-        if any(len(row["seeds"]) < _FEW_SEEDS for game in games for row in game["settings"]):
-            parts[-1] += f"\nWith under {_FEW_SEEDS} seeds, a bootstrap interval is too narrow."
         if failed:
             lines = ("{game}/{setting}/seed-{seed} failed: {cause}".format_map(f) for f in failed)
             parts.append("\n".join(map(printable, lines)))
         return "\n\n".join(parts)
 
 
-def interquartile_mean(values: Array, axis: int = -1) -> Any:
+def interquartile_mean(values: Array) -> float:
     from scipy import stats  # slow to import
 
-    return stats.trim_mean(values, 0.25, axis)
+    return float(stats.trim_mean(values, _TRIMMED))
 
 
-def bootstrap_interval(values: Array, statistic: Callable[..., Any]) -> list[float | None]:
+def interquartile_interval(values: Array) -> list[float | None]:
+    """Student's interval for a trimmed mean, with the standard error of Yuen (1974).
+
+    A bootstrap is too narrow for a few seeds, since it never looks beyond them. So is this one
+    where the middle seeds happen to agree, so it is never narrower than that of the plain mean.
+    """
     from scipy import stats
 
     if np.ptp(values) == 0:  # one seed, or equal scores, say nothing of the spread
         return [None, None]
-    found = stats.bootstrap(
-        (values,),
-        statistic,
-        n_resamples=_RESAMPLES,
-        confidence_level=statistics.CONFIDENCE,
-        method="percentile",
-        random_state=np.random.default_rng(0),
+    ordered, cut = np.sort(values), int(_TRIMMED * len(values))
+    winsorised, kept = np.clip(ordered, ordered[cut], ordered[-cut - 1]), len(values) - 2 * cut
+    error, level = (
+        np.sqrt(len(values) * winsorised.var() / (kept * (kept - 1))),
+        statistics.CONFIDENCE,
     )
-    return [float(end) for end in found.confidence_interval]
+    reach = stats.t.interval(level, kept - 1)[1] * error
+    reach = float(max(reach, stats.t.interval(level, len(values) - 1)[1] * stats.sem(values)))
+    return [interquartile_mean(values) - reach, interquartile_mean(values) + reach]
 
 
 def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = ()) -> SweepSummary:
@@ -97,15 +99,14 @@ def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = (
 
 def _summarise_setting(runs: Sequence[FinishedRun], failed_seeds: int) -> SettingRow:
     validation, test, tips = np.array([(run.validation, run.test, run.tips) for run in runs]).T
-    low, high = bootstrap_interval(test, interquartile_mean)
-    # A bootstrap of five wins in five would claim certainty, and Wilson's interval does not.
+    low, high = interquartile_interval(test)
     wins = float((np.sign(test - tips) + 1).sum() / 2)
     beats_tips = statistics.win_rate(Moments(len(runs), wins, wins))
     return {
         "setting": runs[0].setting,
         "seeds": [run.seed for run in runs],
-        "validation": float(interquartile_mean(validation)),
-        "iqm": float(interquartile_mean(test)),
+        "validation": interquartile_mean(validation),
+        "iqm": interquartile_mean(test),
         "low": low,
         "high": high,
         "beats_tips": beats_tips.mean,
