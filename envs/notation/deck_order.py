@@ -4,84 +4,29 @@ Lines in another order would make a whole deck too, but the wrong one. So a shap
 put right, and one that is doubtful is refused.
 """
 
-from typing import NamedTuple
+import itertools
 
-from pyragym.envs.core.card_words import TypedCard, typed
+from pyragym.envs.core.card_words import TypedCard
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import TELLING_LAYOUTS
+from pyragym.envs.notation.boards import BOARD_FORM, check_first_waste
+from pyragym.envs.notation.deck_lines import FOUNDATIONS, STOCK, TALON, WASTE, Line, where_are
 from pyragym.envs.solitaire.family import Notation
 
-# A *board* is what PySolFC's tools print: these two lines, and then one for each pile.
-TALON, FOUNDATIONS = "talon", "foundations"
-BOARD_LABELS = (TALON, FOUNDATIONS)
-_BOARD_FORM = "a 'Talon:' line for any stock, a 'Foundations:' line, and then a line for each pile"
-
-
-class Line(NamedTuple):
-    number: int
-    label: str
-    cards: list[TypedCard]
-    announced: int = 0  # in place of cards: how many follow
-
-
-def where_are(lines: list[Line]) -> str:
-    first, last = lines[0].number, lines[-1].number
-    return f"line {first}" if first == last else f"lines {first} to {last}"
-
-
-def is_board(lines: list[Line]) -> bool:
-    return lines[0].label in BOARD_LABELS
-
-
-def piles_of(board: list[Line]) -> list[Line]:
-    return [line for line in board if line.label not in BOARD_LABELS]
-
-
-def board_cards(board: list[Line], notation: Notation | None) -> list[TypedCard]:
-    """The cards that are in the game. The stock must be whole, and may go on past its end."""
-    piles, where = notation.layout.piles() if notation else [], where_are(board)
-    if not (notation and piles):
-        raise UserError(
-            f"{where}: this is a board of piles, as in Golf, and this game has none; "
-            "write the layout first, from its top row, and then the stock"
-        )
-    talon, waste = ([line for line in board if line.label == label] for label in BOARD_LABELS)
-    if len(talon) > 1 or [len(line.cards) for line in waste] != [1]:
-        raise UserError(f"{where}: a board has {_BOARD_FORM}, with one card in the foundations")
-    typed_piles = piles_of(board)
-    for line, pile in zip(typed_piles, piles, strict=False):
-        if len(line.cards) != len(pile):
-            raise UserError(
-                f"line {line.number}: this pile has {len(line.cards)} cards, and the game deals "
-                f"it {len(pile)}"
-            )
-    if len(typed_piles) != len(piles):
-        raise UserError(
-            f"{where}: the board has {len(typed_piles)} piles, and the game {len(piles)}"
-        )
-    stock = talon[0].cards if talon else []
-    if len(stock) < notation.stock_size:
-        raise UserError(
-            f"{where}: the talon has {len(stock)} cards, and the game's stock {notation.stock_size}"
-            f"; if none is missing, add --rule stock={len(stock)}"
-        )
-    _check_first_waste(waste[0], notation)
-    by_slot = {
-        slot: card
-        for line, pile in zip(typed_piles, piles, strict=True)
-        for slot, card in zip(pile, line.cards, strict=True)
-    }
-    return [*(by_slot[slot] for slot in sorted(by_slot)), *waste[0].cards, *stock]
+_ORDER = "write the layout first, then any waste card, then the stock from its top"
 
 
 def drawn_cards(lines: list[Line], notation: Notation | None) -> list[TypedCard]:
     """For a deck that is no board."""
-    if not (notation and _runs_of(notation.layout.row_sizes, lines)[:1] == [0]):
-        lines = _top_row_first(lines)
-        _check_shape(lines, notation)
+    _check_counts(lines, notation)
+    rows = [line for line in lines if line.cards]
+    if not (notation and _runs_of(notation.layout.row_sizes, rows)[:1] == [0]):
+        rows = _top_row_first(rows)
+        _check_shape(rows, notation)
     if notation:
         _check_labels(lines, notation)
-    return [card for line in lines for card in line.cards]
+        _check_pile_order(lines, notation)
+    return [card for line in rows for card in line.cards]
 
 
 def _runs_of(shape: tuple[int, ...], lines: list[Line]) -> list[int]:
@@ -111,26 +56,62 @@ def _check_shape(lines: list[Line], notation: Notation | None) -> None:
             raise UserError(f"{where}: this is drawn as a {name} layout, and the game has another")
     pile_sizes = tuple(map(len, notation.layout.piles()))
     if len(own_shape) > 1 and len(pile_sizes) > 1 and _runs_of(pile_sizes, lines):
-        raise UserError(f"{where}: these lines could be piles; if so, write {_BOARD_FORM}")
+        raise UserError(f"{where}: these lines could be piles; if so, write {BOARD_FORM}")
+
+
+def _starts(lines: list[Line]) -> list[int]:
+    """How many cards come before each line, and then how many there are."""
+    return [0, *itertools.accumulate(len(line.cards) for line in lines)]
+
+
+def _check_counts(lines: list[Line], notation: Notation | None) -> None:
+    """A count is of the layout, or of all the cards up to the next count or pile, or to the end."""
+    starts = _starts(lines)
+    breaks = [
+        at for at, line in zip(starts, lines, strict=False) if line.announced or line.names_a_pile
+    ]
+    for start, line in zip(starts, lines, strict=False):
+        following = min([*(at for at in breaks if at > start), starts[-1]]) - start
+        of_layout = [notation.layout.size] if notation else starts
+        if line.announced not in (
+            0,
+            following,
+            starts[-1] - start,
+            *(of_layout if start == 0 else ()),
+        ):
+            raise UserError(
+                f"line {line.number}: {line.announced} is no card, nor the count of those that "
+                f"follow ({following}); {_ORDER}"
+            )
 
 
 def _check_labels(lines: list[Line], notation: Notation) -> None:
-    slots, place = notation.layout.size, 0
-    places = {"stock": (slots, slots + 1), "waste": (slots,), FOUNDATIONS: (slots,)}
-    for line in lines:
-        if place not in places.get(line.label, (place,)):
+    slots, has_waste = notation.layout.size, notation.waste_size > 0
+    stock_places, waste_places = [slots, slots + 1], [slots]
+    places = {
+        STOCK: stock_places,
+        TALON: stock_places,
+        WASTE: waste_places,
+        FOUNDATIONS: waste_places,
+    }
+    for start, line in zip(_starts(lines), lines, strict=False):
+        is_waste = line.label in (WASTE, FOUNDATIONS)
+        if is_waste and not (has_waste or line.cards):
+            continue
+        if start not in places.get(line.label, [start]):
             raise UserError(
-                f"line {line.number}: the {line.label} comes after {place} cards; write the "
-                f"layout's {slots} first, then any waste card, then the stock from its top"
+                f"line {line.number}: the {line.label} comes after {start} cards; {_ORDER}"
             )
-        if line.label in ("waste", FOUNDATIONS) and line.cards:
-            _check_first_waste(line, notation)
-        place += len(line.cards)
+        if is_waste and line.cards:
+            check_first_waste(line, notation)
 
 
-def _check_first_waste(line: Line, notation: Notation) -> None:
-    if notation.first_waste and not line.cards[0].could_be(typed(notation.first_waste)):
-        raise UserError(
-            f"line {line.number}: this game's waste starts with {typed(notation.first_waste)}, "
-            f"not {line.cards[0]}; to start with any card, add --rule ace_starts=false"
-        )
+def _check_pile_order(lines: list[Line], notation: Notation) -> None:
+    """Without labels, the size of a line can still give away what it holds."""
+    rows, slots = [line for line in lines if line.cards], notation.layout.size
+    sizes = [len(line.cards) for line in rows]
+    if slots in sizes[1:] and sizes[0] != slots and len(sizes) <= 3:
+        raise UserError(f"{where_are(rows)}: the layout seems to come after a pile; {_ORDER}")
+    ends_in_lone_card = sizes[-2:] == [notation.stock_size, 1] and notation.stock_size > 1
+    if ends_in_lone_card and _starts(rows)[-3] == slots:
+        raise UserError(f"line {rows[-1].number}: this card seems to be the waste; {_ORDER}")

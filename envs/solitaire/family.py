@@ -26,6 +26,11 @@ class Notation(NamedTuple):
     dealt: int = DECK_SIZE  # the cards that are in the game: the first of the deck
     first_waste: int | None = None  # a card that is taken out of the deck to start the waste
 
+    @property
+    def waste_size(self) -> int:
+        """Of a fresh deal."""
+        return self.dealt - self.layout.size - self.stock_size
+
 
 @kernel
 def _deal_unseen_cards(view: State, key: Key) -> None:

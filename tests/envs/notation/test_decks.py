@@ -38,6 +38,10 @@ FORMS = {
     "with a labelled count": f"{PYRAMID}\nStock: 24 cards\n{STOCK}",
     "labelled": f"Deck 1: {DECK}",
     "numbered": f"牌组\n12. {DECK}",
+    "dashes": "-".join(CARDS),
+    "slashes and a title": "2026-05-03 (7/10)\n" + " / ".join(CARDS).replace(" ", ""),
+    "a count in a label": f"{PYRAMID}\nWaste:\nStock (24): {STOCK}",
+    "a label a card": "\n".join(f"card {n}: {card}" for n, card in enumerate(CARDS)),
     "titled": f"A hard deal, as of 2 May\n\n# a comment with As Td\n{DECK}  # won\n",
     "with a header": ",".join(f"card{n}" for n in range(52)) + "\n" + ",".join(CARDS),
     "old Mac": f"My deck\r{PYRAMID}\r{STOCK}".replace("\n", "\r"),
@@ -83,6 +87,12 @@ def test_several_decks_go_by_their_first_lines(tmp_path):
         (drawn([24, 1, 2, 3, 4, 5, 6, 7]), "layout first"),
         (drawn([3, 6, 9, 10, 24]), "drawn as a tripeaks layout"),
         (f"{PYRAMID}\nstock: {STOCK[3:]}\nwaste: {CARDS[28]}", "line 9: the waste comes after 51"),
+        (f"51\n{DECK}", r"line 1: 51 is no card, nor the count .* \(52\)"),
+        (f"{PYRAMID}\nStock (23): {STOCK}", "line 8: 23 is no card"),
+        (f"Stock\n{STOCK}\n{drawn([14, 14])}", "line 1: the stock comes after 0 cards"),
+        (drawn([24, 28]), "the layout seems to come after a pile"),
+        (f"{DECK}\n{''.join(card[0] for card in CARDS)}", "line 2, card 1"),
+        (f"{DECK}\n{''.join(card[::-1] for card in CARDS)}", "line 2, card 1"),
         ("As " * 5000, "line 1: it is over the limit"),
     ],
     ids=lambda value: value[-20:],
@@ -105,3 +115,23 @@ def test_a_deck_as_other_programs_print_it(name, deal):
     (deck,) = read_decks(str(CASES / f"{name}.txt"), pyragym.make_game("tripeaks")).values()
     assert deck == format_deck(pyragym.make_game("tripeaks").deal([deal])["cards"][0])
     assert cli_json("solve", "tripeaks-wrap", CASES / f"{name}.txt")["solvable"]
+
+
+def test_a_deck_with_dashes_is_no_title():
+    assert list(read_decks(str(CASES / "dashed-deck.txt"))) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text,
+        lambda text: text.replace("\n23\n", "\n"),
+        lambda text: text.replace("\n23\n", "\nStock:\n").replace("6\n8", "6\nDiscard\n8"),
+    ],
+)
+@pytest.mark.parametrize(
+    "read", [lambda game, text: pyragym.solve(game, deck=text), pyragym.advise]
+)
+def test_a_waste_card_after_the_stock_is_never_taken_for_the_stocks_last(change, read):
+    with pytest.raises(pyragym.UserError, match="then any waste card, then the stock"):
+        read("tripeaks-wrap", change((CASES / "waste-last.txt").read_text()))
