@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from pyragym.cli.arguments import AsJson, ChosenDeals, GameName, Rules
+from pyragym.cli.output import print_result
 
 if TYPE_CHECKING:
+    from pyragym.envs.games import Game
     from pyragym.eval.analysis.solutions import Solution
 
 
 def command(
     game: GameName,
     file: Annotated[
-        str | None, Argument(metavar="[FILE]", help="A file of decks; - for standard input.")
+        str | None, Argument(metavar="[FILE]", help="Decks, or a position; - for standard input.")
     ] = None,
     deal: ChosenDeals = None,
     after: Annotated[
@@ -31,7 +33,6 @@ def command(
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.deal_names import parse_deals
-    from pyragym.envs.notation.decks import read_decks
     from pyragym.eval.analysis.solutions import require_solitaire, solve
     from pyragym.eval.workers import map_in_order
 
@@ -43,7 +44,7 @@ def command(
         parts = [parse_deals(text) for text in deal or []]
         tasks = ({"deal": each} for part in parts for each in part)
     else:
-        tasks = [{"line": line, "deck": deck} for line, deck in read_decks(file, chosen).items()]
+        tasks = [{"line": line, "deck": text} for line, text in _games_in(file, chosen).items()]
 
     def answer(task: dict[str, Any]) -> str:
         solution = solve(
@@ -67,7 +68,22 @@ def command(
         return json.dumps({kind: task[kind]} | found | effort)
 
     for line in map_in_order(answer, tasks, whole_number("workers", workers, 1, 1024)):
-        print(line, flush=True)
+        print_result(line, as_json=False)
+
+
+def _games_in(file: str, game: "Game") -> dict[int, str]:
+    """By line: each deck, or one game in progress."""
+    from pyragym.envs.errors import UserError
+    from pyragym.envs.files import label_of, read_text
+    from pyragym.envs.notation.decks import MOST_BYTES, decks_in
+    from pyragym.envs.notation.position_text import read_if_position
+
+    text = read_text(file, MOST_BYTES)
+    try:
+        position = read_if_position(game, text)
+    except UserError as error:
+        raise UserError(f"{label_of(file)}, {error}") from None
+    return {1: text} if position else decks_in(text, label_of(file), game)
 
 
 def _describe(solution: "Solution", wanted_shortest: bool) -> str:

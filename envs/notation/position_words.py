@@ -4,10 +4,10 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from pyragym.envs.core.card_words import Word, split_words
+from pyragym.envs.core.card_words import Word
 from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.errors import UserError, did_you_mean
-from pyragym.envs.notation.decks import is_prose
+from pyragym.envs.notation.deck_lines import card_words, is_prose
 from pyragym.envs.solitaire.family import Notation
 
 LAYOUT = ""  # the label of the words that have none
@@ -44,7 +44,7 @@ def _split_at_labels(text: str, slots: int) -> dict[str, list[Word]]:
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = _OUTCOME.sub("", raw.partition("#")[0])
         first, *labelled = _LABEL.split(line)
-        if not parts and is_prose(split_words(first)) and not re.search(r"\?\s+\?", first):
+        if not parts and is_prose(card_words(first)) and not re.search(r"\?\s+\?", first):
             continue  # a title
         if ":" in first:
             label = first.partition(":")[0].strip()[:20]
@@ -52,14 +52,14 @@ def _split_at_labels(text: str, slots: int) -> dict[str, list[Word]]:
                 f"line {number}: unknown label {label!r}{did_you_mean(label, _LABELS)} "
                 "(choices: waste, stock, gone, redeals, idle passes)"
             )
-        if words := split_words(first):
+        if words := card_words(first):
             parts.setdefault(waiting, []).extend(Word(word, number) for word in words)
             waiting = LAYOUT
         for label, rest in zip(labelled[::2], labelled[1::2], strict=True):
             name = _LABELS[label.lower()]
             if name in parts and name not in (LAYOUT, "gone"):
                 raise UserError(f"line {number}: the {name} is given twice")
-            words = [word for word in split_words(rest) if word != "("]
+            words = [word for word in card_words(rest) if word != "("]
             parts.setdefault(name, []).extend(Word(word, number) for word in words)
             waiting = LAYOUT if words or len(parts.get(LAYOUT, [])) < slots else name
     return parts
@@ -69,8 +69,7 @@ def _piles_of_a_fresh_deal(words: list[Word], notation: Notation) -> dict[str, l
     """Only while no card has left them can the piles be told apart without labels."""
     layout, piles = words[: notation.layout.size], words[notation.layout.size :]
     piles = [w for index, w in enumerate(piles) if not _counts(w, len(piles) - index - 1)]
-    waste_size = notation.dealt - notation.layout.size - notation.stock_size
-    waste, stock = piles[:waste_size], piles[waste_size:][: notation.stock_size]
+    waste, stock = piles[: notation.waste_size], piles[notation.waste_size :][: notation.stock_size]
     # On two lines, these could be a waste and what is left of the stock.
     if len(layout) + len(piles) not in (notation.dealt, DECK_SIZE) or len(rows_of(stock)) > 1:
         return {}

@@ -142,6 +142,19 @@ class Position(ABC):
     def pools(self) -> Pools:
         return Pools(self.count_unnamed()[None], np.ones(1))
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether the rank of every card in play is named, or follows from the others."""
+        return not self.unknown or np.count_nonzero(self.pools().counts.any(axis=0)) == 1
+
+    def only_world(self) -> States:
+        if not self.is_certain:
+            raise UserError(
+                f"the solver needs every card in play, and {len(self.unknown)} are not named; "
+                "name them, or use advise"
+            )
+        return self.sample_worlds(1, 0)
+
     def view(self) -> States:
         """An array of one view. A card counts as unseen if it is not known, or only foreseen."""
         views = self.game.blank_states(1)

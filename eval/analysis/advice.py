@@ -112,7 +112,7 @@ def advise(
         random_bits(keys_from_seed(seed, 1), np.arange(samples)),
         count_workers(workers, []),
     )
-    exact, player = _exact_chances(position, worlds), InformedPlayer(position)
+    exact, player = _exact_chances(position), InformedPlayer(position)
     if exact is None:
         play = functools.partial(player.wins_after, worlds, keys)
         wins = dict(zip(names, map_in_order(play, names, threads), strict=True))
@@ -141,14 +141,13 @@ def advise(
     return Advice(advice)
 
 
-def _exact_chances(position: Position, worlds: States) -> dict[int, float] | None:
+def _exact_chances(position: Position) -> dict[int, float] | None:
     """By action, if they are within reach. With no card in doubt, the plain solver is faster."""
-    game, counts = position.game, position.pools().counts
-    if position.unknown and np.count_nonzero(counts.any(axis=0)) > 1:
+    if not position.is_certain:
         return fair_chances(position)
-    chances = {}
-    for action in bit_indices(worlds[0].legal):
-        solvable = solve_state(game, after(game, worlds[:1], action)).solvable
+    game, world, chances = position.game, position.only_world(), {}
+    for action in bit_indices(world[0].legal):
+        solvable = solve_state(game, after(game, world, action)).solvable
         if solvable is None:
             return None
         chances[action] = float(solvable)

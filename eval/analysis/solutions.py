@@ -14,6 +14,7 @@ from pyragym.envs.core.cards import format_deck
 from pyragym.envs.engine.batch import Batch, Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
+from pyragym.envs.notation.position_text import read_if_position
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def solve(
         game: A solitaire's preset or game; or an env, which is solved from where it stands and
             left as it is.
         deal: A deal's number, or "pysol:N".
-        deck: Instead, 52 cards as text.
+        deck: Instead, 52 cards as text; or a game in progress that names every card in play.
         after: Moves to play first, as actions or by name.
         shortest: Whether to find a win with the fewest moves, which takes far longer.
         nodes: The most moves to try.
@@ -98,7 +99,11 @@ def _starting_batch(
     if deal is None and deck is None:
         raise UserError("give a deal number or a deck to solve")
     batch = _new_batch(game)
-    batch.reset(options={"deal": deal, "deck": deck})
+    if deal is None and (position := read_if_position(game, deck)):
+        batch.reset()
+        batch.states[:] = position.only_world()
+    else:
+        batch.reset(options={"deal": deal, "deck": deck})
     return batch
 
 

@@ -1,5 +1,7 @@
 """The boards that PySolFC's tools print, against those tools."""
 
+import json
+
 import pytest
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
@@ -8,7 +10,7 @@ from pysol_cards.random import RandomBase
 import pyragym
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.notation.decks import find_decks, parse_deck
-from support.cli import cli, cli_json
+from support.cli import CASES, cli, cli_error, cli_json
 
 GOLF, BLACK_HOLE = pyragym.make_game("golf"), pyragym.make_game("black-hole")
 
@@ -106,3 +108,34 @@ def test_a_deck_drawn_in_the_rows_of_its_own_level_is_never_turned_over():
     assert format_deck(parse_deck(text, level)).split() == cards
     with pytest.raises(pyragym.UserError, match="drawn as a tripeaks layout"):
         parse_deck(text, GOLF)
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [
+        ("golf", "board-for-advise.txt"),
+        ("golf", "board-in-progress.txt"),
+        ("black-hole", "piles.json"),
+        ("pyramid-microsoft", "whole-deal.txt"),
+        ("tripeaks-wrap", "stock-count-line.txt"),
+    ],
+)
+def test_solve_and_advise_read_the_same_forms(game, name):
+    solution, advice = (cli_json(command, game, CASES / name) for command in ("solve", "advise"))
+    winning = [move["action"] for move in advice["moves"] if move["chance"] == 1]
+    assert solution["solvable"] and advice["exact"] and solution["actions"][0] in winning
+    assert pyragym.solve(game, deck=advice["position"]).moves == solution["moves"]
+
+
+def test_solvitaire_lists_the_stock_with_its_top_last():
+    talon, waste, *piles = (line.split(": ")[-1].split() for line in GOLF_1.splitlines())
+    text = json.dumps({"tableau piles": piles, "stock": talon[::-1], "hole": waste[0]}, indent=1)
+    assert dealt("golf", deck=text) == dealt("golf", deck=GOLF_1)
+
+
+def test_a_game_in_progress_is_no_deck_and_is_solved_only_with_every_card():
+    in_progress = CASES / "board-in-progress.txt"
+    assert "this pile has 3 cards" in cli_error("eval", "golf", "tips", "--decks", in_progress)
+    assert "2 are not named" in cli_error("solve", "tripeaks", CASES / "nearly-known.txt")
+    with pytest.raises(pyragym.UserError, match="an empty one is a line with just a colon"):
+        pyragym.advise("golf", in_progress.read_text().replace("\n:\n", "\n\n"))
