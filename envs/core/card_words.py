@@ -50,7 +50,8 @@ def typed(card: int) -> TypedCard:
 
 def as_it_looks(text: str) -> str:
     """Without invisible marks, and with plain letters and spaces in place of their lookalikes."""
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    # One at a time, since normalising a long run of accents takes quadratic time.
+    return _INVISIBLE.sub("", "".join(unicodedata.normalize("NFKC", char) for char in text))
 
 
 def split_words(text: str) -> list[str]:

@@ -86,7 +86,7 @@ def _read_gifts(view: TableState, names: Sequence[str], answer: str) -> list[int
     actions, folded = [], [name.casefold() for name in names]
     for part in [answer] if answer.casefold() in folded else answer.split(","):
         name, sips = part.strip(), 1
-        counted = re.fullmatch(r"(.+?)\s+([0-9]{1,2})", name)
+        counted = re.fullmatch(r"(.*\S)\s++([0-9]{1,2})", name)
         if counted and name.casefold() not in folded:
             name, sips = counted[1], int(counted[2])
         actions += [FIRST_GIVE + _steps_to(view, names, name) - 1] * sips

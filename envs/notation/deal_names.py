@@ -13,13 +13,13 @@ LAST_MICROSOFT_DEAL = 2**33 - 1
 MOST_PYSOL_DEALS = 1_000_000  # in one range
 
 # PySolFC shows "# ms617" for a deal from Microsoft's generator.
-_DEAL = re.compile(r"(?P<pysol>pysol:)?\s*#?\s*(?P<ms>ms)?(?P<number>[0-9][0-9_,\s-]{0,30})")
+_DEAL = re.compile(r"(?P<pysol>pysol:)?\s*+#?\s*+(?P<ms>ms)?(?P<number>[0-9][0-9_,\s-]{0,30})")
 _ONE_NUMBER = re.compile(r"[0-9]+(_[0-9]+)*|[0-9]{1,3}(,[0-9]{3})+")
 _PYSOL_GROUPS = re.compile(r"[0-9]+(-[0-9]{4,})+")
 _COULD_BE_SEVERAL = re.compile(r"[0-9]+((,[1-9][0-9]*)+|-[1-9][0-9]*)")
 _RANGE = re.compile(
-    r"(?P<prefix>(pysol:\s*#?(ms)?)?)\s*(?P<first>0|[1-9][0-9_]{0,26})"
-    r"\s*(-|\u2013|\.\.)\s*(?P=prefix)?(?P<last>0|[1-9][0-9_]{0,26})"
+    r"(?P<prefix>(pysol:\s*+#?(ms)?)?)\s*+(?P<first>0|[1-9][0-9_]{0,26})"
+    r"\s*+(-|\u2013|\.\.)\s*+(?P=prefix)?(?P<last>0|[1-9][0-9_]{0,26})"
 )
 
 

@@ -112,3 +112,7 @@ def test_a_files_name_stays_text(here):
     game = pyragym.make_game("=a\x1b[2J b.txt")
     assert str(game) == "level =a\\x1b[2J b (cards=17, stock=14)"
     assert game.label == "level-_a_2J_b"
+
+
+def test_a_drawing_may_be_indented_as_far_as_the_limit_allows():
+    assert pyragym.make_game(" " * 500_000 + "o o\n").options["layout"] == "o o\n"
