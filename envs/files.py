@@ -1,12 +1,17 @@
 """Text that comes from users, and text that goes back to them."""
 
 import codecs
+import functools
 import os
 import sys
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from pyragym.envs.errors import UserError
+
+# An output that took the name of another kind would be opened by the wrong program.
+_KINDS = ".csv .gif .htm .html .jpeg .jpg .json .jsonl .mp4 .pdf .png .py .svg .xls .xlsx .zip"
 
 
 def label_of(name: str | Path) -> str:
@@ -35,19 +40,43 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A reader, or a crash, finds either the old file whole or the new one."""
-    partial = path.with_name(f".{path.name}.partial")
+@contextmanager
+def naming_the_file(path: Path | str) -> Iterator[None]:
+    """A write that fails, as on a full disk, does not say where."""
     try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Callable[[bytes], None]]:
+    """Yields a function that writes. A reader, or a crash, finds the old file or the whole new."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with naming_the_file(path):
+            partial.write_bytes(b"")
+        yield functools.partial(append_bytes, partial, name=path)
+        with naming_the_file(path):
+            with partial.open("ab") as file:
+                os.fsync(file.fileno())
+            partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as write:
+        write(content)
+
+
+def append_bytes(path: Path, content: bytes, name: Path | None = None) -> None:
+    with naming_the_file(name or path), path.open("ab") as file:
+        file.write(content)
+
+
+def explain_failure(error: OSError) -> str:
+    return f"cannot write {error.filename}: {error.strerror}" if error.filename else str(error)
 
 
 def check_output(name: str | Path, *suffixes: str) -> Path:
@@ -60,4 +89,6 @@ def check_output(name: str | Path, *suffixes: str) -> Path:
         raise UserError(f"cannot write {name}: name a file in a folder that exists and is writable")
     if path.exists() and path.suffix.lower() not in suffixes and path.stat().st_size:
         raise UserError(f"{name} exists and is no {suffixes[0]} file; name another")
+    if path.suffix.lower() in set(_KINDS.split()) - set(suffixes):
+        raise UserError(f"this is written as a {suffixes[0]} file, so it cannot be named {name}")
     return path

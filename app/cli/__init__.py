@@ -74,7 +74,9 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 1
     except OSError as error:
-        return complain(str(error), 1)
+        from pyragym.envs.files import explain_failure
+
+        return complain(explain_failure(error), 1)
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import check_deal
 from pyragym.envs.errors import UserError, one_of, whole_number
-from pyragym.envs.files import check_output, encoding_of, label_of
+from pyragym.envs.files import check_output, encoding_of, label_of, naming_the_file
 from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.notation.decks import parse_deck
 from pyragym.envs.stored import check_version
@@ -209,7 +209,7 @@ def check_replay_file(name: str | Path) -> Path:
 
 
 def append_replays(path: Path, replays: Iterable[Replay]) -> None:
-    with path.open("a+b") as file:
+    with naming_the_file(path), path.open("a+b") as file:
         if file.tell():
             file.seek(-1, io.SEEK_END)
             if file.read(1) != b"\n":  # a line that was cut short must not spoil the next
