@@ -8,7 +8,12 @@ from pyragym.cli.output import progress_bar, tell
 
 def command(
     runs: Annotated[list[str], Argument(metavar="RUN...", help="Run folders, or a sweep's.")],
-    out: Annotated[str, Option(metavar="FILE", help="The page to write.")] = "report.html",
+    out: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="The page. Default: report.html, or the first free report-N.html."
+        ),
+    ] = None,
     deals: Deals = None,
     workers: Workers = None,
 ) -> None:

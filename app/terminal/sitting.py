@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.errors import UserError
+from pyragym.envs.locks import first_free_file
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
 from pyragym.seeds import SUITES
 from pyragym.terminal import console
@@ -63,11 +65,10 @@ class Sitting:
     def save(self) -> None:
         if self.replay == self._saved:
             return
-        if self._file is None:
-            Path("replays").mkdir(exist_ok=True)
-            names = (Path("replays", f"{self.game.label}-{n}.jsonl") for n in itertools.count(1))
-            self._file = next(name for name in names if not name.exists())
-        append_replays(self._file, [self.replay])
+        names = (Path("replays", f"{self.game.label}-{n}.jsonl") for n in itertools.count(1))
+        with first_free_file(names) if self._file is None else nullcontext(self._file) as file:
+            append_replays(file, [self.replay])
+        self._file = file
         self._saved = self.replay
 
     def title(self) -> str:

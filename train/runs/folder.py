@@ -6,6 +6,7 @@ import itertools
 import platform
 import shlex
 import sys
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
@@ -18,7 +19,7 @@ from pyragym.envs.core.options import Options
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import read_text, write_atomically
 from pyragym.envs.games import Game, make_game
-from pyragym.envs.locks import LOCK_FILE, FolderInUse, locked
+from pyragym.envs.locks import LOCK_FILE, InUse, locked
 from pyragym.envs.stored import MOST_BYTES, read_json, write_json
 
 FORMAT_VERSION = 1
@@ -64,7 +65,7 @@ def claim_folder(out: str | Path | None, label: str, resume: bool) -> Iterator[P
             if resume or is_blank(folder):
                 try:
                     stack.enter_context(locked(folder))
-                except FolderInUse:
+                except InUse:
                     if out is None:  # another run took this number a moment ago
                         continue
                     raise
@@ -99,13 +100,25 @@ def read_config(folder: Path) -> tuple[Game, Config]:
         raise UserError(f"{path} is damaged: {error}") from None
 
 
-def write_metrics(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+@contextmanager
+def unless_held_open(remedy: str) -> Iterator[None]:
+    """Windows replaces no file that another program has open, which is no reason to stop a run."""
+    try:
+        yield
+    except PermissionError as error:
+        notice = f"{error.filename} is out of date, since another program has it open. {remedy}"
+        warnings.warn(notice, stacklevel=1)
+
+
+def write_metrics(
+    folder: Path, rows: Sequence[Mapping[str, Any]], name: str = "metrics.csv"
+) -> None:
     if rows:
         out = io.StringIO()
         writer = csv.DictWriter(out, list(dict.fromkeys(key for row in rows for key in row)))
         writer.writeheader()
         writer.writerows(rows)
-        write_atomically(folder / "metrics.csv", out.getvalue().encode())
+        write_atomically(folder / name, out.getvalue().encode())
 
 
 def read_metrics(folder: Path) -> list[dict[str, float]]:

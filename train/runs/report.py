@@ -1,7 +1,9 @@
 """Gathering what a report shows from run folders."""
 
+import itertools
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +18,7 @@ from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, read_text, write_atomically
 from pyragym.envs.games import Game
+from pyragym.envs.locks import first_free_file
 from pyragym.envs.stored import MOST_BYTES
 from pyragym.eval import evaluate
 from pyragym.eval.report import Curve, Section, render_page
@@ -47,7 +50,7 @@ class _Run(NamedTuple):
 
 def write_report(
     runs: str | Path | Iterable[str | Path],
-    out: str | Path = "report.html",
+    out: str | Path | None = None,
     *,
     deals: int | None = None,
     workers: int | None = None,
@@ -56,7 +59,7 @@ def write_report(
 
     Args:
         runs: One or more run folders, or a sweep's folder.
-        out: The page to write.
+        out: The page to write; by default the first free of report.html, report-2.html and so on.
         deals: How many test deals the runs all play. The default suits the game.
         workers: How many work at once; by default one a core. No result depends on it.
 
@@ -67,7 +70,17 @@ def write_report(
         run = pyragym.train.train("tripeaks", steps=1000, deals=100, report=False)
         print(pyragym.train.write_report(run.folder, deals=100))
     """
-    path, groups = check_output(out, ".html", ".htm"), dict[str, list[_Run]]()
+    numbered = (Path(f"report-{number}.html") for number in itertools.count(2))
+    usual = first_free_file(itertools.chain([Path("report.html")], numbered))
+    with usual if out is None else nullcontext(check_output(out, ".html", ".htm")) as path:
+        write_atomically(path, render_page(_sections(runs, deals, workers)).encode())
+    return path
+
+
+def _sections(
+    runs: str | Path | Iterable[str | Path], deals: int | None, workers: int | None
+) -> list[Section]:
+    groups = dict[str, list[_Run]]()
     names = [runs] if isinstance(runs, str | Path) else runs
     folders = (run for name in names for run in _runs_in(Path(name).expanduser()))
     for folder in dict.fromkeys(folders):
@@ -86,8 +99,7 @@ def write_report(
         ladder = evaluate(game, [*rungs, *played], count, workers=workers).typed
         notes = [_add_stored_row(ladder, run) for run in group if not run.can_be_played]
         sections.append(replace(_section(group, ladder, count, workers), notes=notes))
-    write_atomically(path, render_page(sections).encode())
-    return path
+    return sections
 
 
 def _add_stored_row(ladder: EvaluationJson, run: _Run) -> str:

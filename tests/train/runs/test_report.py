@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from support.cli import cli, cli_error
+import pyragym
+from support.cli import ROOT, cli, cli_error
 from support.pages import Page
 from support.runs import stop_at, tiny_run
 
@@ -38,3 +39,9 @@ def test_what_cannot_be_reported(here):
     metrics = here / "run/metrics.csv"
     metrics.write_text(metrics.read_text()[:-30])
     assert re.search(r"metrics.csv, line \d+: damaged", cli_error("report", "run", "--deals", 5))
+
+
+def test_a_report_with_no_name_replaces_no_file(here):
+    (here / "report.html").write_text("mine")
+    path = pyragym.train.write_report(ROOT / "tests/stored/run-1", deals=10)
+    assert path.name == "report-2.html" and (here / "report.html").read_text() == "mine"
