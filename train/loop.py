@@ -1,7 +1,6 @@
 """The training loop: updates, validation, metrics and checkpoints."""
 
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,14 +11,16 @@ import numpy as np
 from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
+from pyragym.envs.files import explain_failure
 from pyragym.envs.signals import HANGUP, on_stop_signal
 from pyragym.train.recipe import Recipe
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
-from pyragym.train.runs.folder import command_line, write_metrics
+from pyragym.train.runs.folder import command_line, unless_held_open, write_metrics
 
 CHECKPOINT_SECONDS = 10.0
 _METRICS_ROWS = 100  # about this many a run
+_WRITTEN_LATER = "The checkpoint has it all, for the next save or --resume to write"
 
 Progress = Callable[[float, str], None]  # (the share done, a line of status)
 
@@ -132,30 +133,24 @@ class Loop:
             "learner": self.learner.state(),
             "course": self.recipe.state(),
         }
-        all_sizes = self.recipe.settings.all_table_sizes
+        game, all_sizes = self.recipe.game, self.recipe.settings.all_table_sizes
         try:
             checkpoint.save_checkpoint(self.folder, saved)
             for name, (network, steps, score) in (("last", latest), ("best", self.best or latest)):
                 training = {"algo": self.recipe.algo, "command": self.command, "steps": steps}
                 training["validation"] = score
-                save_network(self.folder / name, network, self.recipe.game, training, all_sizes)
-            self._write_metrics()
+                with unless_held_open(_WRITTEN_LATER):
+                    save_network(self.folder / name, network, game, training, all_sizes)
+            with unless_held_open(_WRITTEN_LATER):
+                write_metrics(self.folder, self.metrics)
         except OSError as error:
+            is_held = isinstance(error, PermissionError)
+            remedy = "close any program that has that file open" if is_held else "make room"
             raise OSError(
-                f"cannot write {error.filename}: {error.strerror}. The last checkpoint is intact; "
-                "make room, and add --resume"
+                f"{explain_failure(error)}. The last checkpoint is intact; "
+                f"{remedy}, and add --resume"
             ) from error
         self._saved_at = time.monotonic()
-
-    def _write_metrics(self) -> None:
-        try:
-            write_metrics(self.folder, self.metrics)
-        except PermissionError as error:  # Windows replaces no file that a spreadsheet has open
-            warnings.warn(
-                f"{error.filename} is out of date, since another program has it open. The "
-                "checkpoint has every row, for the next save or --resume to write",
-                stacklevel=1,
-            )
 
 
 @contextmanager

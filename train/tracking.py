@@ -18,12 +18,20 @@ from pyragym.envs.stored import write_json
 from pyragym.eval import Evaluation
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import count_workers
-from pyragym.train.runs.folder import TRACKED, Config, claim_folder, write_config, write_metrics
+from pyragym.train.runs.folder import (
+    TRACKED,
+    Config,
+    claim_folder,
+    unless_held_open,
+    write_config,
+    write_metrics,
+)
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.settings import default_settings
 from pyragym.train.validation import Validation
 
 _SAVE_SECONDS = 10.0
+_SPARE_METRICS = "metrics-final.csv"
 _OWN_COLUMNS = ("seconds", "validation")
 _METRIC_NAME = re.compile(r"\w[\w ./-]{0,59}")  # no spreadsheet takes one for a formula
 
@@ -58,12 +66,18 @@ class TrackedRun:
         return score
 
     def _save(self) -> None:
-        write_metrics(self.folder, self._metrics)
+        with unless_held_open("A later log will write every row"):
+            write_metrics(self.folder, self._metrics)
         self._saved_at = working_clock()
 
     def _close(self) -> None:
         self._is_open = False
-        self._save()
+        with unless_held_open(f"Every row is in {_SPARE_METRICS}"):
+            try:
+                write_metrics(self.folder, self._metrics)
+            except PermissionError:  # there is no checkpoint to keep the rows
+                write_metrics(self.folder, self._metrics, _SPARE_METRICS)
+                raise
 
     def _test(self, deals: int, report: bool) -> None:
         if self._agent is None:

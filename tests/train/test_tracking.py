@@ -1,3 +1,4 @@
+import errno
 import json
 import math
 from pathlib import Path
@@ -111,3 +112,17 @@ def test_what_cannot_be_logged(steps, keywords, message):
     with pytest.raises(pyragym.UserError, match=message), pyragym.track("tripeaks") as run:
         run.log(5)
         run.log(steps, **keywords)
+
+
+def test_a_metrics_file_that_is_held_open_costs_no_row(monkeypatch):
+    def as_on_windows(partial, target, replace=Path.replace):
+        if target.name == "metrics.csv" and target.exists():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(partial, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    tracking = pyragym.track("tripeaks", out="run", deals=5, validation_deals=5, report=False)
+    with pytest.warns(match="metrics.csv is out of date"), tracking as run:
+        for steps in (1, 2, 3):
+            run.log(steps, "greedy")
+    assert len(Path("run/metrics-final.csv").read_text().splitlines()) == 4 and run.result

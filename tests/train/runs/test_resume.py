@@ -13,7 +13,6 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import pyragym
 from pyragym.train import learn_best_response, loop, train
 from pyragym.train.runs.checkpoint import NAME, load_checkpoint
-from pyragym.train.runs.folder import read_metrics
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.runs import contents, stop_at, tiny_run, tiny_settings
 
@@ -92,21 +91,22 @@ def test_a_full_disk_keeps_the_last_checkpoint():
     assert contents("run") == contents("unbroken")
 
 
-def test_metrics_open_in_a_spreadsheet_stop_nothing(monkeypatch):
+@pytest.mark.parametrize("name", ["metrics.csv", "best.safetensors"])
+def test_a_file_that_another_program_has_open_stops_nothing(name, monkeypatch):
     replace = Path.replace
 
     def as_on_windows(partial, target):
-        if target.name == "metrics.csv" and target.exists():
+        if target.name == name and target.exists():
             raise PermissionError(errno.EACCES, "Access is denied")
         return replace(partial, target)
 
-    with monkeypatch.context() as patch, pytest.warns(match="metrics.csv is out of date"):
+    with monkeypatch.context() as patch, pytest.warns(match=f"{name} is out of date"):
         patch.setattr(Path, "replace", as_on_windows)
         assert tiny_run("run", report=True).steps == 4096
-    assert read_metrics(Path("run"))[-1]["steps"] < 4096
+    while_held = contents("run")
     assert "4,096" in Path("run/report.html").read_text("utf-8")
     tiny_run("run", resume=True), tiny_run("unbroken")
-    assert contents("run") == contents("unbroken")
+    assert contents("run") == contents("unbroken") != while_held
 
 
 def test_a_second_process_is_turned_away_from_a_folder_in_use():
