@@ -1,11 +1,18 @@
 """The numbers of an agent that can be tuned, and the same agent with others."""
 
 import functools
+import hashlib
+import inspect
 from typing import Any
 
-from pyragym.agents.core.keywords import Keywords, defaults_of, spell_keywords
+from pyragym.agents.core.keywords import Keywords, defaults_of, spell_keywords, unwrapped
 from pyragym.agents.core.tip_selection import select_tips, split_weights
-from pyragym.agents.custom.user_code import PASSED_ARGUMENTS, load_function, split_location
+from pyragym.agents.custom.user_code import (
+    PASSED_ARGUMENTS,
+    existing_file,
+    load_function,
+    split_location,
+)
 from pyragym.agents.families import agents_for
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError
@@ -42,6 +49,21 @@ def with_parameters(agent: Any, values: Keywords) -> Any:
         return f"tips:{','.join(filter(None, [selection, spell_keywords(given | values)]))}"
     file, name, given = split_location(prefix, rest)
     return f"{prefix}:{file}:{name}:{spell_keywords(given | values)}"
+
+
+def source_digest(agent: Any) -> str | None:
+    """Of the agent's file, or of a function's own source; None if there is neither."""
+    if isinstance(agent, str):
+        prefix, _, rest = agent.partition(":")
+        if prefix not in PASSED_ARGUMENTS:
+            return None
+        source = existing_file(split_location(prefix, rest)[0]).read_bytes()
+    else:
+        try:
+            source = inspect.getsource(unwrapped(agent)).encode()
+        except (OSError, TypeError):
+            return None
+    return hashlib.sha256(b"\n".join(source.splitlines())).hexdigest()
 
 
 def _has_none(agent: Any) -> UserError:

@@ -8,7 +8,7 @@ from typing import Any
 from pyragym.agents.core.keywords import REQUIRED, Keywords, name_with_keywords, spell_keywords
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.families import agents_for
-from pyragym.agents.parameters import parameters_of, with_parameters
+from pyragym.agents.parameters import parameters_of, source_digest, with_parameters
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.policy import AgentFailure, name_of
@@ -21,7 +21,7 @@ from pyragym.eval.results import Result, TrialRow, TuningJson
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tuning.ranges import Range, choose_ranges
 from pyragym.eval.tuning.table import format_tuning
-from pyragym.eval.tuning.trials import Trial, TrialFile
+from pyragym.eval.tuning.trials import Trial, TrialFile, claim_path
 
 TRIALS = 50
 HEURISTIC_DEALS = 2000  # for each trial of an agent that is written in Python
@@ -100,10 +100,11 @@ def tune(
         "game": game.preset,
         "options": game.options,
         "agent": name,
+        "source": source_digest(agent),
         "keywords": sorted(ranges),
     }
     setup |= {"against": [*map(name_of, make_opponents(against, game))], "seed": seed}
-    kept = TrialFile(out, game, setup | {"suite": validation_suite, "deals": deals}, resume)
+    setup |= {"suite": validation_suite, "deals": deals}
     play = functools.partial(evaluate, game, against=against, seed=seed, workers=workers)
 
     def score(values: Keywords) -> float:
@@ -112,12 +113,15 @@ def tune(
         return result.typed["baseline"]["mean"]
 
     own = {name: defaults[name] for name in ranges}
-    while len(kept.trials) < trials:
-        is_own_turn = not kept.trials and _is_within(own, ranges)
-        values = own if is_own_turn else _propose(optuna, kept.trials, ranges, seed)
-        kept.add(Trial(values, _run_trial(score, values, kept)))
-        if progress:
-            progress(len(kept.trials), trials)
+    with claim_path(out, game, resume) as path:
+        kept = TrialFile(path, setup, resume)
+        _check_scores_hold(score, kept)
+        while len(kept.trials) < trials:
+            is_own_turn = not kept.trials and _is_within(own, ranges)
+            values = own if is_own_turn else _propose(optuna, kept.trials, ranges, seed)
+            kept.add(Trial(values, _run_trial(score, values, kept)))
+            if progress:
+                progress(len(kept.trials), trials)
 
     winner = max(kept.trials, key=lambda trial: trial.validation)
     rivals = {"tuned": with_parameters(agent, winner.parameters), "untuned": agent, "tips": "tips"}
@@ -151,6 +155,18 @@ def _count_deals(game: Game, suite: str, given: int | None, usual: int) -> int:
     if given is None:  # a winnable suite may be shorter
         given = min(usual, len(game.winnable_deals("test"))) if "winnable" in suite else usual
     return len(suite_deals(game, suite, given))
+
+
+def _check_scores_hold(score: Callable[[Keywords], float], kept: TrialFile) -> None:
+    """Play the leader again, for changes that no digest sees: to an import, or to an opponent."""
+    if kept.trials:
+        leader = max(kept.trials, key=lambda trial: trial.validation)
+        now = score(leader.parameters)
+        # An agent with a generator of its own never scores the same twice.
+        if abs(now - leader.validation) > 1e-9 and now == score(leader.parameters):
+            raise kept.outdated(
+                f"something has changed: the best scored {leader.validation:.4g}, and now {now:.4g}"
+            )
 
 
 def _is_within(values: Keywords, ranges: Mapping[str, Range]) -> bool:

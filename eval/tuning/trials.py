@@ -1,8 +1,9 @@
 """The file that keeps a search's finished trials."""
 
-import contextlib
 import itertools
 import json
+import re
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output
 from pyragym.envs.games import Game, stored_options
+from pyragym.envs.locks import first_free_file, locked_file
 from pyragym.envs.stored import read_json, write_json
 
 FORMAT_VERSION = 1
@@ -31,11 +33,8 @@ class _Stored:
 class TrialFile:
     """It is replaced whole after each trial."""
 
-    def __init__(
-        self, out: str | Path | None, game: Game, setup: dict[str, Any], resume: bool
-    ) -> None:
-        self.setup, self.trials = json.loads(json.dumps(setup)), list[Trial]()
-        self.path = _usual_path(game, resume) if out is None else check_output(out, ".json")
+    def __init__(self, path: Path, setup: dict[str, Any], resume: bool) -> None:
+        self.path, self.setup, self.trials = path, json.loads(json.dumps(setup)), list[Trial]()
         if not (self.path.exists() and self.path.stat().st_size):
             return
         if not resume:
@@ -43,8 +42,10 @@ class TrialFile:
                 f"{self.path} exists, and is never overwritten; add --resume, or name another"
             )
         stored = read_json(self.path, _Stored, FORMAT_VERSION)
-        with contextlib.suppress(UserError, KeyError, TypeError):  # then it differs anyway
+        with suppress(UserError, KeyError, TypeError):  # then it differs anyway
             stored.setup["options"] = stored_options(stored.setup["game"], stored.setup["options"])
+        if stored.setup.setdefault("source", self.setup["source"]) != self.setup["source"]:
+            raise self.outdated(f"the code of {self.setup['agent']} has been edited since")
         for key, value in self.setup.items():
             if stored.setup.get(key) != value:
                 raise UserError(
@@ -52,6 +53,11 @@ class TrialFile:
                     f"cannot go on with {value!r:.100}; give that again, or start a new search"
                 )
         self.trials = stored.trials
+
+    def outdated(self, cause: str) -> UserError:
+        return UserError(
+            f"the trials in {self.path} cannot go on, as {cause}; undo that, or start a new search"
+        )
 
     def add(self, trial: Trial) -> None:
         self.trials.append(trial)
@@ -63,15 +69,18 @@ class TrialFile:
         return f"{self.path} keeps the {len(self.trials)} finished trials; add --resume to go on"
 
 
-def _usual_path(game: Game, resume: bool) -> Path:
-    """The first that is free, or to resume, the one before that."""
-    Path("runs").mkdir(exist_ok=True)
-    paths = (Path("runs", f"tune-{game.label}-{number}.json") for number in itertools.count(1))
-    latest = None
-    while (path := next(paths)).exists():
-        latest = path
+def claim_path(out: str | Path | None, game: Game, resume: bool) -> AbstractContextManager[Path]:
+    """Lock `out`; or else the first free runs/tune-GAME-N.json, or to resume, the latest."""
+    if out is not None:
+        return locked_file(check_output(out, ".json"))
     if not resume:
-        return path
+        return first_free_file(
+            Path("runs", f"tune-{game.label}-{n}.json") for n in itertools.count(1)
+        )
+    names = (
+        re.fullmatch(rf"tune-{game.label}-([0-9]+)\.json", p.name) for p in Path("runs").glob("*")
+    )
+    latest = max(filter(None, names), key=lambda name: int(name[1]), default=None)
     if latest is None:
         raise UserError(f"there is no runs/tune-{game.label}-N.json to resume; name one with --out")
-    return latest
+    return locked_file(Path("runs", latest[0]))

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -154,3 +155,35 @@ def test_a_keyword_with_no_default_has_no_untuned_agent():
 def test_a_mistake_is_refused_before_any_trial(arguments, message, here):
     assert message in cli_error("tune", "tripeaks", *arguments.split())
     assert not list(here.rglob("*.json"))
+
+
+def test_two_searches_at_once_keep_their_own_files():
+    def start_another(*_):
+        if not outs:
+            outs.append(None)
+            outs.append(pyragym.tune("tripeaks", "tips", trials=1, deals=5)["out"])
+
+    def pausing(view, rng, unused=1.0):
+        start_another()  # before the first trial is stored
+
+    outs = []
+    outs.append(pyragym.tune("tripeaks", pausing, trials=1, deals=1)["out"])
+    assert [Path(out).name for out in outs[1:]] == ["tune-tripeaks-2.json", "tune-tripeaks-1.json"]
+    assert len(list(Path("runs").iterdir())) == 2
+
+
+def test_trials_from_before_an_edit_are_not_mixed_in(here):
+    cli_json(*DAWDLE, "--trials", 2)
+    (here / "mine.py").write_text(OWN_FILE.replace("< chance", "> chance"))
+    assert "has been edited since" in cli_error(*DAWDLE, "--trials", 3, "--resume")
+
+
+def test_nor_are_those_from_before_a_change_that_the_file_does_not_show():
+    def dawdle(view, rng, chance=0.1):
+        return "draw" if len(view.stock) and rng.random() < chance * scale else None
+
+    scale = 0
+    pyragym.tune("tripeaks-wrap", dawdle, trials=1, deals=30)
+    scale = 10
+    with pytest.raises(pyragym.UserError, match="something has changed"):
+        pyragym.tune("tripeaks-wrap", dawdle, trials=2, deals=30, resume=True)
