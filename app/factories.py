@@ -16,6 +16,7 @@ from pyragym.envs.adapters.single import ReadView
 from pyragym.envs.adapters.tables import Tables
 from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import Batch, solitaire_batch
+from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import FAMILIES, Game, GameLike, make_game, register_family
@@ -93,7 +94,7 @@ def make_sb3_vec(
     from pyragym.envs.adapters.sb3_vec import GameVecEnv  # imports torch
 
     batch = _batch(game, num_envs, keywords, threads=threads)
-    return GameVecEnv(batch, seed, render_mode, spectator)
+    return GameVecEnv(batch, seed, render_mode, spectator, _view_reader(batch))
 
 
 def aec_env(
@@ -236,11 +237,14 @@ def _batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -
     opponents, pool = settings.pop("opponents", None), settings.pop("pool", None)
     if settings.get("seat") == "random":
         del settings["seat"]
-    if pool is None:
-        return TurnWrapper(game, size, make_opponents(opponents, game), **settings, **engine)
-    if opponents is not None:
+    if opponents is not None and pool is not None:
         raise UserError("give either opponents or a pool, not both")
-    return TurnWrapper(game, size, make_agents(pool, game), is_pool=True, **settings, **engine)
+    agents, is_pool = _line_up(game, opponents, pool), pool is not None
+    return TurnWrapper(game, size, agents, is_pool, line_up=_line_up, **settings, **engine)
+
+
+def _line_up(game: Game, opponents: Any = None, pool: Any = None) -> list[Policy]:
+    return make_opponents(opponents, game) if pool is None else make_agents(pool, game)
 
 
 def _table_batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -> Batch:

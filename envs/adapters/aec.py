@@ -9,6 +9,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from pyragym.envs.adapters.dict_observation import masked_space
+from pyragym.envs.adapters.settings import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import RANKS, rank_of
@@ -34,7 +35,7 @@ class TableSnapshot(NamedTuple):
     turns: dict[str, Any]
 
 
-class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[misc]
+class TableEnv(SingleGame, OnlyOpponentsChange, AECEnv[str, dict[str, Array], Any]):  # type: ignore[misc]
     metadata = {  # noqa: RUF012
         "name": "pyramid_drinking_v0",
         "render_modes": RENDER_MODES,
@@ -124,7 +125,7 @@ class TableEnv(SingleGame, AECEnv[str, dict[str, Array], Any]):  # type: ignore[
         """The position as an agent sees it, as a heuristic gets it; by default the one to act."""
         self.batch.require_begun()
         seat = self._seats[one_of("agent", agent or self.agent_selection, self._seats)]
-        return readable_views(self.batch, self.read_view, np.array([seat]))[0]
+        return readable_views(self.batch, self.read_view, ONLY_ROW, np.array([seat]))[0]
 
     def state(self) -> Array:
         """For a central critic: each seat's observation in turn, then the ranks of all cards."""

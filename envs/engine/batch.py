@@ -60,7 +60,7 @@ class Batch:
     are always written into the same two.
     """
 
-    reset_options = ("deal", "deck")
+    reset_options: tuple[str, ...] = ("deal", "deck")
 
     def __init__(
         self,

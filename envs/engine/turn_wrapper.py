@@ -1,6 +1,6 @@
 """The turn wrapper: one learning seat at each table, with the other seats played inside `step`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,6 +20,9 @@ from pyragym.envs.games import Game
 # Streams of a game's key, after those of its seats.
 _LEARNER_SEAT_STREAM, _POOL_STREAM = np.array([100]), np.array([101])
 
+# (game, opponents=... or pool=...) -> the agents. Envs may not import what makes them.
+LineUp = Callable[..., list[Policy]]
+
 
 def check_opponent_count(game: Game, count: int) -> None:
     if count != game.players - 1:
@@ -35,6 +38,8 @@ class TurnWrapper(BatchWithOwnStep):
     A step pays all that the learner got since its last one, or since the deal.
     """
 
+    reset_options = (*BatchWithOwnStep.reset_options, "seat")
+
     def __init__(
         self,
         game: Game,
@@ -44,29 +49,53 @@ class TurnWrapper(BatchWithOwnStep):
         seat: int | None = None,
         observation: str | Encoding = "float",
         illegal_action: str = "lose",
+        line_up: LineUp | None = None,
         **keywords: Any,
     ) -> None:
         super().__init__(game, size, observation, illegal_action, **keywords)
-        if not is_pool:
-            check_opponent_count(game, len(opponents))
-        elif not opponents:
-            raise UserError("a pool needs at least one opponent")
-        self.is_pool = is_pool
-        self.fixed_seat = None if seat is None else whole_number("seat", seat, 0, game.players - 1)
-        self.opponents = list(opponents)
-        names = tuple(map(name_of, opponents))
-        self.settings = {"pool" if is_pool else "opponents": names, "seat": self.fixed_seat}
+        self.fixed_seat = self._check_seat(seat)
         self.seats = np.zeros(self.size, np.int64)
         self._occupants = np.zeros((self.size, game.players), np.int64)
         self._keys = np.zeros((self.size, game.players), np.uint64)
         self._unpaid = np.zeros((self.size, game.players))
-        self._has_way_back = False
+        self._has_way_back, self._line_up = False, line_up
+        self._requested_seat: int | None = None  # during a reset
+        self.opponents: list[Policy] = []
+        self._former: list[Policy] = []  # they finish the games that they had begun
+        self._seat_opponents(opponents, is_pool)
+
+    def change_opponents(self, keyword: str, value: Any) -> None:
+        """From each table's next game. `keyword` is "opponents" or "pool"."""
+        assert self._line_up is not None
+        self._seat_opponents(self._line_up(self.game, **{keyword: value}), keyword == "pool")
+
+    def _seat_opponents(self, opponents: Sequence[Policy], is_pool: bool) -> None:
+        if not is_pool:
+            check_opponent_count(self.game, len(opponents))
+        elif not opponents:
+            raise UserError("a pool needs at least one opponent")
+        is_playing = (self._occupants != NOBODY) & (self.states["legal"] != 0)[:, None]
+        staying, places = np.unique(self._occupants[is_playing], return_inverse=True)
+        self._former = [self._seating().agents[index] for index in staying]
+        self._occupants[is_playing] = len(opponents) + places
+        self.opponents, self.is_pool = list(opponents), is_pool
+        names = tuple(map(name_of, opponents))
+        self.settings = {"pool" if is_pool else "opponents": names, "seat": self.fixed_seat}
+        if self._former:
+            self.settings["former opponents"] = tuple(map(name_of, self._former))
+
+    def _check_seat(self, seat: Any) -> int | None:
+        return None if seat is None else whole_number("seat", seat, 0, self.game.players - 1)
 
     def reset(
         self, seed: Seed = None, options: Mapping[str, Any] | None = None, rows: Array | None = None
     ) -> None:
-        with self.all_or_nothing():
-            super().reset(seed, options, rows)
+        self._requested_seat = self._check_seat((options or {}).get("seat"))
+        try:
+            with self.all_or_nothing():
+                super().reset(seed, options, rows)
+        finally:
+            self._requested_seat = None
 
     def step(self, actions: Any) -> Transition:
         actions, legal = self.accept(actions), self.states["legal"]
@@ -113,7 +142,8 @@ class TurnWrapper(BatchWithOwnStep):
         keys, players = self.game_keys(rows), self.game.players
         seated = self.states["players"][rows]  # training may leave seats of some tables empty
         drawn_seats = (uniform(random_bits(keys, _LEARNER_SEAT_STREAM)) * seated).astype(np.int64)
-        self.seats[rows] = drawn_seats if self.fixed_seat is None else self.fixed_seat
+        seat = self.fixed_seat if self._requested_seat is None else self._requested_seat
+        self.seats[rows] = drawn_seats if seat is None else seat
         steps_after_learner = (np.arange(players) - self.seats[rows, None]) % seated[:, None]
         picks = steps_after_learner - 1
         if self.is_pool:
@@ -133,8 +163,8 @@ class TurnWrapper(BatchWithOwnStep):
         def play_part(first: int, stop: int) -> None:
             seating.play(self.states, deals, rows[first:stop], self._unpaid)
 
-        threads = self.threads if all(map(is_thread_safe, self.opponents)) else 1
+        threads = self.threads if all(map(is_thread_safe, seating.agents)) else 1
         in_parts(play_part, len(rows), threads)
 
     def _seating(self) -> Seating:
-        return Seating(self.game, self.opponents, self._occupants, self._keys)
+        return Seating(self.game, self.opponents + self._former, self._occupants, self._keys)
