@@ -6,13 +6,14 @@ import gymnasium as gym
 from gymnasium.error import ResetNeeded
 
 from pyragym.envs.adapters.np_random import DealsFollowNpRandom
+from pyragym.envs.adapters.settings import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, single_action
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Snapshot
 
 
-class GameEnv(SingleGame, DealsFollowNpRandom, gym.Env[Array, Any]):
+class GameEnv(SingleGame, OnlyOpponentsChange, DealsFollowNpRandom, gym.Env[Array, Any]):
     """`copy.deepcopy` and `pickle` keep the position and the deals to come."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -32,11 +33,6 @@ class GameEnv(SingleGame, DealsFollowNpRandom, gym.Env[Array, Any]):
         self._has_opponents = not batch.game.is_solitaire
         self._is_playing = False
 
-    @property
-    def seat(self) -> int:
-        """The seat that the observations are for; 0 in a solitaire."""
-        return int(self.batch.observers(ONLY_ROW)[0])
-
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
@@ -50,22 +46,17 @@ class GameEnv(SingleGame, DealsFollowNpRandom, gym.Env[Array, Any]):
             raise ResetNeeded("no game is in play: call reset()")
         if self._has_opponents:
             (observation,), (mask,), rewards, ended = self.batch.step([single_action(action)])
-            reward, terminated = rewards.item(), ended.item()
+            terminated, seat, reward = ended.item(), self.seat, rewards.item()
         else:
             terminated, seat, reward = self._shortcut.step(action)
             observation, mask = self._shortcut.observe(seat)
-        info: dict[str, Any] = {"action_mask": mask}
+        info = self._shortcut.info_in_play(seat, mask)
         if terminated:
             self._is_playing = False
             info |= {key: value.item() for key, value in self.batch.endings(ONLY_ROW).items()}
         if self.render_mode == "human":
             self.render()
         return observation, reward, terminated, False, info
-
-    def action_masks(self) -> Array:
-        """Which actions are legal, as booleans. MaskablePPO looks for this name."""
-        mask: Array = self.game.masks(self.batch.states)[0]
-        return mask
 
     def get_state(self) -> Snapshot:
         """A copy of the game in play, hidden cards included, for `set_state`."""
@@ -79,7 +70,8 @@ class GameEnv(SingleGame, DealsFollowNpRandom, gym.Env[Array, Any]):
         return self._observe()
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
-        observation, mask = self._shortcut.observe(self.seat if self._has_opponents else 0)
+        seat = self.seat if self._has_opponents else 0
+        observation, mask = self._shortcut.observe(seat)
         if self.render_mode == "human":
             self.render()
-        return observation, {"action_mask": mask}
+        return observation, self._shortcut.info_in_play(seat, mask)

@@ -8,7 +8,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from pyragym.envs.adapters.np_random import DealsFollowNpRandom
-from pyragym.envs.adapters.single import ReadView, readable_views
+from pyragym.envs.adapters.settings import OnlyOpponentsChange
+from pyragym.envs.adapters.single import ReadView, call_on_each, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Finished, Seed
@@ -17,7 +18,7 @@ from pyragym.envs.errors import UserError, one_of
 Info = dict[str, Any]
 
 
-class GameVectorEnv(DealsFollowNpRandom, VectorEnv[Array, Array, Array]):
+class GameVectorEnv(OnlyOpponentsChange, DealsFollowNpRandom, VectorEnv[Array, Array, Array]):
     def __init__(
         self,
         batch: Batch,
@@ -82,7 +83,25 @@ class GameVectorEnv(DealsFollowNpRandom, VectorEnv[Array, Array, Array]):
 
     def views(self) -> list[Any]:
         """Each env's position, as a heuristic gets it."""
-        return readable_views(self.batch, self.read_view)
+        return readable_views(self.batch, self.read_view, np.arange(self.num_envs))
+
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        """As in `SyncVectorEnv`, for what does not step or reset one env by itself."""
+        return tuple(call_on_each(self, name, range(self.num_envs), *arguments, **keywords))
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """As in `SyncVectorEnv`, a list with an item for each env holds their values."""
+        if isinstance(values, list | tuple) and len(values) == self.num_envs:
+            if any(value != values[0] for value in values):
+                raise UserError(
+                    f"the envs of a batch share one {name}; to give them all this list, "
+                    f"write [it] * {self.num_envs}"
+                )
+            values = values[0]
+        setattr(self, name, values)
 
     def render(self) -> Any:
         renderer = Renderer(self.render_mode, self.spectator)

@@ -1,7 +1,7 @@
 """What the Gymnasium and PettingZoo envs share: one game, stepped without a batch's overhead."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -24,13 +24,13 @@ ReadView = Callable[[States], list[Any]]
 
 
 def readable_views(
-    batch: Batch, read_view: ReadView | None, seats: Array | None = None
+    batch: Batch, read_view: ReadView | None, rows: Array, seats: Array | None = None
 ) -> list[Any]:
     batch.require_begun()
     if read_view is None:
         raise UserError(f"{batch.game} has no readable view")
-    seats = batch.observers(np.arange(batch.size)) if seats is None else seats
-    return read_view(batch.game.views(batch.states, seats=seats))
+    seats = batch.observers(rows) if seats is None else seats
+    return read_view(batch.game.views(batch.states, rows, seats))
 
 
 def single_action(action: Any) -> int:
@@ -53,6 +53,9 @@ class Shortcut:
         self._observe = drivers.single_observer(batch.game.family, batch.encoding)
         self._size, self._dtype = batch.encoding.size, np.dtype(batch.encoding.dtype)
         self._actions, self._mask_dtype = batch.game.action_count, np.dtype(np.int8)
+        endings = batch.game.family.endings
+        self._counts = [(key, batch.states[key]) for key in endings.counts]
+        self._no_flags = dict.fromkeys((*endings.flags, "illegal_action"), False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Shortcut, (self._batch,)
@@ -74,12 +77,22 @@ class Shortcut:
         self._observe.call(self._batch.states, seat, out, mask)
         return out, mask
 
+    def info_in_play(self, seat: int, mask: Array) -> dict[str, Any]:
+        """With the keys of a game's last info, as recorders such as Minari's need."""
+        info: dict[str, Any] = {"action_mask": mask, **self._no_flags}
+        for key, counts in self._counts:
+            info[key] = counts.item(seat)
+        return info
+
 
 class SingleGame:
+    """What can be asked about one game of a batch."""
+
     batch: Batch
     render_mode: str | None
     spectator: bool
     read_view: ReadView | None
+    _row = 0
 
     @property
     def game(self) -> Game:
@@ -89,30 +102,70 @@ class SingleGame:
     def deal(self) -> int | None:
         """The number of the current deal, or None for a typed deck."""
         self.batch.require_begun()
-        deal = int(self.batch.deals[0])
+        deal = int(self.batch.dealers["deal"][self._row])
         return None if deal == TYPED_DECK else deal
 
     @property
     def deck(self) -> str:
         """The whole deck, hidden cards included, as `reset` takes it."""
         self.batch.require_begun()
-        return format_deck(self.batch.states["cards"][0])
+        return format_deck(self.batch.states["cards"][self._row])
+
+    @property
+    def seat(self) -> int:
+        """The seat that the observations are for; 0 in a solitaire."""
+        return int(self.batch.observers(ONLY_ROW + self._row)[0])
+
+    def action_masks(self) -> Array:
+        """Which actions are legal, as booleans. MaskablePPO looks for this name."""
+        mask: Array = self.game.masks(self.batch.states[self._row : self._row + 1])[0]
+        return mask
 
     def describe(self) -> str:
         """The position as the player sees it, in a few lines of plain text."""
         self.batch.require_begun()
-        view = self.game.views(self.batch.states, seats=self.batch.observers(ONLY_ROW))[0]
-        return self.game.family.describe(view)
+        return self.game.family.describe(self._views()[0])
 
     def view(self) -> Any:
         """The position as the player sees it, as a heuristic gets it."""
-        return readable_views(self.batch, self.read_view)[0]
+        return readable_views(self.batch, self.read_view, ONLY_ROW + self._row)[0]
 
     def render(self) -> Any:
-        return Renderer(self.render_mode, self.spectator).render(self.batch)
+        return Renderer(self.render_mode, self.spectator).render(self.batch, self._row)
 
     def legal_moves(self) -> dict[int, str]:
         """The legal actions with their names, such as {3: "pair 6d 7s", 51: "draw"}."""
-        view = self.game.views(self.batch.states)[0]
+        view = self._views()[0]
         name = self.game.family.action_name
         return {action: name(view, action) for action in bit_indices(view.legal)}
+
+    def _views(self) -> States:
+        return self.game.views(self.batch.states, ONLY_ROW + self._row, np.array([self.seat]))
+
+
+class _GameOfVectorEnv(SingleGame):
+    def __init__(self, env: Any, row: int) -> None:
+        self.batch, self.read_view, self._row = env.batch, env.read_view, row
+        self.render_mode, self.spectator = env.render_mode, env.spectator
+
+
+def attribute_of_each(env: Any, name: str, rows: Iterable[int]) -> list[Any]:
+    """What separate envs would have, for a vector env that has none."""
+    if hasattr(SingleGame, name):
+        return [getattr(_GameOfVectorEnv(env, row), name) for row in rows]
+    shared = getattr(env, f"single_{name}", None)  # a space
+    return [getattr(env, name) if shared is None else shared for _ in rows]
+
+
+def call_on_each(
+    env: Any, name: str, rows: Iterable[int], *arguments: Any, **keywords: Any
+) -> list[Any]:
+    """The same, with any method called."""
+    found = attribute_of_each(env, name, rows)
+    if not (found and callable(found[0])):
+        return found
+    if hasattr(SingleGame, name):
+        return [method(*arguments, **keywords) for method in found]
+    if name == "set_wrapper_attr" and len(found) == env.num_envs:
+        return [found[0](*arguments, **keywords)] * len(found)
+    raise AttributeError(f"a batch has no separate envs to call {name!r} on")

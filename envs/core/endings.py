@@ -20,7 +20,7 @@ class Columns(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Endings:
-    counts: tuple[str, ...]
+    counts: tuple[str, ...]  # fields of the state, which every seat may know at any time
     flags: tuple[str, ...]
     write: Callable[[State, int, Array, Array], None]  # a kernel: (state, row, counts, flags)
 

@@ -66,7 +66,10 @@ def _one_game(game):
         moves.append(env.legal_moves()[action])
         result = env.step(action)
         terminated = result[2]
-        _feed(digest, result)
+        _feed(
+            digest,
+            result if terminated else (*result[:4], {"action_mask": result[4]["action_mask"]}),
+        )
     return {"deck": env.deck, "moves": ", ".join(moves), "digest": digest.hexdigest()[:16]}
 
 

@@ -1,4 +1,5 @@
 import copy
+import re
 import threading
 
 import gymnasium as gym
@@ -8,7 +9,7 @@ import torch
 from gymnasium.vector import AutoresetMode
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
-from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+from stable_baselines3.common.vec_env import VecEnv, VecMonitor, VecNormalize
 
 import pyragym
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
@@ -30,6 +31,16 @@ def assert_equal(ours, theirs):
         assert np.asarray(ours).dtype == np.asarray(theirs).dtype
 
 
+def with_endings_only_where(ended, result):
+    """One env gives those keys at every step, and the native vector env only as a game ends."""
+    *arrays, info = result
+    for key in [key for key in info if not re.search("^_|action_mask|final", key)]:
+        info[key], info[f"_{key}"] = info[key] * ended, ended
+        if not ended.any():
+            del info[key], info[f"_{key}"]
+    return *arrays, info
+
+
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("env_id", IDS)
 def test_the_native_vector_env_matches_the_sync_one(env_id, mode):
@@ -41,17 +52,20 @@ def test_the_native_vector_env_matches_the_sync_one(env_id, mode):
     assert native.action_space == sync.action_space
 
     rng, endings = np.random.default_rng(0), 0
-    assert_equal(native.reset(seed=[5, 6, 7, 8]), sync.reset(seed=[5, 6, 7, 8]))
+    seeds, nowhere = [5, 6, 7, 8], np.zeros(4, bool)
+    assert_equal(native.reset(seed=seeds), with_endings_only_where(nowhere, sync.reset(seed=seeds)))
     for turn in range(200):
         actions = any_legal_each(native.action_masks(), rng)
         if turn == 7:
             actions[0] = np.flatnonzero(~native.action_masks()[0])[0]
         result = native.step(actions)
-        assert_equal(result, sync.step(actions))
         ended = result[2]
+        still_shown = nowhere if mode is AutoresetMode.SAME_STEP else ended
+        assert_equal(result, with_endings_only_where(still_shown, sync.step(actions)))
         endings += ended.sum()
         if mode is AutoresetMode.DISABLED and ended.any():
-            assert_equal(*(envs.reset(options={"reset_mask": ended}) for envs in (native, sync)))
+            ours, theirs = (envs.reset(options={"reset_mask": ended}) for envs in (native, sync))
+            assert_equal(ours, with_endings_only_where(nowhere, theirs))
     assert endings >= 8
 
 
@@ -191,3 +205,21 @@ def test_stock_maskable_ppo_trains_with_no_wrapper(make):
     model.learn(256)
     assert len(model.ep_info_buffer) > 0
     assert not np.array_equal(model.policy.parameters_to_vector(), before)
+
+
+@pytest.mark.parametrize("env_id", ["pyragym/TriPeaks-v0", "pyragym/PyramidDrinking-v0"])
+def test_call_answers_for_each_env_as_the_sync_one_does(env_id):
+    native, sync = (gym.make_vec(env_id, 3, mode, render_mode="ansi") for mode in (None, "sync"))
+    for envs in (native, sync):
+        envs.reset(seed=[1, 2, 3])
+    for name in ("action_masks", "describe", "legal_moves", "deal", "deck", "seat", "render"):
+        assert [*map(str, native.call(name))] == [*map(str, sync.call(name))]
+    assert native.get_attr("action_space") == sync.get_attr("action_space")
+    with pytest.raises(AttributeError, match="no separate envs"):
+        native.call("reset")
+
+
+def test_scaled_compact_observations_reach_the_rollout_buffer_whole():
+    venv = VecNormalize(pyragym.make_sb3_vec("tripeaks", 4, observation="compact"))
+    stored = MaskablePPO("MlpPolicy", venv, n_steps=16, n_epochs=1).learn(64).rollout_buffer
+    assert np.mean(stored.observations % 1 != 0) > 0.3
