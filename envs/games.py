@@ -140,8 +140,8 @@ class Game:
         by_name = {encoding.name: encoding for encoding in self.family.encodings}
         return by_name[one_of("observation", observation, by_name)]
 
-    def observation_space(self, observation: str | Encoding = "float") -> Box:
-        space = self.encoding(observation).space()
+    def observation_space(self, observation: str | Encoding = "float", dtype: Any = None) -> Box:
+        space = self.encoding(observation).space(dtype)
         setattr(space, SPACE_NOTE, {"game": self.preset, "options": dict(self.options)})
         return space
 

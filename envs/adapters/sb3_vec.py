@@ -7,23 +7,28 @@ import gymnasium as gym
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
+from pyragym.envs.adapters.settings import OnlyOpponentsChange
+from pyragym.envs.adapters.single import ReadView, attribute_of_each, call_on_each
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch
 
 
-class GameVecEnv(VecEnv):
+class GameVecEnv(OnlyOpponentsChange, VecEnv):
+    """Observations are always floats, as SB3 stores even scaled ones in the space's type."""
+
     def __init__(
         self,
         batch: Batch,
         seed: int | None = None,
         render_mode: str | None = None,
         spectator: bool = False,
+        read_view: ReadView | None = None,
     ) -> None:
-        self.batch, self._renderer = batch, Renderer(render_mode, spectator)
-        self.render_mode = render_mode
-        game = batch.game
-        super().__init__(batch.size, game.observation_space(batch.encoding), game.action_space())
+        self.batch, self.read_view = batch, read_view
+        self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator
+        space = batch.game.observation_space(batch.encoding, np.float32)
+        super().__init__(batch.size, space, batch.game.action_space())
         self.metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
         self._next_seed = seed
         self._actions: Any = None
@@ -47,7 +52,7 @@ class GameVecEnv(VecEnv):
         self.returns[:] = self._lengths[:] = 0
         if self.render_mode == "human":
             self.render()
-        return self.batch.observe()[0]
+        return _as_floats(self.batch.observe()[0])
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
@@ -62,7 +67,7 @@ class GameVecEnv(VecEnv):
             columns = {key: values[rows].tolist() for key, values in endings.items()}
             for index, row in enumerate(rows.tolist()):
                 infos[row] = {key: values[index] for key, values in columns.items()} | {
-                    "terminal_observation": last_observations[index],
+                    "terminal_observation": _as_floats(last_observations[index]),
                     "TimeLimit.truncated": False,
                     # What a Monitor would add, so that SB3 logs returns without one.
                     "episode": {"r": self.returns.item(row), "l": self._lengths.item(row)},
@@ -70,14 +75,14 @@ class GameVecEnv(VecEnv):
             self.returns[rows] = self._lengths[rows] = 0
         if self.render_mode == "human":
             self.render()
-        return observations, rewards[:, 0].astype(np.float32), ended, infos
+        return _as_floats(observations), rewards[:, 0].astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:
         return self.batch.game.masks(self.batch.states)
 
     def get_images(self) -> list[Array]:
         """Padded to one size, for SB3 to tile: levels differ."""
-        painter = Renderer("rgb_array", self._renderer.spectator)
+        painter = Renderer("rgb_array", self.spectator)
         images = [painter.render(self.batch, row) for row in range(self.num_envs)]
         largest = np.max([image.shape for image in images], axis=0)
         return [np.pad(image, [(0, gap) for gap in largest - image.shape]) for image in images]
@@ -86,19 +91,20 @@ class GameVecEnv(VecEnv):
         """One picture of all the games, or in `ansi` mode a list of texts."""
         if self.render_mode in (None, "rgb_array") or mode not in (None, self.render_mode):
             return super().render(mode)
-        texts = [self._renderer.render(self.batch, row) for row in range(self.num_envs)]
+        renderer = Renderer(self.render_mode, self.spectator)
+        texts = [renderer.render(self.batch, row) for row in range(self.num_envs)]
         return texts if self.render_mode == "ansi" else None
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         if method_name != "action_masks":
-            raise AttributeError(f"a batch has no separate envs to call {method_name!r} on")
-        masks = self.action_masks()
+            return call_on_each(self, method_name, self._get_indices(indices), *args, **kwargs)
+        masks = self.action_masks()  # all at once, since MaskablePPO asks at every step
         return list(masks if indices is None else masks[list(self._get_indices(indices))])
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+        return attribute_of_each(self, attr_name, self._get_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         if indices is not None:
@@ -112,3 +118,7 @@ class GameVecEnv(VecEnv):
 
     def close(self) -> None:
         """A batch holds nothing but memory."""
+
+
+def _as_floats(observations: Array) -> Array:
+    return observations.astype(np.float32, copy=False)

@@ -42,10 +42,11 @@ class Encoding:
     def size(self) -> int:
         return sum(field.size for field in self.fields)
 
-    def space(self) -> Box:
-        bounds = np.array([(field.low, field.high) for field in self.fields], self.dtype)
+    def space(self, dtype: Any = None) -> Box:
+        dtype = dtype or self.dtype
+        bounds = np.array([(field.low, field.high) for field in self.fields], dtype)
         low, high = bounds.repeat([field.size for field in self.fields], axis=0).T
-        return Box(low.copy(), high.copy(), dtype=self.dtype)
+        return Box(low.copy(), high.copy(), dtype=dtype)
 
     def split(self, observations: Array) -> dict[str, Array]:
         """The fields of one observation, or of a batch, by name."""

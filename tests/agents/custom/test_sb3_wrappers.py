@@ -2,21 +2,25 @@
 
 import cloudpickle
 import gymnasium as gym
+import numpy as np
 import pytest
-from sb3_contrib import MaskablePPO, RecurrentPPO
+from gymnasium.wrappers import NormalizeObservation, RescaleObservation
+from sb3_contrib import QRDQN, MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack, VecNormalize
 
 import pyragym
 from support.cli import cli, cli_error
+from support.games import keys
 
 pytestmark = pytest.mark.usefixtures("here")
 
 DEALS = 30
 
 
-def plain_env():
-    return gym.make("pyragym/TriPeaks-v0")
+def plain_env(**keywords):
+    return gym.make("pyragym/TriPeaks-v0", **keywords)
 
 
 def trained(env, policy="MlpPolicy"):
@@ -68,12 +72,48 @@ def test_a_normalised_model_is_refused_without_its_own_statistics():
         assert f"{file} does not load as this model's VecNormalize statistics" in line
 
 
-def test_gymnasiums_own_normalising_is_noticed_too():
-    model = trained(gym.wrappers.NormalizeObservation(plain_env()))
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: NormalizeObservation(plain_env()),
+        lambda: NormalizeObservation(plain_env(observation="moves")),
+        lambda: RescaleObservation(plain_env(), np.float32(0), np.float32(5)),
+    ],
+)
+def test_gymnasiums_own_scaling_is_noticed_by_its_space(make):
+    model = MaskablePPO("MlpPolicy", make())
     with pytest.raises(pyragym.UserError, match="scaled observations"):
         pyragym.make_agent(model, "tripeaks")
 
 
+class OwnPolicy(ActorCriticPolicy):
+    pass
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: PPO(OwnPolicy, plain_env()),
+        lambda: QRDQN("MlpPolicy", plain_env(), buffer_size=1, policy_kwargs={"n_quantiles": 2}),
+        lambda: MaskablePPO(
+            "MultiInputPolicy", pyragym.DictObservation(plain_env(), "obs", "mask")
+        ),
+        lambda: MaskablePPO("MlpPolicy", pyragym.make_sb3_vec("tripeaks", observation="compact")),
+    ],
+)
+def test_an_ordinary_saved_model_chooses_as_it_does_in_its_env(make):
+    model = make()
+    model.save("model.zip")
+    agent, venv = pyragym.make_agent("sb3:model.zip", "tripeaks"), model.get_env()
+    for _ in range(5):
+        seen, (view,) = venv.reset(), venv.env_method("view")
+        masks = np.array(venv.env_method("action_masks"))
+        masking = {"action_masks": masks} if isinstance(model, MaskablePPO) else {}
+        expected = model.predict(seen, deterministic=True, **masking)[0]
+        assert agent.act(view.repeated(1), keys(1)) == expected
+
+
+@pytest.mark.parametrize("observation", ["float", "moves"])
 @pytest.mark.parametrize(
     ("kind", "keywords", "status"),
     [
@@ -83,8 +123,8 @@ def test_gymnasiums_own_normalising_is_noticed_too():
         (PPO, {"norm_obs": False}, 0),
     ],
 )
-def test_only_scaled_observations_need_statistics(kind, keywords, status):
-    venv = pyragym.make_sb3_vec("tripeaks", 2, seed=0)
+def test_only_scaled_observations_need_statistics(kind, keywords, status, observation):
+    venv = pyragym.make_sb3_vec("tripeaks", 2, seed=0, observation=observation)
     venv = venv if keywords is None else VecNormalize(venv, **keywords)
     small = {"buffer_size": 100} if kind is DQN else {"n_steps": 32, "n_epochs": 1}
     kind("MlpPolicy", venv, seed=0, **small).learn(50).save("model.zip")
