@@ -9,9 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.envs.errors import UserError, import_extra
+from pyragym.envs.files import append_bytes
 from pyragym.envs.locks import locked
+from pyragym.envs.signals import on_stop_signal
+from pyragym.eval.variables import variable_set
 
-_ROOT_VARIABLE = "MINARI_DATASETS_PATH"
+_EPISODE_OVERHEAD = 2**16  # bytes, at most
+_ROOT_VARIABLE = "MINARI_DATASETS_PATH"  # Minari takes its folder from nothing else
 
 
 @contextmanager
@@ -26,7 +30,7 @@ def new_dataset(dataset_id: str, **description: Any) -> Iterator[Any]:
         root = staging / "datasets"
         shutil.rmtree(root, ignore_errors=True)  # what an export that was killed has left
         try:
-            with _datasets_in(root), warnings.catch_warnings():
+            with variable_set(_ROOT_VARIABLE, str(root)), warnings.catch_warnings():
                 warnings.simplefilter("ignore", UserWarning)  # about an author and such, left blank
                 dataset = minari.create_dataset_from_buffers(dataset_id, [], **description)
             yield dataset
@@ -38,15 +42,22 @@ def new_dataset(dataset_id: str, **description: Any) -> Iterator[Any]:
             shutil.rmtree(root, ignore_errors=True)
 
 
-@contextmanager
-def _datasets_in(root: Path) -> Iterator[None]:
-    """Minari takes its folder from the environment alone."""
-    before = os.environ.get(_ROOT_VARIABLE)
-    os.environ[_ROOT_VARIABLE] = str(root)
+def add_episodes(dataset: Any, episodes: list[Any]) -> None:
+    """HDF5 can lose a Ctrl-C that comes as it writes, and crashes if the disk fills."""
+    sizes = (each.observations.nbytes + each.infos["action_mask"].nbytes for each in episodes)
+    (file,) = Path(dataset.storage.data_path).glob("*.hdf5")
+    _require_room(file, sum(2 * size + _EPISODE_OVERHEAD for size in sizes))
+    received: list[int] = []
+    with on_stop_signal(received.append):
+        dataset.update_dataset_from_buffer(episodes)
+    if received:
+        raise KeyboardInterrupt
+
+
+def _require_room(file: Path, size: int) -> None:
+    """By writing that much, since quotas and limits on a file's size apply too."""
+    end = file.stat().st_size
     try:
-        yield
+        append_bytes(file, bytes(size))
     finally:
-        if before is None:
-            del os.environ[_ROOT_VARIABLE]
-        else:
-            os.environ[_ROOT_VARIABLE] = before
+        os.truncate(file, end)

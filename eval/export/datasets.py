@@ -10,16 +10,20 @@ import numpy as np
 import pyragym
 from pyragym.agents.families import encoding_for
 from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.engine.batch import Batch
 from pyragym.envs.engine.policy import Policy, name_of
+from pyragym.envs.engine.seating import seat_keys
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
-from pyragym.eval.export.dataset_folder import new_dataset
-from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.export.dataset_folder import add_episodes, new_dataset
+from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.evaluation import Progress
-from pyragym.eval.matches.play import GameLog, chunks
-from pyragym.eval.matches.scorecards import play_every_seat
+from pyragym.eval.matches.play import GameLog, chunks, deal_keys, play_deals
+from pyragym.eval.matches.scorecards import seat_order
 from pyragym.seeds import TRAINING
 
 _CHUNK = 256
@@ -77,16 +81,37 @@ def export_dataset(
         description=f"{name_of(player)} playing {game}, on {suite} deals.",
     ) as dataset:
         for index, chunk in enumerate(chunks(numbers, _CHUNK)):
-            logs = play_every_seat(game, player, opponents, chunk, seed, keep_moves=True).logs
+            seeds = _env_seeds(chunk, seed)
+            logs = _play_every_seat(game, [player, *opponents], chunk, seeds, seed)
             episodes = [
-                minari.data_collector.EpisodeBuffer(options={"deal": int(deal)}, **episode)
+                minari.data_collector.EpisodeBuffer(seed=seeds[row], **episode)
                 for row, deal in enumerate(chunk)
                 for episode in _episodes(game, encoding, int(deal), row, logs)
             ]
-            dataset.update_dataset_from_buffer(episodes)
+            add_episodes(dataset, episodes)
             if progress:
                 progress(index * _CHUNK + len(chunk), len(numbers))
     return minari.load_dataset(dataset_id)
+
+
+def _env_seeds(deals: range | Array, seed: int) -> list[int]:
+    seeds: list[int] = (random_bits(keys_from_seed(seed, 1), numbers_of(deals)) >> 33).tolist()
+    return seeds
+
+
+def _play_every_seat(
+    game: Game, table: list[Policy], deals: range | Array, env_seeds: list[int], seed: int
+) -> list[GameLog]:
+    """The opponents draw their random numbers as in an env that was reset with that deal's seed."""
+    envs = Batch(game, len(deals), game.family.encodings[0])
+    envs.reset(env_seeds)
+    env_keys, logs = seat_keys(envs.game_keys(np.arange(len(deals))), game.players), []
+    for seat in range(game.players):
+        keys = np.where(np.arange(game.players) == seat, deal_keys(game, deals, seed), env_keys)
+        log = play_deals(game, seat_order(table, seat), deals, seed, seat, True, keys).log
+        assert log is not None
+        logs.append(log)
+    return logs
 
 
 def _env_of(game: Game, observation: str, opponents: Sequence[Policy]) -> gym.Env[Any, Any]:
@@ -116,6 +141,7 @@ def _episodes(
         rewards[1] += rewards[0]  # what fell before the first decision is paid with it
         observations, masks = (np.concatenate(column) for column in zip(*seen, strict=True))
         yield {
+            "options": {"deal": deal} | ({} if game.is_solitaire else {"seat": seat}),
             "observations": observations,
             "actions": np.array(actions),
             "rewards": rewards[1:],

@@ -44,10 +44,11 @@ def play_deals(
     seed: int,
     judged_seat: int = 0,
     keep_moves: bool = False,
+    keys: Array | None = None,
 ) -> Played:
-    """Play each deal once, with an agent in each seat."""
+    """Play each deal once, with an agent in each seat. `keys` replace those from the seed."""
     began = time.perf_counter()
-    numbers, keys = numbers_of(deals), deal_keys(game, deals, seed)
+    numbers, keys = numbers_of(deals), deal_keys(game, deals, seed) if keys is None else keys
     if isinstance(deals, Decks):
         states, numbers = game.deal_decks(deals.cards, numbers), np.full(len(deals), TYPED_DECK)
     else:

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -38,11 +39,18 @@ def test_minari_reads_back_what_the_env_gives():
 
 
 def test_at_a_table_an_episode_is_one_seats_game():
-    keywords = {"against": "liar", "suite": "test", "rules": {"give_take": True}}
+    keywords = {"against": "mixed", "suite": "test", "rules": {"give_take": True, "recall": 0.5}}
     dataset = pyragym.export_dataset("drinking-bluff", "odds", "bluff-v0", 5, **keywords)
-    mean = pyragym.evaluate("drinking-bluff", "odds", 5, **keywords)["agents"][0]["mean"]
     assert dataset.total_episodes == 20
-    assert np.mean([episode.rewards.sum() for episode in dataset]) == pytest.approx(mean)
+    env, all_notes = dataset.recover_environment(), dataset.storage.get_episode_metadata(range(20))
+    for episode, notes in zip(dataset, all_notes, strict=True):
+        first, _ = env.reset(seed=notes["seed"], options=notes["options"])
+        observations, rewards, ended, *_ = zip(*map(env.step, episode.actions), strict=True)
+        assert np.array_equal([first, *observations], episode.observations)
+        assert (list(rewards), list(ended)) == (
+            episode.rewards.tolist(),
+            episode.terminations.tolist(),
+        )
     for episode in dataset:
         assert episode.infos["action_mask"][np.arange(len(episode)), episode.actions].all()
 
@@ -94,8 +102,22 @@ def test_two_exports_cannot_write_one_dataset():
 def test_a_dataset_recovers_an_env_that_replays_it(game, keywords):
     pyragym.export_dataset(game, "tips", "set-v0", 1, **keywords)
     dataset = minari.load_dataset("set-v0")
-    env = dataset.recover_environment(**({"seat": 0} if "against" in keywords else {}))
+    env = dataset.recover_environment()
     assert env.unwrapped.game == pyragym.make_game(game, **keywords.get("rules", {}))
     (options,) = [each["options"] for each in dataset.storage.get_episode_metadata([0])]
     assert np.array_equal(env.reset(options=options)[0], dataset[0].observations[0])
     assert env.unwrapped.batch.settings.get("opponents", ["honest"])[0] == "honest"
+
+
+def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_it(monkeypatch):
+    class Finalised:
+        def __del__(self):  # as in h5py; Python drops what is raised here
+            signal.raise_signal(signal.SIGINT)
+
+    def update(dataset, episodes):
+        if episodes:
+            Finalised()
+
+    monkeypatch.setattr(minari.MinariDataset, "update_dataset_from_buffer", update)
+    with pytest.raises(KeyboardInterrupt):
+        pyragym.export_dataset("tripeaks", "tips", "set-v0", 2)
