@@ -19,9 +19,11 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from pyragym.envs.errors import UserError, import_extra
+from pyragym.eval.variables import variable_set
 
 ATTEMPTS = 3
 _WATCH_SECONDS = 0.25
+_RAY_STATISTICS = "RAY_USAGE_STATS_ENABLED"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 _Task = TypeVar("_Task")
@@ -139,9 +141,9 @@ class RayCluster(Threads):
             raise UserError(f"an agent cannot be sent to other machines: {error!r}") from error
         self._has_connected = not ray.is_initialized()
         if self._has_connected:
-            os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
             try:
-                ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+                with variable_set(_RAY_STATISTICS, os.environ.get(_RAY_STATISTICS, "0")):
+                    ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
             except (ConnectionError, ValueError, RuntimeError) as error:
                 raise UserError(f"cannot reach a Ray cluster at {address!r}: {error}") from error
         super().__init__(function, count or max(int(ray.cluster_resources().get("CPU", 1)), 1))
@@ -194,7 +196,8 @@ def _exit_with(parent_id: int) -> None:
 
 
 def _run(payload: bytes, task: Any) -> Any:
-    return _unpickle(payload)(task)
+    with contextlib.redirect_stdout(sys.stderr):  # the caller may be printing JSON
+        return _unpickle(payload)(task)
 
 
 _unpickle = functools.lru_cache(1)(cloudpickle.loads)

@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.agents.base import SamplingAgent
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import AgentFailure, as_array, check_answer
+from pyragym.envs.engine.policy import FAILURES, AgentFailure, as_array, check_answer
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, Game, GameLike
 
@@ -53,7 +53,7 @@ class BatchPolicy(SamplingAgent):
             raise UserError(f"{name} must be a factory, called as NAME() or NAME(game)")
         try:
             function = factory(game) if needed or "game" in parameters else factory()
-        except Exception as error:
+        except FAILURES as error:
             raise AgentFailure(f"{name} raised {error!r}") from error
         if not callable(function):
             raise UserError(f"{name} must return a function of (observations, masks)")
@@ -63,7 +63,7 @@ class BatchPolicy(SamplingAgent):
         observations, masks = self.game.observe(views, self.encoding)
         try:
             answer = self.function(observations, masks.astype(bool))
-        except Exception as error:
+        except FAILURES as error:
             raise AgentFailure(
                 f"{self.name} raised {error!r}, given {self.encoding.name} observations of shape "
                 f"{observations.shape} from {self.game}. Was it made for another game or encoding?"

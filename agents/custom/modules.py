@@ -16,7 +16,7 @@ from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.agents.neural.trained import Architecture, Design, Tensors, TrainedNetwork
 from pyragym.agents.neural.weights import SavedNetwork
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import AgentFailure
+from pyragym.envs.engine.policy import FAILURES, AgentFailure
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -50,7 +50,7 @@ class Blueprint:
         name = self.architecture.name
         try:
             module = self._factory(self.encoding.size, self.game.action_count)
-        except Exception as error:
+        except FAILURES as error:
             raise AgentFailure(
                 f"{name}(observation_size, action_count) raised {error!r}"
             ) from error
@@ -68,7 +68,7 @@ class Blueprint:
         name, rows, actions = self.architecture.name, len(observations), self.game.action_count
         try:
             outputs = module(observations.float())
-        except Exception as error:
+        except FAILURES as error:
             raise AgentFailure(
                 f"{name} raised {error!r}, given observations of shape {tuple(observations.shape)}"
             ) from error

@@ -11,7 +11,7 @@ from typing import Any
 import cloudpickle
 
 from pyragym.agents.core.keywords import Keywords, read_keywords, with_keywords
-from pyragym.envs.engine.policy import AgentFailure
+from pyragym.envs.engine.policy import FAILURES, AgentFailure
 from pyragym.envs.errors import UserError, did_you_mean_path, unknown
 
 PASSED_ARGUMENTS = {"py": 2, "policy": 0}  # a heuristic gets its view and its generator
@@ -46,7 +46,7 @@ def load_function(prefix: str, location: str) -> Callable[..., Any]:
         sys.path.append(str(path.parent))  # so that it can import the files beside it
     try:
         spec.loader.exec_module(module)
-    except Exception as error:
+    except FAILURES as error:
         raise AgentFailure(f"{file} raised while it was being imported") from error
     cloudpickle.register_pickle_by_value(module)  # no worker could import it by this name
     functions: dict[str, Callable[..., Any]] = {

@@ -5,7 +5,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,10 @@ _SECONDS_BETWEEN_LINES = 15
 
 
 def print_result(result: Any, as_json: bool) -> None:
-    print(json.dumps(result, indent=2, allow_nan=False) if as_json else result, flush=True)
+    from pyragym.envs.files import naming_the_file
+
+    with naming_the_file("standard output"):
+        print(json.dumps(result, indent=2, allow_nan=False) if as_json else result, flush=True)
 
 
 def tell(message: str) -> None:
@@ -47,9 +50,12 @@ def print_agent_failure(failure: Exception) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
-    """Yields a function of (share done, status). Off a terminal, it prints an occasional line."""
+    """Yields a function of (share done, status). Off a terminal, it prints an occasional line.
+
+    Whatever an agent prints meanwhile goes to stderr, so that stdout holds the result alone.
+    """
     try:
-        with _open_progress(title) as report:
+        with _open_progress(title) as report, redirect_stdout(sys.stderr):
             yield report
     except KeyboardInterrupt as interrupt:
         tell(f"stopped; {interrupt}" if interrupt.args else "stopped")

@@ -20,6 +20,10 @@ class Policy(Protocol):
         """
 
 
+# What someone's own code can end in. A `sys.exit` there must not pass for our own success.
+FAILURES = (Exception, SystemExit)
+
+
 class AgentFailure(Exception):
     """Someone's own agent raised. The original error is the `__cause__`."""
 
