@@ -41,6 +41,7 @@ class Conduct(TypedDict):
     seconds_per_game: float
     ceiling: bool
     undecided: NotRequired[int]  # for a ceiling
+    left_to_tips: NotRequired[float]  # for a heuristic: the share of its turns
 
 
 class AgentRow(Standing, Conduct):

@@ -23,7 +23,7 @@ from pyragym.agents.custom.move_rng import MoveRng
 from pyragym.agents.custom.worlds import Worlds
 from pyragym.agents.families import tips_agent
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import AgentFailure, action_chances
+from pyragym.envs.engine.policy import FAILURES, AgentFailure, action_chances
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import GameLike
 
@@ -59,6 +59,7 @@ class Heuristic(SamplingAgent):
         self._worlds = Worlds(self.game)
         self._action_count = self.game.action_count
         self._has_drawn = False  # whether it used the generator, when last shown just one view
+        self.turns = {"turns": 0, "turns_left_to_tips": 0}  # so far
         self._check_function()
 
     def probabilities(self, views: States, keys: Array) -> Array:
@@ -71,9 +72,10 @@ class Heuristic(SamplingAgent):
             rng.next_bits = bits
             try:
                 answer = (self._instance(key) if self.remembers else self.function)(view, rng)
-            except Exception as error:
+            except FAILURES as error:
                 raise AgentFailure(f"{self.name} raised {error!r}", row) from error
             if answer is None:
+                self.turns["turns_left_to_tips"] += 1
                 continue
             if type(answer) is Move or not isinstance(answer, Mapping):  # the first test is quick
                 rows.append(row)
@@ -82,6 +84,7 @@ class Heuristic(SamplingAgent):
                 probabilities[row] = 0
                 for move, chance in self._chances(answer).items():
                     probabilities[row, self._action(move, view)] += chance
+        self.turns["turns"] += len(views)
         probabilities[rows] = 0
         probabilities[rows, actions] = 1
         self._has_drawn = len(views) == 1 and rng.next_bits is None

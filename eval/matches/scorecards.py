@@ -5,11 +5,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
+from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals
 from pyragym.eval.matches.play import GameLog, deal_keys, play_deals
 
@@ -37,6 +39,7 @@ def play_every_seat(
 ) -> Outcome:
     """The opponents sit in order after the player, wherever it is."""
     payoffs, counts, logs = np.zeros(len(deals)), Counts(), []
+    turns_before = player.turns.copy() if isinstance(player, Heuristic) else {}
     for seat in range(game.players):
         seats = seat_order([player, *opponents], seat)
         played = play_deals(game, seats, deals, seed, seat, keep_moves)
@@ -51,6 +54,9 @@ def play_every_seat(
     if isinstance(player, SolvingAgent) and player.sees_every_card:
         keys = deal_keys(game, deals, seed).ravel().tolist()
         counts["undecided"] = len(player.planner.undecided.intersection(keys))
+    if isinstance(player, Heuristic):
+        counts |= {key: player.turns[key] - count for key, count in turns_before.items()}
+    payoffs[abs(payoffs) < statistics.ROUNDING] = 0  # shares of titles need not cancel exactly
     return Outcome(payoffs / game.players, counts, logs)
 
 

@@ -87,6 +87,11 @@ def format_evaluation(result: EvaluationJson) -> str:
             verdicts += (
                 f" Its solver gave up on {row['undecided']:,} deals, so the ceiling may be higher."
             )
+        if share := row.get("left_to_tips"):
+            verdicts += (
+                f"\n{printable(row['agent'])} returned None on {share:.1%} of its turns, "
+                "and tips played those."
+            )
         if "nash_conv" in row:
             verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
     habits = _habits(rows) if "titles" in baseline else ""

@@ -173,3 +173,12 @@ def test_a_model_without_masks_has_its_illegal_moves_counted(tmp_path):
     assert "made for tripeaks, not pyramid" in cli_error("eval", "pyramid", agent)
     status, _, err = cli("eval", "tripeaks-wrap", agent, "--deals", 5)
     assert status == 0 and err.startswith("notice:") and "wrap=false" in err
+
+
+def test_the_share_of_turns_left_to_tips_is_reported():
+    def half(view, rng):
+        return view.moves[0] if rng.random() < 0.75 else None
+
+    result = pyragym.evaluate("tripeaks", [half, lambda view, rng: view.moves[0]], 100)
+    assert [row["left_to_tips"] for row in result["agents"]] == [pytest.approx(0.25, abs=0.03), 0]
+    assert str(result).count("returned None on 2") == 1
