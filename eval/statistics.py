@@ -11,7 +11,7 @@ from pyragym.envs.games import Game
 from pyragym.eval.results import Difference, Interval
 
 CONFIDENCE = 0.95
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 
 
 class Estimate(NamedTuple):
@@ -75,7 +75,7 @@ def mean_payoff(payoffs: Moments, confidence: float = CONFIDENCE) -> Estimate:
 
     deals, mean = payoffs.count, payoffs.total / payoffs.count
     scatter = payoffs.squares - deals * mean**2
-    if scatter <= _ROUNDING * payoffs.squares:
+    if scatter <= ROUNDING * (payoffs.squares + ROUNDING * deals):
         missed = 1 - ((1 - confidence) / 2) ** (1 / deals)  # Clopper and Pearson's bound
         reach = missed * (2 * abs(mean) + 1)
     else:

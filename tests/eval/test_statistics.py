@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+import pyragym
+from pyragym.eval.analysis.across_seeds import interquartile_interval, interquartile_mean
 from pyragym.eval.statistics import Moments, mean_payoff, win_rate, win_rate_difference
 
 
@@ -36,3 +38,20 @@ def test_deals_that_all_pay_the_same_give_an_interval_and_no_hasty_verdict(payof
         assert estimate(deals).low < 0 < estimate(deals).high
     mean, low, high = estimate(10_000)
     assert mean - 0.03 < low < mean < high < mean + 0.03
+
+
+@pytest.mark.parametrize("seeds", [3, 5, 10])
+@pytest.mark.parametrize("shape", ["normal", "skewed", "some fail"])
+def test_the_interval_of_a_sweep_covers_the_true_interquartile_mean(seeds, shape):
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(1000, seeds))
+    failed = 8 * (rng.random(noise.shape) < 0.1)
+    scores = {"normal": noise, "skewed": np.exp(noise / 2), "some fail": noise - failed}[shape]
+    low, high = np.transpose([interquartile_interval(sweep) for sweep in scores])
+    truth = interquartile_mean(scores.ravel())
+    assert 0.935 <= np.mean((low <= truth) & (truth <= high)) < 0.995
+
+
+def test_titles_that_cancel_out_leave_no_rounding_error():
+    (row,) = pyragym.evaluate("drinking-quick", "tips", 3000)["agents"]
+    assert row["low"] < row["mean"] == 0 < row["high"]

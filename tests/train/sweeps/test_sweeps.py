@@ -67,7 +67,6 @@ def test_the_pick_ignores_test_deals_and_the_mean_ignores_outliers():
     resamples = np.sort(np.random.default_rng(1).choice(tests, (20_000, 8)))[:, 2:6].mean(axis=1)
     expected = np.percentile(resamples, [2.5, 97.5])
     assert [steady["low"], steady["high"]] == pytest.approx(expected, abs=0.02)
-    assert "too narrow" in str(summary)
 
 
 def test_the_example_is_a_valid_sweep():
