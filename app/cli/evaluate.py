@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -70,6 +71,7 @@ def command(
         raise UserError("--csv - and --json would both print; drop one, or name a CSV file")
     if per_deal and csv is None:
         raise UserError("--per-deal needs --csv FILE")
+    deal_rows = (csv_file or sys.stdout) if per_deal else None
     with progress_bar(f"evaluating on {chosen}") as report:
         result = (evaluation.round_robin if round_robin else evaluation.evaluate)(
             chosen,
@@ -84,7 +86,7 @@ def command(
             workers=workers,
             record=record,
             only_differing=only_differing,
-            per_deal=csv if per_deal else None,
+            per_deal=deal_rows,
             ray=ray,
             progress=lambda done, total: report(done / total, f"{done:,} deals"),
         )

@@ -7,7 +7,7 @@ import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TextIO, cast
 
 import numpy as np
 
@@ -81,6 +81,11 @@ class _Tally:
     differences: Moments = field(default_factory=Moments)
     counts: Counts = field(default_factory=dict)
 
+    def add(self, outcome: Outcome, baseline: Outcome) -> None:
+        self.payoffs.add(outcome.payoffs)
+        self.differences.add(outcome.payoffs - baseline.payoffs)
+        self.counts = add_counts(self.counts, outcome.counts)
+
 
 def evaluate(
     game: GameLike,
@@ -96,7 +101,7 @@ def evaluate(
     progress: Progress | None = None,
     record: str | Path | None = None,
     only_differing: bool = False,
-    per_deal: str | Path | None = None,
+    per_deal: str | Path | TextIO | None = None,
     ray: str | None = None,
     deal: Any = None,
     decks: Any = None,
@@ -120,7 +125,7 @@ def evaluate(
         progress: Called now and then with the deals done, and the deals in all.
         record: A file that gains a replay of each game.
         only_differing: Record only the deals on which the agents' results differ.
-        per_deal: A CSV file for a row a deal, with each agent's payoff.
+        per_deal: A CSV file, or an open stream, for a row a deal, with each agent's payoff.
         ray: The address of a Ray cluster to run on.
         deal: In place of a suite: a deal's number, "pysol:N", a range such as "5-9" with both its
             ends, or a list of these.
@@ -159,8 +164,6 @@ def evaluate(
         files.append(Recorder(record, game, recorded, [*map(name_of, opponents)], only_differing))
     elif only_differing:
         raise UserError("keeping only the deals that differ needs a file to record them in")
-    if per_deal is not None:
-        files.append(DealTable(per_deal, names))
 
     match = _Match(game, players, opponents, seed, keep_moves=record is not None)
     named = [*entrants, *as_list(against or [])]
@@ -178,17 +181,18 @@ def evaluate(
         if is_thread_safe(player):  # so a warm-up changes nothing, and keeps compiling untimed
             play_every_seat(game, player, [player] * len(opponents), numbers[:4], seed)
     tallies = [_Tally() for _ in players]
-    for chunk, outcomes in pool.map(chunks_for(players + opponents, numbers), play):
-        for tally, outcome in zip(tallies, outcomes, strict=True):
-            tally.payoffs.add(outcome.payoffs)
-            tally.differences.add(outcome.payoffs - outcomes[baseline_index].payoffs)
-            tally.counts = add_counts(tally.counts, outcome.counts)
-        for file in files:
-            file.add(chunk, outcomes)
-        if on_payoffs:
-            on_payoffs(np.array([outcome.payoffs for outcome in outcomes[: len(given)]]))
-        if progress:
-            progress(tallies[0].payoffs.count, len(numbers))
+    with contextlib.ExitStack() as stack:
+        if per_deal is not None:
+            files.append(DealTable(per_deal, names, stack))
+        for chunk, outcomes in pool.map(chunks_for(players + opponents, numbers), play):
+            for tally, outcome in zip(tallies, outcomes, strict=True):
+                tally.add(outcome, outcomes[baseline_index])
+            for file in files:
+                file.add(chunk, outcomes)
+            if on_payoffs:
+                on_payoffs(np.array([outcome.payoffs for outcome in outcomes[: len(given)]]))
+            if progress:
+                progress(tallies[0].payoffs.count, len(numbers))
 
     rows = [
         _summarise(game, name, player, tally, index == baseline_index)
@@ -269,5 +273,7 @@ def _summarise(game: Game, name: str, player: Policy, tally: _Tally, is_baseline
     )
     if is_ceiling(player):
         conduct["undecided"] = counts.get("undecided", 0)
+    if "turns" in counts:
+        conduct["left_to_tips"] = counts["turns_left_to_tips"] / max(counts["turns"], 1)
     scorecard = game.family.scorecard.summarise(game.family, game.options, counts)
     return cast(AgentRow, {**standing, **scorecard, **conduct})

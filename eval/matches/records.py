@@ -2,16 +2,19 @@
 
 import csv
 import io
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.errors import UserError
-from pyragym.envs.files import check_output, printable, write_atomically
+from pyragym.envs.files import check_output, naming_the_file, printable, replacing, write_atomically
 from pyragym.envs.games import Game
+from pyragym.envs.locks import locked_file
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
 from pyragym.eval.matches.deals import Deals, Decks, numbers_of
 from pyragym.eval.matches.scorecards import Outcome, seat_order
@@ -23,17 +26,22 @@ def check_csv_file(name: str | Path) -> Path | None:
     return None if str(name) == "-" else check_output(name, ".csv")
 
 
-def write_csv(path: Path | None, rows: Iterable[Sequence[Any]], append: bool = False) -> None:
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n" if path is None else "\r\n")
-    writer.writerows([_as_text(cell) for cell in row] for row in rows)
+def write_csv(path: Path | None, rows: Iterable[Sequence[Any]]) -> None:
     if path is None:
-        print(out.getvalue(), end="", flush=True)
-    elif append:
-        with path.open("ab") as file:
-            file.write(out.getvalue().encode())
+        _print_csv(rows, sys.stdout)
     else:
-        write_atomically(path, out.getvalue().encode())
+        write_atomically(path, _as_csv(rows).encode())
+
+
+def _print_csv(rows: Iterable[Sequence[Any]], stream: TextIO) -> None:
+    with naming_the_file("standard output"):
+        print(_as_csv(rows, "\n"), end="", file=stream, flush=True)
+
+
+def _as_csv(rows: Iterable[Sequence[Any]], line_end: str = "\r\n") -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator=line_end).writerows(map(_as_text, row) for row in rows)
+    return out.getvalue()
 
 
 def _as_text(cell: Any) -> Any:
@@ -64,17 +72,26 @@ def summary_rows(result: EvaluationJson, game: Game) -> list[list[Any]]:
 
 
 class DealTable:
-    """A row a deal, with each agent's payoff."""
+    """A row a deal, with each agent's payoff. A file takes its name only when `stack` ends well."""
 
-    def __init__(self, name: str | Path, agents: Sequence[str]) -> None:
-        self.path, self._header = check_csv_file(name), [["deal", *agents]]
+    def __init__(self, out: str | Path | TextIO, agents: Sequence[str], stack: ExitStack) -> None:
+        self._header = [["deal", *agents]]
+        path, self._stream = (
+            (check_csv_file(out), sys.stdout) if isinstance(out, str | Path) else (None, out)
+        )
+        self._write = None
+        if path is not None:
+            stack.enter_context(locked_file(path))
+            self._write = stack.enter_context(replacing(path))
 
     def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
         payoffs = (outcome.payoffs.tolist() for outcome in outcomes)
         names = deals.names if isinstance(deals, Decks) else numbers_of(deals).tolist()
-        rows = [*self._header, *zip(names, *payoffs, strict=True)]
-        write_csv(self.path, rows, append=not self._header)
-        self._header = []
+        rows, self._header = [*self._header, *zip(names, *payoffs, strict=True)], []
+        if self._write:
+            self._write(_as_csv(rows).encode())
+        else:
+            _print_csv(rows, self._stream)
 
 
 class Recorder:
