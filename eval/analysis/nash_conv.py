@@ -4,6 +4,7 @@ The best responses take milliseconds here, so training can use them to validate.
 them against OpenSpiel's.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,17 @@ from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, for
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
-from pyragym.eval.matches.play import chunks
+from pyragym.eval.matches.play import SLOW_CHUNK, chunks, is_slow
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import ExactExploitJson, Result
 
 SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how
+
+Progress = Callable[[float, str], None]  # (the share done, a line of status)
+
+
+def _no_progress(_share: float, _status: str) -> None:
+    pass
 
 
 class Exploitability(NamedTuple):
@@ -50,8 +57,8 @@ class ExactExploit(Result[ExactExploitJson]):
         return f"{heading} ({'exact' if found['exact'] else sampled})\n\n{align(table)}"
 
 
-def exploit_exactly(game: Game, agent: str, seed: int) -> ExactExploit:
-    found = exploitability(game, make_agent(agent, game), seed)
+def exploit_exactly(game: Game, agent: str, seed: int, progress: Progress) -> ExactExploit:
+    found = exploitability(game, make_agent(agent, game), seed, progress)
     return ExactExploit(
         ExactExploitJson(
             game=game.preset,
@@ -68,26 +75,37 @@ def is_exactly_solvable(game: Game) -> bool:
     return agents_for(game).equilibrium(game) is not None
 
 
-def exploitability(game: Game, agent: Policy, seed: int = 0) -> Exploitability:
+def exploitability(
+    game: Game, agent: Policy, seed: int = 0, progress: Progress = _no_progress
+) -> Exploitability:
     equilibrium = agents_for(game).equilibrium(game)
     if equilibrium is None:
         raise UserError(f"{game} is too large for an exact analysis")
     tree = equilibrium.tree()
-    strategy, exact = strategy_of(agent, tree, seed)
+    strategy, exact = strategy_of(agent, tree, seed, progress)
     values = [_value(tree, strategy, seat, responds=False) for seat in range(2)]
     best = [_value(tree, strategy, seat, responds=True) for seat in range(2)]
     return Exploitability(sum(best) - sum(values), values, best, exact)
 
 
-def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
+def strategy_of(
+    agent: Policy, tree: Tree, seed: int = 0, progress: Progress = _no_progress
+) -> tuple[Array, bool]:
     """The chance of each action in each situation, and whether that is exact or sampled."""
     if isinstance(agent, MixtureAgent):
         return _blend([strategy_of(part, tree, seed)[0] for part in agent.mixture], tree), True
     masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
-    strategy = _ask(agent, tree, seeds[0])
-    exact = np.array_equal(strategy, _ask(agent, tree, seeds[1]))
+
+    def ask(number: int, rounds: int) -> Array:
+        status = f"asking about every situation, round {number + 1} of {rounds}"
+        return _ask(
+            agent, tree, seeds[number], lambda share: progress((number + share) / rounds, status)
+        )
+
+    strategy, second = ask(0, 2), ask(1, 2)
+    exact = np.array_equal(strategy, second)
     if not exact:
-        strategy = sum((_ask(agent, tree, key) for key in seeds[1:]), strategy) / SAMPLES
+        strategy = sum((ask(n, SAMPLES) for n in range(2, SAMPLES)), strategy + second) / SAMPLES
     forbidden = np.argwhere((strategy > 0) & ~masks)
     if forbidden.size:
         situation, action = forbidden[0]
@@ -98,9 +116,11 @@ def strategy_of(agent: Policy, tree: Tree, seed: int = 0) -> tuple[Array, bool]:
     return strategy, exact
 
 
-def _ask(agent: Policy, tree: Tree, key: Key) -> Array:
+def _ask(agent: Policy, tree: Tree, key: Key, on_share: Callable[[float], None]) -> Array:
     strategy = tree.game.masks(tree.views).astype(float)
-    for rows in chunks(np.flatnonzero(strategy.sum(axis=1) > 1)):
+    size = SLOW_CHUNK if is_slow(agent) else None
+    for rows in chunks(np.flatnonzero(strategy.sum(axis=1) > 1), size):
+        on_share(rows[0] / len(strategy))
         views, keys = tree.views.take(rows), random_bits(key, np.asarray(rows))
         try:
             strategy[rows] = action_chances(agent, views, keys, tree.game)

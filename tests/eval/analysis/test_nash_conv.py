@@ -93,3 +93,9 @@ def test_an_agent_that_only_draws_is_sampled_and_labelled_so(monkeypatch):
 def test_an_illegal_move_is_named():
     with pytest.raises(pyragym.UserError, match="chose action 21"):
         solve(BatchPolicy(lambda observations, masks: np.full(len(masks), 21), GAME))
+
+
+def test_progress_is_reported_as_the_agent_is_asked():
+    shares, game = [], pyragym.make_game("drinking-small")
+    exploitability(game, pyragym.make_agent("odds", game), progress=lambda s, _: shares.append(s))
+    assert len(shares) > 10 and shares == sorted(shares) and shares[-1] > 0.9
