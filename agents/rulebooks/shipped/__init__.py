@@ -17,14 +17,14 @@ LEARNED_TIPS = "learned-tips"
 
 @dataclass(frozen=True)
 class Rulebook:
-    """PRESET.json, for the usual preset of a family."""
+    """PRESET.json."""
 
     command: str
     rules: list[Rule]
 
 
 def _path(game: Game) -> Path:
-    return FOLDER / f"{game.family.usual_preset}.json"
+    return FOLDER / f"{agents_for(game).learned_tips_preset(game)}.json"
 
 
 def has_learned_tips(game: Game) -> bool:
@@ -36,6 +36,6 @@ def shipped_rules(game: Game) -> list[Rule]:
 
 
 def learned_tips_agent(game: Game) -> Agent:
-    usual = make_game(game.family.usual_preset)
-    check_fit(LEARNED_TIPS, usual.preset, usual.options, game)
+    learned_on = make_game(_path(game).stem)
+    check_fit(LEARNED_TIPS, learned_on.preset, learned_on.options, game)
     return rules_agent(LEARNED_TIPS, game, shipped_rules(game))

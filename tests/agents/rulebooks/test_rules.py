@@ -10,6 +10,7 @@ from pyragym.envs.drinking.state import CALL, CLAIMING, FIRST_CLAIM, PASS, RESPO
 from support.cli import ROOT
 from support.games import keys, positions
 
+REDEAL_HEADING = "| points for | with `relaxed` | without |"
 TABLE_RULES = [
     Points(habit="bluff", feature="their_calls", points=-1),
     Frequency(habit="bluff", at_least={}, frequency=0.25),
@@ -91,3 +92,14 @@ def test_the_learned_tips_give_notice_of_other_options_and_refuse_other_games():
     for preset in ("golf", "drinking-quick"):
         with pytest.raises(pyragym.UserError, match=f"learned-tips plays .*, not {preset}"):
             pyragym.make_agent("learned-tips", preset)
+
+
+@pytest.mark.parametrize(("preset", "column"), [("pyramid-microsoft", 1), ("pyramid-redeal", 2)])
+def test_with_redeals_they_keep_up_with_the_tips_and_are_in_the_manual(preset, column):
+    game = pyragym.make_game(preset)
+    assert pyragym.evaluate(game, "learned-tips", 10_000)["agents"][0]["difference_low"] > -0.01
+    lines = (ROOT / "docs/games/pyramid.md").read_text("utf-8").lower().splitlines()
+    rows = [line.strip("| ").split(" | ") for line in lines[lines.index(REDEAL_HEADING) + 2 :]]
+    phrase_of = {field.name: field.phrase for field in countables_for(game).features.fields}
+    points = {phrase_of[rule.feature]: rule.points for rule in shipped_rules(game)}
+    assert {row[0]: int(row[column]) for row in rows if row[column] != "-"} == points
