@@ -107,7 +107,8 @@ class Loop:
             clock = {"steps": learner.steps, "seconds": round(self.budget.seconds, 1)}
             self.metrics.append(clock | learner.metrics() | {"validation": self.last_score})
             self.on_metrics(self.metrics[-1])
-        if self.last_score is not None or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+        is_due = used >= 1 or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS
+        if self.last_score is not None or is_due:
             self._save()
 
     def _validate(self) -> None:

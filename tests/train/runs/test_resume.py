@@ -218,3 +218,8 @@ def test_an_exploit_resumes_its_own_run():
     assert "'train --resume'" in cli_error(*resume, "odds", "--out", "runs/drinking-bluff-2")
     resumed = cli_json(*resume, "odds")
     assert resumed["gain"] == unbroken["gain"] and contents(resumed["run"]) == contents("unbroken")
+
+
+def test_a_run_that_never_validates_still_saves_its_last_weights():
+    run = tiny_run("run", changes={"validations": 0}, steps=600)
+    assert json.loads(Path("run/best.json").read_text())["training"]["steps"] == run.steps
