@@ -46,9 +46,7 @@ def _load_model(file: str) -> Any:
         with zipfile.ZipFile(path) as archive:
             saved = json.loads(archive.read("data"))
         policy = json_to_data(json.dumps({"class": saved["policy_class"]}))["class"]
-        (algorithm, *_) = (
-            a for a in _ALGORITHMS if issubclass(policy, a.policy_aliases["MlpPolicy"])
-        )
+        algorithm = next((a for a in _ALGORITHMS if issubclass(policy, _base_policy(a))), PPO)
         # A saved seed would reseed torch and NumPy for the whole program.
         unneeded = {"seed": None, "n_envs": 1, "buffer_size": 1}
         with torch.random.fork_rng(devices=[]):
@@ -57,6 +55,11 @@ def _load_model(file: str) -> Any:
         raise UserError(
             f"{file} does not load as a MaskablePPO, PPO, A2C, DQN or QRDQN model: {error!r}"
         ) from error
+
+
+def _base_policy(algorithm: Any) -> Any:
+    """Its plain one, which SB3 lists first, and from which the others are derived."""
+    return next(iter(algorithm.policy_aliases.values()))
 
 
 def _load_statistics(file: str, model: Any) -> VecNormalize:
