@@ -90,5 +90,7 @@ def check_output(name: str | Path, *suffixes: str) -> Path:
     if path.exists() and path.suffix.lower() not in suffixes and path.stat().st_size:
         raise UserError(f"{name} exists and is no {suffixes[0]} file; name another")
     if path.suffix.lower() in set(_KINDS.split()) - set(suffixes):
-        raise UserError(f"this is written as a {suffixes[0]} file, so it cannot be named {name}")
+        raise UserError(
+            f"this is written as a {' or a '.join(suffixes)} file, so it cannot be named {name}"
+        )
     return path

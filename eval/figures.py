@@ -41,10 +41,9 @@ def draw(chart: Callable[[Figure], None], inches: tuple[float, float], kind: str
 
 
 def check_picture_file(name: str | Path) -> Path:
-    path = check_output(name, ".png", ".svg")
-    if path.suffix.lower().removeprefix(".") not in _UNDATED:
+    if Path(name).suffix.lower().removeprefix(".") not in _UNDATED:
         raise UserError(f"a chart is a .png or an .svg file, not {name}")
-    return path
+    return check_output(name, ".png", ".svg")
 
 
 def label(name: str) -> str:

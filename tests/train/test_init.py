@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import pyragym
+from pyragym.agents.neural.shipped import FOLDER
 from pyragym.train import train
 from support.cli import cli, cli_error
 from support.games import positions
@@ -34,7 +35,8 @@ def chances(agent, game):
 def test_a_run_that_learns_nothing_plays_as_best_does(game, algo, changes):
     keywords = {"steps": 1, "deals": 2, "report": False, "changes": STILL | changes}
     train(game, algo=algo, init="best", out="run", **keywords)
-    assert chances("run", game) == pytest.approx(chances("best", game), abs=1e-4)
+    weights = FOLDER / f"{game}.json"  # best itself breaks its network's ties by the tips
+    assert chances("run", game) == pytest.approx(chances(weights, game), abs=1e-4)
     usual = "value" if game == "tripeaks" else "ppo"
     assert (config_of("run")["algo"], config_of("run")["init"]) == (algo or usual, "best")
 
@@ -70,6 +72,7 @@ def test_a_run_keeps_its_start_if_it_only_gets_worse_and_resumes_without_it():
         ("tripeaks --init tips", "tips has no weights to start from"),
         ("tripeaks --init best --network mlp", "best has the network moves"),
         ("tripeaks --init best --set hidden=7", "the weights to start from have hidden"),
+        ("level --init best", "with the move features of another game"),
         ("pyramid --init run", "was made for tripeaks"),
     ],
 )

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("here")
         ),
         (Settings, {"hidden": (64, 0)}, "hidden must be"),
         (Settings, {"hidden": 64}, "hidden must be"),
-        (Settings, {"encoding": 9}, "encoding must be a version from 1 to 4, not 9"),
+        (Settings, {"encoding": 9}, "encoding must be a version from 1 to 5, not 9"),
         (Settings, {"envs": True}, "envs must be a whole number"),
         (Settings, {"envs": 2.5}, "envs must be a whole number"),
         (Settings, {"batch_size": 1}, "batch_size must be a whole number of at least 2"),

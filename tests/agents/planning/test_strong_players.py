@@ -46,6 +46,7 @@ def test_each_preset_ships_a_small_network_with_its_command(preset):
         ("tuts-tomb", 2000, "test"),
         ("golf", 1000, "test"),
         ("golf-wrap", 500, "test"),
+        ("golf-strict", 1000, "test"),
         ("black-hole", 100, "test"),
         ("drinking-bluff", 200, "test"),
         ("drinking-quick", 500, "test"),
@@ -76,13 +77,46 @@ def test_solid_beats_odds_and_mixed_at_any_table_size_and_is_not_best(preset):
         pyragym.make_agent("solid", "drinking-quick")
 
 
-def test_best_suits_any_table_size_and_gives_notice_of_other_rules():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        pyragym.make_agent("best", "drinking-bluff", players=7, unit="points")
-        pyragym.make_agent("best", "pyramid", relaxed=True)
-    with pytest.warns(pyragym.RulesNotice, match="best was trained with draw=1"):
-        pyragym.make_agent("best", "pyramid", draw=3)
+@pytest.mark.parametrize(
+    "games",
+    [
+        [("pyramid-relaxed", {"redeals": 3}), ("pyramid-microsoft", {"redeals": 3})],
+        [("pyramid", {"relaxed": True}), ("pyramid-relaxed", {})],
+        [("level", {"layout": "black-hole"}), ("black-hole", {})],
+        [("level", {"layout": "tripeaks", "wrap": True}), ("tripeaks-wrap", {})],
+        [("level", {"layout": "golf", "stock": 14}), ("golf-wrap", {"wrap": False, "stock": 14})],
+        [("drinking-bluff", {"recall": 0.8, "unit": "points"}), ("drinking-memory", {})],
+    ],
+    ids=str,
+)
+def test_the_rules_alone_decide_how_best_plays(games):
+    payoffs = []
+    with warnings.catch_warnings(action="error"):
+        for preset, rules in games:
+            pyragym.evaluate(preset, "best", 100, rules=rules, on_payoffs=payoffs.append)
+    assert np.array_equal(*payoffs) and payoffs[0].any()
+
+
+@pytest.mark.parametrize(
+    ("preset", "rules", "deals"),
+    [
+        ("pyramid-relaxed", {"redeals": 3}, 1000),
+        ("pyramid-relaxed", {"open_stock": False, "redeals": 1}, 2000),
+        ("pyramid", {"draw": 3, "redeals": "unlimited"}, 500),
+        ("drinking-memory", {}, 500),
+        ("drinking-bluff", {"players": 7, "cap": 10, "objective": "titles", "recall": 0.8}, 300),
+        ("drinking-bluff", {"players": 7, "cap": 10, "objective": "sober", "recall": 0}, 100),
+    ],
+    ids=str,
+)
+def test_best_beats_tips_under_other_options(preset, rules, deals):
+    assert pyragym.evaluate(preset, "best", deals, rules=rules)["agents"][0]["difference_low"] > 0
+
+
+@pytest.mark.parametrize("agent", ["best", "search:50"])
+def test_a_game_that_is_lost_is_still_played_for_its_cards(agent):
+    result = pyragym.evaluate("golf", agent, 1000)
+    assert result["agents"][0]["cards_left"] < result["baseline"]["cards_left"] + 0.3
 
 
 def test_best_plays_without_torch():

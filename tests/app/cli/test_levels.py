@@ -57,7 +57,7 @@ def test_a_policy_for_a_fixed_layout_is_refused_on_another_by_name(made_for, oth
 def test_a_network_for_levels_plays_a_preset_as_it_plays_that_level(preset):
     weights = pyragym.agents.neural.shipped.FOLDER / "level.json"
     (own,) = pyragym.evaluate(preset, weights, 100)["agents"]
-    (as_level,) = pyragym.evaluate("level", "best", 100, rules={"layout": preset})["agents"]
+    (as_level,) = pyragym.evaluate("level", weights, 100, rules={"layout": preset})["agents"]
     assert (own["wins"], own["cards_left"]) == (as_level["wins"], as_level["cards_left"])
 
 

@@ -7,9 +7,9 @@ import subprocess
 import sys
 import time
 
-import numpy as np
 import psutil
 import pytest
+from scipy import stats
 
 import pyragym
 from pyragym.eval.analysis.across_seeds import FinishedRun, summarise_sweep
@@ -64,9 +64,8 @@ def test_the_pick_ignores_test_deals_and_the_mean_ignores_outliers():
     steady, lucky = game["settings"]
     assert game["picked"] == "steady" and lucky["low"] is None
     assert steady["iqm"] == pytest.approx(0.3) and steady["beats_tips"] == 5.5 / 8
-    resamples = np.sort(np.random.default_rng(1).choice(tests, (20_000, 8)))[:, 2:6].mean(axis=1)
-    expected = np.percentile(resamples, [2.5, 97.5])
-    assert [steady["low"], steady["high"]] == pytest.approx(expected, abs=0.02)
+    reach = stats.t.interval(0.95, 7, scale=stats.sem(tests))[1]  # wider than Yuen's here
+    assert [steady["low"], steady["high"]] == pytest.approx([0.3 - reach, 0.3 + reach])
 
 
 def test_the_example_is_a_valid_sweep():
