@@ -48,10 +48,8 @@ def _searcher(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
 
     @kernel
     def fill_in(view: State, key: Key) -> None:
-        left, foreseen = (
-            raw_scratch(RANK_TABLE, np.float64),
-            foreseen_tally(view, seen_places(view)),
-        )
+        left = raw_scratch(RANK_TABLE, np.float64)
+        foreseen = foreseen_tally(view, seen_places(view))
         for rank in range(1, KING + 1):
             left[rank] = view.unseen[rank] - tallied(foreseen, rank)
         deal_from(left, view, blank_among(view, ((1 << DECK_SIZE) - 1) & ~seen_places(view)), key)

@@ -9,7 +9,9 @@ from pyragym.envs.errors import UserError
 LONGEST_LINE = 10_000
 STOCK, WASTE = "stock", "waste"
 TALON, FOUNDATIONS = "talon", "foundations"  # the same two, as a board names them
+IN_PROGRESS = "only solve and advise take a game in progress"
 
+_OF_A_POSITION = ("gone", "seen", "remembered", "removed", "redeals", "redeals left", "idle passes")
 _PILE_NAMES = {name: name for name in (STOCK, WASTE, TALON, FOUNDATIONS)}
 _PILE_NAMES |= {"draw": STOCK, "discard": WASTE, "hole": FOUNDATIONS, "foundation": FOUNDATIONS}
 _PILE_LABEL = re.compile(
@@ -50,6 +52,8 @@ def read_line(number: int, raw: str, may_be_title: bool, is_first: bool) -> Line
         raise UserError(f"line {number}: it is over the limit of {LONGEST_LINE:,} characters")
     text = _NUMBERING.sub("", raw.partition("#")[0])
     label, announced, words = _split_label(text)
+    if label in _OF_A_POSITION and words:
+        raise UserError(f"line {number}: a deck has no {label!r}; {IN_PROGRESS}")
     line = Line(number, label, [], announced)
     if count := _COUNT.fullmatch(" ".join(words)):
         is_deal_number = may_be_title and label and not line.names_a_pile
@@ -71,13 +75,15 @@ def is_empty_pile(raw: str) -> bool:
 
 def card_words(text: str) -> list[str]:
     """The words, with those such as 5s-Ad-6s split into their cards."""
-    words: list[str] = []
-    for word in split_words(text):
-        parts = [word] if read_card(word) else list(filter(None, _JOINER.split(word)))
-        cards = list(filter(None, map(read_card, parts)))
-        suited = sum(card.suit is not None for card in cards)
-        words += parts if suited > 1 or len(cards) >= _FEWEST_JOINED_RANKS else [word]
-    return words
+    words = split_words(text)
+    return [part for word in words for part in _unjoined(word)] if _JOINER.search(text) else words
+
+
+def _unjoined(word: str) -> list[str]:
+    parts = list(filter(None, _JOINER.split(word)))
+    cards = list(filter(None, map(read_card, parts)))
+    suited = sum(card.suit is not None for card in cards)
+    return parts if suited > 1 or len(cards) >= _FEWEST_JOINED_RANKS else [word]
 
 
 def is_prose(words: list[str]) -> bool:

@@ -10,7 +10,15 @@ from pyragym.envs.core.card_words import TypedCard
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import TELLING_LAYOUTS
 from pyragym.envs.notation.boards import BOARD_FORM, check_first_waste
-from pyragym.envs.notation.deck_lines import FOUNDATIONS, STOCK, TALON, WASTE, Line, where_are
+from pyragym.envs.notation.deck_lines import (
+    FOUNDATIONS,
+    IN_PROGRESS,
+    STOCK,
+    TALON,
+    WASTE,
+    Line,
+    where_are,
+)
 from pyragym.envs.solitaire.family import Notation
 
 _ORDER = "write the layout first, then any waste card, then the stock from its top"
@@ -67,18 +75,14 @@ def _starts(lines: list[Line]) -> list[int]:
 def _check_counts(lines: list[Line], notation: Notation | None) -> None:
     """A count is of the layout, or of all the cards up to the next count or pile, or to the end."""
     starts = _starts(lines)
-    breaks = [
-        at for at, line in zip(starts, lines, strict=False) if line.announced or line.names_a_pile
-    ]
-    for start, line in zip(starts, lines, strict=False):
-        following = min([*(at for at in breaks if at > start), starts[-1]]) - start
-        of_layout = [notation.layout.size] if notation else starts
-        if line.announced not in (
-            0,
-            following,
-            starts[-1] - start,
-            *(of_layout if start == 0 else ()),
-        ):
+    placed, total = list(zip(starts, lines, strict=False)), starts[-1]
+    breaks = [start for start, line in placed if line.announced or line.names_a_pile]
+    for start, line in placed:
+        following = min([total, *(at for at in breaks if at > start)]) - start
+        allowed = [0, following, total - start]
+        if start == 0:
+            allowed += [notation.layout.size] if notation else starts
+        if line.announced not in allowed:
             raise UserError(
                 f"line {line.number}: {line.announced} is no card, nor the count of those that "
                 f"follow ({following}); {_ORDER}"
@@ -86,23 +90,24 @@ def _check_counts(lines: list[Line], notation: Notation | None) -> None:
 
 
 def _check_labels(lines: list[Line], notation: Notation) -> None:
-    slots, has_waste = notation.layout.size, notation.waste_size > 0
-    stock_places, waste_places = [slots, slots + 1], [slots]
-    places = {
-        STOCK: stock_places,
-        TALON: stock_places,
-        WASTE: waste_places,
-        FOUNDATIONS: waste_places,
-    }
+    slots, waste_size = notation.layout.size, notation.waste_size
     for start, line in zip(_starts(lines), lines, strict=False):
-        is_waste = line.label in (WASTE, FOUNDATIONS)
-        if is_waste and not (has_waste or line.cards):
+        if line.label in (STOCK, TALON):
+            is_in_place = start in (slots, slots + waste_size)
+        elif line.label in (WASTE, FOUNDATIONS) and (waste_size or line.cards):
+            is_in_place = start == slots
+        else:
             continue
-        if start not in places.get(line.label, [start]):
+        if not is_in_place:
             raise UserError(
                 f"line {line.number}: the {line.label} comes after {start} cards; {_ORDER}"
             )
-        if is_waste and line.cards:
+        if line.label in (WASTE, FOUNDATIONS) and line.cards:
+            if len(line.cards) != waste_size:
+                raise UserError(
+                    f"line {line.number}: the waste has {len(line.cards)} cards, and that of a "
+                    f"fresh deal {waste_size}; {IN_PROGRESS}"
+                )
             check_first_waste(line, notation)
 
 

@@ -111,11 +111,8 @@ def _check_whole(lines: list[Line]) -> None:
     if len(cards) == len(set(cards)) == DECK_SIZE and all(card.suit is not None for card in cards):
         return  # the usual case, and quick
     if faults := surplus(cards) + shortage(cards):
-        lead = (
-            ""
-            if len(cards) == DECK_SIZE
-            else f"a deck needs 52 different cards, not {len(cards)}: "
-        )
+        size = f"a deck needs 52 different cards, not {len(cards)}: "
+        lead = "" if len(cards) == DECK_SIZE else size
         placed = ((card, line.number) for line in lines for card in line.cards)
         repeats = lines_of_repeat(placed) if len(lines) > 1 else ""
         raise UserError(f"{where_are(lines)}: {lead}{list_faults(faults)}{repeats}")

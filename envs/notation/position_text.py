@@ -1,20 +1,17 @@
 """Telling which form a typed solitaire has: a board, a whole deck, or a labelled position."""
 
-import contextlib
 import re
 
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.card_words import (
-    read_card,
-)
+from pyragym.envs.core.card_words import read_card
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.notation.boards import Board, board_of_json, board_of_lines, is_board, is_json
 from pyragym.envs.notation.deck_lines import card_words
-from pyragym.envs.notation.decks import find_decks, group_lines, parse_deck
+from pyragym.envs.notation.decks import group_lines, parse_deck
 from pyragym.envs.notation.labelled_position import read_labelled
 from pyragym.envs.solitaire.position import Position
 
@@ -24,7 +21,7 @@ _SPARE_WORDS = 10  # of a title or a count, that could be taken for cards
 _BOARD_LABEL = re.compile(r"\b(talon|foundations?|hole)\b[^:\n]{0,12}:", re.IGNORECASE)
 # A card that is face down or has gone, a count in brackets, or a pile that a deck need not name.
 _POSITION_MARKS = re.compile(
-    r"(?<!\S)(\?{1,3}|-{1,2})(?!\S)|\([0-9]{1,2}\)|\b(waste|gone|redeals)\b", re.IGNORECASE
+    r"(?<!\S)(\?{1,3}|-{1,2})(?!\S)|\([0-9]{1,2}\)|\b(waste|gone|redeals|idle)\b", re.IGNORECASE
 )
 
 
@@ -51,11 +48,12 @@ def read_if_position(game: Game, text: object) -> Position | None:
     """For a caller that takes decks too. None unless the text is a position, and no deck."""
     if not (isinstance(text, str) and game.has_notation and len(text) <= MOST_BYTES):
         return None
-    with contextlib.suppress(UserError):
-        list(find_decks(text, game))
+    has_marks = is_json(text) or _POSITION_MARKS.search(text) or _BOARD_LABEL.search(text)
+    if not has_marks or _count_cards(text) > DECK_SIZE + _SPARE_WORDS:
         return None
-    is_one_game = _count_cards(text) <= DECK_SIZE + _SPARE_WORDS
-    if is_one_game and (is_json(text) or _POSITION_MARKS.search(text) or _board_in(game, text)):
+    try:
+        parse_deck(text, game)
+    except UserError:
         return read_position(game, text)
     return None
 

@@ -63,12 +63,10 @@ def interquartile_interval(values: Array) -> list[float | None]:
         return [None, None]
     ordered, cut = np.sort(values), int(_TRIMMED * len(values))
     winsorised, kept = np.clip(ordered, ordered[cut], ordered[-cut - 1]), len(values) - 2 * cut
-    error, level = (
-        np.sqrt(len(values) * winsorised.var() / (kept * (kept - 1))),
-        statistics.CONFIDENCE,
-    )
-    reach = stats.t.interval(level, kept - 1)[1] * error
-    reach = float(max(reach, stats.t.interval(level, len(values) - 1)[1] * stats.sem(values)))
+    error = np.sqrt(len(values) * winsorised.var() / (kept * (kept - 1)))
+    trimmed = stats.t.interval(statistics.CONFIDENCE, kept - 1)[1] * error
+    plain = stats.t.interval(statistics.CONFIDENCE, len(values) - 1)[1] * stats.sem(values)
+    reach = float(max(trimmed, plain))
     return [interquartile_mean(values) - reach, interquartile_mean(values) + reach]
 
 

@@ -108,10 +108,8 @@ def advise(
         samples = SLOW_SAMPLES if is_slow else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
-    keys, threads = (
-        random_bits(keys_from_seed(seed, 1), np.arange(samples)),
-        count_workers(workers, []),
-    )
+    keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
+    threads = count_workers(workers, [])
     exact, player = _exact_chances(position), InformedPlayer(position)
     if exact is None:
         play = functools.partial(player.wins_after, worlds, keys)

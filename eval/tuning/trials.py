@@ -73,13 +73,10 @@ def claim_path(out: str | Path | None, game: Game, resume: bool) -> AbstractCont
     """Lock `out`; or else the first free runs/tune-GAME-N.json, or to resume, the latest."""
     if out is not None:
         return locked_file(check_output(out, ".json"))
+    stem = f"tune-{game.label}"
     if not resume:
-        return first_free_file(
-            Path("runs", f"tune-{game.label}-{n}.json") for n in itertools.count(1)
-        )
-    names = (
-        re.fullmatch(rf"tune-{game.label}-([0-9]+)\.json", p.name) for p in Path("runs").glob("*")
-    )
+        return first_free_file(Path("runs", f"{stem}-{n}.json") for n in itertools.count(1))
+    names = (re.fullmatch(rf"{stem}-([0-9]+)\.json", path.name) for path in Path("runs").glob("*"))
     latest = max(filter(None, names), key=lambda name: int(name[1]), default=None)
     if latest is None:
         raise UserError(f"there is no runs/tune-{game.label}-N.json to resume; name one with --out")

@@ -135,3 +135,26 @@ def test_a_deck_with_dashes_is_no_title():
 def test_a_waste_card_after_the_stock_is_never_taken_for_the_stocks_last(change, read):
     with pytest.raises(pyragym.UserError, match="then any waste card, then the stock"):
         read("tripeaks-wrap", change((CASES / "waste-last.txt").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("game", "piles", "drawn"),
+    [
+        ("pyramid-redeal", f"waste: {CARDS[28]}\nstock: {' '.join(CARDS[29:])}", 1),
+        ("pyramid-redeal", f"waste:\nstock: {STOCK}\nredeals: 0", 0),
+        (
+            "tripeaks",
+            f"waste: {CARDS[29]}\nstock: {' '.join(CARDS[30:])} (22)\ngone: {CARDS[28]}",
+            1,
+        ),
+        ("tripeaks", f"waste: {CARDS[29]}\nstock: {' '.join(CARDS[30:])}\ngone: {CARDS[28]}", None),
+    ],
+    ids=range(4),
+)
+def test_a_position_with_all_52_cards_is_not_taken_for_a_fresh_deal(game, piles, drawn):
+    text = f"{' '.join(CARDS[:28])}\n{piles}"
+    with pytest.raises(pyragym.UserError):
+        parse_deck(text, pyragym.make_game(game))
+    if drawn is not None:
+        (start,) = pyragym.solve(game, deck=text, nodes=1).start.states()
+        assert start["cursor"] == pyragym.make_game(game).deal([0])["cursor"][0] + drawn
