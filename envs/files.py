@@ -75,10 +75,6 @@ def append_bytes(path: Path, content: bytes, name: Path | None = None) -> None:
         file.write(content)
 
 
-def explain_failure(error: OSError) -> str:
-    return f"cannot write {error.filename}: {error.strerror}" if error.filename else str(error)
-
-
 def check_output(name: str | Path, *suffixes: str) -> Path:
     """A path to write to, checked before the work. Only a file of its own kind is ever replaced."""
     if str(name) == "-":

@@ -11,7 +11,6 @@ import numpy as np
 from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
-from pyragym.envs.files import explain_failure
 from pyragym.envs.signals import HANGUP, on_stop_signal
 from pyragym.train.recipe import Recipe
 from pyragym.train.runs import checkpoint
@@ -148,7 +147,7 @@ class Loop:
             is_held = isinstance(error, PermissionError)
             remedy = "close any program that has that file open" if is_held else "make room"
             raise OSError(
-                f"{explain_failure(error)}. The last checkpoint is intact; "
+                f"cannot write {error.filename}: {error.strerror}. The last checkpoint is intact; "
                 f"{remedy}, and add --resume"
             ) from error
         self._saved_at = time.monotonic()

@@ -51,10 +51,10 @@ class TriPeaksAgents(FamilyAgents):
 
     def networks(self, game: Game) -> Mapping[str, str]:
         """Forced plays and the first waste card matter too little to need another network."""
-        kin = [
-            preset for preset in NAMED_LEVELS if _essentials(make_game(preset)) == _essentials(game)
-        ]
-        return {"best": kin[0] if kin else "level"}
+        for preset in NAMED_LEVELS:
+            if _essentials(make_game(preset)) == _essentials(game):
+                return {"best": preset}
+        return {"best": "level"}
 
     def mlp_settings(self, game: Game) -> Mapping[str, Any]:
         return training.TRIPEAKS_MLP

@@ -74,15 +74,16 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 1
     except OSError as error:
-        from pyragym.envs.files import explain_failure
-
-        return complain(explain_failure(error), 1)
+        return complain(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
 
 
 def main() -> None:
     status = run(sys.argv[1:])
     try:
         sys.stdout.flush()
-    except OSError:  # or Python would try again as it exits, and print a traceback
+    except OSError as error:
+        if status == 0 and not isinstance(error, BrokenPipeError):
+            status = complain(f"standard output: {error.strerror}", 1)
+        # Or Python would try again as it exits, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

@@ -9,10 +9,7 @@ from pyragym.cli.output import progress_bar, tell
 def command(
     runs: Annotated[list[str], Argument(metavar="RUN...", help="Run folders, or a sweep's.")],
     out: Annotated[
-        str | None,
-        Option(
-            metavar="FILE", help="The page. Default: report.html, or the first free report-N.html."
-        ),
+        str | None, Option(metavar="FILE", help="Default: report.html, or a free report-N.html.")
     ] = None,
     deals: Deals = None,
     workers: Workers = None,

@@ -97,10 +97,10 @@ def strategy_of(
     masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
 
     def ask(number: int, rounds: int) -> Array:
-        status = f"asking about every situation, round {number + 1} of {rounds}"
-        return _ask(
-            agent, tree, seeds[number], lambda share: progress((number + share) / rounds, status)
-        )
+        def report(share: float) -> None:
+            progress((number + share) / rounds, f"round {number + 1} of {rounds}")
+
+        return _ask(agent, tree, seeds[number], report)
 
     strategy, second = ask(0, 2), ask(1, 2)
     exact = np.array_equal(strategy, second)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.envs.errors import UserError, import_extra
-from pyragym.envs.files import append_bytes
+from pyragym.envs.files import append_bytes, naming_the_file
 from pyragym.envs.locks import locked
 from pyragym.envs.signals import on_stop_signal
 from pyragym.eval.variables import variable_set
@@ -30,7 +30,11 @@ def new_dataset(dataset_id: str, **description: Any) -> Iterator[Any]:
         root = staging / "datasets"
         shutil.rmtree(root, ignore_errors=True)  # what an export that was killed has left
         try:
-            with variable_set(_ROOT_VARIABLE, str(root)), warnings.catch_warnings():
+            with (
+                variable_set(_ROOT_VARIABLE, str(root)),
+                naming_the_file(root),
+                warnings.catch_warnings(),
+            ):
                 warnings.simplefilter("ignore", UserWarning)  # about an author and such, left blank
                 dataset = minari.create_dataset_from_buffers(dataset_id, [], **description)
             yield dataset

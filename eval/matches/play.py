@@ -48,7 +48,8 @@ def play_deals(
 ) -> Played:
     """Play each deal once, with an agent in each seat. `keys` replace those from the seed."""
     began = time.perf_counter()
-    numbers, keys = numbers_of(deals), deal_keys(game, deals, seed) if keys is None else keys
+    numbers = numbers_of(deals)
+    keys = deal_keys(game, deals, seed) if keys is None else keys
     if isinstance(deals, Decks):
         states, numbers = game.deal_decks(deals.cards, numbers), np.full(len(deals), TYPED_DECK)
     else:

@@ -75,7 +75,7 @@ def test_a_full_disk_is_one_line_that_names_the_file(arguments, file, here):
     environment = os.environ | {"MINARI_DATASETS_PATH": str(here)}
     finished = subprocess.run(["sh", "-c", line], capture_output=True, text=True, env=environment)
     (error,) = [line for line in finished.stderr.splitlines() if "compiling" not in line]
-    assert finished.returncode == 1 and re.fullmatch(f"error: cannot write .*{file}: .*", error)
+    assert finished.returncode == 1 and re.fullmatch(f"error: .*{file}: File too large", error)
 
 
 def test_an_interrupted_evaluation_leaves_the_finished_csv():
