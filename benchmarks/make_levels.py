@@ -4,7 +4,7 @@ import random
 import sys
 from pathlib import Path
 
-LEVELS = 400
+LEVELS = 600
 FEWEST_CARDS, MOST_CARDS = 6, 51
 
 
@@ -38,10 +38,12 @@ def random_level(rng: random.Random) -> str:
         for row in rows
     ]
     stock = min(round(cards * rng.uniform(0.2, 1.3) + rng.uniform(0, 8)), MOST_CARDS - cards)
-    if rng.random() < 0.35:  # `rate` tries every stock
+    if rng.random() < (0.7 if cards < 16 else 0.35):  # `rate` tries every stock
         stock = rng.choice([MOST_CARDS - cards, rng.randint(0, MOST_CARDS - cards)])
     wrap = stock < 0.4 * cards or rng.random() < 0.4  # or few deals could be won
     settings = [f"stock: {stock}", f"wrap: {wrap}", f"must_remove: {rng.random() < 0.15}"]
+    settings.append(f"dead_king: {not wrap and rng.random() < 0.25}")
+    settings.append(f"top: {rng.randint(1, len(lines)) if rng.random() < 0.25 else 'last'}")
     return "\n".join([*lines, *settings, ""])
 
 
