@@ -26,13 +26,8 @@ DEALS = {
 
 def random_levels() -> list[Game]:
     """Unlike those that `best` learned from, as they come from another seed."""
-    rng, levels = random.Random(f"unseen {SEED}"), []
-    for _ in range(COMBINATIONS):
-        level = pyragym.make_game(random_level(rng))
-        top = rng.choice(["last", rng.randint(1, level.options["layout"].count("\n"))])
-        dead_king = not level.options["wrap"] and rng.random() < 0.5
-        levels.append(pyragym.make_game(level, top=top, dead_king=dead_king))
-    return levels
+    rng = random.Random(f"unseen {SEED}")
+    return [pyragym.make_game(random_level(rng)) for _ in range(COMBINATIONS)]
 
 
 def games_of(preset: str) -> list[Game]:
@@ -42,17 +37,18 @@ def games_of(preset: str) -> list[Game]:
     return sample_games(preset, COMBINATIONS, SEED, **mode)
 
 
-def shortfalls(preset: str) -> int:
-    """Print how `best` compares under each combination, and count where it is clearly below."""
+def compare(preset: str) -> dict[str, int]:
+    """Print how `best` does under each combination, and count where it clearly differs."""
     games, above, below = games_of(preset), 0, 0
     for game in games:
         (row,) = pyragym.evaluate(game, "best", DEALS[preset])["agents"]
         low, high = row["difference_low"], row["difference_high"]
         above, below = above + (low > 0), below + (high < 0)
-        print(f"{row['difference']:+.4f} ({low:+.4f} to {high:+.4f}) {game}", file=sys.stderr)
-    print(f"{preset}: of {len(games)}, clearly above in {above} and clearly below in {below}")
-    return below
+        print(f"{row['difference']:+.4f} ({low:+.4f} to {high:+.4f}) {game}", flush=True)
+    return {"combinations": len(games), "above": above, "below": below}
 
 
 if __name__ == "__main__":
-    sys.exit(sum(map(shortfalls, sys.argv[1:] or DEALS)) > 0)
+    counts = {preset: compare(preset) for preset in sys.argv[1:] or DEALS}
+    print(counts)
+    sys.exit(any(each["below"] for each in counts.values()))

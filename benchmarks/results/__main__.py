@@ -12,6 +12,7 @@ from pathlib import Path
 import drinking
 import headline
 import learners
+import options
 import solitaires
 import tips
 from markup import prose
@@ -21,6 +22,7 @@ SECTIONS = {
     "From the plain observation": learners.plain_observation,
     "The example learners": learners.example_learners,
     "Levels": solitaires.levels,
+    "Other options": options.best_under_other_options,
     "An example search": learners.example_search,
     "Two sayings": solitaires.sayings,
     "The tips": tips.tip_studies,

@@ -22,6 +22,7 @@ LADDERS = {
     "tripeaks": Effort(1_000_000, 20_000, 12_000_000),
     "tripeaks-wrap": Effort(1_000_000, 6000, 4_000_000),
     "golf": Effort(100_000, 3000, 2_000_000),
+    "golf-strict": Effort(100_000, 3000, 2_000_000),
     "golf-wrap": Effort(100_000, 3000, 2_000_000),
     "black-hole": Effort(10_000, 10_000, 2_000_000),
     "pyramid": Effort(1_000_000, 20_000, 35_000_000),

@@ -17,6 +17,8 @@ TIP_STUDIES = {
 LEARNED_TIPS = [  # the game, the table and the deals
     ("tripeaks", None, 100_000),
     ("pyramid", None, 300_000),
+    ("pyramid-microsoft", None, 100_000),
+    ("pyramid-redeal", None, 100_000),
     ("drinking-bluff", "tips", 20_000),
     ("drinking-bluff", "mixed", 20_000),
 ]

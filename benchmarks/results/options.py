@@ -1,0 +1,30 @@
+"""`best` against `tips` under options that match no preset."""
+
+import sys
+from pathlib import Path
+
+from markup import prose, table
+from measured import Result, kept
+
+sys.path.append(str(Path(__file__).parents[1]))
+import across_options
+
+
+@kept
+def other_options(preset: str) -> Result:
+    return dict(across_options.compare(preset))
+
+
+def best_under_other_options() -> str:
+    rows = [["Game", "Combinations", "Deals each", "`best` clearly above", "Clearly below"]]
+    for preset, deals in across_options.DEALS.items():
+        found = other_options(preset)
+        counts = found["combinations"], deals, found["above"], found["below"]
+        rows.append([f"`{preset}`", *(f"{count:,}" for count in counts)])
+    lead = prose(
+        "`best` beside `tips` under a seeded sample of each game's options, or under all where "
+        "there are fewer. For `level` they are random levels that it never trained on, and in the "
+        "drinking game it plays at a table of `tips`. Clearly means that the paired interval "
+        "excludes zero. `python benchmarks/across_options.py` prints each combination."
+    )
+    return f"{lead}\n\n{table(rows)}"
