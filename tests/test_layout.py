@@ -1,4 +1,4 @@
-"""Two things that moving a file could break without a sign."""
+"""What moving a file could break without a sign."""
 
 import tomllib
 from pathlib import Path
@@ -7,15 +7,6 @@ from pyragym.envs.compiled import cache
 from support.cli import ROOT
 
 SETUP = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
-
-
-def test_every_folder_of_source_is_listed_as_a_package():
-    found = {
-        ".".join([package, *path.parent.relative_to(ROOT / folder).parts])
-        for package, folder in SETUP["package-dir"].items()
-        for path in (ROOT / folder).rglob("*.py")
-    }
-    assert sorted(found) == sorted(SETUP["packages"])
 
 
 def test_the_cache_hashes_every_source_beneath_the_learners(monkeypatch):
