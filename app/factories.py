@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import gymnasium as gym
 from gymnasium.vector import AutoresetMode
 
-import pyragym
 from pyragym.agents.core.family import FamilyAgents
 from pyragym.agents.custom.worlds import Worlds
 from pyragym.agents.families import AGENTS, agents_for, encoding_for
@@ -20,6 +19,7 @@ from pyragym.envs.engine.policy import Policy
 from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import FAMILIES, Game, GameLike, make_game, register_family
+from pyragym.envs.ids import ENV_IDS, register_env_id
 
 if TYPE_CHECKING:
     from pyragym.envs.adapters.aec import TableEnv
@@ -38,7 +38,7 @@ def register_game(env_id: str, family: Family, agents: FamilyAgents) -> None:
     """Add a game from outside the package, for this process."""
     register_family(family)
     AGENTS[family.name] = agents
-    pyragym.register_env_id(family.name, env_id)
+    register_env_id(family.name, env_id)
 
 
 def make_env(game: GameLike, **keywords: Any) -> gym.Env[Any, Any]:
@@ -59,7 +59,7 @@ def make_env(game: GameLike, **keywords: Any) -> gym.Env[Any, Any]:
     """
     game = make_game(game)
     keywords = {"preset": game.preset, **game.changes, **keywords}
-    return gym.make(pyragym.ENV_IDS[game.family.name], **keywords)
+    return gym.make(ENV_IDS[game.family.name], **keywords)
 
 
 def make_sb3_vec(

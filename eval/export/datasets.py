@@ -7,7 +7,6 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-import pyragym
 from pyragym.agents.families import encoding_for
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
@@ -19,6 +18,7 @@ from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.engine.seating import seat_keys
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.envs.ids import ENV_IDS
 from pyragym.eval.export.dataset_folder import add_episodes, new_dataset
 from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.evaluation import Progress
@@ -116,7 +116,7 @@ def _play_every_seat(
 
 def _env_of(game: Game, observation: str, opponents: Sequence[Policy]) -> gym.Env[Any, Any]:
     """Minari keeps its spec, for `recover_environment`. There, the opponents can only be names."""
-    env_id = pyragym.ENV_IDS[game.family.name]
+    env_id = ENV_IDS[game.family.name]
     env = gym.make(env_id, preset=game.preset, observation=observation, **game.changes).unwrapped
     assert env.spec is not None
     if opponents:

@@ -24,7 +24,8 @@ def public_things():
     found = {}
     for module in map(importlib.import_module, MODULES):
         for name in sorted(module.__all__, key=str.lower):
-            found.setdefault(getattr(module, name), f"{module.__name__}.{name}")
+            if not inspect.ismodule(thing := getattr(module, name)):
+                found.setdefault(thing, f"{module.__name__}.{name}")
     return {name: thing for thing, name in found.items()}
 
 
