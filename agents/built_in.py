@@ -49,7 +49,7 @@ def built_in_agent(text: str, game: Game) -> Agent | None:
     if text.startswith("tips:"):
         return tips_agent(game, text.removeprefix("tips:"))
     if text.startswith("search:") and "search" in named:
-        rest = text.removeprefix("search:").removeprefix("nodes=")
+        rest = text.removeprefix("search:")
         given = int(rest) if rest.isdecimal() and len(rest) < 20 else rest
         nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
         return SearchAgent(text, game, best_agent(game), nodes)

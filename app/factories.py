@@ -235,8 +235,6 @@ def _batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -
         return solitaire_batch(game, size, **settings, **engine)
     game, settings = _split(game, keywords, _WRAPPER_SETTINGS)
     opponents, pool = settings.pop("opponents", None), settings.pop("pool", None)
-    if settings.get("seat") == "random":
-        del settings["seat"]
     if opponents is not None and pool is not None:
         raise UserError("give either opponents or a pool, not both")
     agents, is_pool = _line_up(game, opponents, pool), pool is not None

@@ -26,7 +26,7 @@ from pyragym.train.recipe import Recipe, ValueRecipe
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
 from pyragym.train.self_play import SelfPlayRecipe
-from pyragym.train.settings import settings_for
+from pyragym.train.settings.choosing import settings_for
 
 KEPT = Path("runs/across")
 COMMAND = "python benchmarks/train_across_options.py"

@@ -18,7 +18,7 @@ import pyragym
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train.recipe import SolitaireRecipe
 from pyragym.train.self_play import SelfPlayRecipe
-from pyragym.train.settings import default_settings
+from pyragym.train.settings.choosing import default_settings
 
 GAME = pyragym.make_game("tripeaks")
 DEALS = 20_000

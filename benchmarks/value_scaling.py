@@ -9,7 +9,7 @@ import time
 import numpy as np
 
 import pyragym
-from pyragym.train.settings import default_value_settings
+from pyragym.train.settings.choosing import default_value_settings
 from pyragym.train.value.learner import ValueLearner
 
 UPDATES, ROUNDS = 30, 5

@@ -7,14 +7,13 @@ from typing import Any, Generic, Protocol, TypeVar
 from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
-from pyragym.eval import Evaluation
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.matches.evaluation import Evaluation, count_workers
 from pyragym.train.model import Model
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import SolitairePractice, module_observation
 from pyragym.train.runs.checkpoint import Saved
-from pyragym.train.settings import AnySettings, Settings, ValueSettings
+from pyragym.train.settings.kinds import AnySettings, Settings, ValueSettings
 from pyragym.train.shaping import consolation_weight
 from pyragym.train.validation import Validation
 from pyragym.train.value.learner import ValueLearner

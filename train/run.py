@@ -14,7 +14,7 @@ from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.stored import write_json
-from pyragym.eval import Evaluation
+from pyragym.eval.matches.evaluation import Evaluation
 from pyragym.train.devices import choose_device, torch_threads
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
@@ -27,13 +27,8 @@ from pyragym.train.runs.folder import Config, claim_folder, is_blank, write_conf
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.runs.resuming import check_same_run, resumed_run
 from pyragym.train.self_play import BestResponseRecipe, SelfPlayRecipe
-from pyragym.train.settings import (
-    AnySettings,
-    Settings,
-    ValueSettings,
-    change_settings,
-    settings_for,
-)
+from pyragym.train.settings.choosing import settings_for
+from pyragym.train.settings.kinds import AnySettings, Settings, ValueSettings, change_settings
 
 
 class Run(NamedTuple):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.family import LATEST, SNAPSHOT
 from pyragym.agents.neural.network import ScoringAgent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.core.encoding import Encoding
@@ -14,7 +15,7 @@ from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import module_observation, view_encoding
 from pyragym.train.recipe import Learner, Recipe
 from pyragym.train.runs.checkpoint import Saved, as_saved, network_from
-from pyragym.train.settings import LATEST, SNAPSHOT, Settings
+from pyragym.train.settings.kinds import Settings
 from pyragym.train.validation import Validation
 
 _SNAPSHOTS = 30  # kept over a run

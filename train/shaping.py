@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.compiled.jit import kernel
-from pyragym.train.settings import CONSOLATION_ENDS
+from pyragym.train.settings.kinds import CONSOLATION_ENDS
 
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
 

@@ -15,9 +15,8 @@ from pyragym.envs.engine.policy import as_array, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.stored import write_json
-from pyragym.eval import Evaluation
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.matches.evaluation import Evaluation, count_workers
 from pyragym.train.runs.folder import (
     TRACKED,
     Config,
@@ -27,7 +26,7 @@ from pyragym.train.runs.folder import (
     write_metrics,
 )
 from pyragym.train.runs.report import write_closing_report
-from pyragym.train.settings import default_settings
+from pyragym.train.settings.choosing import default_settings
 from pyragym.train.validation import Validation
 
 _SAVE_SECONDS = 10.0

@@ -58,7 +58,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Play agents on the same deals, and compare them."""
-    from pyragym import eval as evaluation
+    import pyragym
     from pyragym.envs.errors import UserError
     from pyragym.envs.games import parse_game
     from pyragym.eval.matches.records import check_csv_file
@@ -73,7 +73,7 @@ def command(
         raise UserError("--per-deal needs --csv FILE")
     deal_rows = (csv_file or sys.stdout) if per_deal else None
     with progress_bar(f"evaluating on {chosen}") as report:
-        result = (evaluation.round_robin if round_robin else evaluation.evaluate)(
+        result = (pyragym.eval.round_robin if round_robin else pyragym.evaluate)(
             chosen,
             agents,
             deals,

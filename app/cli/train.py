@@ -22,7 +22,7 @@ class WithSettings(TyperCommand):
     """Lists the settings only when this command's help is asked for, as they are slow to import."""
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        from pyragym.train.settings import KINDS
+        from pyragym.train.settings.kinds import KINDS
         from pyragym.train.settings.text import describe_settings
 
         for algo, kind in KINDS.items():

@@ -8,7 +8,8 @@ from pathlib import Path
 import pyragym
 from pyragym.train import train
 from pyragym.train.runs.folder import read_metrics
-from pyragym.train.settings import ValueSettings, default_settings, default_value_settings
+from pyragym.train.settings.choosing import default_settings, default_value_settings
+from pyragym.train.settings.kinds import ValueSettings
 
 _SMALL = {"validations": 3, "validation_deals": 20}
 

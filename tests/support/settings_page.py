@@ -7,7 +7,8 @@ import dataclasses
 
 import pyragym
 from pyragym.envs.games import PRESETS
-from pyragym.train.settings import KINDS, default_settings, default_value_settings
+from pyragym.train.settings.choosing import default_settings, default_value_settings
+from pyragym.train.settings.kinds import KINDS
 from pyragym.train.settings.text import describe_settings, spell_setting
 from support.cli import ROOT
 

@@ -8,7 +8,7 @@ from pyragym.agents.neural.network import NetworkAgent
 from pyragym.train import learn_best_response, train
 from pyragym.train.recipe import Recipe
 from pyragym.train.self_play import SelfPlayRecipe
-from pyragym.train.settings import default_settings
+from pyragym.train.settings.choosing import default_settings
 from support.cli import cli
 from support.runs import tiny_run
 

@@ -20,7 +20,7 @@ from pyragym.envs.files import check_output, read_text, write_atomically
 from pyragym.envs.games import Game
 from pyragym.envs.locks import first_free_file
 from pyragym.envs.stored import MOST_BYTES
-from pyragym.eval import evaluate
+from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.results import EvaluationJson
 from pyragym.eval.statistics import Estimate, Moments, win_rate

@@ -15,7 +15,7 @@ from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.folder import TRACKED, Config, is_blank, read_config
-from pyragym.train.settings import KINDS, AnySettings, Settings, change_settings
+from pyragym.train.settings.kinds import KINDS, AnySettings, Settings, change_settings
 
 
 def resumed_run(

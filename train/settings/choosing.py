@@ -139,7 +139,7 @@ def _check_settings(settings: AnySettings, game: Game, against: Any) -> None:
     if settings.encoding > newest:
         raise UserError(
             f"encoding, in {game}, must be a whole number from 1 to {newest}, not "
-            f"{settings.encoding}; default_value_settings(game) has the game's own defaults"
+            f"{settings.encoding}; pass `changes` in place of `settings` for the game's own default"
         )
     suite_deals(game, "validation", settings.validation_deals)
     is_self_play = not game.is_solitaire and against is None

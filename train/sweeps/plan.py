@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import named_agents
+from pyragym.agents.core.family import LATEST, SNAPSHOT
 from pyragym.agents.neural.trained import Architecture
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
@@ -16,13 +17,8 @@ from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.train.model import choose_model
 from pyragym.train.runs.budget import Budget
-from pyragym.train.settings import (
-    LATEST,
-    SNAPSHOT,
-    Settings,
-    ValueSettings,
-    settings_for,
-)
+from pyragym.train.settings.choosing import settings_for
+from pyragym.train.settings.kinds import Settings, ValueSettings
 
 MOST_BYTES = 2**20
 MOST_RUNS = 100_000

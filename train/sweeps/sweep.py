@@ -16,9 +16,8 @@ from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.games import stored_options
 from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
-from pyragym.eval import evaluate
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
-from pyragym.eval.matches.evaluation import count_workers
+from pyragym.eval.matches.evaluation import count_workers, evaluate
 from pyragym.eval.results import FailedRun
 from pyragym.eval.workers import Processes, RayCluster
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
