@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.compiled.jit import kernel
-from pyragym.train.settings.kinds import CONSOLATION_ENDS
+
+# The share of a run after which a near miss pays nothing.
+_CONSOLATION_ENDS = {"ppo": 0.5, "value": 0.25}
 
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
 
 
 def consolation_weight(consolation: float, algo: str, used: float) -> float:
     """It falls in a line from the setting `consolation` to nothing, as the budget is `used`."""
-    return consolation * max(1 - used / CONSOLATION_ENDS[algo], 0)
+    return consolation * max(1 - used / _CONSOLATION_ENDS[algo], 0)
 
 
 @kernel

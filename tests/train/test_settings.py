@@ -19,22 +19,18 @@ pytestmark = pytest.mark.usefixtures("here")
 @pytest.mark.parametrize(
     ("kind", "change", "message"),
     [
-        (
-            ValueSettings,
-            {"hidden": (2048,)},
-            "hidden must be a list of whole numbers from 1 to 1024",
-        ),
+        (ValueSettings, {"hidden": (2048,)}, "hidden must be less than or equal to 1024"),
         (Settings, {"hidden": (64, 0)}, "hidden must be"),
         (Settings, {"hidden": 64}, "hidden must be"),
-        (Settings, {"encoding": 9}, "encoding must be a version from 1 to 5, not 9"),
-        (Settings, {"envs": True}, "envs must be a whole number"),
-        (Settings, {"envs": 2.5}, "envs must be a whole number"),
-        (Settings, {"batch_size": 1}, "batch_size must be a whole number of at least 2"),
+        (Settings, {"encoding": 0}, "encoding must be greater than or equal to 1, not 0"),
+        (Settings, {"envs": True}, "envs must be a valid integer"),
+        (Settings, {"envs": 2.5}, "envs must be a valid integer"),
+        (Settings, {"batch_size": 1}, "batch_size must be greater than or equal to 2"),
         (Settings, {"envs": 1, "rollout_steps": 1}, "envs times rollout_steps"),
-        (Settings, {"gamma": "0.9"}, "gamma must be a number from 0 to 1"),
-        (Settings, {"pool": "tips"}, "pool must be a list"),
-        (Settings, {"minutes": 0}, "minutes must be a number above 0"),
-        (ValueSettings, {"learning_rate": math.nan}, "learning_rate must be a number"),
+        (Settings, {"gamma": "0.9"}, "gamma must be a valid number"),
+        (Settings, {"pool": "tips"}, "pool must be a valid tuple"),
+        (Settings, {"minutes": 0}, "minutes must be greater than 0"),
+        (ValueSettings, {"learning_rate": math.nan}, "learning_rate must be"),
         (ValueSettings, {"batch_size": 0}, "batch_size must be"),
     ],
 )
@@ -82,7 +78,7 @@ def test_a_best_response_checks_its_settings_too():
         learn_best_response("drinking-bluff", "odds", settings=ValueSettings())
 
 
-@pytest.mark.parametrize("change", [{"encoding": 9}, {"hidden": [2048]}, {"dropout": 0.5}])
+@pytest.mark.parametrize("change", [{"encoding": 0}, {"hidden": [2048]}, {"dropout": 0.5}])
 def test_a_bad_setting_in_a_config_names_the_file(change):
     tiny_run("run", steps=1)
     config = json.loads(Path("run/config.json").read_text())
@@ -112,18 +108,19 @@ def test_help_lists_every_setting_as_set_takes_it(kind):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("tripeaks --set gamma=2", "gamma must be a number from 0 to 1, not 2"),
+        ("tripeaks --set gamma=2", "gamma must be less than or equal to 1, not 2"),
         ("tripeaks --set gamma", "write a setting as KEY=VALUE"),
-        ("tripeaks --set gamma=", "gamma must be a number"),
+        ("tripeaks --set gamma=", "gamma must be a valid number"),
         ("tripeaks --set gamma=0,9", "write a point"),
         ("tripeaks --set hidden=1,024", "hidden must be"),
+        ("tripeaks --set encoding=9", "from 1 to 3, not 9"),
         ("tripeaks --set gama=1", "did you mean 'gamma'"),
         ("tripeaks --set gamma=1 --set gamma=0", "given twice"),
         ("tripeaks --set td_lambda=1", "td_lambda is a setting of value, and this run is ppo"),
         ("tripeaks --set pool=tips", "only self-play takes"),
         ("tripeaks --set observation=moves", "only mlp"),
         ("tripeaks --network mlp --set encoding=2", "only the network moves"),
-        ("tripeaks --network mlp --set observation=pixels", "float, compact or moves"),
+        ("tripeaks --network mlp --set observation=pixels", "'float', 'compact' or 'moves'"),
         ("drinking-bluff --set shaping=0.5", "only a solitaire"),
         ("drinking-bluff --set pool=latest,tps", "did you mean 'tips'"),
         ("tripeaks --threads 0", "threads must be"),

@@ -1,68 +1,72 @@
 """Each learner's settings, with their ranges, meanings and plain defaults."""
 
+import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import Field
+import numpy as np
+from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic.dataclasses import dataclass
 
-from pyragym.agents.families import AGENTS
 from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.envs.errors import UserError, one_of, whole_number
-from pyragym.train.settings.checked import Checked
-
-# The share of a run after which a near miss pays nothing.
-CONSOLATION_ENDS = {"ppo": 0.5, "value": 0.25}
 
 _MOST = 10**7
-_NEWEST_ENCODING = max(len(agents.features) for agents in AGENTS.values())
 
-Count = Annotated[int, Field(ge=1, le=_MOST, description=f"a whole number from 1 to {_MOST}")]
-Times = Annotated[int, Field(ge=0, le=_MOST, description=f"a whole number from 0 to {_MOST}")]
-Amount = Annotated[float, Field(ge=0, le=_MOST, description=f"a number from 0 to {_MOST}")]
-Share = Annotated[float, Field(ge=0, le=1, description="a number from 0 to 1")]
-Minutes = Annotated[float, Field(gt=0, le=_MOST, description="a number above 0")]
-Lanes = Annotated[int, Field(ge=1, le=32, description="a whole number from 1 to 32")]
-Flag = Annotated[bool, Field(description="true or false")]
-Names = Annotated[tuple[str, ...], Field(max_length=100, description="a list of up to 100 names")]
-Version = Annotated[
-    int,
-    Field(ge=1, le=_NEWEST_ENCODING, description=f"a version from 1 to {_NEWEST_ENCODING}"),
-]
-Widths = Annotated[
-    tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...],
-    Field(max_length=100, description=f"a list of whole numbers from 1 to {WIDEST_LAYER}"),
-]
+Count = Annotated[int, Field(ge=1, le=_MOST)]
+Amount = Annotated[float, Field(ge=0, le=_MOST)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...], Field(max_length=100)]
 
-
-Observation = Annotated[
-    Literal["float", "compact", "moves"], Field(description="float, compact or moves")
-]
-
-# The two learners share these.
-_Budget = Annotated[Minutes, "The budget, unless minutes or steps are given."]
-_Encoding = Annotated[Version, "The version of the move features, for the network moves."]
+# The text at the end of each annotation is the setting's line in `--help` and in the manual.
+_Minutes = Annotated[float, Field(gt=0, le=_MOST), "The budget, unless minutes or steps are given."]
+_Encoding = Annotated[Count, "The version of the move features, for the network moves."]
 _Hidden = Annotated[Widths, "The widths of a built-in network's hidden layers."]
 _Consolation = Annotated[Share, "The most that a near miss in a solitaire pays, at first."]
-_Validations = Annotated[Times, "How often the run validates."]
+_Validations = Annotated[int, Field(ge=0, le=_MOST), "How often the run validates."]
+_ValidationDeals = Annotated[Count, "How many deals each validation plays."]
 _Keep = Annotated[
     Literal["best", "last"],
-    Field(description="best or last"),
     "Which weights the run keeps: the best on validation, or the last validated.",
 ]
-_ValidationDeals = Annotated[Count, "How many deals each validation plays."]
+
+_STRICT = ConfigDict(strict=True, extra="forbid")  # so that True does not pass for 1
 
 
-@dataclass(frozen=True)
-class Settings(Checked):
-    """For PPO."""
+def _as_python(value: Any) -> Any:
+    """Lists and NumPy's values are welcome, though the types are strict."""
+    value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+    return tuple(map(_as_python, value)) if isinstance(value, list | tuple) else value
 
-    minutes: _Budget = 2.0
+
+class _RaisingUserErrors(type):
+    """Bad input is a `UserError` all through the package, and pydantic has no setting for that."""
+
+    def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return super().__call__(*arguments, **keywords)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            if not fault["loc"]:  # from `__post_init__`
+                raise fault["ctx"]["error"] from None
+            wanted = fault["msg"].replace("Input should", "must", 1)
+            raise UserError(f"{fault['loc'][0]} {wanted}, not {fault['input']!r:.60}") from None
+
+
+@dataclass(frozen=True, config=_STRICT)
+class Settings(metaclass=_RaisingUserErrors):
+    """The settings of PPO."""
+
+    algo: ClassVar[str] = "ppo"
+    _convert = field_validator("*", mode="before")(_as_python)
+
+    minutes: _Minutes = 2.0
     encoding: _Encoding = 1
     hidden: _Hidden = (64, 32)
     envs: Annotated[Count, "How many games are played side by side."] = 1024
     rollout_steps: Annotated[Count, "Steps in each game between updates."] = 16
-    batch_size: Annotated[Count, "Steps in a minibatch."] = 1024
+    # Advantages are scaled by their spread, and one alone has none.
+    batch_size: Annotated[int, Field(ge=2, le=_MOST), "Steps in a minibatch."] = 1024
     # New games cost less than a second pass over old ones.
     epochs: Annotated[Count, "Passes over each rollout."] = 1
     gamma: Annotated[Share, "The discount."] = 1.0
@@ -72,12 +76,16 @@ class Settings(Checked):
     final_entropy: Annotated[Amount, "The same at the end. It moves in a line."] = 0.0
     value_weight: Annotated[Amount, "The weight of the value loss."] = 5.0
     consolation: _Consolation = 0.0
-    pool: Annotated[Names, "Self-play draws each opponent evenly from these."] = ()
+    pool: Annotated[
+        tuple[str, ...], Field(max_length=100), "Self-play draws each opponent evenly from these."
+    ] = ()
     averaging: Annotated[Share, "The share of the kept weights that an update leaves alone."] = 0.0
-    all_table_sizes: Annotated[Flag, "Spread self-play over tables of 2 to 8."] = False
+    all_table_sizes: Annotated[bool, "Spread self-play over tables of 2 to 8."] = False
     validations: _Validations = 6
     validation_deals: _ValidationDeals = 20_000
-    observation: Annotated[Observation, "What mlp, or your own network, is given."] = "float"
+    observation: Annotated[
+        Literal["float", "compact", "moves"], "What mlp, or your own network, is given."
+    ] = "float"
     shaping: Annotated[Share, "The share of a solitaire's reward paid card by card, at first."] = (
         0.0
     )
@@ -87,15 +95,18 @@ class Settings(Checked):
     keep: _Keep = "best"
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        # Advantages are scaled by their spread, and one alone has none.
-        whole_number("batch_size", self.batch_size, 2)
         whole_number("envs times rollout_steps", self.envs * self.rollout_steps, 2, _MOST)
 
 
-@dataclass(frozen=True)
-class ValueSettings(Checked):
-    minutes: _Budget = 2.0
+@dataclass(frozen=True, config=_STRICT)
+class ValueSettings(metaclass=_RaisingUserErrors):
+    """The settings of value learning."""
+
+    algo: ClassVar[str] = "value"
+    all_table_sizes: ClassVar[bool] = False  # it learns only solitaires
+    _convert = field_validator("*", mode="before")(_as_python)
+
+    minutes: _Minutes = 2.0
     encoding: _Encoding = 3
     hidden: _Hidden = (64, 32)
     batch_size: Annotated[Count, "Moves in a batch, rounded up to whole games."] = 512
@@ -113,25 +124,25 @@ class ValueSettings(Checked):
     closeness: Annotated[Amount, "The usual gap of a compared pair, in standard deviations."] = (
         0.035
     )
-    parallel_batches: Annotated[Lanes, "Batches in play at once, and so the most cores used."] = 4
+    parallel_batches: Annotated[
+        int, Field(ge=1, le=32), "Batches in play at once, and so the most cores used."
+    ] = 4
     keep: _Keep = "best"
-    solver_teaches: Annotated[Flag, "The solver marks lost positions that hide nothing."] = False
-    all_table_sizes: ClassVar[bool] = False  # it learns only solitaires
+    solver_teaches: Annotated[bool, "The solver marks lost positions that hide nothing."] = False
 
 
 AnySettings = Settings | ValueSettings
-KINDS: dict[str, type[AnySettings]] = {"ppo": Settings, "value": ValueSettings}
-
+KINDS: dict[str, type[AnySettings]] = {kind.algo: kind for kind in (Settings, ValueSettings)}
 
 _Kind = TypeVar("_Kind", bound=AnySettings)
 
 
 def change_settings(settings: _Kind, changes: Mapping[str, Any]) -> _Kind:
-    """Like `dataclasses.replace`, for names that come from a file."""
-    names = {algo: [field.name for field in fields(kind)] for algo, kind in KINDS.items()}
-    own, other = ("value", "ppo") if isinstance(settings, ValueSettings) else ("ppo", "value")
+    """Like `dataclasses.replace`, for names that come from a user."""
+    own = dataclasses.asdict(settings)
     for name in changes:
-        if name in names[other] and name not in names[own]:
-            raise UserError(f"{name} is a setting of {other}, and this run is {own}")
-        one_of("setting", name, names[own])
-    return replace(settings, **changes)
+        for algo, kind in KINDS.items():
+            if name not in own and name in dataclasses.asdict(kind()):
+                raise UserError(f"{name} is a setting of {algo}, and this run is {settings.algo}")
+        one_of("setting", name, own)
+    return dataclasses.replace(settings, **changes)

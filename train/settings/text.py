@@ -6,7 +6,6 @@ from typing import Any
 
 from pyragym.agents.core.keywords import read_value
 from pyragym.envs.errors import UserError, one_of
-from pyragym.train.settings.checked import meanings
 from pyragym.train.settings.kinds import AnySettings, Settings, ValueSettings
 
 
@@ -35,5 +34,8 @@ def spell_setting(name: str, value: object) -> str:
 
 
 def describe_settings(kind: type[AnySettings]) -> list[tuple[str, str]]:
-    defaults = asdict(kind())
-    return [(spell_setting(name, defaults[name]), text) for name, text in meanings(kind).items()]
+    """Each one with its default, and its meaning."""
+    return [
+        (spell_setting(name, default), kind.__annotations__[name].__metadata__[-1])
+        for name, default in asdict(kind()).items()
+    ]
