@@ -1,6 +1,5 @@
 """Text that comes from users, and text that goes back to them."""
 
-import codecs
 import functools
 import os
 import sys
@@ -9,6 +8,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from pyragym.envs.errors import UserError
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # with more, it takes rows of cards for other languages
 
 # An output that took the name of another kind would be opened by the wrong program.
 _KINDS = ".csv .gif .htm .html .jpeg .jpg .json .jsonl .mp4 .pdf .png .py .svg .xls .xlsx .zip"
@@ -19,7 +20,9 @@ def label_of(name: str | Path) -> str:
 
 
 def read_text(name: str | Path, most_bytes: int) -> str:
-    """A UTF-8 or UTF-16 file, or standard input for "-"."""
+    """A text file as any usual editor saves it, or standard input for "-"."""
+    import charset_normalizer  # slow to import, and most programs read no file
+
     try:
         is_stdin = str(name) == "-"
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(name).open("rb") as file:
@@ -28,11 +31,12 @@ def read_text(name: str | Path, most_bytes: int) -> str:
         raise UserError(f"cannot read {label_of(name)}: {error.strerror}") from error
     if len(content) > most_bytes:
         raise UserError(f"{label_of(name)} is over the limit of {most_bytes // 2**20} MB")
-    return content.decode(encoding_of(content), errors="replace")
-
-
-def encoding_of(head: bytes) -> str:
-    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    text = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best()
+    if text is None:
+        raise UserError(
+            f"{label_of(name)} is not text in an encoding that we know; save it as UTF-8"
+        )
+    return str(text)
 
 
 def printable(text: str) -> str:

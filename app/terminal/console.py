@@ -51,7 +51,8 @@ def ask(prompt: str) -> str:
     except EOFError:
         raise Quit from None
     except UnicodeError:
-        answer = "\N{REPLACEMENT CHARACTER}"
+        say(f"that is not text in {sys.stdin.encoding}; type it again")
+        return ask(prompt)
     answer = answer[:LONGEST_ANSWER]
     if not sys.stdin.isatty():
         say(answer)

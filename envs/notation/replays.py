@@ -1,6 +1,5 @@
 """Saved games: JSON Lines with a game on each line, as its rules, its deal and its moves."""
 
-import contextlib
 import dataclasses
 import functools
 import io
@@ -8,6 +7,7 @@ import json
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,13 @@ from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
 from pyragym.envs.core.deals import check_deal
 from pyragym.envs.errors import UserError, one_of, whole_number
-from pyragym.envs.files import check_output, encoding_of, label_of, naming_the_file
+from pyragym.envs.files import check_output, label_of, naming_the_file
 from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.notation.decks import parse_deck
 from pyragym.envs.stored import check_version
 
 FORMAT, FORMAT_VERSION = "pyragym-replay", 1
-LONGEST_LINE = 100_000  # characters; the longest game takes about 4,000
+LONGEST_LINE = 100_000  # bytes; the longest game takes about 4,000
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,6 @@ class _CutShort(UserError):
 
 def parse_replay(line: str) -> Replay:
     """One line, checked by playing it."""
-    if len(line) > LONGEST_LINE:
-        raise UserError(f"it is over the limit of {LONGEST_LINE:,} characters")
     try:
         content = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -170,12 +168,16 @@ def whole_replays(name: str | Path) -> Iterator[tuple[int, Replay]]:
 def _read(name: str | Path, only: int | None) -> Iterator[tuple[int, Replay | _CutShort]]:
     count = 0
     for number, line in _lines(name):
-        if line.strip() or len(line) > LONGEST_LINE:
+        where = f"{label_of(name)}, line {number}"
+        if len(line) > LONGEST_LINE:
+            raise UserError(f"{where}: it is over the limit of {LONGEST_LINE:,} characters")
+        if line.strip():
             count += 1
-            if only in (None, count) or len(line) > LONGEST_LINE:
-                where = f"{label_of(name)}, line {number}"
+            if only in (None, count):
                 try:
-                    yield count, parse_replay(line)
+                    yield count, parse_replay(line.decode("utf-8-sig"))
+                except UnicodeError:
+                    raise UserError(f"{where}: it is not UTF-8, which replays are") from None
                 except _CutShort as error:
                     yield count, _CutShort(f"{where}: {error}")
                 except UserError as error:
@@ -186,14 +188,12 @@ def _read(name: str | Path, only: int | None) -> Iterator[tuple[int, Replay | _C
         raise UserError(f"{label_of(name)} holds {count or 'no'} game{'s' if count > 1 else ''}")
 
 
-def _lines(name: str | Path) -> Iterator[tuple[int, str]]:
+def _lines(name: str | Path) -> Iterator[tuple[int, bytes]]:
+    """One at a time, since a file can be huge and a damaged line must not spoil the others."""
     try:
-        with contextlib.ExitStack() as stack:
-            is_stdin = str(name) == "-"
-            raw: Any = sys.stdin.buffer if is_stdin else stack.enter_context(Path(name).open("rb"))
-            file = io.TextIOWrapper(raw, encoding_of(raw.peek(2)), errors="replace")
-            stack.callback(file.detach)
-            yield from enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1)
+        is_stdin = str(name) == "-"
+        with nullcontext(sys.stdin.buffer) if is_stdin else Path(name).open("rb") as file:
+            yield from enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1)
     except OSError as error:
         raise UserError(f"cannot read {label_of(name)}: {error.strerror}") from error
 

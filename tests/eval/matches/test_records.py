@@ -147,3 +147,11 @@ def test_csv_can_go_to_standard_output(flags, here, monkeypatch):
     untimed = {"seconds_per_game": ""}
     assert [row | untimed for row in printed] == [row | untimed for row in rows_of("a.csv")]
     assert len(printed) == (5 if flags else 1)
+
+
+def test_a_line_that_is_no_utf_8_is_named_and_spoils_no_other(here):
+    pyragym.evaluate("tripeaks", "tips", 2, record="games.jsonl")
+    path = here / "games.jsonl"
+    path.write_bytes(path.read_bytes().replace(b"tips", b"t\xffps", 1))
+    assert "line 1: it is not UTF-8" in cli_error("replay", path)
+    assert cli("replay", path, "--game", 2).status == 0
