@@ -10,6 +10,7 @@ import torch
 from gymnasium import spaces
 from sb3_contrib import QRDQN, MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.save_util import json_to_data
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
@@ -90,7 +91,9 @@ class _ModelFunction:
         )
         encoding = encoding_of(name, self._part(model.observation_space), model.action_space, game)
         self.observation = encoding.name
-        self.statistics = statistics or getattr(model, "_vec_normalize_env", None)
+        self.statistics = statistics
+        if statistics is None and isinstance(model, BaseAlgorithm):  # and not just its policy
+            self.statistics = model.get_vec_normalize_env()
         if self.statistics is None and self._had_vec_normalize(encoding):
             raise UserError(
                 f"{name} was trained on scaled observations, as under VecNormalize, and needs the "
@@ -116,7 +119,8 @@ class _ModelFunction:
 
     def _had_vec_normalize(self, encoding: Encoding) -> bool:
         """That wrapper alone leaves the space as it was, though its observations lie outside it."""
-        last = getattr(self.model, "_last_obs", None)  # a .zip keeps it too
+        # A .zip keeps the last observation too. SB3 has no public way to it, and no other record.
+        last = getattr(self.model, "_last_obs", None)
         if last is not None:
             return not could_be_raw(self._part(last), encoding)
         # It has been given another env since. Off-policy models keep an original in any case.

@@ -1,5 +1,6 @@
 """A batch as a Stable-Baselines3 `VecEnv`, which resets a finished game in the same step."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ class GameVecEnv(OnlyOpponentsChange, VecEnv):
         super().__init__(batch.size, space, batch.game.action_space())
         self.metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
         self._next_seed = seed
+        self.set_options()
         self._actions: Any = None
         self.returns = np.zeros(batch.size)
         self._lengths = np.zeros(batch.size, int)
@@ -40,15 +42,19 @@ class GameVecEnv(OnlyOpponentsChange, VecEnv):
         self._next_seed = seed
         return [seed] * self.num_envs
 
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        """For the next reset: one dict for every env, or a list with one for each."""
+        self._next_options = copy.deepcopy(options if isinstance(options, list) else [options])
+
     def reset(self) -> Array:
-        if any(options != self._options[0] for options in self._options):
+        if any(options != self._next_options[0] for options in self._next_options):
             self.batch.reset(self._next_seed)
-            for row, options in enumerate(self._options):
+            for row, options in enumerate(self._next_options):
                 self.batch.reset(None, options, np.array([row]))
         else:
-            self.batch.reset(self._next_seed, self._options[0])
+            self.batch.reset(self._next_seed, self._next_options[0])
         self._next_seed = None
-        self._reset_options()
+        self.set_options()
         self.returns[:] = self._lengths[:] = 0
         if self.render_mode == "human":
             self.render()
@@ -99,12 +105,12 @@ class GameVecEnv(OnlyOpponentsChange, VecEnv):
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         if method_name != "action_masks":
-            return call_on_each(self, method_name, self._get_indices(indices), *args, **kwargs)
+            return call_on_each(self, method_name, self._rows(indices), *args, **kwargs)
         masks = self.action_masks()  # all at once, since MaskablePPO asks at every step
-        return list(masks if indices is None else masks[list(self._get_indices(indices))])
+        return list(masks if indices is None else masks[self._rows(indices)])
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return attribute_of_each(self, attr_name, self._get_indices(indices))
+        return attribute_of_each(self, attr_name, self._rows(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         if indices is not None:
@@ -114,7 +120,12 @@ class GameVecEnv(OnlyOpponentsChange, VecEnv):
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        return [False for _ in self._rows(indices)]
+
+    def _rows(self, indices: VecEnvIndices) -> list[int]:
+        if indices is None:
+            return list(range(self.num_envs))
+        return [indices] if isinstance(indices, int) else list(indices)
 
     def close(self) -> None:
         """A batch holds nothing but memory."""

@@ -77,6 +77,7 @@ class TrainablePolicy(MaskableActorCriticPolicy):
     def _choose(self, inputs: Any, masks: Masks) -> _Choice: ...
 
     def _build(self, lr_schedule: Any) -> None:
+        """SB3's constructor calls this, and has no public way to leave its own layers out."""
         self._make_layers()
         self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), fused=True)
 
