@@ -118,8 +118,9 @@ def test_a_drawing_may_be_indented_as_far_as_the_limit_allows():
     assert pyragym.make_game(" " * 500_000 + "o o\n").options["layout"] == "o o\n"
 
 
-def test_no_byte_of_a_name_is_replaced(tmp_path):
+def test_no_byte_is_replaced(tmp_path):
     for encoding in ("utf-8", "utf-16", "cp1252"):
-        assert options_of(f"{CLEAN}name: Château".encode(encoding), tmp_path)["name"] == "Château"
+        with pytest.raises(pyragym.UserError, match="unknown option 'café'"):
+            options_of(f"{CLEAN}café: 1".encode(encoding), tmp_path)
     with pytest.raises(pyragym.UserError, match="save it as UTF-8"):
-        options_of(CLEAN.encode() + b"name: \x81\x8d\x90", tmp_path)
+        options_of(CLEAN.encode() + b"# \x81\x8d\x90", tmp_path)
