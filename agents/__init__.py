@@ -1,6 +1,6 @@
 """Players: the baselines, the tips, trained networks, and people's own."""
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.registry import make_agent

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyragym.agents.base import Agent, KernelAgent
+from pyragym.agents.core.agent import Agent, KernelAgent
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.games import Game
 

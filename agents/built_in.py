@@ -1,7 +1,7 @@
 """The package's own agents, by name. Making one reads no file of a user's."""
 
-from pyragym.agents.base import Agent
 from pyragym.agents.baselines import greedy_agent, random_agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import AgentMaker
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.shipped import best_agent, solid_agent

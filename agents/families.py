@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures

@@ -5,6 +5,7 @@ import hashlib
 import inspect
 from typing import Any
 
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.core.keywords import Keywords, defaults_of, spell_keywords, unwrapped
 from pyragym.agents.core.tip_selection import select_tips, split_weights
 from pyragym.agents.custom.user_code import (
@@ -14,7 +15,6 @@ from pyragym.agents.custom.user_code import (
     split_location,
 )
 from pyragym.agents.families import agents_for
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 

@@ -5,15 +5,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.base import Agent
 from pyragym.agents.built_in import built_in_agent, named_agents
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
 from pyragym.agents.neural.weights import check_fit
-from pyragym.envs.engine.policy import Policy
-from pyragym.envs.engine.turn_wrapper import check_opponent_count
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 
@@ -35,7 +34,11 @@ def make_opponents(against: Any, game: Game) -> list[Policy]:
     game.require_table("opponents")
     if not isinstance(against, list | tuple):
         return [make_agent("tips" if against is None else against, game)] * (game.players - 1)
-    check_opponent_count(game, len(against))
+    if len(against) != game.players - 1:
+        raise UserError(
+            f"{game} has {game.players} players, so it needs {game.players - 1} opponents, "
+            f"not {len(against)}; give one for all the other seats, or one for each"
+        )
     return make_agents(against, game)
 
 

@@ -4,8 +4,8 @@ from . import eval as eval
 from . import seeds as seeds
 from . import train as train
 from .agents import make_agent as make_agent
+from .agents.core.answers import AgentFailure as AgentFailure
 from .envs.adapters.dict_observation import DictObservation as DictObservation
-from .envs.engine.policy import AgentFailure as AgentFailure
 from .envs.errors import RulesNotice as RulesNotice
 from .envs.errors import UserError as UserError
 from .envs.games import make_game as make_game

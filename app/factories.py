@@ -8,15 +8,13 @@ from gymnasium.vector import AutoresetMode
 from pyragym.agents.core.family import FamilyAgents
 from pyragym.agents.custom.worlds import Worlds
 from pyragym.agents.families import AGENTS, agents_for, encoding_for
-from pyragym.agents.registry import make_agents, make_opponents
+from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv
 from pyragym.envs.adapters.single import ReadView
 from pyragym.envs.adapters.tables import Tables
 from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import Batch, solitaire_batch
-from pyragym.envs.engine.policy import Policy
-from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import FAMILIES, Game, GameLike, make_game, register_family
 from pyragym.envs.ids import ENV_IDS, register_env_id
@@ -234,15 +232,7 @@ def _batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -
         game, settings = _split(game, keywords, _SOLITAIRE_SETTINGS)
         return solitaire_batch(game, size, **settings, **engine)
     game, settings = _split(game, keywords, _WRAPPER_SETTINGS)
-    opponents, pool = settings.pop("opponents", None), settings.pop("pool", None)
-    if opponents is not None and pool is not None:
-        raise UserError("give either opponents or a pool, not both")
-    agents, is_pool = _line_up(game, opponents, pool), pool is not None
-    return TurnWrapper(game, size, agents, is_pool, line_up=_line_up, **settings, **engine)
-
-
-def _line_up(game: Game, opponents: Any = None, pool: Any = None) -> list[Policy]:
-    return make_opponents(opponents, game) if pool is None else make_agents(pool, game)
+    return TurnWrapper(game, size, **settings, **engine)
 
 
 def _table_batch(game: GameLike, size: int, keywords: dict[str, Any], **engine: Any) -> Batch:

@@ -2,12 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from pyragym.agents.core.answers import name_of
 from pyragym.agents.custom.architecture import read_architecture, without_file
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.network import NetworkAgent, ScoringAgent
 from pyragym.agents.neural.trained import MOVE_SCORER, Architecture
 from pyragym.agents.registry import make_agent
-from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.neural.trained import TrainedNetwork
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation, count_workers

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pyragym.agents.core.answers import name_of
 from pyragym.agents.custom.architecture import SOURCE_FILE
 from pyragym.agents.custom.modules import Blueprint
-from pyragym.envs.engine.policy import name_of
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, GameLike, make_game

@@ -7,9 +7,9 @@ import numpy as np
 from pyragym.agents.core.family import LATEST, SNAPSHOT
 from pyragym.agents.neural.network import ScoringAgent
 from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.options import find_option
-from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.games import make_game
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import module_observation, view_encoding
@@ -47,7 +47,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         agents[LATEST] = make_agent("random", table)
         pool = [agents.get(name) or make_agent("random", table) for name in settings.pool]
         encoding = _observation(self)
-        self.batch = TurnWrapper(table, settings.envs, pool, is_pool=True, observation=encoding)
+        self.batch = TurnWrapper(table, settings.envs, pool=pool, observation=encoding)
         if settings.all_table_sizes:  # half the tables keep the game's own size
             sizes = [size for other in table_sizes for size in (other, game.players)]
             self.batch.states["players"] = np.resize(sizes, settings.envs)

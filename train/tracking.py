@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents import Agent, BatchPolicy, make_agent
+from pyragym.agents.core.answers import as_array, name_of
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.compiled.jit import working_clock
-from pyragym.envs.engine.policy import as_array, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.stored import write_json

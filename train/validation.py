@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.core.family import LATEST, SNAPSHOT
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.eval.matches.evaluation import Evaluation, evaluate

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.readable import View

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import SamplingAgent
+from pyragym.agents.core.agent import SamplingAgent
+from pyragym.agents.core.answers import FAILURES, AgentFailure, as_array, check_answer
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import FAILURES, AgentFailure, as_array, check_answer
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, Game, GameLike
 

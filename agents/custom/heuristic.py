@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import CHANCE_SAMPLES, SamplingAgent, move_bits
+from pyragym.agents.core.agent import CHANCE_SAMPLES, SamplingAgent, move_bits
+from pyragym.agents.core.answers import FAILURES, AgentFailure, action_chances
 from pyragym.agents.core.keywords import (
     REQUIRED,
     defaults_of,
@@ -23,7 +24,6 @@ from pyragym.agents.custom.move_rng import MoveRng
 from pyragym.agents.custom.worlds import Worlds
 from pyragym.agents.families import tips_agent
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import FAILURES, AgentFailure, action_chances
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import GameLike
 

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.families import encoding_for
 from pyragym.agents.neural.mlp import Mlp
 from pyragym.agents.neural.network import ScoringAgent
@@ -16,7 +17,6 @@ from pyragym.agents.neural.perceptron import WIDEST_LAYER
 from pyragym.agents.neural.trained import Architecture, Design, Tensors, TrainedNetwork
 from pyragym.agents.neural.weights import SavedNetwork
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import FAILURES, AgentFailure
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 

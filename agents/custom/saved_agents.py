@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.custom.architecture import stored_architecture
 from pyragym.agents.neural.trained import MLP, MOVE_SCORER, Architecture
 from pyragym.agents.neural.weights import move_scorer_from, read_network

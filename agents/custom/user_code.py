@@ -10,8 +10,8 @@ from typing import Any
 
 import cloudpickle
 
+from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import Keywords, read_keywords, with_keywords
-from pyragym.envs.engine.policy import FAILURES, AgentFailure
 from pyragym.envs.errors import UserError, did_you_mean_path, unknown
 
 PASSED_ARGUMENTS = {"py": 2, "policy": 0}  # a heuristic gets its view and its generator

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import Agent
 from pyragym.agents.built_in import built_in_agent, named_agents
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.core.readable import View, ViewBatch
 from pyragym.agents.custom import world_drivers
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.weights import check_fit
+from pyragym.agents.seating import Seating, seat_keys
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.deals import TYPED_DECK
-from pyragym.envs.engine.policy import Policy
-from pyragym.envs.engine.seating import Seating, seat_keys
 from pyragym.envs.errors import UserError, did_you_mean, unknown, whole_number
 from pyragym.envs.games import Game
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.drinking import odds, scripted, training

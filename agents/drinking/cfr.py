@@ -9,7 +9,7 @@ from importlib import resources
 import numpy as np
 import safetensors.numpy
 
-from pyragym.agents.base import SamplingAgent
+from pyragym.agents.core.agent import SamplingAgent
 from pyragym.agents.drinking import open_spiel
 from pyragym.agents.drinking.tree import situation_keys, small_game_tree
 from pyragym.envs.compiled.jit import Array, States

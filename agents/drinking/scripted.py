@@ -5,8 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.base import Agent, Chooser, MixtureAgent, SamplingAgent, keep_best, sample_one
+from pyragym.agents.core.agent import (
+    Agent,
+    Chooser,
+    MixtureAgent,
+    SamplingAgent,
+    keep_best,
+    sample_one,
+)
 from pyragym.agents.drinking import odds
+from pyragym.agents.seating import PlaysOwnTurns
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import clear_from, copy_of, overwrite_front, scratch
@@ -28,7 +36,6 @@ from pyragym.envs.drinking.state import (
     SHOWING,
     TableState,
 )
-from pyragym.envs.engine.seating import PlaysOwnTurns
 from pyragym.envs.games import Game
 
 BLUFF_STYLES = ("honest", "liar", "caller", "odds")

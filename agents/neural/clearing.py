@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import Chooser, KernelAgent, Shortlist
+from pyragym.agents.core.agent import Chooser, KernelAgent, Shortlist
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.neural.network import Network, NetworkAgent, judge_for

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.base import Chooser, SamplingAgent, sample_one
+from pyragym.agents.core.agent import Chooser, SamplingAgent, sample_one
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Layers, clear_inputs, forward, pack
 from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedNetwork

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.base import sample_one
+from pyragym.agents.core.agent import sample_one
 from pyragym.agents.core.family import Sight
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest

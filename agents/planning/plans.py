@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.readable import View
 from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.planning.solver import DEFAULT_LIMITS, Limits, solve_state

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pyragym.agents.base import Agent, KernelAgent
+from pyragym.agents.core.agent import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.pyramid.features import VERSIONS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyragym.agents.base import KernelAgent, SamplingAgent, Shortlist, keep_best
+from pyragym.agents.core.agent import KernelAgent, SamplingAgent, Shortlist, keep_best
 from pyragym.agents.core.countables import MOST_COUNTABLES, Countables
 from pyragym.agents.core.features import DescribedMoves, MoveFeatures
 from pyragym.agents.families import countables_for

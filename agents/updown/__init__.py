@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from pyragym.agents.base import Agent, KernelAgent
+from pyragym.agents.core.agent import Agent, KernelAgent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.tip_selection import TipSelection

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from pyragym.agents.built_in import expert_name
+from pyragym.agents.core.answers import Policy, action_chances, name_of
 from pyragym.agents.registry import make_agent
+from pyragym.agents.seating import Seating
 from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
@@ -17,8 +19,6 @@ from pyragym.envs.drawing import NOBODY, scene_of
 from pyragym.envs.drinking import typed_moves
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, GIVING
 from pyragym.envs.drinking.text import Narrator, describe_action
-from pyragym.envs.engine.policy import Policy, action_chances, name_of
-from pyragym.envs.engine.seating import Seating
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.terminal import console

@@ -3,11 +3,9 @@
 from typing import Any
 
 from pyragym.envs.engine.batch import Batch
-from pyragym.envs.engine.policy import Policy
-from pyragym.envs.engine.turn_wrapper import TurnWrapper
 from pyragym.envs.errors import UserError
 
-_LINE_UPS = ("opponents", "pool")
+_CHANGEABLE = ("opponents", "pool")
 _FIXED = ("preset", "observation", "illegal_action", "reward", "suite", "seat", "threads", "copy")
 
 
@@ -20,15 +18,13 @@ class OnlyOpponentsChange:
         if name.startswith("_") or "batch" not in self.__dict__:
             return False
         rules = (option.name for option in self.batch.game.family.options)
-        return name in _LINE_UPS or name in _FIXED or name in rules
+        return name in _CHANGEABLE or name in _FIXED or name in rules
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not self._is_keyword(name):
             super().__setattr__(name, value)
-        elif name in _LINE_UPS and isinstance(self.batch, TurnWrapper):
+        elif name in _CHANGEABLE:
             self.batch.change_opponents(name, value)
-        elif name in _LINE_UPS:
-            raise UserError(f"this env plays no seat by itself, so it has no {name} to set")
         else:
             raise UserError(f"{name} cannot change once an env is made; make another env")
 
@@ -40,16 +36,10 @@ class OnlyOpponentsChange:
         return is_set
 
     @property
-    def opponents(self) -> list[Policy] | None:
+    def opponents(self) -> list[Any] | None:
         """Those of the games to come, unless they are drawn from a pool."""
-        return self._line_up(is_pool=False)
+        return self.batch.opponents_given_as("opponents")
 
     @property
-    def pool(self) -> list[Policy] | None:
-        return self._line_up(is_pool=True)
-
-    def _line_up(self, is_pool: bool) -> list[Policy] | None:
-        batch = self.batch
-        if isinstance(batch, TurnWrapper) and batch.is_pool == is_pool:
-            return list(batch.opponents)
-        return None
+    def pool(self) -> list[Any] | None:
+        return self.batch.opponents_given_as("pool")

@@ -1,1 +1,1 @@
-"""Playing many games at once: the batch, and agents in its seats."""
+"""The batch of games behind every env, and its threads."""

@@ -180,6 +180,13 @@ class Batch:
         """The info of the finished games in `rows`, with zeros for the other rows."""
         return self.game.family.endings.of_rows(self.states, rows, self.game.players)
 
+    def change_opponents(self, keyword: str, agents: Any) -> None:
+        """`keyword` is "opponents" or "pool". Only the turn wrapper has any."""
+        raise UserError(f"this env plays no seat by itself, so it has no {keyword} to set")
+
+    def opponents_given_as(self, keyword: str) -> list[Any] | None:
+        return None
+
     def snapshot(self) -> Snapshot:
         arrays = self.to_bytes()
         return Snapshot(self.game, arrays, tuple(self.settings.items()), self._checksum(arrays))

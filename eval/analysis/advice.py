@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.answers import action_chances
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.planning.fair_solver import fair_chances
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.engine.policy import action_chances
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
 from pyragym.envs.games import PRESETS, GameLike, make_game

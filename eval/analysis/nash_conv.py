@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.base import MixtureAgent
+from pyragym.agents.core.agent import MixtureAgent
+from pyragym.agents.core.answers import AgentFailure, Policy, action_chances, forget, name_of
 from pyragym.agents.core.tree import Tree
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array, Key
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.engine.policy import AgentFailure, Policy, action_chances, forget, name_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import SearchAgent, is_known
+from pyragym.agents.seating import Seating
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import drivers
-from pyragym.envs.engine.policy import Policy
-from pyragym.envs.engine.seating import Seating
 from pyragym.envs.games import Game
 
 

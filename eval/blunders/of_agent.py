@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyragym.agents.core.answers import Policy, name_of
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.drawing.boxes import draw_text
-from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.base import SamplingAgent
+from pyragym.agents.core.agent import SamplingAgent
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.families import agents_for, countables_for
 from pyragym.agents.planning.values import are_hopeless
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import numbers_of
 from pyragym.eval.matches.play import SLOW_CHUNK, chunks, deal_keys

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.planning.values import chances_of_winning
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core import drivers
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval.explanation.choices import Choices, Examples, labelled
 

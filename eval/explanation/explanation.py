@@ -7,7 +7,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from pyragym.agents.base import SamplingAgent
+from pyragym.agents.core.agent import SamplingAgent
+from pyragym.agents.core.answers import Policy, name_of
 from pyragym.agents.families import agents_for, countables_for
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.registry import make_agent, make_opponents
@@ -20,7 +21,6 @@ from pyragym.agents.rulebooks.rules import (
     instructions,
     sentences,
 )
-from pyragym.envs.engine.policy import Policy, name_of
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game

@@ -7,15 +7,15 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from pyragym.agents.core.answers import Policy, name_of
 from pyragym.agents.families import encoding_for
 from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.agents.seating import seat_keys
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.batch import Batch
-from pyragym.envs.engine.policy import Policy, name_of
-from pyragym.envs.engine.seating import seat_keys
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.ids import ENV_IDS

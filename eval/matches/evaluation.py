@@ -11,11 +11,11 @@ from typing import Any, TextIO, cast
 
 import numpy as np
 
+from pyragym.agents.core.answers import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
-from pyragym.envs.engine.policy import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics

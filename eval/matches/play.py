@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.answers import Policy
+from pyragym.agents.seating import Seating, first_indices, seat_keys
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core.deals import TYPED_DECK
-from pyragym.envs.engine.policy import Policy
-from pyragym.envs.engine.seating import Seating, first_indices, seat_keys
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import Deals, Decks, numbers_of
 

@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals

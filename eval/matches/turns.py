@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.agents.core.answers import Policy
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import drivers
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.games import Game
 from pyragym.eval.matches.play import play_deals
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyragym.agents.base import SamplingAgent
+from pyragym.agents.core.agent import SamplingAgent
+from pyragym.agents.core.answers import Policy, action_chances
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.jit import Array, State, States
-from pyragym.envs.engine.policy import Policy, action_chances
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import Deals, numbers_of
 from pyragym.eval.matches.play import deal_keys

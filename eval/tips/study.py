@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import expert_name
+from pyragym.agents.core.answers import Policy
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.engine.policy import Policy
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.core.answers import AgentFailure, name_of
 from pyragym.agents.core.keywords import REQUIRED, Keywords, name_with_keywords, spell_keywords
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.families import agents_for
 from pyragym.agents.parameters import parameters_of, source_digest, with_parameters
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.engine.policy import AgentFailure, name_of
 from pyragym.envs.errors import UserError, import_extra, one_of, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics

@@ -5,7 +5,7 @@ Twelve cards are turned one by one. Keep four of them, each higher than the last
 
 import numpy as np
 
-from pyragym.agents.base import KernelAgent
+from pyragym.agents.core.agent import KernelAgent
 from pyragym.agents.core.family import FamilyAgents
 from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, RANKS, UNSEEN, card_name, rank_of

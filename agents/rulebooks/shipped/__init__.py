@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyragym.agents.base import Agent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.weights import check_fit
 from pyragym.agents.rulebooks.players import rules_agent

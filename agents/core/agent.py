@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from pyragym.agents.core.answers import action_chances
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
 from pyragym.envs.compiled.streams import below, keys_from_seed, random_bits, uniform
-from pyragym.envs.engine.policy import action_chances
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, GameLike, make_game
 

@@ -1,18 +1,19 @@
 """The turn wrapper: one learning seat at each table, with the other seats played inside `step`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.answers import Policy, is_thread_safe, name_of
+from pyragym.agents.registry import make_agents, make_opponents
+from pyragym.agents.seating import NOBODY, Seating, first_indices, seat_keys
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.batch import BatchWithOwnStep, Seed, Transition
-from pyragym.envs.engine.policy import Policy, is_thread_safe, name_of
-from pyragym.envs.engine.seating import NOBODY, Seating, first_indices, seat_keys
 from pyragym.envs.engine.threads import in_parts
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
@@ -20,20 +21,9 @@ from pyragym.envs.games import Game
 # Streams of a game's key, after those of its seats.
 _LEARNER_SEAT_STREAM, _POOL_STREAM = np.array([100]), np.array([101])
 
-# (game, opponents=... or pool=...) -> the agents. Envs may not import what makes them.
-LineUp = Callable[..., list[Policy]]
-
-
-def check_opponent_count(game: Game, count: int) -> None:
-    if count != game.players - 1:
-        raise UserError(
-            f"{game} has {game.players} players, so it needs {game.players - 1} opponents, "
-            f"not {count}; give one for all the other seats, or one for each"
-        )
-
 
 class TurnWrapper(BatchWithOwnStep):
-    """`opponents` sit in order after the learner, or with `is_pool` are drawn for each game.
+    """`opponents` sit in order after the learner. Those of a `pool` are drawn for each game.
 
     A step pays all that the learner got since its last one, or since the deal.
     """
@@ -44,12 +34,11 @@ class TurnWrapper(BatchWithOwnStep):
         self,
         game: Game,
         size: int,
-        opponents: Sequence[Policy],
-        is_pool: bool = False,
+        opponents: Any = None,
+        pool: Any = None,
         seat: int | None = None,
         observation: str | Encoding = "float",
         illegal_action: str = "lose",
-        line_up: LineUp | None = None,
         **keywords: Any,
     ) -> None:
         super().__init__(game, size, observation, illegal_action, **keywords)
@@ -58,21 +47,22 @@ class TurnWrapper(BatchWithOwnStep):
         self._occupants = np.zeros((self.size, game.players), np.int64)
         self._keys = np.zeros((self.size, game.players), np.uint64)
         self._unpaid = np.zeros((self.size, game.players))
-        self._has_way_back, self._line_up = False, line_up
+        self._has_way_back = False
         self._requested_seat: int | None = None  # during a reset
         self.opponents: list[Policy] = []
         self._former: list[Policy] = []  # they finish the games that they had begun
-        self._seat_opponents(opponents, is_pool)
+        if opponents is not None and pool is not None:
+            raise UserError("give either opponents or a pool, not both")
+        self.change_opponents(*(("opponents", opponents) if pool is None else ("pool", pool)))
 
-    def change_opponents(self, keyword: str, value: Any) -> None:
-        """From each table's next game. `keyword` is "opponents" or "pool"."""
-        assert self._line_up is not None
-        self._seat_opponents(self._line_up(self.game, **{keyword: value}), keyword == "pool")
+    def opponents_given_as(self, keyword: str) -> list[Any] | None:
+        return list(self.opponents) if self.is_pool == (keyword == "pool") else None
 
-    def _seat_opponents(self, opponents: Sequence[Policy], is_pool: bool) -> None:
-        if not is_pool:
-            check_opponent_count(self.game, len(opponents))
-        elif not opponents:
+    def change_opponents(self, keyword: str, agents: Any) -> None:
+        """They play from each table's next game on."""
+        is_pool = keyword == "pool" and agents is not None
+        opponents = make_agents(agents, self.game) if is_pool else make_opponents(agents, self.game)
+        if not opponents:
             raise UserError("a pool needs at least one opponent")
         is_playing = (self._occupants != NOBODY) & (self.states["legal"] != 0)[:, None]
         staying, places = np.unique(self._occupants[is_playing], return_inverse=True)

@@ -6,11 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import Array, States, take_states
-from pyragym.envs.compiled.streams import random_bits
-from pyragym.envs.core import drivers
-from pyragym.envs.engine.policy import (
+from pyragym.agents.core.answers import (
     AgentFailure,
     Policy,
     check_answer,
@@ -18,6 +14,10 @@ from pyragym.envs.engine.policy import (
     is_ceiling,
     name_of,
 )
+from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.jit import Array, States, take_states
+from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core import drivers
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
