@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, KernelAgent
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.envs.compiled.jit import Array, State, kernel
 from pyragym.envs.games import Game
 

@@ -5,9 +5,9 @@ import hashlib
 import inspect
 from typing import Any
 
-from pyragym.agents.core.answers import Policy
 from pyragym.agents.core.keywords import Keywords, defaults_of, spell_keywords, unwrapped
 from pyragym.agents.core.tip_selection import select_tips, split_weights
+from pyragym.agents.custom.acting_object import can_act
 from pyragym.agents.custom.user_code import (
     PASSED_ARGUMENTS,
     existing_file,
@@ -22,7 +22,7 @@ from pyragym.envs.games import Game
 def parameters_of(agent: Any, game: Game) -> Keywords:
     """Each one's present value, which may be no number, or `REQUIRED`."""
     if not isinstance(agent, str):
-        if not callable(agent) or isinstance(agent, Policy):
+        if not callable(agent) or can_act(agent):
             raise _has_none(agent)
         return defaults_of(agent, PASSED_ARGUMENTS["py"])
     prefix, colon, rest = agent.partition(":")

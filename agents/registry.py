@@ -1,18 +1,16 @@
 """Agents by name."""
 
-import inspect
 import os
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.built_in import built_in_agent, named_agents
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import Policy
+from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
-from pyragym.agents.neural.weights import check_fit
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 
@@ -23,11 +21,11 @@ def as_list(agents: Any) -> list[Any]:
     return list(agents) if isinstance(agents, list | tuple) else [agents]
 
 
-def make_agents(agents: Any, game: Game) -> list[Policy]:
+def make_agents(agents: Any, game: Game) -> list[Agent]:
     return [make_agent(agent, game) for agent in as_list(agents)]
 
 
-def make_opponents(against: Any, game: Game) -> list[Policy]:
+def make_opponents(against: Any, game: Game) -> list[Agent]:
     """An agent for each other seat, from one for them all (by default `tips`) or one for each."""
     if game.is_solitaire and against is None:
         return []
@@ -42,7 +40,7 @@ def make_opponents(against: Any, game: Game) -> list[Policy]:
     return make_agents(against, game)
 
 
-def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Policy:
+def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     """Make a player for a game.
 
     Args:
@@ -68,11 +66,10 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Policy:
     if isinstance(agent, Agent):
         if not hasattr(agent, "game"):
             raise UserError(f"{type(agent).__name__} must call super().__init__(name, game)")
-        if agent.plays_only_its_preset and game.preset != agent.game.preset:
-            raise UserError(f"{agent.name} plays only {agent.game.preset}, not {game}")
-        check_fit(agent.name, agent.game.preset, agent.game.options, game)
-    if isinstance(agent, Policy) and not inspect.isclass(agent):
+        agent.check_fit(game)
         return agent
+    if can_act(agent):
+        return ActingObject(agent, game)
     if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
         from pyragym.agents.custom.sb3 import model_agent  # imports torch
 

@@ -1,19 +1,13 @@
 """Agents playing their seats in a batch of games: in evaluation, or as opponents inside `step`."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.answers import (
-    AgentFailure,
-    Policy,
-    check_answer,
-    forget,
-    is_ceiling,
-    name_of,
-)
+from pyragym.agents.core.agent import Agent, Decision, Memory
+from pyragym.agents.core.answers import AgentFailure, check_answer
+from pyragym.agents.core.sampling import sample
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
@@ -24,19 +18,14 @@ from pyragym.envs.games import Game
 NOBODY = -1  # in `Seating.occupants`: a seat that is played from outside
 
 
-class PlaysOwnTurns(ABC):
-    """A compiled agent of ours, trusted to act on views and to choose only legal actions."""
+class Turn(NamedTuple):
+    """One agent's turn in some of the games, a row each."""
 
-    @property
-    @abstractmethod
-    def identity(self) -> Hashable:
-        """Agents that share this play alike, so they can be asked together."""
-
-    @abstractmethod
-    def play_turns(
-        self, states: States, rows: Array, occupants: Array, index: int, keys: Array, payoffs: Array
-    ) -> None:
-        """As `act`, but playing on in each row for as long as the turn is with occupant `index`."""
+    rows: Array
+    views: States
+    keys: Array
+    decision: Decision
+    actions: Array
 
 
 def seat_keys(game_keys: Array, players: int) -> Array:
@@ -44,65 +33,87 @@ def seat_keys(game_keys: Array, players: int) -> Array:
     return keys
 
 
-def first_indices(agents: Sequence[Policy]) -> Array:
+def first_indices(agents: Sequence[Agent]) -> Array:
     """One index for an agent that is in several seats, so that it is asked once for all of them."""
-    identities = [one.identity if isinstance(one, PlaysOwnTurns) else id(one) for one in agents]
+    identities = [agent.turn_player() or id(agent) for agent in agents]
     return np.array([identities.index(identity) for identity in identities])
 
 
-@dataclass
 class Seating:
-    game: Game
-    agents: Sequence[Policy]
-    occupants: Array  # [row, seat]: an index into `agents`, or NOBODY
-    keys: Array  # [row, seat]
-    judged_seat: int = NOBODY  # an illegal action here forfeits the game; elsewhere it is an error
-    log: list[tuple[Array, Array]] | None = (
-        None  # if given, it gains each batch of rows and actions
-    )
+    """Who sits where in each game, and what they remember of it."""
+
+    def __init__(
+        self,
+        game: Game,
+        agents: Sequence[Agent],
+        occupants: Array,  # [row, seat]: an index into `agents`, or NOBODY
+        keys: Array,  # [row, seat]
+        judged_seat: int = NOBODY,  # an illegal action here forfeits; elsewhere it is an error
+        on_turn: Callable[[Turn], None] | None = None,
+    ) -> None:
+        self.game, self.agents, self.occupants, self.keys = game, list(agents), occupants, keys
+        self.judged_seat, self.on_turn = judged_seat, on_turn
+        self.memories = [self._initial_memory(agent, len(keys)) for agent in agents]
+
+    def _initial_memory(self, agent: Agent, games: int) -> Memory:
+        """As [row, seat, ...], or None."""
+        memory = agent.initial_memory(games * self.game.players)
+        if memory is None:
+            return None
+        return memory.reshape(games, self.game.players, *memory.shape[1:])
+
+    def clear_memories(self, rows: Array) -> None:
+        """For new games."""
+        for agent, memory in zip(self.agents, self.memories, strict=True):
+            if memory is not None:
+                memory[rows] = self._initial_memory(agent, len(rows))
 
     def play(self, states: States, deals: Array, rows: Array, payoffs: Array) -> None:
         """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`."""
-        legal, to_act, played = states["legal"], states["seat"], rows
+        legal, to_act = states["legal"], states["seat"]
         while True:
             rows = rows[legal[rows] != 0]
             acting = self.occupants[rows, to_act[rows]]
             rows, acting = rows[acting != NOBODY], acting[acting != NOBODY]
             if len(rows) == 0:
-                self.forget(played[legal[played] == 0])
                 return
             for index in np.flatnonzero(np.bincount(acting)).tolist():
-                agent, turns = self.agents[index], rows[acting == index]
-                if isinstance(agent, PlaysOwnTurns) and self.log is None:
-                    agent.play_turns(states, turns, self.occupants, index, self.keys, payoffs)
+                play_turns, turns = self.agents[index].turn_player(), rows[acting == index]
+                if play_turns and not self.on_turn:
+                    play_turns(states, turns, self.occupants, index, self.keys, payoffs)
                 else:
-                    actions = self._ask(agent, states, deals, turns)
+                    actions = self._ask(index, states, deals, turns)
                     drivers.stepper(self.game.family)(states, turns, actions, payoffs)
-                    if self.log is not None:
-                        self.log.append((turns, actions))
 
-    def forget(self, rows: Array) -> None:
-        """For games that are over or about to begin, since a key can come again."""
-        keys = self.keys[rows]
-        for agent in self.agents:
-            forget(agent, keys)
-
-    def _ask(self, agent: Policy, states: States, deals: Array, rows: Array) -> Array:
-        seats = states["seat"][rows]
-        if is_ceiling(agent):
+    def _ask(self, index: int, states: States, deals: Array, rows: Array) -> Array:
+        agent, seats = self.agents[index], states["seat"][rows]
+        if agent.sees_every_card:
             views = take_states(states, rows)
         else:
             views = self.game.views(states, rows, seats)
         try:
-            answer = agent.act(views, self.keys[rows, seats])
+            answer = self._choose(index, views, rows, seats)
         except AgentFailure as failure:
             raise failure.located(self.game, views, deals[rows]) from failure.__cause__
-        actions = check_answer(name_of(agent), answer, len(rows), self.game)
+        actions = check_answer(agent.name, answer, len(rows), self.game)
         illegal = ((states["legal"][rows] >> actions) & 1 == 0) & (seats != self.judged_seat)
         if illegal.any():
             turn = illegal.argmax()
             raise UserError(
-                f"opponent {name_of(agent)} in seat {seats[turn]} chose action {actions[turn]}, "
+                f"opponent {agent.name} in seat {seats[turn]} chose action {actions[turn]}, "
                 f"which is not legal there; the legal actions were {bit_indices(views[turn].legal)}"
             )
+        return actions
+
+    def _choose(self, index: int, views: States, rows: Array, seats: Array) -> Array:
+        agent, memory, keys = self.agents[index], self.memories[index], self.keys[rows, seats]
+        if memory is None and not self.on_turn:
+            return agent.act(views, keys)
+        remembered = None if memory is None else memory[rows, seats]
+        decision = Decision(*agent.decide(views, keys, remembered))
+        if memory is not None:
+            memory[rows, seats] = decision.memory
+        actions = sample(decision.probabilities, views, keys)
+        if self.on_turn:
+            self.on_turn(Turn(rows, views, keys, decision, actions))
         return actions

@@ -1,19 +1,19 @@
 """The turn wrapper: one learning seat at each table, with the other seats played inside `step`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.answers import Policy, is_thread_safe, name_of
+from pyragym.agents.core.agent import Memory
 from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.agents.seating import NOBODY, Seating, first_indices, seat_keys
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
-from pyragym.envs.engine.batch import BatchWithOwnStep, Seed, Transition
+from pyragym.envs.engine.batch import BatchWithOwnStep, Seed, Snapshot, Transition
 from pyragym.envs.engine.threads import in_parts
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
@@ -44,19 +44,18 @@ class TurnWrapper(BatchWithOwnStep):
         super().__init__(game, size, observation, illegal_action, **keywords)
         self.fixed_seat = self._check_seat(seat)
         self.seats = np.zeros(self.size, np.int64)
-        self._occupants = np.zeros((self.size, game.players), np.int64)
-        self._keys = np.zeros((self.size, game.players), np.uint64)
-        self._unpaid = np.zeros((self.size, game.players))
+        seats = (self.size, game.players)
+        self.seating = Seating(game, [], np.zeros(seats, np.int64), np.zeros(seats, np.uint64))
+        self._unpaid = np.zeros(seats)
         self._has_way_back = False
         self._requested_seat: int | None = None  # during a reset
-        self.opponents: list[Policy] = []
-        self._former: list[Policy] = []  # they finish the games that they had begun
         if opponents is not None and pool is not None:
             raise UserError("give either opponents or a pool, not both")
         self.change_opponents(*(("opponents", opponents) if pool is None else ("pool", pool)))
 
     def opponents_given_as(self, keyword: str) -> list[Any] | None:
-        return list(self.opponents) if self.is_pool == (keyword == "pool") else None
+        is_asked_for = self.is_pool == (keyword == "pool")
+        return self.seating.agents[: self._opponent_count] if is_asked_for else None
 
     def change_opponents(self, keyword: str, agents: Any) -> None:
         """They play from each table's next game on."""
@@ -64,15 +63,20 @@ class TurnWrapper(BatchWithOwnStep):
         opponents = make_agents(agents, self.game) if is_pool else make_opponents(agents, self.game)
         if not opponents:
             raise UserError("a pool needs at least one opponent")
-        is_playing = (self._occupants != NOBODY) & (self.states["legal"] != 0)[:, None]
-        staying, places = np.unique(self._occupants[is_playing], return_inverse=True)
-        self._former = [self._seating().agents[index] for index in staying]
-        self._occupants[is_playing] = len(opponents) + places
-        self.opponents, self.is_pool = list(opponents), is_pool
-        names = tuple(map(name_of, opponents))
+        # The former opponents stay, after the new ones, to finish the games that they have begun.
+        old = self.seating
+        is_playing = (old.occupants != NOBODY) & (self.states["legal"] != 0)[:, None]
+        staying, places = np.unique(old.occupants[is_playing], return_inverse=True)
+        former = [old.agents[index] for index in staying]
+        self.seating = Seating(self.game, opponents + former, old.occupants, old.keys)
+        self.seating.occupants[is_playing] = len(opponents) + places
+        self.seating.memories[len(opponents) :] = [old.memories[index] for index in staying]
+        self._opponent_count, self.is_pool = len(opponents), is_pool
+
+        names = tuple(agent.name for agent in opponents)
         self.settings = {"pool" if is_pool else "opponents": names, "seat": self.fixed_seat}
-        if self._former:
-            self.settings["former opponents"] = tuple(map(name_of, self._former))
+        if former:
+            self.settings["former opponents"] = tuple(agent.name for agent in former)
 
     def _check_seat(self, seat: Any) -> int | None:
         return None if seat is None else whole_number("seat", seat, 0, self.game.players - 1)
@@ -113,18 +117,26 @@ class TurnWrapper(BatchWithOwnStep):
         if self._has_way_back:
             yield
             return
-        before, had_begun, self._has_way_back = self.to_bytes(), self.has_begun, True
+        before, memories = self.to_bytes(), _copies(self.seating.memories)
+        had_begun, self._has_way_back = self.has_begun, True
         try:
             yield
         except BaseException:
             self.load_bytes(before)
-            self.has_begun = had_begun
+            self.seating.memories, self.has_begun = memories, had_begun
             raise
         finally:
             self._has_way_back = False
 
+    def snapshot(self) -> Snapshot:
+        return super().snapshot()._replace(memories=_copies(self.seating.memories))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        super().restore(snapshot)
+        self.seating.memories = _copies(snapshot.memories)
+
     def _changing_arrays(self) -> list[Array]:
-        own = [self.seats, self._occupants, self._keys, self._unpaid]
+        own = [self.seats, self.seating.occupants, self.seating.keys, self._unpaid]
         return super()._changing_arrays() + own
 
     def _start(self, rows: Array, typed: bool = False) -> None:
@@ -138,23 +150,23 @@ class TurnWrapper(BatchWithOwnStep):
         picks = steps_after_learner - 1
         if self.is_pool:
             chances = uniform(seat_keys(random_bits(keys, _POOL_STREAM), players))
-            picks = (chances * len(self.opponents)).astype(np.int64)
-        opponents = first_indices(self.opponents)[picks]
-        self._occupants[rows] = np.where(steps_after_learner == 0, NOBODY, opponents)
-        self._seating().forget(rows)  # the games that these replace may be unfinished
-        self._keys[rows] = seat_keys(keys, players)
-        self._seating().forget(rows)
+            picks = (chances * self._opponent_count).astype(np.int64)
+        opponents = first_indices(self.seating.agents[: self._opponent_count])[picks]
+        self.seating.occupants[rows] = np.where(steps_after_learner == 0, NOBODY, opponents)
+        self.seating.keys[rows] = seat_keys(keys, players)
+        self.seating.clear_memories(rows)
         self._unpaid[rows] = 0
         self._let_opponents_play(rows)
 
     def _let_opponents_play(self, rows: Array) -> None:
-        seating, deals = self._seating(), self.dealers["deal"]
+        seating, deals = self.seating, self.dealers["deal"]
 
         def play_part(first: int, stop: int) -> None:
             seating.play(self.states, deals, rows[first:stop], self._unpaid)
 
-        threads = self.threads if all(map(is_thread_safe, seating.agents)) else 1
+        threads = self.threads if all(agent.thread_safe for agent in seating.agents) else 1
         in_parts(play_part, len(rows), threads)
 
-    def _seating(self) -> Seating:
-        return Seating(self.game, self.opponents + self._former, self._occupants, self._keys)
+
+def _copies(memories: Sequence[Memory]) -> list[Memory]:
+    return [None if memory is None else memory.copy() for memory in memories]

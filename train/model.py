@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from pyragym.agents.core.answers import name_of
 from pyragym.agents.custom.architecture import read_architecture, without_file
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.network import NetworkAgent, ScoringAgent
@@ -23,7 +22,7 @@ def choose_model(game: Game, network: Any, init: Any) -> Model:
         return Model(read_architecture(MOVE_SCORER if network is None else network))
     agent = make_agent(init, game)
     if not isinstance(agent, ScoringAgent):
-        raise UserError(f"{name_of(agent)} has no weights to start from; give a run folder or best")
+        raise UserError(f"{agent.name} has no weights to start from; give a run folder or best")
     if isinstance(agent, NetworkAgent) and agent.features not in agents_for(game).features:
         raise UserError(
             f"{agent.name} plays {game} with the move features of another game, so this run "

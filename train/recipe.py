@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
-from pyragym.agents.core.answers import Policy
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
@@ -42,7 +42,7 @@ _Kind = TypeVar("_Kind", bound=AnySettings)
 class Recipe(ABC, Generic[_Kind]):
     purpose = "train"  # the command that it belongs to
     algo = "ppo"
-    opponents: Sequence[Policy] = ()  # those that stay the same throughout
+    opponents: Sequence[Agent] = ()  # those that stay the same throughout
     baseline: Any = "tips"  # of the closing comparison
 
     def __init__(

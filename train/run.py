@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyragym.agents.core.answers import name_of
 from pyragym.agents.custom.architecture import SOURCE_FILE
 from pyragym.agents.custom.modules import Blueprint
 from pyragym.envs.errors import UserError, import_extra, whole_number
@@ -167,7 +166,7 @@ def run_recipe(
         algo=recipe.algo,
         network=model.architecture.name,
         init=model.init.name if model.init else None,
-        against=[name_of(opponent) for opponent in recipe.opponents],
+        against=[opponent.name for opponent in recipe.opponents],
         seed=seed,
         minutes=budget.minutes,
         steps=budget.steps,

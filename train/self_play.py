@@ -66,11 +66,11 @@ class SelfPlayRecipe(Recipe[Settings]):
             self._snapshots.append(latest)
         for index, name in enumerate(self.settings.pool):
             if name == LATEST:
-                self.batch.opponents[index] = latest
+                self.batch.seating.agents[index] = latest
             elif name == SNAPSHOT:
                 # From the later half: the first snapshots are little better than `random`.
                 recent = self._snapshots[len(self._snapshots) // 2 :]
-                self.batch.opponents[index] = recent[self._turns % len(recent)]
+                self.batch.seating.agents[index] = recent[self._turns % len(recent)]
                 self._turns += 1
 
     def state(self) -> Saved:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents import Agent, BatchPolicy, make_agent
-from pyragym.agents.core.answers import as_array, name_of
+from pyragym.agents.core.answers import as_array
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.compiled.jit import working_clock
 from pyragym.envs.errors import UserError, whole_number
@@ -140,7 +140,7 @@ def track(
         purpose=TRACKED,
         algo=str(algo),
         network="own",
-        against=[name_of(opponent) for opponent in opponents],
+        against=[opponent.name for opponent in opponents],
         seed=None if seed is None else whole_number("seed", seed, 0),
         settings={"pool": usual.pool, "validation_deals": validation_deals},
     )
@@ -157,7 +157,6 @@ def track(
 def _as_agent(policy: Any, game: Game, name: str) -> Agent:
     if isinstance(policy, str) or hasattr(policy, "observation_space"):
         agent = make_agent(policy, game)
-        assert isinstance(agent, Agent)
         agent.name = name
         return agent
     if inspect.isfunction(policy) and len(inspect.signature(policy).parameters) < 2:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pyragym.agents.core.answers import Policy
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import LATEST, SNAPSHOT
 from pyragym.envs.games import Game
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
@@ -35,7 +35,7 @@ class Validation(NamedTuple):
             return "negative of NashConv"
         return measure_of(self.game).name if len(self.tables) == 1 else "worst payoff"
 
-    def score(self, agent: Policy, deals: int, workers: int | None) -> float:
+    def score(self, agent: Agent, deals: int, workers: int | None) -> float:
         """Higher is better."""
         if self.is_exact:
             return -exploitability(self.game, agent).nash_conv
@@ -49,7 +49,7 @@ class Validation(NamedTuple):
         return format(score, measure_of(self.game).style)
 
     def test(
-        self, agent: Policy, deals: int, workers: int | None, baseline: Any = "tips"
+        self, agent: Agent, deals: int, workers: int | None, baseline: Any = "tips"
     ) -> Evaluation:
         """The closing comparison, on test deals, with the agent in the last row."""
         game, rivals = self.game, ["random", "greedy"] if self.game.is_solitaire else []

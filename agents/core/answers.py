@@ -1,6 +1,6 @@
-"""What an agent is: something that chooses for many games in one call."""
+"""What people's own agents answer, checked, and how they fail."""
 
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
@@ -8,17 +8,6 @@ from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
-
-
-@runtime_checkable
-class Policy(Protocol):
-    def act(self, views: States, keys: Array) -> Array:
-        """Choose an action for each view.
-
-        A view is a state with the unseen cards blanked. Each key stays the same for one seat
-        through one game, and `random_bits(key, view.moves)` gives the random bits for a move.
-        """
-
 
 # What someone's own code can end in. A `sys.exit` there must not pass for our own success.
 FAILURES = (Exception, SystemExit)
@@ -42,25 +31,6 @@ class AgentFailure(Exception):
         return AgentFailure(
             f"{self} on {where}, move {view.moves + 1}:\n\n{game.family.describe(view)}"
         )
-
-
-def name_of(agent: Policy) -> str:
-    return str(getattr(agent, "name", type(agent).__name__))
-
-
-def is_thread_safe(agent: Policy) -> bool:
-    """A policy that is no `Agent` may declare this too."""
-    return bool(getattr(agent, "thread_safe", False))
-
-
-def is_ceiling(agent: Policy) -> bool:
-    return bool(getattr(agent, "sees_every_card", False))
-
-
-def forget(agent: Policy, keys: Array) -> None:
-    """Tell an agent that remembers that the games with these keys are over, or yet to begin."""
-    if getattr(agent, "remembers", False) is True:
-        agent.forget(keys)  # type: ignore[attr-defined]
 
 
 def as_array(name: str, answer: Any) -> Array:
@@ -92,12 +62,3 @@ def check_answer(name: str, answer: Any, count: int, game: Game) -> Array:
             f"{game.action_count - 1}; was it made for another game?"
         )
     return actions.astype(np.int64)
-
-
-def action_chances(agent: Policy, views: States, keys: Array, game: Game) -> Array:
-    """The agent's own probabilities if it states them, or else certainty on the action it takes."""
-    if callable(stated := getattr(agent, "probabilities", None)):
-        return as_array(name_of(agent), stated(views, keys))
-    actions = check_answer(name_of(agent), agent.act(views, keys), len(views), game)
-    certain: Array = np.eye(game.action_count)[actions]
-    return certain

@@ -61,7 +61,6 @@ class Planning:
     is_hopeless: Callable[[State], bool]  # a kernel: whether counting shows that a view is lost
     search_nodes: int  # by default, the moves that `search` judges for each choice
     doubt: float  # the network's error in comparing two moves, in standard deviations of a game
-    card_fields: tuple[str, ...] = ("cards",)  # those of the state that hold cards
     # Which views have no unseen card in play, in a game that can leave some cards out.
     hides_nothing: Callable[[States], Array | bool] = lambda _views: False
     sight: Sight | None = None  # for a game whose positions can be typed

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.agent import SamplingAgent
+from pyragym.agents.core.agent import Agent, Decision, Memory, certain
 from pyragym.agents.core.answers import FAILURES, AgentFailure, as_array, check_answer
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
@@ -14,7 +14,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.games import FAMILIES, Game, GameLike
 
 
-class BatchPolicy(SamplingAgent):
+class BatchPolicy(Agent):
     """An agent from a function of the env's own observations, such as a network of any library.
 
     Args:
@@ -59,7 +59,7 @@ class BatchPolicy(SamplingAgent):
             raise UserError(f"{name} must return a function of (observations, masks)")
         return cls(function, game, name)
 
-    def probabilities(self, views: States, keys: Array) -> Array:
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         observations, masks = self.game.observe(views, self.encoding)
         try:
             answer = self.function(observations, masks.astype(bool))
@@ -70,10 +70,9 @@ class BatchPolicy(SamplingAgent):
             ) from error
         answer = as_array(self.name, answer)
         if answer.ndim == 2 and answer.shape[1] != 1:
-            return self._legal_probabilities(answer, masks)
+            return Decision(self._legal_probabilities(answer, masks))
         actions = check_answer(self.name, answer.reshape(-1), len(views), self.game)
-        certain: Array = np.eye(self.game.action_count)[actions]
-        return certain
+        return Decision(certain(actions, self.game))
 
     def _legal_probabilities(self, answer: Array, masks: Array) -> Array:
         if answer.shape != masks.shape:

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.agent import CHANCE_SAMPLES, SamplingAgent, move_bits
-from pyragym.agents.core.answers import FAILURES, AgentFailure, action_chances
+from pyragym.agents.core.agent import CHANCE_SAMPLES, Agent, Decision, Memory, Pace
+from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import (
     REQUIRED,
     defaults_of,
@@ -20,15 +20,20 @@ from pyragym.agents.core.keywords import (
 )
 from pyragym.agents.core.moves import Move
 from pyragym.agents.core.readable import View
+from pyragym.agents.core.sampling import move_bits
 from pyragym.agents.custom.move_rng import MoveRng
+from pyragym.agents.custom.past import Past
 from pyragym.agents.custom.worlds import Worlds
 from pyragym.agents.families import tips_agent
 from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.family import Counts
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import GameLike
 
+_MEMORY = np.dtype([("turns", np.int32), ("turns_left_to_tips", np.int32), ("past", object)])
 
-class Heuristic(SamplingAgent):
+
+class Heuristic(Agent):
     """An agent from a plain function, which is shown one position at a time.
 
     Args:
@@ -44,7 +49,7 @@ class Heuristic(SamplingAgent):
         print(pyragym.evaluate("tripeaks", first, deals=100))
     """
 
-    takes_milliseconds = True
+    pace = Pace.PYTHON
 
     def __init__(
         self, function: Callable[..., Any], game: GameLike, name: str | None = None
@@ -54,28 +59,36 @@ class Heuristic(SamplingAgent):
         super().__init__(name or name_with_keywords(function), game)
         self.function = function
         self.fallback = tips_agent(self.game)
-        self.remembers = inspect.isclass(unwrapped(function))
-        self._instances: dict[int, Callable[..., Any]] = {}  # of a class, by key
+        self._is_class = inspect.isclass(unwrapped(function))
         self._worlds = Worlds(self.game)
         self._action_count = self.game.action_count
         self._has_drawn = False  # whether it used the generator, when last shown just one view
-        self.turns = {"turns": 0, "turns_left_to_tips": 0}  # so far
         self._check_function()
 
-    def probabilities(self, views: States, keys: Array) -> Array:
-        probabilities = action_chances(self.fallback, views, keys, self.game)
-        rng, rows, actions = MoveRng(), [], []
-        turns = zip(
-            self._worlds.read(views), keys.tolist(), move_bits(views, keys).tolist(), strict=True
-        )
-        for row, (view, key, bits) in enumerate(turns):
+    def initial_memory(self, games: int) -> Memory:
+        memory = np.zeros(games, _MEMORY)
+        memory["past"] = None
+        return memory
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        probabilities = self.fallback.decide_afresh(views, keys).probabilities
+        memory, rng, rows, actions = memory.copy(), MoveRng(), [], []
+        memory["turns"] += 1
+        turns = zip(self._worlds.read(views), move_bits(views, keys).tolist(), strict=True)
+        for row, (view, bits) in enumerate(turns):
             rng.next_bits = bits
             try:
-                answer = (self._instance(key) if self.remembers else self.function)(view, rng)
+                if self._is_class:
+                    past = memory["past"][row] or Past()
+                    answer, memory["past"][row] = past.take_turn(
+                        self.function, self._worlds, view, bits, rng
+                    )
+                else:
+                    answer = self.function(view, rng)
             except FAILURES as error:
                 raise AgentFailure(f"{self.name} raised {error!r}", row) from error
             if answer is None:
-                self.turns["turns_left_to_tips"] += 1
+                memory["turns_left_to_tips"][row] += 1
                 continue
             if type(answer) is Move or not isinstance(answer, Mapping):  # the first test is quick
                 rows.append(row)
@@ -84,28 +97,29 @@ class Heuristic(SamplingAgent):
                 probabilities[row] = 0
                 for move, chance in self._chances(answer).items():
                     probabilities[row, self._action(move, view)] += chance
-        self.turns["turns"] += len(views)
         probabilities[rows] = 0
         probabilities[rows, actions] = 1
         self._has_drawn = len(views) == 1 and rng.next_bits is None
-        return probabilities
+        return Decision(probabilities, memory=memory)
 
-    def forget(self, keys: Array) -> None:
-        for key in keys.ravel().tolist():
-            self._instances.pop(key, None)
+    def act(self, views: States, keys: Array) -> Array:
+        if self._is_class:
+            raise UserError(
+                f"{self.name} remembers its turns, and act has no memory; "
+                "call decide(views, keys, memory), starting from initial_memory(games)"
+            )
+        return super().act(views, keys)
 
-    def _chances_in(self, view: View, samples: int = CHANCE_SAMPLES) -> Array:
-        once = super()._chances_in(view, 1)
-        return super()._chances_in(view, samples) if self._has_drawn else once
+    def count_conduct(self, memory: Memory) -> Counts:
+        return {key: int(memory[key].sum()) for key in ("turns", "turns_left_to_tips")}
 
-    def _instance(self, key: int) -> Callable[..., Any]:
-        if key not in self._instances:
-            self._instances[key] = self.function()
-        return self._instances[key]
+    def _mean_probabilities(self, view: View, samples: int = CHANCE_SAMPLES) -> Array:
+        once = super()._mean_probabilities(view, 1)
+        return super()._mean_probabilities(view, samples) if self._has_drawn else once
 
     def _check_function(self) -> None:
         kind: Any = unwrapped(self.function)
-        if self.remembers and not any("__call__" in vars(base) for base in kind.__mro__):
+        if self._is_class and not any("__call__" in vars(base) for base in kind.__mro__):
             raise UserError(f"the class {kind.__name__} needs a method __call__(self, view, rng)")
         if isinstance(self.function, functools.partial):
             with_keywords(kind, self.function.keywords, 2)

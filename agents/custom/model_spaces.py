@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from pyragym.agents.core.fit import check_fit
 from pyragym.agents.core.move_observation import MOVES
 from pyragym.agents.families import encodings_of
-from pyragym.agents.neural.weights import check_fit
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.encoding import Encoding, offsets
 from pyragym.envs.errors import UserError

@@ -9,11 +9,10 @@ import numpy as np
 
 from pyragym.agents.built_in import built_in_agent, named_agents
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import Policy
 from pyragym.agents.core.readable import View, ViewBatch
 from pyragym.agents.custom import world_drivers
+from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.families import agents_for
-from pyragym.agents.neural.weights import check_fit
 from pyragym.agents.seating import Seating, seat_keys
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.deals import TYPED_DECK
@@ -69,7 +68,7 @@ class World:
         self.over, self.seat = over, seat
         return self
 
-    def playout(self, agent: str | Policy = "tips", rng: Rng = None) -> list[float]:
+    def playout(self, agent: str | Agent = "tips", rng: Rng = None) -> list[float]:
         """Let an agent play every seat of a copy to its end. Returns each seat's payoff."""
         return self._worlds.playout_by(agent)(self._bytes, _key_from(rng)).tolist()  # type: ignore[no-any-return]
 
@@ -117,7 +116,7 @@ class Worlds:
         state = np.empty(self.state_dtype.itemsize, np.uint8)
         return World(self, state, *self.drivers.sample.call(views, row, _key_from(rng), state))
 
-    def playout_by(self, agent: str | Policy) -> Playout:
+    def playout_by(self, agent: str | Agent) -> Playout:
         key = agent if isinstance(agent, str) else id(agent)
         if key not in self._playouts:
             if len(self._playouts) >= _MOST_PLAYOUTS:
@@ -125,19 +124,20 @@ class Worlds:
             self._playouts[key] = agent, self._playout_of(agent)  # kept, so its id stays its own
         return self._playouts[key][1]
 
-    def _playout_of(self, agent: str | Policy) -> Playout:
+    def _playout_of(self, agent: str | Agent) -> Playout:
         if isinstance(agent, str):
             if made := built_in_agent(agent, self.game):
                 return self._playout_of(made)
             choices = unknown("built-in agent", agent, named_agents(self.game))
             raise UserError(f"{choices}; for another, pass what make_agent returns")
-        if not isinstance(agent, Policy):
+        if not isinstance(agent, Agent) and can_act(agent):
+            agent = ActingObject(agent, self.game)
+        if not isinstance(agent, Agent):
             raise UserError(
                 f"a playout takes a name, or what make_agent returns, not {agent!r:.60}"
             )
-        if isinstance(agent, Agent):
-            check_fit(agent.name, agent.game.preset, agent.game.options, self.game)
-        chooser = agent.chooser() if isinstance(agent, Agent) else None
+        agent.check_fit(self.game)
+        chooser = agent.chooser()
         if chooser is None:
             return functools.partial(self._play_in_python, agent)
         driver, players = world_drivers.playout(self.game.family, chooser.choose), self.game.players
@@ -149,7 +149,7 @@ class Worlds:
 
         return play
 
-    def _play_in_python(self, agent: Policy, state: Array, key: int) -> Array:
+    def _play_in_python(self, agent: Agent, state: Array, key: int) -> Array:
         state, players, rows = state.copy(), self.game.players, np.arange(1)
         keys, payoffs = seat_keys(np.array([key], np.uint64), players), np.zeros((1, players))
         seating = Seating(self.game, [agent], np.zeros((1, players), np.int64), keys)

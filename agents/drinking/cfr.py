@@ -9,20 +9,20 @@ from importlib import resources
 import numpy as np
 import safetensors.numpy
 
-from pyragym.agents.core.agent import SamplingAgent
+from pyragym.agents.core.agent import Agent, Decision, Memory
 from pyragym.agents.drinking import open_spiel
 from pyragym.agents.drinking.tree import situation_keys, small_game_tree
 from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 ITERATIONS = 600
 
 
-class CfrAgent(SamplingAgent):
+class CfrAgent(Agent):
     """No situation has more than two actions, so the table holds the chance of the later one."""
 
     thread_safe = True
-    plays_only_its_preset = True
 
     def __init__(self, game: Game) -> None:
         super().__init__("cfr", game)
@@ -30,7 +30,11 @@ class CfrAgent(SamplingAgent):
         table = safetensors.numpy.load(stored)
         self._keys, self._chances = table["keys"], table["chances"]
 
-    def probabilities(self, views: States, keys: Array) -> Array:
+    def check_fit(self, game: Game) -> None:
+        if game.preset != self.game.preset:
+            raise UserError(f"{self.name} plays only {self.game.preset}, not {game}")
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         rows, masks = np.arange(len(views)), self.game.masks(views)
         # A forced move is not in the table, and comes out certain whichever chance it gets.
         entries = np.searchsorted(self._keys, situation_keys(views))
@@ -38,7 +42,7 @@ class CfrAgent(SamplingAgent):
         probabilities = np.zeros(masks.shape)
         probabilities[rows, masks.argmax(axis=1)] = 1 - chances
         probabilities[rows, _last_legal(masks)] += chances
-        return probabilities
+        return Decision(probabilities)
 
 
 def _last_legal(masks: Array) -> Array:

@@ -2,19 +2,14 @@
 
 import functools
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import (
-    Agent,
-    Chooser,
-    MixtureAgent,
-    SamplingAgent,
-    keep_best,
-    sample_one,
-)
+from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory, TurnPlayer
+from pyragym.agents.core.kernel_agent import keep_best
+from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.drinking import odds
-from pyragym.agents.seating import PlaysOwnTurns
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import clear_from, copy_of, overwrite_front, scratch
@@ -47,7 +42,7 @@ SPREAD, PILE_ON, RETALIATE = range(len(QUICK_STYLES))
 Script = Callable[[TableState, Array, Key, Array], None]
 
 
-class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
+class ScriptedAgent(Agent):
     thread_safe = True
 
     def __init__(self, name: str, game: Game, script: Script, settings: Array) -> None:
@@ -55,30 +50,37 @@ class ScriptedAgent(SamplingAgent, PlaysOwnTurns):
         self.script = script
         self.settings = settings
 
-    @property
-    def identity(self) -> tuple[Script, bytes]:
-        return self.script, self.settings.tobytes()
-
-    def play_turns(
-        self, states: States, rows: Array, occupants: Array, index: int, keys: Array, payoffs: Array
-    ) -> None:
-        _turn_player(self.script)(states, rows, occupants, index, keys, self.settings, payoffs)
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        probabilities = np.zeros((len(views), self.game.action_count))
+        _runner(self.script)(views, self.settings, keys, probabilities)
+        return Decision(probabilities)
 
     def chooser(self) -> Chooser:
         return Chooser(_picker(self.script), self.settings)
 
-    def probabilities(self, views: States, keys: Array) -> Array:
-        chances = np.zeros((len(views), self.game.action_count))
-        _runner(self.script)(views, self.settings, keys, chances)
-        return chances
+    def turn_player(self) -> TurnPlayer:
+        return _ScriptLoop(self.script, self.settings.tobytes())
 
 
-class MixedAgent(ScriptedAgent, MixtureAgent):
+class _ScriptLoop(NamedTuple):
+    script: Script
+    settings: bytes  # so that two loops can be compared
+
+    def __call__(
+        self, states: States, rows: Array, occupants: Array, index: int, keys: Array, payoffs: Array
+    ) -> None:
+        settings = np.frombuffer(self.settings)
+        _turn_player(self.script)(states, rows, occupants, index, keys, settings, payoffs)
+
+
+class MixedAgent(ScriptedAgent):
     """One of the four bluff styles, drawn in secret for each seat and game."""
 
     def __init__(self, game: Game) -> None:
         super().__init__("mixed", game, play_secret_style, np.zeros(1))
-        self.mixture = [styled_agent(style, game) for style in BLUFF_STYLES]
+
+    def secret_mixture(self) -> list[Agent]:
+        return [styled_agent(style, self.game) for style in BLUFF_STYLES]
 
 
 def styled_agent(style: str, game: Game) -> Agent:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.core.agent import keep_best
+from pyragym.agents.core.kernel_agent import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.drinking import odds, scripted
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel

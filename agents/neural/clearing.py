@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import Chooser, KernelAgent, Shortlist
+from pyragym.agents.core.agent import Chooser, Decision, Memory, certain
 from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.kernel_agent import KernelAgent, Shortlist
 from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.neural.network import Network, NetworkAgent, judge_for
 from pyragym.agents.neural.perceptron import sigmoid
@@ -19,7 +20,13 @@ from pyragym.envs.games import Game
 # A difference in the chance of winning that does not separate two moves. Tuned on validation deals.
 NEGLIGIBLE = 5e-4
 
-_Picker = Callable[[State, Key, Any], int]
+_Data = tuple[Array, Array, Array, Array]  # the parameters, widths and units, and the tips' weights
+
+
+class _Kernels(NamedTuple):
+    pick: Callable[[State, Key, _Data], int]
+    act: Callable[[States, _Data, Array], None]
+    decide: Callable[[States, _Data, Array, Array], None]
 
 
 class ClearingAgent(NetworkAgent):
@@ -33,34 +40,39 @@ class ClearingAgent(NetworkAgent):
         super().__init__(name, game, network)
         tips = tips_agent(game)
         assert isinstance(tips, KernelAgent)
-        self._pick = _picker(self.features, tips.shortlist, planning_for(game.family).is_hopeless)
-        self._tip_weights = tips.weights
+        self._shortlist, self._tip_weights = tips.shortlist, tips.weights
 
-    def probabilities(self, views: States, keys: Array) -> Array:
-        certain: Array = np.eye(self.game.action_count)[self.act(views, keys)]
-        return certain
+    @property
+    def _kernels(self) -> _Kernels:
+        return _compile(self.features, self._shortlist, planning_for(self.game.family).is_hopeless)
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        values = np.zeros((len(views), self.game.action_count))
+        actions = np.empty(len(views), np.int64)
+        self._kernels.decide(views, self.chooser().data, values, actions)
+        return Decision(certain(actions, self.game), values)
 
     def act(self, views: States, keys: Array) -> Array:
         actions = np.empty(len(views), np.int64)
-        _actor(self._pick)(views, self.chooser().data, actions)
+        self._kernels.act(views, self.chooser().data, actions)
         return actions
 
     def chooser(self) -> Chooser:
-        return Chooser(self._pick, (*self.packed, self.packed.new_units(), self._tip_weights))
+        return Chooser(
+            self._kernels.pick, (*self.packed, self.packed.new_units(), self._tip_weights)
+        )
 
 
 @functools.cache
-def _picker(
+def _compile(
     features: MoveFeatures, shortlist: Shortlist, is_hopeless: Callable[[State], bool]
-) -> _Picker:
+) -> _Kernels:
     judge = judge_for(features)
 
     @kernel
-    def pick(view: State, _key: Key, data: tuple[Array, Array, Array, Array]) -> int:
+    def judge_and_pick(view: State, data: _Data, values: Array) -> int:
         parameters, widths, units, tip_weights = data
-        if count_bits(view.legal) == 1:
-            return lowest_bit(view.legal)
-        values, legal, is_lost = raw_scratch(64, np.float64), view.legal, is_hopeless(view)
+        legal, is_lost = view.legal, is_hopeless(view)
         while legal:
             action, legal = lowest_bit(legal), without_lowest(legal)
             score = -np.inf if is_lost else judge(view, action, parameters, widths, units)
@@ -71,7 +83,23 @@ def _picker(
             narrowed.legal = shortlist(narrowed, tip_weights)
         return lowest_bit(_near_the_best(values, narrowed.legal, 0.0))
 
-    return pick
+    @kernel
+    def pick(view: State, _key: Key, data: _Data) -> int:
+        if count_bits(view.legal) == 1:
+            return lowest_bit(view.legal)
+        return judge_and_pick(view, data, raw_scratch(64, np.float64))
+
+    @entry
+    def act(views: States, data: _Data, actions: Array) -> None:
+        for row in range(len(views)):
+            actions[row] = pick(views[row], np.uint64(0), data)
+
+    @entry
+    def decide(views: States, data: _Data, values: Array, actions: Array) -> None:
+        for row in range(len(views)):
+            actions[row] = judge_and_pick(views[row], data, values[row])
+
+    return _Kernels(pick, act, decide)
 
 
 @kernel
@@ -85,13 +113,3 @@ def _near_the_best(values: Array, actions: int, margin: float) -> int:
         near |= int(values[lowest_bit(actions)] >= highest - margin) << lowest_bit(actions)
         actions = without_lowest(actions)
     return near
-
-
-@functools.cache
-def _actor(pick: _Picker) -> Callable[[States, Any, Array], None]:
-    @entry
-    def act(views: States, data: Any, actions: Array) -> None:
-        for row in range(len(views)):
-            actions[row] = pick(views[row], np.uint64(0), data)
-
-    return act

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.agent import Chooser, SamplingAgent, sample_one
+from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory, certain
 from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.neural.perceptron import Layers, clear_inputs, forward, pack
 from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedNetwork
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
@@ -59,7 +60,7 @@ def layers_in(tensors: Tensors) -> Layers:
     ]
 
 
-class ScoringAgent(SamplingAgent):
+class ScoringAgent(Agent):
     """Takes its best move in a solitaire. At a table it samples, or it could never bluff."""
 
     thread_safe = True
@@ -73,12 +74,16 @@ class ScoringAgent(SamplingAgent):
     def scores(self, views: States) -> Array:
         """A logit for every action: minus infinity for an illegal one."""
 
-    def probabilities(self, views: States, keys: Array) -> Array:
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         scores = self.scores(views)
-        best = scores.max(axis=1, keepdims=True)
-        weights = (np.exp(scores - best) if self.samples else scores == best).astype(float)
-        probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
-        return probabilities
+        if not self.samples:
+            return Decision(certain(scores.argmax(axis=1), self.game), self._values(scores))
+        weights = np.exp(scores - scores.max(axis=1, keepdims=True)).astype(float)
+        return Decision(weights / weights.sum(axis=1, keepdims=True))
+
+    def _values(self, scores: Array) -> Array | None:
+        """A value network's score is the logit of the chance of winning."""
+        return 1 / (1 + np.exp(-scores.astype(float))) if self.network.gives_only_a_value else None
 
     def act(self, views: States, keys: Array) -> Array:
         if self.samples:
@@ -94,17 +99,13 @@ class NetworkAgent(ScoringAgent):
         self.packed = pack(network.layers)
 
     def scores(self, views: States) -> Array:
-        """An only legal action is not judged, and scores 0."""
+        """A policy does not judge an only legal action, which scores 0. A value network does."""
         scores = np.full((len(views), self.game.action_count), -np.inf, np.float32)
-        _scorer(self.features)(views, *self.packed, self.packed.new_units(), scores)
+        network = *self.packed, self.packed.new_units()
+        _scorer(self.features)(views, *network, self.network.gives_only_a_value, scores)
         if np.count_nonzero(np.isfinite(scores)) != np.bitwise_count(views["legal"]).sum():
             raise UserError(f"the weights of {self.name} are so large that its scores overflow")
         return scores
-
-    def values(self, views: States) -> Array:
-        """For a value network: the chance of winning after each action, and 0 if it is illegal."""
-        values: Array = 1 / (1 + np.exp(-self.scores(views).astype(float)))
-        return values
 
     def chooser(self) -> Chooser:
         return Chooser(
@@ -154,10 +155,17 @@ def _scorer(features: MoveFeatures) -> Callable[..., None]:
     judge = judge_for(features)
 
     @entry
-    def score(views: States, parameters: Array, widths: Array, units: Array, scores: Array) -> None:
+    def score(
+        views: States,
+        parameters: Array,
+        widths: Array,
+        units: Array,
+        judges_all: bool,
+        scores: Array,
+    ) -> None:
         for row in range(len(views)):
             legal = views[row].legal
-            is_forced = count_bits(legal) == 1
+            is_forced = count_bits(legal) == 1 and not judges_all
             while legal:
                 action = lowest_bit(legal)
                 scores[row, action] = (

@@ -1,6 +1,5 @@
 """Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -10,12 +9,13 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from pyragym.agents.core.fit import check_fit
 from pyragym.agents.families import agents_for, move_features
 from pyragym.agents.neural.network import Network, layers_in
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
 from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedNetwork
 from pyragym.envs.core.options import Options
-from pyragym.envs.errors import RulesNotice, UserError
+from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, as_preset, make_game, stored_options
 from pyragym.envs.stored import check_version, read_json, write_json
@@ -119,20 +119,6 @@ def move_scorer_from(saved: SavedNetwork) -> Network:
     _check_layers(saved.path, layers, features.size)
     _check_whole(saved.path, [len(bias) for _, bias in layers], saved.design.layer_sizes)
     return Network(features, layers)
-
-
-def check_fit(
-    name: str, preset: str, options: Options, game: Game, all_table_sizes: bool = False
-) -> None:
-    """Refuse a policy made for another game, and give notice of one made for other options."""
-    original = make_game(preset)
-    if original.family is not game.family:
-        raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
-    if all_table_sizes:
-        options = {name: value for name, value in options.items() if name != "players"}
-    if differences := game.family.differences(options, game.options):
-        notice = f"{name} was trained with {', '.join(differences)}, and is now playing {game}"
-        warnings.warn(notice, RulesNotice, stacklevel=2)
 
 
 def _check_layers(path: Path, layers: Layers, inputs: int) -> None:

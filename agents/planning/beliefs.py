@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.core.agent import sample_one
 from pyragym.agents.core.family import Sight
+from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline, kernel, take_states

@@ -2,67 +2,45 @@
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.readable import View
-from pyragym.agents.families import planning_for, tips_agent
+from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, certain
+from pyragym.agents.families import tips_agent
 from pyragym.agents.planning.solver import DEFAULT_LIMITS, Limits, solve_state
-from pyragym.envs.compiled.jit import Array, States, copy_states
-from pyragym.envs.core import drivers
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game
 
-
-class Planner:
-    """Solves each game once, and files the rest of the solution under the position to come."""
-
-    def __init__(self, game: Game, limits: Limits) -> None:
-        self.game = game
-        self.limits = limits
-        self.undecided: set[int] = set()  # the keys of games that a limit left unsolved
-        self._plans: dict[tuple[int, bytes], list[int]] = {}
-
-    def follow(self, states: States, keys: Array, fallback: Array) -> Array:
-        """The next action of a solution, or the `fallback` action where there is none."""
-        actions, plans = fallback.copy(), []
-        for row, label in enumerate(self._labels(states, keys)):
-            plan = self._plans.pop(label, None)
-            if plan is None:
-                verdict = solve_state(self.game, states[row : row + 1], limits=self.limits)
-                plan = verdict.actions[::-1]
-                if verdict.solvable is None:
-                    self.undecided.add(label[0])
-            if plan:
-                actions[row] = plan.pop()
-            plans.append(plan)
-        after, rows = copy_states(states), np.arange(len(states))
-        drivers.stepper(self.game.family)(after, rows, actions, np.zeros((len(rows), 1)))
-        for label, plan, legal in zip(
-            self._labels(after, keys), plans, after["legal"], strict=True
-        ):
-            if legal:
-                self._plans[label] = plan
-        return actions
-
-    def _labels(self, states: States, keys: Array) -> list[tuple[int, bytes]]:
-        """Suits are left out, since a view with one card unseen is filled in with any suit."""
-        plain = copy_states(states)
-        for field in planning_for(self.game.family).card_fields:
-            plain[field] >>= 2
-        as_bytes = plain.view(f"V{states.dtype.itemsize}").tolist()
-        return list(zip(keys.tolist(), as_bytes, strict=True))
+# A plan is the rest of a solution, as a list of actions. It is None until the game is solved, and
+# empty if it cannot be won or if the solver gave up.
+_MEMORY = np.dtype([("plan", object), ("undecided", bool)])
 
 
 class SolvingAgent(Agent):
-    """An agent that calls the solver."""
+    """An agent that solves a game once, and remembers the solution."""
 
-    thread_safe = True  # its plans are filed by game, and no game is on two threads
-    takes_milliseconds = True
+    thread_safe = True
+    pace = Pace.SOLVER
 
     def __init__(self, name: str, game: Game, limits: Limits) -> None:
         super().__init__(name, game)
-        self.planner = Planner(game, limits)
+        self.limits = limits
 
-    def _chances_in(self, view: View, samples: int = 1) -> Array:
-        return super()._chances_in(view, 1)  # it draws nothing at random
+    def initial_memory(self, games: int) -> Memory:
+        memory = np.zeros(games, _MEMORY)
+        memory["plan"] = None
+        return memory
+
+    def follow_plans(self, states: States, memory: Memory, fallback: Array) -> tuple[Array, Memory]:
+        """The next action of each solution, or the `fallback` action where there is none."""
+        actions, memory = fallback.copy(), memory.copy()
+        plans = memory["plan"]
+        for row, plan in enumerate(plans):
+            if plan is None:
+                verdict = solve_state(self.game, states[row : row + 1], limits=self.limits)
+                plan, memory["undecided"][row] = verdict.actions, verdict.solvable is None
+            if plan:
+                actions[row] = plan[0]
+            plans[row] = plan[1:]
+        return actions, memory
 
 
 class Clairvoyant(SolvingAgent):
@@ -74,5 +52,10 @@ class Clairvoyant(SolvingAgent):
         super().__init__("clairvoyant", game, DEFAULT_LIMITS)
         self._tips = tips_agent(game)
 
-    def act(self, views: States, keys: Array) -> Array:
-        return self.planner.follow(views, keys, self._tips.act(self.game.views(views), keys))
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        by_the_tips = self._tips.act(self.game.views(views), keys)
+        actions, memory = self.follow_plans(views, memory, by_the_tips)
+        return Decision(certain(actions, self.game), memory=memory)
+
+    def count_conduct(self, memory: Memory) -> Counts:
+        return {"undecided": int(memory["undecided"].sum())}

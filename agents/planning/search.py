@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyragym.agents.core.agent import Decision, Memory, certain
 from pyragym.agents.families import agents_for, planning_for
 from pyragym.agents.neural.network import NetworkAgent
 from pyragym.agents.planning import expectimax
@@ -30,8 +31,8 @@ class SearchAgent(SolvingAgent):
         self.nodes = nodes or planning_for(game.family).search_nodes
         self._looks_through_stock = agents_for(game).first_pass_is_free(game)
 
-    def act(self, views: States, keys: Array) -> Array:
-        actions = self.guide.act(views, keys)
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        actions, memory = self.guide.act(views, keys), memory.copy()
         hides_nothing = is_known(self.game, views)
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
         if self._looks_through_stock:
@@ -40,8 +41,8 @@ class SearchAgent(SolvingAgent):
             actions[hidden] = self._look_ahead(views.take(hidden), actions[hidden])
         if len(known):
             states = self.game.resample(views.take(known), keys[known])
-            actions[known] = self.planner.follow(states, keys[known], actions[known])
-        return actions
+            actions[known], memory[known] = self.follow_plans(states, memory[known], actions[known])
+        return Decision(certain(actions, self.game), memory=memory)
 
     def _look_ahead(self, views: States, actions: Array) -> Array:
         packed = self.guide.packed

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import planning_for
-from pyragym.agents.neural.network import NetworkAgent
 from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.core.family import Family
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
+from pyragym.seeds import TRAINING
 
 
 def are_hopeless(game: Game, views: States) -> Array:
@@ -30,7 +32,20 @@ def _counter(family: Family) -> Callable[[States, Array], None]:
     return count_cards
 
 
-def chances_of_winning(agent: NetworkAgent, views: States) -> Array:
-    """Each view must have a choice, since the network does not judge a forced move."""
-    chances = agent.values(views).max(axis=1)
-    return np.where(are_hopeless(agent.game, views), 0, chances)  # it never learned those
+def gives_values(agent: Agent) -> bool:
+    """Only a batched agent is asked, since values are wanted for a great many positions."""
+    views, keys = agent.game.views(agent.game.deal([TRAINING[0]])), np.zeros(1, np.uint64)
+    return agent.pace is Pace.BATCHED and agent.decide_afresh(views, keys).values is not None
+
+
+def action_values(agent: Agent, views: States) -> Array:
+    """For an agent that gives values: the chance of winning after each action."""
+    values = agent.decide_afresh(views, np.zeros(len(views), np.uint64)).values
+    if values is None:
+        raise UserError(f"{agent.name} gives no values")
+    return values
+
+
+def chances_of_winning(agent: Agent, views: States) -> Array:
+    chances = action_values(agent, views).max(axis=1)
+    return np.where(are_hopeless(agent.game, views), 0, chances)  # no network has learned those

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pyragym.agents.core.agent import Agent, KernelAgent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import FamilyAgents, Planning
+from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.pyramid.features import VERSIONS
 from pyragym.agents.pyramid.features.countables import COUNTABLES

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyragym.agents.core.agent import keep_best
+from pyragym.agents.core.kernel_agent import keep_best
 from pyragym.agents.core.tip_selection import Tips
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE

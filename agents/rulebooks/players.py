@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyragym.agents.core.agent import KernelAgent, SamplingAgent, Shortlist, keep_best
+from pyragym.agents.core.agent import Agent, Decision, Memory
 from pyragym.agents.core.countables import MOST_COUNTABLES, Countables
 from pyragym.agents.core.features import DescribedMoves, MoveFeatures
+from pyragym.agents.core.kernel_agent import KernelAgent, Shortlist, keep_best
 from pyragym.agents.families import countables_for
 from pyragym.agents.rulebooks.rules import Frequency, Points, Rule
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
@@ -16,7 +17,7 @@ from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.games import Game
 
 
-def rules_agent(name: str, game: Game, rules: Sequence[Rule]) -> SamplingAgent:
+def rules_agent(name: str, game: Game, rules: Sequence[Rule]) -> Agent:
     countables = countables_for(game)
     if countables.habits:
         return HabitAgent(name, game, rules)
@@ -69,7 +70,7 @@ def shares_of_highest(rows: Array, scores: Array) -> Array:
     return even_shares(rows, (scores == highest[rows]) & (scores > -np.inf))
 
 
-class HabitAgent(SamplingAgent):
+class HabitAgent(Agent):
     """Picks a habit's move by points, and makes it at its frequency; or else a move of no habit."""
 
     thread_safe = True
@@ -78,7 +79,7 @@ class HabitAgent(SamplingAgent):
         super().__init__(name, game)
         self.rules = rules
 
-    def probabilities(self, views: States, keys: Array) -> Array:
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         countables = countables_for(self.game)
         moves = countables.features.describe(views)
         chances, is_plain = np.zeros(len(moves.rows)), np.ones(len(moves.rows), bool)
@@ -93,7 +94,7 @@ class HabitAgent(SamplingAgent):
         chances += rest * even_shares(moves.rows, is_plain | has_none_plain[moves.rows])
         probabilities = np.zeros((len(views), self.game.action_count))
         probabilities[moves.rows, moves.actions] = chances
-        return probabilities
+        return Decision(probabilities)
 
     def _frequencies(self, habit: str, moves: DescribedMoves, names: list[str]) -> Array:
         frequencies = np.zeros(len(moves.rows))

@@ -4,9 +4,10 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from pyragym.agents.core.agent import Agent, KernelAgent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
@@ -31,7 +32,6 @@ class TriPeaksAgents(FamilyAgents):
         is_hopeless=is_hopeless,
         search_nodes=850,
         doubt=0.08,
-        card_fields=("cards", "waste"),
         sight=SIGHT,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.core.agent import keep_best
+from pyragym.agents.core.kernel_agent import keep_best
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.updown import chains
 from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, takers, traced

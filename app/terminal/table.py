@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from pyragym.agents.built_in import expert_name
-from pyragym.agents.core.answers import Policy, action_chances, name_of
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.registry import make_agent
-from pyragym.agents.seating import Seating
+from pyragym.agents.seating import Seating, Turn
 from pyragym.envs.compiled.jit import State, States
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
@@ -28,7 +28,7 @@ AGENT_PREFIX = "agent:"
 LONGEST_NAME = 60
 
 
-def seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int, Policy]]:
+def seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int, Agent]]:
     """Every seat's name, and the agents by seat. `tips` takes the seats that are left."""
     if len(given) > game.players:
         raise UserError(f"{len(given)} players are named, and {game} seats {game.players}")
@@ -53,7 +53,7 @@ def seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int,
 
 
 class Table:
-    def __init__(self, sitting: Sitting, agents: Mapping[int, Policy]) -> None:
+    def __init__(self, sitting: Sitting, agents: Mapping[int, Agent]) -> None:
         self.sitting, self.agents = sitting, agents
         self.game, self.names = sitting.game, sitting.replay.players
         self.people = [seat for seat in range(self.game.players) if seat not in agents]
@@ -62,6 +62,7 @@ class Table:
         """One deal, until the players ask for another."""
         sitting, players = self.sitting, self.game.players
         self._keys = sitting.rng.integers(2**63, size=(1, players)).astype(np.uint64)
+        self._seating: Seating | None = None
         self._at_keyboard, self._told = NOBODY, dict.fromkeys(self.people, 0)
         console.say(f"{sitting.title()}. Type hint for advice, or quit to save and leave.")
         state = sitting.state
@@ -85,9 +86,11 @@ class Table:
                 self.agents.get(other, self.agents[seat]) for other in range(self.game.players)
             ]
             occupants = np.array([[s if s in self.agents else NOBODY for s in range(len(agents))]])
-            seating, row = Seating(self.game, agents, occupants, self._keys, log=[]), np.arange(1)
-            seating.play(state, np.array([NOBODY]), row, np.zeros(occupants.shape))
-            sitting.replay = sitting.replay.then(*(actions[0] for _, actions in seating.log or []))
+            self._seating = self._seating or Seating(self.game, agents, occupants, self._keys)
+            turns: list[Turn] = []
+            self._seating.on_turn = turns.append
+            self._seating.play(state, np.array([NOBODY]), np.arange(1), np.zeros(occupants.shape))
+            sitting.replay = sitting.replay.then(*(turn.actions[0] for turn in turns))
         else:
             self._pass_keyboard(seat)
             self._show_table(state, self._told[seat])
@@ -117,9 +120,9 @@ class Table:
 
     def _show_hint(self, state: States) -> None:
         views, seat = self.game.views(state), int(state[0].seat)
-        chances = action_chances(self._expert, views, self._keys[:, seat], self.game)[0]
+        chances = self._expert.decide_afresh(views, self._keys[:, seat]).probabilities[0]
         advice = typed_moves.tell_chances(views[0], self.names, chances)
-        hint = f"hint: {name_of(self._expert)} would {advice}."
+        hint = f"hint: {self._expert.name} would {advice}."
         if len(self.people) == 1:
             console.say(hint)
             return
@@ -129,7 +132,7 @@ class Table:
         self._show_table(state, self._told[seat])
 
     @functools.cached_property
-    def _expert(self) -> Policy:
+    def _expert(self) -> Agent:
         return make_agent(expert_name(self.game), self.game)
 
     @contextlib.contextmanager

@@ -47,6 +47,7 @@ class Snapshot(NamedTuple):
     arrays: tuple[bytes, ...]
     settings: tuple[tuple[str, Any], ...] = ()
     checksum: int | None = None  # compiled code checks no index, so altered bytes must not reach it
+    memories: Sequence[Any] = ()  # of any opponents
 
     def states(self) -> States:
         """A copy of the games."""

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.answers import action_chances
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.planning.fair_solver import fair_chances
 from pyragym.agents.planning.solver import solve_state
@@ -157,7 +156,7 @@ def _liking_of_tips(position: Position, worlds: States, keys: Array) -> Array:
     game, views = position.game, position.game.views(worlds[:64])
     if not worlds[0].legal:
         return np.zeros(game.action_count)
-    liking: Array = action_chances(tips_agent(game), views, keys[:64], game).mean(axis=0)
+    liking: Array = tips_agent(game).decide_afresh(views, keys[:64]).probabilities.mean(axis=0)
     return liking
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import MixtureAgent
-from pyragym.agents.core.answers import AgentFailure, Policy, action_chances, forget, name_of
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.core.tree import Tree
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent
@@ -19,7 +19,7 @@ from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
-from pyragym.eval.matches.play import SLOW_CHUNK, chunks, is_slow
+from pyragym.eval.matches.play import chunks_for
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import ExactExploitJson, Result
 
@@ -76,7 +76,7 @@ def is_exactly_solvable(game: Game) -> bool:
 
 
 def exploitability(
-    game: Game, agent: Policy, seed: int = 0, progress: Progress = _no_progress
+    game: Game, agent: Agent, seed: int = 0, progress: Progress = _no_progress
 ) -> Exploitability:
     equilibrium = agents_for(game).equilibrium(game)
     if equilibrium is None:
@@ -89,11 +89,11 @@ def exploitability(
 
 
 def strategy_of(
-    agent: Policy, tree: Tree, seed: int = 0, progress: Progress = _no_progress
+    agent: Agent, tree: Tree, seed: int = 0, progress: Progress = _no_progress
 ) -> tuple[Array, bool]:
     """The chance of each action in each situation, and whether that is exact or sampled."""
-    if isinstance(agent, MixtureAgent):
-        return _blend([strategy_of(part, tree, seed)[0] for part in agent.mixture], tree), True
+    if mixture := agent.secret_mixture():
+        return _blend([strategy_of(part, tree, seed)[0] for part in mixture], tree), True
     masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
 
     def ask(number: int, rounds: int) -> Array:
@@ -110,24 +110,21 @@ def strategy_of(
     if forbidden.size:
         situation, action = forbidden[0]
         raise UserError(
-            f"{name_of(agent)} chose action {action} in seat {tree.views[situation].seat}, "
+            f"{agent.name} chose action {action} in seat {tree.views[situation].seat}, "
             "which its mask forbids"
         )
     return strategy, exact
 
 
-def _ask(agent: Policy, tree: Tree, key: Key, on_share: Callable[[float], None]) -> Array:
+def _ask(agent: Agent, tree: Tree, key: Key, on_share: Callable[[float], None]) -> Array:
     strategy = tree.game.masks(tree.views).astype(float)
-    size = SLOW_CHUNK if is_slow(agent) else None
-    for rows in chunks(np.flatnonzero(strategy.sum(axis=1) > 1), size):
+    for rows in chunks_for([agent], np.flatnonzero(strategy.sum(axis=1) > 1)):
         on_share(rows[0] / len(strategy))
         views, keys = tree.views.take(rows), random_bits(key, np.asarray(rows))
         try:
-            strategy[rows] = action_chances(agent, views, keys, tree.game)
+            strategy[rows] = agent.decide_afresh(views, keys).probabilities
         except AgentFailure as failure:
             raise failure.located(tree.game, views) from failure.__cause__
-        finally:
-            forget(agent, keys)  # so one that remembers meets each situation afresh
     return strategy
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import Policy
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import SearchAgent, is_known
@@ -29,7 +28,7 @@ def after(game: Game, worlds: States, actions: int | Array) -> States:
 
 
 def wins_after(
-    game: Game, player: Policy, worlds: States, keys: Array, actions: int | Array
+    game: Game, player: Agent, worlds: States, keys: Array, actions: int | Array
 ) -> Array:
     """1 or 0 for each world. The player sees only its view of it."""
     states, rows = after(game, worlds, actions), np.arange(len(worlds))

@@ -11,6 +11,7 @@ import numpy as np
 
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import is_known
+from pyragym.agents.planning.values import action_values
 from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array, State, States, take_states
 from pyragym.envs.compiled.streams import random_bits
@@ -75,7 +76,7 @@ class Judge:
 
     def guesses(self, turns: Turns, better: Array) -> Array:
         """The network's own idea of each cost, which has no noise, but may be wrong."""
-        values, rows = self._network.values(turns.views), np.arange(len(better))
+        values, rows = action_values(self._network, turns.views), np.arange(len(better))
         guesses: Array = values[rows, better] - values[rows, turns.actions]
         return guesses
 

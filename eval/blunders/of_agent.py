@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.answers import Policy, name_of
-from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits
@@ -21,7 +20,7 @@ from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import format_blunders
 from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
-from pyragym.eval.matches.play import chunks, deal_keys
+from pyragym.eval.matches.play import chunks
 from pyragym.eval.matches.turns import turns_taken
 from pyragym.eval.results import BlunderKind, BlundersJson, Result, WorstMove
 from pyragym.eval.statistics import Moments
@@ -97,7 +96,7 @@ def blunders(
     game = make_game(game, **(rules or {}))
     game.require_solitaire("blunders are found in a solitaire")
     player, judge = make_agent(agent, game), Judge(game)
-    usual = DEALS_IF_SOLVED if isinstance(judge.player, SolvingAgent) else DEALS
+    usual = DEALS_IF_SOLVED if judge.player.pace is Pace.SOLVER else DEALS
     numbers = suite_deals(game, suite, whole_number("deals", usual if deals is None else deals, 2))
     samples, worst = (
         whole_number("samples", samples, 1, 10_000),
@@ -134,7 +133,7 @@ def blunders(
     return Blunders(
         BlundersJson(
             **describe_setup(game, [], suite, len(numbers), seed),
-            agent=name_of(player),
+            agent=player.name,
             judge=judge.player.name,
             samples=samples,
             win_rate=statistics.win_rate(wins).as_json(),
@@ -152,10 +151,10 @@ class _Games(NamedTuple):
     rows: Array  # for each turn, the game that it is from
 
 
-def _turns_of(game: Game, player: Policy, deals: Array, seed: int) -> _Games:
-    views, actions, rows, wins = turns_taken(game, [player], deals, seed)
-    game_keys = random_bits(deal_keys(game, deals, seed)[rows, 0], _UNUSED_STREAM)
-    return _Games(deals, wins, Turns(views, actions, random_bits(game_keys, views["moves"])), rows)
+def _turns_of(game: Game, player: Agent, deals: Array, seed: int) -> _Games:
+    taken = turns_taken(game, [player], deals, seed)
+    keys = random_bits(random_bits(taken.keys, _UNUSED_STREAM), taken.views["moves"])
+    return _Games(deals, taken.payoffs, Turns(taken.views, taken.actions, keys), taken.rows)
 
 
 def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:

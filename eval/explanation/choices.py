@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import SamplingAgent
-from pyragym.agents.core.answers import Policy
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.families import agents_for, countables_for
 from pyragym.agents.planning.values import are_hopeless
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import numbers_of
-from pyragym.eval.matches.play import SLOW_CHUNK, chunks, deal_keys
+from pyragym.eval.matches.play import SLOW_CHUNK, chunks
 from pyragym.eval.matches.scorecards import seat_order
 from pyragym.eval.matches.turns import turns_taken
 
@@ -34,21 +33,17 @@ class Examples(NamedTuple):
 
 
 def choices_of(
-    game: Game, table: list[Policy], deals: range | Array, seed: int
+    game: Game, table: list[Agent], deals: range | Array, seed: int
 ) -> Iterator[Choices]:
     """Those of the table's first player, from every seat. A lost solitaire has no real choice."""
     for chunk in map(numbers_of, chunks(deals, SLOW_CHUNK)):
         for seat in range(game.players):
-            views, actions, rows, _ = turns_taken(game, seat_order(table, seat), chunk, seed, seat)
-            is_real = np.bitwise_count(views["legal"]) > 1
+            turns = turns_taken(game, seat_order(table, seat), chunk, seed, seat)
+            is_real = np.bitwise_count(turns.views["legal"]) > 1
             if agents_for(game).planning:
-                is_real &= ~are_hopeless(game, views)
+                is_real &= ~are_hopeless(game, turns.views)
             real = np.flatnonzero(is_real)
-            views, keys = views.take(real), deal_keys(game, chunk, seed)[rows[real], seat]
-            if isinstance(table[0], SamplingAgent) and real.size:
-                yield Choices(views, keys, table[0].probabilities(views, keys))
-            else:
-                yield Choices(views, keys, np.eye(game.action_count)[actions[real]])
+            yield Choices(turns.views.take(real), turns.keys[real], turns.probabilities[real])
 
 
 def labelled(game: Game, views: States, labels: Array) -> Examples:

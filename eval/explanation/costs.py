@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pyragym.agents.core.answers import Policy
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.planning.values import chances_of_winning
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import random_bits, uniform
@@ -24,7 +23,7 @@ def cost_of_differing(game: Game, choices: Choices) -> Examples:
     return labelled(game, choices.views, 1 - choices.chances / likeliest)
 
 
-def chance_given_up(game: Game, choices: Choices, player: Policy, judge: NetworkAgent) -> Examples:
+def chance_given_up(game: Game, choices: Choices, player: Agent, judge: Agent) -> Examples:
     """Each move is tried on one deal of the unseen cards, and `player` goes on a little from it."""
     keys = random_bits(choices.keys, choices.views["moves"])
     kept_share = np.minimum(chances_of_winning(judge, choices.views) / _OPEN, 1)
@@ -39,7 +38,7 @@ def chance_given_up(game: Game, choices: Choices, player: Policy, judge: Network
 
 
 def _value_ahead(
-    game: Game, worlds: States, actions: Array, keys: Array, player: Policy, judge: NetworkAgent
+    game: Game, worlds: States, actions: Array, keys: Array, player: Agent, judge: Agent
 ) -> Array:
     step, rewards = drivers.stepper(game.family), np.zeros((len(worlds), 1))
     values, rows, moves = np.zeros(len(worlds)), np.arange(len(worlds)), 0

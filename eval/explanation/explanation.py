@@ -7,10 +7,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from pyragym.agents.core.agent import SamplingAgent
-from pyragym.agents.core.answers import Policy, name_of
+from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for, countables_for
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.planning.values import gives_values
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.agents.rulebooks.players import rules_agent
 from pyragym.agents.rulebooks.rules import (
@@ -29,13 +28,12 @@ from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing
 from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import count_workers, evaluate
-from pyragym.eval.matches.play import is_slow
 from pyragym.eval.matches.table import format_evaluation
 from pyragym.eval.results import ExplanationJson, Result, RuleJson
 from pyragym.seeds import TRAINING
 
 _NAME = "rules"
-_ROUNDS = 3  # for a value network
+_ROUNDS = 3  # for an agent that gives values
 _SLOW_AGENT_DEALS = 500
 _MOST_DEALS = 1_000_000
 _AGREEMENT_DEALS = 1000
@@ -44,7 +42,7 @@ _AGREEMENT_DEALS = 1000
 class Explanation(Result[ExplanationJson]):
     """The JSON of `pyragym explain`, which prints as its rules and their results."""
 
-    def agent(self) -> SamplingAgent:
+    def agent(self) -> Agent:
         """One that plays by these rules."""
         fields = [{k: v for k, v in rule.items() if k != "text"} for rule in self["rules"]]
         rules = [Points(**each) if "points" in each else Frequency(**each) for each in fields]
@@ -111,7 +109,7 @@ def explain(
     max_rules = whole_number("max_rules", max_rules, fewest, MOST_RULES)
     if training_deals is None:
         usual = agents_for(game).explanation_deals
-        training_deals = _SLOW_AGENT_DEALS if is_slow(teacher) else usual
+        training_deals = _SLOW_AGENT_DEALS if teacher.pace is not Pace.BATCHED else usual
     training_deals = whole_number("training_deals", training_deals, 1, _MOST_DEALS)
     numbers, seed = suite_deals(game, suite, deals), whole_number("seed", seed, 0)
     workers, tables = count_workers(workers, []), _tables(game, against)
@@ -128,7 +126,7 @@ def explain(
     watched = numbers[: min(_AGREEMENT_DEALS, training_deals)]
     overlaps = np.concatenate(
         [
-            np.minimum(chances, student.probabilities(views, keys)).sum(axis=1)
+            np.minimum(chances, student.decide_afresh(views, keys).probabilities).sum(axis=1)
             for opponents in tables
             for views, keys, chances in choices_of(game, [teacher, *opponents], watched, seed)
         ]
@@ -140,7 +138,7 @@ def explain(
         ExplanationJson(
             game=game.preset,
             options=dict(game.options),
-            agent=name_of(teacher),
+            agent=teacher.name,
             seed=seed,
             training_deals=training_deals,
             instructions=instructions(countables),
@@ -156,7 +154,7 @@ def explain(
     )
 
 
-def _tables(game: Game, against: Any) -> list[list[Policy]]:
+def _tables(game: Game, against: Any) -> list[list[Agent]]:
     """The opponents at each. A solitaire has one table, with nobody at it."""
     second = agents_for(game).tip_study_opponent
     names = [against, second] if second and against is None else [against]
@@ -165,18 +163,18 @@ def _tables(game: Game, against: Any) -> list[list[Policy]]:
 
 def _find_points(
     game: Game,
-    teacher: Policy,
+    teacher: Agent,
     deals: int,
     most_rules: int,
     seed: int,
     progress: Callable[[float, str], None],
 ) -> list[Points]:
     names = countables_for(game).names
-    if not (isinstance(teacher, NetworkAgent) and teacher.network.gives_only_a_value):
+    if not gives_values(teacher):
         seen = choices_of(game, [teacher], TRAINING[:deals], seed)
         return fit_points(joined(cost_of_differing(game, each) for each in seen), names, most_rules)
     # AggreVaTe: the rules play the later rounds, and so meet the positions that their faults cause.
-    player: Policy = teacher
+    player: Agent = teacher
     examples = []
     for done in range(_ROUNDS):
         seen = choices_of(game, [player], TRAINING[done * deals : (done + 1) * deals], seed)
@@ -188,7 +186,7 @@ def _find_points(
 
 
 def _find_frequencies(
-    game: Game, teacher: Policy, tables: list[list[Policy]], deals: int, most_rules: int, seed: int
+    game: Game, teacher: Agent, tables: list[list[Agent]], deals: int, most_rules: int, seed: int
 ) -> list[Rule]:
     from pyragym.eval.explanation.frequencies import fit_frequencies  # imports scikit-learn
 

@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from pyragym.agents.core.answers import Policy, name_of
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.families import encoding_for
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.agents.seating import seat_keys
@@ -77,8 +77,8 @@ def export_dataset(
     with new_dataset(
         dataset_id,
         env=_env_of(game, observation, opponents),
-        algorithm_name=name_of(player),
-        description=f"{name_of(player)} playing {game}, on {suite} deals.",
+        algorithm_name=player.name,
+        description=f"{player.name} playing {game}, on {suite} deals.",
     ) as dataset:
         for index, chunk in enumerate(chunks(numbers, _CHUNK)):
             seeds = _env_seeds(chunk, seed)
@@ -100,7 +100,7 @@ def _env_seeds(deals: range | Array, seed: int) -> list[int]:
 
 
 def _play_every_seat(
-    game: Game, table: list[Policy], deals: range | Array, env_seeds: list[int], seed: int
+    game: Game, table: list[Agent], deals: range | Array, env_seeds: list[int], seed: int
 ) -> list[GameLog]:
     """The opponents draw their random numbers as in an env that was reset with that deal's seed."""
     envs = Batch(game, len(deals), game.family.encodings[0])
@@ -114,13 +114,13 @@ def _play_every_seat(
     return logs
 
 
-def _env_of(game: Game, observation: str, opponents: Sequence[Policy]) -> gym.Env[Any, Any]:
+def _env_of(game: Game, observation: str, opponents: Sequence[Agent]) -> gym.Env[Any, Any]:
     """Minari keeps its spec, for `recover_environment`. There, the opponents can only be names."""
     env_id = ENV_IDS[game.family.name]
     env = gym.make(env_id, preset=game.preset, observation=observation, **game.changes).unwrapped
     assert env.spec is not None
     if opponents:
-        env.spec.kwargs["opponents"] = [name_of(opponent) for opponent in opponents]
+        env.spec.kwargs["opponents"] = [opponent.name for opponent in opponents]
     return env
 
 

@@ -11,8 +11,8 @@ from typing import Any, TextIO, cast
 
 import numpy as np
 
-from pyragym.agents.core.answers import AgentFailure, Policy, is_ceiling, is_thread_safe, name_of
-from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.core.agent import Agent, Pace
+from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
@@ -63,8 +63,8 @@ class _Match:
     """The task that a worker runs on each chunk of deals."""
 
     game: Game
-    players: list[Policy]
-    opponents: list[Policy]
+    players: list[Agent]
+    opponents: list[Agent]
     seed: int
     keep_moves: bool
 
@@ -154,14 +154,19 @@ def evaluate(
     entrants = given if baseline_index < len(given) else [*given, baseline]
     players = make_agents(entrants, game)
     opponents = make_opponents(against, game)
-    is_slow = any(isinstance(player, SolvingAgent) for player in players)
+    is_slow = any(player.pace is Pace.SOLVER for player in players)
     if deals is None and is_slow and suite != CHOSEN:
         numbers = numbers[:SOLVER_DEALS]
 
-    names, files = [*labels, *map(name_of, players[len(labels) :])], list[Recorder | DealTable]()
+    names, files = (
+        [*labels, *(agent.name for agent in players[len(labels) :])],
+        list[Recorder | DealTable](),
+    )
     if record is not None:
         recorded = names if only_differing and len(given) == 1 else names[: len(given)]
-        files.append(Recorder(record, game, recorded, [*map(name_of, opponents)], only_differing))
+        files.append(
+            Recorder(record, game, recorded, [agent.name for agent in opponents], only_differing)
+        )
     elif only_differing:
         raise UserError("keeping only the deals that differ needs a file to record them in")
 
@@ -178,7 +183,7 @@ def evaluate(
         return chunk, match(chunk)  # fails again here, where its traceback can be shown
 
     for player in players:
-        if is_thread_safe(player):  # so a warm-up changes nothing, and keeps compiling untimed
+        if player.thread_safe:  # so a warm-up changes nothing, and keeps compiling untimed
             play_every_seat(game, player, [player] * len(opponents), numbers[:4], seed)
     tallies = [_Tally() for _ in players]
     with contextlib.ExitStack() as stack:
@@ -241,18 +246,18 @@ def _choose_workers(
     return Threads(match, threads)
 
 
-def count_workers(workers: int | None, players: Sequence[Policy]) -> int:
+def count_workers(workers: int | None, players: Sequence[Agent]) -> int:
     wanted = usable_cores() if workers is None else whole_number("workers", workers, 1, 1024)
-    return wanted if all(map(is_thread_safe, players)) else 1
+    return wanted if all(agent.thread_safe for agent in players) else 1
 
 
 def describe_setup(
-    game: Game, opponents: Sequence[Policy], suite: str, deals: int, seed: int
+    game: Game, opponents: Sequence[Agent], suite: str, deals: int, seed: int
 ) -> Setup:
     return Setup(
         game=game.preset,
         options=dict(game.options),
-        against=[name_of(opponent) for opponent in opponents],
+        against=[opponent.name for opponent in opponents],
         suite=suite,
         deals=deals,
         seed=seed,
@@ -260,7 +265,7 @@ def describe_setup(
     )
 
 
-def _summarise(game: Game, name: str, player: Policy, tally: _Tally, is_baseline: bool) -> AgentRow:
+def _summarise(game: Game, name: str, player: Agent, tally: _Tally, is_baseline: bool) -> AgentRow:
     measure, counts = statistics.measure_of(game), tally.counts
     mean, low, high = measure.mean(tally.payoffs)
     gap = measure.difference(tally.differences, statistics.CONFIDENCE)
@@ -269,9 +274,9 @@ def _summarise(game: Game, name: str, player: Policy, tally: _Tally, is_baseline
     conduct = Conduct(
         illegal_moves=counts["illegal_moves"],
         seconds_per_game=counts["seconds"] / counts["games"],
-        ceiling=is_ceiling(player),
+        ceiling=player.sees_every_card,
     )
-    if is_ceiling(player):
+    if player.sees_every_card:
         conduct["undecided"] = counts.get("undecided", 0)
     if "turns" in counts:
         conduct["left_to_tips"] = counts["turns_left_to_tips"] / max(counts["turns"], 1)

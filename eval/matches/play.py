@@ -1,17 +1,17 @@
 """Playing agents through a range of deals."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import Policy
-from pyragym.agents.seating import Seating, first_indices, seat_keys
+from pyragym.agents.core.agent import Agent, Pace
+from pyragym.agents.seating import Seating, Turn, first_indices, seat_keys
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core.deals import TYPED_DECK
+from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import Deals, Decks, numbers_of
 
@@ -35,16 +35,18 @@ class Played(NamedTuple):
     payoffs: Array  # [deal, seat]
     seconds: float
     log: GameLog | None
+    conduct: Counts  # of the agent in the judged seat
 
 
 def play_deals(
     game: Game,
-    seats: list[Policy],
+    seats: list[Agent],
     deals: Deals,
     seed: int,
     judged_seat: int = 0,
     keep_moves: bool = False,
     keys: Array | None = None,
+    on_turn: Callable[[Turn], None] | None = None,
 ) -> Played:
     """Play each deal once, with an agent in each seat. `keys` replace those from the seed."""
     began = time.perf_counter()
@@ -55,18 +57,30 @@ def play_deals(
     else:
         states = game.deal(numbers)
     payoffs = np.zeros((len(numbers), game.players))
-    occupants = np.tile(first_indices(seats), (len(numbers), 1))
-    seating = Seating(game, seats, occupants, keys, judged_seat, [] if keep_moves else None)
-    seating.forget(np.arange(len(numbers)))
+    indices, moves = first_indices(seats), list[tuple[Array, Array]]()
+
+    def watch(turn: Turn) -> None:
+        moves.append((turn.rows, turn.actions))
+        if on_turn:
+            on_turn(turn)
+
+    occupants = np.tile(indices, (len(numbers), 1))
+    watcher = watch if keep_moves else on_turn
+    seating = Seating(game, seats, occupants, keys, judged_seat, watcher)
     seating.play(states, numbers, np.arange(len(numbers)), payoffs)
-    seconds, log = time.perf_counter() - began, None
-    if seating.log is not None:
-        turns = seating.log or [(np.empty(0, np.int64),) * 2]
-        rows, actions = (np.concatenate(column) for column in zip(*turns, strict=True))
-        starts = np.append(0, np.bincount(rows, minlength=len(numbers)).cumsum())
-        moves = actions[rows.argsort(kind="stable")].astype(np.int8)
-        log = GameLog(moves, starts, payoffs, states["forfeited"].copy())
-    return Played(states, payoffs, seconds, log)
+    seconds, memory = time.perf_counter() - began, seating.memories[indices[judged_seat]]
+    conduct = {} if memory is None else seats[judged_seat].count_conduct(memory[:, judged_seat])
+    log = _log_of(moves, states, payoffs) if keep_moves else None
+    return Played(states, payoffs, seconds, log, conduct)
+
+
+def _log_of(moves: list[tuple[Array, Array]], states: States, payoffs: Array) -> GameLog:
+    """`moves` has the rows and the actions of each turn."""
+    moves = moves or [(np.empty(0, np.int64),) * 2]
+    rows, actions = (np.concatenate(column) for column in zip(*moves, strict=True))
+    starts = np.append(0, np.bincount(rows, minlength=len(states)).cumsum())
+    by_game = actions[rows.argsort(kind="stable")].astype(np.int8)
+    return GameLog(by_game, starts, payoffs, states["forfeited"].copy())
 
 
 def deal_keys(game: Game, deals: Deals, seed: int) -> Array:
@@ -79,9 +93,6 @@ def chunks(deals: _Deals, size: int | None = None) -> Iterator[_Deals]:
     return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
-def is_slow(agent: Policy) -> bool:
-    return isinstance(agent, Agent) and agent.takes_milliseconds
-
-
-def chunks_for(agents: Sequence[Policy], deals: Deals) -> Iterator[Deals]:
-    return chunks(deals, min(SLOW_CHUNK, CHUNK) if any(map(is_slow, agents)) else CHUNK)
+def chunks_for(agents: Sequence[Agent], deals: _Deals) -> Iterator[_Deals]:
+    is_slow = any(agent.pace is not Pace.BATCHED for agent in agents)
+    return chunks(deals, min(SLOW_CHUNK, CHUNK) if is_slow else CHUNK)

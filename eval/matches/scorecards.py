@@ -5,15 +5,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pyragym.agents.core.answers import Policy
-from pyragym.agents.custom.heuristic import Heuristic
-from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.core.agent import Agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals
-from pyragym.eval.matches.play import GameLog, deal_keys, play_deals
+from pyragym.eval.matches.play import GameLog, play_deals
 
 _Seated = TypeVar("_Seated")
 
@@ -31,15 +29,14 @@ def seat_order(table: Sequence[_Seated], seat: int) -> list[_Seated]:
 
 def play_every_seat(
     game: Game,
-    player: Policy,
-    opponents: list[Policy],
+    player: Agent,
+    opponents: list[Agent],
     deals: Deals,
     seed: int,
     keep_moves: bool = False,
 ) -> Outcome:
     """The opponents sit in order after the player, wherever it is."""
     payoffs, counts, logs = np.zeros(len(deals)), Counts(), []
-    turns_before = player.turns.copy() if isinstance(player, Heuristic) else {}
     for seat in range(game.players):
         seats = seat_order([player, *opponents], seat)
         played = play_deals(game, seats, deals, seed, seat, keep_moves)
@@ -50,12 +47,7 @@ def play_every_seat(
             "illegal_moves": int(np.count_nonzero(played.states["forfeited"])),
             "seconds": played.seconds,
         }
-        counts = add_counts(counts, more)
-    if isinstance(player, SolvingAgent) and player.sees_every_card:
-        keys = deal_keys(game, deals, seed).ravel().tolist()
-        counts["undecided"] = len(player.planner.undecided.intersection(keys))
-    if isinstance(player, Heuristic):
-        counts |= {key: player.turns[key] - count for key, count in turns_before.items()}
+        counts = add_counts(counts, more | played.conduct)
     payoffs[abs(payoffs) < statistics.ROUNDING] = 0  # shares of titles need not cancel exactly
     return Outcome(payoffs / game.players, counts, logs)
 

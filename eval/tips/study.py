@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import expert_name
-from pyragym.agents.core.answers import Policy
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
@@ -100,9 +99,7 @@ def study_tips(
     effects = defaultdict[tuple[str, str], list[Effect]](list)
     for comparison, gain in zip(comparisons, gains, strict=True):
         effects[comparison.tip, comparison.kind].append(_effect(game, comparison, gain, confidence))
-    pairs: dict[str, tuple[Policy, Policy]] = {
-        c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"
-    }
+    pairs = {c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"}
     watched = numbers[: WATCHED_DEALS if adherence else 0]
     found = dict.fromkeys(pairs, Adherence(applies=0, followed=None, example=None))
     if adherence:

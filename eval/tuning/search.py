@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.core.answers import AgentFailure, name_of
+from pyragym.agents.core.agent import Pace
+from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.core.keywords import REQUIRED, Keywords, name_with_keywords, spell_keywords
-from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.families import agents_for
 from pyragym.agents.parameters import parameters_of, source_digest, with_parameters
 from pyragym.agents.registry import make_agent, make_opponents
@@ -91,7 +91,7 @@ def tune(
         player = make_agent(with_parameters(agent, ends), game)
     trials, seed = whole_number("trials", trials, 1), whole_number("seed", seed, 0, 2**31 - 1)
     validation_suite = _VALIDATION_SUITES[one_of("suite", suite, _VALIDATION_SUITES)]
-    usual = HEURISTIC_DEALS if isinstance(player, Heuristic) else agents_for(game).report_deals
+    usual = HEURISTIC_DEALS if player.pace is Pace.PYTHON else agents_for(game).report_deals
     deals = _count_deals(game, validation_suite, deals, usual)
     test_deals = _count_deals(game, suite, test_deals, _TEST_DEALS_A_TRIAL_DEAL * deals)
     count_workers(workers, [])
@@ -103,7 +103,7 @@ def tune(
         "source": source_digest(agent),
         "keywords": sorted(ranges),
     }
-    setup |= {"against": [*map(name_of, make_opponents(against, game))], "seed": seed}
+    setup |= {"against": [agent.name for agent in make_opponents(against, game)], "seed": seed}
     setup |= {"suite": validation_suite, "deals": deals}
     play = functools.partial(evaluate, game, against=against, seed=seed, workers=workers)
 

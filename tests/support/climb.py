@@ -5,8 +5,8 @@ Twelve cards are turned one by one. Keep four of them, each higher than the last
 
 import numpy as np
 
-from pyragym.agents.core.agent import KernelAgent
 from pyragym.agents.core.family import FamilyAgents
+from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, RANKS, UNSEEN, card_name, rank_of
 from pyragym.envs.core.encoding import Encoding, Field

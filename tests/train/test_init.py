@@ -21,7 +21,11 @@ STILL = {"learning_rate": 0, "validations": 0}
 def chances(agent, game):
     game = pyragym.make_game(game)
     views = game.views(positions(game, 10, "tips"))
-    return pyragym.make_agent(agent, game).probabilities(views, np.zeros(len(views), np.uint64))
+    return (
+        pyragym.make_agent(agent, game)
+        .decide_afresh(views, np.zeros(len(views), np.uint64))
+        .probabilities
+    )
 
 
 @pytest.mark.parametrize(

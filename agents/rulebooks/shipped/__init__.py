@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.fit import check_fit
 from pyragym.agents.families import agents_for
-from pyragym.agents.neural.weights import check_fit
 from pyragym.agents.rulebooks.players import rules_agent
 from pyragym.agents.rulebooks.rules import Rule
 from pyragym.envs.games import Game, make_game

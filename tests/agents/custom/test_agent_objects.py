@@ -129,3 +129,30 @@ def test_even_weights_are_even_however_large(weight):
     assert {(row["cards_left"], row["illegal_moves"]) for row in rows} == {
         (rows[0]["cards_left"], 0)
     }
+
+
+def test_an_agent_that_decides_is_handed_its_own_memory_of_each_game_and_seat():
+    class Remembering(Agent):
+        def initial_memory(self, games):
+            return np.zeros((games, 2), np.uint64)
+
+        def decide(self, views, keys, memory):
+            turns, last_keys = memory.T
+            assert (last_keys == keys * (turns > 0)).all()
+            seen.append(turns.max())
+            return self.game.masks(views), None, np.stack([turns + 1, keys], axis=1)
+
+    seen, agent = [], Remembering("remembering", "drinking-bluff")
+    rows = pyragym.evaluate(agent.game, [agent, "random"], 9, against=agent)["agents"]
+    assert max(seen) >= 14 and rows[0]["mean"] == rows[1]["mean"]
+
+
+def test_only_a_value_network_gives_values_even_of_a_forced_move():
+    game = pyragym.make_game("tripeaks")
+    views, keys = game.views(game.deal(range(200))), np.zeros(200, np.uint64)
+    assert pyragym.make_agent("tips", game).decide_afresh(views, keys).values is None
+    best = pyragym.make_agent("best", game)
+    probabilities, values, _ = best.decide_afresh(views, keys)
+    assert (probabilities.argmax(axis=1) == best.act(views, keys)).all()
+    forced = values[game.masks(views).sum(axis=1) == 1].max(axis=1)
+    assert len(set(forced)) > 5 and not values[~game.masks(views)].any()

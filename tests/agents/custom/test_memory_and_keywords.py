@@ -1,4 +1,5 @@
 import functools
+import threading
 
 import numpy as np
 import pytest
@@ -35,17 +36,55 @@ def test_a_class_is_built_anew_for_each_game_and_seat():
     agent = pyragym.make_agent(Diary, "drinking-bluff", players=3)
     for _ in range(2):
         pyragym.evaluate(agent.game, agent, 5, against=agent, baseline=agent)
-    assert Diary.made == 2 * 5 * 3 * 3 and not agent._instances
+    assert Diary.made == 2 * 5 * 3 * 3
 
 
 def test_an_opponent_forgets_a_game_that_a_reset_cuts_short():
     agent, rng = pyragym.make_agent(Diary, "drinking-bluff"), np.random.default_rng(0)
-    envs = pyragym.make_sb3_vec("drinking-bluff", 3, opponents=agent)
+    envs, before = pyragym.make_sb3_vec("drinking-bluff", 3, opponents=agent), Diary.made
     for steps in (5, 9, 120):
         envs.seed(0), envs.reset()
         for _ in range(steps):
             envs.step(any_legal_each(envs.action_masks(), rng))
-        assert 0 < len(agent._instances) <= 3 * 3
+    assert Diary.made - before > 3 * 3 * 3  # and each has checked what it was shown
+
+
+class Counter:
+    """Plays by the number of its turns. No copy can be made of it."""
+
+    fails = False
+
+    def __init__(self):
+        self.turns, self.lock = 0, threading.Lock()
+
+    def __call__(self, view, rng):
+        self.turns += 1 + rng.integers(3)
+        if Counter.fails and view.seat == 2:
+            raise ValueError
+        return view.moves[self.turns % len(view.moves)]
+
+
+def rewards_of_steps(env, steps):
+    return [env.step(env.action_masks().argmax())[1] for _ in range(steps)]
+
+
+def test_a_snapshot_and_a_failed_step_both_rewind_an_opponents_memory(monkeypatch):
+    env = pyragym.make_env("drinking-bluff", opponents=Counter, seat=0).unwrapped
+    env.reset(seed=0), rewards_of_steps(env, 4)
+    snapshot, expected = env.get_state(), rewards_of_steps(env, 10)
+    env.set_state(snapshot)
+    with monkeypatch.context() as patch, pytest.raises(pyragym.AgentFailure):
+        patch.setattr(Counter, "fails", True)
+        env.step(env.action_masks().argmax())
+    assert rewards_of_steps(env, 10) == expected and any(expected)
+    env.set_state(snapshot)
+    assert rewards_of_steps(env, 10) == expected
+
+
+def test_a_class_cannot_be_asked_without_its_memory():
+    agent = pyragym.make_agent(Diary, "tripeaks")
+    with pytest.raises(pyragym.UserError, match="act has no memory"):
+        agent.act(agent.game.views(agent.game.deal([0])), np.zeros(1, np.uint64))
 
 
 def test_a_class_gives_the_same_results_in_any_batches(monkeypatch):

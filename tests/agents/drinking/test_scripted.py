@@ -18,7 +18,7 @@ THREE = ["775K", "9234", "AAJJ"]
 
 def chances(env, agent):
     views = env.game.views(env.batch.states)
-    row = pyragym.make_agent(agent, env.game).probabilities(views, keys(1))[0]
+    row = pyragym.make_agent(agent, env.game).decide_afresh(views, keys(1)).probabilities[0]
     assert row.sum() == pytest.approx(1)
     return {name: row[action] for action, name in env.legal_moves().items() if row[action]}
 

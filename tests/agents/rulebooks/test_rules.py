@@ -41,7 +41,7 @@ def test_points_against_drawing_play_as_greedy_does():
     views = game.views(positions(game))
     rules = rules_agent("rules", game, [Points(feature="is_draw", points=-1)])
     chances = (
-        a.probabilities(views, keys(len(views)))
+        a.decide_afresh(views, keys(len(views))).probabilities
         for a in (rules, pyragym.make_agent("greedy", game))
     )
     assert np.array_equal(*chances)
@@ -50,7 +50,9 @@ def test_points_against_drawing_play_as_greedy_does():
 def test_a_table_plays_by_the_first_rule_that_fits_and_aims_by_points():
     game = pyragym.make_game("drinking-bluff")
     views = game.views(positions(game, 30))
-    chances = rules_agent("rules", game, TABLE_RULES).probabilities(views, keys(len(views)))
+    chances = (
+        rules_agent("rules", game, TABLE_RULES).decide_afresh(views, keys(len(views))).probabilities
+    )
     assert np.allclose(chances.sum(axis=1), 1) and not chances[~game.masks(views)].any()
     calls = set()
     for view, row in zip(views, chances, strict=True):

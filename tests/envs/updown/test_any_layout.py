@@ -58,7 +58,7 @@ def test_the_players_finish_every_game_legally(agent):
     for game in levels(5):
         player = pyragym.make_agent(agent, game)
         if agent.startswith("search"):
-            player.planner.limits = Limits(nodes=10_000)
+            player.limits = Limits(nodes=10_000)
         (row,) = pyragym.evaluate(game, player, 2, baseline=player)["agents"]
         assert row["illegal_moves"] == 0
 

@@ -1,0 +1,75 @@
+"""An agent from a kernel that scores moves, as the tips of the solitaires do."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory
+from pyragym.envs.compiled.bits import count_bits, nth_bit
+from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
+from pyragym.envs.compiled.streams import below, random_bits
+from pyragym.envs.games import Game
+
+# A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
+Shortlist = Callable[[State, Array], int]
+
+
+class KernelAgent(Agent):
+    """Picks evenly from the shortlist that a kernel draws up."""
+
+    thread_safe = True
+
+    def __init__(self, name: str, game: Game, shortlist: Shortlist, weights: Array) -> None:
+        super().__init__(name, game)
+        self.shortlist = shortlist
+        self.weights = weights
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        listed = self._choose(views, keys)[0][:, None] >> np.arange(self.game.action_count) & 1
+        return Decision(listed / listed.sum(axis=1, keepdims=True))
+
+    def act(self, views: States, keys: Array) -> Array:
+        return self._choose(views, keys)[1]
+
+    def chooser(self) -> Chooser:
+        return Chooser(_picker(self.shortlist), self.weights)
+
+    def _choose(self, views: States, keys: Array) -> tuple[Array, Array]:
+        lists, actions = np.empty((2, len(views)), np.int64)
+        _chooser(self.shortlist)(views, keys, self.weights, lists, actions)
+        return lists, actions
+
+
+@functools.cache
+def _chooser(shortlist: Shortlist) -> Callable[..., None]:
+    @entry
+    def choose(views: States, keys: Array, weights: Array, lists: Array, actions: Array) -> None:
+        for row in range(len(views)):
+            view = views[row]
+            lists[row] = shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
+            actions[row] = _pick_evenly(lists[row], view, keys[row])
+
+    return choose
+
+
+@functools.cache
+def _picker(shortlist: Shortlist) -> Callable[[State, Key, Array], int]:
+    @inline
+    def pick(view: State, key: Key, weights: Array) -> int:
+        listed = shortlist(view, weights) if count_bits(view.legal) > 1 else view.legal
+        return _pick_evenly(listed, view, key)
+
+    return pick
+
+
+@inline
+def _pick_evenly(actions: int, view: State, key: Key) -> int:
+    return nth_bit(actions, below(random_bits(key, view.moves), count_bits(actions)))
+
+
+@inline
+def keep_best(best: float, tied: int, score: float, action: int) -> tuple[float, int]:
+    """Fold one more scored action into the best score so far and the set that has it."""
+    is_better, is_as_good = score > best + 1e-9, score > best - 1e-9
+    return (score if is_better else best), tied * (not is_better) | is_as_good << action
