@@ -8,7 +8,8 @@ from pyragym.agents.neural.shipped import best_agent, solid_agent
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import MOST_NODES, SearchAgent
 from pyragym.agents.rulebooks.shipped import LEARNED_TIPS, has_learned_tips, learned_tips_agent
-from pyragym.envs.errors import whole_number
+from pyragym.agents.spec import AgentSpec, Kind, parse_agent
+from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
 
 
@@ -39,18 +40,19 @@ def expert_name(game: Game) -> str:
 
 def is_built_in(name: str, game: Game) -> bool:
     """Whether making this agent reads no file, so that its name is safe to take from one."""
-    return name in named_agents(game) or name.startswith(("tips:", "search:"))
+    try:
+        return name in named_agents(game) or parse_agent(name).kind in (Kind.TIPS, Kind.SEARCH)
+    except UserError:  # an agent made in Python may have any name
+        return False
 
 
-def built_in_agent(text: str, game: Game) -> Agent | None:
+def built_in_agent(spec: AgentSpec, game: Game) -> Agent | None:
     named = named_agents(game)
-    if text in named:
-        return named[text](game)
-    if text.startswith("tips:"):
-        return tips_agent(game, text.removeprefix("tips:"))
-    if text.startswith("search:") and "search" in named:
-        rest = text.removeprefix("search:")
-        given = int(rest) if rest.isdecimal() and len(rest) < 20 else rest
+    if spec.kind is Kind.TIPS:
+        return tips_agent(game, spec)
+    if spec.kind is Kind.SEARCH and "search" in named:
+        typed = spec.argument or ""
+        given = int(typed) if typed.isdecimal() and len(typed) < 20 else typed
         nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
-        return SearchAgent(text, game, best_agent(game), nodes)
-    return None
+        return SearchAgent(spec.text, game, best_agent(game), nodes)
+    return named[spec.text](game) if spec.text in named else None

@@ -8,9 +8,10 @@ from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.move_observation import MOVES, move_encoding
-from pyragym.agents.core.tip_selection import change_weights, select_tips, split_weights
+from pyragym.agents.core.tip_selection import change_weights, select_tips
 from pyragym.agents.drinking import DrinkingAgents
 from pyragym.agents.pyramid import PyramidAgents
+from pyragym.agents.spec import AgentSpec, parse_agent
 from pyragym.agents.updown import BlackHoleAgents, LevelAgents, TriPeaksAgents
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
@@ -69,9 +70,8 @@ def _move_encoding(family: str) -> Encoding:
     return dataclasses.replace(encoding, made_by=(_move_encoding, (family,)))
 
 
-def tips_agent(game: Game, text: str | None = None) -> Agent:
-    """`text` is what follows "tips:": a selection of the tips, and any of their weights."""
-    agents, name = agents_for(game), "tips" if text is None else f"tips:{text}"
-    selection, changes = split_weights(text)
-    weights = change_weights(agents.tip_weights(game), changes)
-    return agents.tips_agent(name, game, select_tips(agents.tips, selection), weights)
+def tips_agent(game: Game, spec: AgentSpec | None = None) -> Agent:
+    """All the tips with their tuned weights, unless `spec` selects some or changes a weight."""
+    agents, spec = agents_for(game), spec or parse_agent("tips")
+    weights = change_weights(agents.tip_weights(game), spec.keywords)
+    return agents.tips_agent(spec.text, game, select_tips(agents.tips, spec.argument), weights)

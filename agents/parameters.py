@@ -5,16 +5,16 @@ import hashlib
 import inspect
 from typing import Any
 
-from pyragym.agents.core.keywords import Keywords, defaults_of, spell_keywords, unwrapped
-from pyragym.agents.core.tip_selection import select_tips, split_weights
+from pyragym.agents.core.keywords import Keywords, defaults_of, unwrapped
+from pyragym.agents.core.tip_selection import select_tips
 from pyragym.agents.custom.acting_object import can_act
 from pyragym.agents.custom.user_code import (
     PASSED_ARGUMENTS,
     existing_file,
     load_function,
-    split_location,
 )
 from pyragym.agents.families import agents_for
+from pyragym.agents.spec import Kind, parse_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -24,16 +24,15 @@ def parameters_of(agent: Any, game: Game) -> Keywords:
     if not isinstance(agent, str):
         if not callable(agent) or can_act(agent):
             raise _has_none(agent)
-        return defaults_of(agent, PASSED_ARGUMENTS["py"])
-    prefix, colon, rest = agent.partition(":")
-    if prefix in PASSED_ARGUMENTS:
-        return defaults_of(load_function(prefix, rest), PASSED_ARGUMENTS[prefix])
-    if prefix != "tips":
+        return defaults_of(agent, PASSED_ARGUMENTS[Kind.HEURISTIC])
+    spec, agents = parse_agent(agent), agents_for(game)
+    if spec.kind in PASSED_ARGUMENTS:
+        return defaults_of(load_function(spec), PASSED_ARGUMENTS[spec.kind])
+    if spec.kind is not Kind.TIPS:
         raise _has_none(agent)
-    agents, (selection, changes) = agents_for(game), split_weights(rest if colon else None)
-    followed, idle = select_tips(agents.tips, selection).followed, agents.idle_weights(game)
+    followed, idle = select_tips(agents.tips, spec.argument).followed, agents.idle_weights(game)
     return {
-        name: float(changes.get(name, weight))
+        name: float(spec.keywords.get(name, weight))
         for name, weight in agents.tip_weights(game).items()
         if name.partition(".")[0] in followed and name not in idle
     }
@@ -43,21 +42,16 @@ def with_parameters(agent: Any, values: Keywords) -> Any:
     """A name stays a name, which any command then takes."""
     if not isinstance(agent, str):
         return functools.partial(agent, **values)
-    prefix, colon, rest = agent.partition(":")
-    if prefix == "tips":
-        selection, given = split_weights(rest if colon else None)
-        return f"tips:{','.join(filter(None, [selection, spell_keywords(given | values)]))}"
-    file, name, given = split_location(prefix, rest)
-    return f"{prefix}:{file}:{name}:{spell_keywords(given | values)}"
+    return parse_agent(agent).with_keywords(values)
 
 
 def source_digest(agent: Any) -> str | None:
     """Of the agent's file, or of a function's own source; None if there is neither."""
     if isinstance(agent, str):
-        prefix, _, rest = agent.partition(":")
-        if prefix not in PASSED_ARGUMENTS:
+        spec = parse_agent(agent)
+        if spec.kind not in PASSED_ARGUMENTS:
             return None
-        source = existing_file(split_location(prefix, rest)[0]).read_bytes()
+        source = existing_file(spec.file).read_bytes()
     else:
         try:
             source = inspect.getsource(unwrapped(agent)).encode()

@@ -1,4 +1,4 @@
-"""Agents by name."""
+"""Making an `Agent` from whatever a user gives for one."""
 
 import os
 from pathlib import Path
@@ -11,6 +11,7 @@ from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
+from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 
@@ -60,9 +61,9 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     """
     game = make_game(game, **rules)
     if isinstance(agent, str):
-        return _from_text(agent, game)
+        return _from_spec(parse_agent(agent), game)
     if isinstance(agent, os.PathLike):
-        return _from_path(os.fspath(agent), game)
+        return _from_spec(AgentSpec(os.fspath(agent), Kind.RUN, os.fspath(agent)), game)
     if isinstance(agent, Agent):
         if not hasattr(agent, "game"):
             raise UserError(f"{type(agent).__name__} must call super().__init__(name, game)")
@@ -82,45 +83,48 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     )
 
 
-def _from_text(text: str, game: Game) -> Agent:
-    if agent := built_in_agent(text, game):
-        return agent
-    prefix, colon, rest = text.partition(":")
-    match prefix + colon:
-        case "py:" if _holds_weights(rest):
-            return saved_agent(text, Path(rest).expanduser(), game, code=True)
-        case "py:":
-            return Heuristic(load_function(prefix, rest), game, text)
-        case "policy:":
-            return BatchPolicy.from_factory(load_function(prefix, rest), game, text)
-        case "sb3:":
+def _from_spec(spec: AgentSpec, game: Game) -> Agent:
+    path = Path(os.path.expanduser(spec.file))  # noqa: PTH111 (Path's own raises on an unknown user)
+    agent: Agent
+    match spec.kind:
+        case Kind.HEURISTIC:
+            agent = Heuristic(load_function(spec), game, spec.text)
+        case Kind.POLICY:
+            # It may keep state, such as a generator of its own, which copies would repeat.
+            return BatchPolicy.from_factory(load_function(spec), game, spec.text)
+        case Kind.SB3:
             from pyragym.agents.custom.sb3 import saved_model_agent  # imports torch
 
-            return saved_model_agent(rest, game, text)
-    return _from_path(text, game)
+            agent = saved_model_agent(spec, game)
+        case Kind.TRUSTED_RUN:
+            agent = saved_agent(spec.text, path, game, code=True)
+        case Kind.RUN:
+            agent = _from_path(spec.text, path, game)
+        case _:
+            agent = built_in_agent(spec, game) or _from_path(spec.text, path, game)
+    agent.can_be_copied = True
+    return agent
 
 
-def _holds_weights(text: str) -> bool:
-    path = os.path.expanduser(text)  # noqa: PTH111 (Path's own raises on an unknown user)
-    return os.path.isdir(path) or path.endswith(".safetensors")  # noqa: PTH112
-
-
-def _from_path(text: str, game: Game) -> Agent:
-    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises on an unknown user)
+def _from_path(text: str, path: Path, game: Game) -> Agent:
     if path.suffix == ".zip":
         raise UserError(f"loading a .zip runs the code in it; if you trust it, write sb3:{text}")
     if ".py:" in text or path.suffix == ".py":
         raise UserError(f"write py:FILE.py:NAME or policy:FILE.py:NAME, not {text!r}")
-    if text and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a name too long)
-        return saved_agent(text, path, game)
+    if not (text and os.path.exists(path)):  # noqa: PTH110 (Path's own raises on a name too long)
+        raise _unknown_agent(text, path, game)
+    return saved_agent(text, path, game)
+
+
+def _unknown_agent(text: str, path: Path, game: Game) -> UserError:
     named = list(named_agents(game))
     for preset in PRESETS:
         if text in named_agents(make_game(preset)):
-            raise UserError(
+            return UserError(
                 f"{text} plays {preset}, not {game}; here choose from {', '.join(named)}"
             )
     runs = [run.parent for run in path.parent.glob("*/best.json")]
     hint = did_you_mean(text, named) or did_you_mean_path(path, runs)
-    raise UserError(
+    return UserError(
         f"unknown agent {text!r} for {game}{hint} (choices: {', '.join(named)}, {_OTHER_FORMS})"
     )

@@ -1,12 +1,11 @@
 """Which tips an agent follows, from text such as "uncover,even", "-count" or "spare=second"."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from pyragym.agents.core.keywords import Keywords, read_keywords
+from pyragym.agents.core.keywords import Keywords
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, one_of
 
@@ -48,16 +47,6 @@ def select_tips(tips: Tips, text: str | None) -> TipSelection:
     if only and without:
         raise UserError("list the tips to keep (tips:a,b) or to drop (tips:-a,-b), not both")
     return TipSelection(frozenset(only or set(tips) - without), readings)
-
-
-def split_weights(text: str | None) -> tuple[str | None, Keywords]:
-    """The selection, and the weights among its items, such as "spare.starts=4"."""
-    items = [] if text is None else re.split("[,:]", text)
-    weights = [item for item in items if "." in item.partition("=")[0]]
-    selection = [item for item in items if item not in weights]
-    return ",".join(selection) if selection else None, read_keywords(
-        ",".join(weights)
-    ) if weights else {}
 
 
 def change_weights(weights: Mapping[str, float], changes: Keywords) -> Mapping[str, float]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.core.keywords import name_with_keywords
-from pyragym.agents.custom.user_code import existing_file, load_function, split_location
+from pyragym.agents.custom.user_code import existing_file, load_function
 from pyragym.agents.neural.trained import MLP, MOVE_SCORER, Architecture
+from pyragym.agents.spec import Kind, parse_function
 from pyragym.envs.errors import UserError, unknown
 
 SOURCE_FILE = "network.py"  # in a run folder: a copy of the file that made its module
@@ -26,9 +27,8 @@ def read_architecture(network: Any) -> Architecture:
         return Architecture(network)
     if not (isinstance(network, str) and network.startswith("py:")):
         raise unknown("network", network, [MOVE_SCORER, MLP, "py:FILE.py:NAME"])
-    location = network.removeprefix("py:")
-    source = existing_file(split_location("py", location)[0]).read_bytes()
-    return Architecture(network, load_function("py", location), source)
+    spec = parse_function(network, Kind.HEURISTIC)
+    return Architecture(network, load_function(spec), existing_file(spec.file).read_bytes())
 
 
 def without_file(name: str) -> str:
@@ -43,7 +43,7 @@ def stored_architecture(name: str, folder: Path) -> Architecture:
             f"{folder} has weights for {name}, whose code it does not hold; they are that module's "
             "state_dict, which safetensors.torch.load_file reads"
         )
-    original = Path(split_location("py", name.removeprefix("py:"))[0]).expanduser().resolve()
+    original = Path(parse_function(name, Kind.HEURISTIC).file).expanduser().resolve()
     if str(original.parent) not in sys.path:
         sys.path.append(str(original.parent))  # it may import the files that were beside it
     return replace(read_architecture(f"py:{folder / SOURCE_FILE}:{without_file(name)}"), name=name)

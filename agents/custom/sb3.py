@@ -1,7 +1,6 @@
 """A Stable-Baselines3 model as an agent. Its files hold pickles, so loading one runs its code."""
 
 import json
-import re
 import zipfile
 from typing import Any
 
@@ -17,6 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.model_spaces import could_be_raw, encoding_of, split_keys
 from pyragym.agents.custom.user_code import existing_file
+from pyragym.agents.spec import AgentSpec
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.errors import UserError
@@ -24,15 +24,12 @@ from pyragym.envs.games import Game
 
 # A saved model is loaded by the first whose policies include its own. A2C's and TRPO's are PPO's.
 _ALGORITHMS: tuple[Any, ...] = (MaskablePPO, RecurrentPPO, PPO, QRDQN, DQN)
-_WITH_STATISTICS = re.compile(r"(.+\.zip):(.+)", re.IGNORECASE)
 
 
-def saved_model_agent(files: str, game: Game, name: str) -> BatchPolicy:
-    """`files` is MODEL.zip, or MODEL.zip:STATISTICS.pkl for a model that had `VecNormalize`."""
-    if both := _WITH_STATISTICS.fullmatch(files):
-        model = _load_model(both[1])
-        return model_agent(model, game, name, _load_statistics(both[2], model))
-    return model_agent(_load_model(files), game, name)
+def saved_model_agent(spec: AgentSpec, game: Game) -> BatchPolicy:
+    model = _load_model(spec.file)
+    statistics = None if spec.argument is None else _load_statistics(spec.argument, model)
+    return model_agent(model, game, spec.text, statistics)
 
 
 def model_agent(

@@ -14,6 +14,7 @@ from pyragym.agents.custom import world_drivers
 from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.families import agents_for
 from pyragym.agents.seating import Seating, seat_keys
+from pyragym.agents.spec import parse_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.errors import UserError, did_you_mean, unknown, whole_number
@@ -126,7 +127,7 @@ class Worlds:
 
     def _playout_of(self, agent: str | Agent) -> Playout:
         if isinstance(agent, str):
-            if made := built_in_agent(agent, self.game):
+            if made := built_in_agent(parse_agent(agent), self.game):
                 return self._playout_of(made)
             choices = unknown("built-in agent", agent, named_agents(self.game))
             raise UserError(f"{choices}; for another, pass what make_agent returns")

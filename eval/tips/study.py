@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import expert_name
-from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, whole_number
@@ -77,7 +77,8 @@ def study_tips(
     deals = agents.tip_study_deals if deals is None else deals
     numbers, opponents = suite_deals(game, suite, deals), make_opponents(against, game)
     seed, comparisons = whole_number("seed", seed, 0), _comparisons(game)
-    players = {name: tips_agent(game, name) for c in comparisons for name in (c.first, c.second)}
+    selections = (name for each in comparisons for name in (each.first, each.second))
+    players = {name: make_agent(f"tips:{name}", game) for name in selections}
     expert = expert_name(game)
 
     def play(chunk: Deals) -> dict[str, Array]:

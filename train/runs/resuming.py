@@ -11,6 +11,7 @@ from typing import Any
 
 from pyragym.agents.built_in import is_built_in
 from pyragym.agents.custom.architecture import is_own_network, without_file
+from pyragym.agents.spec import parse_agent
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.train.runs import checkpoint
@@ -101,7 +102,7 @@ def _check_stored_pool(folder: Path, settings: AnySettings, given: Mapping[str, 
     pool = settings.pool if isinstance(settings, Settings) else ()
     is_stated = given["settings"] is not None or "pool" in (given["changes"] or {})
     for name in pool:
-        if name.startswith(("py:", "policy:", "sb3:")) and not is_stated:
+        if parse_agent(name).runs_code and not is_stated:
             raise UserError(f"{folder} has {name} in its pool; give its --set pool=... again")
 
 
