@@ -12,13 +12,14 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import cloudpickle
 
-from pyragym.envs.errors import UserError, import_extra
+from pyragym.agents.core.agent import Agent
+from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.eval.variables import variable_set
 
 ATTEMPTS = 3
@@ -42,6 +43,12 @@ def usable_cores() -> int:
     import loky
 
     return int(loky.cpu_count())
+
+
+def count_workers(workers: int | None, agents: Sequence[Agent] = ()) -> int:
+    """As many as were asked for, or one a core. Just one if they would share an unsafe agent."""
+    wanted = usable_cores() if workers is None else whole_number("workers", workers, 1, 1024)
+    return wanted if all(agent.thread_safe for agent in agents) else 1
 
 
 def map_in_order(

@@ -8,7 +8,8 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Evaluation, count_workers
+from pyragym.eval.matches.evaluation import Evaluation
+from pyragym.eval.workers import count_workers
 from pyragym.train.model import Model
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import SolitairePractice, module_observation
@@ -56,7 +57,7 @@ class Recipe(ABC, Generic[_Kind]):
         self.game, self.settings, self.model = game, settings, model
         # Checked now, so that a mistake does not wait for the end of the run.
         self.test_deals = len(suite_deals(game, "test", deals))
-        self.workers = count_workers(workers, [])
+        self.workers = count_workers(workers)
 
     @property
     def validation(self) -> Validation:

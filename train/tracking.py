@@ -16,7 +16,8 @@ from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Evaluation, count_workers
+from pyragym.eval.matches.evaluation import Evaluation
+from pyragym.eval.workers import count_workers
 from pyragym.train.runs.folder import (
     TRACKED,
     Config,
@@ -133,7 +134,7 @@ def track(
     usual = default_settings(game, self_play=against is None)
     wanted = usual.validation_deals if validation_deals is None else validation_deals
     validation_deals = len(suite_deals(game, "validation", wanted))
-    test_deals, workers = len(suite_deals(game, "test", deals)), count_workers(workers, [])
+    test_deals, workers = len(suite_deals(game, "test", deals)), count_workers(workers)
     config = Config(
         game=game.preset,
         options=game.options,

@@ -20,11 +20,10 @@ from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
 from pyragym.eval.analysis.informed_play import InformedPlayer
 from pyragym.eval.analysis.playouts import after
-from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import AdviceJson, MoveRow, Result
 from pyragym.eval.statistics import Estimate, Moments
-from pyragym.eval.workers import map_in_order
+from pyragym.eval.workers import count_workers, map_in_order
 
 SAMPLES = 5000
 SLOW_SAMPLES = 400  # where each game is searched, or solved once its stock has been seen
@@ -108,7 +107,7 @@ def advise(
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
     keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
-    threads = count_workers(workers, [])
+    threads = count_workers(workers)
     exact, player = _exact_chances(position), InformedPlayer(position)
     if exact is None:
         play = functools.partial(player.wins_after, worlds, keys)

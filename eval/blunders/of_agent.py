@@ -19,12 +19,13 @@ from pyragym.eval import statistics
 from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import format_blunders
 from pyragym.eval.matches.deals import numbers_of, suite_deals
-from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
+from pyragym.eval.matches.evaluation import Progress
+from pyragym.eval.matches.match import Match
 from pyragym.eval.matches.play import chunks
 from pyragym.eval.matches.turns import turns_taken
 from pyragym.eval.results import BlunderKind, BlundersJson, Result, WorstMove
 from pyragym.eval.statistics import Moments
-from pyragym.eval.workers import map_in_order
+from pyragym.eval.workers import count_workers, map_in_order
 
 DEALS, DEALS_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
 SAMPLES, WORST, MOST_WORST = 8, 3, 20
@@ -102,7 +103,7 @@ def blunders(
         whole_number("samples", samples, 1, 10_000),
         whole_number("worst", worst, 0, MOST_WORST),
     )
-    seed, threads = whole_number("seed", seed, 0), count_workers(workers, [])
+    seed, threads = whole_number("seed", seed, 0), count_workers(workers)
 
     # The agent plays here, as it may not be safe on threads, and only the judging is spread out.
     games = (_turns_of(game, player, numbers_of(chunk), seed) for chunk in chunks(numbers, _CHUNK))
@@ -132,7 +133,7 @@ def blunders(
     moves = [_look_again(judge, each, fresh_samples, confidence) for each in suspects]
     return Blunders(
         BlundersJson(
-            **describe_setup(game, [], suite, len(numbers), seed),
+            **Match(game, [player], [], suite, numbers, seed).describe(),
             agent=player.name,
             judge=judge.player.name,
             samples=samples,

@@ -13,10 +13,9 @@ from pyragym.envs.notation.replays import Replay, read_replays
 from pyragym.eval import statistics
 from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import format_review
-from pyragym.eval.matches.evaluation import count_workers
 from pyragym.eval.results import Hindsight, Result, ReviewedMove, ReviewJson
 from pyragym.eval.statistics import Estimate
-from pyragym.eval.workers import map_in_order
+from pyragym.eval.workers import count_workers, map_in_order
 
 SAMPLES, SAMPLES_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
 _LIMITS = Limits(nodes=200_000_000)
@@ -92,7 +91,7 @@ def review(
             samples=samples,
             seed=seed,
             confidence=statistics.CONFIDENCE,
-            moves=list(map_in_order(judged, range(len(views)), count_workers(workers, []))),
+            moves=list(map_in_order(judged, range(len(views)), count_workers(workers))),
             hindsight=hindsight(replay),
         )
     )

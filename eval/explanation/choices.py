@@ -11,8 +11,7 @@ from pyragym.agents.planning.values import are_hopeless
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import numbers_of
-from pyragym.eval.matches.play import SLOW_CHUNK, chunks
-from pyragym.eval.matches.scorecards import seat_order
+from pyragym.eval.matches.play import SLOW_CHUNK, chunks, seat_order
 from pyragym.eval.matches.turns import turns_taken
 
 

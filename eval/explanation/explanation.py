@@ -27,9 +27,10 @@ from pyragym.eval.explanation.choices import choices_of, joined, labelled
 from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing
 from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import count_workers, evaluate
+from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.matches.table import format_evaluation
 from pyragym.eval.results import ExplanationJson, Result, RuleJson
+from pyragym.eval.workers import count_workers
 from pyragym.seeds import TRAINING
 
 _NAME = "rules"
@@ -112,7 +113,7 @@ def explain(
         training_deals = _SLOW_AGENT_DEALS if teacher.pace is not Pace.BATCHED else usual
     training_deals = whole_number("training_deals", training_deals, 1, _MOST_DEALS)
     numbers, seed = suite_deals(game, suite, deals), whole_number("seed", seed, 0)
-    workers, tables = count_workers(workers, []), _tables(game, against)
+    workers, tables = count_workers(workers), _tables(game, against)
 
     progress(0.0, "finding the rules")
     found: list[Rule]

@@ -22,8 +22,7 @@ from pyragym.envs.ids import ENV_IDS
 from pyragym.eval.export.dataset_folder import add_episodes, new_dataset
 from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.evaluation import Progress
-from pyragym.eval.matches.play import GameLog, chunks, deal_keys, play_deals
-from pyragym.eval.matches.scorecards import seat_order
+from pyragym.eval.matches.play import GameLog, chunks, deal_keys, play_deals, seat_order
 from pyragym.seeds import TRAINING
 
 _CHUNK = 256

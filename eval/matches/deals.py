@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import as_list
 from pyragym.envs.compiled.jit import Array
@@ -17,6 +18,8 @@ from pyragym.envs.notation.decks import parse_deck, read_decks
 from pyragym.eval import statistics
 from pyragym.seeds import SUITES
 
+CHOSEN = "chosen"  # in place of a suite's name
+SOLVER_DEALS = 5000  # by default, with an agent that takes milliseconds a game
 WINNABLE_SUITES = {"winnable": "test", "winnable-validation": "validation"}
 _MOST_LISTED = 10_000_000  # deals in several ranges together; one range may be of any length
 
@@ -45,6 +48,18 @@ def numbers_of(deals: Deals) -> Array:
     return deals.places if isinstance(deals, Decks) else deals
 
 
+def choose_deals(
+    game: Game, players: Sequence[Agent], suite: str, count: int | None, deal: Any, decks: Any
+) -> tuple[str, Deals]:
+    """From the arguments of `evaluate`: the name of the suite, and the deals to play."""
+    if deal is None and decks is None:
+        is_slow = count is None and any(player.pace is Pace.SOLVER for player in players)
+        return suite, suite_deals(game, suite, count)[: SOLVER_DEALS if is_slow else None]
+    if count is not None or suite != "test":
+        raise UserError("chosen deals are all played, so give no suite and no number of deals")
+    return CHOSEN, _chosen_deals(game, deal, decks)
+
+
 def suite_deals(game: Game, suite: str, deals: int | None) -> range | Array:
     source = WINNABLE_SUITES.get(one_of("suite", suite, [*SUITES, *WINNABLE_SUITES]))
     numbers = game.winnable_deals(source) if source else SUITES[suite]
@@ -54,8 +69,7 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> range | Array:
     return numbers[: whole_number("deals", deals, fewest, len(numbers))]
 
 
-def chosen_deals(game: Game, deal: Any, decks: Any) -> Deals:
-    """From the arguments of `evaluate` with these names, one of which is given."""
+def _chosen_deals(game: Game, deal: Any, decks: Any) -> Deals:
     if deal is not None and decks is not None:
         raise UserError("give either deals by their numbers or decks, not both")
     if isinstance(decks, str | os.PathLike):

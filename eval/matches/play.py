@@ -19,6 +19,7 @@ CHUNK = 4096  # deals played together; no result depends on it
 SLOW_CHUNK = 128  # with an agent that takes milliseconds a game, so that progress shows
 
 _Deals = TypeVar("_Deals", range, Array, Decks, Deals)
+_Seated = TypeVar("_Seated")
 
 
 class GameLog(NamedTuple):
@@ -81,6 +82,11 @@ def _log_of(moves: list[tuple[Array, Array]], states: States, payoffs: Array) ->
     starts = np.append(0, np.bincount(rows, minlength=len(states)).cumsum())
     by_game = actions[rows.argsort(kind="stable")].astype(np.int8)
     return GameLog(by_game, starts, payoffs, states["forfeited"].copy())
+
+
+def seat_order(table: Sequence[_Seated], seat: int) -> list[_Seated]:
+    """The table turned so that its first player sits in `seat`."""
+    return [table[(other - seat) % len(table)] for other in range(len(table))]
 
 
 def deal_keys(game: Game, deals: Deals, seed: int) -> Array:

@@ -16,8 +16,9 @@ from pyragym.envs.files import check_output, naming_the_file, printable, replaci
 from pyragym.envs.games import Game
 from pyragym.envs.locks import locked_file
 from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
-from pyragym.eval.matches.deals import Deals, Decks, numbers_of
-from pyragym.eval.matches.scorecards import Outcome, seat_order
+from pyragym.eval.matches.deals import Decks, numbers_of
+from pyragym.eval.matches.match import Chunk, Match
+from pyragym.eval.matches.play import seat_order
 from pyragym.eval.results import EvaluationJson
 
 
@@ -84,8 +85,8 @@ class DealTable:
             stack.enter_context(locked_file(path))
             self._write = stack.enter_context(replacing(path))
 
-    def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
-        payoffs = (outcome.payoffs.tolist() for outcome in outcomes)
+    def add(self, chunk: Chunk) -> None:
+        deals, payoffs = chunk.deals, chunk.payoffs.tolist()
         names = deals.names if isinstance(deals, Decks) else numbers_of(deals).tolist()
         rows, self._header = [*self._header, *zip(names, *payoffs, strict=True)], []
         if self._write:
@@ -98,21 +99,17 @@ class Recorder:
     """Adds the games of the first `agents` to a file of replays."""
 
     def __init__(
-        self,
-        name: str | Path,
-        game: Game,
-        agents: Sequence[str],
-        opponents: Sequence[str],
-        only_differing: bool,
+        self, name: str | Path, match: Match, agents: Sequence[str], only_differing: bool
     ) -> None:
         if only_differing and len(agents) < 2:
             raise UserError("results can differ only between two agents; name another")
         self.path = check_replay_file(name)
-        self._game, self._agents, self._opponents = game, agents, opponents
-        self._only_differing = only_differing
+        self._game, self._agents, self._only_differing = match.game, agents, only_differing
+        self._opponents = [opponent.name for opponent in match.opponents]
 
-    def add(self, deals: Deals, outcomes: Sequence[Outcome]) -> None:
-        outcomes, rows = outcomes[: len(self._agents)], np.arange(len(deals))
+    def add(self, chunk: Chunk) -> None:
+        deals, outcomes = chunk.deals, chunk.outcomes[: len(self._agents)]
+        rows = np.arange(len(deals))
         if self._only_differing:
             rows = rows[np.ptp([outcome.payoffs for outcome in outcomes], axis=0) > 1e-9]
         numbers = numbers_of(deals).tolist()

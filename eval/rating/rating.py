@@ -18,13 +18,13 @@ from pyragym.envs.errors import RulesNotice, UserError, whole_number
 from pyragym.envs.games import Game, as_preset, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Progress, count_workers, evaluate
+from pyragym.eval.matches.evaluation import Progress, evaluate
 from pyragym.eval.matches.play import SLOW_CHUNK, chunks
 from pyragym.eval.matches.records import check_csv_file, write_csv
 from pyragym.eval.rating.table import csv_rows, format_rating
 from pyragym.eval.results import LevelRating, RatingJson, Result, StockRow, Winnable, WinRate
 from pyragym.eval.statistics import Moments
-from pyragym.eval.workers import map_in_order
+from pyragym.eval.workers import count_workers, map_in_order
 
 PLAYERS = ("greedy", "tips", "best")
 DEALS, NODES = 1000, 1_000_000
@@ -89,7 +89,7 @@ def rate(
     is_rate = isinstance(target, numbers.Real) and not isinstance(target, bool) and 0 <= target <= 1
     if not (target is None or is_rate):
         raise UserError(f"the target is a win rate from 0 to 1, such as 0.4, not {target!r}")
-    limits, threads = Limits(nodes).checked(), count_workers(workers, [])
+    limits, threads = Limits(nodes).checked(), count_workers(workers)
     seed, numbered = whole_number("seed", seed, 0), suite_deals(games[0], "test", deals)
     agents = list(PLAYERS) if player in PLAYERS else [*PLAYERS, player]
     for game in games:

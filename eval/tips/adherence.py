@@ -15,8 +15,7 @@ from pyragym.agents.seating import Turn
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import Deals, numbers_of
-from pyragym.eval.matches.play import play_deals
-from pyragym.eval.matches.scorecards import seat_order
+from pyragym.eval.matches.play import play_deals, seat_order
 from pyragym.eval.results import Adherence, Clash
 
 

@@ -7,19 +7,16 @@ from typing import Any, NamedTuple
 from pyragym.agents.built_in import expert_name
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent, make_opponents
-from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
-from pyragym.eval.matches.deals import Deals, suite_deals
-from pyragym.eval.matches.evaluation import Progress, count_workers, describe_setup
-from pyragym.eval.matches.play import chunks_for
-from pyragym.eval.matches.scorecards import play_every_seat
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.evaluation import Progress
+from pyragym.eval.matches.match import Match, play
 from pyragym.eval.results import Adherence, Effect, Result, TipRow, TipStudyJson
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tips.adherence import measure_adherence
 from pyragym.eval.tips.table import format_tip_study
-from pyragym.eval.workers import map_in_order
 
 WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip
 
@@ -81,15 +78,10 @@ def study_tips(
     players = {name: make_agent(f"tips:{name}", game) for name in selections}
     expert = expert_name(game)
 
-    def play(chunk: Deals) -> dict[str, Array]:
-        return {
-            name: play_every_seat(game, player, opponents, chunk, seed).payoffs
-            for name, player in players.items()
-        }
-
+    match = Match(game, list(players.values()), opponents, suite, numbers, seed)
     gains = [Moments() for _ in comparisons]
-    threads = count_workers(workers, opponents)
-    for payoffs in map_in_order(play, chunks_for(opponents, numbers), threads):
+    for chunk in play(match, workers):
+        payoffs = dict(zip(players, chunk.payoffs, strict=True))
         for comparison, gain in zip(comparisons, gains, strict=True):
             gain.add(payoffs[comparison.first] - payoffs[comparison.second])
         if progress:
@@ -115,10 +107,9 @@ def study_tips(
         )
         for tip in pairs
     ]
-    setup = describe_setup(game, opponents, suite, len(numbers), seed)
     return TipStudy(
         TipStudyJson(
-            **setup,
+            **match.describe(),
             comparisons=len(comparisons),
             expert=expert,
             watched_deals=len(watched),

@@ -16,12 +16,13 @@ from pyragym.envs.errors import UserError, import_extra, one_of, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Progress, count_workers, evaluate
+from pyragym.eval.matches.evaluation import Progress, evaluate
 from pyragym.eval.results import Result, TrialRow, TuningJson
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tuning.ranges import Range, choose_ranges
 from pyragym.eval.tuning.table import format_tuning
 from pyragym.eval.tuning.trials import Trial, TrialFile, claim_path
+from pyragym.eval.workers import count_workers
 
 TRIALS = 50
 HEURISTIC_DEALS = 2000  # for each trial of an agent that is written in Python
@@ -94,7 +95,7 @@ def tune(
     usual = HEURISTIC_DEALS if player.pace is Pace.PYTHON else agents_for(game).report_deals
     deals = _count_deals(game, validation_suite, deals, usual)
     test_deals = _count_deals(game, suite, test_deals, _TEST_DEALS_A_TRIAL_DEAL * deals)
-    count_workers(workers, [])
+    count_workers(workers)
     name = agent if isinstance(agent, str) else name_with_keywords(agent)
     setup: dict[str, Any] = {
         "game": game.preset,

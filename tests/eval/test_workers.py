@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import pyragym
-from pyragym.eval.matches import evaluation, play
-from pyragym.eval.workers import Processes, WorkerDied
+from pyragym.eval.matches import match, play
+from pyragym.eval.workers import Processes, WorkerDied, count_workers
 from support.cli import cli_error
 
 
@@ -35,7 +35,7 @@ def test_a_large_evaluation_runs_on_processes_with_the_same_result(here, monkeyp
         "    pathlib.Path(f'pid-{os.getpid()}').touch()\n"
         "    return view.moves[rng.integers(len(view.moves))]\n"
     )
-    monkeypatch.setattr(evaluation, "_LARGE_IN_PYTHON", 40)
+    monkeypatch.setattr(match, "_LARGE_IN_PYTHON", 40)
     monkeypatch.setattr(play, "CHUNK", 10)
 
     def run(workers):
@@ -77,6 +77,6 @@ def test_the_default_is_a_worker_for_each_core_that_may_be_used():
     allowed = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(allowed)})
     try:
-        assert evaluation.count_workers(None, []) == 1
+        assert count_workers(None) == 1
     finally:
         os.sched_setaffinity(0, allowed)

@@ -17,9 +17,9 @@ from pyragym.envs.games import stored_options
 from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
-from pyragym.eval.matches.evaluation import count_workers, evaluate
+from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.results import FailedRun
-from pyragym.eval.workers import Processes, RayCluster
+from pyragym.eval.workers import Processes, RayCluster, count_workers
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1
@@ -69,7 +69,7 @@ def sweep(
     except UserError as error:
         raise UserError(f"{label_of(file)}: {error}") from None
     folder = Path(out or plan.out or Path("runs", Path(file).stem)).expanduser()
-    count = count_workers(workers, [])
+    count = count_workers(workers)
     with locked(folder):
         waiting = [job for job in plan.jobs if _finished_run(folder, job) is None]
         finished, failures = len(plan.jobs) - len(waiting), dict[Path, str]()

@@ -12,7 +12,8 @@ from pyragym.agents.built_in import named_agents
 from pyragym.agents.updown import TriPeaksAgents
 from pyragym.envs.games import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability
-from pyragym.eval.matches import evaluation, play
+from pyragym.eval.matches import deals, play
+from pyragym.eval.workers import count_workers
 from support.games import any_legal_each
 
 
@@ -46,12 +47,12 @@ def test_an_agent_with_its_own_generator_scores_the_same_on_any_number_of_worker
 @pytest.mark.filterwarnings("ignore:learned-tips was trained with")
 def test_every_built_in_agent_uses_every_worker(preset):
     game = pyragym.make_game(preset)
-    assert evaluation.count_workers(4, [make(game) for make in named_agents(game).values()]) == 4
+    assert count_workers(4, [make(game) for make in named_agents(game).values()]) == 4
 
 
 def test_only_our_solving_agents_get_fewer_deals(monkeypatch):
     monkeypatch.setattr(TriPeaksAgents, "evaluation_deals", 30)
-    monkeypatch.setattr(evaluation, "SOLVER_DEALS", 5)
+    monkeypatch.setattr(deals, "SOLVER_DEALS", 5)
     agents = [Dice("tripeaks", planner="mine"), "search:1", "clairvoyant"]
     assert [pyragym.evaluate("tripeaks", agent)["deals"] for agent in agents] == [30, 5, 5]
 
