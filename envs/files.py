@@ -19,10 +19,8 @@ def label_of(name: str | Path) -> str:
     return "standard input" if str(name) == "-" else str(name)
 
 
-def read_text(name: str | Path, most_bytes: int) -> str:
-    """A text file as any usual editor saves it, or standard input for "-"."""
-    import charset_normalizer  # slow to import, and most programs read no file
-
+def read_bytes(name: str | Path, most_bytes: int) -> bytes:
+    """A file, or standard input for "-"."""
     try:
         is_stdin = str(name) == "-"
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(name).open("rb") as file:
@@ -31,7 +29,16 @@ def read_text(name: str | Path, most_bytes: int) -> str:
         raise UserError(f"cannot read {label_of(name)}: {error.strerror}") from error
     if len(content) > most_bytes:
         raise UserError(f"{label_of(name)} is over the limit of {most_bytes // 2**20} MB")
-    text = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best()
+    return content
+
+
+def read_text(name: str | Path, most_bytes: int) -> str:
+    """The same as text, as any usual editor saves it."""
+    import charset_normalizer  # slow to import, and most programs read no file
+
+    text = charset_normalizer.from_bytes(
+        read_bytes(name, most_bytes), cp_isolation=_ENCODINGS
+    ).best()
     if text is None:
         raise UserError(
             f"{label_of(name)} is not text in an encoding that we know; save it as UTF-8"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pyragym.envs.errors import UserError, whole_number
-from pyragym.envs.files import read_text, write_atomically
+from pyragym.envs.files import read_bytes, write_atomically
 
 MOST_BYTES = 16 * 2**20
 
@@ -21,12 +21,12 @@ def read_json(path: Path, kind: type[_Content], newest_format: int) -> _Content:
     """The file as the dataclass `kind`, each field checked against its type."""
     from pydantic import TypeAdapter, ValidationError  # slow to import, and envs need none of it
 
-    text = read_text(path, MOST_BYTES)
+    raw = read_bytes(path, MOST_BYTES)
     try:
-        content = json.loads(text)
+        content = json.loads(raw)
         version = whole_number("format_version", content["format_version"], 1)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise UserError(f"{path} is damaged or cut short: {error!r}") from error
+        raise UserError(f"{path} is damaged or cut short: {error!r:.200}") from error
     check_version(f"{path} has format version", version, newest_format)
     try:
         return TypeAdapter(kind).validate_python(content)
