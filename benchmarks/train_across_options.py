@@ -17,6 +17,7 @@ from combinations import sample_games
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural import shipped
 from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.players import network_agent
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.games import Game, make_game
 from pyragym.train.devices import torch_threads
@@ -52,7 +53,9 @@ def fine_tuning(start: str, game: Game, games: list[Game], **changes: Any) -> Re
     (weight, bias), *later = shipped.shipped_network(start).layers
     features = agents_for(game).features[-1]
     widened = np.pad(weight, ((0, features.size - len(weight)), (0, 0)))
-    model = Model(init=Network(features, [(widened, bias), *later]).agent(start, game))
+    model = Model(
+        init=network_agent(start, game, Network.of_layers(features, [(widened, bias), *later]))
+    )
     settings = settings_for(game, None, None, None, changes | {"validations": 0}, model)
     kind: type[Recipe[Any]] = ValueRecipe if game.is_solitaire else SelfPlayRecipe
     return kind(Mixture(game.preset, game.options, games), settings, None, 1, model)

@@ -15,7 +15,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from timing import pin_to_one_core
 
 import pyragym
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.players import MoveScorer
 from pyragym.train.recipe import SolitaireRecipe
 from pyragym.train.self_play import SelfPlayRecipe
 from pyragym.train.settings.choosing import default_settings
@@ -68,7 +68,7 @@ def ours(seed: int) -> Callable[[float], Any]:
 
     def learn(seconds: float) -> Any:
         learner.update(seconds / 60 / settings.minutes)
-        return NetworkAgent("ours", GAME, learner.network())
+        return MoveScorer("ours", GAME, learner.network())
 
     return learn
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.neural.trained import TrainedNetwork
+from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
@@ -32,7 +32,7 @@ class Loop:
         self.learner = recipe.make_learner(seed)
         self.command = command_line()
         self.metrics: list[dict[str, Any]] = []
-        self.best: tuple[TrainedNetwork, int, float] | None = None  # with its steps and its score
+        self.best: tuple[Network, int, float] | None = None  # with its steps and its score
         self.last_score: float | None = None  # of the latest weights, if they were validated
         self.on_metrics: Callable[[dict[str, Any]], None] = lambda _row: None
         self._seconds = 0.0
@@ -54,7 +54,7 @@ class Loop:
             raise UserError(f"{path} does not match the config.json beside it: {cause}") from error
 
     @property
-    def kept(self) -> TrainedNetwork:
+    def kept(self) -> Network:
         return self.best[0] if self.best else self.learner.network()
 
     def run(self, progress: Progress) -> None:
@@ -86,7 +86,7 @@ class Loop:
     def _update(self, used: float) -> None:
         try:
             self.learner.update(used)
-            tensors = self.learner.network().tensors().values()
+            tensors = self.learner.network().tensors.values()
             if not all(np.isfinite(tensor).all() for tensor in tensors):
                 raise FloatingPointError("the weights are no longer finite")
         except FloatingPointError as error:
@@ -129,7 +129,7 @@ class Loop:
             "seconds": self._seconds,
             "metrics": self.metrics,
             "last_score": self.last_score,
-            "best": self.best and (checkpoint.as_saved(self.best[0]), *self.best[1:]),
+            "best": self.best and (self.best[0].tensors, *self.best[1:]),
             "learner": self.learner.state(),
             "course": self.recipe.state(),
         }

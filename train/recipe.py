@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.neural.trained import TrainedNetwork
+from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.players import network_agent
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation
@@ -27,7 +28,7 @@ class Learner(Protocol):
     def update(self, used: float) -> None:
         """Learn for a moment, with the share `used` of the budget gone."""
 
-    def network(self) -> TrainedNetwork: ...
+    def network(self) -> Network: ...
 
     def metrics(self) -> dict[str, Any]: ...
 
@@ -75,12 +76,12 @@ class Recipe(ABC, Generic[_Kind]):
     def restore(self, saved: Saved) -> None:
         """Follows the learner's own `restore`."""
 
-    def score(self, network: TrainedNetwork) -> float:
-        agent = network.agent("candidate", self.game)
+    def score(self, network: Network) -> float:
+        agent = network_agent("candidate", self.game, network)
         return self.validation.score(agent, self.settings.validation_deals, self.workers)
 
-    def test(self, network: TrainedNetwork, name: str) -> Evaluation:
-        agent = network.agent(name, self.game)
+    def test(self, network: Network, name: str) -> Evaluation:
+        agent = network_agent(name, self.game, network)
         return self.validation.test(agent, self.test_deals, self.workers, self.baseline)
 
 

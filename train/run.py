@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.custom.architecture import SOURCE_FILE
-from pyragym.agents.custom.modules import Blueprint
+from pyragym.agents.neural.modules import blank_module
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import Game, GameLike, make_game
@@ -18,6 +18,7 @@ from pyragym.train.devices import choose_device, torch_threads
 from pyragym.train.loop import Loop
 from pyragym.train.loop import Progress as Progress
 from pyragym.train.model import choose_model
+from pyragym.train.ppo.learner import module_architecture
 from pyragym.train.ppo.practice import require_choices
 from pyragym.train.recipe import Recipe, SolitaireRecipe, ValueRecipe
 from pyragym.train.runs import checkpoint
@@ -134,7 +135,7 @@ def _plan(
     is_value = isinstance(settings, ValueSettings)
     model = model._replace(device=choose_device(device, "value" if is_value else "ppo"))
     if isinstance(settings, Settings) and model.architecture.is_module:
-        Blueprint(model.architecture, game, settings.observation, settings.hidden)  # checks it
+        blank_module(module_architecture(model.architecture, settings), game)  # checks it
     recipe: Recipe[Any]
     if against is not None:
         recipe = BestResponseRecipe(game, settings, deals, workers, model, against=against)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.core.family import LATEST, SNAPSHOT
-from pyragym.agents.neural.network import ScoringAgent
+from pyragym.agents.neural.players import NetworkAgent, network_agent
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.core.encoding import Encoding
@@ -14,7 +14,7 @@ from pyragym.envs.games import make_game
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.practice import module_observation, view_encoding
 from pyragym.train.recipe import Learner, Recipe
-from pyragym.train.runs.checkpoint import Saved, as_saved, network_from
+from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings.kinds import Settings
 from pyragym.train.validation import Validation
 
@@ -37,7 +37,7 @@ class SelfPlayRecipe(Recipe[Settings]):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         game, settings = self.game, self.settings
-        self._snapshots: list[ScoringAgent] = []
+        self._snapshots: list[NetworkAgent] = []
         self._turns = 0
         table_sizes = find_option(game.family.options, "players").values
         table = make_game(game, players=max(table_sizes)) if settings.all_table_sizes else game
@@ -61,7 +61,7 @@ class SelfPlayRecipe(Recipe[Settings]):
         return self._learner
 
     def prepare(self, used: float) -> None:
-        latest = self._learner.latest().agent(LATEST, self.game)
+        latest = network_agent(LATEST, self.game, self._learner.latest())
         if used * _SNAPSHOTS >= len(self._snapshots):
             self._snapshots.append(latest)
         for index, name in enumerate(self.settings.pool):
@@ -74,13 +74,13 @@ class SelfPlayRecipe(Recipe[Settings]):
                 self._turns += 1
 
     def state(self) -> Saved:
-        snapshots = [as_saved(agent.network) for agent in self._snapshots]
+        snapshots = [agent.network.tensors for agent in self._snapshots]
         return {"snapshots": snapshots, "turns": self._turns}
 
     def restore(self, saved: Saved) -> None:
         latest, self._turns = self._learner.latest(), saved["turns"]
         networks = (network_from(latest, tensors) for tensors in saved["snapshots"])
-        self._snapshots = [network.agent(SNAPSHOT, self.game) for network in networks]
+        self._snapshots = [network_agent(SNAPSHOT, self.game, network) for network in networks]
 
 
 def _observation(recipe: Recipe[Settings]) -> Encoding:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyragym.agents.core.keywords import name_with_keywords
 from pyragym.agents.custom.user_code import existing_file, load_function
-from pyragym.agents.neural.trained import MLP, MOVE_SCORER, Architecture
+from pyragym.agents.neural.network import MLP, MOVE_SCORER, Architecture
 from pyragym.agents.spec import Kind, parse_function
 from pyragym.envs.errors import UserError, unknown
 
@@ -22,13 +22,14 @@ def read_architecture(network: Any) -> Architecture:
     if isinstance(network, Architecture):
         return network
     if callable(network):
-        return Architecture(f"the function {name_with_keywords(network)}", network)
+        return Architecture(f"the function {name_with_keywords(network)}", factory=network)
     if network in (MOVE_SCORER, MLP):
         return Architecture(network)
     if not (isinstance(network, str) and network.startswith("py:")):
         raise unknown("network", network, [MOVE_SCORER, MLP, "py:FILE.py:NAME"])
     spec = parse_function(network, Kind.HEURISTIC)
-    return Architecture(network, load_function(spec), existing_file(spec.file).read_bytes())
+    source = existing_file(spec.file).read_bytes()
+    return Architecture(network, factory=load_function(spec), source=source)
 
 
 def without_file(name: str) -> str:

@@ -1,36 +1,37 @@
 """Saved weights of any kind as an agent. Only `py:` before its name lets a run's code run."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.custom.architecture import stored_architecture
-from pyragym.agents.neural.trained import MLP, MOVE_SCORER, Architecture
-from pyragym.agents.neural.weights import move_scorer_from, read_network
+from pyragym.agents.custom.architecture import is_own_network, stored_architecture
+from pyragym.agents.neural.network import Architecture, Network
+from pyragym.agents.neural.players import network_agent
+from pyragym.agents.neural.weights import load_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 
 def saved_agent(name: str, path: Path, game: Game, code: Architecture | bool = False) -> Agent:
-    """`code` makes a network of someone's own. True allows the code in the folder to."""
-    saved = read_network(path, game)
-    network = saved.design.network
-    if network == MOVE_SCORER:
-        return move_scorer_from(saved).agent(name, game)
-    if saved.game.preset != game.preset:
-        raise UserError(
-            f"{name} reads a level's observation; play the game level with layout={game.preset}"
-        )
-    if isinstance(code, Architecture):
-        architecture = code
-    elif network == MLP:
-        architecture = Architecture(MLP)
-    elif network.startswith("py:") and not code:
-        raise UserError(
-            f"{name} has a network of someone's own, and loading it runs the code in that folder; "
-            f"if you trust it, write py:{name}"
-        )
-    else:
-        architecture = stored_architecture(network, saved.path.parent)
-    from pyragym.agents.custom.modules import module_from  # imports torch
+    """From a run folder's best weights, or those that a file names.
 
-    return module_from(saved, architecture, game).agent(name, game)
+    `code` builds a network of someone's own. True allows the code in the folder to.
+    """
+    path = path / "best.safetensors" if path.is_dir() else path
+    network = load_network(path, game)
+    own = network.architecture
+    if is_own_network(own.name):
+        if not code and own.name.startswith("py:"):
+            raise UserError(
+                f"{name} has a network of someone's own, and loading it runs the code in that "
+                f"folder; if you trust it, write py:{name}"
+            )
+        given = (
+            code if isinstance(code, Architecture) else stored_architecture(own.name, path.parent)
+        )
+        network = Network(replace(given, observation=own.observation), network.tensors)
+    try:
+        return network_agent(name, game, network)
+    except RuntimeError as error:  # from torch
+        cause = " ".join(str(error).split())
+        raise UserError(f"{path} does not fit {own.name}: {cause:.300}") from error

@@ -10,8 +10,9 @@ from pyragym.agents.core.agent import Chooser, Decision, Memory, certain
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.kernel_agent import KernelAgent, Shortlist
 from pyragym.agents.families import planning_for, tips_agent
-from pyragym.agents.neural.network import Network, NetworkAgent, judge_for
+from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.agents.neural.players import MoveScorer, judge_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, raw_scratch
@@ -29,7 +30,7 @@ class _Kernels(NamedTuple):
     decide: Callable[[States, _Data, Array, Array], None]
 
 
-class ClearingAgent(NetworkAgent):
+class ClearingAgent(MoveScorer):
     """Of the moves that are as good as the best, it takes one that the tips would make.
 
     In a game that is all but lost, that is every move. The network has learned nothing about such

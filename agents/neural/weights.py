@@ -1,9 +1,10 @@
 """Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import safetensors
@@ -11,9 +12,8 @@ import safetensors.numpy
 
 from pyragym.agents.core.fit import check_fit
 from pyragym.agents.families import agents_for, move_features
-from pyragym.agents.neural.network import Network, layers_in
+from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network, Tensors
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
-from pyragym.agents.neural.trained import MOVE_SCORER, Design, Tensors, TrainedNetwork
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
@@ -40,50 +40,57 @@ class _Description:
     training: Mapping[str, Any] = field(default_factory=dict)  # for people to read
 
 
-class SavedNetwork(NamedTuple):
-    design: Design
-    tensors: Tensors
-    path: Path  # of the tensors
-    game: Game  # in the form that the network knows: to one for levels, Golf is a level
-
-
 def save_network(
     path: Path,
-    network: TrainedNetwork,
+    network: Network,
     game: Game,
     training: Mapping[str, Any],
     all_table_sizes: bool = False,
 ) -> None:
+    architecture = network.architecture
+    outputs = game.action_count + 1 if architecture.is_module else len(network.layers[-1][1])
     description = _Description(
         format_version=FORMAT_VERSION,
         rules_version=game.family.rules_version,
+        encoding_version=architecture.features.version if architecture.features else 1,
         game=game.preset,
         options=game.options,
-        **network.design()._asdict(),
+        layer_sizes=None if architecture.factory else [*architecture.hidden, outputs],
+        network=architecture.name,
+        observation=architecture.observation,
         all_table_sizes=all_table_sizes,
         training=training,
     )
     # In this order, a crash between the two leaves no tensors without their description.
     write_json(path.with_suffix(".json"), asdict(description))
-    tensors = safetensors.numpy.save(dict(network.tensors()))
+    tensors = safetensors.numpy.save(dict(network.tensors))
     write_atomically(path.with_suffix(".safetensors"), tensors)
 
 
-def read_network(path: Path, game: Game, name: str | None = None) -> SavedNetwork:
-    """Read a run folder's best weights, or the weights that a file names, for playing `game`."""
-    if path.is_dir():
-        path = path / "best.safetensors"
-    saved = _read_description(path)
-    game = as_preset(game, saved.game)
-    options = stored_options(saved.game, saved.options)
-    check_fit(name or str(path), saved.game, options, game, saved.all_table_sizes)
-    return _with_tensors(path, saved, game)
+def load_network(path: Path, game: Game | None = None) -> Network:
+    """Read the weights that a file names, and check that they can play `game`, if one is given.
 
+    A network of someone's own comes without its code.
+    """
+    saved, path = _read_description(path), path.with_suffix(".safetensors")
+    own_game = make_game(saved.game)
+    if game is not None:
+        _check_game(path, saved, game)
+    _check_versions(path.with_suffix(".json"), saved, own_game)
+    try:
+        tensors = safetensors.numpy.load_file(path)
+    except (safetensors.SafetensorError, KeyError, TypeError) as error:
+        raise UserError(f"{path} is damaged: {error!r}") from error
 
-def read_any_network(path: Path) -> SavedNetwork:
-    """The same for a caller who knows that the network suits the game."""
-    saved = _read_description(path)
-    return _with_tensors(path, saved, make_game(saved.game))
+    if saved.network == MOVE_SCORER:
+        features = move_features(own_game, saved.encoding_version)
+        layers = _checked_layers(path, tensors, features.size)
+        _check_whole(path, [len(bias) for _, bias in layers], saved.layer_sizes)
+        return Network.of_layers(features, layers)
+    hidden = tuple((saved.layer_sizes or [])[:-1])
+    if not all(1 <= width <= WIDEST_LAYER for width in hidden):
+        raise UserError(f"{path} is damaged: no layers have the sizes {hidden}")
+    return Network(Architecture(saved.network, hidden, observation=saved.observation), tensors)
 
 
 def _read_description(path: Path) -> _Description:
@@ -96,34 +103,30 @@ def _read_description(path: Path) -> _Description:
     return read_json(path.with_suffix(".json"), _Description, FORMAT_VERSION)
 
 
-def _with_tensors(path: Path, saved: _Description, game: Game) -> SavedNetwork:
-    description_path, tensor_path = path.with_suffix(".json"), path.with_suffix(".safetensors")
-    newest_rules, newest_encoding = game.family.rules_version, len(agents_for(game).features)
-    check_version(f"{description_path} has rules version", saved.rules_version, newest_rules)
-    encoding = saved.encoding_version
-    check_version(f"{description_path} has encoding version", encoding, newest_encoding)
-    try:
-        tensors = safetensors.numpy.load_file(tensor_path)
-    except (safetensors.SafetensorError, KeyError, TypeError) as error:
-        raise UserError(f"{tensor_path} is damaged: {error!r}") from error
-    design = Design(saved.network, saved.layer_sizes, encoding, saved.observation)
-    return SavedNetwork(design, tensors, tensor_path, game)
+def _check_game(path: Path, saved: _Description, game: Game) -> None:
+    as_known = as_preset(game, saved.game)  # to a network for levels, Golf is a level
+    options = stored_options(saved.game, saved.options)
+    check_fit(str(path), saved.game, options, as_known, saved.all_table_sizes)
+    if saved.network != MOVE_SCORER and as_known.preset != game.preset:
+        raise UserError(
+            f"{path} reads a level's observation; play the game level with layout={game.preset}"
+        )
 
 
-def move_scorer_from(saved: SavedNetwork) -> Network:
-    features = move_features(saved.game, saved.design.encoding_version)
-    try:
-        layers = layers_in(saved.tensors)
-    except KeyError as error:
-        raise UserError(f"{saved.path} is damaged: {error!r}") from error
-    _check_layers(saved.path, layers, features.size)
-    _check_whole(saved.path, [len(bias) for _, bias in layers], saved.design.layer_sizes)
-    return Network(features, layers)
+def _check_versions(path: Path, saved: _Description, game: Game) -> None:
+    newest_encoding = max(len(agents_for(game).features), 1)
+    check_version(f"{path} has rules version", saved.rules_version, game.family.rules_version)
+    check_version(f"{path} has encoding version", saved.encoding_version, newest_encoding)
 
 
-def _check_layers(path: Path, layers: Layers, inputs: int) -> None:
+def _checked_layers(path: Path, tensors: Tensors, inputs: int) -> Layers:
     """The compiled forward pass checks no index."""
-    for index, (weight, bias) in enumerate(layers):
+    layers = []
+    for index in range(max(math.ceil(len(tensors) / 2), 1)):
+        try:
+            weight, bias = tensors[f"layers.{index}.weight"], tensors[f"layers.{index}.bias"]
+        except KeyError as error:
+            raise UserError(f"{path} is damaged: {error!r}") from error
         fits = bias.ndim == 1 and weight.shape == (inputs, len(bias))
         if not (fits and 1 <= len(bias) <= WIDEST_LAYER):
             raise UserError(
@@ -136,7 +139,9 @@ def _check_layers(path: Path, layers: Layers, inputs: int) -> None:
             raise UserError(
                 f"{path} is damaged: layer {index} holds values that are not finite floats"
             )
+        layers.append((weight, bias))
         inputs = len(bias)
+    return layers
 
 
 def _check_whole(path: Path, sizes: list[int], described: list[int] | None) -> None:

@@ -13,8 +13,8 @@ import numpy as np
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.clearing import NEGLIGIBLE
-from pyragym.agents.neural.network import NetworkAgent, judge_for
 from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.agents.neural.players import MoveScorer, judge_for
 from pyragym.agents.planning.beliefs import (
     RANK_TABLE,
     blank_among,
@@ -33,7 +33,7 @@ _WORLDS, _DRAWS = 8, 4  # tuned on validation deals
 _Network = tuple[Array, Array, Array]  # its parameters, widths and units
 
 
-def improve(guide: NetworkAgent, views: States, keys: Array, actions: Array) -> Array:
+def improve(guide: MoveScorer, views: States, keys: Array, actions: Array) -> Array:
     """Each action, or one that does better with the cards that its view foresees."""
     improved, network = actions.copy(), (*guide.packed, guide.packed.new_units())
     _searcher(guide.game.solitaire, guide.features)(views, keys, network, improved)

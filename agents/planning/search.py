@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Decision, Memory, certain
 from pyragym.agents.families import agents_for, planning_for
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.planning import expectimax
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.solver import QUICK_LIMITS
@@ -23,9 +23,7 @@ def is_known(game: Game, views: States) -> Array:
 class SearchAgent(SolvingAgent):
     """Looks ahead with the network while cards are hidden, and then plays the exact solution."""
 
-    def __init__(
-        self, name: str, game: Game, guide: NetworkAgent, nodes: int | None = None
-    ) -> None:
+    def __init__(self, name: str, game: Game, guide: MoveScorer, nodes: int | None = None) -> None:
         super().__init__(name, game, QUICK_LIMITS)
         self.guide = guide
         self.nodes = nodes or planning_for(game.family).search_nodes

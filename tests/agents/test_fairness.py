@@ -5,7 +5,7 @@ import pytest
 
 import pyragym
 from pyragym.agents.built_in import named_agents
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.players import MoveScorer
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS, Game
 from support.games import keys, positions, same
@@ -58,7 +58,7 @@ def test_shuffling_the_hidden_cards_changes_no_view_and_no_seeded_decision(prese
     views, streams = game.views(states), keys(len(states))
     assert same(game.views(shuffled), views)
 
-    network = NetworkAgent("network", game, random_network(game))
+    network = MoveScorer("network", game, random_network(game))
     for entrant in (*(set(named_agents(game)) - {"clairvoyant"}), any_move, network):
         agent = pyragym.make_agent(entrant, game)
         assert decides_alike(game, agent, states, shuffled)

@@ -12,4 +12,4 @@ def random_network(game, hidden=(9, 40), encoding=1):
     features, rng = move_features(game, encoding), np.random.default_rng(0)
     shapes = itertools.pairwise((features.size, *hidden, 2))
     layers = [(rng.normal(size=shape), rng.normal(size=shape[1])) for shape in shapes]
-    return Network(features, [(np.float32(weight), np.float32(bias)) for weight, bias in layers])
+    return Network.of_layers(features, layers)

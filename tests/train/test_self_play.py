@@ -4,7 +4,7 @@ import json
 import pytest
 
 import pyragym
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.players import MoveScorer
 from pyragym.train import learn_best_response, train
 from pyragym.train.recipe import Recipe
 from pyragym.train.self_play import SelfPlayRecipe
@@ -47,7 +47,7 @@ def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players(
         latest.append(recipe.batch.opponents[0])
         snapshots.add(recipe.batch.opponents[2])
     assert len(snapshots) > 2 and snapshots < set(latest)
-    assert all(isinstance(agent, NetworkAgent) for agent in recipe.batch.opponents[:3])
+    assert all(isinstance(agent, MoveScorer) for agent in recipe.batch.opponents[:3])
     assert [agent.name for agent in recipe.batch.opponents[3:]] == ["tips", "mixed", "odds"]
 
 

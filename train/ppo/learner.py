@@ -2,6 +2,7 @@
 
 import ast
 from collections import deque
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
-from pyragym.agents.custom.modules import Blueprint, as_arrays, as_tensors
 from pyragym.agents.families import move_features
-from pyragym.agents.neural.trained import Architecture, TrainedNetwork
+from pyragym.agents.neural.modules import as_arrays, as_tensors
+from pyragym.agents.neural.network import Architecture, Network
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
@@ -19,18 +20,21 @@ from pyragym.train.model import Model
 from pyragym.train.ppo.policy import ModulePolicy, MoveScoringPolicy, TrainablePolicy
 from pyragym.train.ppo.random_state import OwnGenerators
 from pyragym.train.ppo.rollouts import Rollouts
-from pyragym.train.runs.checkpoint import Saved, as_saved, network_from
+from pyragym.train.runs.checkpoint import Saved, network_from
 from pyragym.train.settings import Settings
 
 _RETURNS_KEPT = 2000
+
+
+def module_architecture(named: Architecture, settings: Settings) -> Architecture:
+    return replace(named, hidden=settings.hidden, observation=settings.observation)
 
 
 def _policy_for(
     batch: Batch, settings: Settings, architecture: Architecture
 ) -> tuple[type[TrainablePolicy], dict[str, Any]]:
     if architecture.is_module:
-        blueprint = Blueprint(architecture, batch.game, settings.observation, settings.hidden)
-        return ModulePolicy, {"blueprint": blueprint}
+        return ModulePolicy, {"architecture": module_architecture(architecture, settings)}
     return MoveScoringPolicy, {
         "features": move_features(batch.game, settings.encoding),
         "state_dtype": batch.states.dtype,
@@ -39,9 +43,9 @@ def _policy_for(
     }
 
 
-def _blend(old: TrainedNetwork, new: TrainedNetwork, kept: float) -> TrainedNetwork:
+def _blend(old: Network, new: Network, kept: float) -> Network:
     """Whole numbers, such as a layer's count of batches, are taken as they are now."""
-    before, after = old.tensors(), dict(new.tensors())
+    before, after = old.tensors, dict(new.tensors)
     for name, array in after.items():
         if array.dtype.kind == "f":
             after[name] = np.asarray(kept * before[name] + (1 - kept) * array)
@@ -93,11 +97,11 @@ class PpoLearner:
     def steps(self) -> int:
         return self.model.num_timesteps
 
-    def network(self) -> TrainedNetwork:
+    def network(self) -> Network:
         """The weights to keep: a running average, which without `averaging` is the latest."""
         return self._average
 
-    def latest(self) -> TrainedNetwork:
+    def latest(self) -> Network:
         return self._policy.export()
 
     @property
@@ -135,7 +139,7 @@ class PpoLearner:
         return {
             "steps": self.steps,
             "updates": self._updates,
-            "average": as_saved(self._average),
+            "average": dict(self._average.tensors),
             "policy": as_arrays(model.policy.state_dict()),
             "moments": [as_arrays(each) for each in moments.values()],
             "with_moments": list(moments),  # a parameter that gets no gradient has none

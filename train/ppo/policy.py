@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
+from gymnasium.spaces import flatdim
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.custom.modules import Blueprint, ModuleNetwork, as_arrays, as_tensors
-from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.trained import TrainedNetwork
+from pyragym.agents.neural.modules import as_arrays, as_tensors, build_module, run_module
+from pyragym.agents.neural.network import Architecture, Network
 from pyragym.envs.compiled.jit import Array
 from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
 
@@ -61,10 +61,10 @@ class TrainablePolicy(MaskableActorCriticPolicy):
     """Without SB3's distribution objects, whose checks cost more than a small network does."""
 
     @abstractmethod
-    def export(self) -> TrainedNetwork: ...
+    def export(self) -> Network: ...
 
     @abstractmethod
-    def start_from(self, network: TrainedNetwork) -> None: ...
+    def start_from(self, network: Network) -> None: ...
 
     def read(self, observations: Array) -> Inputs:
         """What the other methods take in place of observations."""
@@ -142,10 +142,10 @@ class MoveScoringPolicy(TrainablePolicy):
     def export(self) -> Network:
         arrays = list(as_arrays(self.layers.state_dict()).values())
         weights = [weight.T for weight in arrays[::2]]
-        return Network(self.move_features, list(zip(weights, arrays[1::2], strict=True)))
+        return Network.of_layers(self.move_features, list(zip(weights, arrays[1::2], strict=True)))
 
-    def start_from(self, network: TrainedNetwork) -> None:
-        tensors = with_policy_and_value(network).tensors()
+    def start_from(self, network: Network) -> None:
+        tensors = with_policy_and_value(network).tensors
         self.load_state_dict(as_tensors({name: array.T for name, array in tensors.items()}))
 
     def read(self, observations: Array) -> LegalMoves:
@@ -183,22 +183,25 @@ class MoveScoringPolicy(TrainablePolicy):
 class ModulePolicy(TrainablePolicy):
     """The module takes the env's observations, and returns logits and values."""
 
-    def __init__(self, *args: Any, blueprint: Blueprint, **keywords: Any) -> None:
-        self.blueprint = blueprint
+    def __init__(self, *args: Any, architecture: Architecture, **keywords: Any) -> None:
+        self.architecture = architecture
         super().__init__(*args, **keywords)
 
     def _make_layers(self) -> None:
-        self.module = self.blueprint.build()
+        self._actions = flatdim(self.action_space)
+        self.module = build_module(
+            self.architecture, flatdim(self.observation_space), self._actions
+        )
 
-    def export(self) -> ModuleNetwork:
-        return ModuleNetwork(self.blueprint, as_arrays(self.module.state_dict()))
+    def export(self) -> Network:
+        return Network(self.architecture, as_arrays(self.module.state_dict()))
 
-    def start_from(self, network: TrainedNetwork) -> None:
-        self.module.load_state_dict(as_tensors(network.tensors()))
+    def start_from(self, network: Network) -> None:
+        self.module.load_state_dict(as_tensors(network.tensors))
 
     def _choose(self, inputs: Array, masks: Masks) -> _Choice:
         obs = torch.as_tensor(inputs, device=self.device)
-        logits, values = self.blueprint.run(self.module, obs)
+        logits, values = run_module(self.architecture.name, self.module, obs, self._actions)
         _check_bounded(values)
         if masks is not None:
             is_illegal = torch.as_tensor(masks, device=obs.device) == 0

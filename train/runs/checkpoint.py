@@ -10,9 +10,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.neural.network import Network, name_layers
+from pyragym.agents.neural.network import Network, Tensors
 from pyragym.agents.neural.perceptron import Layers
-from pyragym.agents.neural.trained import Tensors, TrainedNetwork
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
@@ -77,16 +76,6 @@ def _digest(state: str, arrays: Mapping[str, Array]) -> str:
     return digest.hexdigest()
 
 
-def as_saved(network: TrainedNetwork) -> Tensors | Layers:
-    return network.layers if isinstance(network, Network) else network.tensors()
-
-
-def network_from(like: TrainedNetwork, saved: Tensors | Layers) -> TrainedNetwork:
-    tensors = saved if isinstance(saved, Mapping) else name_layers(saved)
-    if _shapes(tensors) != _shapes(like.tensors()):
-        raise ValueError("its weights have other shapes")
-    return like.with_tensors(tensors)
-
-
-def _shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
-    return {name: array.shape for name, array in tensors.items()}
+def network_from(like: Network, saved: Tensors | Layers) -> Network:
+    is_named = isinstance(saved, Mapping)
+    return like.with_tensors(saved if is_named else Network.of_layers(like.features, saved).tensors)  # type: ignore[arg-type]

@@ -14,7 +14,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.neural.trained import MOVE_SCORER
+from pyragym.agents.neural.network import MOVE_SCORER
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import read_text, write_atomically

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from pyragym.agents.families import agents_for
-from pyragym.agents.neural.trained import MLP, MOVE_SCORER, TrainedNetwork
+from pyragym.agents.neural.network import MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
@@ -86,7 +86,7 @@ def _choose_algorithm(
 
 
 def _defaults(
-    game: Game, algo: str, against: Any, network: str, start: TrainedNetwork | None
+    game: Game, algo: str, against: Any, network: str, start: Network | None
 ) -> AnySettings:
     settings: AnySettings
     if algo == "value":
@@ -103,16 +103,13 @@ def _defaults(
     return replace(settings, consolation=0.0, **gentler, **_fixed_by(start))
 
 
-def _fixed_by(start: TrainedNetwork | None) -> dict[str, Any]:
+def _fixed_by(start: Network | None) -> dict[str, Any]:
     if start is None:
         return {}
-    design = start.design()
-    fixed: dict[str, Any] = {}
-    if design.layer_sizes:
-        fixed["hidden"] = tuple(design.layer_sizes[:-1])
-    if design.network == MOVE_SCORER:
-        return fixed | {"encoding": design.encoding_version}
-    return fixed | {"observation": design.observation}
+    own = start.architecture
+    if own.features:
+        return {"hidden": own.hidden, "encoding": own.features.version}
+    return {"observation": own.observation} | ({} if own.factory else {"hidden": own.hidden})
 
 
 def _refuse_idle_changes(

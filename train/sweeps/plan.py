@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import named_agents
 from pyragym.agents.core.family import LATEST, SNAPSHOT
-from pyragym.agents.neural.trained import Architecture
+from pyragym.agents.neural.network import Architecture
 from pyragym.agents.registry import make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game

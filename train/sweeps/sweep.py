@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.custom.saved_agents import saved_agent
-from pyragym.agents.neural.trained import MOVE_SCORER
+from pyragym.agents.neural.network import MOVE_SCORER
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
 from pyragym.envs.games import stored_options

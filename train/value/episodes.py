@@ -8,8 +8,8 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
-from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.agents.neural.players import judge_for
 from pyragym.agents.planning.chance import standard_deviation
 from pyragym.agents.planning.solver import Workspace
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest

@@ -12,7 +12,6 @@ import numpy as np
 from pyragym.agents.families import move_features
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import aligned_zeros, pack, unpack
-from pyragym.agents.neural.trained import TrainedNetwork
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.games import Game
 from pyragym.train.heads import VALUE_OFFSET, with_only_a_value
@@ -37,7 +36,7 @@ class ValueLearner:
         settings: ValueSettings,
         seed: int,
         workers: int = 1,
-        start: TrainedNetwork | None = None,
+        start: Network | None = None,
     ) -> None:
         self.settings = settings
         self.steps = 0
@@ -61,8 +60,7 @@ class ValueLearner:
         self._lanes[0].play(_blank(HYPERPARAMETERS))  # no game, but it compiles
 
     def network(self) -> Network:
-        layers = unpack(self._packed, self._sizes)
-        return Network(self._features, [(weight.copy(), bias.copy()) for weight, bias in layers])
+        return Network.of_layers(self._features, unpack(self._packed, self._sizes))
 
     def update(self, used: float) -> None:
         numbers = np.arange(self._batches, self._batches + _BATCHES_AN_UPDATE)

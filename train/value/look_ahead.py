@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
-from pyragym.agents.neural.network import judge_for
 from pyragym.agents.neural.perceptron import sigmoid
+from pyragym.agents.neural.players import judge_for
 from pyragym.agents.planning.chance import deal_ranks, revealer, sample_ranks
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, State, kernel

@@ -5,20 +5,21 @@ from pathlib import Path
 
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.clearing import ClearingAgent
-from pyragym.agents.neural.network import Network, NetworkAgent
-from pyragym.agents.neural.weights import move_scorer_from, read_any_network
+from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.players import MoveScorer
+from pyragym.agents.neural.weights import load_network
 from pyragym.envs.games import PRESETS, Game, make_game
 
 FOLDER = Path(__file__).parent
 
 
-def best_agent(game: Game) -> NetworkAgent:
-    kind = ClearingAgent if game.is_solitaire else NetworkAgent
+def best_agent(game: Game) -> MoveScorer:
+    kind = ClearingAgent if game.is_solitaire else MoveScorer
     return kind("best", game, shipped_network(name_of_best(game)))
 
 
-def solid_agent(game: Game) -> NetworkAgent:
-    return NetworkAgent("solid", game, shipped_network(agents_for(game).networks(game)["solid"]))
+def solid_agent(game: Game) -> MoveScorer:
+    return MoveScorer("solid", game, shipped_network(agents_for(game).networks(game)["solid"]))
 
 
 def name_of_best(game: Game) -> str:
@@ -31,4 +32,4 @@ def name_of_best(game: Game) -> str:
 
 @functools.cache
 def shipped_network(name: str) -> Network:
-    return move_scorer_from(read_any_network(FOLDER / f"{name}.json"))
+    return load_network(FOLDER / f"{name}.json")

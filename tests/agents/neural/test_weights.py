@@ -5,7 +5,7 @@ import pytest
 import safetensors.numpy
 
 import pyragym
-from pyragym.agents.neural.network import NetworkAgent
+from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.neural.weights import save_network
 from support.games import positions
 from support.networks import random_network
@@ -28,7 +28,7 @@ def test_the_compiled_forward_pass_is_the_plain_one_and_survives_saving(run):
     for index, (weight, bias) in enumerate(network.layers):
         outputs = (np.maximum(outputs, 0) if index else outputs) @ weight + bias
 
-    scores = NetworkAgent("network", GAME, network).scores(views)
+    scores = MoveScorer("network", GAME, network).scores(views)
     assert scores[moves.rows, moves.actions] == pytest.approx(outputs[:, 0], abs=1e-3)
     assert np.array_equal(np.isfinite(scores), GAME.masks(views))
     for name in (run, str(run), str(run / "best.safetensors"), str(run / "best.json")):

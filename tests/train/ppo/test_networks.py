@@ -10,7 +10,8 @@ import safetensors.torch
 import torch
 
 import pyragym
-from pyragym.agents.neural.trained import Architecture
+from pyragym.agents.neural.network import Architecture
+from pyragym.agents.neural.players import network_agent
 from pyragym.train import sweep, train
 from pyragym.train.model import Model
 from pyragym.train.ppo.learner import PpoLearner
@@ -117,7 +118,7 @@ def test_the_exported_module_is_the_policy_that_was_trained():
     observations, masks = batch.observe()
     with torch.no_grad():
         actions, _, log_chances = learner.model.policy(observations, False, masks)
-    scores = learner.network().agent("mlp", game).scores(game.views(batch.states))
+    scores = network_agent("mlp", game, learner.network()).scores(game.views(batch.states))
     expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
     assert torch.allclose(log_chances, expected, atol=1e-5) and expected.min() < -0.5
 

@@ -8,8 +8,8 @@ import pytest
 import torch
 
 import pyragym
-from pyragym.agents.neural.network import NetworkAgent
-from pyragym.agents.neural.trained import Architecture
+from pyragym.agents.neural.network import Architecture
+from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
@@ -119,7 +119,7 @@ def test_the_exported_network_is_the_policy_that_was_trained():
     with torch.no_grad():
         actions, _, log_chances = learner.model.policy(observations)
         _, evaluated, _ = learner.model.policy.evaluate_actions(observations, actions)
-    scores = NetworkAgent("network", game, learner.network()).scores(game.views(batch.states))
+    scores = MoveScorer("network", game, learner.network()).scores(game.views(batch.states))
     expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
     assert torch.allclose(log_chances, expected, atol=1e-4)
     assert torch.allclose(evaluated, expected, atol=1e-4)
