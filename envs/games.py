@@ -281,11 +281,6 @@ def _preset_of(game: object) -> str:
     raise UserError(f"{unknown('game', game, PRESETS)}, or name a level file")
 
 
-def stored_options(preset: str, options: Options) -> Options:
-    """Those that a file holds, and the default of any option that is newer than the file."""
-    return make_game(preset, **options).options
-
-
 def as_preset(game: Game, preset: str) -> Game:
     """The same game under another preset, if it has such a form: Golf is a level too."""
     if preset == updown.LEVEL.usual_preset and game.preset in NAMED_LEVELS:

@@ -9,10 +9,11 @@ from gymnasium import spaces
 from pyragym.agents.core.fit import check_fit
 from pyragym.agents.core.move_observation import MOVES
 from pyragym.agents.families import encodings_of
+from pyragym.envs import migrations
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.encoding import Encoding, offsets
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import FAMILIES, SPACE_NOTE, Game, stored_options
+from pyragym.envs.games import FAMILIES, SPACE_NOTE, Game
 
 
 def split_keys(name: str, space: Any, actions: int) -> tuple[str | None, str | None]:
@@ -28,7 +29,7 @@ def split_keys(name: str, space: Any, actions: int) -> tuple[str | None, str | N
 
 def encoding_of(name: str, space: Any, action_space: Any, game: Game) -> Encoding:
     if note := getattr(space, SPACE_NOTE, None):
-        check_fit(name, note["game"], stored_options(note["game"], note["options"]), game)
+        check_fit(name, note["game"], migrations.options(note["game"], note["options"]), game)
     encoding = _of_shape(name, space.shape, action_space, game)
     own = encoding.space()
     if not (np.array_equal(space.low, own.low) and np.array_equal(space.high, own.high)):

@@ -14,10 +14,11 @@ from pyragym.agents.core.fit import check_fit
 from pyragym.agents.families import agents_for, move_features
 from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network, Tensors
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
+from pyragym.envs import migrations
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
-from pyragym.envs.games import Game, as_preset, make_game, stored_options
+from pyragym.envs.games import Game, as_preset, make_game
 from pyragym.envs.stored import check_version, read_json, write_json
 
 FORMAT_VERSION = 1
@@ -33,10 +34,10 @@ class _Description:
     encoding_version: int
     game: str
     options: Options
-    layer_sizes: list[int] | None = None  # the first release did not record them
-    network: str = MOVE_SCORER
-    observation: str | None = None
-    all_table_sizes: bool = False
+    layer_sizes: list[int] | None  # of a built-in network, the outputs included
+    network: str
+    observation: str | None
+    all_table_sizes: bool
     training: Mapping[str, Any] = field(default_factory=dict)  # for people to read
 
 
@@ -100,13 +101,12 @@ def _read_description(path: Path) -> _Description:
                 f"{needed} is missing; saved weights are a .safetensors and a .json, and a run "
                 "from track has none"
             )
-    return read_json(path.with_suffix(".json"), _Description, FORMAT_VERSION)
+    return read_json(path.with_suffix(".json"), _Description, FORMAT_VERSION, migrations.weights)
 
 
 def _check_game(path: Path, saved: _Description, game: Game) -> None:
     as_known = as_preset(game, saved.game)  # to a network for levels, Golf is a level
-    options = stored_options(saved.game, saved.options)
-    check_fit(str(path), saved.game, options, as_known, saved.all_table_sizes)
+    check_fit(str(path), saved.game, saved.options, as_known, saved.all_table_sizes)
     if saved.network != MOVE_SCORER and as_known.preset != game.preset:
         raise UserError(
             f"{path} reads a level's observation; play the game level with layout={game.preset}"

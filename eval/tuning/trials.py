@@ -1,16 +1,18 @@
 """The file that keeps a search's finished trials."""
 
+import functools
 import itertools
 import json
 import re
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from pyragym.envs import migrations
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output
-from pyragym.envs.games import Game, stored_options
+from pyragym.envs.games import Game
 from pyragym.envs.locks import first_free_file, locked_file
 from pyragym.envs.stored import read_json, write_json
 
@@ -41,10 +43,9 @@ class TrialFile:
             raise UserError(
                 f"{self.path} exists, and is never overwritten; add --resume, or name another"
             )
-        stored = read_json(self.path, _Stored, FORMAT_VERSION)
-        with suppress(UserError, KeyError, TypeError):  # then it differs anyway
-            stored.setup["options"] = stored_options(stored.setup["game"], stored.setup["options"])
-        if stored.setup.setdefault("source", self.setup["source"]) != self.setup["source"]:
+        migrate = functools.partial(migrations.trials, self.setup["source"])
+        stored = read_json(self.path, _Stored, FORMAT_VERSION, migrate)
+        if stored.setup["source"] != self.setup["source"]:
             raise self.outdated(f"the code of {self.setup['agent']} has been edited since")
         for key, value in self.setup.items():
             if stored.setup.get(key) != value:

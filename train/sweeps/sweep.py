@@ -1,6 +1,7 @@
 """Running games x settings x seeds, and keeping each finished run."""
 
 import contextlib
+import functools
 import json
 import shutil
 import tempfile
@@ -10,10 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.custom.saved_agents import saved_agent
-from pyragym.agents.neural.network import MOVE_SCORER
+from pyragym.envs import migrations
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import label_of, read_text, write_atomically
-from pyragym.envs.games import stored_options
 from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
@@ -160,19 +160,19 @@ def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
     folder = sweep_folder / job.folder
     if not folder.exists():
         return None
+    described = json.loads(json.dumps(job.describe()))
     try:
-        scores = read_json(folder / _RESULT, _Scores, FORMAT_VERSION)
-        options = stored_options(scores.job["game"], scores.job["options"])
-        stored = _flatten({"network": MOVE_SCORER} | scores.job | {"options": options})
-        wanted = _flatten(json.loads(json.dumps(job.describe())))
-    except (UserError, KeyError, TypeError, AttributeError) as error:
+        migrate = functools.partial(migrations.sweep_run, described["settings"])
+        scores = read_json(folder / _RESULT, _Scores, FORMAT_VERSION, migrate)
+    except UserError as error:
         raise UserError(
             f"{folder} is no finished run of a sweep ({error}); move it away"
         ) from error
+    stored, wanted = _flatten(scores.job), _flatten(described)
     for key in wanted:
-        if stored.get(key, wanted[key]) != wanted[key]:  # a later version may have more settings
+        if stored.get(key) != wanted[key]:
             raise UserError(
-                f"{folder} was trained with {key} {stored[key]}, and the file now says "
+                f"{folder} was trained with {key} {stored.get(key)}, and the file now says "
                 f"{wanted[key]}; rename the setting, or give another --out"
             )
     setup = job.game, job.setting, job.seed, job.deals
