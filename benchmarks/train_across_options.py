@@ -21,13 +21,14 @@ from pyragym.agents.neural.players import network_agent
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.games import Game, make_game
 from pyragym.train.devices import torch_threads
+from pyragym.train.learners import make_learner
 from pyragym.train.loop import Loop
-from pyragym.train.model import Model
-from pyragym.train.recipe import Recipe, ValueRecipe
+from pyragym.train.parts import Parts
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.budget import Budget
-from pyragym.train.self_play import SelfPlayRecipe
+from pyragym.train.runs.config import TRAIN, Runtime, make_config
 from pyragym.train.settings.choosing import settings_for
+from pyragym.train.settings.kinds import AnySettings
+from pyragym.train.validation import Validation
 
 KEPT = Path("runs/across")
 COMMAND = "python benchmarks/train_across_options.py"
@@ -48,25 +49,27 @@ class Mixture(Game):
         return self.games
 
 
-def fine_tuning(start: str, game: Game, games: list[Game], **changes: Any) -> Recipe[Any]:
+Plan = tuple[Game, Parts, AnySettings]
+
+
+def fine_tuning(start: str, game: Game, games: list[Game], **changes: Any) -> Plan:
     """From a shipped network, with no weight yet on any newer feature."""
     (weight, bias), *later = shipped.shipped_network(start).layers
     features = agents_for(game).features[-1]
     widened = np.pad(weight, ((0, features.size - len(weight)), (0, 0)))
-    model = Model(
+    parts = Parts(
         init=network_agent(start, game, Network.of_layers(features, [(widened, bias), *later]))
     )
-    settings = settings_for(game, None, None, None, changes | {"validations": 0}, model)
-    kind: type[Recipe[Any]] = ValueRecipe if game.is_solitaire else SelfPlayRecipe
-    return kind(Mixture(game.preset, game.options, games), settings, None, 1, model)
+    settings = settings_for(game, parts, changes=changes | {"validations": 0})
+    return Mixture(game.preset, game.options, games), parts, settings
 
 
-def one_pass() -> Recipe[Any]:
+def one_pass() -> Plan:
     games = sample_games("pyramid", 32, seed=1, redeals=[0])
     return fine_tuning("pyramid-covering", make_game("pyramid-covering"), games, learning_rate=1e-3)
 
 
-def redeals() -> Recipe[Any]:
+def redeals() -> Plan:
     """Few redeals and unlimited ones count double, as they change play the most."""
     counts = [1, 1, 2, 2, 3, 4, 6, 9, "unlimited", "unlimited"]
     games = [game for n in counts for game in sample_games("pyramid", 32, seed=1, redeals=[n])]
@@ -74,7 +77,7 @@ def redeals() -> Recipe[Any]:
     return fine_tuning("pyramid-microsoft", make_game("pyramid-microsoft"), games, **changes)
 
 
-def bluffing(objective: str, start: str, **changes: Any) -> Recipe[Any]:
+def bluffing(objective: str, start: str, **changes: Any) -> Plan:
     """Each objective needs a network of its own, as no feature tells them apart."""
     games = sample_games("drinking-bluff", 1000, seed=1, mode=["bluff"], objective=[objective])
     usual = {"pool": POOL, "entropy": 0.05, "learning_rate": 1.5e-3, "averaging": 0.9}
@@ -82,7 +85,7 @@ def bluffing(objective: str, start: str, **changes: Any) -> Recipe[Any]:
     return fine_tuning(start, largest, games, **usual | changes)
 
 
-NETWORKS: dict[str, tuple[Callable[[], Recipe[Any]], int]] = {  # each with its steps
+NETWORKS: dict[str, tuple[Callable[[], Plan], int]] = {  # each with its steps
     "pyramid-one-pass": (one_pass, 20_000_000),
     "pyramid-with-redeals": (redeals, 30_000_000),
     "bluff-net": (lambda: bluffing("net", "drinking-bluff"), 8_000_000),
@@ -92,14 +95,17 @@ NETWORKS: dict[str, tuple[Callable[[], Recipe[Any]], int]] = {  # each with its 
 
 
 def train_and_ship(name: str) -> None:
-    (make_recipe, steps), folder = NETWORKS[name], KEPT / name
+    (make_plan, steps), folder = NETWORKS[name], KEPT / name
     folder.mkdir(parents=True, exist_ok=True)
-    loop = Loop(make_recipe(), Budget(None, steps, 0), 0, folder)
+    game, parts, settings = make_plan()
+    learner = make_learner(game, settings, 0, parts, Runtime(workers=1))
+    config = make_config(TRAIN, game, parts, settings, steps=steps)
+    loop = Loop(config, learner, Validation(game), 1, folder)
     if (folder / checkpoint.NAME).exists():
         loop.restore()
     loop.run(lambda _share, status: print(f"{name}: {status}", end="\r", flush=True))
-    training = {"algo": loop.recipe.algo, "command": COMMAND, "steps": loop.learner.steps}
-    save_network(shipped.FOLDER / name, loop.kept, loop.recipe.game, training)
+    training = {"algo": config.algo, "command": COMMAND, "steps": learner.steps}
+    save_network(shipped.FOLDER / name, loop.kept, game, training)
 
 
 if __name__ == "__main__":

@@ -16,8 +16,9 @@ from timing import pin_to_one_core
 
 import pyragym
 from pyragym.agents.neural.players import MoveScorer
-from pyragym.train.recipe import SolitaireRecipe
-from pyragym.train.self_play import SelfPlayRecipe
+from pyragym.train.learners import make_learner
+from pyragym.train.parts import Parts
+from pyragym.train.runs.config import Runtime
 from pyragym.train.settings.choosing import default_settings
 
 GAME = pyragym.make_game("tripeaks")
@@ -30,13 +31,10 @@ SPELLS, UPDATES = 5, 30
 def steps_a_second(preset: str) -> list[float]:
     """In each of some spells of `pyragym train`, without its validation."""
     game = pyragym.make_game(preset)
-    kind = SolitaireRecipe if game.is_solitaire else SelfPlayRecipe
-    recipe, rates = kind(game, default_settings(game), None, 1), []
-    learner = recipe.make_learner(0)
+    learner, rates = make_learner(game, default_settings(game), 0, Parts(), Runtime()), []
     for spell in range(1 + SPELLS):
         began, steps = time.perf_counter(), learner.steps
         for _ in range(UPDATES):
-            recipe.prepare(spell / (1 + SPELLS))
             learner.update(spell / (1 + SPELLS))
         rates.append((learner.steps - steps) / (time.perf_counter() - began))
     return sorted(rates[1:])  # the first compiles
@@ -64,7 +62,7 @@ def race(
 def ours(seed: int) -> Callable[[float], Any]:
     """The learner and the schedules of `pyragym train tripeaks`."""
     settings = default_settings(GAME)
-    learner = SolitaireRecipe(GAME, settings, None, 1).make_learner(seed)
+    learner = make_learner(GAME, settings, seed, Parts(), Runtime())
 
     def learn(seconds: float) -> Any:
         learner.update(seconds / 60 / settings.minutes)

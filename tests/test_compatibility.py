@@ -10,12 +10,11 @@ import pyragym
 from pyragym.agents.neural import weights
 from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
-from pyragym.train.recipe import SolitaireRecipe
+from pyragym.train.learners import make_learner
+from pyragym.train.parts import Parts
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs import folder as run_folder
-from pyragym.train.self_play import SelfPlayRecipe
-from pyragym.train.settings.choosing import default_settings
-from pyragym.train.settings.kinds import change_settings
+from pyragym.train.runs.config import Runtime
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.games import same
 
@@ -31,7 +30,7 @@ def test_every_format_version_has_a_stored_sample():
     assert versions("run-*/config.json") == set(range(1, run_folder.FORMAT_VERSION + 1))
     assert versions("run-*/best.json") == set(range(1, weights.FORMAT_VERSION + 1))
     assert versions("replays-*") == set(range(1, replays.FORMAT_VERSION + 1))
-    stored = b"".join(path.read_bytes() for path in STORED.glob(f"run-*/{checkpoint.NAME}"))
+    stored = b"".join(path.read_bytes() for path in STORED.glob(f"*/{checkpoint.NAME}"))
     for version in range(1, checkpoint.FORMAT_VERSION + 1):
         assert f'"format_version":"{version}"'.encode() in stored
 
@@ -57,15 +56,28 @@ def test_a_stored_checkpoint_resumes_and_a_run_without_one_is_left_alone(here):
     assert "can be played but not resumed" in cli_error(*resume, "run-1")
 
 
+def restored(folder):
+    config = run_folder.read_config(folder)
+    learner = make_learner(config.make_game(), config.make_settings(), 0, Parts(), Runtime())
+    learner.restore(checkpoint.load_checkpoint(folder)["learner"])
+    return config.make_game(), learner
+
+
 def test_a_stored_checkpoint_keeps_its_tables_though_their_fields_have_moved():
     folder = STORED / "table-checkpoint-1"
-    game, config = run_folder.read_config(folder)
-    recipe = SelfPlayRecipe(game, change_settings(default_settings(game), config.settings), 10, 1)
-    recipe.make_learner(0).restore(checkpoint.load_checkpoint(folder)["learner"])
-    tables = recipe.batch.states
+    _, learner = restored(folder)
+    tables = learner.tables.states
     assert tables["moves"].tolist() == [107, 114]
     assert tables["hands"][:, 0].tolist() == [[12, 35, 32, 9], [42, 25, 46, 16]]
     assert tables["lacked"].sum(axis=(1, 2, 3)).tolist() == [45, 46]
+
+
+@pytest.mark.parametrize("name", ["table-checkpoint-1", "table-checkpoint-2"])
+def test_stored_self_play_goes_on_with_its_snapshots(name, here):
+    assert len(restored(STORED / name)[1].state()["snapshots"]) > 0
+    config = run_folder.read_config(shutil.copytree(STORED / name, here / "run"))
+    more = {"steps": config.steps + 100, "deals": 2, "report": False}
+    assert pyragym.train.train(config.game, out="run", resume=True, **more).steps >= more["steps"]
 
 
 def test_stored_replays_play_to_the_same_end():
@@ -128,8 +140,6 @@ def test_trials_and_a_sweep_from_before_an_option_was_added_are_taken_up(here):
 
 def test_a_stored_checkpoint_keeps_its_games_though_their_level_has_gained_fields():
     folder = STORED / "golf-checkpoint-1"
-    game, config = run_folder.read_config(folder)
-    recipe = SolitaireRecipe(game, change_settings(default_settings(game), config.settings), 10, 1)
-    recipe.make_learner(0).restore(checkpoint.load_checkpoint(folder)["learner"])
-    states = recipe.batch.states
+    game, learner = restored(folder)
+    states = learner.games.states
     assert states["moves"].all() and same(states["level"], game.blank_states(2)["level"])

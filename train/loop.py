@@ -9,27 +9,37 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.players import network_agent
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
-from pyragym.train.recipe import Recipe
+from pyragym.train.learners import Learner
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
+from pyragym.train.runs.config import Progress, RunConfig
 from pyragym.train.runs.folder import command_line, unless_held_open, write_metrics
+from pyragym.train.validation import Validation
 
 CHECKPOINT_SECONDS = 10.0
 _METRICS_ROWS = 100  # about this many a run
 _WRITTEN_LATER = "The checkpoint has it all, for the next save or --resume to write"
 
-Progress = Callable[[float, str], None]  # (the share done, a line of status)
-
 
 class Loop:
     """Its attributes change only between updates, and each checkpoint holds them all."""
 
-    def __init__(self, recipe: Recipe[Any], budget: Budget, seed: int, folder: Path) -> None:
-        self.recipe, self.budget, self.seed, self.folder = recipe, budget, seed, folder
-        self.learner = recipe.make_learner(seed)
+    def __init__(
+        self,
+        config: RunConfig,
+        learner: Learner,
+        validation: Validation,
+        workers: int,
+        folder: Path,
+    ) -> None:
+        self.config, self.learner, self.validation = config, learner, validation
+        self.workers, self.folder = workers, folder
+        self.game, self.settings = config.make_game(), config.make_settings()
+        self.budget = Budget(config.minutes, config.steps, self.settings.minutes)
         self.command = command_line()
         self.metrics: list[dict[str, Any]] = []
         self.best: tuple[Network, int, float] | None = None  # with its steps and its score
@@ -43,12 +53,11 @@ class Loop:
             if tuple(saved["run"]) != self._identity():
                 raise ValueError(f"it is from the run {saved['run']}")
             self.learner.restore(saved["learner"])
-            self.recipe.restore(saved["course"])
             self.command, self.metrics = saved["command"], saved["metrics"]
             self._seconds, self.last_score = saved["seconds"], saved["last_score"]
             if saved["best"]:
                 tensors, steps, score = saved["best"]
-                self.best = checkpoint.network_from(self.learner.network(), tensors), steps, score
+                self.best = self.learner.network().with_tensors(tensors), steps, score
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             cause = " ".join(str(error).split())
             raise UserError(f"{path} does not match the config.json beside it: {cause}") from error
@@ -58,20 +67,19 @@ class Loop:
         return self.best[0] if self.best else self.learner.network()
 
     def run(self, progress: Progress) -> None:
-        recipe, budget, learner = self.recipe, self.budget, self.learner
+        budget, learner = self.budget, self.learner
         budget.start_clock(self._seconds)
         used = budget.used(learner.steps, self._seconds)
-        if recipe.model.init and learner.steps == 0 and recipe.settings.validations:
+        if self.config.init and learner.steps == 0 and self.settings.validations:
             self._validate()  # so that the run keeps nothing worse than it started from
         with _interrupts_deferred() as is_interrupted:
             self._save()
             while used < 1:
-                recipe.prepare(used)
                 self._update(used)
                 self._seconds = budget.seconds
                 before, used = used, budget.used(learner.steps, self._seconds)
                 self._take_stock(before, used)
-                show = recipe.validation.show
+                show = self.validation.show
                 status = f", best on validation {show(self.best[2])}" if self.best else ""
                 try:
                     progress(used, f"{learner.steps:,} steps{status}")
@@ -92,14 +100,14 @@ class Loop:
         except FloatingPointError as error:
             raise UserError(
                 f"training diverged after {self.learner.steps:,} steps: {error}; "
-                f"try a learning_rate below {self.recipe.settings.learning_rate:g}"
+                f"try a learning_rate below {self.settings.learning_rate:g}"
             ) from error
 
     def _take_stock(self, before: float, used: float) -> None:
         def has_passed_one_of(marks: int) -> bool:
             return int(used * marks) > int(before * marks)
 
-        settings, learner, self.last_score = self.recipe.settings, self.learner, None
+        settings, learner, self.last_score = self.settings, self.learner, None
         if has_passed_one_of(settings.validations):
             self._validate()
         if self.last_score is not None or has_passed_one_of(_METRICS_ROWS) or not self.metrics:
@@ -112,13 +120,14 @@ class Loop:
 
     def _validate(self) -> None:
         network = self.learner.network()
-        self.last_score = self.recipe.score(network)
-        keeps_last = self.recipe.settings.keep == "last"
+        agent = network_agent("candidate", self.game, network)
+        self.last_score = self.validation.score(agent, self.settings.validation_deals, self.workers)
+        keeps_last = self.settings.keep == "last"
         if keeps_last or self.best is None or self.last_score >= self.best[2]:
             self.best = network, self.learner.steps, self.last_score
 
     def _identity(self) -> tuple[str, str, int]:
-        return str(self.recipe.game), self.recipe.algo, self.seed
+        return str(self.game), self.config.algo, self.config.seed or 0
 
     def _save(self) -> None:
         """The checkpoint comes first: every other file can be written again from it."""
@@ -131,13 +140,12 @@ class Loop:
             "last_score": self.last_score,
             "best": self.best and (self.best[0].tensors, *self.best[1:]),
             "learner": self.learner.state(),
-            "course": self.recipe.state(),
         }
-        game, all_sizes = self.recipe.game, self.recipe.settings.all_table_sizes
+        game, all_sizes = self.game, self.settings.all_table_sizes
         try:
             checkpoint.save_checkpoint(self.folder, saved)
             for name, (network, steps, score) in (("last", latest), ("best", self.best or latest)):
-                training = {"algo": self.recipe.algo, "command": self.command, "steps": steps}
+                training = {"algo": self.config.algo, "command": self.command, "steps": steps}
                 training["validation"] = score
                 with unless_held_open(_WRITTEN_LATER):
                     save_network(self.folder / name, network, game, training, all_sizes)

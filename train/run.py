@@ -1,6 +1,5 @@
 """One training run, from its folder to its result on test deals."""
 
-import dataclasses
 import functools
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -8,27 +7,40 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.custom.architecture import SOURCE_FILE
-from pyragym.agents.neural.modules import blank_module
+from pyragym.agents.neural.players import network_agent
 from pyragym.envs.errors import UserError, import_extra, whole_number
 from pyragym.envs.files import write_atomically
-from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.envs.games import GameLike, make_game
 from pyragym.envs.stored import write_json
+from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation
-from pyragym.train.devices import choose_device, torch_threads
+from pyragym.eval.workers import count_workers
+from pyragym.train.devices import torch_threads
+from pyragym.train.learners import make_learner
 from pyragym.train.loop import Loop
-from pyragym.train.loop import Progress as Progress
-from pyragym.train.model import choose_model
-from pyragym.train.ppo.learner import module_architecture
-from pyragym.train.ppo.practice import require_choices
-from pyragym.train.recipe import Recipe, SolitaireRecipe, ValueRecipe
+from pyragym.train.parts import Parts, make_parts
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.budget import Budget
-from pyragym.train.runs.folder import Config, claim_folder, is_blank, write_config
+from pyragym.train.runs.config import (
+    EXPLOIT,
+    TRAIN,
+    Progress,
+    RunConfig,
+    Runtime,
+    make_config,
+    no_progress,
+)
+from pyragym.train.runs.folder import claim_folder, is_blank, write_config
 from pyragym.train.runs.report import write_closing_report
-from pyragym.train.runs.resuming import check_same_run, resumed_run
-from pyragym.train.self_play import BestResponseRecipe, SelfPlayRecipe
+from pyragym.train.runs.resuming import (
+    check_same_run,
+    find_run,
+    stored_network,
+    stored_opponents,
+    stored_settings,
+)
 from pyragym.train.settings.choosing import settings_for
-from pyragym.train.settings.kinds import AnySettings, Settings, ValueSettings, change_settings
+from pyragym.train.settings.kinds import AnySettings
+from pyragym.train.validation import Validation
 
 
 class Run(NamedTuple):
@@ -51,7 +63,7 @@ def train(
     rules: Mapping[str, Any] | None = None,
     settings: AnySettings | None = None,
     workers: int | None = None,
-    progress: Progress = lambda _share, _status: None,
+    progress: Progress = no_progress,
     resume: bool = False,
     tensorboard: bool = False,
     report: bool = True,
@@ -97,108 +109,68 @@ def train(
         print(run.result)
     """
     game = make_game(game, **(rules or {}))
-    arguments = {"game": game, "algo": algo, "against": against, "all_table_sizes": all_table_sizes}
-    arguments |= {"minutes": minutes, "steps": steps, "seed": seed, "settings": settings}
-    arguments |= {"changes": changes, "network": network, "init": init}
+    stored = None
     if resume:
-        out, arguments = resumed_run(out, game, "train", arguments)
-    recipe, budget, seed = _plan(deals, workers, device, **arguments)
-    return run_recipe(recipe, budget, seed, out, progress, resume, tensorboard, report, threads)
-
-
-def _plan(
-    deals: int | None,
-    workers: int | None,
-    device: str,
-    *,
-    game: Game,
-    algo: str | None,
-    against: Any,
-    all_table_sizes: bool,
-    minutes: float | None,
-    steps: int | None,
-    seed: int | None,
-    settings: AnySettings | None,
-    changes: Mapping[str, Any] | None,
-    network: Any,
-    init: Any,
-) -> tuple[Recipe[Any], Budget, int]:
-    if all_table_sizes and (game.is_solitaire or against is not None):
-        raise UserError("training at all table sizes needs self-play in a drinking game")
-    model = choose_model(game, network, init)
-    settings = settings_for(game, algo, against, settings, changes, model)
+        out, stored = find_run(out, game, TRAIN)
+        if stored:  # it supplies the arguments that are left out
+            game, settings = stored.make_game(), settings or stored_settings(out, stored, changes)
+            all_table_sizes = all_table_sizes or stored.make_settings().all_table_sizes
+            if against is None:
+                against = stored_opponents(out, stored)
+            if network is None and init is None:
+                network = stored_network(out, stored)
     if all_table_sizes:
-        settings = change_settings(settings, {"all_table_sizes": True})
-    budget = Budget(minutes, steps, settings.minutes)
-    if game.is_solitaire:
-        require_choices(game, gives_up=not model.architecture.is_module)
-    is_value = isinstance(settings, ValueSettings)
-    model = model._replace(device=choose_device(device, "value" if is_value else "ppo"))
-    if isinstance(settings, Settings) and model.architecture.is_module:
-        blank_module(module_architecture(model.architecture, settings), game)  # checks it
-    recipe: Recipe[Any]
-    if against is not None:
-        recipe = BestResponseRecipe(game, settings, deals, workers, model, against=against)
-    elif game.is_solitaire:
-        kind: type[Recipe[Any]] = ValueRecipe if is_value else SolitaireRecipe
-        recipe = kind(game, settings, deals, workers, model)
-    else:
-        recipe = SelfPlayRecipe(game, settings, deals, workers, model)
-    return recipe, budget, 0 if seed is None else seed
+        if game.players == 1 or against is not None:
+            raise UserError("training at all table sizes needs self-play in a drinking game")
+        changes = {**(changes or {}), "all_table_sizes": True}
+
+    parts = make_parts(game, network, init, against)
+    settings = settings_for(game, parts, algo, settings, changes)
+    config = make_config(TRAIN, game, parts, settings, seed, minutes, steps, stored)
+    runtime = Runtime(deals, workers, progress, device, threads, tensorboard, report)
+    return carry_out(config, parts, runtime, out, resume)
 
 
-def run_recipe(
-    recipe: Recipe[Any],
-    budget: Budget,
-    seed: int,
-    out: str | Path | None,
-    progress: Progress,
-    resume: bool = False,
-    tensorboard: bool = False,
-    report: bool = True,
-    threads: int = 1,
+def carry_out(
+    config: RunConfig, parts: Parts, runtime: Runtime, out: str | Path | None, resume: bool
 ) -> Run:
-    game, model, seed = recipe.game, recipe.model, whole_number("seed", seed, 0, 2**32 - 1)
-    threads = whole_number("threads", threads, 1, 1024)
-    config = Config(
-        game=game.preset,
-        options=game.options,
-        purpose=recipe.purpose,
-        algo=recipe.algo,
-        network=model.architecture.name,
-        init=model.init.name if model.init else None,
-        against=[opponent.name for opponent in recipe.opponents],
-        seed=seed,
-        minutes=budget.minutes,
-        steps=budget.steps,
-        settings=dataclasses.asdict(recipe.settings),
-    )
-    boards = import_extra("torch.utils.tensorboard", "tensorboard") if tensorboard else None
-    with claim_folder(out, game.label, resume) as folder, ExitStack() as stack:
-        if is_blank(folder):
-            write_config(folder, config)
-        config = check_same_run(folder, config)
-        stack.enter_context(torch_threads(threads))
-        progress(0.0, "getting ready")
-        loop = Loop(recipe, budget, seed, folder)
+    """Learn until the budget is spent, and test the weights that were kept."""
+    # All that can be refused comes first, so that a mistake leaves no folder behind.
+    game, settings, progress = config.make_game(), config.make_settings(), runtime.progress
+    deals, workers = len(suite_deals(game, "test", runtime.deals)), count_workers(runtime.workers)
+    threads = whole_number("threads", runtime.threads, 1, 1024)
+    boards = import_extra("torch.utils.tensorboard", "tensorboard") if runtime.tensorboard else None
+    progress(0.0, "getting ready")
+    with torch_threads(threads), ExitStack() as stack:
+        learner = make_learner(game, settings, config.seed or 0, parts, runtime)
+
+        folder = stack.enter_context(claim_folder(out, game.label, resume))
+        if not is_blank(folder):
+            check_same_run(folder, config)
+        validation = Validation(game, parts.opponents, settings.pool)
+        loop = Loop(config, learner, validation, workers, folder)
         if (folder / checkpoint.NAME).exists():
             loop.restore()
-        write_config(folder, config)  # the budget may be new
-        if model.architecture.source is not None:
-            write_atomically(folder / SOURCE_FILE, model.architecture.source)
+        elif config.init and not parts.init:
+            raise UserError(f"{folder} had not begun, so give its --init {config.init} again")
+        write_config(folder, config)
+        if parts.architecture.source is not None:
+            write_atomically(folder / SOURCE_FILE, parts.architecture.source)
         if boards:
-            writer = boards.SummaryWriter(
-                str(folder / "tensorboard"), purge_step=loop.learner.steps + 1
-            )
+            writer = boards.SummaryWriter(str(folder / "tensorboard"), purge_step=learner.steps + 1)
             loop.on_metrics = functools.partial(_log_scalars, stack.enter_context(writer))
+
         loop.run(progress)
+
         progress(1.0, "playing the test deals")
-        result = recipe.test(loop.kept, str(folder))
+        baseline = parts.opponents[0] if config.purpose == EXPLOIT else "tips"
+        agent = network_agent(str(folder), game, loop.kept)
+        result = validation.test(agent, deals, workers, baseline)
         write_json(folder / "evaluation.json", result)
-        if report:
+        if runtime.report:
             progress(1.0, "writing the report")
-            write_closing_report(folder, loop.metrics, result.typed, recipe.workers)
-    return Run(folder, loop.learner.steps, result)
+            write_closing_report(folder, loop.metrics, result.typed, workers)
+    return Run(folder, learner.steps, result)
 
 
 def _log_scalars(writer: Any, row: Mapping[str, Any]) -> None:

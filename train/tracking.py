@@ -18,14 +18,8 @@ from pyragym.envs.stored import write_json
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation
 from pyragym.eval.workers import count_workers
-from pyragym.train.runs.folder import (
-    TRACKED,
-    Config,
-    claim_folder,
-    unless_held_open,
-    write_config,
-    write_metrics,
-)
+from pyragym.train.runs.config import TRACK, RunConfig
+from pyragym.train.runs.folder import claim_folder, unless_held_open, write_config, write_metrics
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.settings.choosing import default_settings
 from pyragym.train.validation import Validation
@@ -135,10 +129,10 @@ def track(
     wanted = usual.validation_deals if validation_deals is None else validation_deals
     validation_deals = len(suite_deals(game, "validation", wanted))
     test_deals, workers = len(suite_deals(game, "test", deals)), count_workers(workers)
-    config = Config(
+    config = RunConfig(
         game=game.preset,
         options=game.options,
-        purpose=TRACKED,
+        purpose=TRACK,
         algo=str(algo),
         network="own",
         against=[opponent.name for opponent in opponents],

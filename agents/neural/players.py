@@ -31,6 +31,12 @@ def network_agent(name: str, game: Game, network: Network) -> "NetworkAgent":
     return ModuleAgent(name, game, network)
 
 
+def network_of(agent: Agent) -> Network:
+    if not isinstance(agent, NetworkAgent):
+        raise UserError(f"{agent.name} has no weights to start from; give a run folder or best")
+    return agent.network
+
+
 class NetworkAgent(Agent):
     """Takes its best move in a solitaire. At a table it samples, or it could never bluff."""
 

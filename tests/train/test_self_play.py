@@ -6,9 +6,11 @@ import pytest
 import pyragym
 from pyragym.agents.neural.players import MoveScorer
 from pyragym.train import learn_best_response, train
-from pyragym.train.recipe import Recipe
-from pyragym.train.self_play import SelfPlayRecipe
+from pyragym.train.learners import make_learner
+from pyragym.train.parts import Parts
+from pyragym.train.runs.config import Runtime
 from pyragym.train.settings.choosing import default_settings
+from pyragym.train.validation import Validation
 from support.cli import cli
 from support.runs import tiny_run
 
@@ -39,16 +41,16 @@ def test_self_play_ends_with_the_comparison_against_tips(game, tmp_path):
 def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players():
     game = pyragym.make_game("drinking-bluff")
     pool = ("latest", "latest", "snapshot", "tips", "mixed", "odds")
-    recipe = SelfPlayRecipe(game, dataclasses.replace(small(game), pool=pool), 10, 1)
-    recipe.make_learner(seed=0)
+    learner = make_learner(game, dataclasses.replace(small(game), pool=pool), 0, Parts(), Runtime())
+    opponents = learner.tables.seating.agents
     latest, snapshots = [], set()
     for tenth in range(10):
-        recipe.prepare(tenth / 10)
-        latest.append(recipe.batch.opponents[0])
-        snapshots.add(recipe.batch.opponents[2])
+        learner.renew_pool(tenth / 10)
+        latest.append(opponents[0])
+        snapshots.add(opponents[2])
     assert len(snapshots) > 2 and snapshots < set(latest)
-    assert all(isinstance(agent, MoveScorer) for agent in recipe.batch.opponents[:3])
-    assert [agent.name for agent in recipe.batch.opponents[3:]] == ["tips", "mixed", "odds"]
+    assert all(isinstance(agent, MoveScorer) for agent in opponents[:3])
+    assert [agent.name for agent in opponents[3:]] == ["tips", "mixed", "odds"]
 
 
 def test_a_response_to_fixed_opponents_has_none_of_self_plays_settings():
@@ -59,7 +61,7 @@ def test_a_response_to_fixed_opponents_has_none_of_self_plays_settings():
 @pytest.mark.parametrize(("keep", "kept"), [("best", 0.9), ("last", 0.2)])
 def test_which_weights_a_run_keeps(keep, kept, tmp_path, monkeypatch):
     scores = iter([0.1, 0.9, 0.2])
-    monkeypatch.setattr(Recipe, "score", lambda *_: next(scores))
+    monkeypatch.setattr(Validation, "score", lambda *_: next(scores))
     tiny_run(tmp_path, changes={"keep": keep})
     assert json.loads((tmp_path / "best.json").read_text())["training"]["validation"] == kept
     best, last = ((tmp_path / f"{name}.safetensors").read_bytes() for name in ("best", "last"))

@@ -1,6 +1,5 @@
 """sb3-contrib's MaskablePPO, driven one update at a time."""
 
-import ast
 from collections import deque
 from dataclasses import replace
 from typing import Any
@@ -13,28 +12,25 @@ from stable_baselines3.common.logger import Logger
 from pyragym.agents.families import move_features
 from pyragym.agents.neural.modules import as_arrays, as_tensors
 from pyragym.agents.neural.network import Architecture, Network
+from pyragym.envs import migrations
 from pyragym.envs.adapters.sb3_vec import GameVecEnv
-from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
-from pyragym.train.model import Model
+from pyragym.train.parts import Parts
 from pyragym.train.ppo.policy import ModulePolicy, MoveScoringPolicy, TrainablePolicy
 from pyragym.train.ppo.random_state import OwnGenerators
 from pyragym.train.ppo.rollouts import Rollouts
-from pyragym.train.runs.checkpoint import Saved, network_from
+from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import Settings
 
 _RETURNS_KEPT = 2000
-
-
-def module_architecture(named: Architecture, settings: Settings) -> Architecture:
-    return replace(named, hidden=settings.hidden, observation=settings.observation)
 
 
 def _policy_for(
     batch: Batch, settings: Settings, architecture: Architecture
 ) -> tuple[type[TrainablePolicy], dict[str, Any]]:
     if architecture.is_module:
-        return ModulePolicy, {"architecture": module_architecture(architecture, settings)}
+        sized = replace(architecture, hidden=settings.hidden, observation=settings.observation)
+        return ModulePolicy, {"architecture": sized}
     return MoveScoringPolicy, {
         "features": move_features(batch.game, settings.encoding),
         "state_dtype": batch.states.dtype,
@@ -52,24 +48,17 @@ def _blend(old: Network, new: Network, kept: float) -> Network:
     return new.with_tensors(after)
 
 
-def _copy_by_name(source: Array, target: Array) -> None:
-    """Between versions, the fields of a state have moved, and its level has gained some."""
-    for field in source.dtype.names or ():
-        if source[field].dtype.names:
-            _copy_by_name(source[field], target[field])
-        else:
-            target[field] = source[field]
-
-
 class PpoLearner:
-    def __init__(self, batch: Batch, settings: Settings, seed: int, model: Model = Model()) -> None:  # noqa: B008
+    def __init__(
+        self, batch: Batch, settings: Settings, seed: int, parts: Parts, device: str
+    ) -> None:
         self.settings = settings
         self._learning_rate = settings.learning_rate
         self._batch = batch
         self._seed_to_begin: int | None = seed  # None once the games have begun
         self._returns: deque[float] = deque(maxlen=_RETURNS_KEPT)
         self._generators = OwnGenerators(seed)
-        policy, keywords = _policy_for(batch, settings, model.architecture)
+        policy, keywords = _policy_for(batch, settings, parts.architecture)
         with self._generators.in_use():
             self.model = MaskablePPO(
                 policy,
@@ -85,11 +74,11 @@ class PpoLearner:
                 max_grad_norm=settings.gradient_norm,
                 rollout_buffer_class=Rollouts,
                 policy_kwargs=keywords,
-                device=model.device,
+                device=device,
             )
         self.model.set_logger(Logger(None, []))
-        if model.init:
-            self._policy.start_from(model.init.network)
+        if parts.start:
+            self._policy.start_from(parts.start)
         self._updates = 0
         self._average = self.latest()
 
@@ -152,10 +141,9 @@ class PpoLearner:
     def restore(self, saved: Saved) -> None:
         model, optimizer = self.model, self.model.policy.optimizer
         model.num_timesteps, self._updates = saved["steps"], saved["updates"]
-        self._average = network_from(self._average, saved["average"])
+        self._average = self._average.with_tensors(saved["average"])
         model.policy.load_state_dict(as_tensors(saved["policy"]))
-        owners = saved.get("with_moments", range(len(saved["moments"])))
-        moments = dict(zip(owners, map(as_tensors, saved["moments"]), strict=True))
+        moments = dict(zip(saved["with_moments"], map(as_tensors, saved["moments"]), strict=True))
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         self._generators.state = self._generators.state._replace(
             numpy=("MT19937", *saved["numpy_random"]), torch=torch.tensor(saved["torch_random"])
@@ -173,13 +161,10 @@ class PpoLearner:
         }
 
     def _restore_games(self, games: Saved) -> None:
-        batch = self._batch
-        stored_dtype = np.lib.format.descr_to_dtype(ast.literal_eval(games["layout"]))
-        if set(stored_dtype.names or ()) != set(batch.states.dtype.names or ()):
-            self._seed_to_begin = self.steps  # states of another version: new games, on new deals
+        batch, (stored, *others) = self._batch, games["arrays"]
+        if not migrations.copy_states(stored, games["layout"], batch.states):
+            self._seed_to_begin = self.steps  # new games, on new deals
             return
-        stored, *others = games["arrays"]
-        _copy_by_name(stored.view(stored_dtype), batch.states)
         batch.load_bytes([array.tobytes() for array in (batch.states, *others)])
         self._rollouts.returns_so_far[:] = games["returns"]
         self._rollouts.starts, self._seed_to_begin = games["starts"], None

@@ -4,20 +4,20 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.neural.network import Network, Tensors
-from pyragym.agents.neural.perceptron import Layers
+from pyragym.agents.neural.network import Tensors
+from pyragym.envs import migrations
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
 from pyragym.envs.stored import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NAME = "checkpoint.safetensors"
 
 Saved = dict[str, Any]  # nested dicts and lists of arrays and JSON values
@@ -29,9 +29,8 @@ class Checkpoint(TypedDict):
     seconds: float
     metrics: list[dict[str, Any]]
     last_score: float | None
-    best: tuple[Tensors | Layers, int, float] | None  # with its steps and its score
+    best: tuple[Tensors, int, float] | None  # with its steps and its score
     learner: Saved
-    course: Saved  # the recipe's
 
 
 def save_checkpoint(folder: Path, saved: Checkpoint) -> None:
@@ -63,10 +62,10 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     check_version(f"{path} has format version", version, FORMAT_VERSION)
     if digest != _digest(state, arrays):
         raise UserError(f"{path} is damaged: it does not match its checksum")
-    saved: Checkpoint = json.loads(
+    saved = json.loads(
         state, object_hook=lambda part: arrays[part["array"]] if part.keys() == {"array"} else part
     )
-    return saved
+    return cast(Checkpoint, migrations.checkpoint(saved, version))
 
 
 def _digest(state: str, arrays: Mapping[str, Array]) -> str:
@@ -74,8 +73,3 @@ def _digest(state: str, arrays: Mapping[str, Array]) -> str:
     for name in sorted(arrays):
         digest.update(arrays[name].tobytes())
     return digest.hexdigest()
-
-
-def network_from(like: Network, saved: Tensors | Layers) -> Network:
-    is_named = isinstance(saved, Mapping)
-    return like.with_tensors(saved if is_named else Network.of_layers(like.features, saved).tensors)  # type: ignore[arg-type]

@@ -9,39 +9,21 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.neural.network import MOVE_SCORER
-from pyragym.envs.core.options import Options
+from pyragym.envs import migrations
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import read_text, write_atomically
-from pyragym.envs.games import Game, make_game
 from pyragym.envs.locks import LOCK_FILE, InUse, locked
 from pyragym.envs.stored import MOST_BYTES, read_json, write_json
+from pyragym.train.runs.config import RunConfig
 
 FORMAT_VERSION = 1
-TRACKED = "track"  # the purpose of a run that a loop of someone's own made
 _PACKAGES = ("pyragym", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Config:
-    """config.json."""
-
-    game: str
-    options: Options
-    purpose: str | None = None  # "train", "exploit" or "track"; the first release did not record it
-    algo: str
-    network: str = MOVE_SCORER
-    init: str | None = None  # the agent whose weights it started from
-    against: list[str]
-    seed: int | None  # a loop of someone's own need not have one
-    minutes: float | None = None
-    steps: int | None = None
-    settings: dict[str, Any]  # the fields of `Settings` or `ValueSettings`
 
 
 def command_line() -> str:
@@ -79,7 +61,7 @@ def claim_folder(out: str | Path | None, label: str, resume: bool) -> Iterator[P
         )
 
 
-def write_config(folder: Path, config: Config) -> None:
+def write_config(folder: Path, config: RunConfig) -> None:
     write_json(folder / "config.json", {"format_version": FORMAT_VERSION, **asdict(config)})
     if not (folder / "versions.json").exists():
         command = command_line() + "\n"
@@ -89,15 +71,11 @@ def write_config(folder: Path, config: Config) -> None:
         write_json(folder / "versions.json", versions | machine)
 
 
-def read_config(folder: Path) -> tuple[Game, Config]:
+def read_config(folder: Path) -> RunConfig:
     path = folder / "config.json"
     if not path.is_file():
         raise UserError(f"{folder} is no run folder: it has no config.json")
-    config = read_json(path, Config, FORMAT_VERSION)
-    try:
-        return make_game(config.game, **config.options), config
-    except UserError as error:
-        raise UserError(f"{path} is damaged: {error}") from None
+    return read_json(path, RunConfig, FORMAT_VERSION, partial(migrations.run_config, folder))
 
 
 @contextmanager

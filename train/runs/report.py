@@ -25,7 +25,8 @@ from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.results import EvaluationJson
 from pyragym.eval.statistics import Estimate, Moments, win_rate
 from pyragym.eval.tips.study import study_tips
-from pyragym.train.runs.folder import Config, read_config, read_metrics
+from pyragym.train.runs.config import RunConfig
+from pyragym.train.runs.folder import read_config, read_metrics
 from pyragym.train.validation import Validation
 
 _CEILING_DEALS = 500  # at most, where the rules have no stored suite
@@ -33,9 +34,12 @@ _CEILING_DEALS = 500  # at most, where the rules have no stored suite
 
 class _Run(NamedTuple):
     folder: Path
-    game: Game
-    config: Config
+    config: RunConfig
     metrics: list[dict[str, float]]
+
+    @property
+    def game(self) -> Game:
+        return self.config.make_game()
 
     @property
     def validation(self) -> Validation:
@@ -84,7 +88,7 @@ def _sections(
     names = [runs] if isinstance(runs, str | Path) else runs
     folders = (run for name in names for run in _runs_in(Path(name).expanduser()))
     for folder in dict.fromkeys(folders):
-        run = _Run(folder, *read_config(folder), read_metrics(folder))
+        run = _Run(folder, read_config(folder), read_metrics(folder))
         setup = run.game.preset, run.game.options, run.validation.tables
         groups.setdefault(json.dumps(setup), []).append(run)
     if not groups:
@@ -133,7 +137,7 @@ def write_closing_report(
 ) -> None:
     """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
     rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
-    run = _Run(folder, *read_config(folder), rows)
+    run = _Run(folder, read_config(folder), rows)
     deals = min(ladder["deals"], agents_for(run.game).report_deals)
     page = render_page([_section([run], ladder, deals, workers)])
     write_atomically(folder / "report.html", page.encode())

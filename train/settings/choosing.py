@@ -9,7 +9,7 @@ from pyragym.agents.neural.network import MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.train.model import Model
+from pyragym.train.parts import Parts
 from pyragym.train.settings.kinds import (
     KINDS,
     AnySettings,
@@ -39,11 +39,10 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
 
 def settings_for(
     game: Game,
-    algo: str | None,
-    against: Any = None,
+    parts: Parts,
+    algo: str | None = None,
     given: AnySettings | None = None,
     changes: Mapping[str, Any] | None = None,
-    model: Model = Model(),  # noqa: B008 (it is immutable)
 ) -> AnySettings:
     """The `given` settings, or else the defaults, with any `changes`."""
     if not isinstance(given, AnySettings | None):
@@ -51,56 +50,53 @@ def settings_for(
             f"settings must be a Settings or a ValueSettings, not {given!r:.60}; "
             "a dict goes in changes"
         )
-    start = model.init.network if model.init else None
-    algo = _choose_algorithm(game, algo, against, given, model)
-    settings = given or _defaults(game, algo, against, model.architecture.name, start)
-    settings = change_settings(settings, changes or {})
-    _refuse_idle_changes(changes or {}, game, against, model.architecture.name)
-    _check_settings(settings, game, against)
-    for name, value in _fixed_by(start).items():
-        if asdict(settings)[name] != value:
+    algo, is_self_play = _choose_algorithm(game, parts, algo, given), _is_self_play(game, parts)
+    settings = change_settings(given or _defaults(game, parts, algo), changes or {})
+    _refuse_idle_changes(changes or {}, game, is_self_play, parts.architecture.name)
+    _check_settings(settings, game, is_self_play)
+    for name, value in _fixed_by(parts.start).items():
+        if getattr(settings, name) != value:
             raise UserError(f"the weights to start from have {name} {value}, which cannot change")
     return settings
 
 
-def _choose_algorithm(
-    game: Game, algo: str | None, against: Any, given: AnySettings | None, model: Model
-) -> str:
+def _is_self_play(game: Game, parts: Parts) -> bool:
+    return game.players > 1 and not parts.opponents
+
+
+def _choose_algorithm(game: Game, parts: Parts, algo: str | None, given: AnySettings | None) -> str:
     if given is not None:
-        own = "value" if isinstance(given, ValueSettings) else "ppo"
-        if algo is not None and one_of("algorithm", algo, KINDS) != own:
+        if algo is not None and one_of("algorithm", algo, KINDS) != given.algo:
             raise UserError(
-                f"these are the settings of a {own} run, so its algorithm cannot be {algo}"
+                f"these are the settings of a {given.algo} run, so its algorithm cannot be {algo}"
             )
-        algo = own
+        algo = given.algo
     elif algo is None:
-        algo = "value" if model.init and model.init.network.gives_only_a_value else "ppo"
+        algo = "value" if parts.start and parts.start.gives_only_a_value else "ppo"
     if one_of("algorithm", algo, KINDS) == "value":
-        if not game.is_solitaire or against is not None:
+        if game.players > 1:
             raise UserError("value learning is for a solitaire, with no opponents; use ppo")
-        if model.architecture.is_module:
+        if parts.architecture.is_module:
             raise UserError(f"value learning is for the network {MOVE_SCORER} alone; use ppo")
-    if not (model.architecture.is_module or agents_for(game).features):
+    if not (parts.architecture.is_module or agents_for(game).features):
         raise UserError(f"{game} has no move features, which a network needs unless it is {MLP}")
     return algo
 
 
-def _defaults(
-    game: Game, algo: str, against: Any, network: str, start: Network | None
-) -> AnySettings:
+def _defaults(game: Game, parts: Parts, algo: str) -> AnySettings:
     settings: AnySettings
     if algo == "value":
         settings = default_value_settings(game)
     else:
-        settings = default_settings(game, against is None, network)
-    if start is None:
+        settings = default_settings(game, not parts.opponents, parts.architecture.name)
+    if parts.start is None:
         return settings
     usual = asdict(settings)
     rates = [name for name in ("learning_rate", "comparing_rate") if name in usual]
     gentler: dict[str, Any] = {name: float(f"{usual[name] * _FINE_TUNING:g}") for name in rates}
     if isinstance(settings, Settings):  # go on from where a run's schedules end
         gentler |= {"entropy": settings.final_entropy, "shaping": settings.final_shaping}
-    return replace(settings, consolation=0.0, **gentler, **_fixed_by(start))
+    return replace(settings, consolation=0.0, **gentler, **_fixed_by(parts.start))
 
 
 def _fixed_by(start: Network | None) -> dict[str, Any]:
@@ -113,10 +109,9 @@ def _fixed_by(start: Network | None) -> dict[str, Any]:
 
 
 def _refuse_idle_changes(
-    changes: Mapping[str, Any], game: Game, against: Any, network: str
+    changes: Mapping[str, Any], game: Game, is_self_play: bool, network: str
 ) -> None:
     """A setting that does nothing would let someone believe that they had tried it."""
-    is_self_play = not game.is_solitaire and against is None
     uses = [
         ("self-play", is_self_play, ("pool", "all_table_sizes")),
         ("a solitaire", game.is_solitaire, ("consolation", "shaping", "final_shaping")),
@@ -130,7 +125,7 @@ def _refuse_idle_changes(
                 raise UserError(f"only {user} takes the setting {name}")
 
 
-def _check_settings(settings: AnySettings, game: Game, against: Any) -> None:
+def _check_settings(settings: AnySettings, game: Game, is_self_play: bool) -> None:
     """What the settings alone cannot know."""
     newest = max(len(agents_for(game).features), 1)
     if settings.encoding > newest:
@@ -139,6 +134,5 @@ def _check_settings(settings: AnySettings, game: Game, against: Any) -> None:
             f"{settings.encoding}; pass `changes` in place of `settings` for the game's own default"
         )
     suite_deals(game, "validation", settings.validation_deals)
-    is_self_play = not game.is_solitaire and against is None
-    if isinstance(settings, Settings) and is_self_play and not settings.pool:
+    if is_self_play and not settings.pool:
         raise UserError(f"self-play needs a pool, such as {default_settings(game).pool}")

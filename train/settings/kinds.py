@@ -103,7 +103,8 @@ class ValueSettings(metaclass=_RaisingUserErrors):
     """The settings of value learning."""
 
     algo: ClassVar[str] = "value"
-    all_table_sizes: ClassVar[bool] = False  # it learns only solitaires
+    pool: ClassVar[tuple[str, ...]] = ()  # it learns only solitaires
+    all_table_sizes: ClassVar[bool] = False
     _convert = field_validator("*", mode="before")(_as_python)
 
     minutes: _Minutes = 2.0

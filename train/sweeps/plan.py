@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 from pyragym.agents.built_in import named_agents
 from pyragym.agents.core.family import LATEST, SNAPSHOT
 from pyragym.agents.neural.network import Architecture
-from pyragym.agents.registry import make_opponents
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.train.model import choose_model
+from pyragym.train.parts import make_parts
 from pyragym.train.runs.budget import Budget
 from pyragym.train.settings.choosing import settings_for
 from pyragym.train.settings.kinds import Settings, ValueSettings
@@ -148,17 +147,17 @@ def _spell(value: Any) -> str:
 def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, Any]) -> Job:
     algo, against = changes.pop("algo", "ppo"), content.get("against")
     if against is not None:
-        make_opponents(one_of("opponent", against, named_agents(game)), game)
+        one_of("opponent", against, named_agents(game))
     source = changes if "steps" in changes or "minutes" in changes else dict(content)
     steps, minutes = source.pop("steps", None), source.pop("minutes", None)
-    model = choose_model(game, changes.pop("network", None), init=None)
-    settings = settings_for(game, algo, against, changes=changes, model=model)
+    parts = make_parts(game, changes.pop("network", None), against=against)
+    settings = settings_for(game, parts, algo, changes=changes)
     budget = Budget(minutes, steps, settings.minutes)
-    for opponent in settings.pool if isinstance(settings, Settings) else ():
+    for opponent in settings.pool:
         one_of("opponent", opponent, [LATEST, SNAPSHOT, *named_agents(game)])
     deals, validation_deals = (
         len(suite_deals(game, suite, content.get(key)))
         for suite, key in (("test", "deals"), ("validation", "validation_deals"))
     )
     setup = game, name, algo, settings, against, 0, budget.steps, budget.minutes
-    return Job(*setup, deals, validation_deals, model.architecture)
+    return Job(*setup, deals, validation_deals, parts.architecture)

@@ -13,9 +13,9 @@ import pyragym
 from pyragym.agents.neural.network import Architecture
 from pyragym.agents.neural.players import network_agent
 from pyragym.train import sweep, train
-from pyragym.train.model import Model
+from pyragym.train.parts import Parts
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.practice import SolitairePractice
+from pyragym.train.ppo.solitaire import ChoicesOnly
 from pyragym.train.settings import Settings
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.games import any_legal_each
@@ -96,7 +96,7 @@ def test_the_mlp_learns_from_the_plain_observation():
 
 def test_practice_shows_the_envs_own_observation_and_pays_for_each_card():
     game, rng = pyragym.make_game("tripeaks"), np.random.default_rng(0)
-    batch = SolitairePractice(game, 64, game.encoding("float"))
+    batch = ChoicesOnly(game, 64, game.encoding("float"), gives_up=False)
     batch.shaping = 0.25
     batch.reset(seed=0)
     for _ in range(40):
@@ -112,8 +112,8 @@ def test_practice_shows_the_envs_own_observation_and_pays_for_each_card():
 
 def test_the_exported_module_is_the_policy_that_was_trained():
     game = pyragym.make_game("tripeaks")
-    batch = SolitairePractice(game, 128, game.encoding("float"))
-    learner = PpoLearner(batch, Settings(envs=128), 0, Model(Architecture("mlp")))
+    batch = ChoicesOnly(game, 128, game.encoding("float"), gives_up=False)
+    learner = PpoLearner(batch, Settings(envs=128), 0, Parts(Architecture("mlp")), "cpu")
     learner.update(0.0)
     observations, masks = batch.observe()
     with torch.no_grad():

@@ -13,9 +13,10 @@ from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
-from pyragym.train.model import Model
+from pyragym.train.parts import Parts
+from pyragym.train.ppo.inputs import observation_for, view_encoding
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.practice import SolitairePractice
+from pyragym.train.ppo.solitaire import ChoicesOnly
 from pyragym.train.settings import Settings
 from pyragym.train.value.learner import ValueLearner
 from support.games import any_legal_each, keys, positions, step
@@ -86,7 +87,7 @@ def test_an_interrupted_run_keeps_its_weights(tmp_path):
 @pytest.mark.parametrize("preset", ["tripeaks", "pyramid"])
 def test_practice_offers_only_real_choices_on_training_deals(preset):
     game, rng = pyragym.make_game(preset), np.random.default_rng(0)
-    batch = SolitairePractice(game, 64)
+    batch = ChoicesOnly(game, 64, view_encoding(game.family), gives_up=True)
     batch.reset(seed=0)
     for _ in range(40):
         observations, masks = batch.observe()
@@ -112,8 +113,8 @@ def test_no_game_given_up_as_hopeless_is_ever_won(preset, covering_pairs):
 
 def test_the_exported_network_is_the_policy_that_was_trained():
     game = pyragym.make_game("tripeaks")
-    batch = SolitairePractice(game, 128)
-    learner = PpoLearner(batch, dataclasses.replace(SMALL, learning_rate=0.03), seed=0)
+    batch = ChoicesOnly(game, 128, view_encoding(game.family), gives_up=True)
+    learner = PpoLearner(batch, dataclasses.replace(SMALL, learning_rate=0.03), 0, Parts(), "cpu")
     learner.update(0.0)
     observations = learner.model.policy.read(batch.observe()[0])
     with torch.no_grad():
@@ -128,9 +129,9 @@ def test_the_exported_network_is_the_policy_that_was_trained():
 @pytest.mark.parametrize("network", ["moves", "mlp"])
 def test_each_step_of_a_minibatch_comes_with_what_the_policy_saw_there(network):
     game = pyragym.make_game("tripeaks")
-    batch = SolitairePractice(game, 64, game.encoding("float") if network == "mlp" else None)
+    batch = ChoicesOnly(game, 64, observation_for(game, SMALL, Architecture(network)), False)
     settings = dataclasses.replace(SMALL, envs=64, rollout_steps=40, batch_size=100)
-    learner = PpoLearner(batch, settings, 0, Model(Architecture(network)))
+    learner = PpoLearner(batch, settings, 0, Parts(Architecture(network)), "cpu")
     learner.update(0.0)
     policy, rollouts = learner.model.policy, learner.model.rollout_buffer
     returns = rollouts.collect(batch, policy)

@@ -161,7 +161,7 @@ def test_a_damaged_newer_or_foreign_checkpoint_is_refused_with_the_cause():
     for content, message in [
         (good[:-100], "cut short"),
         (good[:-1] + bytes([good[-1] ^ 1]), "checksum"),
-        (good.replace(b'"format_version":"1"', b'"format_version":"2"'), "format version 2"),
+        (good.replace(b'"format_version":"2"', b'"format_version":"3"'), "format version 3"),
         (Path("other", NAME).read_bytes(), "does not match the config"),
     ]:
         Path("run", NAME).write_bytes(content)

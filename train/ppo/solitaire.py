@@ -1,4 +1,4 @@
-"""The batched env as PPO practises on it."""
+"""PPO on a solitaire."""
 
 import functools
 from collections.abc import Callable
@@ -6,53 +6,54 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.families import encoding_for, planning_for
+from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
-from pyragym.envs.compiled.stack import overwrite
 from pyragym.envs.core import drivers
-from pyragym.envs.core.encoding import Encoding, Field
+from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.seeds import TRAINING
-from pyragym.train.model import Model
+from pyragym.train.parts import Parts
+from pyragym.train.ppo.inputs import observation_for
+from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.settings import Settings
-from pyragym.train.shaping import shaped_result
+from pyragym.train.shaping import consolation_weight, shaped_result
 
 _DEALS_TRIED = 5000
 
 
-@functools.cache
-def view_encoding(family: Family) -> Encoding:
-    """The bytes of a seat's view, from which `MoveScoringPolicy` works out its own features."""
-    hide, state_dtype = family.hide, family.state_dtype
+class SolitaireLearner(PpoLearner):
+    """PPO on a solitaire, with a reward that is shaped at first."""
 
-    @kernel
-    def write_view(state: State, seat: int, out: Array) -> None:
-        view = out.view(state_dtype)[0]
-        overwrite(view, state)
-        hide(view, seat)
+    def __init__(
+        self, game: Game, settings: Settings, seed: int, parts: Parts, device: str
+    ) -> None:
+        observation = observation_for(game, settings, parts.architecture)
+        gives_up = not parts.architecture.is_module
+        self.games = ChoicesOnly(game, settings.envs, observation, gives_up)
+        super().__init__(self.games, settings, seed, parts, device)
 
-    return Encoding("view", np.uint8, (Field("bytes", state_dtype.itemsize, 255),), write_view)
+    def update(self, used: float) -> None:
+        settings = self.settings
+        self.games.consolation = consolation_weight(settings.consolation, settings.algo, used)
+        self.games.shaping = settings.shaping + (settings.final_shaping - settings.shaping) * used
+        super().update(used)
 
 
-def module_observation(game: Game, settings: Settings, model: Model) -> Encoding | None:
-    return encoding_for(game, settings.observation) if model.architecture.is_module else None
+class ChoicesOnly(BatchWithOwnStep):
+    """A batch of solitaires that spends no step where there is nothing to learn.
 
-
-class SolitairePractice(BatchWithOwnStep):
-    """Spends no step where there is nothing to learn.
-
-    A forced move is played at once. For the move-scoring network, a game also ends as soon as
-    counting shows it is lost. One that learns from an `observation` gets no such help.
+    A forced move is played at once. With `gives_up`, a game also ends as soon as counting shows it
+    is lost. A network that learns from the env's observation gets no such help.
     """
 
-    def __init__(self, game: Game, size: int, observation: Encoding | None = None) -> None:
-        super().__init__(game, size, observation or view_encoding(game.family))
+    def __init__(self, game: Game, size: int, observation: Encoding, gives_up: bool) -> None:
+        super().__init__(game, size, observation)
         self.consolation = self.shaping = 0.0
-        self._skip = _skipper(game.family, gives_up=observation is None)
+        self._skip = _skipper(game.family, gives_up)
         self._most_cards = game.deal(range(len(game.variants)))["cards_left"].max()
 
     def step(self, actions: Any) -> Transition:

@@ -1,0 +1,87 @@
+"""What a run is, which never changes, and how this process carries it out, which may."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pyragym.envs.core.options import Options
+from pyragym.envs.errors import one_of, whole_number
+from pyragym.envs.games import Game, make_game
+from pyragym.train.parts import Parts
+from pyragym.train.runs.budget import Budget
+from pyragym.train.settings.kinds import KINDS, AnySettings, change_settings
+
+TRAIN, EXPLOIT, TRACK = "train", "exploit", "track"  # the commands that make runs
+
+Progress = Callable[[float, str], None]  # (the share done, a line of status)
+
+
+def no_progress(_share: float, _status: str) -> None:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunConfig:
+    """config.json. A resumed run must have the same one, apart from its budget."""
+
+    game: str
+    options: Options
+    purpose: str  # TRAIN, EXPLOIT or TRACK
+    algo: str
+    network: str
+    init: str | None = None  # the agent whose weights it started from
+    against: list[str]
+    seed: int | None  # a loop of someone's own need not have one
+    minutes: float | None = None
+    steps: int | None = None
+    settings: dict[str, Any]  # the fields of `Settings` or `ValueSettings`
+
+    def make_game(self) -> Game:
+        return make_game(self.game, **self.options)
+
+    def make_settings(self) -> AnySettings:
+        return change_settings(KINDS[one_of("algorithm", self.algo, KINDS)](), self.settings)
+
+
+def make_config(
+    purpose: str,
+    game: Game,
+    parts: Parts,
+    settings: AnySettings,
+    seed: int | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    stored: RunConfig | None = None,
+) -> RunConfig:
+    """A seed or a budget that is left out is that of the `stored` run, or else the default."""
+    if stored and seed is None:
+        seed = stored.seed
+    if stored and minutes is None and steps is None:
+        minutes, steps = stored.minutes, stored.steps
+    budget = Budget(minutes, steps, settings.minutes)
+    return RunConfig(
+        game=game.preset,
+        options=game.options,
+        purpose=purpose,
+        algo=settings.algo,
+        network=parts.architecture.name,
+        init=parts.init.name if parts.init else stored.init if stored else None,
+        against=[opponent.name for opponent in parts.opponents],
+        seed=whole_number("seed", 0 if seed is None else seed, 0, 2**32 - 1),
+        minutes=budget.minutes,
+        steps=budget.steps,
+        settings=asdict(settings),
+    )
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """The arguments of `train` with these names."""
+
+    deals: int | None = None
+    workers: int | None = None
+    progress: Progress = no_progress
+    device: str = "cpu"
+    threads: int = 1
+    tensorboard: bool = False
+    report: bool = True
