@@ -48,8 +48,13 @@ def countables_for(game: Game) -> Countables:
     return agents.countables
 
 
-def move_features(game: Game, version: int) -> MoveFeatures:
-    return agents_for(game).features[version - 1]
+def move_features(game: Game, encoding: int) -> MoveFeatures:
+    """A tier by its number, as the setting `encoding` and saved weights give it."""
+    return agents_for(game).features[encoding - 1]
+
+
+def number_of_tier(features: MoveFeatures) -> int:
+    return next(a.features.index(features) + 1 for a in AGENTS.values() if features in a.features)
 
 
 def encodings_of(family: Family) -> dict[str, Encoding]:
@@ -65,7 +70,7 @@ def encoding_for(game: Game, observation: str) -> Encoding:
 
 @functools.cache
 def _move_encoding(family: str) -> Encoding:
-    """Always of version 1, since an env's spaces never change."""
+    """Always of the first tier, since an env's spaces never change."""
     encoding = move_encoding(FAMILIES[family], AGENTS[family].features[0])
     return dataclasses.replace(encoding, made_by=(_move_encoding, (family,)))
 

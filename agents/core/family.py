@@ -81,7 +81,7 @@ class FamilyAgents(ABC):
     plain_tips: ClassVar[tuple[str, ...]] = ()  # a tip is measured alone on top of these
     yardstick: ClassVar[str] = "greedy"  # the simple player that a report sets beside the tips
 
-    features: ClassVar[tuple[MoveFeatures, ...]] = ()  # by version, from 1; for `train` and `best`
+    features: ClassVar[tuple[MoveFeatures, ...]] = ()  # the tiers, cheapest first
     readable_view: ClassVar[type[View] | None] = None  # for people's own heuristics
     planning: ClassVar[Planning | None] = None
     countables: ClassVar[Countables | None] = None  # for `explain` and `learned-tips`

@@ -93,9 +93,9 @@ class DescribedMoves(NamedTuple):
 
 @dataclass(frozen=True)
 class MoveFeatures:
-    """Saved weights name their features, so a released set never changes: add a new version."""
+    """A tier of a game's features. Saved weights name it, so a released one never changes."""
 
-    version: int
+    name: str
     fields: Fields = field(compare=False, repr=False)  # too slow to hash at every cache look-up
     write: Callable[[State, int, Array], None]  # a kernel: (view, legal action, zeroed row)
 

@@ -10,8 +10,8 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.drinking import odds, scripted, training
-from pyragym.agents.drinking.features import VERSIONS
 from pyragym.agents.drinking.features.countables import COUNTABLES
+from pyragym.agents.drinking.features.summary import TIERS
 from pyragym.agents.drinking.readable import ReadableView
 from pyragym.agents.drinking.tips import TIPS, WEIGHTS, play_by_tips, settings_of
 from pyragym.agents.drinking.tree import small_game_tree
@@ -22,7 +22,7 @@ from pyragym.envs.games import Game
 class DrinkingAgents(FamilyAgents):
     tips = TIPS
     yardstick = "odds"
-    features = VERSIONS
+    features = TIERS
     countables = COUNTABLES
     readable_view = ReadableView
 

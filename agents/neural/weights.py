@@ -11,7 +11,7 @@ import safetensors
 import safetensors.numpy
 
 from pyragym.agents.core.fit import check_fit
-from pyragym.agents.families import agents_for, move_features
+from pyragym.agents.families import agents_for, move_features, number_of_tier
 from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network, Tensors
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
 from pyragym.envs import migrations
@@ -53,7 +53,7 @@ def save_network(
     description = _Description(
         format_version=FORMAT_VERSION,
         rules_version=game.family.rules_version,
-        encoding_version=architecture.features.version if architecture.features else 1,
+        encoding_version=number_of_tier(architecture.features) if architecture.features else 1,
         game=game.preset,
         options=game.options,
         layer_sizes=None if architecture.factory else [*architecture.hidden, outputs],

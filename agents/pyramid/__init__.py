@@ -7,7 +7,7 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import FamilyAgents, Planning
 from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
-from pyragym.agents.pyramid.features import VERSIONS
+from pyragym.agents.pyramid.features import TIERS
 from pyragym.agents.pyramid.features.countables import COUNTABLES
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.agents.pyramid.pruning import PRUNING
@@ -19,7 +19,7 @@ from pyragym.envs.games import Game
 
 class PyramidAgents(FamilyAgents):
     tips = TIPS
-    features = VERSIONS
+    features = TIERS
     countables = COUNTABLES
     readable_view = ReadableView
     planning = Planning(

@@ -11,7 +11,7 @@ from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
-from pyragym.agents.updown.features import LEVEL_VERSIONS, VERSIONS
+from pyragym.agents.updown.features import TIERS, levels
 from pyragym.agents.updown.features.countables import COUNTABLES
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
@@ -24,7 +24,7 @@ from pyragym.envs.updown.options import NAMED_LEVELS
 class TriPeaksAgents(FamilyAgents):
     tips = TIPS
     plain_tips = ("no-rush",)  # which is `greedy`
-    features: ClassVar[tuple[MoveFeatures, ...]] = VERSIONS
+    features: ClassVar[tuple[MoveFeatures, ...]] = TIERS
     countables = COUNTABLES
     readable_view = ReadableView
     planning = Planning(
@@ -67,7 +67,7 @@ class TriPeaksAgents(FamilyAgents):
 class LevelAgents(TriPeaksAgents):
     """For Golf and Black Hole too."""
 
-    features = LEVEL_VERSIONS
+    features = levels.TIERS
     planning = dataclasses.replace(
         TriPeaksAgents.planning,
         pruning=level_pruning.PRUNING,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import agents_for, number_of_tier
 from pyragym.agents.neural.network import MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
@@ -104,7 +104,7 @@ def _fixed_by(start: Network | None) -> dict[str, Any]:
         return {}
     own = start.architecture
     if own.features:
-        return {"hidden": own.hidden, "encoding": own.features.version}
+        return {"hidden": own.hidden, "encoding": number_of_tier(own.features)}
     return {"observation": own.observation} | ({} if own.factory else {"hidden": own.hidden})
 
 

@@ -20,7 +20,7 @@ Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...], Fie
 
 # The text at the end of each annotation is the setting's line in `--help` and in the manual.
 _Minutes = Annotated[float, Field(gt=0, le=_MOST), "The budget, unless minutes or steps are given."]
-_Encoding = Annotated[Count, "The version of the move features, for the network moves."]
+_Encoding = Annotated[Count, "The tier of move features, from 1, for the network moves."]
 _Hidden = Annotated[Widths, "The widths of a built-in network's hidden layers."]
 _Consolation = Annotated[Share, "The most that a near miss in a solitaire pays, at first."]
 _Validations = Annotated[int, Field(ge=0, le=_MOST), "How often the run validates."]

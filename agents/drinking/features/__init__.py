@@ -1,5 +1,1 @@
-"""The drinking game's move features. A released version never changes, since weights name it."""
-
-from pyragym.agents.drinking.features import v1
-
-VERSIONS = (v1.FEATURES,)
+"""What a network, and a person, can tell about a move in the drinking game."""

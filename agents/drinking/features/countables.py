@@ -99,4 +99,4 @@ def _count_other(view: TableState, seat: int, out: Record) -> None:
     out.they_always_call = calls > 0 and drinks == 0
 
 
-COUNTABLES = Countables(MoveFeatures(1, FIELDS, write_countables), TERMS, HABITS)
+COUNTABLES = Countables(MoveFeatures("countables", FIELDS, write_countables), TERMS, HABITS)

@@ -1,5 +1,54 @@
-"""Pyramid's move features. Saved weights name their version, so a released one never changes."""
+"""Pyramid's move features, which describe the position after a move, before any new card shows.
 
-from pyragym.agents.pyramid.features import v1, v2, v3, v4, v5
+No feature names a rank. A card's *partners* total 13 with it, and unseen cards count as stock.
+"""
 
-VERSIONS = (v1.FEATURES, v2.FEATURES, v3.FEATURES, v4.FEATURES, v5.FEATURES)
+import numpy as np
+
+from pyragym.agents.core.features import MoveFeatures, overlay
+from pyragym.agents.pyramid import counting
+from pyragym.agents.pyramid.counting import CENSUS_SIZE
+from pyragym.agents.pyramid.features import details, lookahead, rule_options, summary, tallies
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import PyramidState
+
+# Every field, cheapest first. A tier has its own and all those before it. Saved weights name their
+# tier by its place here, from 1, so add only at the end.
+FIELDS = {
+    "summary": summary.FIELDS,
+    "tallies": tallies.FIELDS,
+    "details": details.FIELDS,
+    "lookahead": lookahead.FIELDS,
+    "options": rule_options.FIELDS,
+}
+
+
+def _tier(number: int) -> MoveFeatures:
+    names = list(FIELDS)[:number]
+    fields = tuple(field for name in names for field in FIELDS[name])
+    as_record = overlay(fields)
+    # Numba takes these for constants, and compiles only the branches that they allow.
+    has_tallies, has_details = "tallies" in names, "details" in names
+    has_lookahead, has_options = "lookahead" in names, "options" in names
+
+    @kernel
+    def write_features(view: PyramidState, action: int, row: Array) -> None:
+        after, census, out = copy_of(view), scratch(CENSUS_SIZE, np.int64), as_record(row)
+        rules.step(after, action)
+        counting.take_census(view, census)
+        summary.describe(view, action, after, census, out)
+        if has_tallies:
+            tallies.describe(after, census, out)
+        if has_details:
+            details.describe(after, census, out)
+        if has_lookahead:
+            lookahead.describe(view, after, census, out)
+        if has_options:
+            rule_options.describe(view, action, out)
+
+    return MoveFeatures(names[-1], fields, write_features)
+
+
+TIERS = tuple(_tier(number) for number in range(1, len(FIELDS) + 1))

@@ -105,4 +105,4 @@ def _count_rank(after: PyramidState, census: Array, rank: int, out: Record) -> N
         out.waste_ready += in_waste(after, census, partner)
 
 
-COUNTABLES = Countables(MoveFeatures(1, FIELDS, write_countables), TERMS)
+COUNTABLES = Countables(MoveFeatures("countables", FIELDS, write_countables), TERMS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyragym.agents.core.features import Axis, Feature, Record, capped_axis, count_axis
-from pyragym.agents.updown.features.tallies import supply_of
+from pyragym.agents.updown.features.supply import supply_of
 from pyragym.envs.compiled.bits import count_bits, has_bit, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch

@@ -3,7 +3,7 @@
 from pyragym.agents.core.countables import Countables, Flag
 from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
 from pyragym.agents.updown.chains import best_run, foresight, ranks_in, takers, unseen_among
-from pyragym.agents.updown.features.tallies import supply_of
+from pyragym.agents.updown.features.supply import supply_of
 from pyragym.agents.updown.ranks import neighbours
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
@@ -98,4 +98,4 @@ def _count_covers(view: UpDownState, remaining: int, left: int, out: Record) -> 
             out.neighbour_covers += ranks & neighbours(ranks, view.wrap) != 0
 
 
-COUNTABLES = Countables(MoveFeatures(1, FIELDS, write_countables), TERMS)
+COUNTABLES = Countables(MoveFeatures("countables", FIELDS, write_countables), TERMS)

@@ -20,7 +20,7 @@ from support.decks import deck_with, play, start
 from support.games import positions
 from support.tables import act, table
 
-# Saved weights depend on every bit. If one of these changes, add a version instead.
+# Saved weights depend on every bit. If one of these changes, add a tier instead.
 DIGESTS = {
     ("tripeaks", 1): "e6d3491552b57617",
     ("tripeaks", 2): "b173434e51db16eb",
@@ -66,7 +66,7 @@ def test_every_index_has_its_own_phrase(family, version):
 def test_phrases_are_in_the_order_of_the_row():
     axes = (Axis("suit", ("red", "black")), capped_axis("pips", 1, 2))
     fields = (Group("mine", "my hand", (Feature("size", "size"),)), Feature("cards", "cards", axes))
-    assert MoveFeatures(0, fields, write=None).phrases() == [
+    assert MoveFeatures("test", fields, write=None).phrases() == [
         "my hand: size",
         "cards (suit: red; pips: 1)",
         "cards (suit: red; pips: 2 or more)",

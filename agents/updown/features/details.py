@@ -1,4 +1,4 @@
-"""Version 2's description of a TriPeaks move, and the details that tell close moves apart.
+"""The third tier: the details that tell close moves apart.
 
 It ties ranks to places: what each unseen card would really uncover, and which covers go together.
 """
@@ -8,20 +8,17 @@ import numpy as np
 from pyragym.agents.core.features import (
     Axis,
     Feature,
-    MoveFeatures,
     Record,
     capped_axis,
     count_axis,
-    overlay,
 )
 from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run, best_runs
-from pyragym.agents.updown.features import v2
-from pyragym.agents.updown.features.tallies import supply_of, unseen_of
+from pyragym.agents.updown.features.supply import supply_of, unseen_of
 from pyragym.agents.updown.features.tripeaks_layout import COVERS, count_free
 from pyragym.agents.updown.ranks import RANK_TABLE_SIZE
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown import rules
@@ -53,7 +50,6 @@ _TURNED_RUN = (
     capped_axis("cards that it turns", 0, 1),
 )
 FIELDS = (
-    *v2.FIELDS,
     Feature(
         "ranks_by_sides",
         "ranks face up after the best run",
@@ -99,14 +95,10 @@ FIELDS = (
         ),
     ),
 )
-_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: UpDownState, action: int, row: Array) -> None:
-    after, face_up, out = copy_of(view), scratch(RANK_TABLE_SIZE, np.int64), _as_record(row)
-    rules.step(after, action)
-    played, last_rank = v2.describe(after, action, face_up, row)
+def describe(after: UpDownState, played: int, last_rank: int, face_up: Array, out: Record) -> None:
     turning = count_bits(after.face_up_by_rank[0])
     turned = count_free(after.remaining & ~after.face_up, after.remaining & ~played)
     out.run_shape[min(count_bits(played), 4), min(turned, 2), turning] = 1
@@ -174,6 +166,3 @@ def _describe_covers(after: UpDownState, played: int, out: Record) -> None:
         supply_band = min(min(supply_of(after, first), supply_of(after, second)) // 2, 2)
         row = int(slot >= 3) + int(slot >= 9)
         out.face_down_cards[row, relation, supply_band] += 1
-
-
-FEATURES = MoveFeatures(3, FIELDS, write_features)

@@ -1,24 +1,19 @@
-"""A TriPeaks move, described by the position after it, before any new card shows.
+"""What every tier of TriPeaks' move features begins with, and the first tier's plain layout."""
 
-The *best run* is the one that the cards in sight allow from there. A draw has none, since its card
-is unseen. *Neighbours* are one rank apart.
-"""
-
-from pyragym.agents.core.features import Feature, MoveFeatures, Record, capped_axis, overlay
+from pyragym.agents.core.features import Feature, Record, capped_axis
 from pyragym.agents.core.symmetry import slot_axis
 from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run, chance_of, ranks_in
-from pyragym.agents.updown.features.tallies import supply_of
+from pyragym.agents.updown.features.supply import supply_of
 from pyragym.agents.updown.features.tripeaks_layout import BLOCKS, ROW_SIZES, SLOTS
 from pyragym.agents.updown.ranks import ALL_RANKS, neighbours
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import copy_of
+from pyragym.envs.compiled.jit import kernel
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState
 
 _CHANCES = capped_axis("unseen neighbours per card of its rank, plus 1 if a neighbour is up", 0, 4)
-SUMMARY = (
+FIELDS = (
     Feature("is_draw", "the move is a draw"),
     Feature("stock_cards", "cards in the stock"),
     Feature("stock_shortness", "how nearly empty the stock is"),
@@ -44,26 +39,19 @@ SUMMARY = (
         "blocked_by_chances", "cards beneath each face-up card after the best run", (_CHANCES,)
     ),
 )
-FIELDS = (
-    *SUMMARY,
-    Feature("layout", "a card is left after the best run", (slot_axis(ROW_SIZES, "place"),)),
-)
-_as_summary, _as_record = overlay(SUMMARY), overlay(FIELDS)
+LAYOUT = (Feature("layout", "a card is left after the best run", (slot_axis(ROW_SIZES, "place"),)),)
 
 
 @kernel
-def write_features(view: UpDownState, action: int, row: Array) -> None:
-    after, out = copy_of(view), _as_record(row)
-    rules.step(after, action)
-    played, _ = summarise(after, action, row)
+def describe_layout(after: UpDownState, played: int, out: Record) -> None:
     for slot in range(SLOTS):
         out.layout[slot] = has_bit(after.remaining & ~played, slot)
 
 
 @kernel
-def summarise(after: UpDownState, action: int, row: Array) -> tuple[int, int]:
-    """All but the layout. Returns the slots of the best run, and the rank that it ends on."""
-    out, top = _as_summary(row), rules.top_rank(after)
+def describe(after: UpDownState, action: int, out: Record) -> tuple[int, int]:
+    """Returns the slots of the best run, and the rank that it ends on."""
+    top = rules.top_rank(after)
     stock, turning = rules.stock_size(after), count_bits(after.face_up_by_rank[0])
     out.is_draw = rules.is_draw(after, action)
     out.stock_cards = stock / 8
@@ -105,6 +93,3 @@ def _describe_prospects(after: UpDownState, played: int, out: Record) -> None:
         out.blocked_by_chances[chances] += count_bits(BLOCKS[slot]) / 8
         out.scarcity += 1 / (1 + supply)
         slots = without_lowest(slots)
-
-
-FEATURES = MoveFeatures(1, FIELDS, write_features)

@@ -1,17 +1,17 @@
-"""Version 2's description of a Pyramid move, and the details that tell close moves apart.
+"""The third tier: the details that tell close moves apart.
 
 It says for each card who could take it and who competes for them, and reads the order of the piles.
 """
 
 import numpy as np
 
-from pyragym.agents.core.features import Axis, Feature, MoveFeatures, Record, capped_axis, overlay
+from pyragym.agents.core.features import Axis, Feature, Record, capped_axis
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
-from pyragym.agents.pyramid.features import v1, v2
+from pyragym.agents.pyramid.features import summary
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
@@ -20,10 +20,9 @@ from pyragym.envs.solitaire.scoring import count_unseen
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 
 _DISTANCE = Axis("cards in the way", ("0", "1", "2 or 3", "4 to 8", "9 or more"))
-_PARTNER = Axis(v1.NEAREST_PARTNER, (*_DISTANCE.labels[:-1], "9 or more, or no such partner"))
+_PARTNER = Axis(summary.NEAREST_PARTNER, (*_DISTANCE.labels[:-1], "9 or more, or no such partner"))
 _PLACES = ("top", "second", "third")
 FIELDS = (
-    *v2.FIELDS,
     Feature(
         "cards",
         "pyramid cards other than kings",
@@ -43,13 +42,13 @@ FIELDS = (
         (
             Axis(_DISTANCE.phrase, _DISTANCE.labels[:3]),
             Axis("highest partner in the waste", (*_PLACES, "deeper")),
-            v1.STOCK_PARTNERS,
+            summary.STOCK_PARTNERS,
         ),
     ),
     Feature(
         "waste_order",
         "a waste card other than a king",
-        (Axis("place", _PLACES), _PARTNER, v1.STOCK_PARTNERS),
+        (Axis("place", _PLACES), _PARTNER, summary.STOCK_PARTNERS),
     ),
     Feature(
         "stock_order", "a known stock card other than a king", (Axis("place", _PLACES), _PARTNER)
@@ -66,20 +65,11 @@ FIELDS = (
     Feature("unseen_by_partner", "chance of an unseen card other than a king", (_PARTNER,)),
     Feature("chance_of_waste_pair", "chance that an unseen card pairs with the waste top"),
 )
-_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: PyramidState, action: int, row: Array) -> None:
-    describe(view, copy_of(view), scratch(CENSUS_SIZE, np.int64), action, row)
-
-
-@kernel
-def describe(
-    view: PyramidState, after: PyramidState, census: Array, action: int, row: Array
-) -> None:
-    out, nearest = _as_record(row), scratch(CENSUS_SIZE, np.int64)
-    v2.describe(view, after, census, action, row)
+def describe(after: PyramidState, census: Array, out: Record) -> None:
+    nearest = scratch(CENSUS_SIZE, np.int64)
     counting.find_nearest_partners(after, nearest)
     for rank in range(1, KING):
         nearest[rank] = _distance(nearest[rank])
@@ -142,6 +132,3 @@ def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Rec
     for rank in range(1, KING if unseen else 0):
         out.unseen_by_partner[nearest[rank]] += 2 * after.unseen[rank] / unseen
         out.chance_of_waste_pair += 4 * (rank + top == KING) * after.unseen[rank] / unseen
-
-
-FEATURES = MoveFeatures(3, FIELDS, write_features)

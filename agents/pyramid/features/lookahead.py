@@ -1,26 +1,21 @@
-"""Version 3's description of a Pyramid move, and what a whole pass or more will bring.
+"""The fourth tier: what a whole pass or more will bring.
 
 It says whether the cards can still be paired off together. Once the stock has been seen, it also
 says how far a fixed rule of thumb gets with that order of the stock and the waste.
 """
 
-import numpy as np
-
 from pyragym.agents.core.features import (
     Axis,
     Feature,
     Group,
-    MoveFeatures,
     Record,
     capped_axis,
-    overlay,
 )
 from pyragym.agents.pyramid import pairing
-from pyragym.agents.pyramid.counting import CENSUS_SIZE
-from pyragym.agents.pyramid.features import playout, v1, v3
+from pyragym.agents.pyramid.features import playout, summary
 from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
@@ -33,19 +28,15 @@ _PLAYOUT = (
     Feature("cleared", "pyramid cards that it clears"),
 )
 FIELDS = (
-    *v3.FIELDS,
     Feature("is_deadlocked", "the pairs that must form within the pyramid block each other"),
     Feature("knows_stock", "every card had been seen before the move"),
     Group("at_once", "playing on by rule", _PLAYOUT),
     Group("next_pass", "drawing to the end of the stock, and then playing by rule", _PLAYOUT),
 )
-_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: PyramidState, action: int, row: Array) -> None:
-    after, census, out = copy_of(view), scratch(CENSUS_SIZE, np.int64), _as_record(row)
-    v3.describe(view, after, census, action, row)
+def describe(view: PyramidState, after: PyramidState, census: Array, out: Record) -> None:
     out.knows_stock = view.seen == DECK_SIZE
     if pairing.is_deadlocked(after, census):
         out.is_deadlocked = 2
@@ -62,9 +53,6 @@ def _describe_playout(after: PyramidState, state: PyramidState, census: Array, o
     left = count_bits(state.remaining & ALL_SLOTS)
     out.cleared = (count_bits(after.remaining & ALL_SLOTS) - left) / 8
     if state.cards_left == 0:
-        out.wins[min(v1.count_redeals(state), 2)] = 2
+        out.wins[min(summary.count_redeals(state), 2)] = 2
     else:
         out.leaves[min((left + 1) // 2, 6)] = 1
-
-
-FEATURES = MoveFeatures(4, FIELDS, write_features)

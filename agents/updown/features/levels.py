@@ -18,7 +18,7 @@ from pyragym.agents.updown.chains import best_run, foresight
 from pyragym.agents.updown.counting import count_hidden, is_level_hopeless
 from pyragym.agents.updown.features import cards_in_play, ranks_in_play
 from pyragym.agents.updown.features.cards_in_play import BY_DEPTH_SIZE
-from pyragym.agents.updown.features.tallies import unseen_of
+from pyragym.agents.updown.features.supply import unseen_of
 from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
@@ -127,4 +127,4 @@ def _describe_next_draw(after: UpDownState, played: int, most_cards: int, out: R
             out.next_run_wins += 2 * chance * (length == cards)
 
 
-FEATURES = MoveFeatures(1, FIELDS, write_features)
+TIERS = (MoveFeatures("summary", FIELDS, write_features),)

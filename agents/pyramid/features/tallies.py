@@ -1,22 +1,20 @@
-"""Version 1's description of a Pyramid move and many tallies, for the value learner."""
+"""The second tier: many tallies, mostly zeros, which suit the value learner."""
 
 import numpy as np
 
 from pyragym.agents.core.features import (
     Axis,
     Feature,
-    MoveFeatures,
     Record,
     capped_axis,
     count_axis,
-    overlay,
 )
 from pyragym.agents.core.symmetry import image_table, is_mirror_first, mirror_table, slot_axis
-from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
-from pyragym.agents.pyramid.features import v1
+from pyragym.agents.pyramid.counting import in_stock, pyramid_slots
+from pyragym.agents.pyramid.features import summary
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
+from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
@@ -30,7 +28,6 @@ _SURPLUS = Axis(
     ("a king needs none", "-2 or less", "-1", "0", "1", "2 or more"),
 )
 FIELDS = (
-    *v1.FIELDS,
     Feature("slots", "a pyramid card", (slot_axis(rules.ROW_SIZES), _SURPLUS)),
     Feature("stock_size", "the stock's size", (count_axis("cards", 0, rules.STOCK_SIZE),)),
     Feature(
@@ -51,23 +48,13 @@ FIELDS = (
     Feature("is_idle_pass", "this pass has removed nothing so far"),
     Feature("pile_cards", "cards in the stock and waste together"),
 )
-_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: PyramidState, action: int, row: Array) -> None:
-    describe(view, copy_of(view), scratch(CENSUS_SIZE, np.int64), action, row)
-
-
-@kernel
-def describe(
-    view: PyramidState, after: PyramidState, census: Array, action: int, row: Array
-) -> None:
-    out = _as_record(row)
-    v1.summarise(view, after, census, action, row)
+def describe(after: PyramidState, census: Array, out: Record) -> None:
     stock, waste = rules.stock_places(after), rules.waste_places(after)
     out.stock_size[count_bits(stock)] = 1
-    out.passes[v1.count_redeals(after)] = 1
+    out.passes[summary.count_redeals(after)] = 1
     out.is_idle_pass = after.idle_passes > 0
     out.pile_cards = count_bits(stock | waste) / 8
 
@@ -98,6 +85,3 @@ def _describe_slots(after: PyramidState, census: Array, kinds: Array, out: Recor
             in_the_way = (_BLOCKERS[slot] | _BLOCKERS[lowest_bit(partners)]) & remaining
             out.meetings[min((count_bits(in_the_way) + 1) // 2, 5)] += 0.5
             partners = without_lowest(partners)
-
-
-FEATURES = MoveFeatures(2, FIELDS, write_features)

@@ -1,12 +1,8 @@
-"""A Pyramid move, described by the position after it, before any new card shows.
-
-No feature names a rank. Cards are tallied by how hard they are to reach and to pair. A card's
-*partners* total 13 with it. Unseen cards count as stock.
-"""
+"""The first tier of Pyramid's move features: cards, by how hard they are to reach and to pair."""
 
 import numpy as np
 
-from pyragym.agents.core.features import Axis, Feature, MoveFeatures, Record, capped_axis, overlay
+from pyragym.agents.core.features import Axis, Feature, Record, capped_axis
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import (
     CENSUS_SIZE,
@@ -16,7 +12,7 @@ from pyragym.agents.pyramid.counting import (
 )
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
+from pyragym.envs.compiled.stack import raw_scratch, scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
@@ -64,22 +60,12 @@ FIELDS = (
         (Axis(NEAREST_PARTNER, ("0, or it is a king", *_PARTNER.labels[1:])),),
     ),
 )
-_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: PyramidState, action: int, row: Array) -> None:
-    summarise(view, copy_of(view), scratch(CENSUS_SIZE, np.int64), action, row)
-
-
-@kernel
-def summarise(
-    view: PyramidState, after: PyramidState, census: Array, action: int, row: Array
+def describe(
+    view: PyramidState, action: int, after: PyramidState, census: Array, out: Record
 ) -> None:
-    """Plays the move on `after`, a copy of the view, and fills in the blank `census`."""
-    rules.step(after, action)
-    counting.take_census(view, census)
-    out = _as_record(row)
     stock, waste = count_bits(rules.stock_places(after)), count_bits(rules.waste_places(after))
     out.is_draw = action >= rules.DRAW
     out.stock_cards = stock / 8
@@ -165,6 +151,3 @@ def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Rec
             out.waste_by_supply[depth, min(in_stock(after, census, KING - rank), 2)] += 1 / 2
             depth = min(depth + 1, 2)
         waste ^= 1 << place
-
-
-FEATURES = MoveFeatures(1, FIELDS, write_features)

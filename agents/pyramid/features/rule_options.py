@@ -1,14 +1,12 @@
-"""Version 4's description of a Pyramid move, and the rules, so that one network can learn all."""
+"""The fifth tier: the rule options, so that one network can learn them all."""
 
-from pyragym.agents.core.features import Feature, MoveFeatures, capped_axis, overlay
-from pyragym.agents.pyramid.features import v4
-from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.agents.core.features import Feature, Record, capped_axis
+from pyragym.envs.compiled.jit import kernel
 from pyragym.envs.pyramid.rules import REDEAL, UNLIMITED, PyramidState
 
 _MOST_REDEALS = 6  # that are told apart
 
 FIELDS = (
-    *v4.FIELDS,
     Feature("relaxed", "only the pyramid must be cleared"),
     Feature("covering_pairs", "a card may pair with one that it lies on"),
     Feature("draws_three", "a draw turns three cards"),
@@ -17,18 +15,12 @@ FIELDS = (
     Feature("unlimited", "the redeals are unlimited"),
     Feature("redeals_left", "the redeals left", (capped_axis("redeals", 0, _MOST_REDEALS),)),
 )
-_as_record = overlay(FIELDS)
 
 
 @kernel
-def write_features(view: PyramidState, action: int, row: Array) -> None:
-    v4.write_features(view, action, row)
-    out = _as_record(row)
+def describe(view: PyramidState, action: int, out: Record) -> None:
     out.relaxed, out.covering_pairs = view.relaxed, view.covering_pairs
     out.draws_three, out.open_stock = view.draw == 3, view.open_stock
     out.must_remove, out.unlimited = view.must_remove, view.redeals_left == UNLIMITED
     redeals = view.redeals_left - (action == REDEAL)
     out.redeals_left[min(redeals, _MOST_REDEALS)] = 1
-
-
-FEATURES = MoveFeatures(5, FIELDS, write_features)

@@ -256,4 +256,4 @@ def _describe_standing(view: TableState, me: int, other: int, out: Record) -> No
         out.sips_to_them = view.sips[me, other] / 6
 
 
-FEATURES = MoveFeatures(1, FIELDS, write_features)
+TIERS = (MoveFeatures("summary", FIELDS, write_features),)
