@@ -1,7 +1,7 @@
 """The package's own agents, by name. Making one reads no file of a user's."""
 
-from pyragym.agents.baselines import greedy_agent, random_agent
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.baselines import random_agent
 from pyragym.agents.core.family import AgentMaker
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.shipped import best_agent, solid_agent
@@ -16,8 +16,6 @@ from pyragym.envs.games import Game
 def named_agents(game: Game) -> dict[str, AgentMaker]:
     """Each agent that the game's descriptions make possible."""
     agents, named = agents_for(game), dict[str, AgentMaker](random=random_agent)
-    if game.is_solitaire:
-        named["greedy"] = greedy_agent
     named |= {**agents.scripted_agents(game), "tips": tips_agent}
     if has_learned_tips(game):
         named[LEARNED_TIPS] = learned_tips_agent

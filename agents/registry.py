@@ -28,7 +28,7 @@ def make_agents(agents: Any, game: Game) -> list[Agent]:
 
 def make_opponents(against: Any, game: Game) -> list[Agent]:
     """An agent for each other seat, from one for them all (by default `tips`) or one for each."""
-    if game.is_solitaire and against is None:
+    if game.players == 1 and against is None:
         return []
     game.require_table("opponents")
     if not isinstance(against, list | tuple):

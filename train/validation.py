@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import LATEST, SNAPSHOT
+from pyragym.agents.families import agents_for
 from pyragym.envs.games import Game
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.eval.matches.evaluation import Evaluation, evaluate
@@ -21,7 +22,7 @@ class Validation(NamedTuple):
     @property
     def tables(self) -> list[Any]:
         """The opponents at each, as `evaluate` takes them."""
-        if self.game.is_solitaire or self.opponents:
+        if self.opponents or self.game.players == 1:
             return [list(self.opponents) or None]
         return list(sorted(set(self.pool) - {LATEST, SNAPSHOT}) or ["tips"])
 
@@ -52,8 +53,7 @@ class Validation(NamedTuple):
         self, agent: Agent, deals: int, workers: int | None, baseline: Any = "tips"
     ) -> Evaluation:
         """The closing comparison, on test deals, with the agent in the last row."""
-        game, rivals = self.game, ["random", "greedy"] if self.game.is_solitaire else []
-        agents = [*rivals, baseline, agent]
+        game, agents = self.game, [*agents_for(self.game).rivals, baseline, agent]
         result = evaluate(
             game, agents, deals, against=self.opponents or None, baseline=baseline, workers=workers
         )

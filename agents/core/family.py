@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.baselines import greedy_agent
 from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.readable import View
@@ -74,12 +75,21 @@ class Equilibrium(NamedTuple):
     make_agent: AgentMaker
 
 
+class Habits(NamedTuple):
+    """A chart of a report: how often the runs make each kind of move, beside the simple player."""
+
+    title: str
+    caption: str
+    rates: Mapping[str, list[float]]  # the simple player's, for each `HABIT_rates` of an evaluation
+
+
 class FamilyAgents(ABC):
     """Subclass this for a game. Only its tips are required."""
 
     tips: ClassVar[Tips]
     plain_tips: ClassVar[tuple[str, ...]] = ()  # a tip is measured alone on top of these
-    yardstick: ClassVar[str] = "greedy"  # the simple player that a report sets beside the tips
+    simple_player: ClassVar[str]  # that a report sets beside `random` and the tips
+    rivals: ClassVar[tuple[str, ...]] = ()  # that a run's closing comparison plays, beside the tips
 
     features: ClassVar[tuple[MoveFeatures, ...]] = ()  # the tiers, cheapest first
     readable_view: ClassVar[type[View] | None] = None  # for people's own heuristics
@@ -112,7 +122,7 @@ class FamilyAgents(ABC):
         return None
 
     def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
-        """The game's own named players, beside `random`, `greedy` and `tips`."""
+        """The game's own named players, beside `random` and `tips`."""
         return {}
 
     def networks(self, game: Game) -> Mapping[str, str]:
@@ -129,9 +139,8 @@ class FamilyAgents(ABC):
     def equilibrium(self, game: Game) -> Equilibrium | None:
         return None
 
-    def yardstick_habits(self, game: Game) -> Mapping[str, list[float]]:
-        """For each `HABIT_rates` of an evaluation, those of the yardstick."""
-        return {}
+    def habits(self, game: Game) -> Habits | None:
+        return None
 
     def stock_comes_round(self, game: Game) -> bool:
         """Whether play goes on once every card has been seen, so that the solver can take over."""
@@ -152,3 +161,11 @@ class FamilyAgents(ABC):
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         """Changes to the defaults of `ValueSettings`."""
         return {}
+
+
+class SolitaireAgents(FamilyAgents):
+    simple_player = "greedy"
+    rivals = ("random", "greedy")
+
+    def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
+        return {"greedy": greedy_agent}

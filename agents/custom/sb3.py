@@ -82,7 +82,7 @@ class _ModelFunction:
         self.model = model
         self._has_values_only = isinstance(model, DQN | QRDQN)
         # Always taking the likeliest action would destroy a policy's bluffing.
-        self.samples = not game.is_solitaire and not self._has_values_only
+        self.samples = game.players > 1 and not self._has_values_only
         self._key, self._mask_key = split_keys(
             name, model.observation_space, spaces.flatdim(model.action_space)
         )

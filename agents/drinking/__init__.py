@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents
+from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents, Habits
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.features.countables import COUNTABLES
@@ -21,7 +21,7 @@ from pyragym.envs.games import Game
 
 class DrinkingAgents(FamilyAgents):
     tips = TIPS
-    yardstick = "odds"
+    simple_player = "odds"
     features = TIERS
     countables = COUNTABLES
     readable_view = ReadableView
@@ -63,11 +63,18 @@ class DrinkingAgents(FamilyAgents):
 
         return Equilibrium(small_game_tree, "cfr", CfrAgent) if game.preset == SMALL else None
 
-    def yardstick_habits(self, game: Game) -> Mapping[str, list[float]]:
+    def habits(self, game: Game) -> Habits | None:
+        if _is_quick(game):
+            return None
         tables = game.blank_states(game.options["rows"])
         tables["row"] = range(1, len(tables) + 1)
         rates = {"bluff": odds.balanced_bluff_rate, "call": odds.balanced_call_rate}
-        return {habit: [min(rate(table), 1) for table in tables] for habit, rate in rates.items()}
+        return Habits(
+            "Bluffs and calls",
+            "Claims among the turns without the rank, and calls among the claims faced, in the "
+            "games above. The dashed line is the rate at which the other side is indifferent.",
+            {habit: [min(rate(table), 1) for table in tables] for habit, rate in rates.items()},
+        )
 
     def ppo_settings(self, game: Game) -> Mapping[str, Any]:
         if game.preset == SMALL:

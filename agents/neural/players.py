@@ -45,7 +45,7 @@ class NetworkAgent(Agent):
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game)
         self.network = network
-        self.samples = not game.is_solitaire
+        self.samples = game.players > 1
 
     @abstractmethod
     def scores(self, views: States) -> Array:

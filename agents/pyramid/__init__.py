@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.family import FamilyAgents, Planning
+from pyragym.agents.core.family import Planning, SolitaireAgents
 from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.pyramid.features import TIERS
@@ -17,7 +17,7 @@ from pyragym.agents.pyramid.tips import TIPS, WEIGHT_TABLE, shortlist_by_tips
 from pyragym.envs.games import Game
 
 
-class PyramidAgents(FamilyAgents):
+class PyramidAgents(SolitaireAgents):
     tips = TIPS
     features = TIERS
     countables = COUNTABLES

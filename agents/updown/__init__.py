@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.family import FamilyAgents, Planning
+from pyragym.agents.core.family import Planning, SolitaireAgents
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
@@ -21,7 +21,7 @@ from pyragym.envs.games import Game, make_game
 from pyragym.envs.updown.options import NAMED_LEVELS
 
 
-class TriPeaksAgents(FamilyAgents):
+class TriPeaksAgents(SolitaireAgents):
     tips = TIPS
     plain_tips = ("no-rush",)  # which is `greedy`
     features: ClassVar[tuple[MoveFeatures, ...]] = TIERS

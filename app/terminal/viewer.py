@@ -14,14 +14,11 @@ from pyragym.terminal import console
 
 def summary(replay: Replay) -> str:
     deal = f"deal {replay.deal}" if isinstance(replay.deal, int) else "a given deck"
-    who = replay.players[replay.seat]
-    if replay.payoffs is None:
-        result = "unfinished"
-    elif replay.game.is_solitaire:
-        result = "won" if replay.payoffs[0] else "lost"
-    else:
-        who, result = f"{who} in seat {replay.seat}", f"payoff {replay.payoffs[replay.seat]:+g}"
-    return printable(f"{replay.game}, {deal}, {who}: {result} after {len(replay.moves)} moves")
+    who, seat = replay.players[replay.seat], replay.seat
+    result = f"{who}: unfinished"
+    if replay.payoffs is not None:
+        result = replay.game.family.tell_result(who, seat, replay.payoffs[seat])
+    return printable(f"{replay.game}, {deal}, {result} after {len(replay.moves)} moves")
 
 
 def scenes_of(replay: Replay, seat: int, spectator: bool) -> list[Scene]:
@@ -33,10 +30,7 @@ def scenes_of(replay: Replay, seat: int, spectator: bool) -> list[Scene]:
         if number:
             move = _name_move(replay, states[number - 1], replay.moves[number - 1])
             caption = f"move {number} of {len(replay.moves)}: {move}"
-        if replay.game.is_solitaire:
-            scene.notes[-1] = f"{caption}; {scene.notes[-1]}"
-        else:
-            scene.notes.insert(scene.notes.index(""), f"({caption})")
+        replay.game.family.add_caption(scene, caption)
         scenes.append(scene)
     return scenes
 

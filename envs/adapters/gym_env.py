@@ -30,7 +30,7 @@ class GameEnv(SingleGame, OnlyOpponentsChange, DealsFollowNpRandom, gym.Env[Arra
         self.observation_space = batch.game.observation_space(batch.encoding)
         self.action_space = batch.game.action_space()
         self._shortcut = Shortcut(batch)
-        self._has_opponents = not batch.game.is_solitaire
+        self._has_opponents = batch.game.players > 1
         self._is_playing = False
 
     def reset(

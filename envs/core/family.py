@@ -21,6 +21,9 @@ class Scorecard(NamedTuple):
 
     tally: Callable[["Family", States, int], Counts]  # over finished games, for one seat
     summarise: Callable[["Family", Options, Counts], dict[str, Any]]  # `Counts` has "games" too
+    # For a second table: from that summary, the text of each cell by its heading.
+    columns: Callable[[Mapping[str, Any]], dict[str, str]] = lambda _summary: {}
+    digits: Callable[[Options], int] = lambda _options: 2  # of a mean payoff
 
 
 def _configure_by_name(state: State, options: Options) -> None:
@@ -94,3 +97,10 @@ class Family:
     def tell_move(self, view: State, action: int, names: Sequence[str]) -> str:
         """A legal action, for the caption of a replay."""
         return self.action_name(view, action)
+
+    def tell_result(self, name: str, seat: int, payoff: float) -> str:
+        """Of a finished game, for the title of its replay."""
+        return f"{name} in seat {seat}: payoff {payoff:+g}"
+
+    def add_caption(self, scene: Scene, caption: str) -> None:
+        scene.notes.insert(scene.notes.index(""), f"({caption})")

@@ -1,5 +1,6 @@
 """What an evaluation reports about a seat: its sips, its titles, and how it bluffs and calls."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -57,4 +58,20 @@ def _rates(events: Array, chances: Array) -> list[float | None]:
     return [float(e / c) if c else None for e, c in zip(events, chances, strict=True)]
 
 
-SCORECARD = Scorecard(_tally, _summarise)
+def _columns(summary: Mapping[str, Any]) -> dict[str, str]:
+    def percent(rate: float | None) -> str:
+        return "-" if rate is None else f"{rate * 100:.0f}"
+
+    titles = summary["titles"].items()
+    cells = {f"{history.TITLE_NAMES[title]} %": percent(share) for title, share in titles}
+    for habit in ("bluff", "call"):
+        if rates := summary.get(f"{habit}_rates"):
+            cells[f"{habit} % by row"] = " ".join(f"{percent(rate):>3}" for rate in rates)
+    return cells
+
+
+def _digits(options: Options) -> int:
+    return 3 if options["objective"] == "titles" else 2  # a share of a title is small beside sips
+
+
+SCORECARD = Scorecard(_tally, _summarise, _columns, _digits)

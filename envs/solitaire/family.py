@@ -10,6 +10,7 @@ from pyragym.envs.core.deals import deal_unseen
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.family import Counts, Family, Scorecard
 from pyragym.envs.core.options import Options
+from pyragym.envs.core.scene import Scene
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.position import Position
@@ -64,3 +65,9 @@ class Solitaire(Family):
     forfeit: Callable[[State], None] = scoring.forfeit
     endings: Endings = Endings(("cards_left",), ("is_success",), scoring.write_ending)  # noqa: RUF009
     scorecard: Scorecard = Scorecard(_tally, _summarise)  # noqa: RUF009
+
+    def tell_result(self, name: str, seat: int, payoff: float) -> str:
+        return f"{name}: {'won' if payoff else 'lost'}"
+
+    def add_caption(self, scene: Scene, caption: str) -> None:
+        scene.notes[-1] = f"{caption}; {scene.notes[-1]}"

@@ -117,10 +117,10 @@ def explain(
 
     progress(0.0, "finding the rules")
     found: list[Rule]
-    if game.is_solitaire:
-        found = [*_find_points(game, teacher, training_deals, max_rules, seed, progress)]
-    else:
+    if countables.habits:
         found = _find_frequencies(game, teacher, tables, training_deals, max_rules, seed)
+    else:
+        found = [*_find_points(game, teacher, training_deals, max_rules, seed, progress)]
     student = rules_agent(_NAME, game, found)
 
     progress(0.8, "playing by them")

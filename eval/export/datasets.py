@@ -140,7 +140,7 @@ def _episodes(
         rewards[1] += rewards[0]  # what fell before the first decision is paid with it
         observations, masks = (np.concatenate(column) for column in zip(*seen, strict=True))
         yield {
-            "options": {"deal": deal} | ({} if game.is_solitaire else {"seat": seat}),
+            "options": {"deal": deal} | ({"seat": seat} if game.players > 1 else {}),
             "observations": observations,
             "actions": np.array(actions),
             "rewards": rewards[1:],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyragym.envs.files import printable
-from pyragym.envs.games import make_game
+from pyragym.envs.games import PRESETS, make_game
 from pyragym.eval.results import AgentRow, EvaluationJson, RoundRobinJson, Setup, scorecard_of
 
 
@@ -39,7 +39,8 @@ class Scale(NamedTuple):
 
 def scale_of(result: EvaluationJson) -> Scale:
     if result["against"]:
-        return Scale("payoff", 1, 3 if result["options"]["objective"] == "titles" else 2, "a game")
+        digits = PRESETS[result["game"]].scorecard.digits(result["options"])
+        return Scale("payoff", 1, digits, "a game")
     is_fine = result["baseline"]["mean"] < 0.05 and result["deals"] >= 100_000
     return Scale("win %", 100, 3 if is_fine else 2, "points")
 
@@ -52,7 +53,7 @@ def _with_baseline(result: EvaluationJson) -> list[AgentRow]:
 def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
     """The main table, headings first."""
     baseline, scale, rows = result["baseline"], scale_of(result), _with_baseline(result)
-    extras = make_game(result["game"]).family.endings.counts
+    extras = PRESETS[result["game"]].endings.counts
     header = ["agent", scale.heading, "interval", "difference", "interval"]
     table = [[*header, *(key.replace("_", " ") for key in extras), "illegal", "time a game"]]
     for row in rows:
@@ -94,8 +95,8 @@ def format_evaluation(result: EvaluationJson) -> str:
             )
         if "nash_conv" in row:
             verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
-    habits = _habits(rows) if "titles" in baseline else ""
-    return "\n\n".join(filter(None, [title(result), align(table), habits, verdicts.strip()]))
+    parts = [title(result), align(table), _games_own_table(result["game"], rows), verdicts.strip()]
+    return "\n\n".join(filter(None, parts))
 
 
 def format_round_robin(result: RoundRobinJson) -> str:
@@ -126,18 +127,10 @@ def title(result: Setup) -> str:
     return f"{game}: {deals}; {result['confidence']:.0%} intervals"
 
 
-def _habits(rows: Sequence[AgentRow]) -> str:
-    def percent(rate: float | None) -> str:
-        return "-" if rate is None else f"{rate * 100:.0f}"
-
-    scorecards = [scorecard_of(row) for row in rows]
-    by_row = [key for key in scorecards[0] if key.endswith("_rates")]
-    titles = [f"{title.replace('_', ' ').title()} %" for title in scorecards[0]["titles"]]
-    table = [["agent", *titles, *(f"{key.removesuffix('_rates')} % by row" for key in by_row)]]
-    for card in scorecards:
-        rates = (" ".join(f"{percent(rate):>3}" for rate in card[key]) for key in by_row)
-        table.append([card["agent"], *map(percent, card["titles"].values()), *rates])
-    return align(table)
+def _games_own_table(preset: str, rows: Sequence[AgentRow]) -> str:
+    cells = [PRESETS[preset].scorecard.columns(row) for row in rows]
+    body = [[row["agent"], *own.values()] for row, own in zip(rows, cells, strict=True)]
+    return align([["agent", *cells[0]], *body]) if cells[0] else ""
 
 
 def _verdict(row: AgentRow, baseline: AgentRow, scale: Scale) -> str:

@@ -71,7 +71,7 @@ def ladder(figure: Figure, section: Section) -> None:
         (row["agent"], row["mean"], row["low"], row["high"], learners.get(row["agent"], GREY))
         for row in section.rungs
     ]
-    if section.ceiling and section.game.is_solitaire:
+    if section.ceiling and section.has_win_rates:
         rows.insert(0, ("ceiling", *section.ceiling, "black"))
     _intervals(figure, rows, section.measure.scale).set_xlabel(section.measure.name)
 
@@ -98,8 +98,8 @@ def tip_effects(figure: Figure, section: Section) -> None:
 
 def habits(figure: Figure, section: Section) -> None:
     agents = agents_for(section.game)
-    yardstick = agents.yardstick_habits(section.game)
-    for axes, (habit, rates) in zip(figure.subplots(1, 2), yardstick.items(), strict=True):
+    simple = section.habits.rates if section.habits else {}
+    for axes, (habit, rates) in zip(figure.subplots(1, len(simple)), simple.items(), strict=True):
         rows, lines = range(1, len(rates) + 1), []
         for index, agent in enumerate(section.learners):
             by_row = scorecard_of(agent)[f"{habit}_rates"]
@@ -107,7 +107,7 @@ def habits(figure: Figure, section: Section) -> None:
             lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
         lines += axes.plot(rows, [100 * rate for rate in rates], color=GREY, linestyle="--")
         axes.set(xlabel="row", xticks=rows, ylabel=f"{habit} rate, %", ylim=(-3, 103))
-    names = [*(label(agent["agent"]) for agent in section.learners), agents.yardstick]
+    names = [*(label(agent["agent"]) for agent in section.learners), agents.simple_player]
     figure.legend(lines, names, loc="outside right upper")
 
 

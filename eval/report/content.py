@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pyragym.agents.core.family import Habits
+from pyragym.agents.families import agents_for
 from pyragym.envs.games import Game
 from pyragym.eval.results import AgentRow, EvaluationJson, TipStudyJson
 from pyragym.eval.statistics import Estimate, Measure, measure_of
@@ -31,6 +33,15 @@ class Section:
     @property
     def measure(self) -> Measure:
         return measure_of(self.game)
+
+    @property
+    def has_win_rates(self) -> bool:
+        """Otherwise any ceiling is that of the validation score alone."""
+        return self.game.is_solitaire
+
+    @property
+    def habits(self) -> Habits | None:
+        return agents_for(self.game).habits(self.game)
 
     @property
     def training_metrics(self) -> list[str]:

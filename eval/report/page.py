@@ -32,11 +32,12 @@ def _prepare(section: Section) -> dict[str, Any]:
         charts.training_curves: bool(section.training_metrics),
         charts.ladder: True,
         charts.tip_effects: section.tips is not None,
-        charts.habits: "bluff_rates" in section.ladder["baseline"],
+        charts.habits: section.habits is not None,
     }
     return {
         "game": str(section.game),
-        "is_solitaire": section.game.is_solitaire,
+        "has_win_rates": section.has_win_rates,
+        "habits": section.habits,
         "runs": [["run", *facts], *([c.name, *c.facts.values()] for c in section.curves)],
         "score_name": section.score_name,
         "ceiling": section.ceiling,

@@ -5,7 +5,7 @@ Twelve cards are turned one by one. Keep four of them, each higher than the last
 
 import numpy as np
 
-from pyragym.agents.core.family import FamilyAgents
+from pyragym.agents.core.family import SolitaireAgents
 from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.core.cards import DECK_SIZE, RANKS, UNSEEN, card_name, rank_of
@@ -121,7 +121,7 @@ def shortlist_by_tips(view, weights):
     return 1 << (DRAW if is_a_leap and view.cards_left > 1 else KEEP)
 
 
-class ClimbAgents(FamilyAgents):
+class ClimbAgents(SolitaireAgents):
     tips = {"small-steps": ()}  # noqa: RUF012
 
     def tip_weights(self, game):

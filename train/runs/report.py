@@ -97,7 +97,7 @@ def _sections(
     for group in groups.values():
         game = group[0].game
         agents = agents_for(game)
-        rungs = ["random", agents.yardstick, "tips", expert_name(game)]
+        rungs = ["random", agents.simple_player, "tips", expert_name(game)]
         count = agents.report_deals if deals is None else deals
         played = [run.folder for run in group if run.can_be_played]
         ladder = evaluate(game, [*rungs, *played], count, workers=workers).typed
@@ -150,7 +150,7 @@ def _section(
     has_tips = agents_for(game).why_tips_do_not_apply(game) is None
     study = study_tips(game, deals, workers=workers, adherence=False).typed if has_tips else None
     ceiling = Estimate(0, 0, 0) if validation.is_exact else None
-    if game.is_solitaire:
+    if agents_for(game).planning:
         ceiling = _winnable_share(game, deals)
     curves, tips_score = [_curve(run) for run in runs], _tips_score(validation, deals, workers)
     return Section(game, curves, validation.name, tips_score, ceiling, ladder, study)

@@ -30,7 +30,7 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
     settings = Settings(**agents.ppo_settings(game))
     if network != MOVE_SCORER:
         settings = replace(settings, **agents.mlp_settings(game))
-    if self_play or game.is_solitaire:
+    if self_play or game.players == 1:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
     steady = replace(settings, entropy=0.02, final_entropy=0.0, averaging=0.0, keep="best")

@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parent
 
 
 def best_agent(game: Game) -> MoveScorer:
-    kind = ClearingAgent if game.is_solitaire else MoveScorer
+    kind = ClearingAgent if agents_for(game).planning else MoveScorer
     return kind("best", game, shipped_network(name_of_best(game)))
 
 
