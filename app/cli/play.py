@@ -29,9 +29,11 @@ def command(
     seed: Annotated[int | None, Option(min=0, help="Seeds the deals and the agents.")] = None,
 ) -> None:
     """Play in the terminal."""
+    from pyragym.session.opening import open_session
+    from pyragym.terminal.console import reopen_keyboard
     from pyragym.terminal.play import play
 
-    play(
+    session = open_session(
         game,
         rule or [],
         player or [],
@@ -42,3 +44,6 @@ def command(
         save=save,
         seed=seed,
     )
+    if deck == "-":
+        reopen_keyboard()
+    play(session)

@@ -11,6 +11,7 @@ from pyragym.envs.compiled.jit import Array, Key, State, States
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options, spell, with_defaults
+from pyragym.envs.core.prompts import Prompts
 from pyragym.envs.core.scene import Scene
 
 Counts = dict[str, Any]  # totals over some games, which add up key by key
@@ -68,6 +69,7 @@ class Family:
     action_name: Callable[[State, int], str]  # of a legal action in a view
     # For `render`: (view, the whole state for a spectator, seat, the players' names).
     lay_out: Callable[[State, State | None, int, Sequence[str]], Scene] | None = None
+    prompts: Prompts | None = None  # for `play`, in a game of several players
 
     @property
     def usual_preset(self) -> str:

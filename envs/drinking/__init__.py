@@ -13,6 +13,7 @@ from pyragym.envs.drinking import (
     observation,
     options,
     payoffs,
+    prompts,
     resampling,
     rules,
     scene,
@@ -59,4 +60,5 @@ FAMILY = _Drinking(
     describe=text.describe,
     action_name=text.action_name,
     lay_out=scene.lay_out,
+    prompts=prompts.PROMPTS,
 )

@@ -1,0 +1,32 @@
+"""What a strong player would do in a person's place."""
+
+import numpy as np
+
+from pyragym.agents.built_in import expert_name
+from pyragym.agents.families import agents_for
+from pyragym.agents.registry import make_agent
+from pyragym.envs.compiled.jit import States
+from pyragym.envs.core.prompts import Names, Prompts
+from pyragym.envs.games import Game
+from pyragym.eval.analysis.advice import SLOW_SAMPLES, advise
+
+_SAMPLES = 2000
+_KEYS = np.zeros(1, np.uint64)
+
+
+def best_move(game: Game, views: States) -> str:
+    """In a solitaire: the move of `search`, or the best where that is known, with its chance."""
+    action = make_agent("search", game).act(views, _KEYS)[0]
+    is_slow = agents_for(game).stock_comes_round(game)
+    samples = SLOW_SAMPLES // 2 if is_slow else _SAMPLES
+    advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples).typed
+    move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
+    interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
+    return f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
+
+
+def experts_habits(game: Game, views: States, prompts: Prompts, names: Names) -> str:
+    """At a table: how often the strongest player would make each move."""
+    expert = make_agent(expert_name(game), game)
+    (probabilities,) = expert.decide_afresh(views, _KEYS).probabilities
+    return f"{expert.name} would {prompts.tell_probabilities(views[0], names, probabilities)}."

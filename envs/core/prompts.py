@@ -1,0 +1,37 @@
+"""How a game of several players talks to the people who play it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pyragym.envs.compiled.jit import Array, State
+from pyragym.envs.core.scene import Scene
+
+Names = Sequence[str]  # one a seat
+
+
+class Secret(NamedTuple):
+    """Cards that one person is shown once, in private."""
+
+    seat: int
+    what: str  # such as "your hand"
+    scene: Scene
+    news: str = ""  # how it came about, which everyone may hear
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompts:
+    # (view): the action of a turn that needs no decision, or None.
+    automatic_action: Callable[[State], int | None]
+    # (view, names): the question for the person whose turn it is.
+    question: Callable[[State, Names], str]
+    # (view, names, answer): the actions that a typed answer means.
+    read_answer: Callable[[State, Names, str], list[int]]
+    # (view, names, probabilities): how often a player would make each move.
+    tell_probabilities: Callable[[State, Names, Array], str]
+    # (state, seat): what a person is shown when they sit down.
+    first_secret: Callable[[State, int], Secret | None]
+    # (state, action, the state after it): what its player is shown then.
+    secret_after: Callable[[State, int, State], Secret | None]
+    # (the public view now, names, every state so far, the moves, the first move to tell of).
+    news: Callable[[State, Names, Sequence[State], Sequence[int], int], list[str]]

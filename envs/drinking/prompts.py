@@ -1,0 +1,63 @@
+"""What people at the table are asked, told and shown."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.cards import card_name
+from pyragym.envs.core.prompts import Names, Prompts, Secret
+from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
+from pyragym.envs.drinking import typed_moves
+from pyragym.envs.drinking.state import CONTINUE, CONTINUING, GIVING, TableState
+from pyragym.envs.drinking.text import Narrator, describe_action
+
+
+def _automatic_action(view: TableState) -> int | None:
+    return CONTINUE if view.phase == CONTINUING else None
+
+
+def _own_hand(state: TableState, seat: int) -> Secret | None:
+    if state.quick:  # the game finds the matches, so nobody needs to remember a hand
+        return None
+    return Secret(seat, "your hand", _cards_in_a_row(state.pictures[seat, : state.hand], 0))
+
+
+def _replaced_card(before: TableState, action: int, after: TableState) -> Secret | None:
+    if after.reserve == before.reserve:
+        return None
+    seat, slot = int(before.seat), describe_action(before, action)[2] or 0
+    scene = _cards_in_a_row(after.pictures[seat, slot : slot + 1], slot)
+    shown = card_name(after.shown[before.flip, seat, before.claim])
+    return Secret(seat, "your new card", scene, f"You showed {shown}.")
+
+
+def _cards_in_a_row(cards: Array, first_slot: int) -> Scene:
+    scene = Scene(CARD_WIDTH * len(cards), CARD_HEIGHT + 1, note_lines=0)
+    for index, card in enumerate(cards):
+        scene.sprites.append(Sprite(index * CARD_WIDTH, 0, card))
+        scene.labels.append(Label(index * CARD_WIDTH + 2, CARD_HEIGHT, f"{first_slot + index + 1}"))
+    return scene
+
+
+def _news(
+    view: TableState, names: Names, states: Sequence[TableState], moves: Sequence[int], since: int
+) -> list[str]:
+    # Who gave how much to whom on which flip, which a state does not keep.
+    gifts = Counter(
+        (int(state.flip), int(state.seat), describe_action(state, action)[1] or 0)
+        for state, action in zip(states, moves, strict=False)
+        if state.phase == GIVING
+    )
+    lines = Narrator(view, names).news(int(states[since].flip) if since else 0, gifts)
+    return lines[:-1] if view.legal else lines  # the question says who is next
+
+
+PROMPTS = Prompts(
+    automatic_action=_automatic_action,
+    question=typed_moves.prompt,
+    read_answer=typed_moves.read_actions,
+    tell_probabilities=typed_moves.tell_chances,
+    first_secret=_own_hand,
+    secret_after=_replaced_card,
+    news=_news,
+)
