@@ -6,7 +6,7 @@ import gymnasium as gym
 from gymnasium.vector import AutoresetMode
 
 from pyragym.agents.core.family import FamilyAgents
-from pyragym.agents.custom.worlds import Worlds
+from pyragym.agents.custom.playouts import worlds_of
 from pyragym.agents.families import AGENTS, agents_for, encoding_for
 from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.adapters.gym_env import GameEnv
@@ -200,7 +200,7 @@ def gym_vector_env(
 
 
 def _view_reader(batch: Batch) -> ReadView | None:
-    return Worlds(batch.game).read if agents_for(batch.game).readable_view else None
+    return worlds_of(batch.game).read if agents_for(batch.game).readable_view else None
 
 
 def _preset(family: str, preset: str | None) -> str:

@@ -16,7 +16,7 @@ from pyragym.envs.games import Game
 from pyragym.envs.solitaire.layout import Layout
 
 if TYPE_CHECKING:
-    from pyragym.agents.custom.worlds import World, Worlds
+    from pyragym.agents.core.worlds import World, Worlds
 
 
 class ViewBatch:

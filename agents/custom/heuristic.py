@@ -23,7 +23,7 @@ from pyragym.agents.core.readable import View
 from pyragym.agents.core.sampling import move_bits
 from pyragym.agents.custom.move_rng import MoveRng
 from pyragym.agents.custom.past import Past
-from pyragym.agents.custom.worlds import Worlds
+from pyragym.agents.custom.playouts import worlds_of
 from pyragym.agents.families import tips_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.family import Counts
@@ -60,7 +60,7 @@ class Heuristic(Agent):
         self.function = function
         self.fallback = tips_agent(self.game)
         self._is_class = inspect.isclass(unwrapped(function))
-        self._worlds = Worlds(self.game)
+        self._worlds = worlds_of(self.game)
         self._action_count = self.game.action_count
         self._has_drawn = False  # whether it used the generator, when last shown just one view
         self._check_function()

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.core.readable import View
+from pyragym.agents.core.worlds import Worlds
 from pyragym.agents.custom.move_rng import MoveRng
-from pyragym.agents.custom.worlds import Worlds
 
 
 @dataclass

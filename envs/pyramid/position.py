@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,11 +14,9 @@ from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import SLOTS, PyramidState
+from pyragym.envs.solitaire.game import SolitaireGame
 from pyragym.envs.solitaire.position import Pools, Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
-
-if TYPE_CHECKING:
-    from pyragym.envs.games import Game
 
 _RANKS = np.arange(KING + 1)
 _CHOOSE = np.array([[math.comb(cards, taken) for taken in range(5)] for cards in range(5)])
@@ -31,12 +29,12 @@ class PyramidPosition(Position):
     idle_passes: int
 
     @classmethod
-    def of_view(cls, game: "Game", view: PyramidState) -> Self:
+    def of_view(cls, game: SolitaireGame, view: PyramidState) -> Self:
         counters = view.remaining, view.cursor, view.redeals_left, view.idle_passes
         return cls(game, known_cards(view), *map(int, counters))
 
     @classmethod
-    def of_typed(cls, game: "Game", position: TypedPosition) -> Self:
+    def of_typed(cls, game: SolitaireGame, position: TypedPosition) -> Self:
         stock = position.stock
         if stock and stock[0] is None and game.options["open_stock"]:
             raise position.words["stock"][0].refusal(
@@ -120,7 +118,7 @@ class PyramidPosition(Position):
         view.cards_left = count_bits(self.remaining & rules.places_to_clear(view))
 
 
-def _redeals_left(game: "Game", position: TypedPosition) -> int:
+def _redeals_left(game: SolitaireGame, position: TypedPosition) -> int:
     allowed = game.options["redeals"]
     if allowed == "unlimited":
         return rules.UNLIMITED

@@ -4,7 +4,7 @@ import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,11 +14,9 @@ from pyragym.envs.core import drivers
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
+from pyragym.envs.solitaire.game import SolitaireGame
 from pyragym.envs.solitaire.text import draw_rows
 from pyragym.envs.solitaire.typed_moves import TypedMoves
-
-if TYPE_CHECKING:
-    from pyragym.envs.games import Game
 
 Cards = tuple[TypedCard | None, ...]  # None for one that is not known
 
@@ -74,18 +72,18 @@ class TypedPosition(NamedTuple):
 class Position(ABC):
     """The fields mean what they do in the game's state. A card that has gone keeps some place."""
 
-    game: "Game"
+    game: SolitaireGame
     cards: Cards  # by place in the deck
     remaining: int
     cursor: int
 
     @classmethod
     @abstractmethod
-    def of_view(cls, game: "Game", view: State) -> Self: ...
+    def of_view(cls, game: SolitaireGame, view: State) -> Self: ...
 
     @classmethod
     @abstractmethod
-    def of_typed(cls, game: "Game", position: TypedPosition) -> Self:
+    def of_typed(cls, game: SolitaireGame, position: TypedPosition) -> Self:
         """Raises `UserError` for a position that cannot occur."""
 
     @property
@@ -190,7 +188,7 @@ class Position(ABC):
 
     def _view_after(self, action: int) -> State:
         views = self.view()
-        drivers.single_stepper(self.game.family).call(views, int(action), True)
+        drivers.single_stepper(self.game.solitaire).call(views, int(action), True)
         return views[0]
 
 

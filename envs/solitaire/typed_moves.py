@@ -3,15 +3,13 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
 from pyragym.envs.errors import UserError, did_you_mean
-
-if TYPE_CHECKING:
-    from pyragym.envs.games import Game
+from pyragym.envs.solitaire.game import SolitaireGame
 
 _VERBS = ("pair", "king", "play")
 _SHORT_FORMS = {"d": "draw", "r": "redeal"}
@@ -23,7 +21,7 @@ class TypedMoves(ABC):
     examples: ClassVar[str]  # of what to type
 
     def __init__(
-        self, game: "Game", view: State, cards: Sequence[TypedCard | None] | None = None
+        self, game: SolitaireGame, view: State, cards: Sequence[TypedCard | None] | None = None
     ) -> None:
         self._game, self._view, removed_by = game, view, game.solitaire.removed_by
         self._cards = cards or [typed(card) for card in view.cards]
@@ -86,7 +84,7 @@ class TypedMoves(ABC):
         return there is not None and card.could_be(there)
 
     def _plain_name(self, action: int) -> str:
-        verb = self._game.family.action_name(self._view, action).split()[0]
+        verb = self._game.solitaire.action_name(self._view, action).split()[0]
         return " ".join([verb, *(str(self._cards[place]) for place in self.places[action])])
 
     def _whereabouts(self, action: int) -> str:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,13 +12,11 @@ from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.card_words import TypedCard, typed
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.errors import UserError
+from pyragym.envs.solitaire.game import SolitaireGame
 from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState
-
-if TYPE_CHECKING:
-    from pyragym.envs.games import Game
 
 
 @dataclass(frozen=True)
@@ -26,13 +24,13 @@ class UpDownPosition(Position):
     top: int  # the place of the waste top
 
     @classmethod
-    def of_view(cls, game: "Game", view: UpDownState) -> Self:
+    def of_view(cls, game: SolitaireGame, view: UpDownState) -> Self:
         cards = known_cards(view)
         top = cards.index(typed(view.waste[view.waste_size - 1]))
         return cls(game, cards, int(view.remaining), int(view.cursor), top)
 
     @classmethod
-    def of_typed(cls, game: "Game", position: TypedPosition) -> Self:
+    def of_typed(cls, game: SolitaireGame, position: TypedPosition) -> Self:
         if not position.waste:
             raise UserError("the top of the waste is face up, so name it first, as in 'waste: 7s'")
         position.number("redeals", f"the redeals left in {game}", 0)

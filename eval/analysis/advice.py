@@ -14,7 +14,7 @@ from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
-from pyragym.envs.games import PRESETS, GameLike, make_game
+from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
@@ -108,13 +108,13 @@ def advise(
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
     keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
     threads = count_workers(workers)
-    exact, player = _exact_chances(position), InformedPlayer(position)
+    exact, player = _exact_chances(game, position), InformedPlayer(game, position)
     if exact is None:
         play = functools.partial(player.wins_after, worlds, keys)
         wins = dict(zip(names, map_in_order(play, names, threads), strict=True))
     else:
         wins = {action: np.array([chance]) for action, chance in exact.items()}
-    liking = _liking_of_tips(position, worlds, keys)
+    liking = _liking_of_tips(game, worlds, keys)
     ranked = sorted(names, key=lambda action: (-wins[action].mean().round(12), -liking[action]))
     is_exact, is_liked = exact is not None, liking > liking.max() - 1e-9
     advice = AdviceJson(
@@ -137,11 +137,11 @@ def advise(
     return Advice(advice)
 
 
-def _exact_chances(position: Position) -> dict[int, float] | None:
+def _exact_chances(game: Game, position: Position) -> dict[int, float] | None:
     """By action, if they are within reach. With no card in doubt, the plain solver is faster."""
     if not position.is_certain:
         return fair_chances(position)
-    game, world, chances = position.game, position.only_world(), {}
+    world, chances = position.only_world(), {}
     for action in bit_indices(world[0].legal):
         solvable = solve_state(game, after(game, world, action)).solvable
         if solvable is None:
@@ -150,9 +150,9 @@ def _exact_chances(position: Position) -> dict[int, float] | None:
     return chances
 
 
-def _liking_of_tips(position: Position, worlds: States, keys: Array) -> Array:
+def _liking_of_tips(game: Game, worlds: States, keys: Array) -> Array:
     """For each action. It is a mean, since the tips count cards that may have gone unnamed."""
-    game, views = position.game, position.game.views(worlds[:64])
+    views = game.views(worlds[:64])
     if not worlds[0].legal:
         return np.zeros(game.action_count)
     liking: Array = tips_agent(game).decide_afresh(views, keys[:64]).probabilities.mean(axis=0)

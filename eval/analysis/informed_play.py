@@ -9,14 +9,15 @@ from pyragym.agents.planning.beliefs import Knowledge
 from pyragym.agents.planning.search import is_known
 from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.games import Game
 from pyragym.envs.solitaire.position import Position
 
 
 class InformedPlayer:
     """It plays as `best`, and searches if the position names face-down cards."""
 
-    def __init__(self, position: Position) -> None:
-        self._position, self._game = position, position.game
+    def __init__(self, game: Game, position: Position) -> None:
+        self._game, self._position = game, position
         self._best = best_agent(self._game)
         self._looks_through_stock = agents_for(self._game).first_pass_is_free(self._game)
         self._searches = bool(position.foreseen) and not self._looks_through_stock

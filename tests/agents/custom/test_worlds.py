@@ -11,7 +11,7 @@ from scipy import stats
 
 import pyragym
 from pyragym.agents.built_in import named_agents
-from pyragym.agents.custom.worlds import Worlds
+from pyragym.agents.custom.playouts import worlds_of
 from pyragym.envs.compiled.jit import take_states
 from support.decks import ALL_CARDS, start
 from support.games import positions
@@ -39,7 +39,7 @@ def story(world):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_world_looks_like_its_view_and_varies_with_the_generator(name):
     game = pyragym.make_game(name)
-    for view in Worlds(game).read(game.views(positions(game, 2)))[::7]:
+    for view in worlds_of(game).read(game.views(positions(game, 2)))[::7]:
         world = view.sample(np.random.default_rng(0))
         assert (str(world.view()), world.moves, world.seat) == (str(view), view.moves, view.seat)
     view = first_view(name)
@@ -170,7 +170,7 @@ def test_the_listed_moves_are_the_envs_and_free_what_they_say(name):
     game = pyragym.make_game(name)
     states = positions(game, 40 if name == "black-hole" else 4, "greedy")
     views = game.views(states)
-    for row, view in enumerate(Worlds(game).read(views)):
+    for row, view in enumerate(worlds_of(game).read(views)):
         legal = np.flatnonzero(game.masks(take_states(views, np.array([row])))[0]).tolist()
         assert [(move.action, move.name) for move in view.moves] == [
             (action, game.family.action_name(views[row], action)) for action in legal

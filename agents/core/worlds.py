@@ -1,27 +1,20 @@
 """Whole games that fit a view, for people's own searches."""
 
-import functools
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from pyragym.agents.built_in import built_in_agent, named_agents
-from pyragym.agents.core.agent import Agent
+from pyragym.agents.core import world_drivers
 from pyragym.agents.core.readable import View, ViewBatch
-from pyragym.agents.custom import world_drivers
-from pyragym.agents.custom.acting_object import ActingObject, can_act
-from pyragym.agents.families import agents_for
-from pyragym.agents.seating import Seating, seat_keys
-from pyragym.agents.spec import parse_agent
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.core.deals import TYPED_DECK
-from pyragym.envs.errors import UserError, did_you_mean, unknown, whole_number
+from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import Game
 
 Rng = np.random.Generator | int | None
 Playout = Callable[[Array, int], Array]  # (a state's bytes, a key) -> each seat's payoff
+PlayoutMaker = Callable[[Game, Any], Playout]  # from an agent, or its name
 
 _MOST_PLAYOUTS = 32  # that are kept ready
 
@@ -69,7 +62,7 @@ class World:
         self.over, self.seat = over, seat
         return self
 
-    def playout(self, agent: str | Agent = "tips", rng: Rng = None) -> list[float]:
+    def playout(self, agent: Any = "tips", rng: Rng = None) -> list[float]:
         """Let an agent play every seat of a copy to its end. Returns each seat's payoff."""
         return self._worlds.playout_by(agent)(self._bytes, _key_from(rng)).tolist()  # type: ignore[no-any-return]
 
@@ -98,16 +91,14 @@ class World:
 class Worlds:
     """Makes the readable views of one game, and the worlds behind them."""
 
-    def __init__(self, game: Game) -> None:
-        readable = agents_for(game).readable_view
-        if readable is None:
-            raise UserError(f"{game} has no readable view, which a heuristic needs")
-        self.game, self.readable = game, readable
+    def __init__(self, game: Game, readable: type[View], make_playout: PlayoutMaker) -> None:
+        self.game, self.readable, self._make_playout = game, readable, make_playout
         self.state_dtype, self.drivers = game.family.state_dtype, world_drivers.of(game.family)
+        # Each is kept with its agent, whose id therefore stays its own.
         self._playouts: dict[str | int, tuple[object, Playout]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Worlds, (self.game,)
+        return Worlds, (self.game, self.readable, self._make_playout)
 
     def read(self, views: States) -> list[View]:
         batch = ViewBatch(self, np.ascontiguousarray(views))  # compiled code checks no stride
@@ -117,46 +108,13 @@ class Worlds:
         state = np.empty(self.state_dtype.itemsize, np.uint8)
         return World(self, state, *self.drivers.sample.call(views, row, _key_from(rng), state))
 
-    def playout_by(self, agent: str | Agent) -> Playout:
+    def playout_by(self, agent: Any) -> Playout:
         key = agent if isinstance(agent, str) else id(agent)
         if key not in self._playouts:
             if len(self._playouts) >= _MOST_PLAYOUTS:
                 self._playouts.clear()
-            self._playouts[key] = agent, self._playout_of(agent)  # kept, so its id stays its own
+            self._playouts[key] = agent, self._make_playout(self.game, agent)
         return self._playouts[key][1]
-
-    def _playout_of(self, agent: str | Agent) -> Playout:
-        if isinstance(agent, str):
-            if made := built_in_agent(parse_agent(agent), self.game):
-                return self._playout_of(made)
-            choices = unknown("built-in agent", agent, named_agents(self.game))
-            raise UserError(f"{choices}; for another, pass what make_agent returns")
-        if not isinstance(agent, Agent) and can_act(agent):
-            agent = ActingObject(agent, self.game)
-        if not isinstance(agent, Agent):
-            raise UserError(
-                f"a playout takes a name, or what make_agent returns, not {agent!r:.60}"
-            )
-        agent.check_fit(self.game)
-        chooser = agent.chooser()
-        if chooser is None:
-            return functools.partial(self._play_in_python, agent)
-        driver, players = world_drivers.playout(self.game.family, chooser.choose), self.game.players
-
-        def play(state: Array, key: int) -> Array:
-            payoffs = np.empty(players)
-            driver.call(state, key, chooser.data, payoffs)
-            return payoffs
-
-        return play
-
-    def _play_in_python(self, agent: Agent, state: Array, key: int) -> Array:
-        state, players, rows = state.copy(), self.game.players, np.arange(1)
-        keys, payoffs = seat_keys(np.array([key], np.uint64), players), np.zeros((1, players))
-        seating = Seating(self.game, [agent], np.zeros((1, players), np.int64), keys)
-        seating.play(state.view(self.state_dtype), np.array([TYPED_DECK]), rows, payoffs)
-        self.drivers.payoffs.call(state, payoffs[0])  # with what was paid before
-        return payoffs[0]  # type: ignore[no-any-return]
 
 
 def _key_from(rng: Rng) -> int:

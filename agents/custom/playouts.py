@@ -1,0 +1,65 @@
+"""Playing a world to its end, by any agent."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.built_in import built_in_agent, named_agents
+from pyragym.agents.core import world_drivers
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.worlds import Playout, Worlds
+from pyragym.agents.custom.acting_object import ActingObject, can_act
+from pyragym.agents.families import agents_for
+from pyragym.agents.seating import Seating, seat_keys
+from pyragym.agents.spec import parse_agent
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.deals import TYPED_DECK
+from pyragym.envs.errors import UserError, unknown
+from pyragym.envs.games import Game
+
+
+def worlds_of(game: Game) -> Worlds:
+    readable = agents_for(game).readable_view
+    if readable is None:
+        raise UserError(f"{game} has no readable view, which a heuristic needs")
+    return Worlds(game, readable, _make_playout)
+
+
+def _make_playout(game: Game, given: Any) -> Playout:
+    agent = _as_agent(game, given)
+    chooser = agent.chooser()
+    if chooser is None:
+        return functools.partial(_play_in_python, game, agent)
+    driver, players = world_drivers.playout(game.family, chooser.choose), game.players
+
+    def play(state: Array, key: int) -> Array:
+        payoffs = np.empty(players)
+        driver.call(state, key, chooser.data, payoffs)
+        return payoffs
+
+    return play
+
+
+def _as_agent(game: Game, given: Any) -> Agent:
+    if isinstance(given, Agent):
+        given.check_fit(game)
+        return given
+    if can_act(given):
+        return ActingObject(given, game)
+    if not isinstance(given, str):
+        raise UserError(f"a playout takes a name, or what make_agent returns, not {given!r:.60}")
+    if agent := built_in_agent(parse_agent(given), game):
+        return agent
+    choices = unknown("built-in agent", given, named_agents(game))
+    raise UserError(f"{choices}; for another, pass what make_agent returns")
+
+
+def _play_in_python(game: Game, agent: Agent, state: Array, key: int) -> Array:
+    state, players = state.copy(), game.players
+    keys, payoffs = seat_keys(np.array([key], np.uint64), players), np.zeros((1, players))
+    seating = Seating(game, [agent], np.zeros((1, players), np.int64), keys)
+    seating.play(state.view(game.family.state_dtype), np.array([TYPED_DECK]), np.arange(1), payoffs)
+    totals = np.empty(players)  # with what was paid before
+    world_drivers.of(game.family).payoffs.call(state, totals)
+    return totals
