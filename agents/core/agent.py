@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from pyragym.agents.core.answers import check_answer
 from pyragym.agents.core.fit import check_fit
 from pyragym.agents.core.readable import View
 from pyragym.agents.core.sampling import sample
-from pyragym.envs.compiled.jit import Array, Key, State, States
+from pyragym.envs.compiled.jit import Array, Key, States
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.family import Counts
+from pyragym.envs.core.state import OwnState
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, GameLike, make_game
 
@@ -38,10 +39,10 @@ class Pace(enum.Enum):
     SOLVER = "many milliseconds a game"
 
 
-class Chooser(NamedTuple):
+class Chooser(NamedTuple, Generic[OwnState]):
     """An agent as compiled code can call it."""
 
-    choose: Callable[[State, Key, Any], int]  # a kernel: (view, key, data) -> a legal action
+    choose: Callable[[OwnState, Key, Any], int]  # a kernel: (view, key, data) -> a legal action
     data: Any
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.kernel_agent import KernelAgent
-from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.compiled.jit import Array, kernel
+from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.baselines import greedy_agent
@@ -12,7 +12,8 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.readable import View
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.core.tree import Tree
-from pyragym.envs.compiled.jit import Array, State, States
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.state import OwnState
 from pyragym.envs.games import Game
 
 AgentMaker = Callable[[Game], Agent]
@@ -22,7 +23,7 @@ LATEST, SNAPSHOT = "latest", "snapshot"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pruning:
+class Pruning(Generic[OwnState]):
     """What the solver may skip. All are kernels.
 
     A *census* holds the places in the deck of each rank, as bit masks. An *anchor* is the position
@@ -30,36 +31,36 @@ class Pruning:
     """
 
     # (state, census): prepare the first position, and say whether it is lost already.
-    begin: Callable[[State, Array], bool]
+    begin: Callable[[OwnState, Array], bool]
     # (before, after, census): whether this move has lost the game.
-    is_lost: Callable[[State, State, Array], bool]
+    is_lost: Callable[[OwnState, OwnState, Array], bool]
     # (state, anchor, shortest): the actions to try, as a bit mask.
-    worth_trying: Callable[[State, State, bool], int]
+    worth_trying: Callable[[OwnState, OwnState, bool], int]
     # (state, actions): the one of these to try first.
-    first_of: Callable[[State, int], int]
+    first_of: Callable[[OwnState, int], int]
     # (state, census): a lower bound on the moves still to make.
-    moves_needed: Callable[[State, Array], int]
+    moves_needed: Callable[[OwnState, Array], int]
     # (state, anchor, census, shortest): a key, or 0 to store nothing, and a cost. Of two positions
     # with one key, the cheaper will do.
-    signature: Callable[[State, State, Array, bool], tuple[int, int]]
+    signature: Callable[[OwnState, OwnState, Array, bool], tuple[int, int]]
 
 
-class Sight(NamedTuple):
+class Sight(NamedTuple, Generic[OwnState]):
     """What advice needs, to follow what a player knows through a game. Both are kernels."""
 
     # (before, after): the places whose cards a move lets the player see, perhaps not for the first
     # time.
-    shown_by: Callable[[State, State], int]
+    shown_by: Callable[[OwnState, OwnState], int]
     # (state): a number that tells apart any two positions of one deal that can go on differently.
-    position_key: Callable[[State], int]
+    position_key: Callable[[OwnState], int]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Planning:
+class Planning(Generic[OwnState]):
     """What the solver, `search` and the learners need from a solitaire."""
 
     pruning: Pruning
-    is_hopeless: Callable[[State], bool]  # a kernel: whether counting shows that a view is lost
+    is_hopeless: Callable[[OwnState], bool]  # a kernel: whether counting shows that a view is lost
     search_nodes: int  # by default, the moves that `search` judges for each choice
     doubt: float  # the network's error in comparing two moves, in standard deviations of a game
     # Which views have no unseen card in play, in a game that can leave some cards out.

@@ -4,12 +4,13 @@ import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, entry, inline
+from pyragym.envs.compiled.jit import Array, States, entry, inline
+from pyragym.envs.core.state import OwnState
 
 Record: TypeAlias = Any  # a row of floats seen through `overlay`: its features are attributes
 
@@ -92,12 +93,12 @@ class DescribedMoves(NamedTuple):
 
 
 @dataclass(frozen=True)
-class MoveFeatures:
+class MoveFeatures(Generic[OwnState]):
     """A tier of a game's features. Saved weights name it, so a released one never changes."""
 
     name: str
     fields: Fields = field(compare=False, repr=False)  # too slow to hash at every cache look-up
-    write: Callable[[State, int, Array], None]  # a kernel: (view, legal action, zeroed row)
+    write: Callable[[OwnState, int, Array], None]  # a kernel: (view, legal action, zeroed row)
 
     @functools.cached_property
     def size(self) -> int:

@@ -7,12 +7,13 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory
 from pyragym.envs.compiled.bits import count_bits, nth_bit
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline
+from pyragym.envs.compiled.jit import Array, Key, States, entry, inline
 from pyragym.envs.compiled.streams import below, random_bits
+from pyragym.envs.core.state import OwnState, State
 from pyragym.envs.games import Game
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
-Shortlist = Callable[[State, Array], int]
+Shortlist = Callable[[OwnState, Array], int]
 
 
 class KernelAgent(Agent):

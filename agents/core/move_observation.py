@@ -4,10 +4,11 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family
+from pyragym.envs.core.state import State
 
 MOVES = "moves"
 _UNBOUNDED = float(np.finfo(np.float32).max)  # Gymnasium warns of an infinite bound

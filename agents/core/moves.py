@@ -8,13 +8,14 @@ import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Direct, State, States, entry, inline
+from pyragym.envs.compiled.jit import Array, Direct, States, entry, inline
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN, card_name, rank_of
+from pyragym.envs.core.state import OwnState, State
 from pyragym.envs.solitaire.layout import MOST_SLOTS
 
 _CODE_BITS, _CARD_BITS = 6, 12  # of a packed card: its code, and then its slot plus 1
@@ -57,11 +58,11 @@ class Move:
         return self.name
 
 
-class MoveRules(NamedTuple):
+class MoveRules(NamedTuple, Generic[OwnState]):
     kinds: tuple[str, ...]
     # A kernel: (view, legal action) -> the move's index in `kinds`, the places that it empties, the
     # slots that it frees, and all the layout's slots.
-    effect: Callable[[State, int], tuple[int, int, int, int]]
+    effect: Callable[[OwnState, int], tuple[int, int, int, int]]
 
 
 def list_moves(rules: MoveRules, views: States) -> list[list[Move]]:

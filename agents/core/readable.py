@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 import numpy as np
 
 from pyragym.agents.core.moves import Card, Move, MoveRules, list_moves, make_card
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import State, States, take_states
+from pyragym.envs.compiled.jit import States, take_states
 from pyragym.envs.core.cards import KING
 from pyragym.envs.core.options import Options
+from pyragym.envs.core.state import OwnState
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.layout import Layout
+from pyragym.envs.solitaire.scoring import OwnLayoutState
 
 if TYPE_CHECKING:
     from pyragym.agents.core.worlds import World, Worlds
@@ -27,7 +29,7 @@ class ViewBatch:
         self.moves: list[list[Move]] | None = None
 
 
-class View(ABC):
+class View(ABC, Generic[OwnState]):
     """What every game's readable view has. Parts are worked out only when they are asked for."""
 
     seat = 0
@@ -40,8 +42,9 @@ class View(ABC):
         return self._batch.worlds.game
 
     @property
-    def _state(self) -> State:
-        return self._batch.views[self._row]
+    def _state(self) -> OwnState:
+        state: OwnState = self._batch.views[self._row]
+        return state
 
     @property
     @abstractmethod
@@ -64,7 +67,7 @@ class View(ABC):
         return self.game.family.describe(self._state)
 
 
-class SolitaireView(View):
+class SolitaireView(View[OwnLayoutState]):
     _move_rules: ClassVar[MoveRules]
 
     @property

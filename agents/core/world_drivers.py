@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.envs.compiled.bits import has_bit, widened
-from pyragym.envs.compiled.jit import Array, Direct, Key, State, States, entry
+from pyragym.envs.compiled.jit import Array, Direct, Key, States, entry
 from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.family import Family
+from pyragym.envs.core.state import State
 
 
 class WorldDrivers(NamedTuple):

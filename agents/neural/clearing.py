@@ -14,8 +14,9 @@ from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import MoveScorer, judge_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, raw_scratch
+from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 
 # A difference in the chance of winning that does not separate two moves. Tuned on validation deals.

@@ -13,9 +13,10 @@ from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import clear_inputs, forward, pack
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 

@@ -14,12 +14,13 @@ from pyragym.agents.core.family import Sight
 from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, inline, kernel, take_states
+from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel, take_states
 from pyragym.envs.compiled.stack import copy_of, raw_scratch
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.position import Pools, Position
+from pyragym.envs.solitaire.scoring import LayoutState
 
 _EVERY_RANK = (1 << KING + 1) - 2  # as a bit mask
 RANK_TABLE = KING + 1
@@ -38,7 +39,7 @@ def tallied(tally: int, rank: int) -> int:
 
 
 @kernel
-def foreseen_tally(view: State, seen_places: int) -> int:
+def foreseen_tally(view: LayoutState, seen_places: int) -> int:
     tally, places = 0, ((1 << DECK_SIZE) - 1) & ~seen_places
     while places:
         card, places = view.cards[lowest_bit(places)], without_lowest(places)
@@ -47,7 +48,7 @@ def foreseen_tally(view: State, seen_places: int) -> int:
 
 
 @inline
-def blank_among(view: State, places: int) -> int:
+def blank_among(view: LayoutState, places: int) -> int:
     blank = 0
     while places:
         blank |= int(view.cards[lowest_bit(places)] == UNSEEN) << lowest_bit(places)
@@ -56,7 +57,7 @@ def blank_among(view: State, places: int) -> int:
 
 
 @kernel
-def deal_from(left: Array, view: State, places: int, key: Key) -> None:
+def deal_from(left: Array, view: LayoutState, places: int, key: Key) -> None:
     """Fill the places at random from the cards that `left` counts by rank, and count them off."""
     while places:
         place, places = lowest_bit(places), without_lowest(places)
@@ -148,7 +149,7 @@ def _kernels(family: Solitaire) -> tuple[Callable[..., None], Callable[..., None
                 places = without_lowest(places)
 
     @kernel
-    def blank_or_guess(view: State, unknown: int, shown: int, pools: Pools, key: Key) -> None:
+    def blank_or_guess(view: LayoutState, unknown: int, shown: int, pools: Pools, key: Key) -> None:
         pool, left = _likely_pool(pools, shown, key), raw_scratch(RANK_TABLE, np.float64)
         for rank in range(KING + 1):
             left[rank] = pools.counts[pool, rank] - tallied(shown, rank)

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Key, State, inline, kernel
+from pyragym.envs.compiled.jit import Key, inline, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.scoring import SolitaireState, count_unseen
 
 
 @inline
@@ -21,11 +21,11 @@ def standard_deviation(chance: float) -> float:
 
 
 @functools.cache
-def revealer(family: Solitaire) -> Callable[[State, int], int]:
+def revealer(family: Solitaire) -> Callable[[SolitaireState, int], int]:
     step, seen_places = family.step, family.seen_places
 
     @kernel
-    def revealed_by(view: State, action: int) -> int:
+    def revealed_by(view: SolitaireState, action: int) -> int:
         after = copy_of(view)
         step(after, action)
         return int(seen_places(after) & ~seen_places(view))
@@ -34,7 +34,7 @@ def revealer(family: Solitaire) -> Callable[[State, int], int]:
 
 
 @kernel
-def deal_ranks(state: State, places: int, ranks: int) -> float:
+def deal_ranks(state: SolitaireState, places: int, ranks: int) -> float:
     """Put ranks, given as digits, into unseen places. Returns the chance of just those."""
     left, taken, chance = count_unseen(state), 0, 1.0
     while places:
@@ -47,7 +47,7 @@ def deal_ranks(state: State, places: int, ranks: int) -> float:
 
 
 @kernel
-def sample_ranks(view: State, first: int, count: int, key: Key) -> int:
+def sample_ranks(view: SolitaireState, first: int, count: int, key: Key) -> int:
     """`count` digits for `deal_ranks`: the digit `first`, then others drawn from the rest."""
     ranks, scale, taken = first, RANKS, 1 << 4 * (first + 1)
     left = count_unseen(view) - 1

@@ -20,10 +20,11 @@ from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
 from pyragym.agents.planning.chance import deal_ranks, revealer, standard_deviation
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.scoring import SolitaireState
 
 NODE = np.dtype(
     [
@@ -99,7 +100,7 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
         tree: Array,
         outcome: int,
         size: int,
-        view: State,
+        view: SolitaireState,
         parameters: Array,
         widths: Array,
         units: Array,
@@ -126,7 +127,7 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
         tree: Array,
         size: int,
         allowance: int,
-        view: State,
+        view: SolitaireState,
         parameters: Array,
         widths: Array,
         units: Array,

@@ -14,12 +14,13 @@ from pyragym.agents.families import planning_for
 from pyragym.agents.planning.beliefs import blank_among, next_rank_chances, sight_of
 from pyragym.agents.planning.solver import DEEPEST, find_entry, is_full
 from pyragym.envs.compiled.bits import bit_indices, has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import KING
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.position import Pools, Position
+from pyragym.envs.solitaire.scoring import LayoutState
 
 MOST_UNKNOWN = 10  # cards in play; with more, the table nearly always fills
 _TABLE_SIZE = 1 << 23  # it takes 128 MB, and a second or two to fill
@@ -69,13 +70,13 @@ def fair_chances(position: Position) -> dict[int, float] | None:
 
 
 @functools.cache
-def _solver(family: Solitaire) -> Callable[[State, int, Pools, _Work, Array], bool]:
+def _solver(family: Solitaire) -> Callable[[LayoutState, int, Pools, _Work, Array], bool]:
     step, seen_places, planning = family.step, family.seen_places, planning_for(family)
     is_hopeless, first_of = planning.is_hopeless, planning.pruning.first_of
     shown_by, position_key = sight_of(family)
 
     @kernel
-    def key_of(state: State, unknown: int, shown: int) -> int:
+    def key_of(state: LayoutState, unknown: int, shown: int) -> int:
         """Of the cards that were dealt and have gone, only the tally matters."""
         key, places = mix(mix(np.uint64(position_key(state))) ^ np.uint64(shown)), unknown
         places &= state.remaining
@@ -86,7 +87,7 @@ def _solver(family: Solitaire) -> Callable[[State, int, Pools, _Work, Array], bo
 
     @kernel
     def enter(
-        state: State, node: Node, action: int, unknown: int, pools: Pools, work: _Work
+        state: LayoutState, node: Node, action: int, unknown: int, pools: Pools, work: _Work
     ) -> None:
         """Make the node that follows an action: its next unknown card, or else the next choice."""
         after = copy_of(state)
@@ -126,7 +127,7 @@ def _solver(family: Solitaire) -> Callable[[State, int, Pools, _Work, Array], bo
         enter(state, child, action, unknown, pools, work)
 
     @entry
-    def solve(root: State, unknown: int, pools: Pools, work: _Work, chances: Array) -> bool:
+    def solve(root: LayoutState, unknown: int, pools: Pools, work: _Work, chances: Array) -> bool:
         """Write the chance after each legal action. Returns False if the table filled first."""
         stored, actions = 0, root.legal
         while actions:

@@ -23,11 +23,12 @@ from pyragym.agents.planning.beliefs import (
     tallied,
 )
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite, raw_scratch, scratch
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.scoring import LayoutState
 
 _WORLDS, _DRAWS = 8, 4  # tuned on validation deals
 _Network = tuple[Array, Array, Array]  # its parameters, widths and units
@@ -47,7 +48,7 @@ def _searcher(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
     first_draw = family.first_draw
 
     @kernel
-    def fill_in(view: State, key: Key) -> None:
+    def fill_in(view: LayoutState, key: Key) -> None:
         left = raw_scratch(RANK_TABLE, np.float64)
         foreseen = foreseen_tally(view, seen_places(view))
         for rank in range(1, KING + 1):
@@ -55,7 +56,7 @@ def _searcher(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
         deal_from(left, view, blank_among(view, ((1 << DECK_SIZE) - 1) & ~seen_places(view)), key)
 
     @kernel
-    def value_ahead(world: State, action: int, network: _Network) -> float:
+    def value_ahead(world: LayoutState, action: int, network: _Network) -> float:
         state, view, draws = copy_of(world), copy_of(world), _DRAWS
         while True:
             step(state, action)

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.agents.families import planning_for
-from pyragym.envs.compiled.jit import Array, State, States, entry, inline, kernel
+from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import overwrite, scratch
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
+from pyragym.envs.core.state import State
 from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire

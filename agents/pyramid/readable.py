@@ -26,7 +26,7 @@ def _effect(view: PyramidState, action: int) -> tuple[int, int, int, int]:
     return kind, removed, free_among(beneath, remaining), ALL_SLOTS
 
 
-class ReadableView(SolitaireView):
+class ReadableView(SolitaireView[PyramidState]):
     _move_rules, _layout = MoveRules(_KINDS, _effect), rules.LAYOUT
 
     @cached_property

@@ -12,8 +12,9 @@ from pyragym.agents.core.kernel_agent import KernelAgent, Shortlist, keep_best
 from pyragym.agents.families import countables_for
 from pyragym.agents.rulebooks.rules import Frequency, Points, Rule
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, State, States, kernel
+from pyragym.envs.compiled.jit import Array, States, kernel
 from pyragym.envs.compiled.stack import scratch
+from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 
 

@@ -29,7 +29,7 @@ def _effect(view: UpDownState, action: int) -> tuple[int, int, int, int]:
     return _PLAY, 1 << action, freed, (1 << level.slots) - 1
 
 
-class ReadableView(SolitaireView):
+class ReadableView(SolitaireView[UpDownState]):
     _move_rules = MoveRules(("play", "draw", "resign"), _effect)
 
     @cached_property

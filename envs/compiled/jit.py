@@ -17,8 +17,7 @@ from pyragym.envs.errors import UserError
 if numba.config.DISABLE_JIT:
     raise UserError("pyragym's rules run only when compiled; unset NUMBA_DISABLE_JIT")
 
-State: TypeAlias = Any  # one record of any game's state; a game's own code names its class
-States: TypeAlias = NDArray[Any]
+States: TypeAlias = NDArray[Any]  # records of one game's `State`, a row a game
 Array: TypeAlias = NDArray[Any]
 Key: TypeAlias = Any  # a uint64 that names a random stream
 
@@ -44,7 +43,7 @@ def inline(function: _Function) -> _Function:
 def by_field(name: str, with_it: _Function, without_it: _Function) -> _Function:
     """One inline kernel of a state from two, chosen when it compiles by the state's fields."""
 
-    def chosen(state: State) -> Any:
+    def chosen(state: Any) -> Any:
         return (with_it if name in state.dtype.fields else without_it)(state)
 
     link_calls(

@@ -2,17 +2,19 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import has_bit, widened
-from pyragym.envs.compiled.jit import Array, Direct, Key, State, States, entry, inline, kernel
+from pyragym.envs.compiled.jit import Array, Direct, Key, States, entry, inline, kernel
 from pyragym.envs.compiled.simd import write_bits
 from pyragym.envs.compiled.stack import overwrite, prefetch
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.deals import TYPED_DECK, shuffle, training_deal
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
+from pyragym.envs.core.state import State
 
 REFUSED, PLAYED, ENDED = range(3)  # what became of one action
 
@@ -21,7 +23,7 @@ DEALER = np.dtype([("key", np.uint64), ("games", np.int64), ("deal", np.int64)],
 
 
 @inline
-def next_deal(dealer: State, suite: Array) -> int:
+def next_deal(dealer: Any, suite: Array) -> int:
     """Any deal of a suite, or of the whole training range if the suite is empty."""
     bits = random_bits(dealer.key, dealer.games)
     deal = int(suite[below(bits, len(suite))]) if len(suite) else training_deal(bits)

@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from gymnasium.spaces import Box
 
-from pyragym.envs.compiled.jit import Array, State
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.state import OwnState
 
 
 class Field(NamedTuple):
@@ -24,11 +25,11 @@ def offsets(fields: tuple[Field, ...]) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Encoding:
+class Encoding(Generic[OwnState]):
     name: str
     dtype: type[Any]
     fields: tuple[Field, ...]
-    write: Callable[[State, int, Array], None]  # a kernel: (state, seat, zeroed row)
+    write: Callable[[OwnState, int, Array], None]  # a kernel: (state, seat, zeroed row)
     # If `write` is a closure, which cannot be pickled: the cached factory, and its arguments.
     made_by: tuple[Callable[..., "Encoding"], tuple[Any, ...]] | None = None
 

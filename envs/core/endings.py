@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, Direct, State, States, entry
+from pyragym.envs.compiled.jit import Array, Direct, States, entry
+from pyragym.envs.core.state import OwnState
 
 
 class Columns(NamedTuple):
@@ -19,10 +20,10 @@ class Columns(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Endings:
+class Endings(Generic[OwnState]):
     counts: tuple[str, ...]  # fields of the state, which every seat may know at any time
     flags: tuple[str, ...]
-    write: Callable[[State, int, Array, Array], None]  # a kernel: (state, row, counts, flags)
+    write: Callable[[OwnState, int, Array, Array], None]  # a kernel: (state, row, counts, flags)
 
     def __call__(self, states: States) -> dict[str, Array]:
         """A value for each game, or at a table for each game and seat."""

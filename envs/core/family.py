@@ -3,16 +3,17 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, Key, State, States
+from pyragym.envs.compiled.jit import Array, Key, States
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options, spell, with_defaults
 from pyragym.envs.core.prompts import Prompts
 from pyragym.envs.core.scene import Scene
+from pyragym.envs.core.state import OwnState, State
 
 Counts = dict[str, Any]  # totals over some games, which add up key by key
 
@@ -33,7 +34,7 @@ def _configure_by_name(state: State, options: Options) -> None:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Family:
+class Family(Generic[OwnState]):
     """One game, under any options.
 
     A *state* is one record of `state_dtype`. A *view* is a state with all blanked that one seat
@@ -47,29 +48,29 @@ class Family:
     action_count: int  # at most 63, as `state.legal` has a bit for each
 
     # The rules, as kernels.
-    start: Callable[[State, Key], None]  # begin a game from `state.cards`, with a key for chance
-    step: Callable[[State, int], None]  # play a legal action
-    forfeit: Callable[[State], None]  # end the game after an illegal one
-    hide: Callable[[State, int], None]  # make the state into this seat's view
-    resample: Callable[[State, Key], None]  # make a view into any whole state that fits it
-    payoff: Callable[[State, int], float]  # a seat's total so far, without any shaping
+    start: Callable[[OwnState, Key], None]  # begin a game from `state.cards`, with a key for chance
+    step: Callable[[OwnState, int], None]  # play a legal action
+    forfeit: Callable[[OwnState], None]  # end the game after an illegal one
+    hide: Callable[[OwnState, int], None]  # make the state into this seat's view
+    resample: Callable[[OwnState, Key], None]  # make a view into any whole state that fits it
+    payoff: Callable[[OwnState, int], float]  # a seat's total so far, without any shaping
 
     options: tuple[Option, ...] = ()
     presets: Mapping[str, Options]  # each one's changes to the defaults; the first is the usual one
-    configure: Callable[[State, Options], None] = _configure_by_name  # into a blank state
+    configure: Callable[[OwnState, Options], None] = _configure_by_name  # into a blank state
 
-    encodings: tuple[Encoding, ...]  # the observations on offer
+    encodings: tuple[Encoding[OwnState], ...]  # the observations on offer
     endings: Endings  # the info of a finished game
     scorecard: Scorecard
 
     # Where every card is, hidden or not, in an array of one length.
-    whereabouts: Callable[[State], Array] = operator.attrgetter("cards")
+    whereabouts: Callable[[OwnState], Array] = operator.attrgetter("cards")
 
-    describe: Callable[[State], str]  # a view as text
-    action_name: Callable[[State, int], str]  # of a legal action in a view
+    describe: Callable[[OwnState], str]  # a view as text
+    action_name: Callable[[OwnState, int], str]  # of a legal action in a view
     # For `render`: (view, the whole state for a spectator, seat, the players' names).
-    lay_out: Callable[[State, State | None, int, Sequence[str]], Scene] | None = None
-    prompts: Prompts | None = None  # for `play`, in a game of several players
+    lay_out: Callable[[OwnState, OwnState | None, int, Sequence[str]], Scene] | None = None
+    prompts: Prompts[OwnState] | None = None  # for `play`, in a game of several players
 
     @property
     def usual_preset(self) -> str:
@@ -96,7 +97,7 @@ class Family:
             if name not in wording and spell(value) != spell(options.get(name))
         ]
 
-    def tell_move(self, view: State, action: int, names: Sequence[str]) -> str:
+    def tell_move(self, view: OwnState, action: int, names: Sequence[str]) -> str:
         """A legal action, for the caption of a replay."""
         return self.action_name(view, action)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-from pyragym.envs.compiled.jit import Array, State
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.scene import Scene
+from pyragym.envs.core.state import OwnState
 
 Names = Sequence[str]  # one a seat
 
@@ -20,18 +21,18 @@ class Secret(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Prompts:
+class Prompts(Generic[OwnState]):
     # (view): the action of a turn that needs no decision, or None.
-    automatic_action: Callable[[State], int | None]
+    automatic_action: Callable[[OwnState], int | None]
     # (view, names): the question for the person whose turn it is.
-    question: Callable[[State, Names], str]
+    question: Callable[[OwnState, Names], str]
     # (view, names, answer): the actions that a typed answer means.
-    read_answer: Callable[[State, Names, str], list[int]]
+    read_answer: Callable[[OwnState, Names, str], list[int]]
     # (view, names, probabilities): how often a player would make each move.
-    tell_probabilities: Callable[[State, Names, Array], str]
+    tell_probabilities: Callable[[OwnState, Names, Array], str]
     # (state, seat): what a person is shown when they sit down.
-    first_secret: Callable[[State, int], Secret | None]
+    first_secret: Callable[[OwnState, int], Secret | None]
     # (state, action, the state after it): what its player is shown then.
-    secret_after: Callable[[State, int, State], Secret | None]
+    secret_after: Callable[[OwnState, int, OwnState], Secret | None]
     # (the public view now, names, every state so far, the moves, the first move to tell of).
-    news: Callable[[State, Names, Sequence[State], Sequence[int], int], list[str]]
+    news: Callable[[OwnState, Names, Sequence[OwnState], Sequence[int], int], list[str]]

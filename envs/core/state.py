@@ -4,6 +4,7 @@ import inspect
 from typing import Annotated, Any
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import DECK_SIZE
@@ -16,8 +17,8 @@ Int32 = Annotated[int, np.int32]
 Int64 = Annotated[int, np.int64]
 
 
-class GameState:
-    """The fields that the drivers read. No such class is ever instantiated."""
+class State:
+    """The fields that every game has. It types a NumPy record, and is never instantiated."""
 
     legal: Int64  # bit a is set while action a is legal, so 0 means that play is over
     rewards: Annotated[Array, np.float64]  # what the last step paid, with an item for each seat
@@ -25,6 +26,16 @@ class GameState:
     seat: Int8  # whose turn it is
     forfeited: Bool  # `seat` ended the game with an illegal action
     cards: Annotated[Array, np.int8, (DECK_SIZE,)]
+
+    def __getitem__(self, field: str) -> Any:
+        """From Python, NumPy reads a field faster by its key."""
+
+    def __setitem__(self, field: str, value: Any) -> None: ...
+
+
+# In the description of a game: its own subclass, which all its kernels must agree on. Shared code,
+# which leaves it out, reads only the fields of `State`.
+OwnState = TypeVar("OwnState", bound=State, default=Any)
 
 
 def record_fields(*parts: type) -> dict[str, tuple[Any, ...]]:
@@ -36,9 +47,9 @@ def record_fields(*parts: type) -> dict[str, tuple[Any, ...]]:
     }
 
 
-def state_dtype(seats: int, *parts: type[GameState]) -> np.dtype[Any]:
-    """The record with the fields of `GameState`, and then each part's own."""
-    fields = record_fields(GameState, *parts)
+def state_dtype(seats: int, *parts: type[State]) -> np.dtype[Any]:
+    """The record with the fields of `State`, and then each part's own."""
+    fields = record_fields(State, *parts)
     fields["rewards"] += ((seats,),)
     return np.dtype((np.record, np.dtype(list(fields.values()), align=True)), align=True)
 

@@ -24,7 +24,7 @@ from pyragym.envs.drinking import (
 from pyragym.envs.drinking.state import TableState
 
 
-class _Drinking(Family):
+class _Drinking(Family[TableState]):
     def resolve(self, preset: str, changes: Mapping[str, Any]) -> Options:
         return options.resolve(preset, changes)
 

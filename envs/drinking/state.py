@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array, Key
-from pyragym.envs.core.state import Bool, GameState, Int8, Int16, offset_of, state_dtype
+from pyragym.envs.core.state import Bool, Int8, Int16, State, offset_of, state_dtype
 
 SEATS, SLOTS, FLIPS, CLAIMS = 8, 4, 15, 2  # the most of each
 
@@ -30,7 +30,7 @@ OUTCOMES = ("none", "passed", "open", "called", "drunk", "proved", "caught")
 NO_TURN, PASSED, OPEN, CALLED, DRUNK, PROVED, CAUGHT = range(len(OUTCOMES))
 
 
-class TableState(GameState):
+class TableState(State):
     # The options.
     recall: Annotated[Array, np.float32, (SEATS,)]
     quick: Bool

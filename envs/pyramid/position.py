@@ -24,7 +24,7 @@ _WHOLE_DECK = (1 << DECK_SIZE) - 1
 
 
 @dataclass(frozen=True)
-class PyramidPosition(Position):
+class PyramidPosition(Position[PyramidState]):
     redeals_left: int
     idle_passes: int
 
@@ -155,7 +155,7 @@ def _ways_to_have_gone(position: Position) -> tuple[Array, Array]:
     return ways, _CHOOSE[4 - here - named, ways].prod(axis=1).astype(float)
 
 
-class PyramidMoves(TypedMoves):
+class PyramidMoves(TypedMoves[PyramidState]):
     examples = "'6 7', 'K' or 'draw'"
 
     def _why_not(self, cards: list[TypedCard]) -> str:

@@ -17,7 +17,7 @@ from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.core.state import Bool, Int8, Int64
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
+from pyragym.envs.solitaire.scoring import LayoutState, solitaire_state
 
 RULES_VERSION = 1
 ROWS = 7
@@ -46,7 +46,7 @@ _COLUMNS = np.array(
 _PAIR_SOURCES = np.array(PAIRS)
 
 
-class PyramidState(SolitaireState):
+class PyramidState(LayoutState):
     remaining: Int64  # the places in `cards` that still hold a card
     cursor: Int8
     seen: Int8  # the player has seen every card before this place

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pyragym.envs.compiled.jit import Key, State, States, kernel
+from pyragym.envs.compiled.jit import Key, States, kernel
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.deals import deal_unseen
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.family import Counts, Family, Scorecard
 from pyragym.envs.core.options import Options
 from pyragym.envs.core.scene import Scene
+from pyragym.envs.core.state import State
 from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.position import Position
+from pyragym.envs.solitaire.scoring import OwnSolitaireState
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 
 
@@ -48,21 +50,21 @@ def _summarise(family: Family, _options: Options, counts: Counts) -> dict[str, A
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Solitaire(Family):
+class Solitaire(Family[OwnSolitaireState]):
     """A game for one, which is won or lost. Its state comes from `scoring.solitaire_state`."""
 
     first_draw: int  # the actions below this remove cards, and the rest turn the stock
 
     # Kernels. A set of places in the deck is a bit mask.
-    legal_actions: Callable[[State], int]  # works out `state.legal`
-    removed_by: Callable[[State, int], int]  # the places that a legal action empties
-    seen_places: Callable[[State], int]  # the places whose cards the player has seen
+    legal_actions: Callable[[OwnSolitaireState], int]  # works out `state.legal`
+    removed_by: Callable[[OwnSolitaireState, int], int]  # the places that a legal action empties
+    seen_places: Callable[[OwnSolitaireState], int]  # the places whose cards the player has seen
 
     notation: Callable[[Options], Notation] | None = None
 
-    resample: Callable[[State, Key], None] = _deal_unseen_cards
-    payoff: Callable[[State, int], float] = scoring.payoff
-    forfeit: Callable[[State], None] = scoring.forfeit
+    resample: Callable[[OwnSolitaireState, Key], None] = _deal_unseen_cards
+    payoff: Callable[[OwnSolitaireState, int], float] = scoring.payoff
+    forfeit: Callable[[OwnSolitaireState], None] = scoring.forfeit
     endings: Endings = Endings(("cards_left",), ("is_success",), scoring.write_ending)  # noqa: RUF009
     scorecard: Scorecard = Scorecard(_tally, _summarise)  # noqa: RUF009
 

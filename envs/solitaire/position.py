@@ -4,17 +4,21 @@ import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Generic, NamedTuple, Self
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices, has_bit
-from pyragym.envs.compiled.jit import Array, State, States
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import drivers
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.game import SolitaireGame
+from pyragym.envs.solitaire.scoring import (
+    LayoutState,
+    OwnLayoutState,
+)
 from pyragym.envs.solitaire.text import draw_rows
 from pyragym.envs.solitaire.typed_moves import TypedMoves
 
@@ -69,7 +73,7 @@ class TypedPosition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Position(ABC):
+class Position(ABC, Generic[OwnLayoutState]):
     """The fields mean what they do in the game's state. A card that has gone keeps some place."""
 
     game: SolitaireGame
@@ -79,7 +83,7 @@ class Position(ABC):
 
     @classmethod
     @abstractmethod
-    def of_view(cls, game: SolitaireGame, view: State) -> Self: ...
+    def of_view(cls, game: SolitaireGame, view: OwnLayoutState) -> Self: ...
 
     @classmethod
     @abstractmethod
@@ -105,7 +109,7 @@ class Position(ABC):
         """Whole games that agree with all that is known."""
 
     @abstractmethod
-    def _fill_in(self, view: State) -> None:
+    def _fill_in(self, view: OwnLayoutState) -> None:
         """The game's own fields, beside the cards and those that this class has."""
 
     @property
@@ -186,11 +190,12 @@ class Position(ABC):
             lines.append(f"gone: {' '.join(gone)}")
         return "\n".join(lines)
 
-    def _view_after(self, action: int) -> State:
+    def _view_after(self, action: int) -> OwnLayoutState:
         views = self.view()
         drivers.single_stepper(self.game.solitaire).call(views, int(action), True)
-        return views[0]
+        after: OwnLayoutState = views[0]
+        return after
 
 
-def known_cards(view: State) -> Cards:
+def known_cards(view: LayoutState) -> Cards:
     return tuple(None if card == UNSEEN else typed(card) for card in view.cards)

@@ -3,21 +3,34 @@
 from typing import Annotated, Any
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING
-from pyragym.envs.core.state import Bool, GameState, Int8, state_dtype
+from pyragym.envs.core.state import Bool, Int8, State, state_dtype
 
 # The shaped reward spreads this much over the cards and keeps the rest for the win. So every win
 # totals 1, and every loss less than this.
 SHAPED_SHARE = 0.5
 
 
-class SolitaireState(GameState):
+class SolitaireState(State):
     unseen: Annotated[Array, np.int8, (14,)]  # by rank; index 0 is scrap, for moves tried on a view
     cards_left: Int8  # how many must still go for a win
     shaped: Bool
     must_remove: Bool
+
+
+class LayoutState(SolitaireState):
+    """Of a solitaire with a layout and a stock. Each game gives these fields their own width."""
+
+    remaining: int  # a bit for each place that still holds a card
+    cursor: int  # the place of the stock's top card
+
+
+# As `OwnState`, for a solitaire and for one with a layout.
+OwnSolitaireState = TypeVar("OwnSolitaireState", bound=SolitaireState, default=Any)
+OwnLayoutState = TypeVar("OwnLayoutState", bound=LayoutState, default=Any)
 
 
 def solitaire_state(own: type[SolitaireState]) -> np.dtype[Any]:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.compiled.jit import Array, State
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import card_name, format_deck
 from pyragym.envs.solitaire.layout import Layout
+from pyragym.envs.solitaire.scoring import LayoutState
 
 _COLUMN_WIDTH = 2  # that of a card's name
 
 
-def draw_rows(layout: Layout, view: State, names: Sequence[str] = ()) -> list[str]:
+def draw_rows(layout: Layout, view: LayoutState, names: Sequence[str] = ()) -> list[str]:
     names = names or [card_name(card) for card in view.cards]
     lines = [""] * len(layout.row_sizes)
     for slot, (row, column) in enumerate(zip(layout.rows, layout.columns, strict=True)):
@@ -24,7 +25,7 @@ def gone_line(cards: Array) -> list[str]:
     return [f"gone {format_deck(cards)}"] if len(cards) else []
 
 
-def outcome(view: State) -> str:
+def outcome(view: LayoutState) -> str:
     if view.legal:
         return ""
     if view.forfeited:

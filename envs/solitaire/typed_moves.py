@@ -3,25 +3,30 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Generic
 
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
 from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.solitaire.game import SolitaireGame
+from pyragym.envs.solitaire.scoring import (
+    OwnLayoutState,
+)
 
 _VERBS = ("pair", "king", "play")
 _SHORT_FORMS = {"d": "draw", "r": "redeal"}
 
 
-class TypedMoves(ABC):
+class TypedMoves(ABC, Generic[OwnLayoutState]):
     """The legal moves of a view. `cards` stands in for its own, where suits are not known."""
 
     examples: ClassVar[str]  # of what to type
 
     def __init__(
-        self, game: SolitaireGame, view: State, cards: Sequence[TypedCard | None] | None = None
+        self,
+        game: SolitaireGame,
+        view: OwnLayoutState,
+        cards: Sequence[TypedCard | None] | None = None,
     ) -> None:
         self._game, self._view, removed_by = game, view, game.solitaire.removed_by
         self._cards = cards or [typed(card) for card in view.cards]

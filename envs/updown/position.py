@@ -20,7 +20,7 @@ from pyragym.envs.updown.state import UpDownState
 
 
 @dataclass(frozen=True)
-class UpDownPosition(Position):
+class UpDownPosition(Position[UpDownState]):
     top: int  # the place of the waste top
 
     @classmethod
@@ -72,7 +72,7 @@ class UpDownPosition(Position):
             view.face_up_by_rank[rank_of(view.cards[slot])] |= 1 << slot
 
 
-class UpDownMoves(TypedMoves):
+class UpDownMoves(TypedMoves[UpDownState]):
     examples = "'7', '7h' or 'draw'"
 
     def _why_not(self, cards: list[TypedCard]) -> str:

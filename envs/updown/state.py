@@ -14,7 +14,7 @@ from pyragym.envs.compiled.jit import Array, by_field
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.state import Bool, Int8, Int32, Int64, offset_of, record_fields, state_dtype
 from pyragym.envs.solitaire.layout import FACE_DOWN_MARK, FACE_UP_MARK, MOST_SLOTS, Layout
-from pyragym.envs.solitaire.scoring import SolitaireState, solitaire_state
+from pyragym.envs.solitaire.scoring import LayoutState, SolitaireState, solitaire_state
 from pyragym.envs.updown.layouts import TRIPEAKS
 
 NO_RANK = 14  # stands for the neighbour that an ace or a king lacks. No card has it.
@@ -39,7 +39,7 @@ class Level:
 LEVEL = np.dtype(list(record_fields(Level).values()), align=True)
 
 
-class UpDownState(SolitaireState):
+class UpDownState(LayoutState):
     remaining: Int32  # the slots that still hold a card
     face_up: Int32
     face_up_by_rank: Annotated[Array, np.int32, (NO_RANK + 1,)]

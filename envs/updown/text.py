@@ -1,7 +1,6 @@
 """A position as text."""
 
 from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.compiled.jit import State
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 from pyragym.envs.updown.rules import stock_size
@@ -15,7 +14,7 @@ def describe(view: UpDownState) -> str:
     return "\n".join([*rows, "", piles, *gone_line(view.waste[: view.waste_size - 1])])
 
 
-def action_name(view: State, action: int) -> str:
+def action_name(view: UpDownState, action: int) -> str:
     """`solve` names every move, so this spares the level, and reads fields by key: it is faster."""
     if has_bit(view["remaining"], action):
         return f"play {card_name(view['cards'][action])}"

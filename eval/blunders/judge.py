@@ -13,9 +13,10 @@ from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import is_known
 from pyragym.agents.planning.values import action_values
 from pyragym.envs.compiled.bits import bit_indices, has_bit
-from pyragym.envs.compiled.jit import Array, State, States, take_states
+from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import rank_of
+from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 from pyragym.eval import statistics
 from pyragym.eval.analysis.playouts import fair_player, wins_after

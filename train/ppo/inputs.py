@@ -6,10 +6,11 @@ import numpy as np
 
 from pyragym.agents.families import encoding_for
 from pyragym.agents.neural.network import Architecture
-from pyragym.envs.compiled.jit import Array, State, kernel
+from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import overwrite
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family
+from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 from pyragym.train.settings import Settings
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
-from pyragym.envs.compiled.jit import Array, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.core import drivers
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
+from pyragym.envs.core.state import State
 from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game

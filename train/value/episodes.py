@@ -13,12 +13,12 @@ from pyragym.agents.neural.players import judge_for
 from pyragym.agents.planning.chance import standard_deviation
 from pyragym.agents.planning.solver import Workspace
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core import drivers
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.scoring import SolitaireState, count_unseen
 from pyragym.train.shaping import shaped_result
 from pyragym.train.value.gradients import backward
 from pyragym.train.value.look_ahead import make_look_ahead
@@ -65,7 +65,7 @@ def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> 
 
     @kernel
     def play(
-        state: State,
+        state: SolitaireState,
         key: Key,
         parameters: Array,
         widths: Array,
@@ -112,7 +112,7 @@ def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> 
 
     @entry
     def play_batch(
-        state: State,
+        state: SolitaireState,
         setups: States,
         dealer: Record,
         parameters: Array,

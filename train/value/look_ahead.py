@@ -13,11 +13,12 @@ from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
 from pyragym.agents.planning.chance import deal_ranks, revealer, sample_ranks
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, State, kernel
+from pyragym.envs.compiled.jit import Array, Key, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.scoring import SolitaireState
 
 _NO_MOVE = -1
 
@@ -28,7 +29,9 @@ def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., 
     is_hopeless = planning_for(family).is_hopeless
 
     @kernel
-    def best_move(view: State, parameters: Array, widths: Array, units: Array) -> tuple[float, int]:
+    def best_move(
+        view: SolitaireState, parameters: Array, widths: Array, units: Array
+    ) -> tuple[float, int]:
         if view.legal == 0 or is_hopeless(view):
             return 1.0 if view.cards_left == 0 else 0.0, _NO_MOVE
         legal, best, chosen = view.legal, -1e9, _NO_MOVE
@@ -41,7 +44,7 @@ def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., 
 
     @kernel
     def look_ahead(
-        start: State, action: int, key: Key, parameters: Array, widths: Array, units: Array
+        start: SolitaireState, action: int, key: Key, parameters: Array, widths: Array, units: Array
     ) -> float:
         """Play on until a card shows. Where several show at once, all but the first are sampled."""
         view = copy_of(start)
