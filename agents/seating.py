@@ -11,7 +11,7 @@ from pyragym.agents.core.sampling import sample
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -83,7 +83,7 @@ class Seating:
                     play_turns(states, turns, self.occupants, index, self.keys, payoffs)
                 else:
                     actions = self._ask(index, states, deals, turns)
-                    drivers.stepper(self.game.family)(states, turns, actions, payoffs)
+                    loops.stepper(self.game.family)(states, turns, actions, payoffs)
 
     def _ask(self, index: int, states: States, deals: Array, rows: Array) -> Array:
         agent, seats = self.agents[index], states["seat"][rows]

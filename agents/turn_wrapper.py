@@ -11,7 +11,7 @@ from pyragym.agents.registry import make_agents, make_opponents
 from pyragym.agents.seating import NOBODY, Seating, first_indices, seat_keys
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits, uniform
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.batch import BatchWithOwnStep, Seed, Snapshot, Transition
 from pyragym.envs.engine.threads import in_parts
@@ -95,7 +95,7 @@ class TurnWrapper(BatchWithOwnStep):
         actions, legal = self.accept(actions), self.states["legal"]
         playing, finished = np.flatnonzero(legal), np.flatnonzero(legal == 0)
         with self.all_or_nothing():
-            drivers.stepper(self.game.family)(self.states, playing, actions[playing], self._unpaid)
+            loops.stepper(self.game.family)(self.states, playing, actions[playing], self._unpaid)
             self._let_opponents_play(playing)
             rewards = np.take_along_axis(self._unpaid, self.seats[:, None], axis=1)
             rewards[finished] = self._unpaid[playing] = 0

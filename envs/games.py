@@ -13,7 +13,7 @@ from gymnasium.spaces import Box, Discrete
 from pyragym import seeds
 from pyragym.envs import drinking, pyramid, updown
 from pyragym.envs.compiled.jit import Array, States, copy_states
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
@@ -194,7 +194,7 @@ class Game:
         return self._start(states, np.full(len(decks), TYPED_DECK), np.array(keys, np.uint64))
 
     def _start(self, states: States, deals: Array, keys: Array) -> States:
-        drivers.starter(self.family)(states, self.setups(), np.arange(len(deals)), deals, keys)
+        loops.starter(self.family)(states, self.setups(), np.arange(len(deals)), deals, keys)
         return states
 
     def views(
@@ -203,7 +203,7 @@ class Game:
         """Copies with everything blanked that a seat cannot know; by default the acting seat."""
         rows, seats = _rows_and_seats(states, rows, seats)
         views = np.empty(len(rows), states.dtype)
-        drivers.viewer(self.family)(states, rows, seats, views)
+        loops.viewer(self.family)(states, rows, seats, views)
         return views
 
     def resample(self, views: States, keys: Array) -> States:
@@ -211,7 +211,7 @@ class Game:
         if np.shape(keys) != (len(views),):
             raise UserError(f"{len(views)} views need {len(views)} keys, not {np.shape(keys)}")
         states = copy_states(views)
-        drivers.resampler(self.family.resample)(states, np.array(keys, np.uint64))
+        loops.resampler(self.family.resample)(states, np.array(keys, np.uint64))
         return states
 
     def observe(
@@ -225,7 +225,7 @@ class Game:
         rows, seats = _rows_and_seats(states, rows, seats)
         observations = np.empty((len(rows), encoding.size), encoding.dtype)
         masks = np.empty((len(rows), self.action_count), np.int8)
-        drivers.observer(self.family, encoding)(states, rows, seats, observations, masks)
+        loops.observer(self.family, encoding)(states, rows, seats, observations, masks)
         return observations, masks
 
     def masks(self, states: States) -> Array:

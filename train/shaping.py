@@ -1,4 +1,4 @@
-"""What a solitaire pays in practice, where a close loss is worth a little at first."""
+"""What a solitaire pays in training, where a close loss is worth a little at first."""
 
 from typing import Any
 
@@ -7,14 +7,14 @@ import numpy as np
 from pyragym.envs.compiled.jit import kernel
 
 # The share of a run after which a near miss pays nothing.
-_CONSOLATION_ENDS = {"ppo": 0.5, "value": 0.25}
+_NEAR_MISSES_END = {"ppo": 0.5, "value": 0.25}
 
 _NEAR_MISS = 10  # a loss pays e times less for each this many cards left
 
 
-def consolation_weight(consolation: float, algo: str, used: float) -> float:
+def near_miss_reward(consolation: float, algo: str, used: float) -> float:
     """It falls in a line from the setting `consolation` to nothing, as the budget is `used`."""
-    return consolation * max(1 - used / _CONSOLATION_ENDS[algo], 0)
+    return consolation * max(1 - used / _NEAR_MISSES_END[algo], 0)
 
 
 @kernel

@@ -26,22 +26,22 @@ LATEST, SNAPSHOT = "latest", "snapshot"
 class Pruning(Generic[OwnState]):
     """What the solver may skip. All are kernels.
 
-    A *census* holds the places in the deck of each rank, as bit masks. An *anchor* is the position
-    after the last removal. `shortest` says whether the solver seeks a shortest win.
+    `rank_places` holds the places in the deck of each rank, as bit masks. An *anchor* is the
+    position after the last removal. `shortest` says whether the solver seeks a shortest win.
     """
 
-    # (state, census): prepare the first position, and say whether it is lost already.
+    # (state, rank_places): prepare the first position, and say whether it is lost already.
     begin: Callable[[OwnState, Array], bool]
-    # (before, after, census): whether this move has lost the game.
+    # (before, after, rank_places): whether this move has lost the game.
     is_lost: Callable[[OwnState, OwnState, Array], bool]
     # (state, anchor, shortest): the actions to try, as a bit mask.
     worth_trying: Callable[[OwnState, OwnState, bool], int]
     # (state, actions): the one of these to try first.
     first_of: Callable[[OwnState, int], int]
-    # (state, census): a lower bound on the moves still to make.
+    # (state, rank_places): a lower bound on the moves still to make.
     moves_needed: Callable[[OwnState, Array], int]
-    # (state, anchor, census, shortest): a key, or 0 to store nothing, and a cost. Of two positions
-    # with one key, the cheaper will do.
+    # (state, anchor, rank_places, shortest): a key, or 0 to store nothing, and a cost. Of two
+    # positions with one key, the cheaper will do.
     signature: Callable[[OwnState, OwnState, Array, bool], tuple[int, int]]
 
 
@@ -62,7 +62,7 @@ class Planning(Generic[OwnState]):
     pruning: Pruning
     is_hopeless: Callable[[OwnState], bool]  # a kernel: whether counting shows that a view is lost
     search_nodes: int  # by default, the moves that `search` judges for each choice
-    doubt: float  # the network's error in comparing two moves, in standard deviations of a game
+    value_error: float  # the network's, in comparing two moves; in standard deviations of a game
     # Which views have no unseen card in play, in a game that can leave some cards out.
     hides_nothing: Callable[[States], Array | bool] = lambda _views: False
     sight: Sight | None = None  # for a game whose positions can be typed

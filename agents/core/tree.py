@@ -8,19 +8,19 @@ from pyragym.envs.games import Game
 
 @dataclass(frozen=True)
 class Level:
-    """The nodes after one number of moves. Every move is public, so no situation spans levels."""
+    """The nodes after one number of moves. Every move is public, so no infoset spans levels."""
 
     parents: Array  # into the level before
     actions: Array  # that led here
-    situations: Array  # into `Tree.views`, or -1 where the game is over
+    infosets: Array  # into `Tree.views`, or -1 where the game is over
     seats: Array
     payoffs: Array  # [node, seat], so far
 
 
 @dataclass(frozen=True)
 class Tree:
-    """A situation is what a seat knows when it acts: an information set."""
+    """An infoset, or information set, is what a seat knows when it acts."""
 
     game: Game
     levels: list[Level]  # the first has the deals, all equally likely
-    views: States  # one for each situation
+    views: States  # one for each infoset

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core import world_drivers
+from pyragym.agents.core import world_loops
 from pyragym.agents.core.readable import View, ViewBatch
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
@@ -37,7 +37,7 @@ class World:
     def payoffs(self) -> list[float]:
         """Each seat's total since the deal. In a solitaire it is 1 once the game is won."""
         payoffs = np.empty(self._worlds.game.players)
-        self._worlds.drivers.payoffs.call(self._bytes, payoffs)
+        self._worlds.loops.payoffs.call(self._bytes, payoffs)
         return payoffs.tolist()
 
     def view(self, seat: int | None = None) -> View:
@@ -45,7 +45,7 @@ class World:
         worlds, views = self._worlds, np.empty(1, self._worlds.state_dtype)
         if seat is not None:
             seat = whole_number("seat", seat, 0, worlds.game.players - 1)
-        worlds.drivers.view.call(self._bytes, self.seat if seat is None else seat, views)
+        worlds.loops.view.call(self._bytes, self.seat if seat is None else seat, views)
         return worlds.readable(ViewBatch(worlds, views), 0)
 
     def clone(self) -> "World":
@@ -56,7 +56,7 @@ class World:
         action = getattr(move, "action", move)
         if type(action) is not int or not 0 <= action < 64:
             action = self._action_of(action)
-        is_legal, over, seat = self._worlds.drivers.step.call(self._bytes, action)
+        is_legal, over, seat = self._worlds.loops.step.call(self._bytes, action)
         if not is_legal:
             raise self._refusal(move)
         self.over, self.seat = over, seat
@@ -93,7 +93,7 @@ class Worlds:
 
     def __init__(self, game: Game, readable: type[View], make_playout: PlayoutMaker) -> None:
         self.game, self.readable, self._make_playout = game, readable, make_playout
-        self.state_dtype, self.drivers = game.family.state_dtype, world_drivers.of(game.family)
+        self.state_dtype, self.loops = game.family.state_dtype, world_loops.of(game.family)
         # Each is kept with its agent, whose id therefore stays its own.
         self._playouts: dict[str | int, tuple[object, Playout]] = {}
 
@@ -106,7 +106,7 @@ class Worlds:
 
     def sample(self, views: States, row: int, rng: Rng) -> World:
         state = np.empty(self.state_dtype.itemsize, np.uint8)
-        return World(self, state, *self.drivers.sample.call(views, row, _key_from(rng), state))
+        return World(self, state, *self.loops.sample.call(views, row, _key_from(rng), state))
 
     def playout_by(self, agent: Any) -> Playout:
         key = agent if isinstance(agent, str) else id(agent)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.built_in import built_in_agent, named_agents
-from pyragym.agents.core import world_drivers
+from pyragym.agents.core import world_loops
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.worlds import Playout, Worlds
 from pyragym.agents.custom.acting_object import ActingObject, can_act
@@ -31,11 +31,11 @@ def _make_playout(game: Game, given: Any) -> Playout:
     chooser = agent.chooser()
     if chooser is None:
         return functools.partial(_play_in_python, game, agent)
-    driver, players = world_drivers.playout(game.family, chooser.choose), game.players
+    loop, players = world_loops.playout(game.family, chooser.choose), game.players
 
     def play(state: Array, key: int) -> Array:
         payoffs = np.empty(players)
-        driver.call(state, key, chooser.data, payoffs)
+        loop.call(state, key, chooser.data, payoffs)
         return payoffs
 
     return play
@@ -61,5 +61,5 @@ def _play_in_python(game: Game, agent: Agent, state: Array, key: int) -> Array:
     seating = Seating(game, [agent], np.zeros((1, players), np.int64), keys)
     seating.play(state.view(game.family.state_dtype), np.array([TYPED_DECK]), np.arange(1), payoffs)
     totals = np.empty(players)  # with what was paid before
-    world_drivers.of(game.family).payoffs.call(state, totals)
+    world_loops.of(game.family).payoffs.call(state, totals)
     return totals

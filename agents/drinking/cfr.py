@@ -11,7 +11,7 @@ import safetensors.numpy
 
 from pyragym.agents.core.agent import Agent, Decision, Memory
 from pyragym.agents.drinking import open_spiel
-from pyragym.agents.drinking.tree import situation_keys, small_game_tree
+from pyragym.agents.drinking.tree import infoset_keys, small_game_tree
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
@@ -20,7 +20,7 @@ ITERATIONS = 600
 
 
 class CfrAgent(Agent):
-    """No situation has more than two actions, so the table holds the chance of the later one."""
+    """No infoset has more than two actions, so the table holds the chance of the later one."""
 
     thread_safe = True
 
@@ -37,7 +37,7 @@ class CfrAgent(Agent):
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         rows, masks = np.arange(len(views)), self.game.masks(views)
         # A forced move is not in the table, and comes out certain whichever chance it gets.
-        entries = np.searchsorted(self._keys, situation_keys(views))
+        entries = np.searchsorted(self._keys, infoset_keys(views))
         chances = self._chances.take(entries, mode="clip").astype(float)
         probabilities = np.zeros(masks.shape)
         probabilities[rows, masks.argmax(axis=1)] = 1 - chances
@@ -53,7 +53,7 @@ def _last_legal(masks: Array) -> Array:
 def solve_to_table(iterations: int = ITERATIONS) -> dict[str, Array]:
     tree = small_game_tree()
     strategy = open_spiel.solve_by_cfr_plus(tree, iterations)
-    masks, keys = tree.game.masks(tree.views), situation_keys(tree.views)
+    masks, keys = tree.game.masks(tree.views), infoset_keys(tree.views)
     chances = strategy[np.arange(len(strategy)), _last_legal(masks)]
     order = keys.argsort()
     order = order[masks[order].sum(axis=1) > 1]

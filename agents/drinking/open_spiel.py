@@ -25,13 +25,13 @@ def to_efg(tree: Tree) -> str:
 
     def lines(depth: int, node: int) -> Iterator[str]:
         level = tree.levels[depth]
-        situation, seat = int(level.situations[node]), int(level.seats[node])
-        if situation < 0:
+        infoset, seat = int(level.infosets[node]), int(level.seats[node])
+        if infoset < 0:
             yield f't "" 1 "" {{ {level.payoffs[node, 0]} {level.payoffs[node, 1]} }}'
             return
-        number = numbers[seat].setdefault(situation, len(numbers[seat]) + 1)
+        number = numbers[seat].setdefault(infoset, len(numbers[seat]) + 1)
         actions = " ".join(f'"{a}"' for a in tree.levels[depth + 1].actions[children[depth][node]])
-        yield f'p "" {seat + 1} {number} "{situation}" {{ {actions} }} 0'
+        yield f'p "" {seat + 1} {number} "{infoset}" {{ {actions} }} 0'
         for child in children[depth][node]:
             yield from lines(depth + 1, child)
 
@@ -42,13 +42,13 @@ def to_efg(tree: Tree) -> str:
 
 
 class SpielGame:
-    """The loaded game, with the map between its information states and our situations."""
+    """The loaded game, with the map between its information states and our infosets."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.game = _pyspiel().load_efg_game(to_efg(tree))
         # OpenSpiel's action ids do not follow the labels, so read each label back.
-        self.situations: dict[str, tuple[int, dict[int, int]]] = {}
+        self.infosets: dict[str, tuple[int, dict[int, int]]] = {}
         pending = [self.game.new_initial_state()]
         while pending:
             state = pending.pop()
@@ -56,26 +56,26 @@ class SpielGame:
             if state.is_player_node():
                 name = state.information_state_string()
                 ours = {action: int(state.action_to_string(action)) for action in actions}
-                self.situations[name] = int(name.rsplit("-", 1)[1]), ours
+                self.infosets[name] = int(name.rsplit("-", 1)[1]), ours
             pending += [state.child(action) for action in actions]
 
     def nash_conv(self, strategy: Array) -> float:
         table = {
-            name: [(theirs, strategy[situation, ours]) for theirs, ours in actions.items()]
-            for name, (situation, actions) in self.situations.items()
+            name: [(theirs, strategy[infoset, ours]) for theirs, ours in actions.items()]
+            for name, (infoset, actions) in self.infosets.items()
         }
         return float(_pyspiel().nash_conv(self.game, table))
 
 
 def solve_by_cfr_plus(tree: Tree, iterations: int) -> Array:
-    """The average strategy, as [situation, action]."""
+    """The average strategy, as [infoset, action]."""
     spiel = SpielGame(tree)
     solver = _pyspiel().CFRPlusSolver(spiel.game)
     for _ in range(iterations):
         solver.evaluate_and_update_policy()
     strategy = np.zeros((len(tree.views), tree.game.action_count))
     for name, chances in solver.tabular_average_policy().policy_table().items():
-        situation, actions = spiel.situations[name]
+        infoset, actions = spiel.infosets[name]
         for theirs, chance in chances:
-            strategy[situation, actions[theirs]] = chance
+            strategy[infoset, actions[theirs]] = chance
     return strategy

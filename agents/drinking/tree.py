@@ -7,7 +7,7 @@ import numpy as np
 
 from pyragym.agents.core.tree import Level, Tree
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
 from pyragym.envs.drinking.options import SMALL
 from pyragym.envs.drinking.state import OUTCOMES
@@ -16,7 +16,7 @@ from pyragym.envs.games import Game, make_game
 _CARD_FIELDS = ("pyramid", "pictures", "last_shown", "shown")
 
 
-def situation_keys(views: States) -> Array:
+def infoset_keys(views: States) -> Array:
     """A number for all that the acting seat knows. Stored with `cfr`, so it must not change."""
     own_card = views["pictures"][np.arange(len(views)), views["seat"], 0]
     digits = [views["seat"], rank_of(own_card)]
@@ -37,20 +37,20 @@ def small_game_tree() -> Tree:
     states = _deals(game)
     parents = actions = np.zeros(len(states), np.int64)
     payoffs = np.zeros((len(states), game.players))
-    levels, views, situation_count = [], [], 0
+    levels, views, infoset_count = [], [], 0
     while len(states):
         live = np.flatnonzero(states["legal"])
         level_views = _without_suits(game.views(states, live))
-        _, firsts, inverse = np.unique(situation_keys(level_views), True, True)
-        situations = np.full(len(states), -1)
-        situations[live] = situation_count + inverse
-        situation_count += len(firsts)
+        _, firsts, inverse = np.unique(infoset_keys(level_views), True, True)
+        infosets = np.full(len(states), -1)
+        infosets[live] = infoset_count + inverse
+        infoset_count += len(firsts)
         views.append(level_views.take(firsts).view(np.uint8))
-        levels.append(Level(parents, actions, situations, states["seat"].copy(), payoffs))
+        levels.append(Level(parents, actions, infosets, states["seat"].copy(), payoffs))
 
         parents, actions = (index.copy() for index in np.nonzero(game.masks(states)))
         states, payoffs = states.take(parents), payoffs[parents]
-        drivers.stepper(game.family)(states, np.arange(len(states)), actions, payoffs)
+        loops.stepper(game.family)(states, np.arange(len(states)), actions, payoffs)
     return Tree(game, levels, np.concatenate(views).view(states.dtype))
 
 

@@ -59,9 +59,9 @@ def _settle_outcome(tree: Array, index: int, share: float) -> None:
     node.value = node.urgency = 0.0
     for child in range(node.first_child, node.first_child + node.children):
         node.value = max(node.value, tree[child].value)
-    doubt = share * standard_deviation(node.value) + 1e-12
+    value_error = share * standard_deviation(node.value) + 1e-12
     for child in range(node.first_child, node.first_child + node.children):
-        urgency = tree[child].urgency * np.exp((tree[child].value - node.value) / doubt)
+        urgency = tree[child].urgency * np.exp((tree[child].value - node.value) / value_error)
         if urgency > node.urgency:
             node.urgency, node.next = urgency, child
 
@@ -85,15 +85,15 @@ def _leader(tree: Array, share: float) -> tuple[int, bool]:
             best, runner_up = child, tree[best].value
         else:
             runner_up = max(runner_up, tree[child].value)
-    doubt = share * standard_deviation(root.value)
-    is_clear = root.value - runner_up > _CLEAR_LEAD * doubt or doubt < _LEAST_STAKE
+    value_error = share * standard_deviation(root.value)
+    is_clear = root.value - runner_up > _CLEAR_LEAD * value_error or value_error < _LEAST_STAKE
     return tree[best].label, is_clear or root.urgency == 0
 
 
 @functools.cache
 def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
     step, revealed_by, judge = family.step, revealer(family), judge_for(features)
-    is_hopeless, doubt = planning_for(family).is_hopeless, planning_for(family).doubt
+    is_hopeless, value_error = planning_for(family).is_hopeless, planning_for(family).value_error
 
     @kernel
     def add_moves(
@@ -119,7 +119,7 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
             node.children += 1
             legal = without_lowest(legal)
         if node.children:
-            _settle_outcome(tree, outcome, doubt)
+            _settle_outcome(tree, outcome, value_error)
         return int(node.children)
 
     @kernel
@@ -159,7 +159,7 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
             _settle_move(tree, move)
         while True:
             parent = tree[move].parent
-            _settle_outcome(tree, parent, doubt)
+            _settle_outcome(tree, parent, value_error)
             if parent == 0:
                 return size + judged, max(judged, 1 + (ways <= allowance) * ways // 2)
             move = tree[parent].parent
@@ -182,11 +182,11 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
                 continue
             spent = add_moves(tree, 0, 1, view, parameters, widths, units)
             size = 1 + spent
-            leader, is_settled = _leader(tree, doubt)
+            leader, is_settled = _leader(tree, value_error)
             while spent < budget and not is_settled:
                 size, judged = grow(tree, size, budget - spent, view, parameters, widths, units)
                 spent += judged
-                leader, is_settled = _leader(tree, doubt)
+                leader, is_settled = _leader(tree, value_error)
             given = tree[1 + count_bits(view.legal & ((1 << actions[row]) - 1))]
             if tree[0].value - given.value > NEGLIGIBLE:
                 actions[row] = leader

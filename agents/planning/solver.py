@@ -163,11 +163,11 @@ def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
         stack, frames, table, progress, solution = work
         depth, nodes = progress[_DEPTH], progress[_NODES]
         stored, length = progress[_STORED], progress[_LENGTH]
-        root, census = stack[0], scratch(16, np.int64)
+        root, rank_places = stack[0], scratch(16, np.int64)
         for place in range(DECK_SIZE):
-            census[rank_of(root.cards[place])] |= 1 << place
+            rank_places[rank_of(root.cards[place])] |= 1 << place
         if nodes == 0:
-            is_over = begin(root, census)
+            is_over = begin(root, rank_places)
             frames[0, _UNTRIED] = 0 if is_over else worth_trying(root, root, shortest)
             frames[0, _ANCHOR] = 0
             length = length if root.cards_left else 0
@@ -183,7 +183,7 @@ def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
             frames[depth, _UNTRIED] ^= 1 << action
             overwrite(child, state)
             step(child, action)
-            if shortest and depth + 1 + moves_needed(child, census) >= length:
+            if shortest and depth + 1 + moves_needed(child, rank_places) >= length:
                 continue
             if child.cards_left == 0:
                 length = depth + 1
@@ -191,9 +191,9 @@ def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
                     solution[move] = frames[move, _ACTION]
                 depth = depth if shortest else -1
                 continue
-            if child.legal == 0 or is_lost(state, child, census):
+            if child.legal == 0 or is_lost(state, child, rank_places):
                 continue
-            key, cost = signature(child, stack[anchor], census, shortest)
+            key, cost = signature(child, stack[anchor], rank_places, shortest)
             if key:
                 index = find_entry(table, key)
                 if table[index, 0] == key and table[index, 1] <= cost:

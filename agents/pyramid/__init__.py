@@ -23,7 +23,7 @@ class PyramidAgents(SolitaireAgents):
     countables = COUNTABLES
     readable_view = ReadableView
     planning = Planning(
-        pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=1000, doubt=0.06, sight=SIGHT
+        pruning=PRUNING, is_hopeless=is_hopeless, search_nodes=1000, value_error=0.06, sight=SIGHT
     )
 
     wins_are_rare = True

@@ -10,8 +10,8 @@ from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
-# A census holds, for each rank, the places where its cards have been seen. Moves leave it true.
-CENSUS_SIZE = 14
+# `rank_places` holds the places where each rank's cards have been seen. Moves leave it true.
+RANK_PLACES_SIZE = 14
 LOW_RANKS = 6  # ace to six, each with its partner rank
 NO_PARTNER = 99
 
@@ -35,9 +35,9 @@ _MATCHINGS = _count_matchings()
 
 
 @inline
-def take_census(view: PyramidState, census: Array) -> None:
+def find_rank_places(view: PyramidState, rank_places: Array) -> None:
     for place in range(view.seen):
-        census[rank_of(view.cards[place])] |= 1 << place
+        rank_places[rank_of(view.cards[place])] |= 1 << place
 
 
 @inline
@@ -56,39 +56,39 @@ def can_meet(view: PyramidState, slot: int) -> int:
 
 
 @inline
-def pyramid_slots(view: PyramidState, census: Array, rank: int) -> int:
-    return int(census[rank] & view.remaining & ALL_SLOTS)
+def pyramid_slots(view: PyramidState, rank_places: Array, rank: int) -> int:
+    return int(rank_places[rank] & view.remaining & ALL_SLOTS)
 
 
 @inline
-def in_waste(view: PyramidState, census: Array, rank: int) -> int:
-    return count_bits(census[rank] & rules.waste_places(view))
+def in_waste(view: PyramidState, rank_places: Array, rank: int) -> int:
+    return count_bits(rank_places[rank] & rules.waste_places(view))
 
 
 @inline
-def in_stock(view: PyramidState, census: Array, rank: int) -> int:
+def in_stock(view: PyramidState, rank_places: Array, rank: int) -> int:
     """Unseen cards count as stock, even those that a tried draw has moved."""
-    return count_bits(census[rank] & rules.stock_places(view)) + int(view.unseen[rank])
+    return count_bits(rank_places[rank] & rules.stock_places(view)) + int(view.unseen[rank])
 
 
 @inline
-def in_piles(view: PyramidState, census: Array, rank: int) -> int:
-    return in_waste(view, census, rank) + in_stock(view, census, rank)
+def in_piles(view: PyramidState, rank_places: Array, rank: int) -> int:
+    return in_waste(view, rank_places, rank) + in_stock(view, rank_places, rank)
 
 
 @kernel
-def share_of_pairings(view: PyramidState, census: Array, rank: int) -> float:
+def share_of_pairings(view: PyramidState, rank_places: Array, rank: int) -> float:
     """The share of the ways to pair `rank` off with its partner that the rules still allow.
 
     At zero the game cannot be won.
     """
     partner = KING - rank
-    partner_slots = pyramid_slots(view, census, partner)
+    partner_slots = pyramid_slots(view, rank_places, partner)
     # The partners are the table's columns: those in the pyramid, the waste, and then the stock.
     pyramid_columns = (1 << count_bits(partner_slots)) - 1
-    cards = count_bits(partner_slots) + in_piles(view, census, partner)
+    cards = count_bits(partner_slots) + in_piles(view, rank_places, partner)
     all_columns = (1 << cards) - 1
-    stock_columns = all_columns & ~(all_columns >> in_stock(view, census, partner))
+    stock_columns = all_columns & ~(all_columns >> in_stock(view, rank_places, partner))
     if view.relaxed:  # cards left in the piles need no partner
         for_stock = for_waste = all_columns
     elif not view.open_stock:
@@ -97,8 +97,8 @@ def share_of_pairings(view: PyramidState, census: Array, rank: int) -> float:
         for_stock = all_columns
         for_waste = all_columns if view.redeals_left else pyramid_columns | stock_columns
 
-    table, slots, orders = 0, pyramid_slots(view, census, rank), 1
-    waste_rows = count_bits(slots) + in_waste(view, census, rank)
+    table, slots, orders = 0, pyramid_slots(view, rank_places, rank), 1
+    waste_rows = count_bits(slots) + in_waste(view, rank_places, rank)
     for row in range(4):
         if slots:
             reachable = _columns_in(can_meet(view, lowest_bit(slots)), partner_slots)
@@ -123,16 +123,18 @@ def _columns_in(wanted: int, slots: int) -> int:
 
 
 @inline
-def shortfalls(view: PyramidState, census: Array, rank: int) -> tuple[int, int]:
+def shortfalls(view: PyramidState, rank_places: Array, rank: int) -> tuple[int, int]:
     """How many pairs of this rank must form within the pyramid, and how many within the piles."""
-    surplus = count_bits(pyramid_slots(view, census, rank)) - in_piles(view, census, KING - rank)
+    surplus = count_bits(pyramid_slots(view, rank_places, rank)) - in_piles(
+        view, rank_places, KING - rank
+    )
     return max(surplus, 0), max(-surplus, 0)
 
 
 @inline
-def nearest_partner(view: PyramidState, census: Array, rank: int) -> int:
+def nearest_partner(view: PyramidState, rank_places: Array, rank: int) -> int:
     """The fewest cards that must go before a partner in the pyramid is free, or NO_PARTNER."""
-    fewest, slots = NO_PARTNER, pyramid_slots(view, census, KING - rank)
+    fewest, slots = NO_PARTNER, pyramid_slots(view, rank_places, KING - rank)
     while slots:
         fewest = min(fewest, count_bits(_BLOCKERS[lowest_bit(slots)] & view.remaining))
         slots = without_lowest(slots)

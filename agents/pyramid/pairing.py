@@ -9,7 +9,7 @@ None of this reads a hidden card.
 import numpy as np
 
 from pyragym.agents.pyramid import counting
-from pyragym.agents.pyramid.counting import CENSUS_SIZE, LOW_RANKS, pyramid_slots
+from pyragym.agents.pyramid.counting import LOW_RANKS, RANK_PLACES_SIZE, pyramid_slots
 from pyragym.envs.compiled.bits import highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch, scratch
@@ -25,46 +25,48 @@ _MOST_CANDIDATES = LOW_RANKS * 4 * 4
 @kernel
 def is_hopeless(view: PyramidState) -> bool:
     """Whether counting alone shows that the game cannot be won."""
-    census = scratch(CENSUS_SIZE, np.int64)
-    counting.take_census(view, census)
+    rank_places = scratch(RANK_PLACES_SIZE, np.int64)
+    counting.find_rank_places(view, rank_places)
     for rank in range(1, LOW_RANKS + 1):
-        if counting.share_of_pairings(view, census, rank) == 0:
+        if counting.share_of_pairings(view, rank_places, rank) == 0:
             return True
-    return is_deadlocked(view, census)
+    return is_deadlocked(view, rank_places)
 
 
 @inline
-def has_just_lost(before: PyramidState, after: PyramidState, census: Array) -> bool:
+def has_just_lost(before: PyramidState, after: PyramidState, rank_places: Array) -> bool:
     """As `is_hopeless` after one move, but it looks only at what the move could have changed."""
     removed = before.remaining & ~after.remaining
     if removed:
         rank = rank_of(after.cards[lowest_bit(removed)])
         if rank == KING:
             return False
-        if counting.share_of_pairings(after, census, rank) == 0:
+        if counting.share_of_pairings(after, rank_places, rank) == 0:
             return True
-        return counting.shortfalls(before, census, rank)[0] > 0 and is_deadlocked(after, census)
+        return counting.shortfalls(before, rank_places, rank)[0] > 0 and is_deadlocked(
+            after, rank_places
+        )
     if after.relaxed or after.redeals_left:
         return False
     drawn = rules.waste_places(after) & ~rules.waste_places(before)
     while drawn:
         rank, drawn = rank_of(after.cards[lowest_bit(drawn)]), without_lowest(drawn)
-        if rank != KING and counting.share_of_pairings(after, census, rank) == 0:
+        if rank != KING and counting.share_of_pairings(after, rank_places, rank) == 0:
             return True
     return False
 
 
 @kernel
-def is_deadlocked(view: PyramidState, census: Array) -> bool:
+def is_deadlocked(view: PyramidState, rank_places: Array) -> bool:
     """A backtracking search over the pairs that must form. A pair is a mask of two slots."""
     candidates, listed = raw_scratch(_MOST_CANDIDATES, np.int64), 0
     # Pair n is one of candidates[firsts[n] : ends[n]], which are those of its rank.
     firsts, ends = raw_scratch(_MOST_PAIRS, np.int64), raw_scratch(_MOST_PAIRS, np.int64)
     needed = 0
     for rank in range(1, LOW_RANKS + 1):
-        shortfall = counting.shortfalls(view, census, rank)[0]
+        shortfall = counting.shortfalls(view, rank_places, rank)[0]
         if shortfall:
-            first, listed = listed, _list_pairs(view, census, rank, candidates, listed)
+            first, listed = listed, _list_pairs(view, rank_places, rank, candidates, listed)
             for _ in range(shortfall):
                 firsts[needed], ends[needed] = first, listed
                 needed += 1
@@ -86,12 +88,12 @@ def is_deadlocked(view: PyramidState, census: Array) -> bool:
 
 
 @inline
-def _list_pairs(view: PyramidState, census: Array, rank: int, pairs: Array, count: int) -> int:
+def _list_pairs(view: PyramidState, rank_places: Array, rank: int, pairs: Array, count: int) -> int:
     """Append those of the rank that could form within the pyramid. Returns the new count."""
-    slots = pyramid_slots(view, census, rank)
+    slots = pyramid_slots(view, rank_places, rank)
     while slots:
         slot, slots = lowest_bit(slots), without_lowest(slots)
-        partners = pyramid_slots(view, census, KING - rank) & counting.can_meet(view, slot)
+        partners = pyramid_slots(view, rank_places, KING - rank) & counting.can_meet(view, slot)
         while partners:
             pairs[count] = 1 << slot | 1 << lowest_bit(partners)
             count, partners = count + 1, without_lowest(partners)

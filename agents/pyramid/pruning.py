@@ -25,7 +25,7 @@ _WITHIN_PYRAMID = (1 << rules.pair_action(0, STOCK)) - 1 | (1 << DRAW) - (1 << F
 
 
 @kernel
-def begin(state: PyramidState, census: Array) -> bool:
+def begin(state: PyramidState, rank_places: Array) -> bool:
     state.seen = DECK_SIZE
     for rank in range(KING + 1):
         state.unseen[rank] = 0
@@ -58,20 +58,21 @@ def first_of(state: PyramidState, actions: int) -> int:
 
 
 @inline
-def moves_needed(state: PyramidState, census: Array) -> int:
+def moves_needed(state: PyramidState, rank_places: Array) -> int:
     """Each move clears at most one card of a rank and one of its partner."""
     to_clear = state.remaining & rules.places_to_clear(state)
-    moves = count_bits(census[KING] & to_clear)
+    moves = count_bits(rank_places[KING] & to_clear)
     for rank in range(1, counting.LOW_RANKS + 1):
         moves += max(
-            count_bits(census[rank] & to_clear), count_bits(census[KING - rank] & to_clear)
+            count_bits(rank_places[rank] & to_clear),
+            count_bits(rank_places[KING - rank] & to_clear),
         )
     return moves
 
 
 @inline
 def signature(
-    state: PyramidState, anchor: PyramidState, census: Array, shortest: bool
+    state: PyramidState, anchor: PyramidState, rank_places: Array, shortest: bool
 ) -> tuple[int, int]:
     if state.remaining == anchor.remaining:  # a chain of draws would prune itself
         return 0, 0
@@ -82,7 +83,7 @@ def signature(
     if _piles_are_a_pool(state):
         counts = 0
         for rank in range(1, KING + 1):
-            counts = 5 * counts + count_bits((census[rank] & state.remaining) >> SLOTS)
+            counts = 5 * counts + count_bits((rank_places[rank] & state.remaining) >> SLOTS)
         return state.remaining & ALL_SLOTS | counts << SLOTS, 0
     if _draws_freely(state):  # an earlier point can draw on to any later one
         is_circle = redeals == rules.UNLIMITED

@@ -5,7 +5,7 @@ import numpy as np
 from pyragym.agents.core.kernel_agent import keep_best
 from pyragym.agents.core.tip_selection import Tips
 from pyragym.agents.pyramid import counting
-from pyragym.agents.pyramid.counting import CENSUS_SIZE
+from pyragym.agents.pyramid.counting import RANK_PLACES_SIZE
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
@@ -58,29 +58,31 @@ _STOCK_WITH_WASTE = rules.pair_action(rules.STOCK, rules.WASTE)
 
 @kernel
 def shortlist_by_tips(view: PyramidState, weights: Array) -> int:
-    census = scratch(CENSUS_SIZE, np.int64)
-    counting.take_census(view, census)
+    rank_places = scratch(RANK_PLACES_SIZE, np.int64)
+    counting.find_rank_places(view, rank_places)
     best, tied, legal = -np.inf, 0, view.legal
     while legal:
         action = lowest_bit(legal)
-        best, tied = keep_best(best, tied, _score(view, census, action, weights), action)
+        best, tied = keep_best(best, tied, _score(view, rank_places, action, weights), action)
         legal = without_lowest(legal)
     return tied
 
 
 @kernel
-def _score(view: PyramidState, census: Array, action: int, weights: Array) -> float:
+def _score(view: PyramidState, rank_places: Array, action: int, weights: Array) -> float:
     after = copy_of(view)
     rules.step(after, action)
     removed = view.remaining & ~after.remaining
     moved = removed | rules.waste_places(view) ^ rules.waste_places(after)
     score = 0.0
     for rank in range(1, counting.LOW_RANKS + 1):
-        if weights[_PAIRINGS] and moved & (census[rank] | census[KING - rank]):
-            score += _count(after, census, rank, weights) - _count(view, census, rank, weights)
+        if weights[_PAIRINGS] and moved & (rank_places[rank] | rank_places[KING - rank]):
+            score += _count(after, rank_places, rank, weights) - _count(
+                view, rank_places, rank, weights
+            )
     if removed:
         score += 1.0 + _clearing(after, removed, weights)
-        score += _spending(view, census, action, removed, weights)
+        score += _spending(view, rank_places, action, removed, weights)
     return score
 
 
@@ -112,14 +114,14 @@ def _can_go(view: PyramidState, slot: int) -> bool:
 
 @kernel
 def _spending(
-    view: PyramidState, census: Array, action: int, removed: int, weights: Array
+    view: PyramidState, rank_places: Array, action: int, removed: int, weights: Array
 ) -> float:
     """`stock-first`."""
     if action == _STOCK_WITH_WASTE:
         rank = rules.rank_in_reach(view, rules.WASTE)
         in_the_way = min(
-            counting.nearest_partner(view, census, rank),
-            counting.nearest_partner(view, census, KING - rank),
+            counting.nearest_partner(view, rank_places, rank),
+            counting.nearest_partner(view, rank_places, KING - rank),
         )
         return float(-weights[_HOLD] * (in_the_way <= _ALMOST_EXPOSED))
     if removed & rules.stock_places(view):
@@ -128,10 +130,10 @@ def _spending(
 
 
 @kernel
-def _count(view: PyramidState, census: Array, rank: int, weights: Array) -> float:
+def _count(view: PyramidState, rank_places: Array, rank: int, weights: Array) -> float:
     """`count`: how well one rank and its partner can still be paired off."""
-    share = counting.share_of_pairings(view, census, rank)
-    within_pyramid, within_piles = counting.shortfalls(view, census, rank)
+    share = counting.share_of_pairings(view, rank_places, rank)
+    within_pyramid, within_piles = counting.shortfalls(view, rank_places, rank)
     score = weights[_PAIRINGS] * np.log(share) if share else -_LOST
     score -= weights[_WITHIN_PYRAMID] * within_pyramid + weights[_WITHIN_PILES] * within_piles
     return float(score)

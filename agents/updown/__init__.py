@@ -31,7 +31,7 @@ class TriPeaksAgents(SolitaireAgents):
         pruning=PRUNING,
         is_hopeless=is_hopeless,
         search_nodes=850,
-        doubt=0.08,
+        value_error=0.08,
         sight=SIGHT,
     )
 

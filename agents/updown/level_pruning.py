@@ -15,13 +15,13 @@ from pyragym.envs.updown.state import UpDownState, level_of
 
 
 @kernel
-def is_unwinnable(state: UpDownState, census: Array) -> bool:
+def is_unwinnable(state: UpDownState, rank_places: Array) -> bool:
     demand, supply = scratch(RANK_TABLE_SIZE, np.int64), scratch(RANK_TABLE_SIZE, np.int64)
     stock = (1 << level_of(state).dealt) - (1 << state.cursor)
     ranks, starts = 0, 1 << top_rank(state)
     for rank in range(1, KING + 1):
-        demand[rank] = count_bits(census[rank] & state.remaining)
-        supply[rank] = count_bits(census[rank] & (state.remaining | stock))
+        demand[rank] = count_bits(rank_places[rank] & state.remaining)
+        supply[rank] = count_bits(rank_places[rank] & (state.remaining | stock))
         ranks |= int(demand[rank] > 0) << rank
         starts |= int(supply[rank] > demand[rank]) << rank
     supply[top_rank(state)] += 1
@@ -31,8 +31,8 @@ def is_unwinnable(state: UpDownState, census: Array) -> bool:
 
 
 @inline
-def is_lost(_before: UpDownState, after: UpDownState, census: Array) -> bool:
-    return is_unwinnable(after, census)
+def is_lost(_before: UpDownState, after: UpDownState, rank_places: Array) -> bool:
+    return is_unwinnable(after, rank_places)
 
 
 @inline

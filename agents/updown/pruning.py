@@ -10,31 +10,31 @@ from pyragym.envs.updown.state import UpDownState, level_of
 
 
 @kernel
-def begin(state: UpDownState, census: Array) -> bool:
+def begin(state: UpDownState, rank_places: Array) -> bool:
     for rank in range(1, KING + 1):  # noqa: SIM110 (Numba has no any() over a generator)
-        if _is_crowded(state, census, rank):
+        if _is_crowded(state, rank_places, rank):
             return True
     return False
 
 
 @inline
-def _is_crowded(state: UpDownState, census: Array, rank: int) -> bool:
+def _is_crowded(state: UpDownState, rank_places: Array, rank: int) -> bool:
     """Each layout card of a rank needs a card of its own to go on."""
     if rank > KING:
         return False
     lower, higher = LOWER[int(state.wrap), rank], HIGHER[int(state.wrap), rank]
     to_come = state.remaining | (1 << level_of(state).dealt) - (1 << state.cursor)
-    room = count_bits((census[lower] | census[higher]) & to_come)
+    room = count_bits((rank_places[lower] | rank_places[higher]) & to_come)
     room += top_rank(state) == lower or top_rank(state) == higher
-    return bool(count_bits(census[rank] & state.remaining) > room)
+    return bool(count_bits(rank_places[rank] & state.remaining) > room)
 
 
 @inline
-def is_lost(before: UpDownState, after: UpDownState, census: Array) -> bool:
+def is_lost(before: UpDownState, after: UpDownState, rank_places: Array) -> bool:
     """Only the ranks beside the card just covered have less room than before."""
     wrap, covered = int(before.wrap), top_rank(before)
-    return _is_crowded(after, census, LOWER[wrap, covered]) or _is_crowded(
-        after, census, HIGHER[wrap, covered]
+    return _is_crowded(after, rank_places, LOWER[wrap, covered]) or _is_crowded(
+        after, rank_places, HIGHER[wrap, covered]
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.drawing.renderer import Renderer
@@ -49,8 +49,8 @@ class Shortcut:
 
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._step = drivers.single_stepper(batch.game.family)
-        self._observe = drivers.single_observer(batch.game.family, batch.encoding)
+        self._step = loops.single_stepper(batch.game.family)
+        self._observe = loops.single_observer(batch.game.family, batch.encoding)
         self._size, self._dtype = batch.encoding.size, np.dtype(batch.encoding.dtype)
         self._actions, self._mask_dtype = batch.game.action_count, np.dtype(np.int8)
         endings = batch.game.family.endings
@@ -68,9 +68,9 @@ class Shortcut:
         batch = self._batch
         number = action if type(action) is int and 0 <= action < 64 else single_action(action)
         result, seat, reward = self._step.call(batch.states, number, batch.refuse_illegal)
-        if result == drivers.REFUSED:
+        if result == loops.REFUSED:
             raise batch.refusal(0, number)
-        return result == drivers.ENDED, seat, reward
+        return result == loops.ENDED, seat, reward
 
     def observe(self, seat: int) -> tuple[Array, Array]:
         out, mask = np.empty(self._size, self._dtype), np.empty(self._actions, self._mask_dtype)

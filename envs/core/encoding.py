@@ -37,7 +37,7 @@ class Encoding(Generic[OwnState]):
         return self.made_by or (Encoding, (self.name, self.dtype, self.fields, self.write))
 
     def __hash__(self) -> int:
-        return hash(self.write)  # drivers are looked up by encoding, and the fields are many
+        return hash(self.write)  # loops are looked up by encoding, and the fields are many
 
     @functools.cached_property
     def size(self) -> int:

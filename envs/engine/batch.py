@@ -12,7 +12,7 @@ from gymnasium.error import ResetNeeded
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.deals import TYPED_DECK, check_deal
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.threads import in_parts
@@ -79,7 +79,7 @@ class Batch:
         self.refuse_illegal = one_of("illegal_action", illegal_action, ("lose", "raise")) == "raise"
         self.states = game.blank_states(self.size)
         self.setups = game.setups()
-        self.dealers = np.zeros(self.size, drivers.DEALER)
+        self.dealers = np.zeros(self.size, loops.DEALER)
         self.dealers["key"] = keys_from_seed(None, self.size)
         self.suite = np.empty(0, np.int64)  # the deals to draw from; empty for all training deals
         # The keywords, beside the rules, that decide how legal play goes on from a state.
@@ -108,7 +108,7 @@ class Batch:
             one_of("reset option", name, self.reset_options)
         deals, deck = self._requested_cards(options)
         self._seed(seed, rows)
-        drivers.deal_next(self.dealers, self.suite, rows)
+        loops.deal_next(self.dealers, self.suite, rows)
         if deals is not None:
             self.dealers["deal"][rows] = deals[rows]
         if deck is not None:
@@ -118,7 +118,7 @@ class Batch:
 
     def restart(self, rows: Array) -> None:
         """Give each of these rows its next deal."""
-        drivers.deal_next(self.dealers, self.suite, rows)
+        loops.deal_next(self.dealers, self.suite, rows)
         self._start(rows)
 
     def step(self, actions: Any) -> Transition:
@@ -148,7 +148,7 @@ class Batch:
         transition = Transition(observations, masks, rewards, ended)
         columns = family.endings.blank(*self._reward_shape)
         games = self.states, self.setups, self.dealers, self.suite
-        advance = drivers.advancer(family, self.encoding).call
+        advance = loops.advancer(family, self.encoding).call
         work = functools.partial(advance, *games, actions, last_seen, *transition, *columns)
         any_ended = any(in_parts(work, self.size, self.threads))
         return transition, family.endings.by_key(columns) if any_ended else {}
@@ -168,7 +168,7 @@ class Batch:
         observations, masks = self._reused or self._new_outputs()
         rows = np.arange(self.size)
         seats = self.observers(rows).astype(np.int64)
-        observe = drivers.observer(self.game.family, self.encoding)
+        observe = loops.observer(self.game.family, self.encoding)
 
         def observe_part(first: int, stop: int) -> None:
             part = slice(first, stop)
@@ -239,7 +239,7 @@ class Batch:
         if given.shape != (self.size,):
             raise UserError(f"actions must have the shape ({self.size},), not {given.shape}")
         checked = given.astype(np.int64)  # a copy, so contiguous and writable too
-        first_refused = drivers.refusal_finder(self.game.family).call
+        first_refused = loops.refusal_finder(self.game.family).call
         row = first_refused(self.states, checked, self.refuse_illegal)
         if row >= 0:
             raise self.refusal(row, checked[row])
@@ -290,7 +290,7 @@ class Batch:
         return keys
 
     def _start(self, rows: Array, typed: bool = False) -> None:
-        start = drivers.starter(self.game.family)
+        start = loops.starter(self.game.family)
         deals = self.dealers["deal"][rows]
         typed_keys = self.game_keys(rows) if typed else _NO_KEYS
         start(self.states, self.setups, rows, deals, typed_keys)

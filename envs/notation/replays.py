@@ -16,7 +16,7 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States, copy_states
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.deals import check_deal
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.files import check_output, label_of, naming_the_file
@@ -63,7 +63,7 @@ class Replay:
         return dataclasses.replace(changed, payoffs=tuple(payoffs.tolist()) if is_over else None)
 
     def _play(self, state: States) -> Iterator[Array]:
-        step = drivers.single_stepper(self.game.family)
+        step = loops.single_stepper(self.game.family)
         legal, rewards = state["legal"], state["rewards"][0]
         for number, action in enumerate(self.moves, 1):
             if not legal.item():

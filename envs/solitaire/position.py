@@ -10,7 +10,7 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
@@ -165,7 +165,7 @@ class Position(ABC, Generic[OwnLayoutState]):
         seen = rank_of(np.delete(codes, self.foreseen))
         view.unseen = np.maximum(4 - np.bincount(seen, minlength=KING + 1), 0)
         self._fill_in(view)
-        drivers.legality_finder(self.game.solitaire.legal_actions)(views)
+        loops.legality_finder(self.game.solitaire.legal_actions)(views)
         return views
 
     def moves(self) -> TypedMoves:
@@ -192,7 +192,7 @@ class Position(ABC, Generic[OwnLayoutState]):
 
     def _view_after(self, action: int) -> OwnLayoutState:
         views = self.view()
-        drivers.single_stepper(self.game.solitaire).call(views, int(action), True)
+        loops.single_stepper(self.game.solitaire).call(views, int(action), True)
         after: OwnLayoutState = views[0]
         return after
 

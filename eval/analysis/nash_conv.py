@@ -23,7 +23,7 @@ from pyragym.eval.matches.play import chunks_for
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import ExactExploitJson, Result
 
-SAMPLES = 100  # for each situation, of an agent that draws at random and does not say how
+SAMPLES = 100  # for each infoset, of an agent that draws at random and does not say how
 
 Progress = Callable[[float, str], None]  # (the share done, a line of status)
 
@@ -45,7 +45,7 @@ class ExactExploit(Result[ExactExploitJson]):
     def __str__(self) -> str:
         found = self.typed
         sampled = (
-            f"an overestimate from {SAMPLES} draws a situation; have the agent return "
+            f"an overestimate from {SAMPLES} draws for each information set; have the agent return "
             "probabilities for the exact figure"
         )
         table = [["seat", "value", "best response"]]
@@ -91,7 +91,7 @@ def exploitability(
 def strategy_of(
     agent: Agent, tree: Tree, seed: int = 0, progress: Progress = _no_progress
 ) -> tuple[Array, bool]:
-    """The chance of each action in each situation, and whether that is exact or sampled."""
+    """The chance of each action in each infoset, and whether that is exact or sampled."""
     if mixture := agent.secret_mixture():
         return _blend([strategy_of(part, tree, seed)[0] for part in mixture], tree), True
     masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
@@ -108,9 +108,9 @@ def strategy_of(
         strategy = sum((ask(n, SAMPLES) for n in range(2, SAMPLES)), strategy + second) / SAMPLES
     forbidden = np.argwhere((strategy > 0) & ~masks)
     if forbidden.size:
-        situation, action = forbidden[0]
+        infoset, action = forbidden[0]
         raise UserError(
-            f"{agent.name} chose action {action} in seat {tree.views[situation].seat}, "
+            f"{agent.name} chose action {action} in seat {tree.views[infoset].seat}, "
             "which its mask forbids"
         )
     return strategy, exact
@@ -131,7 +131,7 @@ def _ask(agent: Agent, tree: Tree, key: Key, on_share: Callable[[float], None]) 
 def _edge_chances(tree: Tree, strategy: Array, depth: int) -> tuple[Array, Array]:
     """For each node of a level: the chance of the move that led to it, and who made it."""
     level, before = tree.levels[depth], tree.levels[depth - 1]
-    return strategy[before.situations[level.parents], level.actions], before.seats[level.parents]
+    return strategy[before.infosets[level.parents], level.actions], before.seats[level.parents]
 
 
 def _reach(tree: Tree, strategy: Array, seat: int) -> list[Array]:
@@ -150,9 +150,9 @@ def _blend(strategies: list[Array], tree: Tree) -> Array:
         weights = np.zeros(len(strategy))
         for seat in range(2):
             for level, reach in zip(tree.levels, _reach(tree, strategy, seat), strict=True):
-                own = (level.seats == seat) & (level.situations >= 0)
-                weights[level.situations[own]] = reach[own]
-        # The trace keeps a situation that no strategy reaches well defined.
+                own = (level.seats == seat) & (level.infosets >= 0)
+                weights[level.infosets[own]] = reach[own]
+        # The trace keeps an infoset that no strategy reaches well defined.
         total += (weights[:, None] + 1e-30) * strategy
     blended: Array = total / total.sum(axis=1, keepdims=True)
     return blended
@@ -166,13 +166,13 @@ def _value(tree: Tree, strategy: Array, seat: int, responds: bool) -> float:
         level, before = tree.levels[depth], tree.levels[depth - 1]
         chances, movers = _edge_chances(tree, strategy, depth)
         if responds:
-            situations = before.situations[level.parents]
-            situations = situations - situations.min()
-            gains = np.full((situations.max() + 1, tree.game.action_count), -np.inf)
-            gains[situations, level.actions] = 0
-            np.add.at(gains, (situations, level.actions), others_reach[depth] * values)
-            is_best = gains.argmax(axis=1)[situations] == level.actions
+            infosets = before.infosets[level.parents]
+            infosets = infosets - infosets.min()
+            gains = np.full((infosets.max() + 1, tree.game.action_count), -np.inf)
+            gains[infosets, level.actions] = 0
+            np.add.at(gains, (infosets, level.actions), others_reach[depth] * values)
+            is_best = gains.argmax(axis=1)[infosets] == level.actions
             chances = np.where(movers == seat, is_best, chances)
         expected = np.bincount(level.parents, chances * values, len(before.seats))
-        values = np.where(before.situations < 0, before.payoffs[:, seat], expected)
+        values = np.where(before.infosets < 0, before.payoffs[:, seat], expected)
     return float(values.mean())

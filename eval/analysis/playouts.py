@@ -8,7 +8,7 @@ from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.search import SearchAgent, is_known
 from pyragym.agents.seating import Seating
 from pyragym.envs.compiled.jit import Array, States, copy_states
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.games import Game
 
 
@@ -21,9 +21,7 @@ def fair_player(game: Game) -> Agent:
 
 def after(game: Game, worlds: States, actions: int | Array) -> States:
     states, rows = copy_states(worlds), np.arange(len(worlds))
-    drivers.stepper(game.family)(
-        states, rows, np.full(len(rows), actions), np.zeros((len(rows), 1))
-    )
+    loops.stepper(game.family)(states, rows, np.full(len(rows), actions), np.zeros((len(rows), 1)))
     return states
 
 

@@ -9,7 +9,7 @@ from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Lim
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.single import Shortcut
 from pyragym.envs.compiled.jit import States
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.engine.batch import Batch, Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
@@ -29,7 +29,7 @@ class Solution:
     def moves(self) -> list[str]:
         """The names of the actions."""
         family, states, names = self.start.game.family, self.start.states(), []
-        step, position = drivers.single_stepper(family), states[0]
+        step, position = loops.single_stepper(family), states[0]
         for action in self.actions:
             names.append(family.action_name(position, action))
             step.call(states, action, False)
@@ -125,6 +125,6 @@ def _action_named(batch: Batch, move: int | str, number: int) -> int:
 
 
 def _wins(game: Game, states: States, actions: list[int]) -> bool:
-    step = drivers.single_stepper(game.family)
+    step = loops.single_stepper(game.family)
     results = [step.call(states, action, True)[0] for action in actions]
-    return drivers.REFUSED not in results and bool(states["cards_left"][0] == 0)
+    return loops.REFUSED not in results and bool(states["cards_left"][0] == 0)

@@ -6,7 +6,7 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.planning.values import chances_of_winning
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import random_bits, uniform
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.games import Game
 from pyragym.eval.explanation.choices import Choices, Examples, labelled
 
@@ -40,7 +40,7 @@ def chance_given_up(game: Game, choices: Choices, player: Agent, judge: Agent) -
 def _value_ahead(
     game: Game, worlds: States, actions: Array, keys: Array, player: Agent, judge: Agent
 ) -> Array:
-    step, rewards = drivers.stepper(game.family), np.zeros((len(worlds), 1))
+    step, rewards = loops.stepper(game.family), np.zeros((len(worlds), 1))
     values, rows, moves = np.zeros(len(worlds)), np.arange(len(worlds)), 0
     while len(rows):
         step(worlds, rows, np.ascontiguousarray(actions), rewards)

@@ -13,7 +13,7 @@ from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.agents.seating import seat_keys
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.engine.batch import Batch
 from pyragym.envs.errors import UserError, import_extra, whole_number
@@ -126,7 +126,7 @@ def _env_of(game: Game, observation: str, opponents: Sequence[Agent]) -> gym.Env
 def _episodes(
     game: Game, encoding: Encoding, deal: int, row: int, logs: list[GameLog]
 ) -> Iterator[dict[str, Any]]:
-    step = drivers.single_stepper(game.family)
+    step = loops.single_stepper(game.family)
     for seat, log in enumerate(logs):
         state, seen, actions, rewards = game.deal([deal]), [], [], [0.0]
         for action in log.moves[log.starts[row] : log.starts[row + 1]].tolist():

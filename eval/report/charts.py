@@ -65,11 +65,11 @@ def _series(curve: Curve, name: str) -> tuple[list[float], list[float]]:
     return [row["steps"] for row in rows], [row[name] for row in rows]
 
 
-def ladder(figure: Figure, section: Section) -> None:
+def comparison(figure: Figure, section: Section) -> None:
     learners = {curve.name: f"C{index % 10}" for index, curve in enumerate(section.curves)}
     rows = [
         (row["agent"], row["mean"], row["low"], row["high"], learners.get(row["agent"], GREY))
-        for row in section.rungs
+        for row in section.ranked
     ]
     if section.ceiling and section.has_win_rates:
         rows.insert(0, ("ceiling", *section.ceiling, "black"))

@@ -26,9 +26,9 @@ class Section:
     score_name: str  # what the validation score is
     tips_score: float | None  # the same score for `tips`
     ceiling: Estimate | None  # the most that any player can score
-    ladder: EvaluationJson  # of the runs and the named players
+    comparison: EvaluationJson  # of the runs and the named players
     tips: TipStudyJson | None
-    notes: Sequence[str] = ()  # on the ladder
+    notes: Sequence[str] = ()  # on the comparison
 
     @property
     def measure(self) -> Measure:
@@ -51,10 +51,10 @@ class Section:
         return [name for name in names if name not in ("steps", "seconds", "validation")]
 
     @property
-    def rungs(self) -> list[AgentRow]:
-        return sorted(self.ladder["agents"], key=lambda row: -row["mean"])
+    def ranked(self) -> list[AgentRow]:
+        return sorted(self.comparison["agents"], key=lambda row: -row["mean"])
 
     @property
     def learners(self) -> list[AgentRow]:
         names = {curve.name for curve in self.curves}
-        return [row for row in self.ladder["agents"] if row["agent"] in names]
+        return [row for row in self.comparison["agents"] if row["agent"] in names]

@@ -30,7 +30,7 @@ def _prepare(section: Section) -> dict[str, Any]:
     wanted = {
         charts.learning_curves: True,
         charts.training_curves: bool(section.training_metrics),
-        charts.ladder: True,
+        charts.comparison: True,
         charts.tip_effects: section.tips is not None,
         charts.habits: section.habits is not None,
     }
@@ -41,8 +41,10 @@ def _prepare(section: Section) -> dict[str, Any]:
         "runs": [["run", *facts], *([c.name, *c.facts.values()] for c in section.curves)],
         "score_name": section.score_name,
         "ceiling": section.ceiling,
-        "ladder_title": title(section.ladder),
-        "ladder": [row[:5] for row in evaluation_rows({**section.ladder, "agents": section.rungs})],
+        "comparison_title": title(section.comparison),
+        "comparison": [
+            row[:5] for row in evaluation_rows({**section.comparison, "agents": section.ranked})
+        ],
         "notes": section.notes,
         "tips_title": section.tips and title(section.tips),
         "tips": section.tips and [row[:-1] for row in effect_rows(section.tips)],

@@ -6,7 +6,7 @@ import numpy as np
 
 import pyragym
 from pyragym.envs.compiled.jit import copy_states
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.games import PRESETS
 
 SOLITAIRES = [preset for preset in PRESETS if pyragym.make_game(preset).is_solitaire]
@@ -32,7 +32,7 @@ def keys(count, first=0):
 def step(game, states, actions):
     """Play an action in each state, and return the rewards."""
     rewards = np.zeros((len(states), game.players))
-    drivers.stepper(game.family)(states, np.arange(len(states)), np.asarray(actions), rewards)
+    loops.stepper(game.family)(states, np.arange(len(states)), np.asarray(actions), rewards)
     return rewards
 
 

@@ -76,8 +76,8 @@ def test_a_report_sets_it_beside_our_runs(game):
     assert cli("report", "own", "ours", "--deals", 20).status == 0
     page = Page(Path("report.html"))
     assert page.texts.count("Learning curves") == 1 and "<b>dqn" in page.texts
-    curves, training, ladder = map(set, page.charts[:3])
-    assert {"own", "ours"} <= curves & ladder and {"td loss", "entropy"} <= training
+    curves, training, comparison = map(set, page.charts[:3])
+    assert {"own", "ours"} <= curves & comparison and {"td loss", "entropy"} <= training
 
 
 def test_a_loop_that_fails_keeps_its_curves_and_is_not_tested():

@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, States, entry, kernel
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.state import State
@@ -21,7 +21,7 @@ from pyragym.train.parts import Parts
 from pyragym.train.ppo.inputs import observation_for
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.settings import Settings
-from pyragym.train.shaping import consolation_weight, shaped_result
+from pyragym.train.shaping import near_miss_reward, shaped_result
 
 _DEALS_TRIED = 5000
 
@@ -39,7 +39,7 @@ class SolitaireLearner(PpoLearner):
 
     def update(self, used: float) -> None:
         settings = self.settings
-        self.games.consolation = consolation_weight(settings.consolation, settings.algo, used)
+        self.games.near_miss_reward = near_miss_reward(settings.consolation, settings.algo, used)
         self.games.shaping = settings.shaping + (settings.final_shaping - settings.shaping) * used
         super().update(used)
 
@@ -53,17 +53,17 @@ class ChoicesOnly(BatchWithOwnStep):
 
     def __init__(self, game: Game, size: int, observation: Encoding, gives_up: bool) -> None:
         super().__init__(game, size, observation)
-        self.consolation = self.shaping = 0.0
+        self.near_miss_reward = self.shaping = 0.0
         self._skip = _skipper(game.family, gives_up)
         self._most_cards = game.deal(range(len(game.variants)))["cards_left"].max()
 
     def step(self, actions: Any) -> Transition:
         rows, rewards = np.arange(self.size), np.zeros((self.size, 1))
         cards_before = self.states["cards_left"].copy()
-        drivers.stepper(self.game.family)(self.states, rows, self.accept(actions), rewards)
+        loops.stepper(self.game.family)(self.states, rows, self.accept(actions), rewards)
         self._skip(self.states, rows)
         ended, cards_left = self.states["legal"] == 0, self.states["cards_left"]
-        result = ended * shaped_result(cards_left, self.consolation)
+        result = ended * shaped_result(cards_left, self.near_miss_reward)
         cleared = (cards_before - cards_left) / self._most_cards
         rewards[:, 0] = (1 - self.shaping) * result + self.shaping * cleared
         return Transition(*self.observe(), rewards, ended)
@@ -73,7 +73,7 @@ class ChoicesOnly(BatchWithOwnStep):
             super()._start(rows)
             self._skip(self.states, rows)
             rows = rows[self.states["legal"][rows] == 0]
-            drivers.deal_next(self.dealers, self.suite, rows)
+            loops.deal_next(self.dealers, self.suite, rows)
 
 
 def require_choices(game: Game, gives_up: bool) -> None:

@@ -97,29 +97,29 @@ def _sections(
     for group in groups.values():
         game = group[0].game
         agents = agents_for(game)
-        rungs = ["random", agents.simple_player, "tips", expert_name(game)]
+        built_in = ["random", agents.simple_player, "tips", expert_name(game)]
         count = agents.report_deals if deals is None else deals
         played = [run.folder for run in group if run.can_be_played]
-        ladder = evaluate(game, [*rungs, *played], count, workers=workers).typed
-        notes = [_add_stored_row(ladder, run) for run in group if not run.can_be_played]
-        sections.append(replace(_section(group, ladder, count, workers), notes=notes))
+        comparison = evaluate(game, [*built_in, *played], count, workers=workers).typed
+        notes = [_add_stored_row(comparison, run) for run in group if not run.can_be_played]
+        sections.append(replace(_section(group, comparison, count, workers), notes=notes))
     return sections
 
 
-def _add_stored_row(ladder: EvaluationJson, run: _Run) -> str:
+def _add_stored_row(comparison: EvaluationJson, run: _Run) -> str:
     """Take a run's row from its closing comparison, and say so."""
     path = run.folder / "evaluation.json"
     if not path.exists():
         return f"{run.folder} is unfinished, and playing it would take your own code."
     try:
         stored = json.loads(read_text(path, MOST_BYTES))
-        row: Any = {key: stored["agents"][-1][key] for key in ladder["baseline"]}
-        if stored["against"] != ladder["against"]:
+        row: Any = {key: stored["agents"][-1][key] for key in comparison["baseline"]}
+        if stored["against"] != comparison["against"]:
             return f"{run.folder} was tested against other opponents: see its own report."
         note = f"The row of {run.folder} is its closing comparison, on {stored['deals']:,} deals."
     except (ValueError, LookupError, TypeError) as error:
         raise UserError(f"{path} is damaged or cut short: {error!r}") from error
-    ladder["agents"].append(row | {"agent": str(run.folder)})
+    comparison["agents"].append(row | {"agent": str(run.folder)})
     return note
 
 
@@ -133,18 +133,18 @@ def _runs_in(folder: Path) -> list[Path]:
 
 
 def write_closing_report(
-    folder: Path, metrics: Sequence[Mapping[str, Any]], ladder: EvaluationJson, workers: int
+    folder: Path, metrics: Sequence[Mapping[str, Any]], comparison: EvaluationJson, workers: int
 ) -> None:
     """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
     rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
     run = _Run(folder, read_config(folder), rows)
-    deals = min(ladder["deals"], agents_for(run.game).report_deals)
-    page = render_page([_section([run], ladder, deals, workers)])
+    deals = min(comparison["deals"], agents_for(run.game).report_deals)
+    page = render_page([_section([run], comparison, deals, workers)])
     write_atomically(folder / "report.html", page.encode())
 
 
 def _section(
-    runs: Sequence[_Run], ladder: EvaluationJson, deals: int, workers: int | None
+    runs: Sequence[_Run], comparison: EvaluationJson, deals: int, workers: int | None
 ) -> Section:
     game, validation = runs[0].game, runs[0].validation
     has_tips = agents_for(game).why_tips_do_not_apply(game) is None
@@ -153,7 +153,7 @@ def _section(
     if agents_for(game).planning:
         ceiling = _winnable_share(game, deals)
     curves, tips_score = [_curve(run) for run in runs], _tips_score(validation, deals, workers)
-    return Section(game, curves, validation.name, tips_score, ceiling, ladder, study)
+    return Section(game, curves, validation.name, tips_score, ceiling, comparison, study)
 
 
 def _curve(run: _Run) -> Curve:

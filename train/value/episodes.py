@@ -16,7 +16,7 @@ from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_
 from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.scoring import SolitaireState, count_unseen
 from pyragym.train.shaping import shaped_result
@@ -34,7 +34,7 @@ HYPERPARAMETERS = np.dtype(
         ("learning_rate", np.float64),
         ("td_lambda", np.float64),
         ("exploration", np.float64),
-        ("consolation", np.float64),
+        ("near_miss_reward", np.float64),
         ("decided", np.float64),
         ("comparison_weight", np.float64),
         ("closeness", np.float64),
@@ -108,7 +108,7 @@ def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> 
             step(state, chosen)
             overwrite(positions[length], state)
             length += 1
-        return length, shaped_result(state.cards_left, hyper.consolation)
+        return length, shaped_result(state.cards_left, hyper.near_miss_reward)
 
     @entry
     def play_batch(
@@ -127,7 +127,7 @@ def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> 
     ) -> None:
         every_deal, errors = scratch(0, np.int64), units[-2]
         while totals.steps < hyper.batch_size:
-            key = drivers.set_up(state, setups, drivers.next_deal(dealer, every_deal))
+            key = loops.set_up(state, setups, loops.next_deal(dealer, every_deal))
             start(state, key)
             length, target = play(
                 state, key, parameters, widths, gradient, units, moves, positions, hyper

@@ -17,13 +17,13 @@ from pyragym.envs.games import Game
 from pyragym.train.heads import VALUE_OFFSET, with_only_a_value
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import ValueSettings
-from pyragym.train.shaping import consolation_weight
+from pyragym.train.shaping import near_miss_reward
+from pyragym.train.value.actors import Actor, play_batches
 from pyragym.train.value.episodes import (
     HYPERPARAMETERS,
     Record,
 )
 from pyragym.train.value.gradients import adam_step
-from pyragym.train.value.lanes import Lane, play_batches
 
 _BATCHES_AN_UPDATE = 50
 _WARM_UP_BATCHES = 500
@@ -50,14 +50,14 @@ class ValueLearner:
         layers[-1] = (layers[-1][0] / 10, layers[-1][1] + VALUE_OFFSET)
         self._packed = pack(with_only_a_value(start).layers if start else layers)
         self._moments = aligned_zeros(2 * len(self._packed.parameters)).reshape(2, -1)
-        self._lanes = [
-            Lane(game, self._features, self._packed, settings.solver_teaches)
+        self._actors = [
+            Actor(game, self._features, self._packed, settings.solver_teaches)
             for _ in range(settings.parallel_batches)
         ]
         self._workers, self._key = workers, keys_from_seed(seed, 1)
         self._batches = 0
         self._metrics: dict[str, Any] = {}
-        self._lanes[0].play(_blank(HYPERPARAMETERS))  # no game, but it compiles
+        self._actors[0].play(_blank(HYPERPARAMETERS))  # no game, but it compiles
 
     def network(self) -> Network:
         return Network.of_layers(self._features, unpack(self._packed, self._sizes))
@@ -67,9 +67,9 @@ class ValueLearner:
         self._batches += _BATCHES_AN_UPDATE
         keys, hyper = random_bits(self._key, numbers), self._hyperparameters(used)
         rate, totals = float(hyper.learning_rate), []
-        for lane in play_batches(self._lanes, self._packed, keys, hyper, self._workers):
-            adam_step(self._packed.parameters, lane.gradient, self._moments, rate)
-            totals.append(lane.totals.item())
+        for actor in play_batches(self._actors, self._packed, keys, hyper, self._workers):
+            adam_step(self._packed.parameters, actor.gradient, self._moments, rate)
+            totals.append(actor.totals.item())
         games, steps, results, squared_errors = np.sum(totals, axis=0).tolist()
         self.steps += int(steps)
         self._metrics = {"practice_return": results / games, "value_loss": squared_errors / steps}
@@ -98,7 +98,7 @@ class ValueLearner:
         hyper.learning_rate = rate * min(self._batches / _WARM_UP_BATCHES, 1)
         hyper.td_lambda = settings.td_lambda
         hyper.exploration = settings.exploration
-        hyper.consolation = consolation_weight(settings.consolation, "value", used)
+        hyper.near_miss_reward = near_miss_reward(settings.consolation, "value", used)
         hyper.decided = settings.decided
         hyper.comparison_weight = settings.comparison_weight if is_comparing else 0.0
         hyper.closeness = settings.closeness

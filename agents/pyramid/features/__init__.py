@@ -7,7 +7,7 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures, overlay
 from pyragym.agents.pyramid import counting
-from pyragym.agents.pyramid.counting import CENSUS_SIZE
+from pyragym.agents.pyramid.counting import RANK_PLACES_SIZE
 from pyragym.agents.pyramid.features import details, lookahead, rule_options, summary, tallies
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of, scratch
@@ -35,16 +35,16 @@ def _tier(number: int) -> MoveFeatures:
 
     @kernel
     def write_features(view: PyramidState, action: int, row: Array) -> None:
-        after, census, out = copy_of(view), scratch(CENSUS_SIZE, np.int64), as_record(row)
+        after, rank_places, out = copy_of(view), scratch(RANK_PLACES_SIZE, np.int64), as_record(row)
         rules.step(after, action)
-        counting.take_census(view, census)
-        summary.describe(view, action, after, census, out)
+        counting.find_rank_places(view, rank_places)
+        summary.describe(view, action, after, rank_places, out)
         if has_tallies:
-            tallies.describe(after, census, out)
+            tallies.describe(after, rank_places, out)
         if has_details:
-            details.describe(after, census, out)
+            details.describe(after, rank_places, out)
         if has_lookahead:
-            lookahead.describe(view, after, census, out)
+            lookahead.describe(view, after, rank_places, out)
         if has_options:
             rule_options.describe(view, action, out)
 

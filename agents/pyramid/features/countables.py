@@ -6,7 +6,7 @@ from pyragym.agents.core.countables import Countables, Flag
 from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import (
-    CENSUS_SIZE,
+    RANK_PLACES_SIZE,
     free_among,
     in_stock,
     in_waste,
@@ -49,18 +49,20 @@ _as_record = overlay(FIELDS)
 
 @kernel
 def write_countables(view: PyramidState, action: int, row: Array) -> None:
-    after, census, out = copy_of(view), scratch(CENSUS_SIZE, np.int64), _as_record(row)
+    after, rank_places, out = copy_of(view), scratch(RANK_PLACES_SIZE, np.int64), _as_record(row)
     rules.step(after, action)
-    counting.take_census(view, census)
-    _count_move(view, after, census, out)
+    counting.find_rank_places(view, rank_places)
+    _count_move(view, after, rank_places, out)
     for rank in range(1, KING):
-        _count_rank(after, census, rank, out)
+        _count_rank(after, rank_places, rank, out)
     for rank in range(1, counting.LOW_RANKS + 1):
-        within_pyramid, within_piles = counting.shortfalls(after, census, rank)
+        within_pyramid, within_piles = counting.shortfalls(after, rank_places, rank)
         out.pyramid_pairs += within_pyramid
         out.pile_pairs += within_piles
-        out.waste_partners += in_waste(after, census, rank) * in_waste(after, census, KING - rank)
-        if counting.share_of_pairings(after, census, rank) == 0:
+        out.waste_partners += in_waste(after, rank_places, rank) * in_waste(
+            after, rank_places, KING - rank
+        )
+        if counting.share_of_pairings(after, rank_places, rank) == 0:
             out.is_hopeless = 1
 
 
@@ -75,7 +77,7 @@ def _count_beneath(slots: int, counted: int) -> int:
 
 
 @kernel
-def _count_move(view: PyramidState, after: PyramidState, census: Array, out: Record) -> None:
+def _count_move(view: PyramidState, after: PyramidState, rank_places: Array, out: Record) -> None:
     removed = view.remaining & ~after.remaining
     slots, left = removed & ALL_SLOTS, after.remaining & ALL_SLOTS
     out.is_draw, out.is_king = removed == 0, count_bits(removed) == 1
@@ -85,7 +87,7 @@ def _count_move(view: PyramidState, after: PyramidState, census: Array, out: Rec
         out.pairs_stock = slots != 0 and removed & rules.stock_places(view) != 0
         out.pairs_waste = slots != 0 and removed & rules.waste_places(view) != 0
         out.leaves_twin = (
-            free_among((census[rank] | census[KING - rank]) & left, after.remaining) != 0
+            free_among((rank_places[rank] | rank_places[KING - rank]) & left, after.remaining) != 0
         )
     out.freed = count_bits(free_among(left, after.remaining) & ~free_among(left, view.remaining))
     out.beneath = _count_beneath(slots, left)
@@ -93,16 +95,16 @@ def _count_move(view: PyramidState, after: PyramidState, census: Array, out: Rec
 
 
 @kernel
-def _count_rank(after: PyramidState, census: Array, rank: int, out: Record) -> None:
-    slots, partner = pyramid_slots(after, census, rank), KING - rank
-    supply = in_stock(after, census, partner)
-    out.stacked_partners += _count_beneath(slots, pyramid_slots(after, census, partner))
-    out.waste_cards += in_waste(after, census, rank)
+def _count_rank(after: PyramidState, rank_places: Array, rank: int, out: Record) -> None:
+    slots, partner = pyramid_slots(after, rank_places, rank), KING - rank
+    supply = in_stock(after, rank_places, partner)
+    out.stacked_partners += _count_beneath(slots, pyramid_slots(after, rank_places, partner))
+    out.waste_cards += in_waste(after, rank_places, rank)
     out.unsupplied += count_bits(slots) * (supply == 0)
     if free_among(slots, after.remaining):
         out.free_ranks += 1
         out.takers += supply
-        out.waste_ready += in_waste(after, census, partner)
+        out.waste_ready += in_waste(after, rank_places, partner)
 
 
 COUNTABLES = Countables(MoveFeatures("countables", FIELDS, write_countables), TERMS)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyragym.agents.core.features import Axis, Feature, Record, capped_axis
 from pyragym.agents.pyramid import counting
-from pyragym.agents.pyramid.counting import CENSUS_SIZE, in_stock, pyramid_slots
+from pyragym.agents.pyramid.counting import RANK_PLACES_SIZE, in_stock, pyramid_slots
 from pyragym.agents.pyramid.features import summary
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
@@ -68,13 +68,13 @@ FIELDS = (
 
 
 @kernel
-def describe(after: PyramidState, census: Array, out: Record) -> None:
-    nearest = scratch(CENSUS_SIZE, np.int64)
+def describe(after: PyramidState, rank_places: Array, out: Record) -> None:
+    nearest = scratch(RANK_PLACES_SIZE, np.int64)
     counting.find_nearest_partners(after, nearest)
     for rank in range(1, KING):
         nearest[rank] = _distance(nearest[rank])
-    _describe_cards(after, census, out)
-    _describe_piles(after, census, nearest, out)
+    _describe_cards(after, rank_places, out)
+    _describe_piles(after, rank_places, nearest, out)
 
 
 @inline
@@ -83,16 +83,19 @@ def _distance(in_the_way: int) -> int:
 
 
 @kernel
-def _describe_cards(after: PyramidState, census: Array, out: Record) -> None:
+def _describe_cards(after: PyramidState, rank_places: Array, out: Record) -> None:
     remaining, waste = after.remaining & ALL_SLOTS, rules.waste_places(after)
     for rank in range(1, KING):
-        slots, supply = pyramid_slots(after, census, rank), in_stock(after, census, KING - rank)
-        cards, buried = count_bits(slots), census[KING - rank] & waste
+        slots, supply = (
+            pyramid_slots(after, rank_places, rank),
+            in_stock(after, rank_places, KING - rank),
+        )
+        cards, buried = count_bits(slots), rank_places[KING - rank] & waste
         while slots:
             slot, slots = lowest_bit(slots), without_lowest(slots)
             in_the_way, meeting = _BLOCKERS[slot] & remaining, 2
             distance = _distance(count_bits(in_the_way))
-            partners = census[KING - rank] & remaining & ~_BLOCKERS[slot] & ~_BLOCKS[slot]
+            partners = rank_places[KING - rank] & remaining & ~_BLOCKERS[slot] & ~_BLOCKS[slot]
             while partners:
                 also_in_the_way = _BLOCKERS[lowest_bit(partners)] & remaining & ~in_the_way
                 meeting = min(meeting, int(count_bits(also_in_the_way) > 2))
@@ -102,7 +105,7 @@ def _describe_cards(after: PyramidState, census: Array, out: Record) -> None:
                 depth = min(count_bits(waste >> highest_bit(buried)) - 1, 3)
                 out.waste_partners[distance, depth, min(supply, 2)] += 0.5
             if distance == 0:
-                _describe_wait(after, census[KING - rank], count_bits(_BLOCKS[slot]) > 6, out)
+                _describe_wait(after, rank_places[KING - rank], count_bits(_BLOCKS[slot]) > 6, out)
 
 
 @inline
@@ -116,13 +119,13 @@ def _describe_wait(after: PyramidState, partners: int, is_weighty: bool, out: Re
 
 
 @kernel
-def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Record) -> None:
+def _describe_piles(after: PyramidState, rank_places: Array, nearest: Array, out: Record) -> None:
     waste, stock = rules.waste_places(after), rules.stock_places(after)
     for depth in range(min(count_bits(waste), 3)):
         rank = rank_of(after.cards[highest_bit(waste)])
         waste ^= 1 << highest_bit(waste)
         if 0 < rank < KING:
-            supply = min(in_stock(after, census, KING - rank), 2)
+            supply = min(in_stock(after, rank_places, KING - rank), 2)
             out.waste_order[depth, nearest[rank], supply] = 1
     for depth in range(min(count_bits(stock), 3)):
         rank, stock = rank_of(after.cards[lowest_bit(stock)]), without_lowest(stock)

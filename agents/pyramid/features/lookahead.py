@@ -36,20 +36,22 @@ FIELDS = (
 
 
 @kernel
-def describe(view: PyramidState, after: PyramidState, census: Array, out: Record) -> None:
+def describe(view: PyramidState, after: PyramidState, rank_places: Array, out: Record) -> None:
     out.knows_stock = view.seen == DECK_SIZE
-    if pairing.is_deadlocked(after, census):
+    if pairing.is_deadlocked(after, rank_places):
         out.is_deadlocked = 2
     elif out.knows_stock:
-        _describe_playout(after, copy_of(after), census, out.at_once)
+        _describe_playout(after, copy_of(after), rank_places, out.at_once)
         waiting = copy_of(after)
         playout.finish_pass(waiting)
-        _describe_playout(after, waiting, census, out.next_pass)
+        _describe_playout(after, waiting, rank_places, out.next_pass)
 
 
 @inline
-def _describe_playout(after: PyramidState, state: PyramidState, census: Array, out: Record) -> None:
-    playout.play_out(state, census)
+def _describe_playout(
+    after: PyramidState, state: PyramidState, rank_places: Array, out: Record
+) -> None:
+    playout.play_out(state, rank_places)
     left = count_bits(state.remaining & ALL_SLOTS)
     out.cleared = (count_bits(after.remaining & ALL_SLOTS) - left) / 8
     if state.cards_left == 0:

@@ -18,10 +18,10 @@ _NEEDLESS, _STOCK_TO_PYRAMID, _WASTE_TO_PYRAMID, _WITHIN_PILES, _WITHIN_PYRAMID,
 
 
 @kernel
-def play_out(state: PyramidState, census: Array) -> None:
+def play_out(state: PyramidState, rank_places: Array) -> None:
     """Make every removal that is needed and keeps the cards pairable, and draw when none is."""
     while state.legal:
-        action = _removal(state, census)
+        action = _removal(state, rank_places)
         if action == _NO_MOVE:
             if not state.legal & ~REMOVALS:
                 return
@@ -37,28 +37,28 @@ def finish_pass(state: PyramidState) -> None:
 
 
 @inline
-def _removal(state: PyramidState, census: Array) -> int:
+def _removal(state: PyramidState, rank_places: Array) -> int:
     """One of the most wanted kind, and of those the pair that lies on the most cards."""
     best, chosen, removals = (_NEEDLESS, 0), _NO_MOVE, state.legal & REMOVALS
     while removals:
         action, removals = lowest_bit(removals), without_lowest(removals)
         removed = rules.removed_by(state, action)
-        kind, slots = _kind(state, census, removed), removed & ALL_SLOTS
+        kind, slots = _kind(state, rank_places, removed), removed & ALL_SLOTS
         beneath = count_bits(_BLOCKS[lowest_bit(slots)]) if slots and kind != _KING else 0
         if kind != _NEEDLESS and (kind, beneath) > best:
             after = copy_of(state)
             after.remaining &= ~removed
-            if not pairing.has_just_lost(state, after, census):
+            if not pairing.has_just_lost(state, after, rank_places):
                 best, chosen = (kind, beneath), action
     return chosen
 
 
 @inline
-def _kind(state: PyramidState, census: Array, removed: int) -> int:
+def _kind(state: PyramidState, rank_places: Array, removed: int) -> int:
     rank = rank_of(state.cards[lowest_bit(removed)])
     if rank == KING:
         return _KING
-    needed_in_pyramid, needed_in_piles = counting.shortfalls(state, census, rank)
+    needed_in_pyramid, needed_in_piles = counting.shortfalls(state, rank_places, rank)
     if removed & ~ALL_SLOTS == 0:
         return _WITHIN_PYRAMID if needed_in_pyramid or state.relaxed else _NEEDLESS
     if removed & ALL_SLOTS == 0:

@@ -5,7 +5,7 @@ import numpy as np
 from pyragym.agents.core.features import Axis, Feature, Record, capped_axis
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import (
-    CENSUS_SIZE,
+    RANK_PLACES_SIZE,
     in_stock,
     in_waste,
     pyramid_slots,
@@ -64,7 +64,7 @@ FIELDS = (
 
 @kernel
 def describe(
-    view: PyramidState, action: int, after: PyramidState, census: Array, out: Record
+    view: PyramidState, action: int, after: PyramidState, rank_places: Array, out: Record
 ) -> None:
     stock, waste = count_bits(rules.stock_places(after)), count_bits(rules.waste_places(after))
     out.is_draw = action >= rules.DRAW
@@ -76,14 +76,14 @@ def describe(
     out.removals = count_bits(after.legal & rules.REMOVALS) / 2
     out.redeals = count_redeals(after)
     out.shows_card = after.seen > view.seen
-    out.stock_kings = in_stock(after, census, KING) / 2
-    out.waste_kings = in_waste(after, census, KING)
+    out.stock_kings = in_stock(after, rank_places, KING) / 2
+    out.waste_kings = in_waste(after, rank_places, KING)
     out.removes_king = count_bits(view.remaining & ~after.remaining) == 1
-    _describe_pairings(after, census, out)
-    nearest = raw_scratch(CENSUS_SIZE, np.int64)
+    _describe_pairings(after, rank_places, out)
+    nearest = raw_scratch(RANK_PLACES_SIZE, np.int64)
     counting.find_nearest_partners(after, nearest)
-    _describe_pyramid(after, census, nearest, out)
-    _describe_piles(after, census, nearest, out)
+    _describe_pyramid(after, rank_places, nearest, out)
+    _describe_piles(after, rank_places, nearest, out)
 
 
 @inline
@@ -97,35 +97,35 @@ def _distance(in_the_way: int) -> int:
 
 
 @kernel
-def _describe_pairings(after: PyramidState, census: Array, out: Record) -> None:
+def _describe_pairings(after: PyramidState, rank_places: Array, out: Record) -> None:
     possible = 1.0
     for rank in range(1, counting.LOW_RANKS + 1):
-        share = counting.share_of_pairings(after, census, rank)
+        share = counting.share_of_pairings(after, rank_places, rank)
         if share:
             possible *= share
         else:
             out.is_hopeless = 2
-        within_pyramid, within_piles = counting.shortfalls(after, census, rank)
+        within_pyramid, within_piles = counting.shortfalls(after, rank_places, rank)
         out.pyramid_pairs += within_pyramid / 2
         out.pile_pairs += within_piles / 2
         for side in (rank, KING - rank):
-            waiting = in_waste(after, census, side) - in_stock(after, census, KING - side)
+            waiting = in_waste(after, rank_places, side) - in_stock(after, rank_places, KING - side)
             out.waste_beyond_stock += max(waiting, 0) / 2
-            crowd = in_waste(after, census, side) - count_bits(
-                pyramid_slots(after, census, KING - side)
+            crowd = in_waste(after, rank_places, side) - count_bits(
+                pyramid_slots(after, rank_places, KING - side)
             )
             out.waste_beyond_pyramid += max(crowd, 0) / 2
     out.pairing_difficulty = -np.log(possible) / 2
 
 
 @kernel
-def _describe_pyramid(after: PyramidState, census: Array, nearest: Array, out: Record) -> None:
+def _describe_pyramid(after: PyramidState, rank_places: Array, nearest: Array, out: Record) -> None:
     slots = after.remaining & ALL_SLOTS
     while slots:
         slot = lowest_bit(slots)
         rank = rank_of(after.cards[slot])
         distance = _distance(count_bits(_BLOCKERS[slot] & after.remaining))
-        supply = 3 if rank == KING else min(in_stock(after, census, KING - rank), 2)
+        supply = 3 if rank == KING else min(in_stock(after, rank_places, KING - rank), 2)
         out.cards_by_distance[distance, supply] += 1 / 3
         out.blocked[int(distance > 0), supply] += count_bits(_BLOCKS[slot]) / 30
         if distance == 0 and rank != KING:
@@ -134,11 +134,11 @@ def _describe_pyramid(after: PyramidState, census: Array, nearest: Array, out: R
 
 
 @kernel
-def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Record) -> None:
+def _describe_piles(after: PyramidState, rank_places: Array, nearest: Array, out: Record) -> None:
     distances = scratch(14, np.int64)
     for rank in range(1, KING):
         distances[rank] = _distance(nearest[rank])
-        out.stock_by_partner[distances[rank]] += in_stock(after, census, rank) / 4
+        out.stock_by_partner[distances[rank]] += in_stock(after, rank_places, rank) / 4
     stock_card = rules.rank_in_reach(after, rules.STOCK)
     if stock_card:
         out.stock_card[distances[stock_card]] = 1
@@ -148,6 +148,6 @@ def _describe_piles(after: PyramidState, census: Array, nearest: Array, out: Rec
         rank = rank_of(after.cards[place])
         if 0 < rank < KING:
             out.waste_by_partner[depth, distances[rank]] += 1 / 2
-            out.waste_by_supply[depth, min(in_stock(after, census, KING - rank), 2)] += 1 / 2
+            out.waste_by_supply[depth, min(in_stock(after, rank_places, KING - rank), 2)] += 1 / 2
             depth = min(depth + 1, 2)
         waste ^= 1 << place

@@ -51,7 +51,7 @@ FIELDS = (
 
 
 @kernel
-def describe(after: PyramidState, census: Array, out: Record) -> None:
+def describe(after: PyramidState, rank_places: Array, out: Record) -> None:
     stock, waste = rules.stock_places(after), rules.waste_places(after)
     out.stock_size[count_bits(stock)] = 1
     out.passes[summary.count_redeals(after)] = 1
@@ -60,18 +60,21 @@ def describe(after: PyramidState, census: Array, out: Record) -> None:
 
     kinds = scratch(14, np.int64)
     for rank in range(1, KING):
-        cards = count_bits(pyramid_slots(after, census, rank))
+        cards = count_bits(pyramid_slots(after, rank_places, rank))
         if cards:
-            coming, buried = in_stock(after, census, KING - rank), census[KING - rank] & waste
+            coming, buried = (
+                in_stock(after, rank_places, KING - rank),
+                rank_places[KING - rank] & waste,
+            )
             depth = count_bits(waste >> highest_bit(buried)) if buried else rules.STOCK_SIZE
             nearness = int(depth <= 1) + int(depth <= 3)
             out.needs[cards - 1, min(coming, 3), nearness] += 1
             kinds[rank] = 1 + min(max(coming + (nearness > 0) - cards + 2, 0), 4)
-    _describe_slots(after, census, kinds, out)
+    _describe_slots(after, rank_places, kinds, out)
 
 
 @kernel
-def _describe_slots(after: PyramidState, census: Array, kinds: Array, out: Record) -> None:
+def _describe_slots(after: PyramidState, rank_places: Array, kinds: Array, out: Record) -> None:
     remaining = after.remaining & ALL_SLOTS
     is_mirrored, slots = is_mirror_first(_IMAGES, remaining), remaining
     while slots:
@@ -80,7 +83,7 @@ def _describe_slots(after: PyramidState, census: Array, kinds: Array, out: Recor
         shown_as = _MIRROR[slot] if is_mirrored else slot
         out.slots[shown_as, kinds[rank]] = 1
         slots = without_lowest(slots)
-        partners = census[KING - rank] & slots & ~_BLOCKERS[slot]
+        partners = rank_places[KING - rank] & slots & ~_BLOCKERS[slot]
         while partners:
             in_the_way = (_BLOCKERS[slot] | _BLOCKERS[lowest_bit(partners)]) & remaining
             out.meetings[min((count_bits(in_the_way) + 1) // 2, 5)] += 0.5

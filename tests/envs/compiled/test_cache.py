@@ -34,7 +34,7 @@ from pyragym.{layer}.caller import make
 for ask in make(0), make(100):
     print(ask(), "compiled" if ask.stats.cache_misses else "cached")
 """
-DRIVERS = """
+LOOPS = """
 import numpy as np
 from numba.extending import intrinsic
 from pyragym.envs.compiled import jit
@@ -46,7 +46,7 @@ def never_inline(_typing):  # as in a long kernel, which is left for the linker 
         return context.get_dummy_value()
     return jit.numba.none(), emit
 
-def driver(callee):
+def loop(callee):
     @jit.entry
     def drive(*arguments):
         return callee(*arguments)
@@ -57,7 +57,7 @@ def by_closure(number):
     def inner(factor):
         never_inline()
         return factor * number
-    return driver(inner)(1)
+    return loop(inner)(1)
 
 @jit.kernel
 def read(record):
@@ -84,7 +84,7 @@ def package(tmp_path):
     (tmp_path / "pyragym/__init__.py").touch()
     (tmp_path / "pyragym/envs/caller.py").write_text(CALLER.format(layer="envs"))
     (tmp_path / "pyragym/envs/callee.py").write_text(CALLEE.format(1))
-    (tmp_path / "pyragym/envs/drivers.py").write_text(DRIVERS)
+    (tmp_path / "pyragym/envs/loops.py").write_text(LOOPS)
     return tmp_path
 
 
@@ -116,8 +116,8 @@ def test_a_second_process_compiles_nothing_until_a_callee_is_edited(package, cal
 
 
 @pytest.mark.parametrize("module", ["pyragym.train.callee", "elsewhere", "envs"])
-def test_an_edit_to_a_kernel_that_a_driver_was_handed_is_seen(package, module):
-    code = f"import {module} as m, pyragym.envs.drivers as d; print(d.driver(m.answer)())"
+def test_an_edit_to_a_kernel_that_a_loop_was_handed_is_seen(package, module):
+    code = f"import {module} as m, pyragym.envs.loops as d; print(d.loop(m.answer)())"
     for number in (1, 2):
         (package / f"{module.replace('.', '/')}.py").write_text(CALLEE.format(number))
         assert run(package, code).stdout == f"{number}\n"
@@ -126,7 +126,7 @@ def test_an_edit_to_a_kernel_that_a_driver_was_handed_is_seen(package, module):
 @pytest.mark.parametrize("variant", ["by_closure", "by_record"])
 def test_variants_that_two_processes_cached_work_together_in_a_third(package, variant):
     def play(*numbers):
-        code = f"from pyragym.envs.drivers import *; print(*map({variant}, {numbers}))"
+        code = f"from pyragym.envs.loops import *; print(*map({variant}, {numbers}))"
         finished = run(package, code, PYTHONHASHSEED="0")
         return finished.stdout.strip(), finished.stderr.count("compiling")
 
@@ -137,7 +137,7 @@ def test_variants_that_two_processes_cached_work_together_in_a_third(package, va
 
 
 def test_code_that_was_saved_for_other_types_is_not_run(package):
-    code = "from pyragym.envs.drivers import *; print(by_record(1), by_record(2))"
+    code = "from pyragym.envs.loops import *; print(by_record(1), by_record(2))"
     assert run(package, code).stdout == "1 2\n"
     first, second = package.rglob("*.nbc")
     shutil.copy(first, second)  # as when two processes save at once

@@ -26,10 +26,10 @@ def test_the_tree_has_the_size_counted_by_hand():
     # 6! / 2!^3 orders of the ranks. Each of six turns is a pass, a drunk claim or a called one.
     levels = small_game_tree().levels
     assert len(levels[0].seats) == 90
-    assert sum(np.count_nonzero(level.situations < 0) for level in levels) == 90 * 3**6
+    assert sum(np.count_nonzero(level.infosets < 0) for level in levels) == 90 * 3**6
 
 
-def test_two_nodes_share_a_situation_only_if_the_acting_seat_sees_the_same():
+def test_two_nodes_share_a_infoset_only_if_the_acting_seat_sees_the_same():
     tree = small_game_tree()
     states, shared = _deals(GAME), 0
     for depth, level in enumerate(tree.levels):
@@ -37,8 +37,8 @@ def test_two_nodes_share_a_situation_only_if_the_acting_seat_sees_the_same():
             states = states.take(level.parents)
             step(GAME, states, level.actions)
         live = np.flatnonzero(states["legal"])
-        assert same(_without_suits(GAME.views(states, live)), tree.views[level.situations[live]])
-        shared += len(live) - len(set(level.situations[live]))
+        assert same(_without_suits(GAME.views(states, live)), tree.views[level.infosets[live]])
+        shared += len(live) - len(set(level.infosets[live]))
     assert shared, "some nodes do share one"
 
 

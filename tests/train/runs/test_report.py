@@ -14,9 +14,9 @@ def test_a_run_ends_with_its_report_and_a_name_stays_text(here):
     name = "_<script>$x^$&"
     run = tiny_run(name, report=True, deals=200)
     page = Page(here / name / "report.html")
-    curves, training, ladder, tips = page.charts
+    curves, training, comparison, tips = page.charts
     assert {"practice return", "entropy", "policy loss", "value loss"} <= set(training)
-    assert {name, "tips", "ceiling"} <= set(curves) & set(ladder) and "no-rush, alone" in tips
+    assert {name, "tips", "ceiling"} <= set(curves) & set(comparison) and "no-rush, alone" in tips
     assert "script" not in page.tags and name in page.texts
     assert f"{run.result['agents'][-1]['mean'] * 100:.2f}" in page.texts
 

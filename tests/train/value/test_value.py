@@ -12,8 +12,8 @@ from pyragym.agents.neural.perceptron import Packed, forward, pack, unpack
 from pyragym.agents.planning.solver import new_workspace, solve_state
 from pyragym.train import train
 from pyragym.train.settings import ValueSettings
+from pyragym.train.value.actors import Actor
 from pyragym.train.value.gradients import backward
-from pyragym.train.value.lanes import Lane
 from pyragym.train.value.look_ahead import make_look_ahead
 from pyragym.train.value.teacher import solver_teacher
 from support.games import keys, positions, step
@@ -122,13 +122,13 @@ def test_the_weights_are_the_same_on_any_number_of_cores(game, tmp_path):
 
 
 def test_the_batches_are_shared_out_among_the_workers(tmp_path, monkeypatch):
-    threads, play = set(), Lane.play
+    threads, play = set(), Actor.play
 
-    def noted(lane, hyper):
+    def noted(actor, hyper):
         threads.add(threading.current_thread())
-        return play(lane, hyper)
+        return play(actor, hyper)
 
-    monkeypatch.setattr(Lane, "play", noted)
+    monkeypatch.setattr(Actor, "play", noted)
     tiny_run(tmp_path / "one", algo="value", steps=1, workers=1)
     assert threads == {threading.current_thread()}
     tiny_run(tmp_path / "two", algo="value", steps=1, workers=2, changes={"batch_size": 512})

@@ -1,7 +1,7 @@
 """Batches on several cores, with the same result on any number of them.
 
-A fixed number of batches is in play at once, each in a lane with its own copy of the weights. They
-are applied strictly in order, so each gradient is equally stale however fast the lanes run.
+A fixed number of batches is in play at once, each by an actor with its own copy of the weights.
+They are applied strictly in order, so each gradient is equally stale however fast the actors run.
 """
 
 from collections import deque
@@ -14,13 +14,13 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Packed, aligned_zeros
 from pyragym.agents.planning.solver import new_workspace
 from pyragym.envs.compiled.jit import Key
-from pyragym.envs.core import drivers
+from pyragym.envs.core import loops
 from pyragym.envs.games import Game
 from pyragym.train.value.episodes import LONGEST_GAME, MOVE, TOTALS, Record, batch_player
 
 
-class Lane:
-    """All that one batch works in."""
+class Actor:
+    """Plays one batch of games, and works out its gradient."""
 
     def __init__(
         self, game: Game, features: MoveFeatures, weights: Packed, is_taught: bool
@@ -31,7 +31,7 @@ class Lane:
         self._moves = np.zeros(LONGEST_GAME, MOVE)
         self._positions, self._solving = game.blank_states(LONGEST_GAME), new_workspace(game)
         self._state, self._setups = game.blank_states(1)[0], game.setups()
-        self._dealer = np.zeros(1, drivers.DEALER)[0]
+        self._dealer = np.zeros(1, loops.DEALER)[0]
         self.gradient = aligned_zeros(len(weights.parameters))
         self.totals = np.zeros(1, TOTALS)
 
@@ -40,7 +40,7 @@ class Lane:
         self._dealer["key"], self._dealer["games"] = key, 0
         self.totals[:] = 0
 
-    def play(self, hyper: Record) -> "Lane":
+    def play(self, hyper: Record) -> "Actor":
         games = self._state, self._setups, self._dealer
         work = self.gradient, self._units, self._moves, self._positions, self._solving
         self._play_batch(*games, *self._weights, *work, hyper, self.totals[0])
@@ -48,21 +48,21 @@ class Lane:
 
 
 def play_batches(
-    lanes: Sequence[Lane], weights: Packed, keys: Iterable[Key], hyper: Record, workers: int
-) -> Iterator[Lane]:
-    """Yields each batch's lane in order. Apply its gradient before asking for the next."""
-    in_play: deque[Future[Lane] | Lane] = deque()
+    actors: Sequence[Actor], weights: Packed, keys: Iterable[Key], hyper: Record, workers: int
+) -> Iterator[Actor]:
+    """Yields each batch's actor in order. Apply its gradient before asking for the next."""
+    in_play: deque[Future[Actor] | Actor] = deque()
 
-    def oldest() -> Lane:
+    def oldest() -> Actor:
         batch = in_play.popleft()
-        return batch.play(hyper) if isinstance(batch, Lane) else batch.result()
+        return batch.play(hyper) if isinstance(batch, Actor) else batch.result()
 
     with ThreadPoolExecutor(workers) as threads:
         for number, key in enumerate(keys):
-            if len(in_play) == len(lanes):
+            if len(in_play) == len(actors):
                 yield oldest()
-            lane = lanes[number % len(lanes)]
-            lane.prepare(weights, key)
-            in_play.append(threads.submit(lane.play, hyper) if workers > 1 else lane)
+            actor = actors[number % len(actors)]
+            actor.prepare(weights, key)
+            in_play.append(threads.submit(actor.play, hyper) if workers > 1 else actor)
         while in_play:
             yield oldest()

@@ -14,7 +14,7 @@ from pyragym.envs.core.family import Family
 from pyragym.envs.core.state import State
 
 
-class WorldDrivers(NamedTuple):
+class WorldLoops(NamedTuple):
     sample: Direct
     step: Direct
     view: Direct
@@ -22,7 +22,7 @@ class WorldDrivers(NamedTuple):
 
 
 @functools.cache
-def of(family: Family) -> WorldDrivers:
+def of(family: Family) -> WorldLoops:
     dtype, resample, step = family.state_dtype, family.resample, family.step
     hide, payoff = family.hide, family.payoff
 
@@ -53,7 +53,7 @@ def of(family: Family) -> WorldDrivers:
         for seat in range(len(payoffs)):
             payoffs[seat] = payoff(world.view(dtype)[0], seat)
 
-    return WorldDrivers(*map(Direct, (sample_world, step_world, view_world, pay_world)))
+    return WorldLoops(*map(Direct, (sample_world, step_world, view_world, pay_world)))
 
 
 @functools.cache
