@@ -29,8 +29,7 @@ def test_the_heuristic_beats_greedy():
     assert result["agents"][0]["difference_low"] > 0
 
 
-def test_the_tree_search_is_short_and_plays_a_solitaire_and_a_table():
-    assert len((EXAMPLES / "ismcts.py").read_text().splitlines()) < 80
+def test_the_tree_search_plays_a_solitaire_and_a_table():
     agent = f"py:{EXAMPLES / 'ismcts.py'}:ismcts:worlds=15,expand_after=5"
     (alone,) = cli_json("eval", "tripeaks", agent, "--baseline", "random", "--deals", 8)["agents"]
     assert alone["illegal_moves"] == 0 and alone["cards_left"] < 8

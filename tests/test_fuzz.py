@@ -1,11 +1,12 @@
 """Whatever a parser is given, only the product's own clear error may come out."""
 
+import collections
 import contextlib
 import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import pyragym
@@ -44,7 +45,7 @@ VALUES = st.recursive(
     ),
     max_leaves=5,
 )
-many = settings(max_examples=250)
+many = settings(max_examples=250, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @st.composite
@@ -56,26 +57,41 @@ def mangled(draw, text):
     return "".join(parts)
 
 
-@contextlib.contextmanager
+@pytest.fixture
 def only_our_errors():
-    try:
-        yield
-    except pyragym.UserError as error:
-        assert str(error) and len(str(error)) < 1500
+    """It also fails a test whose parser accepts too little, or refuses nothing."""
+    outcomes = collections.Counter()
+
+    @contextlib.contextmanager
+    def attempt():
+        try:
+            yield
+            outcomes["accepted"] += 1
+        except pyragym.UserError as error:
+            assert str(error) and len(str(error)) < 1500
+            outcomes["refused"] += 1
+
+    yield attempt
+    assert outcomes["accepted"] >= 3 and outcomes["refused"] >= 3, outcomes
 
 
 @many
-@given(mangled(" ".join(ALL_CARDS)) | mangled("pysol: 12") | st.text())
-def test_decks(text):
+@given(mangled(" ".join(ALL_CARDS)) | st.text())
+def test_decks(only_our_errors, text):
     with only_our_errors():
         assert len(set(parse_deck(text).tolist())) == 52
+
+
+@many
+@given(mangled("pysol: 12") | st.integers().map(str) | st.text())
+def test_deal_names(only_our_errors, text):
     with only_our_errors():
         parse_deal(text)
 
 
 @many
 @given(mangled(GATES.read_text()) | st.text("oO? \n#:"))
-def test_levels(text):
+def test_levels(only_our_errors, text):
     with only_our_errors():
         game = pyragym.make_game(f"{text}\n")
         assert pyragym.make_game("level", **game.options) == game
@@ -84,14 +100,14 @@ def test_levels(text):
 
 @many
 @given(mangled("Talon: 9h 8\nFoundations: Kd\n2c\n3c 4\n5c\n"))
-def test_boards(text):
+def test_boards(only_our_errors, text):
     with only_our_errors():
         assert len(set(parse_deck(text, pyragym.make_game("o o\n  o o", stock=2)).tolist())) == 52
 
 
 @many
 @given(mangled("? 9\n7s 2 -\nwaste: 6\nstock: 3 (4)\ngone: K"), mangled("7s"))
-def test_positions_on_a_level(text, move):
+def test_positions_on_a_level(only_our_errors, text, move):
     with only_our_errors():
         position = read_position(pyragym.make_game(" ? o\no o o", stock=5), text)
         assert sorted(position.sample_worlds(1, 0)[0].cards >> 2) == sorted([*range(1, 14)] * 4)
@@ -101,13 +117,15 @@ def test_positions_on_a_level(text, move):
 @pytest.mark.parametrize("preset", ["tripeaks", "pyramid-redeal"])
 @many
 @given(data=st.data())
-def test_positions_and_their_moves(preset, data):
+def test_positions_and_their_moves(only_our_errors, preset, data):
     text = (ROOT / f"examples/{preset.split('-')[0]}-position.txt").read_text("utf-8")
     with only_our_errors():
         position = read_position(pyragym.make_game(preset), data.draw(mangled(text)))
         # Compiled code checks nothing, so whatever is accepted must make a whole deck.
         assert sorted(position.sample_worlds(1, 0)[0].cards >> 2) == sorted([*range(1, 14)] * 4)
-        position.moves().read(data.draw(mangled("7s 6")))
+        legal = position.moves()
+        with contextlib.suppress(pyragym.UserError):
+            assert legal.read(data.draw(mangled("7s 6") | mangled("draw"))) in legal.names
 
 
 @pytest.mark.parametrize(
@@ -115,11 +133,12 @@ def test_positions_and_their_moves(preset, data):
 )
 @many
 @given(data=st.data())
-def test_replays(preset, deal, data):
+def test_replays(only_our_errors, preset, deal, data):
     game = pyragym.make_game(preset)
     content = json.loads(Replay(game, deal, ("a",) * game.players).to_line())
     part = data.draw(st.sampled_from([content, content["options"]]))
-    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(VALUES)
+    key = data.draw(st.sampled_from(sorted(part)))
+    part[key] = data.draw(st.just(part[key]) | VALUES)
     line = json.dumps(content)
     with only_our_errors():
         parse_replay(data.draw(st.just(line) | mangled(line))).states()
@@ -135,7 +154,7 @@ def as_toml(value):
 
 @many
 @given(data=st.data())
-def test_sweeps(data):
+def test_sweeps(only_our_errors, data):
     setting = {"algo": "ppo", "hidden": [8], "pool": ["tips"], "gamma": 1, "envs": 2, "minutes": 1}
     content = {"games": ["drinking-bluff"], "seeds": 2, "steps": 9, "deals": 9, "out": "a"}
     content |= {"rules": {"players": 3}, "settings": {"a": setting}, "grid": {"epochs": [1]}}

@@ -8,9 +8,10 @@ from support.cli import ROOT
 
 SEARCH = """
 import sys, pyragym
-for preset in sys.argv[1:]:
-    (row,) = pyragym.evaluate(preset, "search:50", 40, baseline="search:50")["agents"]
-    print(row["cards_left"])
+for draw in map(int, sys.argv[1:]):
+    agent = pyragym.make_agent("search:50", "pyramid-relaxed", draw=draw)
+    (row,) = pyragym.evaluate(agent.game, agent, 40, baseline=agent)["agents"]
+    print(agent.guide.features.name, row["cards_left"])
 """
 
 
@@ -31,14 +32,14 @@ def test_no_env_agent_or_command_compiles_twice(tmp_path_factory):
 
 
 def test_searches_that_two_processes_cached_play_the_same_together(tmp_path):
-    def search(*presets):
+    def search(*draws):
         variables = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONHASHSEED": "0"}
-        return run("-c", SEARCH, *presets, folder=tmp_path, **variables)
+        return run("-c", SEARCH, *draws, folder=tmp_path, **variables)
 
-    # Their networks have different features, so each has an `add_moves` of its own.
-    presets = ("pyramid", "pyramid-microsoft")
-    apart = [search(preset).stdout.strip() for preset in presets]
+    apart = [search(draw).stdout.strip() for draw in "13"]
+    # Only with different features does each have kernels of its own, under the same names.
+    assert [line.split()[0] for line in apart] == ["lookahead", "options"]
     files = set(tmp_path.rglob("*"))
-    together = search(*presets)
-    assert together.stdout.split() == apart and "compiling" not in together.stderr
+    together = search(*"13")
+    assert together.stdout.splitlines() == apart and "compiling" not in together.stderr
     assert set(tmp_path.rglob("*")) == files

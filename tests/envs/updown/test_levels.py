@@ -1,6 +1,7 @@
 """Golf, Black Hole and levels as envs."""
 
 import math
+import random
 
 import gymnasium as gym
 import numpy as np
@@ -41,13 +42,25 @@ def test_a_preset_as_a_level_plays_just_the_same(preset):
     [
         ("golf", 0.0110, 60_000),
         ("golf-wrap", 0.0899, 60_000),
-        ("black-hole", 0.00009, 300_000),
         (GATES, 0.0255, 60_000),
     ],
 )
 def test_greedy_agrees_with_a_prototype_on_400_000_deals(game, rate, deals):
     found = pyragym.evaluate(game, "greedy", deals, baseline="greedy")["agents"][0]["mean"]
     assert abs(found - rate) < 3 * math.sqrt(rate * (1 - rate) * (1 / deals + 1 / 400_000))
+
+
+def test_greedy_leaves_as_much_of_black_hole_as_in_a_plain_simulation():
+    """It wins one deal in 10,000, which is too few to count."""
+    rng, left = random.Random(0), []
+    for _ in range(3000):
+        ranks, hole = rng.sample(([*range(13)] * 4)[1:], 51), 0
+        piles = [ranks[start : start + 3] for start in range(0, 51, 3)]
+        while fitting := [pile for pile in piles if pile and (pile[-1] - hole) % 13 in (1, 12)]:
+            hole = rng.choice(fitting).pop()
+        left.append(sum(map(len, piles)))
+    (row,) = pyragym.evaluate("black-hole", "greedy", 30_000, baseline="greedy")["agents"]
+    assert abs(row["cards_left"] - np.mean(left)) < 3.2 * np.std(left) / math.sqrt(len(left)) < 0.7
 
 
 def test_the_ace_of_spades_leaves_the_deck_and_the_rest_keep_their_order():
