@@ -8,14 +8,18 @@ MOST_COUNTABLES = 32  # in one game; compiled code keeps room for this many
 
 
 class Flag(Feature):
-    """A yes or no. Its phrase is a clause, where that of a count is a plural."""
+    """A yes or no, whose phrase is a clause.
+
+    In a solitaire, the phrase of a count is one of the things counted, to follow "for each". At a
+    table it is a clause, with the thing counted in braces: "they have let {claim} go".
+    """
 
 
 class Habit(NamedTuple):
     """A kind of move at a table, to which rules give a frequency."""
 
     name: str  # of the flag that marks such moves
-    order: str  # begins such a rule, as in "Call 40% of the time"
+    order: str  # such as "call", in "Never call" and "Call 40% of the time"
     aiming: str = ""  # begins the rule that picks among several, if it matters which
 
 

@@ -1,9 +1,11 @@
 """The two kinds of rule, and their wording."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyragym.agents.core.countables import Countables, Flag, Habit
+from pyragym.agents.core.features import Feature
 
 MOST_RULES = 12
 
@@ -31,9 +33,9 @@ Rule = Points | Frequency
 
 def instructions(countables: Countables) -> str:
     if countables.habits:
-        method = "Of the rules for one kind of move, follow the first that fits."
+        method = "For each kind of move, follow the first rule that applies."
     else:
-        method = "Give each legal move these points, and make one of those with the most."
+        method = "Score each legal move by these rules, and make a move with the highest score."
     return f"{method} {countables.terms}"
 
 
@@ -46,22 +48,41 @@ def sentences(rules: Sequence[Rule], countables: Countables) -> list[str]:
             return _tell_frequency(rule, habits[rule.habit], countables, rule.habit in narrowed)
         feature = countables.feature(rule.feature)
         if rule.habit:
-            end = "highest" if rule.points > 0 else "lowest"
-            return f"{habits[rule.habit].aiming} where the {feature.phrase} come {end}."
-        link = "if" if isinstance(feature, Flag) else "for each of the"
-        return f"{rule.points:+d} {link} {feature.phrase}."
+            return _tell_aim(rule, habits[rule.habit], feature)
+        verb = "Add" if rule.points > 0 else "Subtract"
+        link = "if" if isinstance(feature, Flag) else "for each"
+        return f"{verb} {abs(rule.points)} {link} {feature.phrase}."
 
     return [sentence(rule) for rule in rules]
 
 
-def _tell_frequency(rule: Frequency, habit: Habit, countables: Countables, has_others: bool) -> str:
-    def condition(name: str, least: int) -> str:
-        feature = countables.feature(name)
-        is_flag = isinstance(feature, Flag)
-        return feature.phrase if is_flag else f"the {feature.phrase} come to {least} or more"
+def _tell_aim(rule: Points, habit: Habit, feature: Feature) -> str:
+    who = feature.phrase.replace("they have", "who has")
+    if isinstance(feature, Flag):
+        return f"{habit.aiming} {'at' if rule.points > 0 else 'away from'} a player {who}."
+    most, often = ("most", "most") if rule.points > 0 else ("fewest", "least")
+    superlative = _fill_in(who, f"{often} often", lambda thing: f"the {most} {thing}s")
+    return f"{habit.aiming} at the player {superlative}."
 
+
+def _tell_frequency(rule: Frequency, habit: Habit, countables: Countables, has_others: bool) -> str:
     order = f"{habit.order} {rule.frequency:.0%} of the time"
-    if not rule.at_least:
-        return f"{order} otherwise." if has_others else f"{order}."
-    conditions = (condition(name, least) for name, least in rule.at_least.items())
-    return f"{order} if {', and '.join(conditions)}."
+    if rule.frequency in (0, 1):
+        order = f"{'always' if rule.frequency else 'never'} {habit.order}"
+    conditions = [_at_least(countables.feature(name), n) for name, n in rule.at_least.items()]
+    if conditions:
+        return f"{order.capitalize()} if {', and '.join(conditions)}."
+    return f"Otherwise, {order}." if has_others else f"{order.capitalize()}."
+
+
+def _at_least(feature: Feature, least: int) -> str:
+    times = {1: "once", 2: "twice"}.get(least, f"{least} times")
+    things = "one {}" if least == 1 else f"{least} {{}}s"
+    return _fill_in(feature.phrase, f"at least {times}", f"at least {things}".format)
+
+
+def _fill_in(phrase: str, times: str, things: Callable[[str], str]) -> str:
+    """Put an amount in place of the thing in braces."""
+    return re.sub(
+        r"\{(\w+)\}", lambda found: times if found[1] == "time" else things(found[1]), phrase
+    )

@@ -18,41 +18,42 @@ from pyragym.envs.drinking.state import (
 )
 
 TERMS = (
-    "'They' is the player at whom you aim, or whose claim you answer. To let a claim go is not to "
-    "call it, and 'every claim' means at least one."
+    "'They' is the player whom you aim at, or whose claim you answer. To let a claim go is to "
+    "drink without calling. A player gets one point of shyness for each claim that they let go, "
+    "and loses two for each call."
 )
 HABITS = (
-    Habit("true_claim", "Claim a rank that you hold", "Aim a true claim"),
-    Habit("bluff", "Bluff", "Aim a bluff"),
-    Habit("call", "Call"),
-    Habit("remembered_slot", "Show the slot where you remember the rank"),
+    Habit("true_claim", "claim a rank that you hold", "Aim a true claim"),
+    Habit("bluff", "bluff", "Aim a bluff"),
+    Habit("call", "call"),
+    Habit("remembered_slot", "show the slot where you remember the rank"),
 )
 FIELDS = (
     Flag("true_claim", "the move is a true claim"),
     Flag("bluff", "the move is a bluff"),
     Flag("call", "the move is a call"),
     Flag("remembered_slot", "the move shows a slot where you remember the rank"),
-    Feature("stake", "sips at stake"),
-    Feature("flips_left", "flips that remain"),
-    Feature("flipped", "cards of this rank flipped so far"),
-    Feature("placed", "cards of this rank that are flipped, shown or in your hand"),
-    Flag("you_passed", "you passed or were caught on this rank before"),
-    Feature("your_shown", "cards that you have shown"),
-    Feature("your_times_caught", "times that you have been caught"),
-    Feature("your_answers", "claims that you have answered"),
-    Feature("your_shyness", "claims that you have let go, less two for each of your calls,"),
+    Feature("stake", "the stake is {sip}"),
+    Feature("flips_left", "the game has {flip} to go"),
+    Feature("flipped", "the pyramid has shown {card} of this rank"),
+    Feature("placed", "you know the place of {card} of this rank"),
+    Flag("you_passed", "you have already passed on this rank, or been caught on it"),
+    Feature("your_shown", "you have shown {card}"),
+    Feature("your_times_caught", "you have been caught {time}"),
+    Feature("your_answers", "you have answered {claim}"),
+    Feature("your_shyness", "you have {point} of shyness"),
     Flag("they_hold", "they have shown this rank"),
-    Flag("they_passed", "they passed or were caught on this rank before"),
-    Feature("their_shown", "cards that they have shown"),
-    Feature("their_ranks", "different ranks that they have claimed"),
+    Flag("they_passed", "they have already passed on this rank, or been caught on it"),
+    Feature("their_shown", "they have shown {card}"),
+    Feature("their_ranks", "they have claimed {rank}"),
     Flag("they_never_pass", "they have never passed"),
-    Feature("their_times_caught", "times that they have been caught"),
-    Feature("their_proofs", "claims that they have proved"),
-    Feature("their_calls", "calls that they have made"),
-    Feature("their_drinks", "claims that they have let go"),
-    Feature("their_shyness", "claims that they have let go, less two for each of their calls,"),
-    Flag("they_never_call", "they have let every claim go"),
-    Flag("they_always_call", "they have called every claim"),
+    Feature("their_times_caught", "they have been caught {time}"),
+    Feature("their_proofs", "they have proved {claim}"),
+    Feature("their_calls", "they have called {time}"),
+    Feature("their_drinks", "they have let {claim} go"),
+    Feature("their_shyness", "they have {point} of shyness"),
+    Flag("they_never_call", "they have faced a claim and never called"),
+    Flag("they_always_call", "they have faced a claim and always called"),
 )
 _as_record = overlay(FIELDS)
 

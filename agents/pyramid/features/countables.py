@@ -21,7 +21,10 @@ from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
 _BLOCKS = rules.LAYOUT.blocks
 
-TERMS = "Count in the position after the move. Partners total 13, and unseen cards count as stock."
+TERMS = (
+    "Count in the position after the move. Two cards are partners if they total 13. A card that "
+    "you have not seen yet counts as part of the stock."
+)
 FIELDS = (
     Flag("is_draw", "the move is a draw or a redeal"),
     Flag("is_king", "the move removes a king"),
@@ -30,19 +33,19 @@ FIELDS = (
     Flag("pairs_waste", "the move pairs the waste top with a pyramid card"),
     Flag("pairs_piles", "the move pairs the stock card with the waste top"),
     Flag("leaves_twin", "the move removes a pair, and a pyramid card of either rank is free"),
-    Feature("freed", "pyramid cards that the move frees"),
-    Feature("beneath", "cards beneath the removed ones, added up card by card"),
-    Feature("removals", "pairs and kings in sight that can go next"),
+    Feature("freed", "pyramid card that the move frees"),
+    Feature("beneath", "card buried under a removed card, once for each that buried it"),
+    Feature("removals", "pair or king in sight that can go next"),
     Flag("is_hopeless", "some rank can no longer be paired off"),
-    Feature("pyramid_pairs", "pairs that must form within the pyramid"),
-    Feature("pile_pairs", "pairs that must form within the stock and waste"),
-    Feature("stacked_partners", "pairs of partners in the pyramid with one beneath the other"),
-    Feature("waste_partners", "pairs of partners in the waste"),
-    Feature("waste_cards", "cards in the waste, apart from kings"),
-    Feature("waste_ready", "waste cards with a free partner in the pyramid"),
-    Feature("unsupplied", "pyramid cards with no partner in the stock, apart from kings"),
-    Feature("free_ranks", "different ranks free in the pyramid, apart from kings"),
-    Feature("takers", "stock cards with a free partner in the pyramid"),
+    Feature("pyramid_pairs", "pair that must form within the pyramid"),
+    Feature("pile_pairs", "pair that must form within the stock and waste"),
+    Feature("stacked_partners", "pair of partners in the pyramid with one buried under the other"),
+    Feature("waste_partners", "pair of partners in the waste"),
+    Feature("waste_cards", "card in the waste that is not a king"),
+    Feature("waste_ready", "waste card that has a free partner in the pyramid"),
+    Feature("unsupplied", "pyramid card, except a king, with no partner in the stock"),
+    Feature("free_ranks", "different rank, except the king, that is free in the pyramid"),
+    Feature("takers", "stock card that has a free partner in the pyramid"),
 )
 _as_record = overlay(FIELDS)
 

@@ -12,29 +12,30 @@ from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState, level_of
 
 TERMS = (
-    "A card's run is that card and the best chain in sight that can follow it, at 3 for a card "
-    "played and 2 for a card turned up. A draw has none. The cards left are those now in sight "
-    "that are free after the run. Neighbours are one rank apart."
+    "A card's run is that card, and then the best chain of cards in sight that can follow it. To "
+    "pick that chain, count 3 for each card that it plays and 2 for each that it turns up. A draw "
+    "has no run. A leftover is a card that is in sight now, and is free after the run. Two cards "
+    "are neighbours if they are one rank apart."
 )
 FIELDS = (
     Flag("is_draw", "the move is a draw"),
     Flag("is_late_draw", "the move is a draw, with fewer cards in the stock than in the layout"),
-    Feature("run", "cards in the run"),
+    Feature("run", "card in the run"),
     Flag("turns_any", "the run turns up a card"),
-    Feature("turned", "cards that the run turns up"),
-    Feature("turned_first", "cards that the run's first card turns up"),
-    Feature("beneath", "cards beneath the run's cards, added up card by card"),
-    Feature("run_bottom", "cards in the run that lie on nothing"),
-    Feature("extenders", "unseen cards that fit the end of a run which turns up a card"),
-    Feature("plays", "cards in sight that fit the run's first card"),
-    Feature("ranks_left", "different ranks among the cards left"),
-    Feature("starting_ranks", "ranks that some card left would fit"),
-    Feature("starters", "unseen cards that some card left would fit"),
-    Feature("long_starters", "unseen cards on which two of the cards left would go in a row"),
-    Feature("dead_left", "cards left with no unseen neighbour"),
-    Feature("tight_left", "cards left whose rank has under two unseen neighbours a card"),
-    Feature("end_ranks_left", "aces and kings left"),
-    Feature("neighbour_covers", "cards with two neighbours left on them"),
+    Feature("turned", "card that the run turns up"),
+    Feature("turned_first", "card that the run's first card turns up"),
+    Feature("beneath", "card buried under a card of the run, once for each that buries it"),
+    Feature("run_bottom", "card in the run that lies on nothing"),
+    Feature("extenders", "unseen card that fits the run's end, if the run turns up a card"),
+    Feature("plays", "card in sight that fits on the run's first card"),
+    Feature("ranks_left", "different rank among the leftovers"),
+    Feature("starting_ranks", "rank on which some leftover would fit"),
+    Feature("starters", "unseen card on which some leftover would fit"),
+    Feature("long_starters", "unseen card on which two leftovers would go in a row"),
+    Feature("dead_left", "leftover that has no unseen neighbour"),
+    Feature("tight_left", "leftover whose rank has under two unseen neighbours for each card"),
+    Feature("end_ranks_left", "leftover that is an ace or a king"),
+    Feature("neighbour_covers", "card that is covered by two leftovers that are neighbours"),
 )
 _as_record = overlay(FIELDS)
 

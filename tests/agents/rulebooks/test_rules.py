@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from pyragym.envs.drinking.state import CALL, CLAIMING, FIRST_CLAIM, PASS, RESPO
 from support.cli import ROOT
 from support.games import keys, positions
 
-REDEAL_HEADING = "| points for | with `relaxed` | without |"
+REDEAL_HEADING = "| points | with `relaxed` | without |"
 TABLE_RULES = [
     Points(habit="bluff", feature="their_calls", points=-1),
     Frequency(habit="bluff", at_least={}, frequency=0.25),
@@ -23,16 +25,15 @@ TABLE_RULES = [
 def test_the_wording_of_rules():
     points = [Points(feature="is_draw", points=-5), Points(feature="run", points=2)]
     assert sentences(points, countables_for(pyragym.make_game("tripeaks"))) == [
-        "-5 if the move is a draw.",
-        "+2 for each of the cards in the run.",
+        "Subtract 5 if the move is a draw.",
+        "Add 2 for each card in the run.",
     ]
     assert sentences(TABLE_RULES, countables_for(pyragym.make_game("drinking-bluff"))) == [
-        "Aim a bluff where the calls that they have made come lowest.",
+        "Aim a bluff at the player who has called least often.",
         "Bluff 25% of the time.",
-        "Call 0% of the time if the sips at stake come to 3 or more, "
-        "and they have shown this rank.",
-        "Call 90% of the time if the sips at stake come to 3 or more.",
-        "Call 40% of the time otherwise.",
+        "Never call if the stake is at least 3 sips, and they have shown this rank.",
+        "Call 90% of the time if the stake is at least 3 sips.",
+        "Otherwise, call 40% of the time.",
     ]
 
 
@@ -104,4 +105,8 @@ def test_with_redeals_they_keep_up_with_the_tips_and_are_in_the_manual(preset, c
     rows = [line.strip("| ").split(" | ") for line in lines[lines.index(REDEAL_HEADING) + 2 :]]
     phrase_of = {field.name: field.phrase for field in countables_for(game).features.fields}
     points = {phrase_of[rule.feature]: rule.points for rule in shipped_rules(game)}
-    assert {row[0]: int(row[column]) for row in rows if row[column] != "-"} == points
+    assert points == {
+        re.sub("^if |^for each ", "", row[0]): int(row[column])
+        for row in rows
+        if row[column] != "-"
+    }

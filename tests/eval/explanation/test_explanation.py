@@ -16,7 +16,9 @@ def texts(found):
 
 def test_greedy_is_one_rule_and_random_is_none():
     found = pyragym.explain("tripeaks", "greedy", 50, training_deals=100)
-    assert texts(found) == ["-1 if the move is a draw."] and found["agreement"] == pytest.approx(1)
+    assert texts(found) == ["Subtract 1 if the move is a draw."] and found[
+        "agreement"
+    ] == pytest.approx(1)
     found = pyragym.explain("tripeaks", "random", 50, training_deals=20)
     assert found["rules"] == [] and "There are none" in str(found)
 
