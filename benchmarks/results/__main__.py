@@ -1,14 +1,15 @@
-"""Rewrite docs/results.md and the README's chart: python benchmarks/results [SECTION ...].
+"""Rewrite docs/results.md and the README's figures: python benchmarks/results [SECTION ...].
 
-It measures whatever measured.jsonl lacks. After a change to an agent, delete its lines there, and
-any of its runs in runs/results. With both gone, it takes about six hours of one core. Given the
-titles of sections, it only measures and prints those, so that processes can share the work.
+It measures whatever measured.jsonl lacks, or holds for other rules, weights or settings. Measuring
+everything takes about six hours of one core. Given the titles of sections, it only measures and
+prints those, so that processes can share the work.
 """
 
 import argparse
 import os
 from pathlib import Path
 
+import answer
 import drinking
 import headline
 import learners
@@ -16,9 +17,11 @@ import options
 import solitaires
 import tips
 from markup import prose
+from measured import drop_replaced_lines
 
+FIGURES_START, FIGURES_END = "<!-- figures: make results writes them -->", "<!-- end of figures -->"
 SECTIONS = {
-    "The solitaires": solitaires.ladders,
+    "The solitaires": solitaires.preset_tables,
     "From the plain observation": learners.plain_observation,
     "The example learners": learners.example_learners,
     "Levels": solitaires.levels,
@@ -36,14 +39,21 @@ def section(title: str) -> str:
 
 
 def page() -> str:
-    lead = prose(
-        "`make results` writes this page. Every figure is from the first [test "
-        "deals](decks.md#numbered-deals), the numbered shuffles that training never sees, with "
-        "seed 0 and a 95% interval in brackets. The weights of networks and tips were tuned "
-        "and chosen on separate validation deals. Times are from the machine described under "
-        "[performance](performance.md), with both cores busy."
+    method = prose(
+        "Every figure is from the first test deals, with seed 0 and a 95% interval in brackets. "
+        "The weights of networks and tips were tuned and chosen on validation deals. The "
+        "[glossary](glossary.md) has the terms, and [Methods](methods.md) the statistics. Times "
+        "are from a virtual machine with two AMD EPYC cores. `make results` writes this page."
     )
-    return "\n\n".join(["# Results", lead, *map(section, SECTIONS)]) + "\n"
+    parts = ["# Results", answer.in_short(), "## How it was measured", method]
+    return "\n\n".join([*parts, *map(section, SECTIONS)]) + "\n"
+
+
+def write_readme_figures() -> None:
+    readme = Path("README.md")
+    before, start, rest = readme.read_text("utf-8").partition(FIGURES_START)
+    after = rest[rest.index(FIGURES_END) :]
+    readme.write_text(f"{before}{start}\n{answer.for_the_readme()}\n{after}", "utf-8")
 
 
 def main() -> None:
@@ -58,6 +68,8 @@ def main() -> None:
     if not titles:
         Path("docs", "results.md").write_text(page(), "utf-8")
         Path("docs", "images", "headline.svg").write_bytes(headline.chart())
+        write_readme_figures()
+        drop_replaced_lines()
 
 
 if __name__ == "__main__":

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from depends import DEFAULT_RUN, of_play, of_training
 from markup import estimate, prose, table
-from measured import RUNS, Result, figures, kept, trained
+from measured import RUNS, Result, digest, figures, kept, trained
 
 import pyragym
 from pyragym.agents.built_in import named_agents
@@ -18,23 +19,27 @@ TABLES = {
 }
 BLUFF_MODE, BLUFFERS = ("drinking-bluff", "drinking-memory"), ("best", "solid")
 RESPONSE_STEPS = (3_000_000, 9_000_000)  # by seed
-DEFAULT_RUN = "PPO"  # as an agent: what `pyragym train` gives
 
 
 def _entrant(preset: str, agent: str) -> str | Path:
     return trained(f"ppo-{preset}", preset) if agent == DEFAULT_RUN else agent
 
 
-@kept
+@kept(lambda preset, agent, *_: of_play(preset, agent))
 def payoff(preset: str, agent: str, against: str, deals: int) -> Result:
     entrant = _entrant(preset, agent)
     result = pyragym.evaluate(preset, entrant, deals, against=against, baseline=entrant)
     return figures(result["agents"][0])
 
 
-@kept
+def _of_response(preset: str, _players: int, agent: str, *_: int) -> object:
+    return [of_play(preset, agent), of_training(preset, self_play=False)]
+
+
+@kept(_of_response)
 def response(preset: str, players: int, agent: str, steps: int, seed: int) -> Result:
-    folder = RUNS / f"exploit-{preset}-{players}-{agent}-{steps}-{seed}"
+    inputs = digest(_of_response(preset, players, agent))
+    folder = RUNS / f"exploit-{preset}-{players}-{agent}-{steps}-{seed}-{inputs}"
     game, target = pyragym.make_game(preset, players=players), _entrant(preset, agent)
     found = learn_best_response(
         game, target, steps=steps, seed=seed, deals=DEALS, out=folder, resume=folder.exists()
@@ -42,7 +47,7 @@ def response(preset: str, players: int, agent: str, steps: int, seed: int) -> Re
     return {"mean": found["gain"], "low": found["low"], "high": found["high"]}
 
 
-@kept
+@kept(lambda agent: of_play("drinking-small", agent))
 def nash_conv(agent: str) -> float:
     player = pyragym.make_agent(_entrant("drinking-small", agent), "drinking-small")
     return exploitability(player.game, player)[0]
@@ -73,8 +78,8 @@ def best_responses() -> str:
             second = gain_against(preset, players, agent, seed=1) if is_confirmed else ""
             rows.append([f"`{preset}`", str(players), f"`{agent}`", first, second])
     lead = prose(
-        "What [`pyragym exploit`](cli.md#exploit) gains at a table of each agent, in sips a game "
-        f"over {DEALS:,} deals. Each figure is a lower bound, and a weak response "
+        "What [`pyragym exploit`](guides/exploit.md) gains at a table of each agent, in sips a "
+        f"game over {DEALS:,} deals. Each figure is a lower bound, and a weak response "
         "flatters its target, so the networks face a second one with another seed."
     )
     return f"### Best responses\n\n{lead}\n\n{table(rows)}"
@@ -96,7 +101,7 @@ def small_game() -> str:
     for agent in ("random", "tips", "mixed", "odds", DEFAULT_RUN, "cfr"):
         rows.append([agent if agent == DEFAULT_RUN else f"`{agent}`", f"{nash_conv(agent):.3f}"])
     lead = prose(
-        "Exact, from [`pyragym exploit`](cli.md#exploit). NashConv is what the two players "
+        "Exact, from [`pyragym exploit`](guides/exploit.md). NashConv is what the two players "
         "together would gain by each switching to a best response, so it is 0 at an "
         "equilibrium."
     )
@@ -106,10 +111,9 @@ def small_game() -> str:
 def drinking_game() -> str:
     deals = f"Payoff a game with four players, over {DEALS:,} deals played from every seat."
     terms = prose(
-        "The payoff is sips (penalty points) given minus sips drunk, except in "
-        "`drinking-quick`, where it comes from [titles](games/drinking.md#rewards). At a table "
-        "of `tips`, that agent plays all the other seats, or places in the turn order. The "
-        "game's page describes the [scripted players](games/drinking.md#scripted-players)."
+        "The payoff is sips given minus sips drunk, except in `drinking-quick`, where it comes "
+        "from [titles](games/drinking.md#rewards). The game's page describes the "
+        "[scripted players](games/drinking.md#scripted-players)."
     )
     parts = [*map(payoff_table, TABLES), best_responses(), self_play(), small_game()]
     return "\n\n".join([deals, terms, *parts])

@@ -1,8 +1,8 @@
-"""The README's chart: the rungs of four solitaires, side by side."""
+"""The README's chart: the players of four solitaires, side by side."""
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from solitaires import rungs
+from solitaires import standings
 
 from pyragym.eval.figures import GREY, draw
 
@@ -30,7 +30,7 @@ def _panels(figure: Figure) -> None:
 
 
 def _bars(axes: Axes, preset: str) -> None:
-    found = rungs(preset)
+    found = standings(preset)
     rows = [found[name] for name in COLOURS]
     rates = [100 * row["mean"] for row in rows]
     below = [100 * (row["mean"] - row["low"]) for row in rows]

@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from depends import of_file, of_play, of_training
 from markup import prose, result_and_gain, table
 from measured import Result, figures, kept, trained
 
@@ -27,7 +28,7 @@ PLAIN = {
 PLAIN_SEEDS = range(3)
 
 
-@kept
+@kept(lambda preset, *_: of_training(preset, "mlp"))
 def mlp(preset: str, seed: int, deals: int, rival: str) -> Result:
     folder = trained(f"mlp-{preset}-{seed}", preset, network="mlp", seed=seed, workers=1)
     against = None if pyragym.make_game(preset).is_solitaire else rival
@@ -51,7 +52,7 @@ def plain_observation() -> str:
     return f"{lead}\n\n{table(rows)}"
 
 
-@kept
+@kept(lambda name: of_file(Path("examples", f"{name}.py")))
 def example(name: str) -> Result:
     """As a user runs it, in a folder of its own."""
     script = Path("examples", f"{name}.py").resolve()
@@ -82,7 +83,7 @@ def example_learners() -> str:
     return f"{lead}\n\n{table(rows)}"
 
 
-@kept
+@kept(lambda preset, *_: [of_play(preset), of_file(Path("examples/ismcts.py"))])
 def ismcts(preset: str, deals: int, keywords: str) -> Result:
     agent = f"py:examples/ismcts.py:ismcts{keywords}"
     return figures(pyragym.evaluate(preset, agent, deals, workers=usable_cores())["agents"][0])

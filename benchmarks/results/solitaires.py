@@ -1,9 +1,11 @@
 """Every kind of agent on each solitaire, from `random` up to the ceiling."""
 
 import math
+import time
 from pathlib import Path
 from typing import NamedTuple
 
+from depends import of_play, of_training
 from markup import estimate, prose, table
 from measured import Result, figures, kept, trained
 
@@ -18,7 +20,7 @@ class Effort(NamedTuple):
     ppo_steps: int
 
 
-LADDERS = {
+EFFORTS = {
     "tripeaks": Effort(1_000_000, 20_000, 12_000_000),
     "tripeaks-wrap": Effort(1_000_000, 6000, 4_000_000),
     "golf": Effort(100_000, 3000, 2_000_000),
@@ -33,35 +35,46 @@ LADDERS = {
     "pyramid-covering": Effort(300_000, 3000, 2_000_000),
     "pyramid-forced": Effort(1_000_000, 20_000, 2_000_000),
 }
+TIMED_DEALS = 200
 LEVELS = Path("examples", "levels")
 LEVEL_DEALS, SOLVED_LEVEL_DEALS = 30_000, 2000
 
 
-@kept
+@kept(lambda preset, agent, _deals: of_play(preset, agent))
 def without_search(preset: str, agent: str, deals: int) -> Result:
     return figures(pyragym.evaluate(preset, agent, deals)["agents"][0])
 
 
-@kept
+@kept(lambda preset, *_: of_training(preset))
 def ppo(preset: str, steps: int, deals: int) -> Result:
     folder = trained(f"ppo-{preset}-{steps}", preset, steps=steps)
     return figures(pyragym.evaluate(preset, folder, deals)["agents"][0])
 
 
-@kept
+@kept(lambda preset, _deals: of_play(preset, "search"))
 def search(preset: str, deals: int) -> Result:
     return figures(pyragym.evaluate(preset, "search", deals, baseline="best")["agents"][0])
 
 
-@kept
+@kept(lambda preset: of_play(preset, "search"))
+def search_seconds(preset: str) -> float:
+    """CPU time, which does not depend on what else the machine is doing."""
+    agent = pyragym.make_agent("search", preset)
+    pyragym.evaluate(preset, agent, 4, baseline=agent, workers=1)  # compiles
+    began = time.process_time()
+    pyragym.evaluate(preset, agent, TIMED_DEALS, baseline=agent, workers=1)
+    return (time.process_time() - began) / TIMED_DEALS
+
+
+@kept(lambda preset, _deals: of_play(preset))
 def clairvoyant(preset: str, deals: int) -> Result:
     result = pyragym.evaluate(preset, "clairvoyant", deals, baseline="clairvoyant")
     return figures(result["agents"][0])
 
 
-def rungs(preset: str) -> dict[str, Result]:
+def standings(preset: str) -> dict[str, Result]:
     """Each agent's figures, and the number of its deals."""
-    effort = LADDERS[preset]
+    effort = EFFORTS[preset]
     plain = {
         name: ppo(preset, effort.ppo_steps, effort.plain)
         if name == "PPO"
@@ -87,18 +100,18 @@ def _on_top_of(best: Result, searched: Result) -> Result:
 
 def ceiling(preset: str) -> Result:
     if preset in ("tuts-tomb", "black-hole"):  # only the same deals can show the gap to `search`
-        deals = LADDERS[preset].search
+        deals = EFFORTS[preset].search
         return clairvoyant(preset, deals) | {"deals": deals}
     suite = seeds.winnable(preset)
     deals = suite[-1] + 1  # every one up to the last of the suite has been solved
     return win_rate(Moments(deals, len(suite), len(suite)))._asdict() | {"deals": deals}
 
 
-def ladder(preset: str) -> str:
-    found = rungs(preset)
+def preset_table(preset: str) -> str:
+    found = standings(preset)
     labels = {
-        "PPO": f"PPO, {LADDERS[preset].ppo_steps // 10**6} M steps",
-        "search": f"`search`, {found['search']['seconds_per_game'] * 1000:.1f} ms a game",
+        "PPO": f"PPO, {EFFORTS[preset].ppo_steps // 10**6} M steps",
+        "search": f"`search`, {search_seconds(preset) * 1000:.1f} ms a game",
         "clairvoyant": "`clairvoyant` (ceiling)",
     }
     rows = [["Agent", "Deals", "Win %", "Paired difference", "From"]]
@@ -124,22 +137,19 @@ def _share_of_the_optimum(found: dict[str, Result]) -> str:
     )
 
 
-def ladders() -> str:
+def preset_tables() -> str:
     presets = prose(
-        "Each table compares the [agents](players.md) on one preset, a named set of rule "
-        "options for [Pyramid](games/pyramid.md#options), "
-        "[TriPeaks](games/tripeaks.md#options), or [Golf and Black Hole](games/golf.md). "
+        "Each table compares the [agents](agents.md) on one preset. "
         "PPO is one run of `pyragym train --steps N`, "
-        "so its interval covers the variation between deals and not that between training "
-        "runs. The ceiling is the share of deals that are winnable: those that the solver wins "
-        "with every card known."
+        "so its interval covers the variation between deals and not that between training runs."
     )
     pairing = prose(
-        "A paired difference is the gain in points over the agent under From, taken deal by "
-        "deal on the same deals. Where `search` played fewer deals than `best`, its win rate is "
-        "that of `best` plus its paired gain, with both errors in the interval."
+        "The paired difference is in points, from the agent under From. Where `search` played "
+        "fewer deals than `best`, its win rate is "
+        "that of `best` plus its paired gain, with both errors in the interval. Its time is the "
+        f"mean CPU time over the first {TIMED_DEALS} deals."
     )
-    return "\n\n".join([presets, pairing, *map(ladder, LADDERS)])
+    return "\n\n".join([presets, pairing, *map(preset_table, EFFORTS)])
 
 
 def levels() -> str:
@@ -163,7 +173,7 @@ def sayings() -> str:
         return f"{ceiling(preset)['mean']:.1%}"
 
     def best(preset: str) -> str:
-        return f"{without_search(preset, 'best', LADDERS[preset].plain)['mean']:.1%}"
+        return f"{without_search(preset, 'best', EFFORTS[preset].plain)['mean']:.1%}"
 
     pyramid = (
         '**"About 1 strict Pyramid game in 50 can be won."** Strict means that all 52 cards must '

@@ -1,5 +1,6 @@
 """What each well-known tip is worth, and what the learned ones are."""
 
+from depends import of_play
 from markup import prose, result_and_gain, table
 from measured import Result, figures, kept
 
@@ -24,7 +25,7 @@ LEARNED_TIPS = [  # the game, the table and the deals
 ]
 
 
-@kept
+@kept(lambda preset, _deals: of_play(preset, "best"))
 def tip_effects(preset: str, deals: int) -> Result:
     study = pyragym.study_tips(preset, deals)
     return {"against": study["against"], "rows": effect_rows(study)}
@@ -39,22 +40,19 @@ def tip_study(preset: str) -> str:
 
 def tip_studies() -> str:
     effects = prose(
-        "A tip is a player's rule of thumb, described on its game's page. The tables show what "
-        "each adds, alone on top of a plain baseline and to the full set of the other tips, "
-        "with intervals corrected for the number of comparisons. A tip alone keeps its weights "
-        "from the full set. A row such as `spare=second` is another reading, or "
-        "interpretation, of the tip above it."
+        "The tips are described on each game's page. These tables show what each one adds: alone "
+        "on top of a plain player, and to the full set of the others. The intervals are corrected "
+        "for the number of comparisons. A row such as `spare=second` is another reading of the tip "
+        "above it."
     )
     adherence = prose(
-        "The last column is how often `best` does as the tip says, among the turns at which "
-        "the tip applies. [`pyragym tips`](cli.md#tips) explains the method, and shows "
-        "positions where `best` disagrees. [The drinking game](#the-drinking-game) below "
-        "explains payoffs and tables."
+        "The last column is how often `best` does as the tip says, among the turns at which the "
+        "tip applies. [Methods](methods.md#the-worth-of-a-tip) has the details."
     )
     return "\n\n".join([effects, adherence, *map(tip_study, TIP_STUDIES)])
 
 
-@kept
+@kept(lambda preset, *_: of_play(preset, "learned-tips"))
 def learned(preset: str, against: str | None, deals: int) -> Result:
     return figures(pyragym.evaluate(preset, "learned-tips", deals, against=against)["agents"][0])
 
@@ -66,6 +64,6 @@ def learned_tips() -> str:
         rows.append([f"`{preset}`", f"`{against}`" if against else "", f"{deals:,}", *cells])
     lead = prose(
         "The win %, or the payoff, of `learned-tips`: the few rules that "
-        "[`pyragym explain`](cli.md#explain) distils from `best`."
+        "[`pyragym explain`](guides/tips.md#turn-an-agent-into-rules) distils from `best`."
     )
     return f"{lead}\n\n{table(rows)}"
