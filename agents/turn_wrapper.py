@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -129,7 +130,7 @@ class TurnWrapper(BatchWithOwnStep):
             self._has_way_back = False
 
     def snapshot(self) -> Snapshot:
-        return super().snapshot()._replace(memories=_copies(self.seating.memories))
+        return replace(super().snapshot(), memories=_copies(self.seating.memories))
 
     def restore(self, snapshot: Snapshot) -> None:
         super().restore(snapshot)

@@ -140,8 +140,8 @@ def carry_out(
     deals, workers = len(suite_deals(game, "test", runtime.deals)), count_workers(runtime.workers)
     threads = whole_number("threads", runtime.threads, 1, 1024)
     boards = import_extra("torch.utils.tensorboard", "tensorboard") if runtime.tensorboard else None
-    progress(0.0, "getting ready")
     with torch_threads(threads), ExitStack() as stack:
+        progress(0.0, "getting ready")
         learner = make_learner(game, settings, config.seed or 0, parts, runtime)
 
         folder = stack.enter_context(claim_folder(out, game.label, resume))

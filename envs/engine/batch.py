@@ -4,6 +4,7 @@ import functools
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,12 +43,13 @@ class Finished(NamedTuple):
     info: Info  # a value for every row of the batch
 
 
-class Snapshot(NamedTuple):
+@dataclass(frozen=True)
+class Snapshot:
     game: Game
     arrays: tuple[bytes, ...]
     settings: tuple[tuple[str, Any], ...] = ()
     checksum: int | None = None  # compiled code checks no index, so altered bytes must not reach it
-    memories: Sequence[Any] = ()  # of any opponents
+    memories: Sequence[Any] = field(default=(), compare=False)  # of any opponents
 
     def states(self) -> States:
         """A copy of the games."""

@@ -138,9 +138,13 @@ def test_payoffs_are_the_totals_of_the_whole_game(objective):
 @pytest.mark.parametrize("name", ["tripeaks-wrap", "drinking-memory", "drinking-small"])
 @pytest.mark.filterwarnings("ignore:learned-tips was trained with")
 def test_every_built_in_agent_plays_out_compiled_as_it_does_through_act(name):
-    class ThroughAct:
+    class ThroughAct(pyragym.agents.Agent):
         def __init__(self, agent):
-            self.act, self.sees_every_card = agent.act, agent.sees_every_card
+            super().__init__("slow", agent.game)
+            self.agent, self.sees_every_card = agent, agent.sees_every_card
+
+        def act(self, views, keys):
+            return self.agent.act(views, keys)
 
     view, results = first_view(name), set()
     for agent_name in named_agents(view.game):

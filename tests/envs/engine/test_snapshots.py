@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import pickle
 
 import numpy as np
@@ -50,14 +51,14 @@ def test_an_altered_state_is_refused(game):
         for wrong in (b"\x7f" * len(array), array[:-1]):
             arrays = (*state.arrays[:index], wrong, *state.arrays[index + 1 :])
             with pytest.raises(pyragym.UserError, match="altered"):
-                env.set_state(state._replace(arrays=arrays))
+                env.set_state(dataclasses.replace(state, arrays=arrays))
 
 
 def test_a_state_cannot_be_relabelled_as_one_of_other_settings():
     env = started("tripeaks")
     shaped = started("tripeaks", reward="shaped").get_state()
     with pytest.raises(pyragym.UserError, match="altered"):
-        env.set_state(shaped._replace(settings=env.get_state().settings))
+        env.set_state(dataclasses.replace(shaped, settings=env.get_state().settings))
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_the_example_is_a_valid_sweep():
             "games = 'tripeaks'\n[settings.a]\nlearning_rat = 1",
             "'a': .* did you mean 'learning_rate'",
         ),
-        ("games = 'tripeaks'\n[settings.a]\ngamma = 2", "from 0 to 1"),
+        ("games = 'tripeaks'\n[settings.a]\ngamma = 2", "less than or equal to 1"),
         ("games = 'tripeaks'\n[settings.'../a']", "names a folder"),
         ("games = 'tripeaks'\n[grid]\nenvs = 4", "must be a list"),
         ("games = 'drinking-bluff'\nagainst = 'py:evil.py:f'", "unknown opponent"),
