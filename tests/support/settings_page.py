@@ -19,7 +19,7 @@ HEAD = """# Settings
 pyragym train tripeaks --set learning_rate=0.001 --set hidden=128,64
 ```
 
-`--set` changes any setting of [`train`](training.md) or `exploit`. From Python, pass
+`--set` changes any setting of [`train`](guides/train.md) or `exploit`. From Python, pass
 `changes={"learning_rate": 0.001}`. A list is written with commas. A value out of range is refused
 before the run, and so is a setting that the run would not use. A run's `config.json` has all of its
 own.
