@@ -6,13 +6,19 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 SOURCE := seeds envs agents eval train app
 
-.PHONY: demo test test-ray test-installed test-libraries test-floors lint benchmark results install clean FORCE
+.PHONY: demo test test-slow docs test-ray test-installed test-libraries test-floors lint benchmark results install clean FORCE
 
 demo: install
 	$(BIN)/pyragym train tripeaks
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+test-slow: install
+	$(BIN)/pytest -n 2 --dist loadgroup -m slow
+
+docs: install
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs docs/_build
 
 test-ray: install
 	$(BIN)/pytest -m cluster tests/test_cluster.py
@@ -32,6 +38,7 @@ test-floors:
 	rm -rf build/lib
 	$(FLOORS)/bin/pip install --disable-pip-version-check --quiet -c $(FLOORS)/floors.txt ".[dev]"
 	$(FLOORS)/bin/pytest -n 2 --dist loadgroup
+	$(FLOORS)/bin/pytest -n 2 --dist loadgroup -m slow
 
 lint: install
 	$(BIN)/ruff check .
@@ -54,7 +61,7 @@ results: install
 install: $(VENV)/installed
 
 clean:
-	rm -rf $(VENV) build *.egg-info
+	rm -rf $(VENV) build docs/_build *.egg-info
 
 # The benchmark's peers are never dependencies, so they get a venv of their own.
 $(PEERS)/installed: benchmarks/peers.txt
