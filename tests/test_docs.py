@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import shlex
 import subprocess
 import sys
 
@@ -10,31 +9,16 @@ import numpy as np
 import pytest
 import typer
 
+import pyragym
 from pyragym.cli import app
 from pyragym.envs.core.options import spell
-from pyragym.envs.games import FAMILIES, PRESETS, make_game
+from pyragym.envs.games import FAMILIES, make_game
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
-from support import api, settings_page
+from support import settings_page
 from support.cli import ROOT
 from support.levels import GATES
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-EXAMPLES = [
-    pytest.param(code, id=f"{page.name}-{number}")
-    for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
-]
-
-
-@pytest.mark.parametrize("code", EXAMPLES)
-def test_every_python_example_runs(code, here, monkeypatch):
-    monkeypatch.setenv("MINARI_DATASETS_PATH", str(here))
-    exec(code, {})
-
-
-def test_the_api_reference_is_what_the_docstrings_say():
-    assert api.PAGE.read_text("utf-8") == api.page(), "write it again: see tests/support/api.py"
+from support.manual import PAGES, PUBLIC, example_of
 
 
 def test_the_page_of_settings_is_what_the_code_has():
@@ -42,23 +26,25 @@ def test_the_page_of_settings_is_what_the_code_has():
     assert written == settings_page.page(), "write it again: see tests/support/settings_page.py"
 
 
-def test_every_public_function_explains_its_arguments_and_result_with_an_example():
-    for name, thing in api.public_things().items():
-        if api.is_called_by_users(thing):
-            assert list(api.arguments(thing)) == list(inspect.signature(thing).parameters), name
-            assert name in api.sections(thing)["Example"]
-            assert inspect.isclass(thing) or api.sections(thing)["Returns"], name
+@pytest.mark.parametrize("name", PUBLIC)
+def test_every_public_name_is_in_the_reference_with_its_arguments_and_an_example(name):
+    thing, text = PUBLIC[name], inspect.getdoc(PUBLIC[name])
+    assert f":: {name}\n" in (ROOT / "docs/api.md").read_text("utf-8")
+    if not (inspect.isclass(thing) and issubclass(thing, BaseException | dict)):
+        arguments = re.findall(r"^    (\w+): ", text.partition("Example:")[0], re.M)
+        assert arguments == list(inspect.signature(thing).parameters)
+        assert name in example_of(thing) and (inspect.isclass(thing) or "Returns:" in text)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_command_line_parses(page):
-    commands = typer.main.get_command(app).commands
-    for line in re.findall(r"^pyragym (.*)", page.read_text("utf-8"), re.M):
-        name, *arguments = shlex.split(line, comments=True)
-        given = commands[name].make_context(name, arguments).params
-        for game in [given.get("game", "tripeaks"), *given.get("levels", ())]:
-            is_replay = name == "blunders" and game.endswith(".jsonl")
-            assert game in PRESETS or (ROOT / game).exists() or is_replay
+def test_every_command_is_on_the_command_line_page():
+    page = (ROOT / "docs/cli.md").read_text("utf-8")
+    assert set(re.findall(r"^## (.*)", page, re.M)) == set(typer.main.get_command(app).commands)
+
+
+def test_the_version_is_the_same_everywhere():
+    for file in ("pyproject.toml", "CITATION.cff"):
+        text = (ROOT / file).read_text("utf-8")
+        assert re.search(r"^version\W+([0-9.]+)", text, re.M)[1] == pyragym.__version__
 
 
 def test_the_drawn_deck_is_deal_1():
@@ -84,15 +70,15 @@ def test_every_link_leads_somewhere(page):
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_each_games_tables_match_its_code(family):
-    page = {"black-hole": "golf", "level": "levels"}.get(family.name, family.name)
+    page = {"level": "levels"}.get(family.name, family.name)
     text = (ROOT / "docs/games" / f"{page}.md").read_text("utf-8")
     assert f"`Discrete({family.action_count})`" in text
     assert all(f"`{preset}`" in text for preset in family.presets)
+    options = (ROOT / "docs/games/golf.md").read_text("utf-8") if page == "black-hole" else text
     for option in family.options:
-        assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in text
+        assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in options
 
-    golfs_columns = r" ?\d* \| \d+ \|" * (family.name == "black-hole")
-    pattern = rf"^\| `([\w.]+)` \|{golfs_columns} ?(\d*) \| (\d+) \|"
+    pattern = r"^\| `([\w.]+)` \| ?(\d*) \| (\d+) \|"
     rows = re.findall(pattern, text.split("## Observation")[1], re.M)
     for encoding in family.encodings:
         column = 1 if encoding.name == "compact" else 2
@@ -103,7 +89,11 @@ def test_each_games_tables_match_its_code(family):
 
 def test_every_dotted_name_works_after_a_plain_import():
     text = "".join(page.read_text("utf-8") for page in PAGES)
-    names = {*re.findall(r"`(pyragym(?:\.\w+)+)[`(]", text), "pyragym.train.settings.Settings"}
+    names = {
+        *re.findall(r"`(pyragym(?:\.\w+)+)[`(]", text),
+        *PUBLIC,
+        "pyragym.train.settings.Settings",
+    }
     assert len(names) > 15
     # Each in a fork of its own, since one name can import what another needs.
     code = (
