@@ -8,7 +8,7 @@ import lazy_loader
 
 from pyragym.envs.ids import ENV_IDS as ENV_IDS
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __all__.remove("eval")  # `from pyragym import *` must not hide Python's own
