@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, Decision, Memory
+from pyragym.agents.core.agent import Agent, Decision, Memory, checked_decision
 from pyragym.agents.core.answers import AgentFailure, check_answer
 from pyragym.agents.core.sampling import sample
 from pyragym.envs.compiled.bits import bit_indices
@@ -60,6 +60,8 @@ class Seating:
         memory = agent.initial_memory(games * self.game.players)
         if memory is None:
             return None
+        if not isinstance(memory, np.ndarray) or memory.shape[:1] != (games * self.game.players,):
+            raise UserError(f"the initial memory of {agent.name} must be an array, a row a game")
         return memory.reshape(games, self.game.players, *memory.shape[1:])
 
     def clear_memories(self, rows: Array) -> None:
@@ -110,7 +112,7 @@ class Seating:
         if memory is None and not self.on_turn:
             return agent.act(views, keys)
         remembered = None if memory is None else memory[rows, seats]
-        decision = Decision(*agent.decide(views, keys, remembered))
+        decision = checked_decision(agent, views, keys, remembered)
         if memory is not None:
             memory[rows, seats] = decision.memory
         actions = sample(decision.probabilities, views, keys)

@@ -106,7 +106,7 @@ class Agent:
 
     def decide_afresh(self, views: States, keys: Array) -> Decision:
         """As if each view were the first turn of a game."""
-        return Decision(*self.decide(views, keys, self.initial_memory(len(views))))
+        return checked_decision(self, views, keys, self.initial_memory(len(views)))
 
     def chances(self, view: View) -> dict[str, float]:
         """The probability of each legal move in a readable view, by the move's name.
@@ -155,6 +155,19 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"<{self.name} for {self.game}>"
+
+
+def checked_decision(agent: Agent, views: States, keys: Array, memory: Memory) -> Decision:
+    """`decide` may be someone's own, and compiled code checks no index."""
+    answer, shape = agent.decide(views, keys, memory), (len(views), agent.game.action_count)
+    if not (isinstance(answer, tuple) and len(answer) == 3 and np.shape(answer[0]) == shape):
+        raise UserError(
+            f"the decide of {agent.name} must return (probabilities, values, memory), with "
+            f"probabilities of the shape {shape}"
+        )
+    if np.shape(answer[2]) != np.shape(memory):
+        raise UserError(f"{agent.name} must return a memory of the shape that it was given")
+    return Decision(np.asarray(answer[0]), *answer[1:])
 
 
 def certain(actions: Array, game: Game) -> Array:

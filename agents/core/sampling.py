@@ -16,17 +16,23 @@ def move_bits(views: States, keys: Array) -> Array:
 
 def sample(weights: Array, views: States, keys: Array) -> Array:
     """An action for each row, with probabilities in proportion to `weights`."""
-    if np.ndim(weights) != 2 or len(weights) != len(views):  # compiled code checks no index
-        raise UserError(f"{len(views)} games need a row of probabilities each, not {weights!r:.60}")
     actions = np.empty(len(views), np.int64)
-    _sample(np.ascontiguousarray(weights, float), move_bits(views, keys), actions)
+    if not _sample(np.ascontiguousarray(weights, float), move_bits(views, keys), actions):
+        raise UserError("an agent's probabilities must be finite, not negative, and not all zero")
     return actions
 
 
 @entry
-def _sample(weights: Array, bits: Array, actions: Array) -> None:
-    for row in range(len(weights)):
+def _sample(weights: Array, bits: Array, actions: Array) -> bool:
+    """Returns whether every row could be drawn from."""
+    for row in range(len(actions)):
+        total = lowest = 0.0
+        for weight in weights[row]:
+            total, lowest = total + weight, min(lowest, weight)
+        if not (0 < total < np.inf and lowest == 0):
+            return False
         actions[row] = sample_one(weights[row], (1 << weights.shape[1]) - 1, bits[row])
+    return True
 
 
 @inline

@@ -157,3 +157,25 @@ def test_only_a_value_network_gives_values_even_of_a_forced_move():
     assert (probabilities.argmax(axis=1) == best.act(views, keys)).all()
     forced = values[game.masks(views).sum(axis=1) == 1].max(axis=1)
     assert len(set(forced)) > 5 and not values[~game.masks(views)].any()
+
+
+@pytest.mark.parametrize(
+    ("initial", "answer", "message"),
+    [
+        (np.zeros, lambda masks, memory: masks, r"must return \(probabilities, values, memory"),
+        (np.zeros, lambda masks, memory: (masks[1:], None, memory), "of the shape"),
+        (np.zeros, lambda masks, memory: (masks, None, None), "must return a memory"),
+        (np.zeros, lambda masks, memory: (masks * np.nan, None, memory), "must be finite"),
+        (np.zeros, lambda masks, memory: (masks * 99 - 1, None, memory), "not negative"),
+        (range, lambda masks, memory: (masks, None, memory), "must be an array"),
+    ],
+)
+def test_a_mistake_in_deciding_gets_a_clear_error(initial, answer, message):
+    class Mistaken(Agent):
+        initial_memory = staticmethod(initial)
+
+        def decide(self, views, keys, memory):
+            return answer(self.game.masks(views), memory)
+
+    with pytest.raises(pyragym.UserError, match=message):
+        pyragym.evaluate("tripeaks", Mistaken("mistaken", "tripeaks"), 3)
