@@ -1,5 +1,6 @@
 """Making an `Agent` from whatever a user gives for one."""
 
+import inspect
 import os
 from pathlib import Path
 from typing import Any
@@ -81,6 +82,17 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
         f"{agent!r} is no agent: give a name, a function of (view, rng), an SB3 model, "
         "or an object with act(views, keys)"
     )
+
+
+def make_policy_agent(policy: Any, game: Game, name: str) -> Agent:
+    """As `make_agent`, but a function is taken for a policy of observations, or its factory."""
+    if isinstance(policy, str) or hasattr(policy, "observation_space"):
+        agent = make_agent(policy, game)
+        agent.name = name
+        return agent
+    if inspect.isfunction(policy) and len(inspect.signature(policy).parameters) < 2:
+        return BatchPolicy.from_factory(policy, game, name)
+    return BatchPolicy(policy, game, name)
 
 
 def _from_spec(spec: AgentSpec, game: Game) -> Agent:

@@ -1,6 +1,5 @@
-"""A run folder, validation and the closing comparison for a training loop of someone's own."""
+"""A run folder, validation and the final comparison for a training loop of someone's own."""
 
-import inspect
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -8,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents import Agent, BatchPolicy, make_agent
+from pyragym.agents import Agent
 from pyragym.agents.core.answers import as_array
-from pyragym.agents.registry import make_opponents
+from pyragym.agents.registry import make_opponents, make_policy_agent
 from pyragym.envs.compiled.jit import working_clock
 from pyragym.envs.errors import UserError, whole_number
-from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.envs.games import GameLike, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation
@@ -31,7 +30,7 @@ _METRIC_NAME = re.compile(r"\w[\w ./-]{0,59}")  # no spreadsheet takes one for a
 
 
 class TrackedRun:
-    """What `track` gives. Its `result` is the closing comparison, once the block has ended."""
+    """What `track` gives. Its `result` is the final comparison, once the block has ended."""
 
     def __init__(self, folder: Path, validation: Validation, deals: int, workers: int) -> None:
         self.folder = folder
@@ -51,7 +50,7 @@ class TrackedRun:
         row |= {name: _number(name, value, steps) for name, value in metrics.items()}
         score = None
         if policy is not None:
-            agent = _as_agent(policy, self._validation.game, str(self.folder))
+            agent = make_policy_agent(policy, self._validation.game, str(self.folder))
             score = self._validation.score(agent, self._deals, self._workers)
             self._agent = agent
         self._metrics.append(row | {"validation": score})
@@ -109,7 +108,7 @@ def track(
         algo: What a report calls your algorithm.
         seed: Your loop's seed, for the record.
         against: The fixed opponents that you train against. Leave it out for self-play.
-        deals: How many test deals the closing comparison plays.
+        deals: How many test deals the final comparison plays.
         validation_deals: How many each validation plays; by default as many as in `train`.
         rules: Options to change, such as {"wrap": True}.
         workers: How many threads play the built-in agents.
@@ -147,16 +146,6 @@ def track(
         finally:
             run._close()
         run._test(test_deals, report)
-
-
-def _as_agent(policy: Any, game: Game, name: str) -> Agent:
-    if isinstance(policy, str) or hasattr(policy, "observation_space"):
-        agent = make_agent(policy, game)
-        agent.name = name
-        return agent
-    if inspect.isfunction(policy) and len(inspect.signature(policy).parameters) < 2:
-        return BatchPolicy.from_factory(policy, game, name)
-    return BatchPolicy(policy, game, name)
 
 
 def _number(name: str, value: Any, steps: int) -> float | None:

@@ -90,7 +90,7 @@ class FamilyAgents(ABC):
     tips: ClassVar[Tips]
     plain_tips: ClassVar[tuple[str, ...]] = ()  # a tip is measured alone on top of these
     simple_player: ClassVar[str]  # that a report sets beside `random` and the tips
-    rivals: ClassVar[tuple[str, ...]] = ()  # that a run's closing comparison plays, beside the tips
+    rivals: ClassVar[tuple[str, ...]] = ()  # that a run's final comparison plays, beside the tips
 
     features: ClassVar[tuple[MoveFeatures, ...]] = ()  # the tiers, cheapest first
     readable_view: ClassVar[type[View] | None] = None  # for people's own heuristics
