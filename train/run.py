@@ -84,7 +84,7 @@ def train(
         steps: How many decisions to learn from instead, which makes the run repeatable.
         out: The run folder; by default the first free runs/GAME-N.
         seed: Seeds the network and the training deals; by default 0.
-        deals: How many test deals the closing comparison plays.
+        deals: How many test deals the final comparison plays.
         rules: Options to change, such as {"wrap": True}.
         settings: A `Settings` or `ValueSettings` from `pyragym.train.settings`.
         workers: How many threads validate and test, and share value learning.

@@ -52,7 +52,7 @@ class Validation(NamedTuple):
     def test(
         self, agent: Agent, deals: int, workers: int | None, baseline: Any = "tips"
     ) -> Evaluation:
-        """The closing comparison, on test deals, with the agent in the last row."""
+        """The final comparison, on test deals, with the agent in the last row."""
         game, agents = self.game, [*agents_for(self.game).rivals, baseline, agent]
         result = evaluate(
             game, agents, deals, against=self.opponents or None, baseline=baseline, workers=workers

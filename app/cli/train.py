@@ -61,7 +61,7 @@ def command(
     tensorboard: Annotated[
         bool, Option("--tensorboard", help="Also log to the run's tensorboard folder.")
     ] = False,
-    deals: Annotated[int | None, Option(help="Test deals for the closing comparison.")] = None,
+    deals: Annotated[int | None, Option(help="Test deals for the final comparison.")] = None,
     rule: Rules = None,
     seed: Annotated[int | None, Option(help="Seeds the network and the deals. Default: 0.")] = None,
     device: Annotated[str, Option(help="Where PPO learns: cpu, cuda, mps or auto.")] = "cpu",

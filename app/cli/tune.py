@@ -16,7 +16,7 @@ def command(
     trials: Annotated[int, Option(help="How many sets of numbers to try.")] = 50,
     deals: Annotated[int | None, Option(help="Validation deals for each trial.")] = None,
     test_deals: Annotated[
-        int | None, Option(help="For the closing comparison. Default: five times as many.")
+        int | None, Option(help="For the final comparison. Default: five times as many.")
     ] = None,
     against: Against = None,
     suite: Annotated[str, Option(help="test, or winnable to keep to winnable deals.")] = "test",

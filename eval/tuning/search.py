@@ -66,7 +66,7 @@ def tune(
             default, every keyword that has a number for its default.
         trials: How many sets of numbers to try. The first is the agent's own, if it is in range.
         deals: How many validation deals each trial plays. The default suits the game and agent.
-        test_deals: How many the closing comparison plays; by default five times as many.
+        test_deals: How many the final comparison plays; by default five times as many.
         against: Who sits in the other seats, as for `evaluate`.
         suite: "test", or "winnable" to keep to winnable deals, in the trials too.
         seed: Seeds the search, and the agents' own random choices.

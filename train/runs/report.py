@@ -107,7 +107,7 @@ def _sections(
 
 
 def _add_stored_row(comparison: EvaluationJson, run: _Run) -> str:
-    """Take a run's row from its closing comparison, and say so."""
+    """Take a run's row from its final comparison, and say so."""
     path = run.folder / "evaluation.json"
     if not path.exists():
         return f"{run.folder} is unfinished, and playing it would take your own code."
@@ -116,7 +116,7 @@ def _add_stored_row(comparison: EvaluationJson, run: _Run) -> str:
         row: Any = {key: stored["agents"][-1][key] for key in comparison["baseline"]}
         if stored["against"] != comparison["against"]:
             return f"{run.folder} was tested against other opponents: see its own report."
-        note = f"The row of {run.folder} is its closing comparison, on {stored['deals']:,} deals."
+        note = f"The row of {run.folder} is its final comparison, on {stored['deals']:,} deals."
     except (ValueError, LookupError, TypeError) as error:
         raise UserError(f"{path} is damaged or cut short: {error!r}") from error
     comparison["agents"].append(row | {"agent": str(run.folder)})

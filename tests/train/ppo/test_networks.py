@@ -132,7 +132,7 @@ def test_naming_a_run_folder_runs_none_of_its_code():
     assert "give its --network again" in cli_error("train", "tripeaks", "--out", "run", "--resume")
     assert cli("report", "run", "--deals", 20).status == 0
     page = Page(Path("report.html"))
-    assert "The row of run is its closing comparison, on 200 deals." in page.texts
+    assert "The row of run is its final comparison, on 200 deals." in page.texts
     assert f"{tested['low']:.2%}"[:-1] in " ".join(page.texts) and OWN in page.texts
     assert "run" in page.charts[2] and not Path("imports").exists()
 
