@@ -20,10 +20,10 @@ def in_short() -> str:
             [f"[{title}](#{preset})", *(f"{found[n]['mean'] * 100:.{digits}f}" for n in names)]
         )
     lead = prose(
-        "How good are the well-known tips, and how much better can a learned policy play? In every "
-        "solitaire the tips beat `greedy`, the trained network `best` beats the tips, and `search` "
-        "beats `best`. The ceiling needs every card known, so it is out of a fair player's reach "
-        "wherever cards are hidden. Each game's own table has the intervals."
+        "How good are the well-known tips, and how much better can a learned policy play? In each "
+        "of these games the tips beat `greedy`, the trained network `best` beats the tips, and "
+        "`search` beats `best`. The ceiling needs every card known, so it is out of a fair "
+        "player's reach wherever cards are hidden. Each game's own table has the intervals."
     )
     chart = "![Bars of each agent's win rate in the four solitaires](images/headline.svg)"
     return "\n\n".join([lead, table(rows), chart, prose(_at_the_table())])
