@@ -38,7 +38,7 @@ def test_searches_that_two_processes_cached_play_the_same_together(tmp_path):
 
     apart = [search(draw).stdout.strip() for draw in "13"]
     # Only with different features does each have kernels of its own, under the same names.
-    assert [line.split()[0] for line in apart] == ["lookahead", "options"]
+    assert [line.split()[0] for line in apart] == ["details", "options"]
     files = set(tmp_path.rglob("*"))
     together = search(*"13")
     assert together.stdout.splitlines() == apart and "compiling" not in together.stderr
