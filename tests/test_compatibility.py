@@ -46,6 +46,7 @@ def test_a_stored_run_plays_as_it_did_and_can_be_reported(name, here):
     assert "3,072" in (here / "report.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_stored_checkpoint_resumes_and_a_run_without_one_is_left_alone(here):
     for name in RUNS:
         shutil.copytree(STORED / name, here / name)

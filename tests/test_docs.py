@@ -87,6 +87,7 @@ def test_each_games_tables_match_its_code(family):
         assert documented == [(field.name, field.size) for field in fields]
 
 
+@pytest.mark.slow
 def test_every_dotted_name_works_after_a_plain_import():
     text = "".join(page.read_text("utf-8") for page in PAGES)
     names = {

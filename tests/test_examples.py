@@ -29,6 +29,7 @@ def test_the_heuristic_beats_greedy():
     assert result["agents"][0]["difference_low"] > 0
 
 
+@pytest.mark.slow
 def test_the_tree_search_plays_a_solitaire_and_a_table():
     agent = f"py:{EXAMPLES / 'ismcts.py'}:ismcts:worlds=15,expand_after=5"
     (alone,) = cli_json("eval", "tripeaks", agent, "--baseline", "random", "--deals", 8)["agents"]
@@ -48,6 +49,7 @@ def example(name):
     return runpy.run_path(str(EXAMPLES / f"{name}.py"))
 
 
+@pytest.mark.slow
 def test_the_dqn_learns_and_is_tracked(here):
     run = example("dqn")["train"](300_000, deals=2000, validation_deals=50, report=False)
     random, _, _, learned = run.result["agents"]
@@ -55,6 +57,7 @@ def test_the_dqn_learns_and_is_tracked(here):
     assert sum("validation" in row for row in read_metrics(run.folder)) == 5
 
 
+@pytest.mark.slow
 def test_self_play_learns_and_is_tracked(here):
     tracking = {"against": "random", "deals": 100, "validation_deals": 5, "report": False}
     run = example("self_play")["train"](200_000, **tracking)

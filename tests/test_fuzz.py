@@ -114,6 +114,7 @@ def test_positions_on_a_level(only_our_errors, text, move):
         position.after(position.moves().read(move))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["tripeaks", "pyramid-redeal"])
 @many
 @given(data=st.data())

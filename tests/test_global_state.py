@@ -43,6 +43,7 @@ def analyse():
     pyragym.export_dataset("tripeaks", "tips", "pyragym/tripeaks-v0", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", [train_and_resume, exploit, track, analyse])
 def test_the_global_state_is_as_it_was(use, here, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(here / "datasets"))

@@ -23,6 +23,7 @@ def names(env, agent):
     return set(choices(env, agent).values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "greedy", "floor", "deals"),
     [
@@ -70,6 +71,7 @@ def test_switching_off_any_tip_changes_some_decision(game):
         assert (decisions(f"tips:{tip}") != decisions("tips:none")).any(), tip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["pyramid", "tripeaks"])
 def test_no_agent_makes_an_illegal_move_under_any_options(family):
     for rules in every_combination(family):

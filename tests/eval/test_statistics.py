@@ -40,6 +40,7 @@ def test_deals_that_all_pay_the_same_give_an_interval_and_no_hasty_verdict(payof
     assert mean - 0.03 < low < mean < high < mean + 0.03
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [3, 5, 10])
 @pytest.mark.parametrize("shape", ["normal", "skewed", "some fail"])
 def test_the_interval_of_a_sweep_covers_the_true_interquartile_mean(seeds, shape):

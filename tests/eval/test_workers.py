@@ -11,6 +11,7 @@ from pyragym.eval.workers import Processes, WorkerDied, count_workers
 from support.cli import cli_error
 
 
+@pytest.mark.slow
 def test_a_dead_worker_costs_only_a_retry(tmp_path):
     def square(number):
         marker = tmp_path / "died"
@@ -23,11 +24,13 @@ def test_a_dead_worker_costs_only_a_retry(tmp_path):
     assert (tmp_path / "died").exists()
 
 
+@pytest.mark.slow
 def test_a_task_that_always_kills_its_worker_is_given_up():
     with pytest.raises(WorkerDied):
         list(Processes(os._exit, 1).map([1]))
 
 
+@pytest.mark.slow
 def test_a_large_evaluation_runs_on_processes_with_the_same_result(here, monkeypatch):
     (here / "mine.py").write_text(
         "import os, pathlib\n"
@@ -60,6 +63,7 @@ def test_a_missing_extra_names_its_install_command(module, command, extra, here,
     assert not list(here.iterdir())
 
 
+@pytest.mark.slow
 def test_workers_are_stopped_on_a_machine_without_pgrep():
     code = "from pyragym.eval.workers import Processes; print(*Processes(abs, 2).map([-1, -2]))"
     finished = subprocess.run(

@@ -52,6 +52,7 @@ def test_a_run_takes_the_network_of_the_one_it_starts_from():
     assert config_of("second")["network"] == "mlp"
 
 
+@pytest.mark.slow
 def test_value_learning_starts_from_ppos_critic():
     tiny_run("ppo")
     changes = STILL | {"comparing_rate": 0}
@@ -60,6 +61,7 @@ def test_value_learning_starts_from_ppos_critic():
     assert np.array_equal(ppo[-1][0][:, 1:], value[-1][0]) and ppo[-1][1][1] - 2 == value[-1][1]
 
 
+@pytest.mark.slow
 def test_a_run_keeps_its_start_if_it_only_gets_worse_and_resumes_without_it():
     changes = {"envs": 32, "batch_size": 64, "learning_rate": 0.3, "validation_deals": 300}
     with pytest.raises(KeyboardInterrupt):

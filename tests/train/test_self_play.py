@@ -22,6 +22,7 @@ def small(game, self_play=True):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -68,6 +69,7 @@ def test_which_weights_a_run_keeps(keep, kept, tmp_path, monkeypatch):
     assert (best == last) == (keep == "last")
 
 
+@pytest.mark.slow
 def test_a_best_response_learns_to_bluff_a_table_that_never_calls(tmp_path):
     settings = small("drinking-bluff", self_play=False)
     result = learn_best_response(
@@ -78,6 +80,7 @@ def test_a_best_response_learns_to_bluff_a_table_that_never_calls(tmp_path):
     assert json.loads((tmp_path / "config.json").read_text())["against"] == ["honest"] * 3
 
 
+@pytest.mark.slow
 def test_the_commands_train_against_a_fixed_opponent(tmp_path):
     budget = ["--rule", "players=2", "--rule", "rows=3", "--steps", 1, "--deals", 10]
     trained = cli("train", "drinking-bluff", "--against", "liar", *budget, "--out", tmp_path / "a")

@@ -131,6 +131,7 @@ def test_a_bad_set_is_refused_before_the_run(line, message):
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_a_resumed_run_takes_the_same_set_and_no_other():
     assert cli("train", "tripeaks", *TINY_PPO, "--out", "run").status == 0
     assert cli("train", "tripeaks", *TINY_PPO, "--out", "run", "--resume").status == 0

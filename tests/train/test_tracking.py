@@ -66,6 +66,7 @@ def test_a_factory_or_a_model_will_do():
     assert [run.result["agents"][-1][key] for key in ("agent", "cards_left")] == ["own", expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tripeaks", "drinking-bluff"])
 def test_a_report_sets_it_beside_our_runs(game):
     keywords = QUICK | {"report": True, "deals": 30, "validation_deals": 10}

@@ -142,6 +142,7 @@ def test_keywords_follow_an_agents_name(mine):
     assert left[:4] == [left[0]] * 4 and left[4] == left[5] > left[0]
 
 
+@pytest.mark.slow
 def test_a_class_with_keywords_scores_the_same_on_processes(mine):
     arguments = ("eval", "tripeaks", "py:mine.py:Every:period=5", "--deals", 600, "--workers")
     one, two = (cli_json(*arguments, workers)["agents"][0] for workers in (1, 2))

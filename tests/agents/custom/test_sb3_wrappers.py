@@ -42,6 +42,7 @@ def cards_left_in_the_env(model, env, prepare):
     return total / DEALS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_dict", [False, True])
 def test_a_normalised_model_is_scored_with_its_statistics(as_dict):
     def make():

@@ -135,6 +135,7 @@ def test_payoffs_are_the_totals_of_the_whole_game(objective):
     assert (world.moves, world.view().phase) == ([], "over")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tripeaks-wrap", "drinking-memory", "drinking-small"])
 @pytest.mark.filterwarnings("ignore:learned-tips was trained with")
 def test_every_built_in_agent_plays_out_compiled_as_it_does_through_act(name):

@@ -138,6 +138,7 @@ def test_a_plain_torch_policy_scores_the_same_in_the_aec_env():
     assert total != 0 and row["mean"] == pytest.approx(total / 24)
 
 
+@pytest.mark.slow
 def test_own_agents_play_in_any_seat_and_an_sb3_model_samples(tmp_path):
     MaskablePPO("MlpPolicy", gym.make("pyragym/PyramidDrinking-v0"), seed=0).save(
         tmp_path / "m.zip"

@@ -82,6 +82,7 @@ def fewest_moves(game, states):
     raise AssertionError("the game does not end")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("family", "each"), [("pyramid", 8), ("tripeaks", 150)])
 def test_pruning_loses_nothing_under_any_options(family, each):
     rng, outcomes = random.Random(0), []

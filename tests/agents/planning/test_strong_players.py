@@ -56,6 +56,7 @@ def test_best_beats_tips(preset, deals, suite):
     assert pyragym.evaluate(preset, "best", deals, suite=suite)["agents"][0]["difference_low"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", sorted(EXAMPLES.glob("*.txt")), ids=lambda path: path.stem)
 def test_one_network_beats_tips_on_each_level_that_it_never_trained_on(level):
     trained_on = json.loads((FOLDER / "level.json").read_text())["options"]["layout"]
@@ -113,12 +114,14 @@ def test_best_beats_tips_under_other_options(preset, rules, deals):
     assert pyragym.evaluate(preset, "best", deals, rules=rules)["agents"][0]["difference_low"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["best", "search:50"])
 def test_a_game_that_is_lost_is_still_played_for_its_cards(agent):
     result = pyragym.evaluate("golf", agent, 1000)
     assert result["agents"][0]["cards_left"] < result["baseline"]["cards_left"] + 0.3
 
 
+@pytest.mark.slow
 def test_best_plays_without_torch():
     code = (
         "import sys, pyragym\n"
@@ -201,6 +204,7 @@ def test_with_unlimited_redeals_search_reaches_the_ceiling():
     assert pyragym.evaluate("tuts-tomb", "search", 30, suite="winnable")["agents"][0]["mean"] == 1
 
 
+@pytest.mark.slow
 def test_search_repeats_and_gains_from_the_exact_solution():
     rows = [
         pyragym.evaluate("pyramid-microsoft", "search:50", 600, baseline="best", workers=workers)

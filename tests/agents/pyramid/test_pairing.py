@@ -46,6 +46,7 @@ def can_be_cleared(state):
     return clears(remaining & ALL_SLOTS, tuple(piles.count(rank) for rank in range(13)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("covering_pairs", [False, True])
 def test_with_redeals_hopeless_means_that_no_order_of_the_stock_would_do(covering_pairs):
     game = pyragym.make_game("pyramid-microsoft", covering_pairs=covering_pairs)

@@ -71,6 +71,7 @@ def test_a_table_plays_by_the_first_rule_that_fits_and_aims_by_points():
     assert calls == {0, 0.4, 0.9}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "table", "deals", "least_gain"),
     [

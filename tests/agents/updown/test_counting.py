@@ -12,6 +12,7 @@ from support.games import every_combination, keys, step
 find_hopeless = numba.njit(lambda views: np.array([is_hopeless(view) for view in views]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", every_combination("tripeaks"), ids=str)
 @pytest.mark.parametrize(("name", "deals"), [("greedy", 20_000), ("clairvoyant", 200)])
 def test_no_game_that_counting_gives_up_is_ever_won(rules, name, deals):

@@ -31,6 +31,7 @@ def closed_pipe():
     os.close(writer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_closed_pipe_costs_no_csv(closed_pipe, unbuffered):
     finished = run(*EVAL, "--csv", "a.csv", stdout=closed_pipe, PYTHONUNBUFFERED=unbuffered)
@@ -38,12 +39,14 @@ def test_a_closed_pipe_costs_no_csv(closed_pipe, unbuffered):
     assert finished.returncode == 1 and b"Error" not in finished.stderr
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_costs_no_gif(closed_pipe):
     cli(*EVAL, "--record", "g")
     run("replay", "g", "--gif", "a.gif", stdout=closed_pipe, stderr=closed_pipe)
     assert Path("a.gif").read_bytes().startswith(b"GIF")
 
 
+@pytest.mark.slow
 def test_a_name_that_the_output_cannot_encode_is_spelled_out():
     Path("mine.py").write_text("def 策(view, rng):\n    return None\n", "utf-8")
     finished = run(*EVAL, "py:mine.py:策", "--csv", "a.csv", PYTHONIOENCODING="ascii")
@@ -61,6 +64,7 @@ def test_a_full_disk_costs_no_printed_result():
     assert status == 1 and "greedy" in out and "No space left" in err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
 @pytest.mark.parametrize(
     ("arguments", "file"),
@@ -90,6 +94,7 @@ def test_an_interrupted_evaluation_leaves_the_finished_csv():
     assert Path("d.csv").read_text() == finished and list(Path().iterdir()) == [Path("d.csv")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more", [[], ["--workers", "2", "--deals", "256"]])
 def test_what_an_agent_prints_stays_out_of_the_json(more):
     Path("mine.py").write_text("print('loaded')\ndef talk(view, rng):\n    print('thinking')\n")

@@ -38,6 +38,7 @@ def test_rules_change_a_preset():
     assert changed["agents"][0]["wins"] == preset["agents"][0]["wins"] > 0
 
 
+@pytest.mark.slow
 def test_train_ends_with_the_comparison(tmp_path):
     run = tmp_path / "run"
     status, out, err = cli("train", "tripeaks", "--steps", 1, "--deals", 100, "--out", run)

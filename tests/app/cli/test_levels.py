@@ -19,6 +19,7 @@ def gates(here):
     return shutil.copy(GATES, "gates.txt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["ppo", "value"])
 def test_a_run_stores_its_level_and_plays_others_with_a_notice(algo, gates, here):
     run = tiny_run(None, gates, algo, steps=1).folder
@@ -61,6 +62,7 @@ def test_a_network_for_levels_plays_a_preset_as_it_plays_that_level(preset):
     assert (own["wins"], own["cards_left"]) == (as_level["wins"], as_level["cards_left"])
 
 
+@pytest.mark.slow
 def test_a_network_that_reads_a_levels_observation_plays_a_preset_only_as_a_level(gates, here):
     train = ["train", gates, "--network", "mlp", "--steps", 1, "--deals", 2, "--out", "run"]
     assert cli(*train, "--set", "validation_deals=2").status == 0
@@ -99,6 +101,7 @@ def test_play_explains_a_covered_card_and_refuses_what_it_cannot_deal(here):
     assert "to be winnable" in cli_error("play", "black-hole", "--rule", "wrap=false", "--winnable")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [GATES, EXAMPLES / "castle.txt", "golf", "black-hole"])
 def test_advise_reads_what_describe_and_it_itself_print(level):
     game = pyragym.make_game(level)
@@ -118,6 +121,7 @@ def test_advice_counts_the_cards_that_a_short_stock_leaves_out():
     assert pyragym.advise("o\no", "5\n6\nwaste: 7", rules={"stock": 0})["moves"][0]["chance"] == 1
 
 
+@pytest.mark.slow
 def test_the_tips_get_verdicts_and_uncover_digs_where_nothing_is_face_down():
     study = cli_json("tips", "golf-wrap", "--deals", 1500)
     verdicts = {row["tip"]: row["alone"]["verdict"] for row in study["tips"]}
@@ -149,6 +153,7 @@ def test_search_solves_a_level_that_has_no_stock_and_hides_nothing():
     assert search["wins"] == ceiling["wins"] > 0
 
 
+@pytest.mark.slow
 def test_a_sweep_keeps_its_levels_apart(gates, here):
     (here / "row.txt").write_text("o o o")
     plan = (

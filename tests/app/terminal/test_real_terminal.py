@@ -57,6 +57,7 @@ class Terminal:
             self.hang_up()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP])
 def test_the_screen_clears_and_a_signal_saves(ending):
     with contextlib.closing(Terminal("play", "drinking-bluff", "--deal", "1")) as terminal:
@@ -72,6 +73,7 @@ def test_the_screen_clears_and_a_signal_saves(ending):
     assert next(read_replays("replays/drinking-bluff-1.jsonl")).moves[0] == 0
 
 
+@pytest.mark.slow
 def test_the_final_reveal_breaks_its_lines_between_words():
     agents = [part for name in ("liar", "caller") * 2 for part in ("--player", f"agent:{name}")]
     command = ("play", "drinking-bluff", "--deal", "1", "--seed", "0", "--rule", "unit=points")
@@ -84,6 +86,7 @@ def test_the_final_reveal_breaks_its_lines_between_words():
     assert all(" ".join(line.split()) in " ".join(shown.split()) for line in too_long)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("attempt", range(4))  # the end of input and the signal race each other
 def test_closing_the_terminal_saves(attempt):
     with contextlib.closing(Terminal("play", "tripeaks", "--deal", str(attempt))) as terminal:

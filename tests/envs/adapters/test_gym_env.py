@@ -129,6 +129,7 @@ def test_the_dict_wrapper_carries_the_mask():
         observation, _, _, _, info = env.step(any_legal(info["action_mask"], rng))
 
 
+@pytest.mark.slow
 def test_a_fresh_process_finds_the_id_by_its_prefix_and_imports_no_torch():
     code = (
         "import sys, gymnasium as gym\n"

@@ -102,6 +102,7 @@ def cache_files(folder):
     return set(folder.rglob("*.nb[ic]"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("caller", "callee"), [("envs", "envs"), ("train", "agents")])
 def test_a_second_process_compiles_nothing_until_a_callee_is_edited(package, caller, callee):
     (package / f"pyragym/{caller}/caller.py").write_text(CALLER.format(layer=callee))
@@ -115,6 +116,7 @@ def test_a_second_process_compiles_nothing_until_a_callee_is_edited(package, cal
     assert len(new_files) == len(old_files) == 4 and not new_files & old_files
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["pyragym.train.callee", "elsewhere", "envs"])
 def test_an_edit_to_a_kernel_that_a_loop_was_handed_is_seen(package, module):
     code = f"import {module} as m, pyragym.envs.loops as d; print(d.loop(m.answer)())"
@@ -123,6 +125,7 @@ def test_an_edit_to_a_kernel_that_a_loop_was_handed_is_seen(package, module):
         assert run(package, code).stdout == f"{number}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["by_closure", "by_record"])
 def test_variants_that_two_processes_cached_work_together_in_a_third(package, variant):
     def play(*numbers):
@@ -136,6 +139,7 @@ def test_variants_that_two_processes_cached_work_together_in_a_third(package, va
     assert cache_files(package) == files
 
 
+@pytest.mark.slow
 def test_code_that_was_saved_for_other_types_is_not_run(package):
     code = "from pyragym.envs.loops import *; print(by_record(1), by_record(2))"
     assert run(package, code).stdout == "1 2\n"
@@ -144,6 +148,7 @@ def test_code_that_was_saved_for_other_types_is_not_run(package):
     assert run(package, code).stdout == "1 2\n"
 
 
+@pytest.mark.slow
 def test_code_without_bounds_checks_is_not_taken_for_code_with_them(package):
     assert ask(package)[0] == "1 compiled"
     assert ask(package, NUMBA_BOUNDSCHECK="1")[0] == "1 compiled"
@@ -155,11 +160,13 @@ def test_an_entry_may_close_over_nothing_that_lacks_a_name():
         entry(lambda index: table[index])
 
 
+@pytest.mark.slow
 def test_only_a_run_that_compiles_says_so_and_only_once(package):
     notices = [run(package, ASK.format(layer="envs")).stderr.count("compiling") for _ in range(2)]
     assert notices == [1, 0]
 
 
+@pytest.mark.slow
 def test_it_runs_where_no_cache_folder_can_be_made(package):
     # A file in the way stops even root.
     blocked = package / "pyragym/envs/__pycache__"
@@ -168,6 +175,7 @@ def test_it_runs_where_no_cache_folder_can_be_made(package):
     assert not cache_files(package)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
 def test_an_empty_file_is_compiled_again_and_mended(package, pattern):
     ask(package)
@@ -176,6 +184,7 @@ def test_an_empty_file_is_compiled_again_and_mended(package, pattern):
     assert [ask(package)[0], ask(package)[0]] == ["1 compiled", "1 cached"]
 
 
+@pytest.mark.slow
 def test_it_runs_where_a_cache_file_cannot_be_read_or_written(package):
     ask(package)
     for path in cache_files(package):
@@ -184,6 +193,7 @@ def test_it_runs_where_a_cache_file_cannot_be_read_or_written(package):
     assert ask(package) == ["1 compiled", "101 compiled"]
 
 
+@pytest.mark.slow
 def test_code_for_another_processor_never_shares_a_file(package):
     ask(package)
     names = {path.name.rsplit(".", 2)[0] for path in package.rglob("*.nbc")}

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from support.cli import ROOT
 
 SEARCH = """
@@ -25,12 +27,14 @@ def run(*arguments, folder, **variables):
     return finished
 
 
+@pytest.mark.slow
 def test_no_env_agent_or_command_compiles_twice(tmp_path_factory):
     run("-m", "support.use_everything", folder=tmp_path_factory.mktemp("first"))
     second = run("-m", "support.use_everything", folder=tmp_path_factory.mktemp("second"))
     assert second.stdout.split() == []
 
 
+@pytest.mark.slow
 def test_searches_that_two_processes_cached_play_the_same_together(tmp_path):
     def search(*draws):
         variables = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONHASHSEED": "0"}

@@ -66,6 +66,7 @@ def play_in_lockstep(env, rng):
     return state
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(table_options("bluff"), RANDOMS)
 def test_bluff_mode(options, rng):
@@ -104,6 +105,7 @@ def test_no_secret_reaches_a_view_an_observation_or_a_mask(options, seat):
         assert not masks[states["seat"] != seat].any()
 
 
+@pytest.mark.slow
 @given(table_options("bluff"), RANDOMS)
 def test_twin_games_look_alike_until_a_changed_card_comes_out(options, rng):
     """Unlike scrambling a state, this also catches a secret that leaks into a public field."""
@@ -133,6 +135,7 @@ def test_twin_games_look_alike_until_a_changed_card_comes_out(options, rng):
             env.step(action)
 
 
+@pytest.mark.slow
 @given(table_options(), RANDOMS)
 def test_suits_never_matter(options, rng):
     deck = rng.sample(ALL_CARDS, 52)

@@ -129,6 +129,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("changes", "turns", "own"), CASES.values(), ids=CASES)
 def test_worlds_are_as_frequent_as_the_games_that_look_the_same(changes, turns, own):
     game, rng = small_table(**changes), np.random.default_rng(0)

@@ -12,6 +12,7 @@ from support.games import SOLITAIRES, every_combination
 from support.lockstep import play_in_lockstep
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["pyramid", "tripeaks"])
 def test_every_combination_of_options(family):
     rng = random.Random(0)

@@ -27,6 +27,7 @@ def levels(count):
     return [level_of(layout, rng) for layout in layouts]
 
 
+@pytest.mark.slow
 def test_the_rules_agree_with_the_plain_model():
     rng = random.Random(1)
 
@@ -53,6 +54,7 @@ def test_observations_stay_in_their_space_and_features_are_finite():
     assert (most_free, most_turning) == (51, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["tips", "best", "search:3000"])
 def test_the_players_finish_every_game_legally(agent):
     for game in levels(5):
@@ -95,6 +97,7 @@ def small_games():
     return found
 
 
+@pytest.mark.slow
 def test_the_solver_agrees_with_brute_force():
     for game, states, fewest in small_games():
         where = game.options, format_deck(states["cards"][0])

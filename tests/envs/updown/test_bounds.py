@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from support.cli import ROOT
 
 
+@pytest.mark.slow
 def test_no_index_is_out_of_bounds_on_any_layout():
     tests = Path(__file__).with_name("test_any_layout.py")
     finished = subprocess.run(

@@ -114,6 +114,7 @@ def test_a_files_name_stays_text(here):
     assert game.label == "level-_a_2J_b"
 
 
+@pytest.mark.slow
 def test_a_drawing_may_be_indented_as_far_as_the_limit_allows():
     assert pyragym.make_game(" " * 500_000 + "o o\n").options["layout"] == "o o\n"
 

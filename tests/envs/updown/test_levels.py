@@ -122,6 +122,7 @@ def test_typed_cards_are_for_one_level():
         pyragym.make_env(EXAMPLES).reset(options={"deck": ALL_CARDS})
 
 
+@pytest.mark.slow
 def test_a_new_level_compiles_nothing():
     def use(level):
         env = pyragym.make_env(level)

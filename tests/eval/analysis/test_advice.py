@@ -41,6 +41,7 @@ def test_every_real_position_reads_back_and_steps_as_the_game_does(preset):
             assert np.array_equal(read.view()[0].unseen[1:], view.unseen[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["tripeaks", "pyramid-relaxed"])
 def test_advice_has_no_complaint_about_an_envs_own_description(preset):
     env = pyragym.make_env(preset).unwrapped
@@ -89,6 +90,7 @@ def test_the_command_ranks_the_moves_and_says_what_it_assumed(name):
     assert f"Rules assumed: {name} (" in cli(*arguments).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["known-stock", "known-stock-labelled"])
 def test_with_the_stock_known_only_the_face_down_cards_are_sampled(name):
     text, game = (CASES / f"{name}.txt").read_text(), pyragym.make_game("tripeaks-wrap")
@@ -173,6 +175,7 @@ def test_an_impossible_position_names_the_cause(game, text, message):
         pyragym.advise(game, text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["tripeaks-wrap", "pyramid-relaxed"])
 def test_following_a_whole_game_asks_only_for_new_cards(preset, here):
     env = pyragym.make_env(preset).unwrapped

@@ -49,6 +49,7 @@ def test_random_has_nash_conv_7_6():
     assert "NashConv 7.6000 (exact)" in cli("exploit", "drinking-small", "random").out
 
 
+@pytest.mark.slow
 def test_open_spiel_agrees_that_cfr_is_an_equilibrium():
     tree = small_game_tree()
     judged = SpielGame(tree).nash_conv(strategy_of(pyragym.make_agent("cfr", GAME), tree)[0])
@@ -56,6 +57,7 @@ def test_open_spiel_agrees_that_cfr_is_an_equilibrium():
     assert 0 <= judged < 0.01
 
 
+@pytest.mark.slow
 def test_the_shipped_table_has_the_form_that_the_solver_writes():
     table, shipped = cfr.solve_to_table(iterations=2), pyragym.make_agent("cfr", GAME)
     assert np.array_equal(table["keys"], shipped._keys)
@@ -74,6 +76,7 @@ def test_exact_values_agree_with_play(name):
     assert abs(payoffs.mean() - exact) < 3 * payoffs.std() / np.sqrt(len(payoffs))
 
 
+@pytest.mark.slow
 def test_own_agents_that_state_their_probabilities_are_solved_exactly():
     even = BatchPolicy(lambda observations, masks: masks, GAME)
     for agent in (even, lambda view, rng: dict.fromkeys(view.moves, 1)):

@@ -30,6 +30,7 @@ def found():
     return pyragym.blunders(GAME, Faulty(), 150, samples=4)
 
 
+@pytest.mark.slow
 def test_a_planted_fault_is_found_and_costs_what_the_agent_loses(found):
     (kind,) = found["kinds"]
     assert kind["kind"] == "drew when a play was better" and kind["low"] > 0

@@ -33,6 +33,7 @@ def test_planted_points_are_found_again():
     assert found["agreement"] > 0.98
 
 
+@pytest.mark.slow
 def test_planted_frequencies_are_found_again():
     planted = [
         Frequency(habit="true_claim", at_least={}, frequency=1.0),
@@ -50,6 +51,7 @@ def test_planted_frequencies_are_found_again():
     assert [result["against"][0] for result in found["evaluations"]] == ["tips", "mixed"]
 
 
+@pytest.mark.slow
 def test_a_value_network_gives_rules_that_beat_the_tips_from_training_deals_alone(monkeypatch):
     played, turns_taken = [], choices.turns_taken
 

@@ -69,6 +69,7 @@ def test_an_export_that_is_stopped_leaves_nothing_in_the_way(tmp_path):
     assert minari.namespace.list_local_namespaces() == ["our", "our/own"]
 
 
+@pytest.mark.slow
 def test_nor_does_one_that_is_killed(tmp_path):
     code = (
         "import os, pyragym\n"

@@ -64,6 +64,7 @@ def test_an_illegal_move_is_recorded_as_such():
     assert "move 1 of 1: the illegal action 0; lost by an illegal action" in cli("replay", "g").out
 
 
+@pytest.mark.slow
 def test_a_replay_prints_every_move_or_becomes_a_gif():
     cli("eval", "tripeaks", "tips", "--deals", 2, "--record", "g.jsonl")
     moves = len(next(read_replays("g.jsonl", 2)).moves)

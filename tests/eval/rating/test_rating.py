@@ -17,6 +17,7 @@ def rating():
     return pyragym.rate(GATES, 150, target=0.3, player="tips")
 
 
+@pytest.mark.slow
 def test_each_stock_has_the_figures_that_eval_and_the_solver_give(rating):
     (level,) = rating["levels"]
     assert [row["stock"] for row in level["stocks"]] == list(range(35))
@@ -38,6 +39,7 @@ def test_the_winnable_share_of_gates_agrees_with_a_prototype_on_1000_deals():
     assert abs(found - 0.115) < 3 * math.sqrt(0.115 * 0.885 * (1 / 1000 + 1 / 3000))
 
 
+@pytest.mark.slow
 def test_the_target_names_the_nearest_stock_for_the_chosen_player(rating):
     (level,) = rating["levels"]
     gaps = [abs(row["agents"][1]["mean"] - 0.3) for row in level["stocks"]]
@@ -47,10 +49,12 @@ def test_the_target_names_the_nearest_stock_for_the_chosen_player(rating):
     assert "No stock gets it there" in str(pyragym.rate("golf", 5, target=1, nodes=1))
 
 
+@pytest.mark.slow
 def test_no_result_depends_on_the_workers(rating):
     assert pyragym.rate(GATES, 150, target=0.3, player="tips", workers=1) == rating
 
 
+@pytest.mark.slow
 def test_a_deal_that_the_solver_gives_up_on_widens_the_interval(rating):
     hurried = pyragym.rate(GATES, 150, nodes=60)
     short, whole = (each["levels"][0]["stocks"][25]["winnable"] for each in (hurried, rating))
@@ -59,6 +63,7 @@ def test_a_deal_that_the_solver_gives_up_on_widens_the_interval(rating):
     assert "The solver gave up" in str(hurried)
 
 
+@pytest.mark.slow
 def test_the_command_writes_json_csv_and_charts_for_several_levels(here):
     (here / "=$x$.txt").write_text(SMALL)
     own = f"py:{ROOT}/examples/heuristic.py:free_most"

@@ -34,6 +34,7 @@ def mine(here):
     (here / "mine.py").write_text(OWN_FILE)
 
 
+@pytest.mark.slow
 def test_it_finds_a_planted_optimum_and_tests_it_as_eval_would():
     result = cli_json(*DAWDLE, "--trials", 14)
     assert result["trials"][0]["parameters"] == {"chance": 0.8}
@@ -97,6 +98,7 @@ def test_a_class_at_a_table_with_whole_numbers_on_a_log_scale():
     assert result["against"] == ["honest"] * 3
 
 
+@pytest.mark.slow
 def test_a_resumed_search_goes_as_an_unbroken_one(here):
     whole = cli_json(*DAWDLE, "--trials", 12, "--deals", 10, "--out", "whole.json")
     cli_json(*DAWDLE, "--trials", 5, "--deals", 10)

@@ -55,6 +55,7 @@ def result_of(row):
     return row | {"agent": "", "seconds_per_game": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tripeaks", "drinking-bluff"])
 @pytest.mark.parametrize("network", ["mlp", OWN])
 def test_a_resumed_run_ends_as_an_unbroken_one_and_plays_as_it_was_tested(game, network):
@@ -69,6 +70,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one_and_plays_as_it_was_tested(game, 
     assert result_of(played) == result_of(tested) and played["illegal_moves"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -212,6 +214,7 @@ def test_a_loss_that_turns_nan_gets_one_line_and_the_last_good_weights_stay():
     assert pyragym.evaluate("tripeaks", "py:run", 5)["agents"][0]["illegal_moves"] == 0
 
 
+@pytest.mark.slow
 def test_a_sweep_compares_networks():
     Path("sweep.toml").write_text(
         "games = ['tripeaks']\nseeds = 1\nsteps = 500\ndeals = 10\nvalidation_deals = 10\n"

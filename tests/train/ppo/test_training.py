@@ -32,6 +32,7 @@ def small_run(out, game="tripeaks", **keywords):
     return train(game, out=out, **keywords)
 
 
+@pytest.mark.slow
 def test_a_short_run_beats_greedy_and_leaves_a_whole_folder(tmp_path):
     run = small_run(tmp_path / "run", steps=100_000, deals=3000, report=True)
     _, greedy, _, learned = run.result["agents"]

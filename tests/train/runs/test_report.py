@@ -10,6 +10,7 @@ from support.runs import stop_at, tiny_run
 pytestmark = pytest.mark.usefixtures("here")
 
 
+@pytest.mark.slow
 def test_a_run_ends_with_its_report_and_a_name_stays_text(here):
     name = "_<script>$x^$&"
     run = tiny_run(name, report=True, deals=200)
@@ -21,6 +22,7 @@ def test_a_run_ends_with_its_report_and_a_name_stays_text(here):
     assert f"{run.result['agents'][-1]['mean'] * 100:.2f}" in page.texts
 
 
+@pytest.mark.slow
 def test_one_page_for_several_games_and_a_stopped_run(here):
     tiny_run("bluff", "drinking-bluff"), tiny_run("wrap", rules={"must_remove": True})
     with pytest.raises(KeyboardInterrupt):

@@ -24,6 +24,7 @@ def stopped_run(out="run", share=0.4, **keywords):
         tiny_run(out, progress=stop_at(share), **keywords)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "algo"), [("tripeaks", "ppo"), ("tripeaks", "value"), ("drinking-bluff", "ppo")]
 )
@@ -37,6 +38,7 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(game, algo):
     assert contents("run") == contents("unbroken")
 
 
+@pytest.mark.slow
 def test_twenty_kills_lose_nothing(here):
     script, environment = ROOT / "tests/support/kill_run.py", dict(os.environ)
     environment["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests"), *sys.path])
@@ -91,6 +93,7 @@ def test_a_full_disk_keeps_the_last_checkpoint():
     assert contents("run") == contents("unbroken")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["metrics.csv", "best.safetensors"])
 def test_a_file_that_another_program_has_open_stops_nothing(name, monkeypatch):
     replace = Path.replace
@@ -109,6 +112,7 @@ def test_a_file_that_another_program_has_open_stops_nothing(name, monkeypatch):
     assert contents("run") == contents("unbroken") != while_held
 
 
+@pytest.mark.slow
 def test_a_second_process_is_turned_away_from_a_folder_in_use():
     code = (
         "from pyragym.train.runs.folder import *\nwith claim_folder('run', 'tripeaks', True): pass"
@@ -126,6 +130,7 @@ def test_a_second_process_is_turned_away_from_a_folder_in_use():
     assert contents("run") == contents("unbroken")
 
 
+@pytest.mark.slow
 def test_the_command_resumes_the_latest_run_and_can_extend_it():
     stopped_run(None)
     result = cli_json("train", "tripeaks", "--resume", "--deals", 10, "--tensorboard")
@@ -191,6 +196,7 @@ def as_in_the_first_release(folder, command):
     (folder / "command.txt").write_text(command)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("age", ["new", "old, from Python", "old and unfinished"])
 def test_train_leaves_the_run_of_an_exploit_alone(age):
     stopped_run(None, game="drinking-bluff")
@@ -208,6 +214,7 @@ def test_train_leaves_the_run_of_an_exploit_alone(age):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_an_exploit_resumes_its_own_run():
     unbroken = exploit(out="unbroken", seed=3)
     with pytest.raises(KeyboardInterrupt, match="--resume"):

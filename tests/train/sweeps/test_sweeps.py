@@ -19,6 +19,7 @@ from support.cli import CASES, ROOT, cli, cli_error, cli_json
 from support.sweeps import SWEEP, weights
 
 
+@pytest.mark.slow
 def test_a_sweep_trains_what_is_missing_and_refuses_what_has_changed(here):
     (here / "s.toml").write_text(SWEEP)
     summary = cli_json("sweep", "s.toml", "--workers", 2)
@@ -96,6 +97,7 @@ def test_a_mistake_is_found_before_any_run(text, message):
         read_plan(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_its_sweep(ending, here):
     (here / "s.toml").write_text("games = 'tripeaks'\nseeds = 2\nminutes = 10")
@@ -118,6 +120,7 @@ def test_no_worker_outlives_its_sweep(ending, here):
     assert len(children) >= 2 and b"Traceback" not in complaints
 
 
+@pytest.mark.slow
 def test_a_run_that_diverges_is_named_and_the_others_are_summarised(here):
     status, out, err = cli("sweep", CASES / "sweep-diverges.toml", "--out", "s")
     assert status == 1 and "1 of the runs failed" in err

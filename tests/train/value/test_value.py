@@ -51,6 +51,7 @@ def test_the_backward_pass_agrees_with_torch():
             assert our_part == pytest.approx(their_part.grad.numpy(), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_looking_ahead_is_the_mean_value_over_the_cards_that_can_show():
     game = pyragym.make_game("tripeaks")
     guide, views = pyragym.make_agent("best", game), game.views(positions(game, 30, "tips"))
@@ -71,6 +72,7 @@ def test_looking_ahead_is_the_mean_value_over_the_cards_that_can_show():
     assert checked == {1, 2}
 
 
+@pytest.mark.slow
 def test_the_teacher_finds_the_move_that_lost_once_nothing_is_hidden():
     game = pyragym.make_game("pyramid-microsoft")
     first_lost, work = solver_teacher(game.solitaire), new_workspace(game)
@@ -88,6 +90,7 @@ def test_the_teacher_finds_the_move_that_lost_once_nothing_is_hidden():
     assert blunders > 0
 
 
+@pytest.mark.slow
 def test_value_learning_beats_greedy_and_repeats(tmp_path):
     runs = [
         train(
@@ -114,6 +117,7 @@ def test_settings_that_do_not_fit_the_game(game, keywords, message, tmp_path):
         train(game, out=tmp_path, **keywords)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tripeaks", "pyramid"])
 def test_the_weights_are_the_same_on_any_number_of_cores(game, tmp_path):
     for workers in (1, 2, 5):
