@@ -71,9 +71,8 @@ class Heuristic(Agent):
         return memory
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
-        probabilities = self.fallback.decide_afresh(views, keys).probabilities
-        memory, rng, rows, actions = memory.copy(), MoveRng(), [], []
-        memory["turns"] += 1
+        probabilities = np.zeros((len(views), self._action_count))
+        memory, rng, rows, actions, left_to_tips = memory.copy(), MoveRng(), [], [], []
         turns = zip(self._worlds.read(views), move_bits(views, keys).tolist(), strict=True)
         for row, (view, bits) in enumerate(turns):
             rng.next_bits = bits
@@ -88,17 +87,19 @@ class Heuristic(Agent):
             except FAILURES as error:
                 raise AgentFailure(f"{self.name} raised {error!r}", row) from error
             if answer is None:
-                memory["turns_left_to_tips"][row] += 1
-                continue
-            if type(answer) is Move or not isinstance(answer, Mapping):  # the first test is quick
+                left_to_tips.append(row)
+            elif type(answer) is Move or not isinstance(answer, Mapping):  # the first test is quick
                 rows.append(row)
                 actions.append(self._action(answer, view))
             else:
-                probabilities[row] = 0
                 for move, chance in self._chances(answer).items():
                     probabilities[row, self._action(move, view)] += chance
-        probabilities[rows] = 0
         probabilities[rows, actions] = 1
+        if left_to_tips:
+            by_tips = self.fallback.decide_afresh(views.take(left_to_tips), keys[left_to_tips])
+            probabilities[left_to_tips] = by_tips.probabilities
+            memory["turns_left_to_tips"][left_to_tips] += 1
+        memory["turns"] += 1
         self._has_drawn = len(views) == 1 and rng.next_bits is None
         return Decision(probabilities, memory=memory)
 
