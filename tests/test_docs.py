@@ -78,10 +78,10 @@ def test_each_games_tables_match_its_code(family):
     for option in family.options:
         assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in options
 
-    pattern = r"^\| `([\w.]+)` \| ?(\d*) \| (\d+) \|"
+    pattern = r"^\| `([\w.]+)` \| ?(\d*) \| ?(\d*) \|(?: ?(\d*) \|)?"
     rows = re.findall(pattern, text.split("## Observation")[1], re.M)
     for encoding in family.encodings:
-        column = 1 if encoding.name == "compact" else 2
+        column = 1 + ["compact", "float", "table"].index(encoding.name)
         fields = [field for field in encoding.fields if not re.match(r"seat[1-7]", field.name)]
         documented = [(row[0], int(row[column])) for row in rows if row[column]]
         assert documented == [(field.name, field.size) for field in fields]

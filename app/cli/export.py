@@ -13,7 +13,7 @@ def command(
     deals: Annotated[int, Option(help="How many deals.")] = 1000,
     against: Against = None,
     suite: Annotated[str, Option(help="training, validation, test or winnable.")] = "training",
-    observation: Annotated[str, Option(help="float or compact.")] = "float",
+    observation: Annotated[str, Option(help="float, compact, table or moves.")] = "float",
     rule: Rules = None,
     seed: Seed = 0,
 ) -> None:

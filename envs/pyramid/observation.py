@@ -18,6 +18,7 @@ from pyragym.envs.pyramid.rules import (
     rank_in_reach,
     seen_places,
     source_place,
+    stock_places,
     waste_places,
 )
 
@@ -64,23 +65,16 @@ def write_compact(state: PyramidState, _seat: int, out: Array) -> None:
     out[_IDLE] = _idle_passes(state)
 
 
-FLOAT_FIELDS = (
+_FACE_UP_FIELDS = (
     Field("layout", SLOTS * RANKS),
     Field("free", SLOTS),
     Field("in_reach", SOURCES * RANKS),
-    Field("stock", STOCK_SIZE),
-    Field("waste", STOCK_SIZE),
-    Field("unseen", RANKS),
-    Field("redeals_left", 1),
-    Field("idle_passes", 1),
 )
-_F_LAYOUT, _F_FREE, _F_REACH, _F_STOCK, _F_WASTE, _F_UNSEEN, _F_REDEALS, _F_IDLE = offsets(
-    FLOAT_FIELDS
-)
+_F_LAYOUT, _F_FREE, _F_REACH = offsets(_FACE_UP_FIELDS)
 
 
 @inline
-def write_float(state: PyramidState, _seat: int, out: Array) -> None:
+def _write_face_up_cards(state: PyramidState, out: Array) -> None:
     remaining, free = state.remaining, 0
     for slot in range(SLOTS):
         rank = rank_of(state.cards[slot])
@@ -90,6 +84,22 @@ def write_float(state: PyramidState, _seat: int, out: Array) -> None:
         out[_F_REACH + source * RANKS + max(rank - 1, 0)] = rank > 0
         free |= int(rank > 0) << (source_place(state, source) & 63)
     write_bits(out, _F_FREE, SLOTS, free)
+
+
+FLOAT_FIELDS = (
+    *_FACE_UP_FIELDS,
+    Field("stock", STOCK_SIZE),
+    Field("waste", STOCK_SIZE),
+    Field("unseen", RANKS),
+    Field("redeals_left", 1),
+    Field("idle_passes", 1),
+)
+*_, _F_STOCK, _F_WASTE, _F_UNSEEN, _F_REDEALS, _F_IDLE = offsets(FLOAT_FIELDS)
+
+
+@inline
+def write_float(state: PyramidState, _seat: int, out: Array) -> None:
+    _write_face_up_cards(state, out)
     _write_piles(state, out, _F_STOCK, _F_WASTE)
     for index in range(_F_STOCK, _F_UNSEEN):
         out[index] *= 1 / FACE_DOWN
@@ -99,7 +109,26 @@ def write_float(state: PyramidState, _seat: int, out: Array) -> None:
     out[_F_IDLE] = _idle_passes(state) / IDLE_PASS_LIMIT
 
 
+TABLE_FIELDS = (
+    *_FACE_UP_FIELDS,
+    Field("stock_size", 1),
+    Field("waste_size", 1),
+    Field("redeals_left", 1),
+)
+*_, _T_STOCK, _T_WASTE, _T_REDEALS = offsets(TABLE_FIELDS)
+
+
+@inline
+def write_table(state: PyramidState, _seat: int, out: Array) -> None:
+    """What is in sight at this moment."""
+    _write_face_up_cards(state, out)
+    out[_T_STOCK] = count_bits(stock_places(state)) / STOCK_SIZE
+    out[_T_WASTE] = count_bits(waste_places(state)) / STOCK_SIZE
+    out[_T_REDEALS] = state.redeals_left / UNLIMITED
+
+
 ENCODINGS = (
     Encoding("float", np.float32, FLOAT_FIELDS, write_float),
     Encoding("compact", np.int8, COMPACT_FIELDS, write_compact),
+    Encoding("table", np.float32, TABLE_FIELDS, write_table),
 )

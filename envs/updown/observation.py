@@ -39,19 +39,19 @@ def compact_encoding(slots: int, most_stock: int) -> Encoding:
 
 
 @functools.cache
-def float_encoding(slots: int, most_stock: int) -> Encoding:
+def table_encoding(slots: int, most_stock: int) -> Encoding:
+    """What is in sight at this moment."""
     fields = (
         Field("layout", slots * RANKS),
         Field("face_down", slots),
         Field("fits", slots),
         Field("waste_top", RANKS),
         Field("stock_size", 1),
-        Field("unseen", RANKS),
     )
-    layout_at, face_down_at, fits_at, top_at, stock_at, unseen_at = offsets(fields)
+    layout_at, face_down_at, fits_at, top_at, stock_at = offsets(fields)
 
     @inline
-    def write_float(state: UpDownState, _seat: int, out: Array) -> None:
+    def write_table(state: UpDownState, _seat: int, out: Array) -> None:
         face_up = int(state.face_up)
         while face_up:
             slot = lowest_bit(face_up)
@@ -61,9 +61,23 @@ def float_encoding(slots: int, most_stock: int) -> Encoding:
         write_bits(out, fits_at, slots, state.legal)
         out[top_at + top_rank(state) - 1] = 1
         out[stock_at] = stock_size(state) / max(most_stock, 1)
+
+    return Encoding("table", np.float32, fields, write_table, (table_encoding, (slots, most_stock)))
+
+
+@functools.cache
+def float_encoding(slots: int, most_stock: int) -> Encoding:
+    """The table, and the count of the unseen cards."""
+    table = table_encoding(slots, most_stock)
+    write_table, unseen_at = table.write, table.size
+
+    @inline
+    def write_float(state: UpDownState, seat: int, out: Array) -> None:
+        write_table(state, seat, out)
         for index in range(RANKS):
             out[unseen_at + index] = state.unseen[index + 1] / 4
 
+    fields = (*table.fields, Field("unseen", RANKS))
     return Encoding("float", np.float32, fields, write_float, (float_encoding, (slots, most_stock)))
 
 
@@ -106,4 +120,5 @@ def with_level(encoding: Encoding) -> Encoding:
 
 
 def encodings(slots: int, most_stock: int) -> tuple[Encoding, ...]:
-    return float_encoding(slots, most_stock), compact_encoding(slots, most_stock)
+    kinds = float_encoding, compact_encoding, table_encoding
+    return tuple(kind(slots, most_stock) for kind in kinds)

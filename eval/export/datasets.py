@@ -54,7 +54,7 @@ def export_dataset(
         deals: How many.
         against: Who sits in the other seats, as for `evaluate`.
         suite: By default "training", so that what is learned can still be tested.
-        observation: "float", "compact" or "moves".
+        observation: "float", "compact", "table" or "moves".
         seed: Seeds the agents' own random choices.
         rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.

@@ -50,7 +50,7 @@ def test_a_view_keeps_nothing_from_the_game_before(game):
     assert same(game.views(env.batch.states), fresh)
 
 
-def test_observations_stay_in_their_space_and_both_hold_the_same_knowledge(game):
+def test_observations_stay_in_their_space_and_float_and_compact_hold_the_same_knowledge(game):
     states = positions(game)
     distinct = []
     for encoding in game.family.encodings:
