@@ -12,7 +12,6 @@ from pyragym.envs.adapters.dict_observation import masked_space
 from pyragym.envs.adapters.settings import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, readable_views
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Snapshot
 from pyragym.envs.errors import UserError, one_of
@@ -63,11 +62,6 @@ class TableEnv(SingleGame, OnlyOpponentsChange, AECEnv[str, dict[str, Array], An
             agent: masked_space(game.observation_space(encoding), game.action_count)
             for agent in self.possible_agents
         }
-        seen = game.observation_space(encoding)
-        self._rank_unit = RANKS if seen.dtype == np.float32 else 1
-        cards = len(game.family.whereabouts(batch.states[0]))
-        high = np.append(np.tile(seen.high, game.players), [RANKS / self._rank_unit] * cards)
-        self.state_space = gym.spaces.Box(0, high.astype(seen.dtype), dtype=batch.encoding.dtype)
         self.action_spaces = {agent: game.action_space() for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> gym.Space[Any]:
@@ -126,14 +120,6 @@ class TableEnv(SingleGame, OnlyOpponentsChange, AECEnv[str, dict[str, Array], An
         self.batch.require_begun()
         seat = self._seats[one_of("agent", agent or self.agent_selection, self._seats)]
         return readable_views(self.batch, self.read_view, ONLY_ROW, np.array([seat]))[0]
-
-    def state(self) -> Array:
-        """For a central critic: each seat's observation in turn, then the ranks of all cards."""
-        self.batch.require_begun()
-        seats, states = np.arange(self.game.players), self.batch.states
-        seen = self.game.observe(states, self.batch.encoding, np.zeros_like(seats), seats)[0]
-        ranks = rank_of(self.game.family.whereabouts(states[0]))
-        return np.concatenate([seen.ravel(), ranks / self._rank_unit]).astype(seen.dtype)
 
     def get_state(self) -> TableSnapshot:
         """A copy of the game in play, hidden cards included, for `set_state`."""

@@ -7,6 +7,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from pyragym.envs.adapters.hidden_state import hidden_states
 from pyragym.envs.adapters.np_random import DealsFollowNpRandom
 from pyragym.envs.adapters.settings import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ReadView, call_on_each, readable_views
@@ -80,6 +81,10 @@ class GameVectorEnv(OnlyOpponentsChange, DealsFollowNpRandom, VectorEnv[Array, A
 
     def action_masks(self) -> Array:
         return self.batch.game.masks(self.batch.states)
+
+    def state(self) -> Array:
+        """For a critic in training: each env's `state()`, a row each."""
+        return hidden_states(self.batch, np.arange(self.num_envs))
 
     def views(self) -> list[Any]:
         """Each env's position, as a heuristic gets it."""

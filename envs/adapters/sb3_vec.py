@@ -8,6 +8,7 @@ import gymnasium as gym
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
+from pyragym.envs.adapters.hidden_state import hidden_states
 from pyragym.envs.adapters.settings import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ReadView, attribute_of_each, call_on_each
 from pyragym.envs.compiled.jit import Array
@@ -85,6 +86,10 @@ class GameVecEnv(OnlyOpponentsChange, VecEnv):
 
     def action_masks(self) -> Array:
         return self.batch.game.masks(self.batch.states)
+
+    def state(self) -> Array:
+        """For a critic in training: each env's `state()`, a row each."""
+        return hidden_states(self.batch, np.arange(self.num_envs))
 
     def get_images(self) -> list[Array]:
         """Padded to one size, for SB3 to tile: levels differ."""

@@ -1,11 +1,14 @@
 """What the Gymnasium and PettingZoo envs share: one game, stepped without a batch's overhead."""
 
+import functools
 import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
+from gymnasium.spaces import Box
 
+from pyragym.envs.adapters.hidden_state import hidden_state_space, hidden_states
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import loops
@@ -129,6 +132,15 @@ class SingleGame:
     def view(self) -> Any:
         """The position as the player sees it, as a heuristic gets it."""
         return readable_views(self.batch, self.read_view, ONLY_ROW + self._row)[0]
+
+    def state(self) -> Array:
+        """For a critic in training: each seat's observation, then the ranks of all cards."""
+        state: Array = hidden_states(self.batch, ONLY_ROW + self._row)[0]
+        return state
+
+    @functools.cached_property
+    def state_space(self) -> Box:
+        return hidden_state_space(self.batch)
 
     def render(self) -> Any:
         return Renderer(self.render_mode, self.spectator).render(self.batch, self._row)
