@@ -48,7 +48,8 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     Args:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
             "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng), or a class of
-            such; a Stable-Baselines3 model; or an object with `act(views, keys)`.
+            such; a policy with an `initial_state`; a Stable-Baselines3 model; or an object with
+            `act(views, keys)`.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
@@ -76,6 +77,8 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
         from pyragym.agents.custom.sb3 import model_agent  # imports torch
 
         return model_agent(agent, game, type(agent).__name__)
+    if callable(agent) and hasattr(agent, "initial_state") and not inspect.isclass(agent):
+        return BatchPolicy(agent, game, type(agent).__name__)
     if callable(agent):
         return Heuristic(agent, game)
     raise UserError(

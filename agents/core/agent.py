@@ -1,6 +1,7 @@
 """The one interface of every player: built in, trained, or someone's own."""
 
 import enum
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, Protocol
 
@@ -91,6 +92,11 @@ class Agent:
         """An array with a row for each of so many new games, or None if it remembers nothing."""
         return None
 
+    @functools.cached_property
+    def remembers(self) -> bool:
+        """Whether its memory of earlier turns can change how it plays."""
+        return self.initial_memory(1) is not None
+
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         """Return (probabilities, values, memory), each with a row for each view.
 
@@ -101,7 +107,12 @@ class Agent:
         return Decision(certain(actions, self.game))
 
     def act(self, views: States, keys: Array) -> Array:
-        """Return an action for each view, with no memory of earlier turns."""
+        """Return an action for each view. This is only for an agent that remembers nothing."""
+        if self.remembers:
+            raise UserError(
+                f"{self.name} remembers its turns, and act has no memory; "
+                "call decide(views, keys, memory), starting from initial_memory(games)"
+            )
         return sample(self.decide_afresh(views, keys).probabilities, views, keys)
 
     def decide_afresh(self, views: States, keys: Array) -> Decision:

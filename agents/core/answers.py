@@ -37,7 +37,7 @@ def as_array(name: str, answer: Any) -> Array:
     """An answer from any array library. NumPy has no bfloat16, so that becomes a wider float."""
     if hasattr(answer, "detach"):  # torch
         answer = answer.detach().cpu()
-        answer = answer.double() if answer.is_floating_point() else answer
+        answer = answer.float() if str(answer.dtype) == "torch.bfloat16" else answer
     try:
         array = np.asarray(answer)
     except (ValueError, TypeError) as error:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
 from pyragym.agents.core.answers import FAILURES, AgentFailure, as_array, check_answer
+from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
@@ -20,7 +21,9 @@ class BatchPolicy(Agent):
     Args:
         function: Takes a batch of observations and of boolean masks. It returns an action for each
             row, or a row of probabilities, which is sampled among the legal actions. It gets float
-            observations, unless its attribute `observation` says "compact" or "moves".
+            observations, unless its attribute `observation` names another. To remember, it has a
+            method `initial_state(games)`, takes that state as a third argument, and returns its
+            answer and the new state.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         name: What results call it.
 
@@ -29,9 +32,7 @@ class BatchPolicy(Agent):
         print(pyragym.evaluate("tripeaks", even, deals=100))
     """
 
-    def __init__(
-        self, function: Callable[[Array, Array], Any], game: GameLike, name: str = "policy"
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], game: GameLike, name: str = "policy") -> None:
         if not callable(function):
             raise UserError(
                 f"a policy is a function of (observations, masks), not {function!r:.60}"
@@ -39,6 +40,7 @@ class BatchPolicy(Agent):
         super().__init__(name, game)
         self.function = function
         self.encoding = encoding_for(self.game, getattr(function, "observation", "float"))
+        self._recurrence = Recurrence.of(name, function)
 
     @classmethod
     def from_factory(cls, factory: Callable[..., Any], game: Game, name: str) -> "BatchPolicy":
@@ -59,20 +61,34 @@ class BatchPolicy(Agent):
             raise UserError(f"{name} must return a function of (observations, masks)")
         return cls(function, game, name)
 
+    def initial_memory(self, games: int) -> Memory:
+        return self._recurrence and self._recurrence.initial_memory(games)
+
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         observations, masks = self.game.observe(views, self.encoding)
+        if self._recurrence is None:
+            return Decision(self._probabilities(self._call(observations, masks), masks))
+        both = self._call(observations, masks, self._recurrence.unpack(memory))
+        if not (isinstance(both, tuple) and len(both) == 2):
+            raise UserError(f"{self.name} has an initial_state, so it must return (answer, state)")
+        memory = self._recurrence.pack(both[1], len(views))
+        return Decision(self._probabilities(both[0], masks), memory=memory)
+
+    def _call(self, observations: Array, masks: Array, *state: Any) -> Any:
         try:
-            answer = self.function(observations, masks.astype(bool))
+            return self.function(observations, masks.astype(bool), *state)
         except FAILURES as error:
             raise AgentFailure(
                 f"{self.name} raised {error!r}, given {self.encoding.name} observations of shape "
                 f"{observations.shape} from {self.game}. Was it made for another game or encoding?"
             ) from error
+
+    def _probabilities(self, answer: Any, masks: Array) -> Array:
         answer = as_array(self.name, answer)
         if answer.ndim == 2 and answer.shape[1] != 1:
-            return Decision(self._legal_probabilities(answer, masks))
-        actions = check_answer(self.name, answer.reshape(-1), len(views), self.game)
-        return Decision(certain(actions, self.game))
+            return self._legal_probabilities(answer, masks)
+        actions = check_answer(self.name, answer.reshape(-1), len(masks), self.game)
+        return certain(actions, self.game)
 
     def _legal_probabilities(self, answer: Array, masks: Array) -> Array:
         if answer.shape != masks.shape:

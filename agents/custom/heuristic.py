@@ -59,7 +59,7 @@ class Heuristic(Agent):
         super().__init__(name or name_with_keywords(function), game)
         self.function = function
         self.fallback = tips_agent(self.game)
-        self._is_class = inspect.isclass(unwrapped(function))
+        self.remembers = inspect.isclass(unwrapped(function))  # a function's memory only counts
         self._worlds = worlds_of(self.game)
         self._action_count = self.game.action_count
         self._has_drawn = False  # whether it used the generator, when last shown just one view
@@ -77,7 +77,7 @@ class Heuristic(Agent):
         for row, (view, bits) in enumerate(turns):
             rng.next_bits = bits
             try:
-                if self._is_class:
+                if self.remembers:
                     past = memory["past"][row] or Past()
                     answer, memory["past"][row] = past.take_turn(
                         self.function, self._worlds, view, bits, rng
@@ -103,14 +103,6 @@ class Heuristic(Agent):
         self._has_drawn = len(views) == 1 and rng.next_bits is None
         return Decision(probabilities, memory=memory)
 
-    def act(self, views: States, keys: Array) -> Array:
-        if self._is_class:
-            raise UserError(
-                f"{self.name} remembers its turns, and act has no memory; "
-                "call decide(views, keys, memory), starting from initial_memory(games)"
-            )
-        return super().act(views, keys)
-
     def count_conduct(self, memory: Memory) -> Counts:
         return {key: int(memory[key].sum()) for key in ("turns", "turns_left_to_tips")}
 
@@ -120,7 +112,7 @@ class Heuristic(Agent):
 
     def _check_function(self) -> None:
         kind: Any = unwrapped(self.function)
-        if self._is_class and not any("__call__" in vars(base) for base in kind.__mro__):
+        if self.remembers and not any("__call__" in vars(base) for base in kind.__mro__):
             raise UserError(f"the class {kind.__name__} needs a method __call__(self, view, rng)")
         if isinstance(self.function, functools.partial):
             with_keywords(kind, self.function.keywords, 2)

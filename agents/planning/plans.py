@@ -19,6 +19,7 @@ class SolvingAgent(Agent):
 
     thread_safe = True
     pace = Pace.SOLVER
+    remembers = False  # a plan only saves it from solving again
 
     def __init__(self, name: str, game: Game, limits: Limits) -> None:
         super().__init__(name, game)

@@ -1,0 +1,103 @@
+"""A policy with an `initial_state` gets its own state back, wherever it plays."""
+
+import numpy as np
+import pytest
+import torch
+
+import pyragym
+from pyragym.agents import BatchPolicy
+from pyragym.eval.matches import play
+from support import remembering
+from support.remembering import TakesTurns, TakesTurnsAsAHeuristic, TakesTurnsInTorch
+
+BY_NAME = f"policy:{remembering.__file__}:TakesTurns"
+
+
+def payoffs(game, agent, deals=30, **keywords):
+    (row,) = pyragym.evaluate(game, agent, deals, **keywords)["agents"]
+    return row["mean"], row.get("cards_left"), row["illegal_moves"]
+
+
+def test_it_scores_what_it_scores_in_the_env():
+    env, policy, left = pyragym.make_env("tripeaks"), TakesTurns(), []
+    for deal in range(30):
+        (seen, info), state, over = env.reset(options={"deal": deal}), np.zeros(1, int), False
+        while not over:
+            (action,), state = policy(seen[None], info["action_mask"][None], state)
+            seen, _, over, _, info = env.step(action)
+        left.append(info["cards_left"])
+    assert payoffs("tripeaks", policy)[1] == np.mean(left)
+
+
+@pytest.mark.parametrize("game", ["pyramid-microsoft", "drinking-bluff"])
+def test_every_form_plays_alike_in_any_batches(game, monkeypatch):
+    expected = payoffs(game, TakesTurnsAsAHeuristic)
+    monkeypatch.setattr(play, "CHUNK", 7)
+    for agent in (TakesTurns(), BatchPolicy(TakesTurnsInTorch(), game), BY_NAME):
+        assert payoffs(game, agent, workers=2) == expected
+
+
+def test_one_policy_in_several_seats_has_a_state_for_each():
+    expected = payoffs("drinking-bluff", "tips", against=TakesTurnsAsAHeuristic)
+    assert payoffs("drinking-bluff", "tips", against=BY_NAME) == expected
+
+
+def test_a_snapshot_restores_an_opponents_state():
+    def observations_of_steps(env):
+        return [env.step(env.action_masks().argmax())[0].tolist() for _ in range(10)]
+
+    envs = [
+        pyragym.make_env("drinking-bluff", opponents=agent, seat=0).unwrapped
+        for agent in (TakesTurnsInTorch(), TakesTurnsAsAHeuristic)
+    ]
+    for env in envs:
+        env.reset(seed=0), observations_of_steps(env)
+    snapshot, expected = envs[0].get_state(), observations_of_steps(envs[1])
+    for _ in range(2):
+        assert observations_of_steps(envs[0]) == expected
+        envs[0].set_state(snapshot)
+
+
+def test_track_validates_and_tests_it(here):
+    with pyragym.track("tripeaks", deals=30, validation_deals=30, report=False) as run:
+        run.log(1, TakesTurns())
+    assert run.result["agents"][-1]["cards_left"] == payoffs("tripeaks", TakesTurns())[1]
+
+
+def test_a_playout_begins_with_a_new_state():
+    env = pyragym.make_env("drinking-bluff").unwrapped
+    env.reset(seed=0)
+    world = env.view().sample(0)
+    agents = [pyragym.make_agent(a, env.game) for a in (TakesTurns(), TakesTurnsAsAHeuristic)]
+    first, again, expected = (world.playout(agents[index], 0) for index in (0, 0, 1))
+    assert np.array_equal(first, expected) and np.array_equal(again, expected) and any(first)
+
+
+def test_act_has_no_state_to_give_it():
+    agent = pyragym.make_agent(TakesTurns(), "tripeaks")
+    with pytest.raises(pyragym.UserError, match="act has no memory"):
+        agent.act(agent.game.views(agent.game.deal([0])), np.zeros(1, np.uint64))
+
+
+@pytest.mark.parametrize(
+    ("initial", "answer", "message"),
+    [
+        (lambda n: np.zeros((n, 4)), lambda a, s: (a, s[:, :3]), r"shape \(5, 3\).*\(5, 4\)"),
+        (lambda n: np.zeros((n, 4)), lambda a, s: (a, s[:1]), r"shape \(1, 4\)"),
+        (lambda n: np.zeros(n), lambda a, s: (a, (s, s)), "and its initial_state has"),
+        (lambda n: np.zeros(n), lambda a, s: (a, None), "a state of object"),
+        (lambda n: np.zeros(n, int), lambda a, s: (a, s + 0.5), "a state of float64"),
+        (lambda n: torch.zeros(n), lambda a, s: (a, s / 0), "a state with NaN"),
+        (lambda n: np.full(n, np.nan), None, "a state with NaN"),
+        (lambda n: np.zeros(n), lambda a, s: a, r"must return \(answer, state\)"),
+        (lambda n: torch.zeros(2, n, 8), None, r"a row for each game.*\(2, 7, 8\)"),
+        (lambda n: {"h": np.zeros(n)}, None, "must return an array of numbers"),
+    ],
+)
+def test_a_bad_state_is_an_error_that_names_the_policy(initial, answer, message):
+    def policy(observations, masks, state):
+        return answer(masks.argmax(axis=1), state)
+
+    policy.initial_state = initial
+    with pytest.raises(pyragym.UserError, match=f"my-gru.*{message}"):
+        pyragym.evaluate("tripeaks", BatchPolicy(policy, "tripeaks", "my-gru"), 5)
