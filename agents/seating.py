@@ -1,6 +1,6 @@
 """Agents playing their seats in a batch of games: in evaluation, or as opponents inside `step`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -108,14 +108,26 @@ class Seating:
         return actions
 
     def _choose(self, index: int, views: States, rows: Array, seats: Array) -> Array:
-        agent, memory, keys = self.agents[index], self.memories[index], self.keys[rows, seats]
-        if memory is None and not self.on_turn:
-            return agent.act(views, keys)
-        remembered = None if memory is None else memory[rows, seats]
-        decision = checked_decision(agent, views, keys, remembered)
-        if memory is not None:
-            memory[rows, seats] = decision.memory
+        keys = self.keys[rows, seats]
+        if self.memories[index] is None and not self.on_turn:
+            return self.agents[index].act(views, keys)
+        decision = self._decide(index, views, rows, seats)
         actions = sample(decision.probabilities, views, keys)
         if self.on_turn:
             self.on_turn(Turn(rows, views, keys, decision, actions))
         return actions
+
+    def _decide(self, index: int, views: States, rows: Array, seats: Array) -> Decision:
+        agent, memory = self.agents[index], self.memories[index]
+        remembered = None if memory is None else memory[rows, seats]
+        decision = checked_decision(agent, views, self.keys[rows, seats], remembered)
+        if memory is not None:
+            memory[rows, seats] = decision.memory
+        return decision
+
+    def remind(self, past: Iterable[States]) -> None:
+        """Show the agents of one game their earlier turns, when play is taken up in its middle."""
+        for state in past:
+            index = self.occupants[0, state["seat"].item()]
+            if index != NOBODY and self.agents[index].remembers:
+                self._decide(index, self.game.views(state), np.arange(1), state["seat"])

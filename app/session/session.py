@@ -72,6 +72,7 @@ class Session:
             self._seating = Seating(
                 self.game, agents, np.array([occupants]), keys, NOBODY, self._record
             )
+            self._seating.remind(replay.states()[:-1])
 
     # What people may know
 
@@ -128,11 +129,11 @@ class Session:
         """Those of agents, and those that need no decision, until a person has one to make."""
         prompts = self.game.family.prompts
         while prompts and not self.is_over:
-            if (action := prompts.automatic_action(self.view()[0])) is not None:
-                self.replay = self.replay.then(action)
-            elif self.seat in self.agents:
+            if self.seat in self.agents:  # even with no decision to make, as it may remember
                 payoffs = np.zeros((1, len(self.names)))
                 self._seating.play(self._state, np.array([TYPED_DECK]), np.arange(1), payoffs)
+            elif (action := prompts.automatic_action(self.view()[0])) is not None:
+                self.replay = self.replay.then(action)
             else:
                 return
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.agent import Agent, checked_decision
 from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.core.tree import Tree
 from pyragym.agents.families import agents_for
@@ -117,14 +117,23 @@ def strategy_of(
 
 
 def _ask(agent: Agent, tree: Tree, key: Key, on_share: Callable[[float], None]) -> Array:
+    """Level by level, so that an agent comes to each infoset with its memory of the way there."""
     strategy = tree.game.masks(tree.views).astype(float)
-    for rows in chunks_for([agent], np.flatnonzero(strategy.sum(axis=1) > 1)):
-        on_share(rows[0] / len(strategy))
-        views, keys = tree.views.take(rows), random_bits(key, np.asarray(rows))
-        try:
-            strategy[rows] = agent.decide_afresh(views, keys).probabilities
-        except AgentFailure as failure:
-            raise failure.located(tree.game, views) from failure.__cause__
+    needs_asking = (strategy.sum(axis=1) > 1) | agent.remembers
+    # After each infoset. The last row stays new, for the infosets that have no earlier one.
+    memory = agent.initial_memory(len(strategy) + 1)
+    for level in tree.levels:
+        infosets = np.unique(level.infosets[level.infosets >= 0])
+        for rows in chunks_for([agent], infosets[needs_asking[infosets]]):
+            on_share(rows[0] / len(strategy))
+            views, keys = tree.views.take(rows), random_bits(key, rows)
+            before = None if memory is None else memory[tree.earlier_infosets[rows]]
+            try:
+                strategy[rows], _, after = checked_decision(agent, views, keys, before)
+            except AgentFailure as failure:
+                raise failure.located(tree.game, views) from failure.__cause__
+            if memory is not None:
+                memory[rows] = after
     return strategy
 
 

@@ -6,7 +6,10 @@ import torch
 
 import pyragym
 from pyragym.agents import BatchPolicy
+from pyragym.envs.notation.replays import Replay
+from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.matches import play
+from pyragym.session.session import Session
 from support import remembering
 from support.remembering import TakesTurns, TakesTurnsAsAHeuristic, TakesTurnsInTorch
 
@@ -71,6 +74,33 @@ def test_a_playout_begins_with_a_new_state():
     agents = [pyragym.make_agent(a, env.game) for a in (TakesTurns(), TakesTurnsAsAHeuristic)]
     first, again, expected = (world.playout(agents[index], 0) for index in (0, 0, 1))
     assert np.array_equal(first, expected) and np.array_equal(again, expected) and any(first)
+
+
+def test_exact_exploit_follows_its_state_down_the_tree():
+    game = pyragym.make_game("drinking-small")
+    agent = pyragym.make_agent(TakesTurns(), game)
+    played = play.play_deals(game, [agent, agent], range(20_000), 0).payoffs
+    error = played.std() / np.sqrt(len(played))
+    assert exploitability(game, agent).values == pytest.approx(played.mean(axis=0), abs=4 * error)
+
+
+class Tally(TakesTurns):
+    def __call__(self, observations, masks, turns):
+        self.turns = turns.item() + 1
+        return super().__call__(observations, masks, turns)
+
+
+def test_at_a_table_with_people_it_sees_each_of_its_turns_even_in_a_game_that_is_taken_up(here):
+    game, policy = pyragym.make_game("drinking-bluff", players=2), Tally()
+    replay = Replay(game, 0, ("Ann", "tally"), (), people=(0,))
+    while replay.states()[-1]["legal"]:
+        session = Session(replay, {1: pyragym.make_agent(policy, game)}, seed=0)
+        session.begin(replay)
+        session.play_other_turns()
+        if not session.is_over:
+            session.play(game.masks(session.view()).argmax())
+        replay = session.replay
+    assert policy.turns == sum(state["seat"].item() for state in replay.states()[:-1]) > 10
 
 
 def test_act_has_no_state_to_give_it():
