@@ -2,11 +2,14 @@
 
 import inspect
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.built_in import built_in_agent, named_agents
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.answers import FAILURES, AgentFailure
+from pyragym.agents.core.keywords import name_with_keywords, unwrapped
 from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
@@ -48,8 +51,8 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     Args:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
             "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng), or a class of
-            such; a policy with an `initial_state`; a Stable-Baselines3 model; or an object with
-            `act(views, keys)`.
+            such; a policy with an `initial_state`; a Stable-Baselines3 model; a subclass of
+            `Agent`; or an object with `act(views, keys)`.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
@@ -80,7 +83,7 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     if callable(agent) and hasattr(agent, "initial_state") and not inspect.isclass(agent):
         return BatchPolicy(agent, game, type(agent).__name__)
     if callable(agent):
-        return Heuristic(agent, game)
+        return _from_code(agent, game, name_with_keywords(agent))
     raise UserError(
         f"{agent!r} is no agent: give a name, a function of (view, rng), an SB3 model, "
         "or an object with act(views, keys)"
@@ -103,10 +106,9 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
     agent: Agent
     match spec.kind:
         case Kind.HEURISTIC:
-            agent = Heuristic(load_function(spec), game, spec.text)
+            agent = _from_code(load_function(spec), game, spec.text)
         case Kind.POLICY:
-            # It may keep state, such as a generator of its own, which copies would repeat.
-            return BatchPolicy.from_factory(load_function(spec), game, spec.text)
+            agent = BatchPolicy.from_factory(load_function(spec), game, spec.text)
         case Kind.SB3:
             from pyragym.agents.custom.sb3 import saved_model_agent  # imports torch
 
@@ -117,8 +119,26 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
             agent = _from_path(spec.text, path, game)
         case _:
             agent = built_in_agent(spec, game) or _from_path(spec.text, path, game)
-    agent.can_be_copied = True
+    # An object of someone's own may hold a generator, whose draws its copies would repeat.
+    is_own_object = spec.kind in (Kind.HEURISTIC, Kind.POLICY) and type(agent) is not Heuristic
+    agent.can_be_copied = agent.can_be_copied or not is_own_object
     return agent
+
+
+def _from_code(code: Callable[..., Any], game: Game, name: str) -> Agent:
+    """A subclass of `Agent` is given whichever of `name` and `game` it has a parameter for."""
+    kind = unwrapped(code)
+    if not (inspect.isclass(kind) and issubclass(kind, Agent)):
+        return Heuristic(code, game, name)
+    offered = {"name": name, "game": game}
+    wanted = inspect.signature(kind).parameters
+    takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
+    try:
+        agent = code(**{key: offered[key] for key in offered if takes_all or key in wanted})
+    except FAILURES as error:
+        raise AgentFailure(f"{name} raised {error!r} as it was being made") from error
+    agent.name = name
+    return make_agent(agent, game)
 
 
 def _from_path(text: str, path: Path, game: Game) -> Agent:

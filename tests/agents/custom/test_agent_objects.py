@@ -179,3 +179,36 @@ def test_a_mistake_in_deciding_gets_a_clear_error(initial, answer, message):
 
     with pytest.raises(pyragym.UserError, match=message):
         pyragym.evaluate("tripeaks", Mistaken("mistaken", "tripeaks"), 3)
+
+
+SUBCLASSES = """
+import pyragym
+
+class Nth(pyragym.agents.Agent):
+    def __init__(self, name, game, last=False):
+        super().__init__(name, game)
+        self.last = last
+
+    def act(self, views, keys):
+        masks = self.game.masks(views)
+        return masks.shape[1] - 1 - masks[:, ::-1].argmax(1) if self.last else masks.argmax(1)
+
+class OwnName(Nth):
+    def __init__(self, game):
+        super().__init__("mine", game)
+
+class Unfinished(pyragym.agents.Agent):
+    pass
+"""
+
+
+def test_py_takes_a_subclass_of_agent_with_its_keywords(here):
+    (here / "mine.py").write_text(SUBCLASSES)
+    names = ["py:mine.py:Nth", "py:mine.py:OwnName", "py:mine.py:Nth:last=true"]
+    rows = pyragym.evaluate("tripeaks", names, 20)["agents"]
+    first = pyragym.evaluate("tripeaks", lambda view, rng: view.moves[0], 20)["agents"][0]
+    assert [row["agent"] for row in rows] == names
+    assert rows[0]["cards_left"] == rows[1]["cards_left"] == first["cards_left"]
+    assert rows[2]["cards_left"] > first["cards_left"] + 5
+    with pytest.raises(pyragym.AgentFailure, match=r"mine.py:Unfinished .* must have act"):
+        pyragym.make_agent("py:mine.py:Unfinished", "tripeaks")
