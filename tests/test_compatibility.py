@@ -67,7 +67,7 @@ def restored(folder):
 def test_a_stored_checkpoint_keeps_its_tables_though_their_fields_have_moved():
     folder = STORED / "table-checkpoint-1"
     _, learner = restored(folder)
-    tables = learner.tables.states
+    tables = learner.actor.batch.states
     assert tables["moves"].tolist() == [107, 114]
     assert tables["hands"][:, 0].tolist() == [[12, 35, 32, 9], [42, 25, 46, 16]]
     assert tables["lacked"].sum(axis=(1, 2, 3)).tolist() == [45, 46]
@@ -142,5 +142,5 @@ def test_trials_and_a_sweep_from_before_an_option_was_added_are_taken_up(here):
 def test_a_stored_checkpoint_keeps_its_games_though_their_level_has_gained_fields():
     folder = STORED / "golf-checkpoint-1"
     game, learner = restored(folder)
-    states = learner.games.states
+    states = learner.actor.batch.states
     assert states["moves"].all() and same(states["level"], game.blank_states(2)["level"])

@@ -3,15 +3,12 @@
 from typing import Any, Protocol
 
 from pyragym.agents.neural.network import Network
-from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game
 from pyragym.eval.workers import count_workers
 from pyragym.train.devices import choose_device
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.inputs import observation_for
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.self_play import SelfPlayLearner
-from pyragym.train.ppo.solitaire import SolitaireLearner, require_choices
+from pyragym.train.ppo.solitaire import require_choices
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.runs.config import Runtime
 from pyragym.train.settings.kinds import AnySettings, ValueSettings
@@ -41,12 +38,6 @@ def make_learner(
     device = choose_device(runtime.device, settings.algo)
     if game.is_solitaire:
         require_choices(game, gives_up=not parts.architecture.is_module)
-        if isinstance(settings, ValueSettings):
-            return ValueLearner(game, settings, seed, count_workers(runtime.workers), parts.start)
-        return SolitaireLearner(game, settings, seed, parts, device)
-    assert not isinstance(settings, ValueSettings)
-    if not parts.opponents:
-        return SelfPlayLearner(game, settings, seed, parts, device)
-    observation = observation_for(game, settings, parts.architecture)
-    tables = TurnWrapper(game, settings.envs, list(parts.opponents), observation=observation)
-    return PpoLearner(tables, settings, seed, parts, device)
+    if isinstance(settings, ValueSettings):
+        return ValueLearner(game, settings, seed, count_workers(runtime.workers), parts.start)
+    return PpoLearner(game, settings, seed, parts, device)

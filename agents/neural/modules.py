@@ -49,7 +49,7 @@ def build_module(architecture: Architecture, observation_size: int, actions: int
 def run_module(
     name: str, module: nn.Module, observations: Tensor, actions: int
 ) -> tuple[Tensor, Tensor]:
-    """Logits with a column for each action, and values in one column."""
+    """Logits with a column for each action, and a value for each row."""
     try:
         outputs = module(observations.float())
     except FAILURES as error:
@@ -62,7 +62,7 @@ def run_module(
             f"{name} must return (logits, values), for {rows} observations of the shapes "
             f"({rows}, {actions}) and ({rows},), and it returned {shapes}"
         )
-    return outputs[0], outputs[1].reshape(rows, 1)
+    return outputs[0], outputs[1].reshape(rows)
 
 
 def _shape_of(outputs: object) -> object:

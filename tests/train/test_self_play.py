@@ -43,10 +43,10 @@ def test_the_pool_holds_the_latest_policy_an_older_one_and_the_scripted_players(
     game = pyragym.make_game("drinking-bluff")
     pool = ("latest", "latest", "snapshot", "tips", "mixed", "odds")
     learner = make_learner(game, dataclasses.replace(small(game), pool=pool), 0, Parts(), Runtime())
-    opponents = learner.tables.seating.agents
+    opponents = learner.actor.tables.seating.agents
     latest, snapshots = [], set()
     for tenth in range(10):
-        learner.renew_pool(tenth / 10)
+        learner.actor.prepare(learner.network(), tenth / 10)
         latest.append(opponents[0])
         snapshots.add(opponents[2])
     assert len(snapshots) > 2 and snapshots < set(latest)

@@ -1,1 +1,1 @@
-"""Proximal policy optimisation, by MaskablePPO on a network that scores each move."""
+"""Proximal policy optimisation with action masks. Start at learner.py."""

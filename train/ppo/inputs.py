@@ -1,24 +1,14 @@
-"""What PPO's batch of games hands to the policy."""
+"""What PPO's batch of games hands to the move scorer."""
 
 import functools
 
 import numpy as np
 
-from pyragym.agents.families import encoding_for
-from pyragym.agents.neural.network import Architecture
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import overwrite
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.state import State
-from pyragym.envs.games import Game
-from pyragym.train.settings import Settings
-
-
-def observation_for(game: Game, settings: Settings, architecture: Architecture) -> Encoding:
-    if architecture.is_module:
-        return encoding_for(game, settings.observation)
-    return view_encoding(game.family)
 
 
 @functools.cache

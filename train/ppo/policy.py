@@ -1,26 +1,27 @@
-"""MaskablePPO policies: one that scores each legal move, and one around any torch module."""
+"""The policies that PPO trains: the move scorer, and one around any torch module."""
 
 import itertools
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
-from gymnasium.spaces import flatdim
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
-from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.families import encoding_for, move_features
 from pyragym.agents.neural.modules import as_arrays, as_tensors, build_module, run_module
 from pyragym.agents.neural.network import Architecture, Network
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.games import Game
 from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
+from pyragym.train.parts import Parts
+from pyragym.train.ppo.inputs import view_encoding
+from pyragym.train.settings import Settings
 
 _NO_MOVE = -1e9  # the score of a column that stands for no legal move
-
-Masks = Array | Tensor | None
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,36 @@ def joined(parts: Sequence[Any]) -> Inputs:
     return np.concatenate(parts)
 
 
-class _Choice(NamedTuple):
-    """A row a game, and a column for each move."""
+class Choice(NamedTuple):
+    """A row a step, and a column for each move."""
 
     log_probabilities: Tensor
     probabilities: Tensor
     actions: Tensor
-    values: Tensor  # one a game
+    values: Tensor  # one a step
+
+    def sample(self, generator: torch.Generator) -> Tensor:
+        """An action for each row. The CPU draws the noise, so a checkpoint suits any device."""
+        uniform = torch.rand(self.probabilities.shape, generator=generator).to(self.values.device)
+        noise = uniform.clamp(1e-20).log()
+        columns = (self.probabilities / (1e-12 - noise)).max(1, keepdim=True).indices
+        return self.actions.gather(1, columns)[:, 0]
+
+    def log_probability_of(self, actions: Tensor) -> Tensor:
+        return (self.log_probabilities * (self.actions == actions[:, None])).sum(1)
+
+    def entropy(self) -> Tensor:
+        return -(self.probabilities * self.log_probabilities).sum(1)
 
 
-class TrainablePolicy(MaskableActorCriticPolicy):
-    """Without SB3's distribution objects, whose checks cost more than a small network does."""
+class Policy(nn.Module):
+    """Without distribution objects, whose checks cost more than a small network does."""
+
+    encoding: Encoding  # the observation that it takes
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
     @abstractmethod
     def export(self) -> Network: ...
@@ -67,41 +87,19 @@ class TrainablePolicy(MaskableActorCriticPolicy):
     def start_from(self, network: Network) -> None: ...
 
     def read(self, observations: Array) -> Inputs:
-        """What the other methods take in place of observations."""
+        """What `forward` takes in place of observations."""
         return observations
 
     @abstractmethod
-    def _make_layers(self) -> None: ...
+    def forward(self, inputs: Any, masks: Array) -> Choice: ...
 
-    @abstractmethod
-    def _choose(self, inputs: Any, masks: Masks) -> _Choice: ...
 
-    def _build(self, lr_schedule: Any) -> None:
-        """SB3's constructor calls this, and has no public way to leave its own layers out."""
-        self._make_layers()
-        self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), fused=True)
-
-    def forward(
-        self, obs: Any, deterministic: bool = False, action_masks: Masks = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        choice = self._choose(obs, action_masks)
-        # From the CPU's generator on every device, so that one checkpoint suits them all.
-        uniform = torch.rand(choice.probabilities.shape).to(choice.values.device)
-        noise = 0 if deterministic else uniform.clamp(1e-20).log()
-        columns = (choice.probabilities / (1e-12 - noise)).max(1, keepdim=True).indices
-        log_probabilities = choice.log_probabilities.gather(1, columns)[:, 0]
-        return choice.actions.gather(1, columns)[:, 0], choice.values, log_probabilities
-
-    def evaluate_actions(
-        self, obs: Any, actions: Tensor, action_masks: Masks = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        choice = self._choose(obs, action_masks)
-        log_probabilities = (choice.log_probabilities * (choice.actions == actions[:, None])).sum(1)
-        entropy = -(choice.probabilities * choice.log_probabilities).sum(1)
-        return choice.values, log_probabilities, entropy
-
-    def predict_values(self, obs: Any) -> Tensor:
-        return self._choose(obs, None).values
+def make_policy(game: Game, settings: Settings, parts: Parts) -> Policy:
+    sized = replace(parts.architecture, hidden=settings.hidden, observation=settings.observation)
+    policy = ModulePolicy(game, sized) if sized.is_module else MoveScoringPolicy(game, settings)
+    if parts.start:
+        policy.start_from(parts.start)
+    return policy
 
 
 def _check_bounded(outputs: Tensor) -> None:
@@ -111,33 +109,24 @@ def _check_bounded(outputs: Tensor) -> None:
         raise FloatingPointError(f"the network's outputs {cause}")
 
 
-class MoveScoringPolicy(TrainablePolicy):
+class MoveScoringPolicy(Policy):
     """Its observations are the bytes of the agent's view, from which it describes each legal move.
 
     The network gives that move a score and a value. The policy is the softmax of the scores, and
     the critic is the policy's average of the values.
     """
 
-    def __init__(
-        self,
-        *args: Any,
-        features: MoveFeatures,
-        state_dtype: np.dtype[Any],
-        hidden: tuple[int, ...],
-        values_are_chances: bool,
-        **keywords: Any,
-    ) -> None:
-        self.move_features = features
-        self.state_dtype = state_dtype
-        self.hidden = hidden
-        self.values_are_chances = values_are_chances
-        super().__init__(*args, **keywords)
-
-    def _make_layers(self) -> None:
-        widths = (self.move_features.size, *self.hidden, 2)
-        self.layers = nn.ModuleList(nn.Linear(*shape) for shape in itertools.pairwise(widths))
-        for layer in self.layers:
-            self.init_weights(layer, gain=0.01 if layer is self.layers[-1] else 1.0)
+    def __init__(self, game: Game, settings: Settings) -> None:
+        super().__init__()
+        self.encoding = view_encoding(game.family)
+        self.move_features = move_features(game, settings.encoding)
+        self.state_dtype, self.values_are_chances = game.family.state_dtype, game.is_solitaire
+        widths = (self.move_features.size, *settings.hidden, 2)
+        layers = [nn.Linear(*shape) for shape in itertools.pairwise(widths)]
+        for layer in layers:
+            nn.init.orthogonal_(layer.weight, gain=0.01 if layer is layers[-1] else 1.0)
+            nn.init.zeros_(layer.bias)
+        self.layers = nn.ModuleList(layers)
 
     def export(self) -> Network:
         arrays = list(as_arrays(self.layers.state_dict()).values())
@@ -153,7 +142,7 @@ class MoveScoringPolicy(TrainablePolicy):
         features, _, actions = self.move_features.describe(views)
         return LegalMoves(features, actions, np.bitwise_count(views["legal"]).astype(np.int64))
 
-    def _choose(self, inputs: LegalMoves, masks: Masks) -> _Choice:
+    def forward(self, inputs: LegalMoves, masks: Array) -> Choice:
         device = self.device
         outputs = torch.from_numpy(inputs.features).to(device)
         for index, layer in enumerate(self.layers):
@@ -177,21 +166,17 @@ class MoveScoringPolicy(TrainablePolicy):
         log_probabilities, probabilities = logits.log_softmax(0), logits.softmax(0)
         values = (probabilities.detach() * pad(move_values, 0)).sum(0)
         actions = pad(torch.from_numpy(inputs.actions).to(device), -1)
-        return _Choice(log_probabilities.T, probabilities.T, actions.T, values[:, None])
+        return Choice(log_probabilities.T, probabilities.T, actions.T, values)
 
 
-class ModulePolicy(TrainablePolicy):
+class ModulePolicy(Policy):
     """The module takes the env's observations, and returns logits and values."""
 
-    def __init__(self, *args: Any, architecture: Architecture, **keywords: Any) -> None:
-        self.architecture = architecture
-        super().__init__(*args, **keywords)
-
-    def _make_layers(self) -> None:
-        self._actions = flatdim(self.action_space)
-        self.module = build_module(
-            self.architecture, flatdim(self.observation_space), self._actions
-        )
+    def __init__(self, game: Game, architecture: Architecture) -> None:
+        super().__init__()
+        self.architecture, self._actions = architecture, game.action_count
+        self.encoding = encoding_for(game, str(architecture.observation))
+        self.module = build_module(architecture, self.encoding.size, game.action_count)
 
     def export(self) -> Network:
         return Network(self.architecture, as_arrays(self.module.state_dict()))
@@ -199,14 +184,16 @@ class ModulePolicy(TrainablePolicy):
     def start_from(self, network: Network) -> None:
         self.module.load_state_dict(as_tensors(network.tensors))
 
-    def _choose(self, inputs: Array, masks: Masks) -> _Choice:
-        obs = torch.as_tensor(inputs, device=self.device)
-        logits, values = run_module(self.architecture.name, self.module, obs, self._actions)
-        _check_bounded(values)
-        if masks is not None:
-            is_illegal = torch.as_tensor(masks, device=obs.device) == 0
-            _check_bounded(logits.masked_fill(is_illegal, 0))
-            logits = logits.masked_fill(is_illegal, _NO_MOVE)
-        log_probabilities = logits.log_softmax(1)
-        actions = torch.arange(logits.shape[1], device=obs.device).expand_as(logits)
-        return _Choice(log_probabilities, logits.softmax(1), actions, values)
+    def forward(self, inputs: Array, masks: Array) -> Choice:
+        observations = torch.as_tensor(inputs, device=self.device)
+        name = self.architecture.name
+        return masked_choice(*run_module(name, self.module, observations, self._actions), masks)
+
+
+def masked_choice(logits: Tensor, values: Tensor, masks: Array) -> Choice:
+    is_illegal = torch.as_tensor(masks == 0, device=logits.device)
+    _check_bounded(values)
+    _check_bounded(logits.masked_fill(is_illegal, 0))
+    logits = logits.masked_fill(is_illegal, _NO_MOVE)
+    actions = torch.arange(logits.shape[1], device=logits.device).expand_as(logits)
+    return Choice(logits.log_softmax(1), logits.softmax(1), actions, values)

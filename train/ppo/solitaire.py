@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.families import planning_for
+from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.core import loops
@@ -17,31 +18,26 @@ from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.seeds import TRAINING
-from pyragym.train.parts import Parts
-from pyragym.train.ppo.inputs import observation_for
-from pyragym.train.ppo.learner import PpoLearner
+from pyragym.train.ppo.actor import Actor
+from pyragym.train.ppo.policy import MoveScoringPolicy, Policy
 from pyragym.train.settings import Settings
 from pyragym.train.shaping import near_miss_reward, shaped_result
 
 _DEALS_TRIED = 5000
 
 
-class SolitaireLearner(PpoLearner):
-    """PPO on a solitaire, with a reward that is shaped at first."""
+class SolitaireActor(Actor):
+    """Its reward is shaped at first."""
 
-    def __init__(
-        self, game: Game, settings: Settings, seed: int, parts: Parts, device: str
-    ) -> None:
-        observation = observation_for(game, settings, parts.architecture)
-        gives_up = not parts.architecture.is_module
-        self.games = ChoicesOnly(game, settings.envs, observation, gives_up)
-        super().__init__(self.games, settings, seed, parts, device)
+    def __init__(self, game: Game, policy: Policy, settings: Settings, seed: int) -> None:
+        gives_up = isinstance(policy, MoveScoringPolicy)
+        self.games = ChoicesOnly(game, settings.envs, policy.encoding, gives_up)
+        super().__init__(self.games, policy, settings, seed)
 
-    def update(self, used: float) -> None:
+    def prepare(self, network: Network, used: float) -> None:
         settings = self.settings
         self.games.near_miss_reward = near_miss_reward(settings.consolation, settings.algo, used)
         self.games.shaping = settings.shaping + (settings.final_shaping - settings.shaping) * used
-        super().update(used)
 
 
 class ChoicesOnly(BatchWithOwnStep):

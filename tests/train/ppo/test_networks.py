@@ -7,16 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import safetensors.torch
-import torch
 
 import pyragym
-from pyragym.agents.neural.network import Architecture
-from pyragym.agents.neural.players import network_agent
 from pyragym.train import sweep, train
-from pyragym.train.parts import Parts
-from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.solitaire import ChoicesOnly
-from pyragym.train.settings import Settings
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.games import any_legal_each
 from support.pages import Page
@@ -112,19 +106,6 @@ def test_practice_shows_the_envs_own_observation_and_pays_for_each_card():
         batch.restart(np.flatnonzero(transition.ended))
 
 
-def test_the_exported_module_is_the_policy_that_was_trained():
-    game = pyragym.make_game("tripeaks")
-    batch = ChoicesOnly(game, 128, game.encoding("float"), gives_up=False)
-    learner = PpoLearner(batch, Settings(envs=128), 0, Parts(Architecture("mlp")), "cpu")
-    learner.update(0.0)
-    observations, masks = batch.observe()
-    with torch.no_grad():
-        actions, _, log_chances = learner.model.policy(observations, False, masks)
-    scores = network_agent("mlp", game, learner.network()).scores(game.views(batch.states))
-    expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
-    assert torch.allclose(log_chances, expected, atol=1e-5) and expected.min() < -0.5
-
-
 def test_naming_a_run_folder_runs_none_of_its_code():
     tested = tiny_run("run", network=OWN, deals=200).result["agents"][-1]
     Path("imports").unlink()
@@ -209,7 +190,7 @@ def test_a_loss_that_turns_nan_gets_one_line_and_the_last_good_weights_stay():
     Path("net.py").write_text(AWKWARD.replace("outputs[:, 0]", late))
     finished = cli("train", "tripeaks", "--network", OWN, *TINY_PPO, "--out", "run")
     assert finished.status == 2 and "Traceback" not in finished.err
-    assert "diverged after 1,536 steps: the network's outputs are NaN" in finished.err
+    assert "diverged after 1,280 steps: the network's outputs are NaN" in finished.err
     assert json.loads(Path("run/last.json").read_text())["training"]["steps"] == 1024
     assert pyragym.evaluate("tripeaks", "py:run", 5)["agents"][0]["illegal_moves"] == 0
 

@@ -9,12 +9,12 @@ import torch
 
 import pyragym
 from pyragym.agents.neural.network import Architecture
-from pyragym.agents.neural.players import MoveScorer
+from pyragym.agents.neural.players import network_agent
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.inputs import observation_for, view_encoding
+from pyragym.train.ppo.inputs import view_encoding
 from pyragym.train.ppo.learner import PpoLearner
 from pyragym.train.ppo.solitaire import ChoicesOnly
 from pyragym.train.settings import Settings
@@ -112,38 +112,36 @@ def test_no_game_given_up_as_hopeless_is_ever_won(preset, covering_pairs):
         states = states[states["legal"] != 0]
 
 
-def test_the_exported_network_is_the_policy_that_was_trained():
-    game = pyragym.make_game("tripeaks")
-    batch = ChoicesOnly(game, 128, view_encoding(game.family), gives_up=True)
-    learner = PpoLearner(batch, dataclasses.replace(SMALL, learning_rate=0.03), 0, Parts(), "cpu")
+@pytest.mark.parametrize("network", ["moves", "mlp"])
+def test_the_exported_network_is_the_policy_that_was_trained(network):
+    game, settings = pyragym.make_game("tripeaks"), dataclasses.replace(SMALL, learning_rate=0.03)
+    learner = PpoLearner(game, settings, 0, Parts(Architecture(network)))
     learner.update(0.0)
-    observations = learner.model.policy.read(batch.observe()[0])
+    batch, policy = learner.actor.batch, learner.policy
+    observations, masks = batch.observe()
     with torch.no_grad():
-        actions, _, log_chances = learner.model.policy(observations)
-        _, evaluated, _ = learner.model.policy.evaluate_actions(observations, actions)
-    scores = MoveScorer("network", game, learner.network()).scores(game.views(batch.states))
+        choice = policy(policy.read(observations), masks)
+    actions = choice.sample(torch.Generator().manual_seed(0))
+    scores = network_agent("net", game, learner.network()).scores(game.views(batch.states))
     expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
-    assert torch.allclose(log_chances, expected, atol=1e-4)
-    assert torch.allclose(evaluated, expected, atol=1e-4)
+    assert torch.allclose(choice.log_probability_of(actions), expected, atol=1e-4)
+    assert expected.min() < -0.5
 
 
 @pytest.mark.parametrize("network", ["moves", "mlp"])
-def test_each_step_of_a_minibatch_comes_with_what_the_policy_saw_there(network):
-    game = pyragym.make_game("tripeaks")
-    batch = ChoicesOnly(game, 64, observation_for(game, SMALL, Architecture(network)), False)
+def test_each_step_is_in_one_minibatch_with_what_the_policy_saw_there(network):
     settings = dataclasses.replace(SMALL, envs=64, rollout_steps=40, batch_size=100)
-    learner = PpoLearner(batch, settings, 0, Parts(Architecture(network)), "cpu")
+    learner = PpoLearner(pyragym.make_game("tripeaks"), settings, 0, Parts(Architecture(network)))
     learner.update(0.0)
-    policy, rollouts = learner.model.policy, learner.model.rollout_buffer
-    returns = rollouts.collect(batch, policy)
-    assert len(returns) == rollouts.episode_starts[1:].sum() + rollouts.starts.sum() > 64
-    for steps in rollouts.get(100):
-        actions = steps.actions.long().flatten()
-        values, chances, _ = policy.evaluate_actions(
-            steps.observations, actions, steps.action_masks
-        )
-        assert torch.allclose(chances, steps.old_log_prob, atol=1e-5)
-        assert torch.allclose(values.flatten(), steps.old_values, atol=1e-5)
+    rollout = learner.actor.collect(learner.network(), 0.0)
+    assert sorted(np.concatenate(rollout.minibatches)) == list(range(64 * 40))
+    assert len(rollout.finished) > 64
+    for steps in map(rollout.steps.take, rollout.minibatches):
+        with torch.no_grad():
+            choice = learner.policy(steps.inputs, steps.masks)
+        chances = choice.log_probability_of(torch.from_numpy(steps.actions))
+        assert chances.numpy() == pytest.approx(steps.log_probabilities, abs=1e-5)
+        assert choice.values.numpy() == pytest.approx(steps.returns - steps.advantages, abs=1e-5)
 
 
 def test_a_last_minibatch_of_one_spoils_nothing(tmp_path):

@@ -1,0 +1,108 @@
+"""Collecting PPO's rollouts from a batch of games."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from pyragym.agents.neural.network import Network
+from pyragym.envs import migrations
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.batch import Batch
+from pyragym.train.ppo.policy import Policy, joined
+from pyragym.train.ppo.rollouts import Rollout, Steps, estimate_advantages, shuffled_steps
+from pyragym.train.runs.checkpoint import Saved
+from pyragym.train.settings import Settings
+
+
+class Actor:
+    """It has its own copy of the policy and its own generators, so it can play beside a learner."""
+
+    def __init__(self, batch: Batch, policy: Policy, settings: Settings, seed: int) -> None:
+        self.batch, self.policy, self.settings = batch, policy.eval(), settings
+        self._seed_to_begin: int | None = seed  # None once the games have begun
+        self._returns_so_far = np.zeros(batch.size)
+        self._starts = np.ones(batch.size, bool)  # which games have just begun
+        # The noise goes on from where the making of the first weights left off.
+        self._noise = torch.Generator().set_state(torch.get_rng_state())
+        self._shuffler = np.random.RandomState(seed)
+
+    def prepare(self, network: Network, used: float) -> None:
+        """Before a rollout by this network, with the share `used` of the budget gone."""
+
+    def count_decisions(self, masks: Array) -> int:
+        return len(masks)
+
+    @torch.no_grad()
+    def collect(self, network: Network, used: float) -> Rollout:
+        batch, policy, settings = self.batch, self.policy, self.settings
+        policy.start_from(network)
+        self.prepare(network, used)
+        if self._seed_to_begin is not None:
+            batch.reset(self._seed_to_begin)
+            self._seed_to_begin = None
+
+        inputs, columns, finished = [], [], []
+        observations, masks = batch.observe()
+        for _ in range(settings.rollout_steps):
+            inputs.append(policy.read(observations))
+            choice = policy(inputs[-1], masks)
+            chosen = choice.sample(self._noise)
+            decided = chosen, choice.log_probability_of(chosen), choice.values
+            actions, log_probabilities, values = (each.cpu().numpy() for each in decided)
+            (observations, next_masks, rewards, ended), _ = batch.step_and_restart(actions)
+            columns.append((masks, actions, log_probabilities, values, rewards[:, 0], ended))
+            finished += self._add_to_returns(rewards[:, 0], ended)
+            masks, self._starts = next_masks, ended
+        last_values = policy(policy.read(observations), masks).values.cpu().numpy()
+
+        masks, actions, log_probabilities, values, rewards, ended = map(
+            np.array, zip(*columns, strict=True)
+        )
+        every_value = np.vstack([values, last_values])
+        advantages = estimate_advantages(rewards.astype(np.float32), every_value, ended, settings)
+        by_step = masks, actions, log_probabilities, advantages, advantages + values
+        steps = Steps(joined(inputs), *map(np.concatenate, by_step))
+        epochs = (shuffled_steps(settings, self._shuffler) for _ in range(settings.epochs))
+        minibatches = [rows for epoch in epochs for rows in epoch]
+        return Rollout(steps, minibatches, self.count_decisions(steps.masks), finished)
+
+    def _add_to_returns(self, rewards: Array, ended: Array) -> list[float]:
+        self._returns_so_far += rewards
+        finished: list[float] = self._returns_so_far[ended].tolist()
+        self._returns_so_far[ended] = 0
+        return finished
+
+    def state(self) -> Saved:
+        """A copy, which later rollouts leave as it is."""
+        shuffler: Any = self._shuffler.get_state()
+        return {
+            "torch_random": self._noise.get_state().numpy(),
+            "numpy_random": list(shuffler[1:]),
+            "games": self._games() if self._seed_to_begin is None else None,
+        }
+
+    def restore(self, saved: Saved, steps: int) -> None:
+        self._noise.set_state(torch.tensor(saved["torch_random"]))
+        shuffler: Any = "MT19937", *saved["numpy_random"]
+        self._shuffler.set_state(shuffler)
+        if games := saved["games"]:
+            if migrations.copy_states(games["arrays"][0], games["layout"], self.batch.states):
+                self._restore_games(games)
+            else:
+                self._seed_to_begin = steps  # new games, on new deals
+
+    def _games(self) -> Saved:
+        return {
+            "layout": str(self.batch.states.dtype.descr),
+            "arrays": [np.frombuffer(array, np.uint8) for array in self.batch.to_bytes()],
+            "returns": self._returns_so_far.copy(),
+            "starts": self._starts,
+        }
+
+    def _restore_games(self, games: Saved) -> None:
+        """All but their states, which may have had to be migrated."""
+        arrays = self.batch.states, *games["arrays"][1:]
+        self.batch.load_bytes([array.tobytes() for array in arrays])
+        self._returns_so_far[:] = games["returns"]
+        self._starts, self._seed_to_begin = games["starts"], None
