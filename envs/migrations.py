@@ -61,13 +61,14 @@ def _with_every_option(stored: Stored) -> Stored:
 
 
 def checkpoint(stored: Stored, version: int) -> Stored:
-    """Version 1 kept a move scorer as a list of layers, and self-play's pool apart."""
+    """Version 1 kept a move scorer as a list of layers, self-play's pool apart, and no memory."""
     if version > 1:
         return stored
     learner = stored["learner"] | stored.pop("course")
     if "average" in learner:  # as in PPO's
         learner["average"] = _named_tensors(learner["average"])
         learner.setdefault("with_moments", range(len(learner["moments"])))
+        learner["games"] = learner["games"] and learner["games"] | {"memories": []}
     if "snapshots" in learner:
         learner["snapshots"] = [_named_tensors(each) for each in learner["snapshots"]]
     best = stored["best"] and [_named_tensors(stored["best"][0]), *stored["best"][1:]]

@@ -4,6 +4,7 @@ pyragym train golf --network py:examples/network.py:make_network:width=64 --out 
 pyragym eval golf py:runs/mine
 """
 
+import torch
 from torch import nn
 
 
@@ -22,3 +23,21 @@ class Residual(nn.Module):
 
 def make_network(observation_size, action_count, width=128):
     return Residual(observation_size, action_count, width)
+
+
+class Lstm(nn.Module):
+    """One that remembers: py:examples/network.py:Lstm."""
+
+    def __init__(self, observation_size, action_count, width=64):
+        super().__init__()
+        self.embed, self.cell = nn.Linear(observation_size, width), nn.LSTMCell(width, width)
+        self.policy, self.value = nn.Linear(width, action_count), nn.Linear(width, 1)
+
+    def initial_state(self, games):
+        return torch.zeros(games, self.cell.hidden_size), torch.zeros(games, self.cell.hidden_size)
+
+    def forward(self, observations, state):
+        units = self.embed(observations).relu()
+        state = self.cell(units, state)
+        units = units + state[0]
+        return self.policy(units), self.value(units), state

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyragym.agents.core.keywords import name_with_keywords
 from pyragym.agents.custom.user_code import existing_file, load_function
-from pyragym.agents.neural.network import MLP, MOVE_SCORER, Architecture
+from pyragym.agents.neural.network import BUILT_IN, Architecture
 from pyragym.agents.spec import Kind, parse_function
 from pyragym.envs.errors import UserError, unknown
 
@@ -15,7 +15,7 @@ SOURCE_FILE = "network.py"  # in a run folder: a copy of the file that made its 
 
 
 def is_own_network(name: str) -> bool:
-    return name not in (MOVE_SCORER, MLP)
+    return name not in BUILT_IN
 
 
 def read_architecture(network: Any) -> Architecture:
@@ -23,10 +23,10 @@ def read_architecture(network: Any) -> Architecture:
         return network
     if callable(network):
         return Architecture(f"the function {name_with_keywords(network)}", factory=network)
-    if network in (MOVE_SCORER, MLP):
+    if network in BUILT_IN:
         return Architecture(network)
     if not (isinstance(network, str) and network.startswith("py:")):
-        raise unknown("network", network, [MOVE_SCORER, MLP, "py:FILE.py:NAME"])
+        raise unknown("network", network, [*BUILT_IN, "py:FILE.py:NAME"])
     spec = parse_function(network, Kind.HEURISTIC)
     source = existing_file(spec.file).read_bytes()
     return Architecture(network, factory=load_function(spec), source=source)

@@ -12,11 +12,10 @@ class Mlp(nn.Module):
         super().__init__()
         widths = (observation_size, *hidden)
         self.layers = nn.ModuleList(
-            _linear(inputs, outputs, gain=math.sqrt(2))
-            for inputs, outputs in itertools.pairwise(widths)
+            linear(inputs, outputs) for inputs, outputs in itertools.pairwise(widths)
         )
-        self.policy = _linear(widths[-1], action_count, gain=0.01)  # nearly uniform at first
-        self.value = _linear(widths[-1], 1, gain=0.1)
+        self.policy = linear(widths[-1], action_count, gain=0.01)  # nearly uniform at first
+        self.value = linear(widths[-1], 1, gain=0.1)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         units = observations
@@ -25,7 +24,7 @@ class Mlp(nn.Module):
         return self.policy(units), self.value(units)
 
 
-def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
+def linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
     layer = nn.Linear(inputs, outputs)
     nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)

@@ -1,22 +1,27 @@
-"""Torch modules that take an env's observation: `--network mlp`, and people's own."""
+"""Torch modules that take an env's observation: `mlp`, `gru` and people's own."""
 
 import copy
 import functools
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from pyragym.agents.core.agent import Decision, Memory
 from pyragym.agents.core.answers import FAILURES, AgentFailure
+from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
+from pyragym.agents.neural.gru import Gru
 from pyragym.agents.neural.mlp import Mlp
-from pyragym.agents.neural.network import Architecture, Network, Tensors
+from pyragym.agents.neural.network import GRU, MLP, Architecture, Network, Tensors
 from pyragym.agents.neural.players import NetworkAgent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 _TRIAL_ROWS = 3
+_BUILT_IN = {MLP: Mlp, GRU: Gru}
 
 
 def as_arrays(tensors: dict[str, Tensor]) -> dict[str, Array]:
@@ -31,7 +36,7 @@ def as_tensors(arrays: Tensors) -> dict[str, Tensor]:
 def build_module(architecture: Architecture, observation_size: int, actions: int) -> nn.Module:
     """A new one, which is tried once."""
     name = architecture.name
-    factory = architecture.factory or functools.partial(Mlp, hidden=architecture.hidden)
+    factory = architecture.factory or functools.partial(_BUILT_IN[name], hidden=architecture.hidden)
     try:
         module = factory(observation_size, actions)
     except FAILURES as error:
@@ -40,32 +45,53 @@ def build_module(architecture: Architecture, observation_size: int, actions: int
         raise UserError(f"{name} must return a torch.nn.Module, not {type(module).__name__}")
     module = module.to("cpu", torch.float32).eval()
     with torch.no_grad():  # a lazy layer takes its size here, too
-        run_module(name, module, torch.zeros(_TRIAL_ROWS, observation_size), actions)
+        runner = ModuleRunner(name, module, actions)
+        observations = torch.zeros(_TRIAL_ROWS, observation_size)
+        runner.step(observations, runner.initial_memory(_TRIAL_ROWS))
     if not any(parameter.requires_grad for parameter in module.parameters()):
         raise UserError(f"{name} has no parameter to train")
     return module
 
 
-def run_module(
-    name: str, module: nn.Module, observations: Tensor, actions: int
-) -> tuple[Tensor, Tensor]:
-    """Logits with a column for each action, and a value for each row."""
-    try:
-        outputs = module(observations.float())
-    except FAILURES as error:
-        raise AgentFailure(
-            f"{name} raised {error!r}, given observations of shape {tuple(observations.shape)}"
-        ) from error
-    rows, shapes = len(observations), _shape_of(outputs)
-    if shapes not in ([(rows, actions), (rows,)], [(rows, actions), (rows, 1)]):
-        raise UserError(
-            f"{name} must return (logits, values), for {rows} observations of the shapes "
-            f"({rows}, {actions}) and ({rows},), and it returned {shapes}"
-        )
-    return outputs[0], outputs[1].reshape(rows)
+class ModuleRunner:
+    """Calls a module, and checks what it returns. One with an `initial_state` is recurrent."""
+
+    def __init__(self, name: str, module: nn.Module, actions: int) -> None:
+        self.name, self.module, self._actions = name, module, actions
+        self.recurrence = Recurrence.of(name, module)
+
+    def initial_memory(self, games: int) -> Memory:
+        return self.recurrence and self.recurrence.initial_memory(games)
+
+    def step(self, observations: Tensor, memory: Memory) -> tuple[Tensor, Tensor, Memory]:
+        """Logits with a column for each action, a value for each row, and the new memory."""
+        if self.recurrence is None:
+            logits, values = self.call(observations)
+            return logits, values, None
+        logits, values, state = self.call(observations, self.recurrence.unpack(memory))
+        return logits, values, self.recurrence.pack(state, len(memory))
+
+    def call(self, observations: Tensor, *state: Any) -> tuple[Any, ...]:
+        """The same with the module's own state, if it has one, through which gradients pass."""
+        try:
+            outputs = self.module(observations.float(), *state)
+        except FAILURES as error:
+            shape = tuple(observations.shape)
+            raise AgentFailure(
+                f"{self.name} raised {error!r}, given observations of shape {shape}"
+            ) from error
+        rows, shapes = len(observations), _shape_of(outputs)
+        fitting = [[(rows, self._actions), values] for values in ((rows,), (rows, 1))]
+        if shapes[:2] not in fitting or len(shapes) != 2 + len(state):
+            raise UserError(
+                f"{self.name} must return (logits, values{', state' * len(state)}), for {rows} "
+                f"observations of the shapes ({rows}, {self._actions}) and ({rows},), and it "
+                f"returned {shapes}"
+            )
+        return outputs[0], outputs[1].reshape(rows), *outputs[2:]
 
 
-def _shape_of(outputs: object) -> object:
+def _shape_of(outputs: object) -> Any:
     if isinstance(outputs, tuple | list):
         return [_shape_of(part) for part in outputs]
     return tuple(outputs.shape) if isinstance(outputs, Tensor) else f"a {type(outputs).__name__}"
@@ -89,14 +115,17 @@ class ModuleAgent(NetworkAgent):
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game, network)
         self._encoding = encoding_for(game, str(network.architecture.observation))
-        self._module = blank_module(network.architecture, game)
-        self._module.load_state_dict(as_tensors(network.tensors))
+        module = blank_module(network.architecture, game)
+        module.load_state_dict(as_tensors(network.tensors))
+        self._runner = ModuleRunner(network.architecture.name, module, game.action_count)
 
-    def scores(self, views: States) -> Array:
+    def initial_memory(self, games: int) -> Memory:
+        return self._runner.initial_memory(games)
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         observations, masks = self.game.observe(views, self._encoding)
-        name, inputs = self.network.architecture.name, torch.from_numpy(observations)
         with torch.no_grad():
-            logits = run_module(name, self._module, inputs, self.game.action_count)[0].numpy()
-        if not np.isfinite(logits[masks == 1]).all():
+            logits, _, memory = self._runner.step(torch.from_numpy(observations), memory)
+        if not np.isfinite(logits.numpy()[masks == 1]).all():
             raise UserError(f"{self.name} gave a legal action a logit that is not finite")
-        return np.where(masks, logits, -np.inf)
+        return Decision(self.probabilities(np.where(masks, logits.numpy(), -np.inf)), None, memory)

@@ -10,7 +10,7 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Layers
 from pyragym.envs.compiled.jit import Array
 
-MOVE_SCORER, MLP = "moves", "mlp"  # the built-in networks
+BUILT_IN = MOVE_SCORER, MLP, GRU = "moves", "mlp", "gru"
 
 Tensors = Mapping[str, Array]
 

@@ -1,7 +1,6 @@
 """Playing a trained network. The move scorer is compiled, and needs no torch."""
 
 import functools
-from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
@@ -48,26 +47,13 @@ class NetworkAgent(Agent):
         self.network = network
         self.samples = game.players > 1
 
-    @abstractmethod
-    def scores(self, views: States) -> Array:
-        """A logit for every action: minus infinity for an illegal one."""
-
-    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
-        scores = self.scores(views)
+    def probabilities(self, scores: Array) -> Array:
+        """From a logit for every action, which is minus infinity for an illegal one."""
         if not self.samples:
-            return Decision(certain(scores.argmax(axis=1), self.game), self._values(scores))
+            return certain(scores.argmax(axis=1), self.game)
         weights = np.exp(scores - scores.max(axis=1, keepdims=True)).astype(float)
-        return Decision(weights / weights.sum(axis=1, keepdims=True))
-
-    def _values(self, scores: Array) -> Array | None:
-        """A value network's score is the logit of the chance of winning."""
-        return 1 / (1 + np.exp(-scores.astype(float))) if self.network.gives_only_a_value else None
-
-    def act(self, views: States, keys: Array) -> Array:
-        if self.samples:
-            return super().act(views, keys)
-        actions: Array = self.scores(views).argmax(axis=1)
-        return actions
+        probabilities: Array = weights / weights.sum(axis=1, keepdims=True)
+        return probabilities
 
 
 class MoveScorer(NetworkAgent):
@@ -85,6 +71,18 @@ class MoveScorer(NetworkAgent):
         if np.count_nonzero(np.isfinite(scores)) != np.bitwise_count(views["legal"]).sum():
             raise UserError(f"the weights of {self.name} are so large that its scores overflow")
         return scores
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        """A value network's score is the logit of the chance of winning."""
+        scores = self.scores(views)
+        values = 1 / (1 + np.exp(-scores.astype(float))) if self._judges_all else None
+        return Decision(self.probabilities(scores), values)
+
+    def act(self, views: States, keys: Array) -> Array:
+        if self.samples:
+            return super().act(views, keys)
+        actions: Array = self.scores(views).argmax(axis=1)
+        return actions
 
     def chooser(self) -> Chooser:
         return Chooser(

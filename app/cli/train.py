@@ -43,7 +43,8 @@ def command(
         Option(
             metavar="NAME",
             help="moves (the default) scores each move from its features. mlp learns from the "
-            "env's observation, as does a torch module of your own: py:FILE.py:NAME.",
+            "env's observation, and gru remembers too. Name a torch module of your own as "
+            "py:FILE.py:NAME.",
         ),
     ] = None,
     changes: Changes = None,

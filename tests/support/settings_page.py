@@ -51,13 +51,16 @@ def page():
         for k in KINDS.values()
     )
     solitaires = [preset for preset in PRESETS if pyragym.make_game(preset).is_solitaire]
+    gru = dataclasses.asdict(default_settings(pyragym.make_game("tripeaks"), network="gru"))
+    recurrent = " and ".join(f"`{name}={gru[name]}`" for name in ("envs", "rollout_steps"))
     parts = [
         HEAD,
         "## PPO\n",
         ppo,
         _changes(PRESETS, default_settings, lambda _game: KINDS["ppo"]()),
-        "With `--network mlp`, or a network of your own, these changes come on top:\n",
+        "With `--network mlp` or `gru`, or a network of your own, these changes come on top:\n",
         _changes(PRESETS, lambda game: default_settings(game, network="mlp"), default_settings),
+        f"A recurrent network then takes {recurrent}.\n",
         "## Value learning\n",
         value,
         _changes(solitaires, default_value_settings, lambda _game: KINDS["value"]()),

@@ -1,16 +1,26 @@
 """Collecting PPO's rollouts from a batch of games."""
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import torch
 
 from pyragym.agents.neural.network import Network
+from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs import migrations
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
-from pyragym.train.ppo.policy import Policy, joined
-from pyragym.train.ppo.rollouts import Rollout, Steps, estimate_advantages, shuffled_steps
+from pyragym.train.ppo.inputs import joined
+from pyragym.train.ppo.policy import Policy
+from pyragym.train.ppo.rollouts import (
+    Rollout,
+    Steps,
+    estimate_advantages,
+    shuffled_sequences,
+    shuffled_steps,
+)
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import Settings
 
@@ -23,6 +33,7 @@ class Actor:
         self._seed_to_begin: int | None = seed  # None once the games have begun
         self._returns_so_far = np.zeros(batch.size)
         self._starts = np.ones(batch.size, bool)  # which games have just begun
+        self._memory = policy.initial_memory(batch.size)
         # The noise goes on from where the making of the first weights left off.
         self._noise = torch.Generator().set_state(torch.get_rng_state())
         self._shuffler = np.random.RandomState(seed)
@@ -45,7 +56,7 @@ class Actor:
         inputs, columns, finished = [], [], []
         observations, masks = batch.observe()
         for _ in range(settings.rollout_steps):
-            inputs.append(policy.read(observations))
+            inputs.append(policy.read(observations, self._starts, self._memory))
             choice = policy(inputs[-1], masks)
             chosen = choice.sample(self._noise)
             decided = chosen, choice.log_probability_of(chosen), choice.values
@@ -53,8 +64,12 @@ class Actor:
             (observations, next_masks, rewards, ended), _ = batch.step_and_restart(actions)
             columns.append((masks, actions, log_probabilities, values, rewards[:, 0], ended))
             finished += self._add_to_returns(rewards[:, 0], ended)
-            masks, self._starts = next_masks, ended
-        last_values = policy(policy.read(observations), masks).values.cpu().numpy()
+            masks, self._starts, self._memory = next_masks, ended, choice.memory
+        last_values = (
+            policy(policy.read(observations, self._starts, self._memory), masks)
+            .values.cpu()
+            .numpy()
+        )
 
         masks, actions, log_probabilities, values, rewards, ended = map(
             np.array, zip(*columns, strict=True)
@@ -63,9 +78,16 @@ class Actor:
         advantages = estimate_advantages(rewards.astype(np.float32), every_value, ended, settings)
         by_step = masks, actions, log_probabilities, advantages, advantages + values
         steps = Steps(joined(inputs), *map(np.concatenate, by_step))
-        epochs = (shuffled_steps(settings, self._shuffler) for _ in range(settings.epochs))
-        minibatches = [rows for epoch in epochs for rows in epoch]
-        return Rollout(steps, minibatches, self.count_decisions(steps.masks), finished)
+        return Rollout(self._minibatches(steps), self.count_decisions(steps.masks), finished)
+
+    def _minibatches(self, steps: Steps) -> Iterator[Steps]:
+        """Those of the first epoch are copied out now, as the learner is the busier of the two."""
+        shuffled = shuffled_sequences if self.policy.is_recurrent else shuffled_steps
+        epochs = [
+            list(shuffled(self.settings, self._shuffler)) for _ in range(self.settings.epochs)
+        ]
+        first = [steps.take(rows) for rows in epochs[0]]
+        return itertools.chain(first, (steps.take(rows) for epoch in epochs[1:] for rows in epoch))
 
     def _add_to_returns(self, rewards: Array, ended: Array) -> list[float]:
         self._returns_so_far += rewards
@@ -98,6 +120,7 @@ class Actor:
             "arrays": [np.frombuffer(array, np.uint8) for array in self.batch.to_bytes()],
             "returns": self._returns_so_far.copy(),
             "starts": self._starts,
+            "memories": [np.frombuffer(each.tobytes(), np.uint8) for each in self._memories()],
         }
 
     def _restore_games(self, games: Saved) -> None:
@@ -105,4 +128,12 @@ class Actor:
         arrays = self.batch.states, *games["arrays"][1:]
         self.batch.load_bytes([array.tobytes() for array in arrays])
         self._returns_so_far[:] = games["returns"]
+        for memory, stored in zip(self._memories(), games["memories"], strict=True):
+            memory[:] = stored.view(memory.dtype).reshape(memory.shape)
         self._starts, self._seed_to_begin = games["starts"], None
+
+    def _memories(self) -> list[Array]:
+        """The policy's and the opponents'. One that holds Python objects cannot be stored."""
+        others = self.batch.seating.memories if isinstance(self.batch, TurnWrapper) else []
+        memories = self._memory, *others
+        return [memory for memory in memories if memory is not None and not memory.dtype.hasobject]

@@ -64,8 +64,7 @@ class PpoLearner:
         optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - used)
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * used
         parameters, measured = list(policy.parameters()), []
-        for rows in rollout.minibatches:
-            steps = rollout.steps.take(rows)
+        for steps in rollout.minibatches:
             choice = policy(steps.inputs, steps.masks)
             loss, measures = ppo_loss(choice, steps, settings, entropy_weight)
             optimizer.zero_grad()

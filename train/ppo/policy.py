@@ -2,51 +2,28 @@
 
 import itertools
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from pyragym.agents.core.agent import Memory
+from pyragym.agents.core.recurrence import like_state, parts_of
 from pyragym.agents.families import encoding_for, move_features
-from pyragym.agents.neural.modules import as_arrays, as_tensors, build_module, run_module
+from pyragym.agents.neural.gru import Gru
+from pyragym.agents.neural.modules import ModuleRunner, as_arrays, as_tensors, build_module
 from pyragym.agents.neural.network import Architecture, Network
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.games import Game
 from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.inputs import view_encoding
+from pyragym.train.ppo.inputs import Inputs, LegalMoves, Sequences, view_encoding
 from pyragym.train.settings import Settings
 
 _NO_MOVE = -1e9  # the score of a column that stands for no legal move
-
-
-@dataclass(frozen=True)
-class LegalMoves:
-    """Those of many games, in order of game and then of action."""
-
-    features: Array
-    actions: Array
-    counts: Array  # one a game
-
-    def __getitem__(self, games: Array) -> "LegalMoves":
-        counts = self.counts[games]
-        shifts = self.counts.cumsum()[games] - counts.cumsum()  # from their new places to the old
-        moves = np.arange(counts.sum()) + shifts.repeat(counts)
-        return LegalMoves(self.features.take(moves, axis=0), self.actions[moves], counts)
-
-
-Inputs: TypeAlias = LegalMoves | Array  # what a policy has read in the observations of many games
-
-
-def joined(parts: Sequence[Any]) -> Inputs:
-    if isinstance(parts[0], LegalMoves):
-        columns = zip(*((part.features, part.actions, part.counts) for part in parts), strict=True)
-        return LegalMoves(*map(np.concatenate, columns))
-    return np.concatenate(parts)
 
 
 class Choice(NamedTuple):
@@ -56,6 +33,7 @@ class Choice(NamedTuple):
     probabilities: Tensor
     actions: Tensor
     values: Tensor  # one a step
+    memory: Memory = None  # of each game, after its last step
 
     def sample(self, generator: torch.Generator) -> Tensor:
         """An action for each row. The CPU draws the noise, so a checkpoint suits any device."""
@@ -75,6 +53,7 @@ class Policy(nn.Module):
     """Without distribution objects, whose checks cost more than a small network does."""
 
     encoding: Encoding  # the observation that it takes
+    is_recurrent = False
 
     @property
     def device(self) -> torch.device:
@@ -86,8 +65,11 @@ class Policy(nn.Module):
     @abstractmethod
     def start_from(self, network: Network) -> None: ...
 
-    def read(self, observations: Array) -> Inputs:
-        """What `forward` takes in place of observations."""
+    def initial_memory(self, games: int) -> Memory:
+        return None
+
+    def read(self, observations: Array, starts: Array, memory: Memory) -> Inputs:
+        """What `forward` takes for one step of many games."""
         return observations
 
     @abstractmethod
@@ -137,7 +119,7 @@ class MoveScoringPolicy(Policy):
         tensors = with_policy_and_value(network).tensors
         self.load_state_dict(as_tensors({name: array.T for name, array in tensors.items()}))
 
-    def read(self, observations: Array) -> LegalMoves:
+    def read(self, observations: Array, starts: Array, memory: Memory) -> LegalMoves:
         views = observations.view(self.state_dtype)[:, 0]
         features, _, actions = self.move_features.describe(views)
         return LegalMoves(features, actions, np.bitwise_count(views["legal"]).astype(np.int64))
@@ -152,31 +134,29 @@ class MoveScoringPolicy(Policy):
         if self.values_are_chances:
             move_values = (move_values + VALUE_OFFSET).sigmoid()
 
-        # A column for each game: torch is slow along a last axis as short as a game's moves.
-        counts = inputs.counts
-        games = np.arange(len(counts)).repeat(counts)
-        rows = np.arange(len(games)) - (counts.cumsum() - counts)[games]
-        cells = torch.from_numpy(rows * len(counts) + games).to(device)
+        cells = torch.as_tensor(inputs.cells, device=device)
+        actions = torch.as_tensor(inputs.grid_of_actions, device=device)
 
-        def pad(values: Tensor, padding: float) -> Tensor:
-            blank = values.new_full((counts.max() * len(counts),), padding)
-            return blank.scatter(0, cells, values).view(-1, len(counts))
+        def in_grid(values: Tensor, padding: float) -> Tensor:
+            blank = values.new_full((actions.numel(),), padding)
+            return blank.scatter_(0, cells, values).view_as(actions)
 
-        logits = pad(scores, _NO_MOVE)
+        logits = in_grid(scores, _NO_MOVE)
         log_probabilities, probabilities = logits.log_softmax(0), logits.softmax(0)
-        values = (probabilities.detach() * pad(move_values, 0)).sum(0)
-        actions = pad(torch.from_numpy(inputs.actions).to(device), -1)
+        values = (probabilities.detach() * in_grid(move_values, 0)).sum(0)
         return Choice(log_probabilities.T, probabilities.T, actions.T, values)
 
 
 class ModulePolicy(Policy):
-    """The module takes the env's observations, and returns logits and values."""
+    """A module from the env's observations to logits and values, which may be recurrent."""
 
     def __init__(self, game: Game, architecture: Architecture) -> None:
         super().__init__()
-        self.architecture, self._actions = architecture, game.action_count
+        self.architecture = architecture
         self.encoding = encoding_for(game, str(architecture.observation))
         self.module = build_module(architecture, self.encoding.size, game.action_count)
+        self._runner = ModuleRunner(architecture.name, self.module, game.action_count)
+        self.is_recurrent = self._runner.recurrence is not None
 
     def export(self) -> Network:
         return Network(self.architecture, as_arrays(self.module.state_dict()))
@@ -184,10 +164,44 @@ class ModulePolicy(Policy):
     def start_from(self, network: Network) -> None:
         self.module.load_state_dict(as_tensors(network.tensors))
 
-    def forward(self, inputs: Array, masks: Array) -> Choice:
-        observations = torch.as_tensor(inputs, device=self.device)
-        name = self.architecture.name
-        return masked_choice(*run_module(name, self.module, observations, self._actions), masks)
+    def initial_memory(self, games: int) -> Memory:
+        return self._runner.initial_memory(games)
+
+    def read(self, observations: Array, starts: Array, memory: Memory) -> Inputs:
+        if self.is_recurrent:
+            return Sequences(observations[None], starts[None], memory)
+        return observations
+
+    def forward(self, inputs: Array | Sequences, masks: Array) -> Choice:
+        if not isinstance(inputs, Sequences):
+            logits, values = self._runner.call(torch.as_tensor(inputs, device=self.device))
+            return masked_choice(logits, values, masks)
+        recurrence = self._runner.recurrence
+        assert recurrence is not None
+        observations = torch.as_tensor(inputs.observations, device=self.device).float()
+        starts = torch.as_tensor(inputs.starts, device=self.device)
+        state = self._on_device(recurrence.unpack(inputs.memory))
+        unroll = self.module.unroll if isinstance(self.module, Gru) else self._unroll
+        logits, values, state = unroll(observations, starts, state)
+        choice = masked_choice(logits.flatten(0, 1), values.flatten(), masks)
+        return choice._replace(memory=recurrence.pack(state, len(inputs.memory)))
+
+    def _unroll(self, observations: Tensor, starts: Tensor, state: Any) -> tuple[Any, ...]:
+        """Step by step. Where a new game begins, the state is the module's initial one again."""
+        module: Any = self.module
+        initial, outputs = parts_of(self._on_device(module.initial_state(starts.shape[1]))), []
+        for step_observations, is_new in zip(observations, starts, strict=True):
+            parts = [
+                torch.where(is_new.view(-1, *[1] * (kept.ndim - 1)), new, kept)
+                for new, kept in zip(initial, parts_of(state), strict=True)
+            ]
+            *output, state = self._runner.call(step_observations, like_state(state, parts))
+            outputs.append(output)
+        return *map(torch.stack, zip(*outputs, strict=True)), state
+
+    def _on_device(self, state: Any) -> Any:
+        parts = [torch.as_tensor(part, device=self.device) for part in parts_of(state)]
+        return like_state(state, parts)
 
 
 def masked_choice(logits: Tensor, values: Tensor, masks: Array) -> Choice:

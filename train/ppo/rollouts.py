@@ -1,12 +1,13 @@
 """The steps that PPO learns from, and their advantages."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array
-from pyragym.train.ppo.policy import Inputs
+from pyragym.train.ppo.inputs import Inputs
 from pyragym.train.settings import Settings
 
 
@@ -21,12 +22,11 @@ class Steps(NamedTuple):
     returns: Array
 
     def take(self, rows: Array) -> "Steps":
-        return Steps._make(column[rows] for column in self)
+        return Steps(self.inputs[rows], *(column[rows.ravel()] for column in self[1:]))
 
 
 class Rollout(NamedTuple):
-    steps: Steps
-    minibatches: list[Array]  # the rows of each, for every epoch
+    minibatches: Iterator[Steps]  # of every epoch
     decisions: int  # what it counts for in the run's budget
     finished: list[float]  # the returns of the games that ended
 
@@ -50,3 +50,12 @@ def shuffled_steps(settings: Settings, rng: np.random.RandomState) -> Iterator[A
     rows = times * settings.envs + games
     for first in range(0, len(rows) - 1, settings.batch_size):
         yield rows[first : first + settings.batch_size]
+
+
+def shuffled_sequences(settings: Settings, rng: np.random.RandomState) -> Iterator[Array]:
+    """The same for a recurrent policy, as [step, game]: a minibatch has every step of its games."""
+    rows = np.arange(settings.envs * settings.rollout_steps).reshape(-1, settings.envs)
+    games, size = rng.permutation(settings.envs), math.ceil(settings.batch_size / len(rows))
+    for first in range(0, settings.envs, size):
+        if (minibatch := rows[:, games[first : first + size]]).size > 1:
+            yield minibatch

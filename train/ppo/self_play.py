@@ -33,7 +33,7 @@ class SelfPlayActor(Actor):
         super().__init__(self.tables, policy, settings, seed)
 
     def prepare(self, network: Network, used: float) -> None:
-        """The new networks take over in mid-game."""
+        """The new networks take over in mid-game, with any memory of the old ones."""
         latest, pool = network_agent(LATEST, self._game, network), self.tables.seating.agents
         if used * _SNAPSHOTS >= len(self._snapshots):
             self._snapshots.append(latest)

@@ -30,8 +30,8 @@ class SolitaireActor(Actor):
     """Its reward is shaped at first."""
 
     def __init__(self, game: Game, policy: Policy, settings: Settings, seed: int) -> None:
-        gives_up = isinstance(policy, MoveScoringPolicy)
-        self.games = ChoicesOnly(game, settings.envs, policy.encoding, gives_up)
+        skips, gives_up = not policy.is_recurrent, isinstance(policy, MoveScoringPolicy)
+        self.games = TrainingGames(game, settings.envs, policy.encoding, skips, gives_up)
         super().__init__(self.games, policy, settings, seed)
 
     def prepare(self, network: Network, used: float) -> None:
@@ -39,18 +39,25 @@ class SolitaireActor(Actor):
         self.games.near_miss_reward = near_miss_reward(settings.consolation, settings.algo, used)
         self.games.shaping = settings.shaping + (settings.final_shaping - settings.shaping) * used
 
+    def count_decisions(self, masks: Array) -> int:
+        """Forced moves are left out, so that a budget buys any network as many games."""
+        return int(np.count_nonzero(masks.sum(axis=1) > 1))
 
-class ChoicesOnly(BatchWithOwnStep):
+
+class TrainingGames(BatchWithOwnStep):
     """A batch of solitaires that spends no step where there is nothing to learn.
 
-    A forced move is played at once. With `gives_up`, a game also ends as soon as counting shows it
-    is lost. A network that learns from the env's observation gets no such help.
+    With `skips`, a forced move is played at once. A recurrent policy must see it, as it may show a
+    card. With `gives_up`, a game also ends as soon as counting shows it is lost. A network that
+    learns from the env's observation gets no such help.
     """
 
-    def __init__(self, game: Game, size: int, observation: Encoding, gives_up: bool) -> None:
+    def __init__(
+        self, game: Game, size: int, observation: Encoding, skips: bool, gives_up: bool
+    ) -> None:
         super().__init__(game, size, observation)
         self.near_miss_reward = self.shaping = 0.0
-        self._skip = _skipper(game.family, gives_up)
+        self._skip = _skipper(game.family, gives_up) if skips else _skip_nothing
         self._most_cards = game.deal(range(len(game.variants)))["cards_left"].max()
 
     def step(self, actions: Any) -> Transition:
@@ -81,6 +88,10 @@ def require_choices(game: Game, gives_up: bool) -> None:
             f"there is nothing to learn in {game}: each of {len(states):,} deals was lost from "
             "the start, or left no choice"
         )
+
+
+def _skip_nothing(_states: States, _rows: Array) -> None:
+    pass
 
 
 @kernel

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from pyragym.agents.families import agents_for, number_of_tier
-from pyragym.agents.neural.network import MLP, MOVE_SCORER, Network
+from pyragym.agents.neural.network import BUILT_IN, GRU, MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
@@ -19,6 +19,8 @@ from pyragym.train.settings.kinds import (
 )
 
 _FINE_TUNING = 0.1  # of the usual learning rates, since those would undo what was learned
+# A gradient goes back no further than its rollout, which should hold most of a game.
+_RECURRENT: dict[str, Any] = {"envs": 256, "rollout_steps": 64}
 
 
 def default_value_settings(game: Game) -> ValueSettings:
@@ -30,6 +32,8 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
     settings = Settings(**agents.ppo_settings(game))
     if network != MOVE_SCORER:
         settings = replace(settings, **agents.mlp_settings(game))
+    if network == GRU:
+        settings = replace(settings, **_RECURRENT)
     if self_play or game.players == 1:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
@@ -52,12 +56,26 @@ def settings_for(
         )
     algo, is_self_play = _choose_algorithm(game, parts, algo, given), _is_self_play(game, parts)
     settings = change_settings(given or _defaults(game, parts, algo), changes or {})
+    if given is None and _is_own_and_recurrent(game, parts, settings):
+        settings = change_settings(settings, {**_RECURRENT, **(changes or {})})
     _refuse_idle_changes(changes or {}, game, is_self_play, parts.architecture.name)
     _check_settings(settings, game, is_self_play)
+    if parts.architecture.name == GRU and not settings.hidden:
+        raise UserError(f"{GRU} needs at least one width in hidden")
     for name, value in _fixed_by(parts.start).items():
         if getattr(settings, name) != value:
             raise UserError(f"the weights to start from have {name} {value}, which cannot change")
     return settings
+
+
+def _is_own_and_recurrent(game: Game, parts: Parts, settings: AnySettings) -> bool:
+    """Only a module that has been made can tell, and making it takes the size of its input."""
+    if not (parts.architecture.factory and isinstance(settings, Settings)):
+        return False
+    from pyragym.agents.neural.modules import blank_module  # imports torch
+
+    module = blank_module(replace(parts.architecture, observation=settings.observation), game)
+    return hasattr(module, "initial_state")
 
 
 def _is_self_play(game: Game, parts: Parts) -> bool:
@@ -116,8 +134,8 @@ def _refuse_idle_changes(
         ("self-play", is_self_play, ("pool", "all_table_sizes")),
         ("a solitaire", game.is_solitaire, ("consolation", "shaping", "final_shaping")),
         (f"the network {MOVE_SCORER}", network == MOVE_SCORER, ("encoding",)),
-        (f"{MLP}, or a network of your own,", network != MOVE_SCORER, ("observation",)),
-        ("a built-in network", network in (MOVE_SCORER, MLP), ("hidden",)),
+        (f"{MLP}, {GRU}, or a network of your own,", network != MOVE_SCORER, ("observation",)),
+        ("a built-in network", network in BUILT_IN, ("hidden",)),
     ]
     for user, is_used, names in uses:
         for name in names:

@@ -84,7 +84,7 @@ class Settings(metaclass=_RaisingUserErrors):
     validations: _Validations = 6
     validation_deals: _ValidationDeals = 20_000
     observation: Annotated[
-        Literal["float", "compact", "table", "moves"], "What mlp, or your own network, is given."
+        Literal["float", "compact", "table", "moves"], "What mlp, gru or your own network is given."
     ] = "float"
     shaping: Annotated[Share, "The share of a solitaire's reward paid card by card, at first."] = (
         0.0

@@ -40,7 +40,7 @@ class ValueLearner:
     ) -> None:
         self.settings = settings
         self.steps = 0
-        self._features = move_features(game, settings.encoding)
+        self._features = start.features if start else move_features(game, settings.encoding)
         self._sizes = (self._features.size, *settings.hidden, 1)
         rng = np.random.default_rng(seed)
         layers = [

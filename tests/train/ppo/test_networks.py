@@ -10,7 +10,7 @@ import safetensors.torch
 
 import pyragym
 from pyragym.train import sweep, train
-from pyragym.train.ppo.solitaire import ChoicesOnly
+from pyragym.train.ppo.solitaire import TrainingGames
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.games import any_legal_each
 from support.pages import Page
@@ -92,7 +92,7 @@ def test_the_mlp_learns_from_the_plain_observation():
 
 def test_practice_shows_the_envs_own_observation_and_pays_for_each_card():
     game, rng = pyragym.make_game("tripeaks"), np.random.default_rng(0)
-    batch = ChoicesOnly(game, 64, game.encoding("float"), gives_up=False)
+    batch = TrainingGames(game, 64, game.encoding("float"), skips=True, gives_up=False)
     batch.shaping = 0.25
     batch.reset(seed=0)
     for _ in range(40):

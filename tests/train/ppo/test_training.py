@@ -16,7 +16,7 @@ from pyragym.train import train
 from pyragym.train.parts import Parts
 from pyragym.train.ppo.inputs import view_encoding
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.solitaire import ChoicesOnly
+from pyragym.train.ppo.solitaire import TrainingGames
 from pyragym.train.settings import Settings
 from pyragym.train.value.learner import ValueLearner
 from support.games import any_legal_each, keys, positions, step
@@ -88,7 +88,7 @@ def test_an_interrupted_run_keeps_its_weights(tmp_path):
 @pytest.mark.parametrize("preset", ["tripeaks", "pyramid"])
 def test_practice_offers_only_real_choices_on_training_deals(preset):
     game, rng = pyragym.make_game(preset), np.random.default_rng(0)
-    batch = ChoicesOnly(game, 64, view_encoding(game.family), gives_up=True)
+    batch = TrainingGames(game, 64, view_encoding(game.family), skips=True, gives_up=True)
     batch.reset(seed=0)
     for _ in range(40):
         observations, masks = batch.observe()
@@ -120,23 +120,26 @@ def test_the_exported_network_is_the_policy_that_was_trained(network):
     batch, policy = learner.actor.batch, learner.policy
     observations, masks = batch.observe()
     with torch.no_grad():
-        choice = policy(policy.read(observations), masks)
+        choice = policy(policy.read(observations, None, None), masks)
     actions = choice.sample(torch.Generator().manual_seed(0))
-    scores = network_agent("net", game, learner.network()).scores(game.views(batch.states))
-    expected = torch.from_numpy(scores).log_softmax(1)[range(128), actions]
+    agent = network_agent("net", game, learner.network())
+    agent.samples = True
+    chances = agent.decide_afresh(game.views(batch.states), keys(128)).probabilities
+    expected = torch.from_numpy(chances[range(128), actions]).float().log()
     assert torch.allclose(choice.log_probability_of(actions), expected, atol=1e-4)
     assert expected.min() < -0.5
 
 
 @pytest.mark.parametrize("network", ["moves", "mlp"])
-def test_each_step_is_in_one_minibatch_with_what_the_policy_saw_there(network):
+def test_each_step_of_a_minibatch_comes_with_what_the_policy_saw_there(network):
     settings = dataclasses.replace(SMALL, envs=64, rollout_steps=40, batch_size=100)
     learner = PpoLearner(pyragym.make_game("tripeaks"), settings, 0, Parts(Architecture(network)))
     learner.update(0.0)
     rollout = learner.actor.collect(learner.network(), 0.0)
-    assert sorted(np.concatenate(rollout.minibatches)) == list(range(64 * 40))
+    minibatches = list(rollout.minibatches)
+    assert [len(steps.actions) for steps in minibatches] == [100] * 25 + [60]
     assert len(rollout.finished) > 64
-    for steps in map(rollout.steps.take, rollout.minibatches):
+    for steps in minibatches:
         with torch.no_grad():
             choice = learner.policy(steps.inputs, steps.masks)
         chances = choice.log_probability_of(torch.from_numpy(steps.actions))

@@ -1,0 +1,40 @@
+"""`--network gru`: the network of `mlp`, with a memory beside its first layer."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from pyragym.agents.neural.mlp import Mlp, linear
+
+
+class Gru(nn.Module):
+    """The later layers read both the first layer and the GRU, which is as wide as the last layer.
+
+    Most moves need only what is in sight, and that need not pass through the GRU.
+    """
+
+    def __init__(self, observation_size: int, action_count: int, hidden: Sequence[int]) -> None:
+        super().__init__()
+        first, memory = hidden[0], hidden[-1]
+        self.first = linear(observation_size, first)
+        self.cell = nn.GRUCell(first, memory)
+        self.rest = Mlp(first + memory, action_count, hidden[1:])
+        # An update gate that begins nearly shut keeps a card for long enough to learn its worth.
+        nn.init.uniform_(self.cell.bias_hh[memory : 2 * memory], 0, 4)
+
+    def initial_state(self, games: int) -> Tensor:
+        return torch.zeros(games, self.cell.hidden_size)
+
+    def forward(self, observations: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        units = self.first(observations).relu_()
+        state = self.cell(units, state)
+        return *self.rest(torch.cat([units, state], -1)), state
+
+    def unroll(self, observations: Tensor, starts: Tensor, state: Tensor) -> tuple[Tensor, ...]:
+        """As `forward` at each step, but faster. All but the state are [step, game, ...]."""
+        units, states = self.first(observations).relu_(), []
+        for step_units, goes_on in zip(units, ~starts[..., None], strict=True):
+            state = self.cell(step_units, state * goes_on)
+            states.append(state)
+        return *self.rest(torch.cat([units, torch.stack(states)], -1)), state
