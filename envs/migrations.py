@@ -68,6 +68,7 @@ def checkpoint(stored: Stored, version: int) -> Stored:
     if "average" in learner:  # as in PPO's
         learner["average"] = _named_tensors(learner["average"])
         learner.setdefault("with_moments", range(len(learner["moments"])))
+        learner["ahead"] = None
         learner["games"] = learner["games"] and learner["games"] | {"memories": []}
     if "snapshots" in learner:
         learner["snapshots"] = [_named_tensors(each) for each in learner["snapshots"]]

@@ -8,6 +8,7 @@ import pytest
 
 import pyragym
 from pyragym.agents.neural import weights
+from pyragym.agents.neural.network import Architecture
 from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
 from pyragym.train.learners import make_learner
@@ -59,7 +60,13 @@ def test_a_stored_checkpoint_resumes_and_a_run_without_one_is_left_alone(here):
 
 def restored(folder):
     config = run_folder.read_config(folder)
-    learner = make_learner(config.make_game(), config.make_settings(), 0, Parts(), Runtime())
+    learner = make_learner(
+        config.make_game(),
+        config.make_settings(),
+        0,
+        Parts(Architecture(config.network)),
+        Runtime(),
+    )
     learner.restore(checkpoint.load_checkpoint(folder)["learner"])
     return config.make_game(), learner
 

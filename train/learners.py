@@ -40,4 +40,6 @@ def make_learner(
         require_choices(game, gives_up=not parts.architecture.is_module)
     if isinstance(settings, ValueSettings):
         return ValueLearner(game, settings, seed, count_workers(runtime.workers), parts.start)
-    return PpoLearner(game, settings, seed, parts, device)
+    # An opponent of someone's own may draw from the same generator as their network's dropout.
+    workers = count_workers(runtime.workers, parts.opponents)
+    return PpoLearner(game, settings, seed, parts, device, workers)

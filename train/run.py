@@ -87,7 +87,7 @@ def train(
         deals: How many test deals the final comparison plays.
         rules: Options to change, such as {"wrap": True}.
         settings: A `Settings` or `ValueSettings` from `pyragym.train.settings`.
-        workers: How many threads validate and test, and share value learning.
+        workers: How many threads learn, validate and test. The weights do not depend on it.
         progress: Called after each update with the share done, and a line of status.
         resume: Go on with the run in `out`, which supplies the arguments that are left out.
         tensorboard: Also log to the run's tensorboard folder.

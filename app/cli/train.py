@@ -69,7 +69,7 @@ def command(
     threads: Annotated[int, Option(help="How many threads torch takes for PPO.")] = 1,
     workers: Annotated[
         int | None,
-        Option(help="How many cores validate, test and learn values. Default: all."),
+        Option(help="How many cores learn, validate and test. Default: all."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -1,7 +1,9 @@
 """Masked PPO, one update at a time: an actor collects a rollout, and the policy learns from it."""
 
 from collections import deque
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -24,11 +26,27 @@ from pyragym.train.settings import Settings
 _RETURNS_KEPT = 2000
 
 
+class _Ahead(NamedTuple):
+    """A rollout that waits for the next update, and all that it takes to collect it again."""
+
+    rollout: Rollout
+    actor_before: Saved
+    network: Network
+    used: float
+
+
 class PpoLearner:
     def __init__(
-        self, game: Game, settings: Settings, seed: int, parts: Parts, device: str = "cpu"
+        self,
+        game: Game,
+        settings: Settings,
+        seed: int,
+        parts: Parts,
+        device: str = "cpu",
+        workers: int = 1,
     ) -> None:
-        self.settings, self._seed = settings, seed
+        self.settings, self._seed, self._workers = settings, seed, workers
+        self._ahead: _Ahead | None = None
         self.steps = self._updates = 0
         with globals_seeded(seed):
             self.policy = make_policy(game, settings, parts).to(device)
@@ -46,9 +64,14 @@ class PpoLearner:
 
     def update(self, used: float) -> None:
         """Collect one rollout and learn from it, with the share `used` of the budget gone."""
-        with globals_seeded(self._seed_of_update()):
-            rollout = self.actor.collect(self.policy.export(), used)
-            self._learn(rollout, used)
+        network = self.policy.export()
+        with self._globals_of(self._updates):
+            rollout = self._ahead.rollout if self._ahead else self.actor.collect(network, used)
+        with self._globals_of(self._updates):
+            if self.settings.overlap:
+                self._learn_and_collect(rollout, network, used)
+            else:
+                self._learn(rollout, used)
         self.steps += rollout.decisions
         self._returns += rollout.finished
         self._updates += 1
@@ -56,8 +79,26 @@ class PpoLearner:
         kept = min(self.settings.averaging, self._updates / (self._updates + 4))
         self._average = _blend(self._average, self.policy.export(), kept)
 
-    def _seed_of_update(self) -> int:
-        return int(np.random.SeedSequence([self._seed, self._updates]).generate_state(1)[0])
+    def _globals_of(self, update: int) -> AbstractContextManager[None]:
+        return globals_seeded(
+            int(np.random.SeedSequence([self._seed, update]).generate_state(1)[0])
+        )
+
+    def _learn_and_collect(self, rollout: Rollout, network: Network, used: float) -> None:
+        """The actor plays by the weights from before this update, however many cores there are."""
+        if self._workers == 1:
+            self._collect_ahead(network, used)
+            self._learn(rollout, used)
+            return
+        threads = (torch.get_num_threads(),)  # each thread has its own setting
+        with ThreadPoolExecutor(1, initializer=torch.set_num_threads, initargs=threads) as helper:
+            learning = helper.submit(self._learn, rollout, used)
+            self._collect_ahead(network, used)
+            learning.result()
+
+    def _collect_ahead(self, network: Network, used: float) -> None:
+        before = self.actor.state()
+        self._ahead = _Ahead(self.actor.collect(network, used), before, network, used)
 
     def _learn(self, rollout: Rollout, used: float) -> None:
         settings, policy, optimizer = self.settings, self.policy.train(), self._optimizer
@@ -81,8 +122,10 @@ class PpoLearner:
         return {"practice_return": practice_return, **self._measures}
 
     def state(self) -> Saved:
-        moments = self._optimizer.state_dict()["state"]
-        return self.actor.state() | {
+        """A rollout is too large to store, so `restore` collects again one that was waiting."""
+        moments, ahead = self._optimizer.state_dict()["state"], self._ahead
+        return (ahead.actor_before if ahead else self.actor.state()) | {
+            "ahead": ahead and {"weights": dict(ahead.network.tensors), "used": ahead.used},
             "steps": self.steps,
             "updates": self._updates,
             "average": dict(self._average.tensors),
@@ -100,6 +143,9 @@ class PpoLearner:
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         self._returns += saved["returns"]
         self.actor.restore(saved, self.steps)
+        if ahead := saved["ahead"]:
+            with self._globals_of(self._updates - 1):
+                self._collect_ahead(self._average.with_tensors(ahead["weights"]), ahead["used"])
 
 
 def _make_actor(game: Game, policy: Policy, settings: Settings, seed: int, parts: Parts) -> Actor:

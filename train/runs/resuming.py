@@ -83,10 +83,12 @@ def stored_settings(
 
 
 def check_same_run(folder: Path, config: RunConfig) -> None:
-    """Only the budget may change."""
-    stored, wanted = _what_is_fixed(read_config(folder)), _what_is_fixed(config)
+    """Only the budget may change, and any setting that is newer than the run."""
+    run = read_config(folder)
+    stored, wanted = _what_is_fixed(run), _what_is_fixed(config)
+    newer = config.settings.keys() - run.settings.keys()
     for key, value in wanted.items():
-        if stored.get(key) != value:
+        if stored.get(key) != value and key not in newer:
             raise UserError(
                 f"{folder} was started with {key} {stored.get(key)}, and cannot go on with "
                 f"{value}; leave that out, or start a new run"

@@ -29,7 +29,8 @@ def default_value_settings(game: Game) -> ValueSettings:
 
 def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCORER) -> Settings:
     agents = agents_for(game)
-    settings = Settings(**agents.ppo_settings(game))
+    # At a table the opponents take most of the time, so overlapping gains less than it can cost.
+    settings = Settings(**{"overlap": game.is_solitaire, **agents.ppo_settings(game)})
     if network != MOVE_SCORER:
         settings = replace(settings, **agents.mlp_settings(game))
     if network == GRU:

@@ -93,6 +93,7 @@ class Settings(metaclass=_RaisingUserErrors):
     clip_range: Annotated[Amount, "How far an update may move the ratio of probabilities."] = 0.2
     gradient_norm: Annotated[Amount, "The length to which a longer gradient is clipped."] = 0.5
     keep: _Keep = "best"
+    overlap: Annotated[bool, "Collect the next rollout while learning from this one."] = False
 
     def __post_init__(self) -> None:
         whole_number("envs times rollout_steps", self.envs * self.rollout_steps, 2, _MOST)
