@@ -18,6 +18,7 @@ from pyragym.train.runs import checkpoint
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.config import Progress, RunConfig
 from pyragym.train.runs.folder import command_line, unless_held_open, write_metrics
+from pyragym.train.runs.listeners import OnMetrics
 from pyragym.train.validation import Validation
 
 CHECKPOINT_SECONDS = 10.0
@@ -44,7 +45,6 @@ class Loop:
         self.metrics: list[dict[str, Any]] = []
         self.best: tuple[Network, int, float] | None = None  # with its steps and its score
         self.last_score: float | None = None  # of the latest weights, if they were validated
-        self.on_metrics: Callable[[dict[str, Any]], None] = lambda _row: None
         self._seconds = 0.0
 
     def restore(self) -> None:
@@ -66,7 +66,7 @@ class Loop:
     def kept(self) -> Network:
         return self.best[0] if self.best else self.learner.network()
 
-    def run(self, progress: Progress) -> None:
+    def run(self, progress: Progress, on_metrics: OnMetrics) -> None:
         budget, learner = self.budget, self.learner
         budget.start_clock(self._seconds)
         used = budget.used(learner.steps, self._seconds)
@@ -78,10 +78,13 @@ class Loop:
                 self._update(used)
                 self._seconds = budget.seconds
                 before, used = used, budget.used(learner.steps, self._seconds)
+                rows_before = len(self.metrics)
                 self._take_stock(before, used)
                 show = self.validation.show
                 status = f", best on validation {show(self.best[2])}" if self.best else ""
                 try:
+                    for row in self.metrics[rows_before:]:
+                        on_metrics(row)
                     progress(used, f"{learner.steps:,} steps{status}")
                     if is_interrupted():
                         raise KeyboardInterrupt
@@ -90,6 +93,9 @@ class Loop:
                     raise KeyboardInterrupt(
                         f"the weights so far are in {self.folder}; add --resume to go on"
                     ) from interrupt
+                except Exception:  # a logger that fails must not cost the work since the last save
+                    self._save()
+                    raise
 
     def _update(self, used: float) -> None:
         try:
@@ -113,7 +119,6 @@ class Loop:
         if self.last_score is not None or has_passed_one_of(_METRICS_ROWS) or not self.metrics:
             clock = {"steps": learner.steps, "seconds": round(self.budget.seconds, 1)}
             self.metrics.append(clock | learner.metrics() | {"validation": self.last_score})
-            self.on_metrics(self.metrics[-1])
         is_due = used >= 1 or time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS
         if self.last_score is not None or is_due:
             self._save()

@@ -1,6 +1,5 @@
 """One training run, from its folder to its result on test deals."""
 
-import functools
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pyragym.agents.custom.architecture import SOURCE_FILE
 from pyragym.agents.neural.players import network_agent
-from pyragym.envs.errors import UserError, import_extra, whole_number
+from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import GameLike, make_game
 from pyragym.envs.stored import write_json
@@ -30,6 +29,7 @@ from pyragym.train.runs.config import (
     no_progress,
 )
 from pyragym.train.runs.folder import claim_folder, is_blank, write_config
+from pyragym.train.runs.listeners import Listeners, OnMetrics
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.runs.resuming import (
     check_same_run,
@@ -72,6 +72,7 @@ def train(
     init: Any = None,
     device: str = "cpu",
     threads: int = 1,
+    on_metrics: OnMetrics | None = None,
 ) -> Run:
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
@@ -99,6 +100,7 @@ def train(
         init: A run folder, or "best", whose network and weights the run starts from.
         device: Where PPO learns: "cpu", "cuda", "mps" or "auto".
         threads: How many threads torch takes for PPO. The weights can depend on it.
+        on_metrics: Called with each new row of metrics.csv, as a dict without its empty cells.
 
     Returns:
         A run with its `folder`, which is an agent's name too, its `steps`, and as `result` the
@@ -127,7 +129,7 @@ def train(
     parts = make_parts(game, network, init, against)
     settings = settings_for(game, parts, algo, settings, changes)
     config = make_config(TRAIN, game, parts, settings, seed, minutes, steps, stored)
-    runtime = Runtime(deals, workers, progress, device, threads, tensorboard, report)
+    runtime = Runtime(deals, workers, progress, device, threads, tensorboard, report, on_metrics)
     return carry_out(config, parts, runtime, out, resume)
 
 
@@ -139,7 +141,7 @@ def carry_out(
     game, settings, progress = config.make_game(), config.make_settings(), runtime.progress
     deals, workers = len(suite_deals(game, "test", runtime.deals)), count_workers(runtime.workers)
     threads = whole_number("threads", runtime.threads, 1, 1024)
-    boards = import_extra("torch.utils.tensorboard", "tensorboard") if runtime.tensorboard else None
+    listeners = Listeners(runtime.on_metrics, runtime.tensorboard)
     with torch_threads(threads), ExitStack() as stack:
         progress(0.0, "getting ready")
         learner = make_learner(game, settings, config.seed or 0, parts, runtime)
@@ -156,11 +158,9 @@ def carry_out(
         write_config(folder, config)
         if parts.architecture.source is not None:
             write_atomically(folder / SOURCE_FILE, parts.architecture.source)
-        if boards:
-            writer = boards.SummaryWriter(str(folder / "tensorboard"), purge_step=learner.steps + 1)
-            loop.on_metrics = functools.partial(_log_scalars, stack.enter_context(writer))
+        listeners.open(folder, stack, learner.steps + 1)
 
-        loop.run(progress)
+        loop.run(progress, listeners.tell)
 
         progress(1.0, "playing the test deals")
         baseline = parts.opponents[0] if config.purpose == EXPLOIT else "tips"
@@ -171,9 +171,3 @@ def carry_out(
             progress(1.0, "writing the report")
             write_closing_report(folder, loop.metrics, result.typed, workers)
     return Run(folder, learner.steps, result)
-
-
-def _log_scalars(writer: Any, row: Mapping[str, Any]) -> None:
-    for name, value in row.items():
-        if value is not None and name != "steps":
-            writer.add_scalar(name, value, row["steps"])

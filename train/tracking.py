@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from pyragym.eval.matches.evaluation import Evaluation
 from pyragym.eval.workers import count_workers
 from pyragym.train.runs.config import TRACK, RunConfig
 from pyragym.train.runs.folder import claim_folder, unless_held_open, write_config, write_metrics
+from pyragym.train.runs.listeners import Listeners, OnMetrics
 from pyragym.train.runs.report import write_closing_report
 from pyragym.train.settings.choosing import default_settings
 from pyragym.train.validation import Validation
@@ -32,8 +33,10 @@ _METRIC_NAME = re.compile(r"\w[\w ./-]{0,59}")  # no spreadsheet takes one for a
 class TrackedRun:
     """What `track` gives. Its `result` is the final comparison, once the block has ended."""
 
-    def __init__(self, folder: Path, validation: Validation, deals: int, workers: int) -> None:
-        self.folder = folder
+    def __init__(
+        self, folder: Path, validation: Validation, deals: int, workers: int, listeners: Listeners
+    ) -> None:
+        self.folder, self._listeners = folder, listeners
         self.result: Evaluation | None = None
         self._validation, self._deals, self._workers = validation, deals, workers
         self._metrics: list[dict[str, Any]] = []
@@ -56,6 +59,7 @@ class TrackedRun:
         self._metrics.append(row | {"validation": score})
         if score is not None or working_clock() - self._saved_at >= _SAVE_SECONDS:
             self._save()
+        self._listeners.tell(self._metrics[-1])
         return score
 
     def _save(self) -> None:
@@ -94,6 +98,8 @@ def track(
     rules: Mapping[str, Any] | None = None,
     workers: int | None = None,
     report: bool = True,
+    tensorboard: bool = False,
+    on_metrics: OnMetrics | None = None,
 ) -> Iterator[TrackedRun]:
     """Give a training loop of your own a run folder, curves and a comparison with the tips.
 
@@ -113,6 +119,8 @@ def track(
         rules: Options to change, such as {"wrap": True}.
         workers: How many threads play the built-in agents.
         report: Whether to end by writing the run's report.html.
+        tensorboard: Also log to the run's tensorboard folder.
+        on_metrics: Called with each row that is logged, as a dict without its empty cells.
 
     Returns:
         For `with`, a run that has `log`, its `folder`, and at the end its `result`.
@@ -138,9 +146,12 @@ def track(
         seed=None if seed is None else whole_number("seed", seed, 0),
         settings={"pool": usual.pool, "validation_deals": validation_deals},
     )
-    with claim_folder(out, game.label, resume=False) as folder:
+    validation = Validation(game, opponents, usual.pool)
+    listeners = Listeners(on_metrics, tensorboard)
+    with claim_folder(out, game.label, resume=False) as folder, ExitStack() as stack:
         write_config(folder, config)
-        run = TrackedRun(folder, Validation(game, opponents, usual.pool), validation_deals, workers)
+        listeners.open(folder, stack)
+        run = TrackedRun(folder, validation, validation_deals, workers, listeners)
         try:
             yield run
         finally:

@@ -9,6 +9,7 @@ from pyragym.envs.errors import one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.train.parts import Parts
 from pyragym.train.runs.budget import Budget
+from pyragym.train.runs.listeners import OnMetrics
 from pyragym.train.settings.kinds import KINDS, AnySettings, change_settings
 
 TRAIN, EXPLOIT, TRACK = "train", "exploit", "track"  # the commands that make runs
@@ -85,3 +86,4 @@ class Runtime:
     threads: int = 1
     tensorboard: bool = False
     report: bool = True
+    on_metrics: OnMetrics | None = None
