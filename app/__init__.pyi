@@ -9,6 +9,7 @@ from .envs.adapters.dict_observation import DictObservation as DictObservation
 from .envs.errors import RulesNotice as RulesNotice
 from .envs.errors import UserError as UserError
 from .envs.games import make_game as make_game
+from .envs.level_sets import random_levels as random_levels
 from .eval.analysis.advice import advise as advise
 from .eval.analysis.solutions import solve as solve
 from .eval.blunders.of_agent import blunders as blunders

@@ -7,10 +7,10 @@ import random
 import sys
 
 from combinations import sample_games
-from make_levels import random_level
 
 import pyragym
 from pyragym.envs.games import Game
+from pyragym.envs.updown.level_generator import random_level
 
 COMBINATIONS, SEED = 48, 0
 DEALS = {

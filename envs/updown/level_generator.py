@@ -1,14 +1,11 @@
-"""Write the random levels that `best` learned from: python benchmarks/make_levels.py FOLDER."""
+"""Random levels. A seed names its levels for good, so the order of the draws must not change."""
 
 import random
-import sys
-from pathlib import Path
 
-LEVELS = 600
 FEWEST_CARDS, MOST_CARDS = 6, 51
 
 
-def random_columns(rng: random.Random) -> list[set[int]]:
+def _random_columns(rng: random.Random) -> list[set[int]]:
     """For each row, the columns of its cards. A row lies squarely or askew on the one before."""
     width, askew, spread = rng.randint(1, 17), rng.choice([0, 0.5, 1, 1]), rng.random()
     holes = rng.choice([0, 0, 0.1, 0.25])
@@ -26,9 +23,10 @@ def random_columns(rng: random.Random) -> list[set[int]]:
 
 
 def random_level(rng: random.Random) -> str:
+    """The text of a level file."""
     rows: list[set[int]] = []
     while not FEWEST_CARDS <= (cards := sum(map(len, rows))) <= MOST_CARDS:
-        rows = random_columns(rng)
+        rows = _random_columns(rng)
     hidden, first = rng.choice([0, 0, 0.3, 0.6, 1, 1]), min(map(min, rows))
     lines = [
         "".join(
@@ -45,14 +43,3 @@ def random_level(rng: random.Random) -> str:
     settings.append(f"dead_king: {not wrap and rng.random() < 0.25}")
     settings.append(f"top: {rng.randint(1, len(lines)) if rng.random() < 0.25 else 'last'}")
     return "\n".join([*lines, *settings, ""])
-
-
-def main(folder: Path) -> None:
-    folder.mkdir(parents=True)
-    rng = random.Random(0)
-    for number in range(LEVELS):
-        (folder / f"{number}.txt").write_text(random_level(rng), "utf-8")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))

@@ -1,0 +1,43 @@
+"""Games of many levels: random ones, and those that are held out from training."""
+
+import random
+from pathlib import Path
+
+from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.files import naming_the_file, write_atomically
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.updown.level_generator import random_level
+
+_MOST_LEVELS = 10_000
+
+
+def random_levels(count: int, seed: int = 0, *, out: str | Path | None = None) -> Game:
+    """Make a game of random levels, with 6 to 51 cards each.
+
+    They vary in shape, in the cards that are face down, in the stock and in every option but
+    `ace_starts`. Some can hardly be won.
+
+    Args:
+        count: How many. A larger count begins with the same levels as a smaller one.
+        seed: The same seed gives the same levels, on any machine and in any release.
+        out: A new folder in which to write them as level files too, for the command line.
+
+    Returns:
+        The game, whose levels are named SEED-0000 and on.
+
+    Example:
+        levels = pyragym.random_levels(3, seed=1)
+        print(pyragym.evaluate(levels, "best", deals=300))
+    """
+    rng = random.Random(whole_number("seed", seed, 0))
+    texts = [random_level(rng) for _ in range(whole_number("count", count, 1, _MOST_LEVELS))]
+    names = [f"{seed}-{number:04}" for number in range(count)]
+    if out is not None:
+        folder = Path(out).expanduser()
+        if folder.is_file() or any(folder.glob("*")):
+            raise UserError(f"{out} already exists; give a new folder for the levels")
+        with naming_the_file(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        for name, text in zip(names, texts, strict=True):
+            write_atomically(folder / f"{name}.txt", text.encode())
+    return make_game(texts, name=names)
