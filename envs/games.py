@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -162,6 +163,15 @@ class Game:
     def variants(self) -> list["Game"]:
         """Each of its levels by itself, which numbered deals take in turn. Most have just one."""
         return [Game(self.preset, options) for options in self.family.variants(self.options)]
+
+    @functools.cached_property
+    def level_names(self) -> list[str]:
+        """If it has several levels, a name for each that no other has."""
+        if len(self.variants) == 1:
+            return []
+        names = [str(level.options["name"]) for level in self.variants]
+        uses = Counter(names)
+        return [name if uses[name] == 1 else f"{name} #{n}" for n, name in enumerate(names, 1)]
 
     @functools.cached_property
     def _setups(self) -> bytes:

@@ -36,6 +36,11 @@ class Standing(Interval, Difference):
     agent: str
 
 
+class LevelRow(Interval, Difference):
+    level: str
+    deals: int
+
+
 class Conduct(TypedDict):
     illegal_moves: int
     seconds_per_game: float
@@ -49,6 +54,7 @@ class AgentRow(Standing, Conduct):
 
     nash_conv: NotRequired[float]  # after training on a small game
     against: NotRequired[str]  # in a round robin
+    levels: NotRequired[list[LevelRow]]  # in a game of several
 
 
 def scorecard_of(row: AgentRow) -> Mapping[str, Any]:

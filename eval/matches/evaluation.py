@@ -114,7 +114,7 @@ def evaluate(
 
     with contextlib.ExitStack() as stack:
         if per_deal is not None:
-            files.append(DealTable(per_deal, names, stack))
+            files.append(DealTable(per_deal, game, names, stack))
         for chunk in play(match, workers, ray):
             for consumer in (summary, *files):
                 consumer.add(chunk)

@@ -64,6 +64,8 @@ def summary_rows(result: EvaluationJson, game: Game) -> list[list[Any]]:
         }
         row |= {"against": " ".join(result["against"]), "baseline": result["baseline"]["agent"]}
         for key, value in agent.items():
+            if key == "levels":
+                continue
             if isinstance(value, list):
                 value = {f"{key}_{number}": rate for number, rate in enumerate(value, 1)}
             row |= value if isinstance(value, dict) else {key: value}
@@ -75,8 +77,11 @@ def summary_rows(result: EvaluationJson, game: Game) -> list[list[Any]]:
 class DealTable:
     """A row a deal, with each agent's payoff. A file takes its name only when `stack` ends well."""
 
-    def __init__(self, out: str | Path | TextIO, agents: Sequence[str], stack: ExitStack) -> None:
-        self._header = [["deal", *agents]]
+    def __init__(
+        self, out: str | Path | TextIO, game: Game, agents: Sequence[str], stack: ExitStack
+    ) -> None:
+        self._levels = game.level_names
+        self._header = [["deal", *agents, *(["level"] if self._levels else [])]]
         path, self._stream = (
             (check_csv_file(out), sys.stdout) if isinstance(out, str | Path) else (None, out)
         )
@@ -88,7 +93,10 @@ class DealTable:
     def add(self, chunk: Chunk) -> None:
         deals, payoffs = chunk.deals, chunk.payoffs.tolist()
         names = deals.names if isinstance(deals, Decks) else numbers_of(deals).tolist()
-        rows, self._header = [*self._header, *zip(names, *payoffs, strict=True)], []
+        columns = [names, *payoffs]
+        if self._levels:
+            columns.append([self._levels[deal % len(self._levels)] for deal in numbers_of(deals)])
+        rows, self._header = [*self._header, *zip(*columns, strict=True)], []
         if self._write:
             self._write(_as_csv(rows).encode())
         else:

@@ -95,7 +95,8 @@ def format_evaluation(result: EvaluationJson) -> str:
             )
         if "nash_conv" in row:
             verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
-    parts = [title(result), align(table), _games_own_table(result["game"], rows), verdicts.strip()]
+    details = _games_own_table(result["game"], rows), _table_of_levels(rows, scale)
+    parts = [title(result), align(table), *details, verdicts.strip()]
     return "\n\n".join(filter(None, parts))
 
 
@@ -131,6 +132,16 @@ def _games_own_table(preset: str, rows: Sequence[AgentRow]) -> str:
     cells = [PRESETS[preset].scorecard.columns(row) for row in rows]
     body = [[row["agent"], *own.values()] for row, own in zip(rows, cells, strict=True)]
     return align([["agent", *cells[0]], *body]) if cells[0] else ""
+
+
+def _table_of_levels(rows: Sequence[AgentRow], scale: Scale) -> str:
+    if "levels" not in rows[0]:
+        return ""
+    table = [["level", "deals", *(row["agent"] for row in rows)]]
+    for cells in zip(*(row["levels"] for row in rows), strict=True):
+        rates = (f"{scale.show(c['mean'])} ({scale.interval(c['low'], c['high'])})" for c in cells)
+        table.append([cells[0]["level"], f"{cells[0]['deals']:,}", *rates])
+    return align(table)
 
 
 def _verdict(row: AgentRow, baseline: AgentRow, scale: Scale) -> str:

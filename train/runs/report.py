@@ -113,7 +113,8 @@ def _add_stored_row(comparison: EvaluationJson, run: _Run) -> str:
         return f"{run.folder} is unfinished, and playing it would take your own code."
     try:
         stored = json.loads(read_text(path, MOST_BYTES))
-        row: Any = {key: stored["agents"][-1][key] for key in comparison["baseline"]}
+        shown = comparison["baseline"].keys() - {"levels"}
+        row: Any = {key: stored["agents"][-1][key] for key in shown}
         if stored["against"] != comparison["against"]:
             return f"{run.folder} was tested against other opponents: see its own report."
         note = f"The row of {run.folder} is its final comparison, on {stored['deals']:,} deals."
