@@ -1,11 +1,13 @@
 """Games of many levels: random ones, and those that are held out from training."""
 
 import random
+import warnings
 from pathlib import Path
 
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import naming_the_file, write_atomically
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, as_preset, make_game
+from pyragym.envs.updown import LEVEL
 from pyragym.envs.updown.level_generator import random_level
 
 _MOST_LEVELS = 10_000
@@ -41,3 +43,22 @@ def random_levels(count: int, seed: int = 0, *, out: str | Path | None = None) -
         for name, text in zip(names, texts, strict=True):
             write_atomically(folder / f"{name}.txt", text.encode())
     return make_game(texts, name=names)
+
+
+def held_out(levels: GameLike, training: Game) -> Game:
+    """Those of `levels` that are not also among the levels of `training`."""
+    given = as_preset(make_game(levels), LEVEL.usual_preset)
+    for game in (training, given):
+        if game.family is not LEVEL:
+            raise UserError(
+                f"validation levels and the game that is trained on must be levels, not {game}; "
+                "name a level file or a folder of them"
+            )
+    seen = {str(level.rules) for level in training.variants}
+    unseen = [level.options for level in given.variants if str(level.rules) not in seen]
+    if not unseen:
+        raise UserError("every validation level is a training level too; give some others")
+    if left_out := len(given.variants) - len(unseen):
+        notice = f"{left_out} of the validation levels are training levels too, and are left out"
+        warnings.warn(notice, stacklevel=4)
+    return make_game(given.preset, **{key: [each[key] for each in unseen] for key in unseen[0]})

@@ -125,7 +125,7 @@ class Loop:
 
     def _validate(self) -> None:
         network = self.learner.network()
-        agent = network_agent("candidate", self.game, network)
+        agent = network_agent("candidate", self.validation.game, network)
         self.last_score = self.validation.score(agent, self.settings.validation_deals, self.workers)
         keeps_last = self.settings.keep == "last"
         if keeps_last or self.best is None or self.last_score >= self.best[2]:

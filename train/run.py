@@ -73,6 +73,7 @@ def train(
     device: str = "cpu",
     threads: int = 1,
     on_metrics: OnMetrics | None = None,
+    validation_levels: GameLike | None = None,
 ) -> Run:
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
@@ -101,6 +102,7 @@ def train(
         device: Where PPO learns: "cpu", "cuda", "mps" or "auto".
         threads: How many threads torch takes for PPO. The weights can depend on it.
         on_metrics: Called with each new row of metrics.csv, as a dict without its empty cells.
+        validation_levels: For a run on levels, other levels on which to validate and test it.
 
     Returns:
         A run with its `folder`, which is an agent's name too, its `steps`, and as `result` the
@@ -128,7 +130,9 @@ def train(
 
     parts = make_parts(game, network, init, against)
     settings = settings_for(game, parts, algo, settings, changes)
-    config = make_config(TRAIN, game, parts, settings, seed, minutes, steps, stored)
+    config = make_config(
+        TRAIN, game, parts, settings, seed, minutes, steps, stored, validation_levels
+    )
     runtime = Runtime(deals, workers, progress, device, threads, tensorboard, report, on_metrics)
     return carry_out(config, parts, runtime, out, resume)
 
@@ -149,7 +153,7 @@ def carry_out(
         folder = stack.enter_context(claim_folder(out, game.label, resume))
         if not is_blank(folder):
             check_same_run(folder, config)
-        validation = Validation(game, parts.opponents, settings.pool)
+        validation = Validation(config.make_judged_game(), parts.opponents, settings.pool)
         loop = Loop(config, learner, validation, workers, folder)
         if (folder / checkpoint.NAME).exists():
             loop.restore()
@@ -164,7 +168,7 @@ def carry_out(
 
         progress(1.0, "playing the test deals")
         baseline = parts.opponents[0] if config.purpose == EXPLOIT else "tips"
-        agent = network_agent(str(folder), game, loop.kept)
+        agent = network_agent(str(folder), validation.game, loop.kept)
         result = validation.test(agent, deals, workers, baseline)
         write_json(folder / "evaluation.json", result)
         if runtime.report:

@@ -51,6 +51,10 @@ def command(
     init: Annotated[
         str | None, Option(metavar="AGENT", help="Start from the weights of a run, or of best.")
     ] = None,
+    validation_levels: Annotated[
+        str | None,
+        Option(metavar="LEVELS", help="Validate and test on this folder or file of other levels."),
+    ] = None,
     against: Against = None,
     all_table_sizes: Annotated[
         bool, Option("--all-table-sizes", help="Self-play at tables of 2 to 8.")
@@ -98,6 +102,7 @@ def command(
             changes=read_changes(changes or []),
             network=network,
             init=init,
+            validation_levels=validation_levels,
             device=device,
             threads=threads,
         )

@@ -6,7 +6,8 @@ from typing import Any
 
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import one_of, whole_number
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.envs.level_sets import held_out
 from pyragym.train.parts import Parts
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.listeners import OnMetrics
@@ -32,6 +33,7 @@ class RunConfig:
     network: str
     init: str | None = None  # the agent whose weights it started from
     against: list[str]
+    validation_levels: Options | None = None  # the options of a game of held-out levels
     seed: int | None  # a loop of someone's own need not have one
     minutes: float | None = None
     steps: int | None = None
@@ -39,6 +41,10 @@ class RunConfig:
 
     def make_game(self) -> Game:
         return make_game(self.game, **self.options)
+
+    def make_judged_game(self) -> Game:
+        """The game on which the run is validated and tested."""
+        return make_game(self.game, **(self.validation_levels or self.options))
 
     def make_settings(self) -> AnySettings:
         return change_settings(KINDS[one_of("algorithm", self.algo, KINDS)](), self.settings)
@@ -53,8 +59,12 @@ def make_config(
     minutes: float | None = None,
     steps: int | None = None,
     stored: RunConfig | None = None,
+    validation_levels: GameLike | None = None,
 ) -> RunConfig:
-    """A seed or a budget that is left out is that of the `stored` run, or else the default."""
+    """What is left out is that of the `stored` run, or else the default."""
+    held = stored.validation_levels if stored else None
+    if validation_levels is not None:
+        held = held_out(validation_levels, game).options
     if stored and seed is None:
         seed = stored.seed
     if stored and minutes is None and steps is None:
@@ -68,6 +78,7 @@ def make_config(
         network=parts.architecture.name,
         init=parts.init.name if parts.init else stored.init if stored else None,
         against=[opponent.name for opponent in parts.opponents],
+        validation_levels=held,
         seed=whole_number("seed", 0 if seed is None else seed, 0, 2**32 - 1),
         minutes=budget.minutes,
         steps=budget.steps,

@@ -39,7 +39,7 @@ class _Run(NamedTuple):
 
     @property
     def game(self) -> Game:
-        return self.config.make_game()
+        return self.config.make_judged_game()
 
     @property
     def validation(self) -> Validation:

@@ -85,6 +85,11 @@ def stored_settings(
 def check_same_run(folder: Path, config: RunConfig) -> None:
     """Only the budget may change, and any setting that is newer than the run."""
     run = read_config(folder)
+    if config.validation_levels != run.validation_levels:
+        raise UserError(
+            f"{folder} was started with validation on {run.make_judged_game()}, and cannot go on "
+            "with other levels; leave those out, or start a new run"
+        )
     stored, wanted = _what_is_fixed(run), _what_is_fixed(config)
     newer = config.settings.keys() - run.settings.keys()
     for key, value in wanted.items():
