@@ -27,7 +27,7 @@ test-installed: install
 	$(BIN)/pytest -m installed tests/test_installed.py
 
 test-libraries: install
-	$(PIP) install -c constraints.txt tianshou torchrl
+	$(PIP) install -c constraints.txt tianshou torchrl "ray[tune]" dm-tree lz4 ormsgpack
 	$(BIN)/pytest -m libraries tests/test_libraries.py
 
 # Every dependency at the lowest version that pyproject.toml allows.

@@ -1,7 +1,6 @@
 """A real two-node Ray cluster on loopback: make test-ray."""
 
 import os
-import secrets
 import signal
 import threading
 import time
@@ -13,6 +12,7 @@ import pyragym
 from pyragym.eval.matches import play
 from pyragym.train import sweep
 from support.cli import ROOT, cli_json
+from support.clusters import cluster_on_loopback
 from support.sweeps import SWEEP, weights
 
 pytestmark = pytest.mark.cluster
@@ -20,20 +20,8 @@ pytestmark = pytest.mark.cluster
 
 @pytest.fixture(scope="module")
 def cluster():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on Linux too: keep to 127.0.0.1
-        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # or Ray would save one in the home
-        from ray.cluster_utils import Cluster
-
-        node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 10**8}
-        started = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
-        try:
-            started.add_node(**node)
-            assert started.address.startswith("127.0.0.1:")
-            yield started
-        finally:
-            started.shutdown()
+    with cluster_on_loopback(nodes=2) as started:
+        yield started
 
 
 def busy_workers(cluster):
