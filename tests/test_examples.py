@@ -76,3 +76,11 @@ def test_each_seat_is_paid_what_falls_until_its_next_decision():
     second = 1 + gamma * 3 - 2 + gamma * scope["LAMBDA"] * last
     assert advantages[:4, 0].tolist() == pytest.approx([-3 - 1, second, last, 7 + gamma * 6 - 4])
     assert is_known[:, 0].tolist() == [True] * 4 + [False] * 2
+
+
+@pytest.mark.slow
+def test_the_recurrent_loop_learns_and_is_tracked(here):
+    run = example("recurrent")["train"](10, deals=2000, validation_deals=50, report=False)
+    random, _, _, learned = run.result["agents"]
+    assert learned["low"] > 0.1 > random["high"] and learned["illegal_moves"] == 0
+    assert sum("validation" in row for row in read_metrics(run.folder)) == 5
