@@ -3,6 +3,7 @@
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from pyragym.envs.games import Game
 from pyragym.train.parts import Parts
 from pyragym.train.ppo.actor import Actor
 from pyragym.train.ppo.loss import MEASURES, ppo_loss
-from pyragym.train.ppo.policy import Policy, make_policy
+from pyragym.train.ppo.module_policy import ModulePolicy
+from pyragym.train.ppo.move_policy import MoveScoringPolicy
+from pyragym.train.ppo.policy import Policy
 from pyragym.train.ppo.random_state import globals_seeded
 from pyragym.train.ppo.rollouts import Rollout
 from pyragym.train.ppo.self_play import SelfPlayActor
@@ -49,9 +52,9 @@ class PpoLearner:
         self._ahead: _Ahead | None = None
         self.steps = self._updates = 0
         with globals_seeded(seed):
-            self.policy = make_policy(game, settings, parts).to(device)
+            self.policy = _make_policy(game, settings, parts).to(device)
         with globals_seeded(seed):
-            twin = make_policy(game, settings, parts).to(device)
+            twin = _make_policy(game, settings, parts).to(device)
             self.actor = _make_actor(game, twin, settings, seed, parts)
         self._optimizer = torch.optim.Adam(self.policy.parameters(), fused=True)
         self._average = self.policy.export()
@@ -146,6 +149,14 @@ class PpoLearner:
         if ahead := saved["ahead"]:
             with self._globals_of(self._updates - 1):
                 self._collect_ahead(self._average.with_tensors(ahead["weights"]), ahead["used"])
+
+
+def _make_policy(game: Game, settings: Settings, parts: Parts) -> Policy:
+    sized = replace(parts.architecture, hidden=settings.hidden, observation=settings.observation)
+    policy = ModulePolicy(game, sized) if sized.is_module else MoveScoringPolicy(game, settings)
+    if parts.start:
+        policy.start_from(parts.start)
+    return policy
 
 
 def _make_actor(game: Game, policy: Policy, settings: Settings, seed: int, parts: Parts) -> Actor:

@@ -1,8 +1,6 @@
-"""The policies that PPO trains: the move scorer, and one around any torch module."""
+"""What PPO asks of a policy."""
 
-import itertools
 from abc import abstractmethod
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,20 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from pyragym.agents.core.agent import Memory
-from pyragym.agents.core.recurrence import like_state, parts_of
-from pyragym.agents.families import encoding_for, move_features
-from pyragym.agents.neural.gru import Gru
-from pyragym.agents.neural.modules import ModuleRunner, as_arrays, as_tensors, build_module
-from pyragym.agents.neural.network import Architecture, Network
+from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.encoding import Encoding
-from pyragym.envs.games import Game
-from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
-from pyragym.train.parts import Parts
-from pyragym.train.ppo.inputs import Inputs, LegalMoves, Sequences, view_encoding
-from pyragym.train.settings import Settings
+from pyragym.train.ppo.inputs import Inputs
 
-_NO_MOVE = -1e9  # the score of a column that stands for no legal move
+NO_MOVE = -1e9  # the score of a column that stands for no legal move
 
 
 class Choice(NamedTuple):
@@ -76,138 +66,8 @@ class Policy(nn.Module):
     def forward(self, inputs: Any, masks: Array) -> Choice: ...
 
 
-def make_policy(game: Game, settings: Settings, parts: Parts) -> Policy:
-    sized = replace(parts.architecture, hidden=settings.hidden, observation=settings.observation)
-    policy = ModulePolicy(game, sized) if sized.is_module else MoveScoringPolicy(game, settings)
-    if parts.start:
-        policy.start_from(parts.start)
-    return policy
-
-
-def _check_bounded(outputs: Tensor) -> None:
+def check_bounded(outputs: Tensor) -> None:
     largest = outputs.detach().abs().max().item()
-    if not largest < -_NO_MOVE / 10:  # true of NaN too
+    if not largest < -NO_MOVE / 10:  # true of NaN too
         cause = "are NaN" if np.isnan(largest) else "have grown without bound"
         raise FloatingPointError(f"the network's outputs {cause}")
-
-
-class MoveScoringPolicy(Policy):
-    """Its observations are the bytes of the agent's view, from which it describes each legal move.
-
-    The network gives that move a score and a value. The policy is the softmax of the scores, and
-    the critic is the policy's average of the values.
-    """
-
-    def __init__(self, game: Game, settings: Settings) -> None:
-        super().__init__()
-        self.encoding = view_encoding(game.family)
-        self.move_features = move_features(game, settings.encoding)
-        self.state_dtype, self.values_are_chances = game.family.state_dtype, game.is_solitaire
-        widths = (self.move_features.size, *settings.hidden, 2)
-        layers = [nn.Linear(*shape) for shape in itertools.pairwise(widths)]
-        for layer in layers:
-            nn.init.orthogonal_(layer.weight, gain=0.01 if layer is layers[-1] else 1.0)
-            nn.init.zeros_(layer.bias)
-        self.layers = nn.ModuleList(layers)
-
-    def export(self) -> Network:
-        arrays = list(as_arrays(self.layers.state_dict()).values())
-        weights = [weight.T for weight in arrays[::2]]
-        return Network.of_layers(self.move_features, list(zip(weights, arrays[1::2], strict=True)))
-
-    def start_from(self, network: Network) -> None:
-        tensors = with_policy_and_value(network).tensors
-        self.load_state_dict(as_tensors({name: array.T for name, array in tensors.items()}))
-
-    def read(self, observations: Array, starts: Array, memory: Memory) -> LegalMoves:
-        views = observations.view(self.state_dtype)[:, 0]
-        features, _, actions = self.move_features.describe(views)
-        return LegalMoves(features, actions, np.bitwise_count(views["legal"]).astype(np.int64))
-
-    def forward(self, inputs: LegalMoves, masks: Array) -> Choice:
-        device = self.device
-        outputs = torch.from_numpy(inputs.features).to(device)
-        for index, layer in enumerate(self.layers):
-            outputs = layer(outputs.relu_() if index else outputs)
-        _check_bounded(outputs)
-        scores, move_values = outputs.unbind(1)
-        if self.values_are_chances:
-            move_values = (move_values + VALUE_OFFSET).sigmoid()
-
-        cells = torch.as_tensor(inputs.cells, device=device)
-        actions = torch.as_tensor(inputs.grid_of_actions, device=device)
-
-        def in_grid(values: Tensor, padding: float) -> Tensor:
-            blank = values.new_full((actions.numel(),), padding)
-            return blank.scatter_(0, cells, values).view_as(actions)
-
-        logits = in_grid(scores, _NO_MOVE)
-        log_probabilities, probabilities = logits.log_softmax(0), logits.softmax(0)
-        values = (probabilities.detach() * in_grid(move_values, 0)).sum(0)
-        return Choice(log_probabilities.T, probabilities.T, actions.T, values)
-
-
-class ModulePolicy(Policy):
-    """A module from the env's observations to logits and values, which may be recurrent."""
-
-    def __init__(self, game: Game, architecture: Architecture) -> None:
-        super().__init__()
-        self.architecture = architecture
-        self.encoding = encoding_for(game, str(architecture.observation))
-        self.module = build_module(architecture, self.encoding.size, game.action_count)
-        self._runner = ModuleRunner(architecture.name, self.module, game.action_count)
-        self.is_recurrent = self._runner.recurrence is not None
-
-    def export(self) -> Network:
-        return Network(self.architecture, as_arrays(self.module.state_dict()))
-
-    def start_from(self, network: Network) -> None:
-        self.module.load_state_dict(as_tensors(network.tensors))
-
-    def initial_memory(self, games: int) -> Memory:
-        return self._runner.initial_memory(games)
-
-    def read(self, observations: Array, starts: Array, memory: Memory) -> Inputs:
-        if self.is_recurrent:
-            return Sequences(observations[None], starts[None], memory)
-        return observations
-
-    def forward(self, inputs: Array | Sequences, masks: Array) -> Choice:
-        if not isinstance(inputs, Sequences):
-            logits, values = self._runner.call(torch.as_tensor(inputs, device=self.device))
-            return masked_choice(logits, values, masks)
-        recurrence = self._runner.recurrence
-        assert recurrence is not None
-        observations = torch.as_tensor(inputs.observations, device=self.device).float()
-        starts = torch.as_tensor(inputs.starts, device=self.device)
-        state = self._on_device(recurrence.unpack(inputs.memory))
-        unroll = self.module.unroll if isinstance(self.module, Gru) else self._unroll
-        logits, values, state = unroll(observations, starts, state)
-        choice = masked_choice(logits.flatten(0, 1), values.flatten(), masks)
-        return choice._replace(memory=recurrence.pack(state, len(inputs.memory)))
-
-    def _unroll(self, observations: Tensor, starts: Tensor, state: Any) -> tuple[Any, ...]:
-        """Step by step. Where a new game begins, the state is the module's initial one again."""
-        module: Any = self.module
-        initial, outputs = parts_of(self._on_device(module.initial_state(starts.shape[1]))), []
-        for step_observations, is_new in zip(observations, starts, strict=True):
-            parts = [
-                torch.where(is_new.view(-1, *[1] * (kept.ndim - 1)), new, kept)
-                for new, kept in zip(initial, parts_of(state), strict=True)
-            ]
-            *output, state = self._runner.call(step_observations, like_state(state, parts))
-            outputs.append(output)
-        return *map(torch.stack, zip(*outputs, strict=True)), state
-
-    def _on_device(self, state: Any) -> Any:
-        parts = [torch.as_tensor(part, device=self.device) for part in parts_of(state)]
-        return like_state(state, parts)
-
-
-def masked_choice(logits: Tensor, values: Tensor, masks: Array) -> Choice:
-    is_illegal = torch.as_tensor(masks == 0, device=logits.device)
-    _check_bounded(values)
-    _check_bounded(logits.masked_fill(is_illegal, 0))
-    logits = logits.masked_fill(is_illegal, _NO_MOVE)
-    actions = torch.arange(logits.shape[1], device=logits.device).expand_as(logits)
-    return Choice(logits.log_softmax(1), logits.softmax(1), actions, values)

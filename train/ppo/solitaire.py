@@ -19,7 +19,8 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.seeds import TRAINING
 from pyragym.train.ppo.actor import Actor
-from pyragym.train.ppo.policy import MoveScoringPolicy, Policy
+from pyragym.train.ppo.move_policy import MoveScoringPolicy
+from pyragym.train.ppo.policy import Policy
 from pyragym.train.settings import Settings
 from pyragym.train.shaping import near_miss_reward, shaped_result
 

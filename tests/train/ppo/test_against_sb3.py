@@ -9,7 +9,7 @@ from stable_baselines3.common.buffers import RolloutBuffer
 
 import pyragym
 from pyragym.train.ppo.loss import ppo_loss
-from pyragym.train.ppo.policy import masked_choice
+from pyragym.train.ppo.module_policy import masked_choice
 from pyragym.train.ppo.rollouts import Steps, estimate_advantages
 from pyragym.train.settings import Settings
 

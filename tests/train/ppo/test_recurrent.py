@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import pyragym
+from pyragym.agents.neural.gru import Gru
 from pyragym.agents.neural.players import network_agent
 from pyragym.eval.matches import play
 from pyragym.train import sweep, train
@@ -186,3 +187,12 @@ def test_a_bad_state_is_refused_before_the_run(outputs, message):
     )
     line = cli_error("train", "tripeaks", "--network", "py:net.py:Net")
     assert f"py:net.py:Net {message}" in line and not Path("runs").exists()
+
+
+def test_an_unroll_that_forgets_to_begin_new_games_is_refused():
+    class Careless(Gru):
+        def unroll(self, observations, starts, state):
+            return super().unroll(observations, starts & False, state)
+
+    with pytest.raises(pyragym.UserError, match="unroll of the function"):
+        learner_of(lambda inputs, actions: Careless(inputs, actions, (16,)), envs=4)
