@@ -12,8 +12,8 @@ from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs import migrations
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.engine.batch import Batch
-from pyragym.train.ppo.inputs import joined
-from pyragym.train.ppo.policy import Policy
+from pyragym.train.ppo.inputs import Inputs, joined
+from pyragym.train.ppo.policy import Choice, Policy
 from pyragym.train.ppo.rollouts import (
     Rollout,
     Steps,
@@ -46,39 +46,36 @@ class Actor:
 
     @torch.no_grad()
     def collect(self, network: Network, used: float) -> Rollout:
-        batch, policy, settings = self.batch, self.policy, self.settings
-        policy.start_from(network)
+        self.policy.start_from(network)
         self.prepare(network, used)
         if self._seed_to_begin is not None:
-            batch.reset(self._seed_to_begin)
+            self.batch.reset(self._seed_to_begin)
             self._seed_to_begin = None
 
-        inputs, columns, finished = [], [], []
-        observations, masks = batch.observe()
-        for _ in range(settings.rollout_steps):
-            inputs.append(policy.read(observations, self._starts, self._memory))
-            choice = policy(inputs[-1], masks)
+        every_input, rows, finished = [], [], []
+        observations, masks = self.batch.observe()
+        for _ in range(self.settings.rollout_steps):
+            inputs, choice = self._choose(observations, masks)
             chosen = choice.sample(self._noise)
             decided = chosen, choice.log_probability_of(chosen), choice.values
             actions, log_probabilities, values = (each.cpu().numpy() for each in decided)
-            (observations, next_masks, rewards, ended), _ = batch.step_and_restart(actions)
-            columns.append((masks, actions, log_probabilities, values, rewards[:, 0], ended))
+            (observations, next_masks, rewards, ended), _ = self.batch.step_and_restart(actions)
+            every_input.append(inputs)
+            rows.append((masks, actions, log_probabilities, values, rewards[:, 0], ended))
             finished += self._add_to_returns(rewards[:, 0], ended)
             masks, self._starts, self._memory = next_masks, ended, choice.memory
-        last_values = (
-            policy(policy.read(observations, self._starts, self._memory), masks)
-            .values.cpu()
-            .numpy()
-        )
+        _, last = self._choose(observations, masks)
 
-        masks, actions, log_probabilities, values, rewards, ended = map(
-            np.array, zip(*columns, strict=True)
-        )
-        every_value = np.vstack([values, last_values])
-        advantages = estimate_advantages(rewards.astype(np.float32), every_value, ended, settings)
-        by_step = masks, actions, log_probabilities, advantages, advantages + values
-        steps = Steps(joined(inputs), *map(np.concatenate, by_step))
+        *played, values, rewards, ended = map(np.array, zip(*rows, strict=True))
+        every_value = np.vstack([values, last.values.cpu().numpy()])
+        advantages = estimate_advantages(rewards, every_value, ended, self.settings)
+        columns = map(np.concatenate, (*played, advantages, advantages + values))
+        steps = Steps(joined(every_input), *columns)
         return Rollout(self._minibatches(steps), self.count_decisions(steps.masks), finished)
+
+    def _choose(self, observations: Array, masks: Array) -> tuple[Inputs, Choice]:
+        inputs = self.policy.read(observations, self._starts, self._memory)
+        return inputs, self.policy(inputs, masks)
 
     def _minibatches(self, steps: Steps) -> Iterator[Steps]:
         """Those of the first epoch are copied out now, as the learner is the busier of the two."""

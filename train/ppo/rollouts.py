@@ -33,6 +33,7 @@ class Rollout(NamedTuple):
 
 def estimate_advantages(rewards: Array, values: Array, ended: Array, settings: Settings) -> Array:
     """GAE (Schulman et al., 2016). All are [step, game], and `values` has one step more."""
+    rewards = rewards.astype(np.float32)
     advantages, later = np.zeros_like(rewards), np.float32(0)
     gamma, decay = settings.gamma, settings.gamma * settings.gae_lambda
     for step in reversed(range(len(rewards))):
