@@ -40,6 +40,7 @@ def make_learner(
         require_choices(game, gives_up=not parts.architecture.is_module)
     if isinstance(settings, ValueSettings):
         return ValueLearner(game, settings, seed, count_workers(runtime.workers), parts.start)
-    # An opponent of someone's own may draw from the same generator as their network's dropout.
-    workers = count_workers(runtime.workers, parts.opponents)
+    # An opponent of someone's own may draw from the same generator as their network's dropout,
+    # and torch's mps backend is not safe to call from two threads.
+    workers = 1 if device == "mps" else count_workers(runtime.workers, parts.opponents)
     return PpoLearner(game, settings, seed, parts, device, workers)

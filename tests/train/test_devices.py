@@ -46,7 +46,7 @@ def test_ppo_takes_its_threads_and_gives_them_back():
 
 
 @pytest.mark.skipif(ACCELERATOR == "cpu", reason="there is no GPU here")
-@pytest.mark.parametrize("network", ["moves", "mlp"])
+@pytest.mark.parametrize("network", ["moves", "mlp", "gru"])
 @pytest.mark.parametrize("game", ["tripeaks", "drinking-bluff"])
 def test_a_run_moves_between_devices(game, network):
     with pytest.raises(KeyboardInterrupt):
