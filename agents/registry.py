@@ -80,8 +80,6 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
         from pyragym.agents.custom.sb3 import model_agent  # imports torch
 
         return model_agent(agent, game, type(agent).__name__)
-    if callable(agent) and hasattr(agent, "initial_state") and not inspect.isclass(agent):
-        return BatchPolicy(agent, game, type(agent).__name__)
     if callable(agent):
         return _from_code(agent, game, name_with_keywords(agent))
     raise UserError(
@@ -126,12 +124,19 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
 
 
 def _from_code(code: Callable[..., Any], game: Game, name: str) -> Agent:
-    """A subclass of `Agent` is given whichever of `name` and `game` it has a parameter for."""
+    """A function of a view is the usual case. Whatever has an `initial_state` is a policy."""
     kind = unwrapped(code)
-    if not (inspect.isclass(kind) and issubclass(kind, Agent)):
+    if inspect.isclass(kind) and issubclass(kind, Agent):
+        return _from_subclass(code, game, name)
+    if not hasattr(kind, "initial_state"):
         return Heuristic(code, game, name)
+    return (BatchPolicy.from_factory if inspect.isclass(kind) else BatchPolicy)(code, game, name)
+
+
+def _from_subclass(code: Callable[..., Agent], game: Game, name: str) -> Agent:
+    """It is given whichever of `name` and `game` it has a parameter for."""
     offered = {"name": name, "game": game}
-    wanted = inspect.signature(kind).parameters
+    wanted = inspect.signature(code).parameters
     takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
     try:
         agent = code(**{key: offered[key] for key in offered if takes_all or key in wanted})

@@ -36,7 +36,7 @@ def test_it_scores_what_it_scores_in_the_env():
 def test_every_form_plays_alike_in_any_batches(game, monkeypatch):
     expected = payoffs(game, TakesTurnsAsAHeuristic)
     monkeypatch.setattr(play, "CHUNK", 7)
-    for agent in (TakesTurns(), BatchPolicy(TakesTurnsInTorch(), game), BY_NAME):
+    for agent in (TakesTurns(), BatchPolicy(TakesTurnsInTorch(), game), BY_NAME, TakesTurns):
         assert payoffs(game, agent, workers=2) == expected
 
 
