@@ -11,8 +11,10 @@ import pytest
 import pyragym
 from pyragym.eval.matches import play
 from pyragym.train import sweep
+from support import remembering
 from support.cli import ROOT, cli_json
 from support.clusters import cluster_on_loopback
+from support.runs import tiny_run
 from support.sweeps import SWEEP, weights
 
 pytestmark = pytest.mark.cluster
@@ -82,3 +84,12 @@ def test_an_evaluation_does_too_with_files_that_no_worker_can_read(
     assert len(killed) == 1
     assert untimed(on_ray) == untimed(pyragym.evaluate("tripeaks", agents, 2000, record="local"))
     assert Path("ray").read_bytes() == Path("local").read_bytes()
+
+
+def test_policies_that_remember_play_there_as_they_do_here(cluster, here, monkeypatch):
+    monkeypatch.setattr(play, "CHUNK", 7)
+    Path("mine.py").write_text(Path(remembering.__file__).read_text())
+    agents = ["policy:mine.py:TakesTurnsInTorch", tiny_run("run", network="gru", steps=1).folder]
+    on_ray = pyragym.evaluate("tripeaks", agents, 30, ray=cluster.address)
+    monkeypatch.setattr(play, "CHUNK", 30)
+    assert untimed(on_ray) == untimed(pyragym.evaluate("tripeaks", agents, 30))

@@ -11,7 +11,9 @@ from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.matches import play
 from pyragym.session.session import Session
 from support import remembering
+from support.cli import cli_json
 from support.remembering import TakesTurns, TakesTurnsAsAHeuristic, TakesTurnsInTorch
+from support.runs import TINY_PPO
 
 BY_NAME = f"policy:{remembering.__file__}:TakesTurns"
 
@@ -65,6 +67,15 @@ def test_track_validates_and_tests_it(here):
     with pyragym.track("tripeaks", deals=30, validation_deals=30, report=False) as run:
         run.log(1, TakesTurns())
     assert run.result["agents"][-1]["cards_left"] == payoffs("tripeaks", TakesTurns())[1]
+
+
+@pytest.mark.slow
+def test_a_best_response_is_trained_and_tested_against_it_with_its_state(here):
+    heuristic = f"py:{remembering.__file__}:TakesTurnsAsAHeuristic"
+    found = [
+        cli_json("exploit", "drinking-bluff", agent, *TINY_PPO) for agent in (BY_NAME, heuristic)
+    ]
+    assert found[0]["gain"] == found[1]["gain"] != 0
 
 
 def test_a_playout_begins_with_a_new_state():
