@@ -1,4 +1,4 @@
-"""PPO's steps a second, and the CPU seconds until it wins TriPeaks as often as `tips`.
+"""The CPU seconds until PPO wins TriPeaks as often as `tips`.
 
 Both learners get one core, and are checked on the same validation deals with the clock stopped.
 Stock MaskablePPO is given up on once it has had `PATIENCE` times as long as ours needed.
@@ -25,19 +25,6 @@ GAME = pyragym.make_game("tripeaks")
 DEALS = 20_000
 SEEDS = (0, 1, 2)
 PATIENCE = 12
-SPELLS, UPDATES = 5, 30
-
-
-def steps_a_second(preset: str) -> list[float]:
-    """In each of some spells of `pyragym train`, without its validation."""
-    game = pyragym.make_game(preset)
-    learner, rates = make_learner(game, default_settings(game), 0, Parts(), Runtime()), []
-    for spell in range(1 + SPELLS):
-        began, steps = time.perf_counter(), learner.steps
-        for _ in range(UPDATES):
-            learner.update(spell / (1 + SPELLS))
-        rates.append((learner.steps - steps) / (time.perf_counter() - began))
-    return sorted(rates[1:])  # the first compiles
 
 
 def win_rate(agent: Any) -> float:
@@ -62,7 +49,7 @@ def race(
 def ours(seed: int) -> Callable[[float], Any]:
     """The learner and the schedules of `pyragym train tripeaks`."""
     settings = default_settings(GAME)
-    learner = make_learner(GAME, settings, seed, Parts(), Runtime())
+    learner = make_learner(GAME, settings, seed, Parts(), Runtime(workers=1))
 
     def learn(seconds: float) -> Any:
         learner.update(seconds / 60 / settings.minutes)
@@ -79,10 +66,6 @@ def stock() -> Callable[[float], Any]:
 if __name__ == "__main__":
     pin_to_one_core()
     torch.set_num_threads(1)
-    for preset in ("tripeaks", "drinking-bluff"):
-        rates = steps_a_second(preset)
-        middle = statistics.median(rates)
-        print(f"{preset}: {middle:,.0f} steps a second ({rates[0]:,.0f} to {rates[-1]:,.0f})")
     goal = win_rate("tips")
     times = [race(ours(seed), goal, every=0.5, limit=120)[0] for seed in SEEDS]
     median = statistics.median(times)
