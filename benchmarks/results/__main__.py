@@ -13,6 +13,7 @@ import answer
 import drinking
 import headline
 import learners
+import memory
 import options
 import solitaires
 import tips
@@ -23,6 +24,7 @@ FIGURES_START, FIGURES_END = "<!-- figures: make results writes them -->", "<!--
 SECTIONS = {
     "The solitaires": solitaires.preset_tables,
     "From the plain observation": learners.plain_observation,
+    "What memory is worth": memory.what_memory_is_worth,
     "The example learners": learners.example_learners,
     "Levels": solitaires.levels,
     "Other options": options.best_under_other_options,

@@ -30,7 +30,8 @@ PLAIN_SEEDS = range(3)
 
 @kept(lambda preset, *_: of_training(preset, "mlp"))
 def mlp(preset: str, seed: int, deals: int, rival: str) -> Result:
-    folder = trained(f"mlp-{preset}-{seed}", preset, network="mlp", seed=seed, workers=1)
+    one_core = {"workers": 1, "changes": {"overlap": False}}
+    folder = trained(f"mlp-{preset}-{seed}", preset, network="mlp", seed=seed, **one_core)
     against = None if pyragym.make_game(preset).is_solitaire else rival
     result = pyragym.evaluate(preset, folder, deals, baseline=rival, against=against)
     effort = read_metrics(folder)[-1]
@@ -45,9 +46,10 @@ def plain_observation() -> str:
         cells = result_and_gain(row, preset, 2)
         rows.append([f"`{preset}`", str(seed), *effort, *cells, f"`{rival}`"])
     lead = prose(
-        "The default `pyragym train GAME --network mlp`, on one core. It sees the env's own "
-        "observation and no hand-made feature, where the PPO and `best` above score moves by such "
-        "features. The result is its win %, or its payoff at a table of `mixed`."
+        "`pyragym train GAME --network mlp` on one core, and so with `--set overlap=false`. It "
+        "sees the env's own observation and no hand-made feature, where the PPO and `best` above "
+        "score moves by such features. The result is its win %, or its payoff at a table of "
+        "`mixed`."
     )
     return f"{lead}\n\n{table(rows)}"
 
@@ -71,7 +73,7 @@ def example(name: str) -> Result:
 
 def example_learners() -> str:
     rows = [["Example", "Game", "Minutes", "Deals", "Result", "Paired difference from `tips`"]]
-    for name in ("maskable_ppo", "dqn", "self_play"):
+    for name in ("maskable_ppo", "dqn", "recurrent", "self_play"):
         result = example(name)
         setup = [f"`{result['game']}`", f"{result['minutes']:.0f}", f"{result['deals']:,}"]
         cells = result_and_gain(result, result["game"], 1)

@@ -47,7 +47,7 @@ def without_search(preset: str, agent: str, deals: int) -> Result:
 
 @kept(lambda preset, *_: of_training(preset))
 def ppo(preset: str, steps: int, deals: int) -> Result:
-    folder = trained(f"ppo-{preset}-{steps}", preset, steps=steps)
+    folder = trained(f"ppo-{preset}-{steps}", preset, steps=steps, changes={"overlap": False})
     return figures(pyragym.evaluate(preset, folder, deals)["agents"][0])
 
 
@@ -140,7 +140,7 @@ def _share_of_the_optimum(found: dict[str, Result]) -> str:
 def preset_tables() -> str:
     presets = prose(
         "Each table compares the [agents](agents.md) on one preset. "
-        "PPO is one run of `pyragym train --steps N`, "
+        "PPO is one run of `pyragym train --steps N --set overlap=false`, "
         "so its interval covers the variation between deals and not that between training runs."
     )
     pairing = prose(
