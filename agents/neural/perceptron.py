@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import raw_scratch
+from pyragym.envs.compiled.stack import aligned_zeros, raw_scratch
 from pyragym.envs.compiled.vectors import BLOCK, list_nonzero, rectify, weighted_sum
 
 WIDEST_LAYER = 1024
@@ -29,13 +29,6 @@ class Packed(NamedTuple):
 
     def new_units(self, *leading: int) -> Array:
         return np.zeros((*leading, self.widths.sum()), np.float32)
-
-
-def aligned_zeros(size: int) -> Array:
-    """Floats that start on a cache line, so that no block straddles more lines than it must."""
-    buffer = np.zeros(size + 16, np.float32)
-    skip = -buffer.ctypes.data % 64 // 4
-    return buffer[skip : skip + size]
 
 
 def pack(layers: Layers) -> Packed:

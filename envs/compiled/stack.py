@@ -2,15 +2,24 @@
 
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
+from numpy.typing import NDArray
 
 _VECTOR_BYTES, _CACHE_LINE = 32, 64
 
 _Record = TypeVar("_Record")
+
+
+def aligned_zeros(size: int) -> NDArray[np.float32]:
+    """For Python: floats that start on a cache line, so that few vectors straddle two."""
+    buffer = np.zeros(size + _CACHE_LINE // 4, np.float32)
+    skip = -buffer.ctypes.data % _CACHE_LINE // 4
+    return buffer[skip : skip + size]
 
 
 def _stack_array(size: Any, dtype: Any, zeroed: bool) -> Any:

@@ -11,9 +11,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.neural.perceptron import Packed, aligned_zeros
+from pyragym.agents.neural.perceptron import Packed
 from pyragym.agents.planning.solver import new_workspace
 from pyragym.envs.compiled.jit import Key
+from pyragym.envs.compiled.stack import aligned_zeros
 from pyragym.envs.core import loops
 from pyragym.envs.games import Game
 from pyragym.train.value.episodes import LONGEST_GAME, MOVE, TOTALS, Record, batch_player

@@ -11,7 +11,8 @@ import numpy as np
 
 from pyragym.agents.families import move_features
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.perceptron import aligned_zeros, pack, unpack
+from pyragym.agents.neural.perceptron import pack, unpack
+from pyragym.envs.compiled.stack import aligned_zeros
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.games import Game
 from pyragym.train.heads import VALUE_OFFSET, with_only_a_value
