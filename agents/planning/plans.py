@@ -3,8 +3,9 @@
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, certain
+from pyragym.agents.core.limits import DEFAULT_LIMITS, Limits
 from pyragym.agents.families import tips_agent
-from pyragym.agents.planning.solver import DEFAULT_LIMITS, Limits, solve_state
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game

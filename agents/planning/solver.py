@@ -11,21 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.agents.core.limits import DEFAULT_LIMITS, Limits
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import overwrite, scratch
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
 from pyragym.envs.core.state import State
-from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
 
-DEFAULT_NODES = 2_000_000_000
-DEFAULT_MEMORY_MB = 700
-
 DEEPEST = 2048  # 28 removals, with under two passes of the stock before each
-_STRETCH = 5_000_000  # nodes
+_STRETCH, _MOST_NODES = 5_000_000, DEFAULT_LIMITS.nodes
 _FIRST_TABLE = 1 << 12  # most deals are easy, and a small table stays in cache
 _NO_SOLUTION = DEEPEST
 _DEPTH, _NODES, _STORED, _LENGTH = range(4)  # of a search's progress
@@ -37,19 +34,6 @@ class Verdict(NamedTuple):
     actions: list[int]
     nodes: int  # moves tried
     is_shortest: bool = False  # proved so
-
-
-class Limits(NamedTuple):
-    nodes: int = DEFAULT_NODES
-    memory_mb: int = DEFAULT_MEMORY_MB
-
-    def checked(self) -> "Limits":
-        nodes = whole_number("the node limit", self.nodes, 1, 2**62)
-        return Limits(nodes, whole_number("the memory limit in MB", self.memory_mb, 1))
-
-
-DEFAULT_LIMITS = Limits()
-QUICK_LIMITS = Limits(nodes=5_000_000, memory_mb=128)  # a second or so, for one deal among many
 
 
 class Workspace(NamedTuple):
@@ -145,7 +129,7 @@ def loss_prover(family: Solitaire) -> Callable[[State, Workspace], bool]:
         progress = work.progress
         progress[_DEPTH] = progress[_NODES] = progress[_STORED] = 0
         progress[_LENGTH] = _NO_SOLUTION
-        return bool(search(work, False, DEFAULT_NODES) and progress[_LENGTH] == _NO_SOLUTION)
+        return bool(search(work, False, _MOST_NODES) and progress[_LENGTH] == _NO_SOLUTION)
 
     return is_proved_lost
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
+from pyragym.agents.core.limits import QUICK_LIMITS
+from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.seating import NOBODY, Seating, Turn
 from pyragym.envs import drawing
 from pyragym.envs.compiled.jit import States

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.planning.solver import Limits, solve_state
+from pyragym.agents.core.limits import DEFAULT_LIMITS, Limits
+from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.registry import as_list, make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import RulesNotice, UserError, whole_number
@@ -89,7 +90,7 @@ def rate(
     is_rate = isinstance(target, numbers.Real) and not isinstance(target, bool) and 0 <= target <= 1
     if not (target is None or is_rate):
         raise UserError(f"the target is a win rate from 0 to 1, such as 0.4, not {target!r}")
-    limits, threads = Limits(nodes).checked(), count_workers(workers)
+    limits, threads = DEFAULT_LIMITS.changed(nodes, None), count_workers(workers)
     seed, numbered = whole_number("seed", seed, 0), suite_deals(games[0], "test", deals)
     agents = list(PLAYERS) if player in PLAYERS else [*PLAYERS, player]
     for game in games:

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.agents.built_in import expert_name, is_built_in
+from pyragym.agents.core.limits import QUICK_LIMITS
 from pyragym.agents.custom.architecture import is_own_network
 from pyragym.agents.families import agents_for
-from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
+from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import check_output, read_text, write_atomically

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 import pyragym
+from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import move_features
-from pyragym.agents.planning.solver import Limits, solve_state
+from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.updown.counting import is_level_hopeless
 from pyragym.envs.compiled.jit import entry
 from pyragym.envs.core.cards import format_deck
