@@ -9,6 +9,7 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.baselines import greedy_agent
 from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.limits import Limits
 from pyragym.agents.core.readable import View
 from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.core.tree import Tree
@@ -55,6 +56,21 @@ class Sight(NamedTuple, Generic[OwnState]):
     position_key: Callable[[OwnState], int]
 
 
+class Optimum(NamedTuple):
+    """What the best fair play can do from some views."""
+
+    chances: Array | None  # [view, action]: of winning after each; None if a limit came first
+    nodes: int
+
+
+class OpenSolver(NamedTuple):
+    """For a solitaire in which, sooner or later, only the order of the stock is unknown."""
+
+    is_open: Callable[[States], Array]  # for each view, whether it has come to that
+    # From an open view, followed by any that play can come to from it.
+    solve: Callable[[Game, States, Limits], Optimum]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Planning(Generic[OwnState]):
     """What the solver, `search` and the learners need from a solitaire."""
@@ -66,6 +82,7 @@ class Planning(Generic[OwnState]):
     # Which views have no unseen card in play, in a game that can leave some cards out.
     hides_nothing: Callable[[States], Array | bool] = lambda _views: False
     sight: Sight | None = None  # for a game whose positions can be typed
+    open_solver: OpenSolver | None = None
 
 
 class Equilibrium(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.family import Planning, SolitaireAgents
+from pyragym.agents.core.family import OpenSolver, Planning, SolitaireAgents
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
@@ -13,6 +13,7 @@ from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import TIERS, levels
 from pyragym.agents.updown.features.countables import COUNTABLES
+from pyragym.agents.updown.optimum import is_open, open_optimum
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
 from pyragym.agents.updown.sight import SIGHT
@@ -33,6 +34,7 @@ class TriPeaksAgents(SolitaireAgents):
         search_nodes=850,
         value_error=0.08,
         sight=SIGHT,
+        open_solver=OpenSolver(is_open, open_optimum),
     )
 
     def tip_weights(self, game: Game) -> Mapping[str, float]:

@@ -1,0 +1,80 @@
+"""The exact chance of winning under the best fair play, where no card of the layout is face down.
+
+Only the stock's order is then unknown. So a position is a layout, a multiset of ranks and the waste
+top, and backward induction can value them all. A deal of Golf has billions of layouts and stocks,
+but only a few in a hundred can be both reached and won, and only those are valued.
+"""
+
+import contextlib
+import threading
+
+import numpy as np
+import psutil
+
+from pyragym.agents.core.family import Optimum
+from pyragym.agents.core.limits import Limits
+from pyragym.agents.updown.optimum.layouts import Layouts, list_layouts, useful_ranks
+from pyragym.agents.updown.optimum.reach import find_reach
+from pyragym.agents.updown.optimum.stocks import WORD, Kinds, number_stocks
+from pyragym.agents.updown.optimum.table import MUST_DRAW
+from pyragym.agents.updown.optimum.values import QUESTION, answer
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.cards import rank_of
+from pyragym.envs.games import Game
+from pyragym.envs.updown.rules import stock_size, top_rank
+
+# Bytes that it takes, beside those of the pages and of each layout's set of stocks.
+_FOR_A_LAYOUT, _FOR_A_STOCK = 64, 256
+_MOST_LAYOUTS = 2**23  # thirty times those of Golf
+
+# With a thread for each core, a large solve on each could exhaust the machine's memory.
+_LARGE = 100 * 2**20  # bytes
+_LARGE_SOLVES = threading.Semaphore(max(1, psutil.virtual_memory().total // 2**32))
+
+
+def is_open(views: States) -> Array:
+    is_all_face_up: Array = views["remaining"] == views["face_up"]
+    return is_all_face_up
+
+
+def open_optimum(game: Game, views: States, limits: Limits) -> Optimum:
+    """The first view must be open, and every other must be one that play can come to from it."""
+    first, memory = views[0], limits.memory_mb * 2**20
+    kinds = Kinds.of(first.unseen, useful_ranks(first))
+    memory -= kinds.words * WORD * _FOR_A_STOCK
+    for_a_layout = kinds.words * WORD // 8 + _FOR_A_LAYOUT
+    most = min(memory // for_a_layout, _MOST_LAYOUTS)
+    layouts = list_layouts(first, most) if most > 0 else None
+    if layouts is None:
+        return Optimum(None, 0)
+    held = len(layouts.masks) * for_a_layout
+    with _LARGE_SOLVES if held > _LARGE else contextlib.nullcontext():
+        return _solve(game, views, layouts, kinds, limits.nodes, memory - held)
+
+
+def _solve(
+    game: Game, views: States, layouts: Layouts, kinds: Kinds, nodes: int, memory: int
+) -> Optimum:
+    stocks = number_stocks(kinds, draws=stock_size(views[0]))
+    reach = find_reach(layouts, stocks, top_rank(views[0]), memory)
+    if reach is None:
+        return Optimum(None, 0)
+    rows, actions = np.nonzero(game.masks(views))
+    questions = _afterstates(game, views, rows, actions, layouts)
+    questions["stock"] = kinds.number(views["unseen"])[rows]
+    answers, valued = answer(questions, layouts, stocks, reach, nodes, memory)
+    if answers is None:
+        return Optimum(None, valued)
+    chances = np.zeros((len(views), game.action_count))
+    chances[rows, actions] = np.minimum(answers, 1)
+    return Optimum(chances, valued)
+
+
+def _afterstates(game: Game, views: States, rows: Array, actions: Array, layouts: Layouts) -> Array:
+    """The layout and the waste top after each move, before any card is drawn."""
+    is_play = actions < game.solitaire.first_draw
+    masks = views["remaining"][rows] & ~(is_play.astype(np.int64) << actions)
+    by_mask, questions = np.argsort(layouts.masks), np.empty(len(rows), QUESTION)
+    questions["layout"] = by_mask[np.searchsorted(layouts.masks, masks, sorter=by_mask)]
+    questions["top"] = np.where(is_play, rank_of(views["cards"][rows, actions]), MUST_DRAW)
+    return questions
