@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyragym.agents.core.family import Optimum
+from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import planning_for
 from pyragym.agents.planning.beliefs import blank_among, next_rank_chances, sight_of
 from pyragym.agents.planning.solver import DEEPEST, find_entry, is_full
-from pyragym.envs.compiled.bits import bit_indices, has_bit, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import has_bit, highest_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.compiled.streams import mix
@@ -23,7 +25,7 @@ from pyragym.envs.solitaire.position import Pools, Position
 from pyragym.envs.solitaire.scoring import LayoutState
 
 MOST_UNKNOWN = 10  # cards in play; with more, the table nearly always fills
-_TABLE_SIZE = 1 << 23  # it takes 128 MB, and a second or two to fill
+_MOST_ENTRIES, _ENTRY_BYTES = 1 << 23, 16  # of the table, which takes a second or two to fill
 _CERTAIN = 1 - 1e-12
 _CHOICE = -1  # in place of an action
 
@@ -50,27 +52,29 @@ class _Work(NamedTuple):
     values: Array
 
 
-def fair_chances(position: Position) -> dict[int, float] | None:
-    """For each legal action; or None, if that is out of reach."""
+def late_optimum(position: Position, limits: Limits) -> Optimum:
+    """A node is a position that is stored in the table."""
+    room = min(_MOST_ENTRIES, limits.memory_mb * 2**20 // _ENTRY_BYTES, 2 * limits.nodes + 2)
     if len(position.unknown) > MOST_UNKNOWN:
-        return None
+        return Optimum(None, 0)
+    entries = 1 << highest_bit(room)
     root, pools = position.view(), position.pools()
     # For counting, the unknown cards count as unseen, and any that have gone do not.
     root["unseen"] -= position.count_unnamed() - pools.counts[0]
     work = _Work(
         states=np.empty(DEEPEST, root.dtype),
         nodes=np.empty(DEEPEST, _NODE),
-        keys=np.zeros((_TABLE_SIZE, 1), np.int64),
-        values=np.empty(_TABLE_SIZE),
+        keys=np.zeros((entries, 1), np.int64),
+        values=np.empty(entries),
     )
-    unknown, chances = sum(1 << place for place in position.unknown), np.zeros(64)
-    if not _solver(position.game.solitaire)(root[0], unknown, pools, work, chances):
-        return None
-    return {action: min(chances.item(action), 1.0) for action in bit_indices(root[0].legal)}
+    unknown = sum(1 << place for place in position.unknown)
+    chances = np.zeros(position.game.solitaire.action_count)
+    stored = _solver(position.game.solitaire)(root[0], unknown, pools, work, chances)
+    return Optimum(None if is_full(work.keys, stored) else np.minimum(chances, 1)[None], stored)
 
 
 @functools.cache
-def _solver(family: Solitaire) -> Callable[[LayoutState, int, Pools, _Work, Array], bool]:
+def _solver(family: Solitaire) -> Callable[[LayoutState, int, Pools, _Work, Array], int]:
     step, seen_places, planning = family.step, family.seen_places, planning_for(family)
     is_hopeless, first_of = planning.is_hopeless, planning.pruning.first_of
     shown_by, position_key = sight_of(family)
@@ -127,8 +131,8 @@ def _solver(family: Solitaire) -> Callable[[LayoutState, int, Pools, _Work, Arra
         enter(state, child, action, unknown, pools, work)
 
     @entry
-    def solve(root: LayoutState, unknown: int, pools: Pools, work: _Work, chances: Array) -> bool:
-        """Write the chance after each legal action. Returns False if the table filled first."""
+    def solve(root: LayoutState, unknown: int, pools: Pools, work: _Work, chances: Array) -> int:
+        """Write each legal action's chance, unless the table fills. Returns how many it stored."""
         stored, actions = 0, root.legal
         while actions:
             action, actions = lowest_bit(actions), without_lowest(actions)
@@ -146,12 +150,12 @@ def _solver(family: Solitaire) -> Callable[[LayoutState, int, Pools, _Work, Arra
                     work.keys[index, 0], work.values[index] = node.key, node.value
                     stored += 1
                     if is_full(work.keys, stored):
-                        return False
+                        return stored
                 depth -= 1
                 if depth >= 0:
                     _back_up(work.nodes[depth], node.value)
             chances[action] = work.nodes[0].value
-        return True
+        return stored
 
     return solve
 

@@ -3,21 +3,16 @@
 import numpy as np
 
 from pyragym.agents.core.agent import Decision, Memory, certain
+from pyragym.agents.core.limits import QUICK_LIMITS
 from pyragym.agents.families import agents_for, planning_for
 from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.planning import expectimax
+from pyragym.agents.planning.exact import is_known
 from pyragym.agents.planning.plans import SolvingAgent
-from pyragym.agents.planning.solver import QUICK_LIMITS
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
 
 MOST_NODES = 100_000
-
-
-def is_known(game: Game, views: States) -> Array:
-    """For each view, whether it leaves no doubt about any card in play."""
-    has_one_rank_unseen: Array = np.count_nonzero(views["unseen"][:, 1:], axis=1) <= 1
-    return has_one_rank_unseen | planning_for(game.family).hides_nothing(views)
 
 
 class SearchAgent(SolvingAgent):

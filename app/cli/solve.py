@@ -1,3 +1,4 @@
+import dataclasses
 import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +10,7 @@ from pyragym.cli.output import print_result
 
 if TYPE_CHECKING:
     from pyragym.envs.games import Game
-    from pyragym.eval.analysis.solutions import Solution
+    from pyragym.eval.analysis.solutions import FairSolution, Solution
 
 
 def command(
@@ -22,18 +23,22 @@ def command(
         str, Option(metavar="MOVES", help="Play these first, such as 'draw, pair 6d 7s'.")
     ] = "",
     shortest: Annotated[bool, Option("--shortest", help="Find a shortest win.")] = False,
-    nodes: Annotated[int | None, Option(help="Moves to try. Default: 2 billion.")] = None,
-    memory: Annotated[int | None, Option(metavar="MB", help="For the table. Default: 700.")] = None,
+    fair: Annotated[
+        bool, Option("--fair", help="Find the exact chance of winning, with no card foreseen.")
+    ] = False,
+    nodes: Annotated[int | None, Option(help="Steps to take. Default: 2 billion.")] = None,
+    memory: Annotated[
+        int | None, Option(metavar="MB", help="For positions. Default: 700, or 6000 with --fair.")
+    ] = None,
     rule: Rules = None,
     workers: Annotated[int, Option(help="Threads, each with its own memory limit.")] = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether a deal can be won with every card known, and how."""
-    from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES
+    """Say whether a deal can be won with every card known, and how, or a fair win's chance."""
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.deal_names import parse_deals
-    from pyragym.eval.analysis.solutions import require_solitaire, solve
+    from pyragym.eval.analysis.solutions import FairSolution, require_solitaire, solve
     from pyragym.eval.workers import map_in_order
 
     chosen = require_solitaire(parse_game(game, rule or []))
@@ -53,19 +58,16 @@ def command(
             deck=task.get("deck"),
             after=[move for move in after.split(",") if move.strip()],
             shortest=shortest,
-            nodes=DEFAULT_NODES if nodes is None else nodes,
-            memory_mb=DEFAULT_MEMORY_MB if memory is None else memory,
+            fair=fair,
+            nodes=nodes,
+            memory_mb=memory,
         )
         kind = "deal" if "deal" in task else "line"
-        if not as_json:
-            return f"{kind} {task[kind]}: {_describe(solution, shortest)}"
-        found = {
-            "solvable": solution.solvable,
-            "moves": solution.moves,
-            "actions": solution.actions,
-        }
-        effort = {"shortest": solution.is_shortest, "nodes": solution.nodes}
-        return json.dumps({kind: task[kind]} | found | effort)
+        if isinstance(solution, FairSolution):
+            text, found = _describe_fair(solution), dataclasses.asdict(solution)
+        else:
+            text, found = _describe(solution, shortest), _as_json(solution)
+        return json.dumps({kind: task[kind]} | found) if as_json else f"{kind} {task[kind]}: {text}"
 
     for line in map_in_order(answer, tasks, whole_number("workers", workers, 1, 1024)):
         print_result(line, as_json=False)
@@ -84,6 +86,18 @@ def _games_in(file: str, game: "Game") -> dict[int, str]:
     except UserError as error:
         raise UserError(f"{label_of(file)}, {error}") from None
     return {1: text} if position else decks_in(text, label_of(file), game)
+
+
+def _as_json(solution: "Solution") -> dict[str, Any]:
+    found = {"solvable": solution.solvable, "moves": solution.moves, "actions": solution.actions}
+    return found | {"shortest": solution.is_shortest, "nodes": solution.nodes}
+
+
+def _describe_fair(solution: "FairSolution") -> str:
+    if solution.chance is None:
+        return "undecided (too many cards are unknown, or it needs more --nodes or --memory)"
+    moves = ", ".join(f"{name} {chance:.3%}" for name, chance in solution.chances.items())
+    return f"the best fair play wins {solution.chance:.3%}" + (f"; after {moves}" if moves else "")
 
 
 def _describe(solution: "Solution", wanted_shortest: bool) -> str:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from pyragym.agents.core.limits import QUICK_LIMITS
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning import foresight
 from pyragym.agents.planning.beliefs import Knowledge
-from pyragym.agents.planning.search import is_known
-from pyragym.agents.planning.solver import QUICK_LIMITS, solve_state
+from pyragym.agents.planning.exact import is_known
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.position import Position

@@ -5,7 +5,8 @@ import numpy as np
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.shipped import best_agent
-from pyragym.agents.planning.search import SearchAgent, is_known
+from pyragym.agents.planning.exact import is_known
+from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.seating import Seating
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import loops

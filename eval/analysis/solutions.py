@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pyragym.agents.planning.solver import DEFAULT_MEMORY_MB, DEFAULT_NODES, Limits, solve_state
+from pyragym.agents.core.limits import DEFAULT_LIMITS, FAIR_LIMITS, Limits
+from pyragym.agents.planning.exact import optimum
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.single import Shortcut
 from pyragym.envs.compiled.jit import States
@@ -15,6 +17,7 @@ from pyragym.envs.engine.batch import Batch, Snapshot, solitaire_batch
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.notation.position_text import read_if_position
+from pyragym.envs.solitaire.position import Position
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class Solution:
         return names
 
 
+@dataclass(frozen=True)
+class FairSolution:
+    chance: float | None  # of winning by the best fair play; None: a limit was reached first
+    chances: dict[str, float]  # after each legal move, by its name; the best first
+    nodes: int
+
+
 def solve(
     game: Any,
     deal: int | str | None = None,
@@ -43,35 +53,56 @@ def solve(
     deck: Any = None,
     after: Iterable[int | str] = (),
     shortest: bool = False,
-    nodes: int = DEFAULT_NODES,
-    memory_mb: int = DEFAULT_MEMORY_MB,
+    fair: bool = False,
+    nodes: int | None = None,
+    memory_mb: int | None = None,
     rules: Mapping[str, Any] | None = None,
-) -> Solution:
-    """Find a win with every card known, or prove that there is none.
+) -> Solution | FairSolution:
+    """Find a win with every card known, or the exact chance of one when they are not.
 
     Args:
         game: A solitaire's preset or game; or an env, which is solved from where it stands and
             left as it is.
         deal: A deal's number, or "pysol:N".
-        deck: Instead, 52 cards as text; or a game in progress that names every card in play.
+        deck: Instead, 52 cards as text, or a game in progress. Unless `fair` is set, that must
+            name every card in play.
         after: Moves to play first, as actions or by name.
         shortest: Whether to find a win with the fewest moves, which takes far longer.
-        nodes: The most moves to try.
-        memory_mb: The most memory for the positions already tried.
+        fair: Whether to find the chance of winning of a perfect player who sees no hidden card.
+        nodes: The most steps to take; by default 2 billion.
+        memory_mb: The most memory for positions; by default 700, or 6,000 with `fair`.
         rules: Options to change, such as {"wrap": True}.
 
     Returns:
         A solution with `solvable` (None if a limit came first), `actions`, their names as `moves`,
-        `is_shortest` and `nodes`.
+        `is_shortest` and `nodes`. With `fair`, one with `chance` (None if a limit came first),
+        each move's as `chances`, and `nodes`.
 
     Example:
         solution = pyragym.solve("tripeaks-wrap", deal=1)
         print(solution.solvable, solution.moves)
     """
-    limits = Limits(nodes, memory_mb).checked()
-    batch = _starting_batch(game, deal, deck, rules)
-    for number, move in enumerate(after, 1):
-        Shortcut(batch).step(_action_named(batch, move, number))
+    limits = (FAIR_LIMITS if fair else DEFAULT_LIMITS).changed(nodes, memory_mb)
+    if fair and shortest:
+        raise UserError("a fair solution is a chance of winning, so it cannot be the shortest")
+    game, start = _start_of(game, deal, deck, rules)
+    if fair:
+        level = game.of_deal(start.deals.item()) if isinstance(start, Batch) else game
+        return _fair_solution(level, _position_after(level, start, after), limits)
+    return _solution(_batch_after(game, start, after), shortest, limits)
+
+
+def _fair_solution(game: Game, position: Position, limits: Limits) -> FairSolution:
+    found = optimum(game, position, limits)
+    if found.chances is None:
+        return FairSolution(None, {}, found.nodes)
+    chances = {name: found.chances.item(0, a) for a, name in position.moves().names.items()}
+    is_won = position.view()[0].cards_left == 0
+    ranked = dict(sorted(chances.items(), key=lambda move: -move[1]))
+    return FairSolution(max(ranked.values(), default=float(is_won)), ranked, found.nodes)
+
+
+def _solution(batch: Batch, shortest: bool, limits: Limits) -> Solution:
     start, game = batch.snapshot(), batch.game
     verdict = solve_state(game, batch.states, shortest, limits)
     if verdict.actions and not _wins(game, batch.states, verdict.actions):
@@ -85,26 +116,45 @@ def require_solitaire(game: Game) -> Game:
     return game
 
 
-def _starting_batch(
+def _start_of(
     game: Any, deal: int | str | None, deck: Any, rules: Mapping[str, Any] | None
-) -> Batch:
+) -> tuple[Game, Batch | Position]:
+    """A whole game, or one that was typed and may leave cards unnamed."""
     given = getattr(game, "unwrapped", None)
     if isinstance(given, GameEnv):
         if not (deal is None and deck is None and rules is None):
             raise UserError("an env has its own cards and rules; give no deal, deck or rules")
         batch = _new_batch(require_solitaire(given.game), **given.batch.settings)
         batch.restore(given.get_state())
-        return batch
+        return batch.game, batch
     game = require_solitaire(make_game(game, **(rules or {})))
     if deal is None and deck is None:
         raise UserError("give a deal number or a deck to solve")
-    batch = _new_batch(game)
     if deal is None and (position := read_if_position(game, deck)):
+        return game, position
+    batch = _new_batch(game)
+    batch.reset(options={"deal": deal, "deck": deck})
+    return game, batch
+
+
+def _batch_after(game: Game, start: Batch | Position, moves: Iterable[int | str]) -> Batch:
+    batch = _new_batch(game) if isinstance(start, Position) else start
+    if isinstance(start, Position):
         batch.reset()
-        batch.states[:] = position.only_world()
-    else:
-        batch.reset(options={"deal": deal, "deck": deck})
+        batch.states[:] = start.only_world()
+    for number, move in enumerate(moves, 1):
+        Shortcut(batch).step(_action_named(batch, move, number))
     return batch
+
+
+def _position_after(game: Game, start: Batch | Position, moves: Iterable[int | str]) -> Position:
+    """What the player knows. A typed position may know more than its view shows, or less."""
+    if isinstance(start, Position):
+        if list(moves):
+            raise UserError("for a fair solution, type the position as it stands after the moves")
+        return start
+    batch = _batch_after(game, start, moves)
+    return game.notation.position.of_view(game, game.views(batch.states)[0])
 
 
 def _new_batch(game: Game, **settings: str) -> Batch:
