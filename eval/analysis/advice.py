@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import agents_for, tips_agent
-from pyragym.agents.planning.fair_solver import fair_chances
-from pyragym.agents.planning.solver import solve_state
-from pyragym.envs.compiled.bits import bit_indices
+from pyragym.agents.planning.exact import optimum
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.errors import whole_number
@@ -19,7 +18,6 @@ from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
 from pyragym.eval.analysis.informed_play import InformedPlayer
-from pyragym.eval.analysis.playouts import after
 from pyragym.eval.matches.table import align
 from pyragym.eval.results import AdviceJson, MoveRow, Result
 from pyragym.eval.statistics import Estimate, Moments
@@ -28,6 +26,7 @@ from pyragym.eval.workers import count_workers, map_in_order
 SAMPLES = 5000
 SLOW_SAMPLES = 400  # where each game is searched, or solved once its stock has been seen
 MOST_SAMPLES = 1_000_000
+_LIMITS = Limits(nodes=200_000_000, memory_mb=2000)  # someone is waiting: some 15 seconds at most
 
 
 class Advice(Result[AdviceJson]):
@@ -57,7 +56,9 @@ class Advice(Result[AdviceJson]):
             rows.append([f"#{number}", move["move"], *cells, "<- tips" if move["tips"] else ""])
         tips = " or ".join(move["move"] for move in advice["moves"] if move["tips"])
         notes = [f"The tips would {tips.replace('king ', 'remove ')}."]
-        if not advice["exact"]:
+        if advice["exact"]:
+            notes.append("The figures are exact, for the best play with what you know.")
+        else:
             notes.append(
                 f"Each move was played out by {advice['player']} on the same "
                 f"{advice['samples']:,} deals of the unknown cards; "
@@ -78,8 +79,8 @@ def advise(
     """Rank the moves of a solitaire that is being played elsewhere.
 
     A figure is the chance of a player who knows the cards that the position names, and no others.
-    It is exact where few cards are unknown. Otherwise every move is played out on the same random
-    deals of those cards.
+    It is exact where few cards are unknown, or only the stock's order. Otherwise every move is
+    played out on the same random deals of those cards.
 
     Args:
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
@@ -108,14 +109,14 @@ def advise(
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
     keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
     threads = count_workers(workers)
-    exact, player = _exact_chances(game, position), InformedPlayer(game, position)
+    exact, player = optimum(game, position, _LIMITS).chances, InformedPlayer(game, position)
     if exact is None:
         play = functools.partial(player.wins_after, worlds, keys)
         wins = dict(zip(names, map_in_order(play, names, threads), strict=True))
     else:
-        wins = {action: np.array([chance]) for action, chance in exact.items()}
+        wins = {action: exact[:, action] for action in names}
     liking = _liking_of_tips(game, worlds, keys)
-    ranked = sorted(names, key=lambda action: (-wins[action].mean().round(12), -liking[action]))
+    ranked = sorted(names, key=lambda action: (-wins[action].mean().round(7), -liking[action]))
     is_exact, is_liked = exact is not None, liking > liking.max() - 1e-9
     advice = AdviceJson(
         game=game.preset,
@@ -135,19 +136,6 @@ def advise(
         ],
     )
     return Advice(advice)
-
-
-def _exact_chances(game: Game, position: Position) -> dict[int, float] | None:
-    """By action, if they are within reach. With no card in doubt, the plain solver is faster."""
-    if not position.is_certain:
-        return fair_chances(position)
-    world, chances = position.only_world(), {}
-    for action in bit_indices(world[0].legal):
-        solvable = solve_state(game, after(game, world, action)).solvable
-        if solvable is None:
-            return None
-        chances[action] = float(solvable)
-    return chances
 
 
 def _liking_of_tips(game: Game, worlds: States, keys: Array) -> Array:

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 import pyragym
+from pyragym.agents.core.family import Optimum
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.pyramid.rules import UNLIMITED
+from pyragym.eval.analysis import advice as advising
 from support.cli import CASES, ROOT, cli, cli_json
 from support.games import positions
 
@@ -59,15 +61,18 @@ def test_advice_has_no_complaint_about_an_envs_own_description(preset):
     assert "the game is lost" in str(pyragym.advise(preset, env.describe()))
 
 
-def test_the_chance_is_the_one_worked_out_by_hand():
+def test_the_chance_is_the_one_worked_out_by_hand(monkeypatch):
     # The 7 needs a 6 or an 8 from two draws, and 8 of the 50 unknown cards are.
     (move,) = pyragym.advise("tripeaks", LAST_CARD.format(2))["moves"]
     assert move["chance"] == pytest.approx(1 - 42 / 50 * 41 / 49)
-    (move,) = pyragym.advise("tripeaks", LAST_CARD.format(11))["moves"]
-    missed = np.prod([(42 - drawn) / (50 - drawn) for drawn in range(11)])
-    assert move["low"] < 1 - missed < move["high"] < move["low"] + 0.03
     remembering = pyragym.advise("tripeaks", LAST_CARD.format(2) + "gone: 6 6 6 6 8 8 8 8")
     assert remembering["moves"][0]["chance"] == 0
+    missed = np.prod([(42 - drawn) / (50 - drawn) for drawn in range(11)])
+    (move,) = pyragym.advise("tripeaks", LAST_CARD.format(11))["moves"]
+    assert move["low"] == move["high"] == pytest.approx(1 - missed)
+    monkeypatch.setattr(advising, "optimum", lambda *_: Optimum(None, 0))
+    (move,) = pyragym.advise("tripeaks", LAST_CARD.format(11))["moves"]
+    assert move["low"] < 1 - missed < move["high"] < move["low"] + 0.03
 
 
 def test_with_nothing_unknown_the_answer_is_exact():

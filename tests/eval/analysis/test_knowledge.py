@@ -10,11 +10,14 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.planning import fair_solver
+from pyragym.agents.core.family import Optimum
+from pyragym.agents.core.limits import FAIR_LIMITS
 from pyragym.agents.planning.beliefs import Knowledge
+from pyragym.agents.planning.exact import optimum
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.notation.position_text import read_position
+from pyragym.eval.analysis import advice as advising
 from support.cli import CASES, ROOT, cli_json
 from support.games import keys, positions, step
 
@@ -112,8 +115,8 @@ def test_with_few_cards_unknown_the_chances_are_those_of_brute_force(preset, rul
 def test_playouts_come_near_the_exact_chances_and_never_pass_them(preset, rules, monkeypatch):
     game = pyragym.make_game(preset, **rules)
     late = list(late_positions(game, 12, unknown=6))
-    exact = [fair_solver.fair_chances(position) for position in late]
-    monkeypatch.setattr(fair_solver, "MOST_UNKNOWN", 0)
+    exact = [optimum(game, position, FAIR_LIMITS).chances[0] for position in late]
+    monkeypatch.setattr(advising, "optimum", lambda *_: Optimum(None, 0))
     gaps = []
     for position, chances in zip(late, exact, strict=True):
         for move in pyragym.advise(game, position, samples=600)["moves"]:
