@@ -124,17 +124,35 @@ class Agent:
 
         An agent that draws at random, and states no probabilities, is asked 100 times.
         """
+        self._check_view(view)
+        if not view.moves:
+            return {}
+        parts = self.secret_mixture() or [self]
+        chances = np.mean([part._mean_probabilities(view) for part in parts], axis=0)
+        return {move.name: float(chances[move.action]) for move in view.moves}
+
+    def values(self, view: View) -> dict[str, float]:
+        """The chance of winning after each legal move in a readable view, by the move's name."""
+        self._check_view(view)
+        if not view.moves:
+            return {}
+        (values,) = self.action_values(view.repeated(1))
+        return {move.name: float(values[move.action]) for move in view.moves}
+
+    def action_values(self, views: States) -> Array:
+        """[game, action]. Write this too if values cost more than `decide` needs to spend."""
+        values = self.decide_afresh(views, np.zeros(len(views), np.uint64)).values
+        if values is None:
+            raise UserError(f"{self.name} gives no values; best, search and optimal do")
+        return np.asarray(values)
+
+    def _check_view(self, view: View) -> None:
         if self.sees_every_card:
             raise UserError(f"{self.name} needs every card, and a view hides some")
         if not isinstance(view, View) or view.game.family is not self.game.family:
             raise UserError(
                 f"{self.name} needs a view of {self.game}, as from env.unwrapped.view()"
             )
-        if not view.moves:
-            return {}
-        parts = self.secret_mixture() or [self]
-        chances = np.mean([part._mean_probabilities(view) for part in parts], axis=0)
-        return {move.name: float(chances[move.action]) for move in view.moves}
 
     def _mean_probabilities(self, view: View, samples: int = CHANCE_SAMPLES) -> Array:
         samples = 1 if self.pace is Pace.SOLVER else samples  # a solver draws nothing at random

@@ -9,7 +9,6 @@ from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.core.family import Family
-from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.seeds import TRAINING
 
@@ -38,14 +37,6 @@ def gives_values(agent: Agent) -> bool:
     return agent.pace is Pace.BATCHED and agent.decide_afresh(views, keys).values is not None
 
 
-def action_values(agent: Agent, views: States) -> Array:
-    """For an agent that gives values: the chance of winning after each action."""
-    values = agent.decide_afresh(views, np.zeros(len(views), np.uint64)).values
-    if values is None:
-        raise UserError(f"{agent.name} gives no values")
-    return values
-
-
 def chances_of_winning(agent: Agent, views: States) -> Array:
-    chances = action_values(agent, views).max(axis=1)
+    chances = agent.action_values(views).max(axis=1)
     return np.where(are_hopeless(agent.game, views), 0, chances)  # no network has learned those
