@@ -5,6 +5,7 @@ from pyragym.agents.core.baselines import random_agent
 from pyragym.agents.core.family import AgentMaker
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.shipped import best_agent, solid_agent
+from pyragym.agents.planning.optimal import OptimalAgent, starts_open
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import MOST_NODES, SearchAgent
 from pyragym.agents.rulebooks.shipped import LEARNED_TIPS, has_learned_tips, learned_tips_agent
@@ -25,6 +26,8 @@ def named_agents(game: Game) -> dict[str, AgentMaker]:
     named |= {name: networks[name] for name in agents.networks(game)}
     if agents.planning and "best" in named:
         named["search"] = lambda game: SearchAgent("search", game, best_agent(game))
+    if agents.planning and starts_open(game):
+        named["optimal"] = lambda game: OptimalAgent(game, best_agent(game))
     if agents.planning:
         named["clairvoyant"] = Clairvoyant
     return named

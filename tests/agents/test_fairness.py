@@ -59,12 +59,22 @@ def test_shuffling_the_hidden_cards_changes_no_view_and_no_seeded_decision(prese
     assert same(game.views(shuffled), views)
 
     network = MoveScorer("network", game, random_network(game))
-    for entrant in (*(set(named_agents(game)) - {"clairvoyant"}), any_move, network):
+    for entrant in (*(set(named_agents(game)) - {"clairvoyant", "optimal"}), any_move, network):
         agent = pyragym.make_agent(entrant, game)
         assert decides_alike(game, agent, states, shuffled)
         actions = agent.act(views, streams)
         assert game.masks(views)[np.arange(len(views)), actions].all()
         assert np.array_equal(agent.act(views[3:8].copy(), streams[3:8]), actions[3:8])
+
+
+def test_shuffling_the_stock_changes_no_exact_value():
+    game = pyragym.make_game("golf-wrap")
+    states = positions(game, 6, "tips")
+    states = states.take(np.flatnonzero(states["moves"] >= 24))  # where solving is quick
+    agent, shuffled = pyragym.make_agent("optimal", game), with_other_secrets(game, states)
+    values, others = (agent.action_values(game.views(each)) for each in (states, shuffled))
+    assert np.array_equal(values, others) and ((values > 0) & (values < 1)).any()
+    assert decides_alike(game, agent, states, shuffled)
 
 
 @pytest.mark.parametrize(

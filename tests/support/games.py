@@ -47,6 +47,15 @@ def positions(game, deals=20, agent="random"):
     return np.concatenate(found).view(game.family.state_dtype)
 
 
+def wins(game, agent, states):
+    """Whether the agent wins each of these games of a solitaire."""
+    player, states = pyragym.make_agent(agent, game), copy_states(states)
+    while len(rows := np.flatnonzero(states["legal"])):
+        actions = player.act(game.views(states, rows), rows.astype(np.uint64))
+        loops.stepper(game.family)(states, rows, actions, np.zeros((len(states), 1)))
+    return states["cards_left"] == 0
+
+
 def same(states, others):
     return all(np.array_equal(states[name], others[name]) for name in states.dtype.names)
 

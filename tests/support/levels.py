@@ -1,10 +1,12 @@
 """Random levels, and the layouts that strain a buffer most."""
 
-from pyragym.envs.games import Game
+from pyragym.envs.games import Game, make_game
 from support.cli import ROOT
 
 EXAMPLES = ROOT / "examples/levels"
 GATES = EXAMPLES / "gates.txt"
+# Its optimum takes milliseconds.
+SMALL_GOLF = make_game("o o\no\n", stock=4, wrap=True)
 
 # Where cards touch, one can lie on three. No file may draw that, but the rules must bear it.
 WORST_LAYOUTS = [

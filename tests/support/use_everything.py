@@ -52,7 +52,9 @@ def use_envs(game):
 
 def use_everything():
     for preset in PRESETS:
-        pyragym.evaluate(preset, list(named_agents(pyragym.make_game(preset))), 2)
+        quick = [name for name in named_agents(pyragym.make_game(preset)) if name != "optimal"]
+        pyragym.evaluate(preset, quick, 2)
+    pyragym.evaluate(pyragym.make_game("golf", stock=4), "optimal", 2)
     for preset in ("tripeaks", "pyramid", "drinking-bluff"):
         game = pyragym.make_game(preset)
         use_envs(game)

@@ -148,7 +148,7 @@ def test_every_built_in_agent_plays_out_compiled_as_it_does_through_act(name):
             return self.agent.act(views, keys)
 
     view, results = first_view(name), set()
-    for agent_name in named_agents(view.game):
+    for agent_name in sorted(set(named_agents(view.game)) - {"optimal"}):  # it takes seconds
         slow = ThroughAct(pyragym.make_agent(agent_name, name))
         for seed in range(2 if agent_name == "search" else 12):
             world = view.sample(seed)
