@@ -236,6 +236,7 @@ class JudgedMove(Interval):
     played: str
     better: str  # the judge's
     kind: str | None  # None where the two are the same
+    exact: bool  # whether the best fair play is the judge of it
 
 
 class WorstMove(JudgedMove):
@@ -248,6 +249,7 @@ class BlundersJson(Setup):
     agent: str
     judge: str
     samples: int
+    exact_share: float  # of the choices; `judge` played out the rest
     win_rate: Interval
     cost: Interval
     kinds: list[BlunderKind]

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, Pace
+from pyragym.agents.core.limits import Limits
+from pyragym.agents.planning.exact import chances_along
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits
@@ -22,7 +23,7 @@ from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.match import Match
 from pyragym.eval.matches.play import chunks
-from pyragym.eval.matches.turns import turns_taken
+from pyragym.eval.matches.turns import TurnsTaken, turns_taken
 from pyragym.eval.results import BlunderKind, BlundersJson, Result, WorstMove
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import count_workers, map_in_order
@@ -31,6 +32,7 @@ DEALS, DEALS_IF_SOLVED = 1000, 100  # the latter where the judge calls the solve
 SAMPLES, WORST, MOST_WORST = 8, 3, 20
 _SAMPLES_OF_THE_WORST = 50  # times as many
 _CHUNK = 20
+_LATE_LIMITS = Limits(nodes=20_000)  # for each choice with a few cards unknown
 _UNUSED_STREAM = np.array([2**40])  # beyond those of a game's moves, or of a turn's worlds
 
 
@@ -55,6 +57,7 @@ class _Findings:
     wins: Array  # [deal]
     costs: Array  # [kind, deal]
     counts: Array  # [kind]
+    are_exact: Array  # for each turn with a choice
     suspects: list[_Suspect]
 
 
@@ -73,8 +76,9 @@ def blunders(
 ) -> Blunders:
     """Find where an agent gives up its chances of winning a solitaire.
 
-    Wherever a strong fair player would have moved otherwise, it plays both moves out on the same
-    deals of the unseen cards. Over a game, the costs add up to the gap between their win rates.
+    A move's cost is exact wherever the best fair play can be computed, as all through Golf. The
+    costs then add up to the agent's regret. Elsewhere, if a strong fair player would have moved
+    otherwise, it plays both moves out on the same deals of the unseen cards.
 
     Args:
         game: A solitaire's preset, a level file, or a game from `make_game`.
@@ -97,7 +101,7 @@ def blunders(
     game = make_game(game, **(rules or {}))
     game.require_solitaire("blunders are found in a solitaire")
     player, judge = make_agent(agent, game), Judge(game)
-    usual = DEALS_IF_SOLVED if judge.player.pace is Pace.SOLVER else DEALS
+    usual = DEALS_IF_SOLVED if judge.is_slow else DEALS
     numbers = suite_deals(game, suite, whole_number("deals", usual if deals is None else deals, 2))
     samples, worst = (
         whole_number("samples", samples, 1, 10_000),
@@ -106,8 +110,10 @@ def blunders(
     seed, threads = whole_number("seed", seed, 0), count_workers(workers)
 
     # The agent plays here, as it may not be safe on threads, and only the judging is spread out.
-    games = (_turns_of(game, player, numbers_of(chunk), seed) for chunk in chunks(numbers, _CHUNK))
+    parts = map(numbers_of, chunks(numbers, _CHUNK))
+    games = (_Games(part, turns_taken(game, [player], part, seed)) for part in parts)
     wins, total, by_kind = Moments(), Moments(), [Moments() for _ in KINDS]
+    choices = exact_choices = 0
     counts, suspects = np.zeros(len(KINDS)), list[_Suspect]()
     for found in map_in_order(functools.partial(_examine, judge, samples), games, threads):
         wins.add(found.wins)
@@ -115,6 +121,8 @@ def blunders(
         for moments, costs in zip(by_kind, found.costs, strict=True):
             moments.add(costs)
         counts += found.counts
+        choices += len(found.are_exact)
+        exact_choices += int(found.are_exact.sum())
         suspects = sorted(suspects + found.suspects, key=lambda each: -each.suspicion)[:worst]
         if progress:
             progress(wins.count, len(numbers))
@@ -137,6 +145,7 @@ def blunders(
             agent=player.name,
             judge=judge.player.name,
             samples=samples,
+            exact_share=exact_choices / choices if choices else 1.0,
             win_rate=statistics.win_rate(wins).as_json(),
             cost=statistics.mean_payoff(total).as_json(),
             kinds=sorted(kinds, key=lambda kind: -kind["mean"]),
@@ -147,21 +156,25 @@ def blunders(
 
 class _Games(NamedTuple):
     deals: Array
-    wins: Array
-    turns: Turns
-    rows: Array  # for each turn, the game that it is from
+    taken: TurnsTaken
 
 
-def _turns_of(game: Game, player: Agent, deals: Array, seed: int) -> _Games:
-    taken = turns_taken(game, [player], deals, seed)
+def _solved_turns(game: Game, games: _Games) -> Turns:
+    taken = games.taken
     keys = random_bits(random_bits(taken.keys, _UNUSED_STREAM), taken.views["moves"])
-    return _Games(deals, taken.payoffs, Turns(taken.views, taken.actions, keys), taken.rows)
+    by_game = np.split(taken.views, np.flatnonzero(np.diff(taken.rows)) + 1)
+    chances = [
+        chances_along(game.of_deal(deal), views, _LATE_LIMITS)
+        for deal, views in zip(games.deals, by_game, strict=True)
+    ]
+    return Turns(taken.views, taken.actions, keys, np.concatenate(chances))
 
 
 def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:
-    better = judge.own_moves(games.turns)
-    differing = np.flatnonzero(better != games.turns.actions)
-    turns, better, rows = games.turns.take(differing), better[differing], games.rows[differing]
+    every_turn = _solved_turns(judge.game, games)
+    better = judge.own_moves(every_turn)
+    differing = np.flatnonzero(better != every_turn.actions)
+    turns, better, rows = every_turn.take(differing), better[differing], games.taken.rows[differing]
     costs = np.array([gaps.mean() for gaps in judge.gaps(turns, better, samples)])
     kinds = np.array([*map(judge.kind, turns.views, turns.actions, better)], np.int64)
     by_kind = np.zeros((len(KINDS), len(games.deals)))
@@ -172,7 +185,9 @@ def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:
         _Suspect(suspicions[i], int(games.deals[rows[i]]), turns.take(np.array([i])), better[i])
         for i in np.argsort(-suspicions, kind="stable")[:MOST_WORST]
     ]
-    return _Findings(games.wins, by_kind, np.bincount(kinds, minlength=len(KINDS)), suspects)
+    choices = judge.are_exact(every_turn)[np.bitwise_count(every_turn.views["legal"]) > 1]
+    counts = np.bincount(kinds, minlength=len(KINDS))
+    return _Findings(games.taken.payoffs, by_kind, counts, choices, suspects)
 
 
 def _look_again(judge: Judge, suspect: _Suspect, samples: int, confidence: float) -> WorstMove:
@@ -186,6 +201,7 @@ def _look_again(judge: Judge, suspect: _Suspect, samples: int, confidence: float
         better=judge.name(view, better),
         kind=KINDS[judge.kind(view, action, better)],
         **cost.as_json(),
+        exact=bool(judge.are_exact(turn)[0]),
         position=judge.game.family.describe(view),
         drawing=draw_text(scene_of(judge.game, turn.views, 0)),
     )

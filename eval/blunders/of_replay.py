@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from pyragym.agents.core.limits import QUICK_LIMITS, Limits
+from pyragym.agents.planning.exact import chances_along
 from pyragym.agents.planning.plans import SolvingAgent
-from pyragym.agents.planning.solver import Limits, Verdict, solve_state
+from pyragym.agents.planning.solver import Verdict, solve_state
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.errors import whole_number
 from pyragym.envs.notation.replays import Replay, read_replays
@@ -59,10 +61,11 @@ def review(
     usual = SAMPLES_IF_SOLVED if isinstance(judge.player, SolvingAgent) else SAMPLES
     samples = whole_number("samples", usual if samples is None else samples, 1, 1_000_000)
     views = game.views(np.concatenate(replay.states()).view(game.family.state_dtype))[:-1]
-    turns = Turns(views, np.array(replay.moves, np.int64), keys_from_seed(seed, len(views)))
-    better = judge.own_moves(turns)
+    actions, keys = np.array(replay.moves, np.int64), keys_from_seed(seed, len(views))
+    turns = Turns(views, actions, keys, chances_along(game, views, QUICK_LIMITS))
+    better, are_exact = judge.own_moves(turns), judge.are_exact(turns)
     # Bonferroni's correction, or in a long game some sound move would be called a blunder.
-    confidence = statistics.bonferroni(int((better != turns.actions).sum()))
+    confidence = statistics.bonferroni(int(((better != actions) & ~are_exact).sum()))
 
     def judged(row: int) -> ReviewedMove:
         view, action, own, rows = views[row], replay.moves[row], int(better[row]), np.array([row])
@@ -77,6 +80,7 @@ def review(
             better=names[1],
             kind=kind,
             **cost.as_json(),
+            exact=bool(are_exact[row]),
             is_blunder=cost.low > 0,
         )
 

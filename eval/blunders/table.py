@@ -1,5 +1,7 @@
 """Blunders as text. A cost is in points of the chance of winning."""
 
+import math
+
 from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
 from pyragym.eval.matches.table import align, title
@@ -14,11 +16,18 @@ def format_blunders(found: BlundersJson) -> str:
         table.append([kind["kind"], f"{kind['moves']:.2f}", *_points(kind, digits)])
     moves = sum(kind["moves"] for kind in found["kinds"])
     table.append(["all", f"{moves:.2f}", *_points(cost, digits)])
-    lead = (
-        f"{agent} wins {found['win_rate']['mean']:.{digits}%}. "
-        f"What it gives up, where {judge} would move otherwise:"
-    )
-    parts = [title(found), lead, align(table)]
+    lead = f"{agent} wins {found['win_rate']['mean']:.{digits}%}. What it gives up:"
+    share = found["exact_share"]
+    if share == 1:
+        method = (
+            "Every move's cost is exact, so the total is its regret against the best fair play."
+        )
+    else:
+        method = (
+            f"The cost is exact in {math.floor(100 * share)}% of its choices. In the others, "
+            f"{judge} played out both its own move and the agent's."
+        )
+    parts = [title(found), lead, align(table), method]
     for move in found["worst"]:
         heading = (
             f"Deal {move['deal']}, move {move['move']}: it chose '{move['played']}', and "
@@ -32,15 +41,18 @@ def format_review(review: ReviewJson) -> str:
     game = make_game(review["game"], **review["options"])
     deal = "a given deck" if review["deal"] is None else f"deal {review['deal']}"
     result = {True: "won", False: "lost", None: "unfinished"}[review["won"]]
-    table = [["move", "played", f"{review['judge']} would", "points given up", "interval", ""]]
+    table = [["move", "played", "the judge would", "points given up", "interval", ""]]
     for move in review["moves"]:
         verdict = "blunder" if move["is_blunder"] else "better" if move["high"] < 0 else ""
         differing = [move["better"], *_points(move), verdict] if move["kind"] else [""] * 4
         table.append([str(move["move"]), move["played"], *differing])
-    method = (
-        f"Both moves were played out by {review['judge']} on the same {review['samples']:,} deals "
-        f"of the unseen cards.\nAll the intervals together hold at {review['confidence']:.0%}."
-    )
+    method = "An exact cost is measured against the best fair play."
+    if any(move["kind"] and not move["exact"] for move in review["moves"]):
+        method += (
+            f"\nFor the others, {review['judge']} played both moves out on the same "
+            f"{review['samples']:,} deals of the unseen cards.\n"
+            f"All the intervals together hold at {review['confidence']:.0%}."
+        )
     heading = f"{game}, {deal}, {printable(review['player'])}: {result}"
     return "\n\n".join([heading, align(table, 3), method, tell_hindsight(review["hindsight"])])
 

@@ -6,9 +6,13 @@ import pytest
 import pyragym
 from pyragym.agents import Agent
 from pyragym.envs.notation.replays import Replay, append_replays
+from pyragym.eval.blunders import of_agent
 from pyragym.eval.blunders.judge import KINDS
+from pyragym.seeds import SUITES
 from support.cli import cli, cli_error, cli_json
 from support.decks import ALL_CARDS, deck_with
+from support.games import keys, wins
+from support.levels import SMALL_GOLF
 
 GAME = "tripeaks-wrap"
 
@@ -32,8 +36,9 @@ def found():
 
 @pytest.mark.slow
 def test_a_planted_fault_is_found_and_costs_what_the_agent_loses(found):
-    (kind,) = found["kinds"]
+    kind, *those_of_best = found["kinds"]  # which errs a little where the judge is exact
     assert kind["kind"] == "drew when a play was better" and kind["low"] > 0
+    assert sum(each["mean"] for each in those_of_best) < 0.01
     truth = pyragym.evaluate(GAME, "best", 1500, baseline=Faulty())["agents"][0]["difference"]
     assert found["cost"]["low"] - 0.03 < truth < found["cost"]["high"] + 0.03
     assert found["cost"]["high"] - found["cost"]["low"] < truth
@@ -55,13 +60,21 @@ def test_no_result_depends_on_the_workers(found):
     assert pyragym.blunders(GAME, Faulty(), 150, samples=4, workers=1) == found
 
 
-def test_the_judge_finds_no_fault_in_itself_though_it_often_loses():
+@pytest.fixture
+def playouts_only(monkeypatch):
+    def nothing_solved(level, views, _limits):
+        return np.full((len(views), level.action_count), np.nan)
+
+    monkeypatch.setattr(of_agent, "chances_along", nothing_solved)
+
+
+def test_playouts_find_no_fault_in_their_own_player_though_it_often_loses(playouts_only):
     found = pyragym.blunders("tripeaks", "best", 20)
     assert (found["cost"]["mean"], found["kinds"], found["worst"]) == (0, [], [])
     assert found["win_rate"]["mean"] < 0.7
 
 
-def test_noise_does_not_count_as_regret():
+def test_noise_does_not_count_as_regret(playouts_only):
     # Two cards of a rank that each lie on one face-down card differ only by luck.
     level = pyragym.make_game("? " * 9 + "\n" + "o " * 9, stock=12, wrap=True)
     best = pyragym.make_agent("best", level)
@@ -97,6 +110,25 @@ def test_where_nothing_is_hidden_the_costs_are_exact():
     assert [(move["low"], move["high"]) for move in found["worst"]] == [(1, 1)] * 3
 
 
+def test_where_only_the_stock_is_unknown_the_total_is_the_exact_regret():
+    found, deals = pyragym.blunders(SMALL_GOLF, "random", 150), SUITES["validation"][:150]
+    optimum = np.mean([pyragym.solve(SMALL_GOLF, deal, fair=True).chance for deal in deals])
+    fresh_stocks = SMALL_GOLF.resample(
+        SMALL_GOLF.views(SMALL_GOLF.deal([*deals] * 100)), keys(15_000)
+    )
+    regret = optimum - wins(SMALL_GOLF, "random", fresh_stocks).mean()
+    assert found["cost"]["low"] < regret < found["cost"]["high"] < 2 * found["cost"]["low"]
+    assert found["exact_share"] == 1 and "its regret" in str(found)
+    assert [(move["exact"], move["high"] - move["low"]) for move in found["worst"]] == [
+        (True, 0)
+    ] * 3
+    assert pyragym.blunders(SMALL_GOLF, "optimal", 10)["kinds"] == []
+
+
+def test_late_choices_are_exact_in_a_game_with_face_down_cards(found):
+    assert 0 < found["exact_share"] < 0.5 and "% of its choices" in str(found)
+
+
 def save(game, deck, moves):
     append_replays(Path("games"), [Replay(game, " ".join(deck), ("Ann",)).with_moves(moves)])
 
@@ -114,7 +146,7 @@ def test_a_replay_lists_its_moves_its_blunder_and_where_the_deal_was_lost(here):
     (move,) = lost["moves"]
     assert (move["better"], move["is_blunder"]) == ("play 5c", True)
     # A draw wins only with a 4 or a 7, or with a 5 or a 6 that starts on the other: 13 of 49.
-    assert move["low"] - 0.02 < 1 - 13 / 49 < move["high"] + 0.02
+    assert move["exact"] and move["low"] == move["high"] == pytest.approx(1 - 13 / 49)
     assert lost["hindsight"] == {
         "winnable": True,
         "lost_at": 1,
