@@ -54,6 +54,7 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/training_speed.py
 	$(BIN)/python benchmarks/value_scaling.py
 	$(BIN)/python benchmarks/solver_speed.py
+	$(BIN)/python benchmarks/optimum_speed.py
 	$(BIN)/python benchmarks/agent_speed.py
 
 results: install
