@@ -13,12 +13,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyragym.agents.core.chance import deal_ranks, revealer, standard_deviation
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
-from pyragym.agents.planning.chance import deal_ranks, revealer, standard_deviation
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of

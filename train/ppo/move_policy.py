@@ -8,11 +8,11 @@ from torch import Tensor, nn
 
 from pyragym.agents.core.agent import Memory
 from pyragym.agents.families import move_features
+from pyragym.agents.neural.heads import VALUE_OFFSET, with_policy_and_value
 from pyragym.agents.neural.modules import as_arrays, as_tensors
 from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
-from pyragym.train.heads import VALUE_OFFSET, with_policy_and_value
 from pyragym.train.ppo.inputs import LegalMoves, view_encoding
 from pyragym.train.ppo.policy import NO_MOVE, Choice, Policy, check_bounded
 from pyragym.train.settings import Settings

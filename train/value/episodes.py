@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.chance import standard_deviation
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
-from pyragym.agents.planning.chance import standard_deviation
 from pyragym.agents.planning.solver import Workspace
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.families import move_features
+from pyragym.agents.neural.heads import VALUE_OFFSET, with_only_a_value
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import pack, unpack
 from pyragym.envs.compiled.stack import aligned_zeros
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.games import Game
-from pyragym.train.heads import VALUE_OFFSET, with_only_a_value
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import ValueSettings
 from pyragym.train.shaping import near_miss_reward

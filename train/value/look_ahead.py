@@ -7,11 +7,11 @@ between two close moves can be learned from few examples.
 import functools
 from collections.abc import Callable
 
+from pyragym.agents.core.chance import deal_ranks, revealer, sample_ranks
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
-from pyragym.agents.planning.chance import deal_ranks, revealer, sample_ranks
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, kernel
 from pyragym.envs.compiled.stack import copy_of
