@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Key, inline, kernel
-from pyragym.envs.compiled.stack import copy_of
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Key, States, inline, kernel
+from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
@@ -58,3 +58,28 @@ def sample_ranks(view: SolitaireState, first: int, count: int, key: Key) -> int:
             pick -= view.unseen[rank] - (taken >> 4 * rank & 15)
         ranks, scale, taken = ranks + (rank - 1) * scale, scale * RANKS, taken + (1 << 4 * rank)
     return ranks
+
+
+@functools.cache
+def outcome_lister(family: Solitaire) -> Callable[[SolitaireState, int, States, Array], int]:
+    step, revealed_by = family.step, revealer(family)
+
+    @kernel
+    def list_outcomes(view: SolitaireState, action: int, views: States, chances: Array) -> int:
+        """Write each view that a move can lead to, and its chance. Returns how many."""
+        places, count = revealed_by(view, action), 0
+        for ranks in range(count_ways(places)):
+            overwrite(views[count], view)
+            chances[count] = deal_ranks(views[count], places, ranks)
+            if chances[count]:
+                step(views[count], action)
+                count += 1
+        return count
+
+    return list_outcomes
+
+
+@inline
+def count_ways(places: int) -> int:
+    """To put ranks into these places, possible or not."""
+    return int(RANKS ** count_bits(places))

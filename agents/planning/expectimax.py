@@ -1,4 +1,4 @@
-"""Best-first expectimax from a view, with a value network at the leaves.
+"""Best-first expectimax from a view, with a guide that values the moves at its leaves.
 
 The tree alternates between moves and outcomes: the ranks that a move can bring into sight. A card
 is dealt only as it would be seen, so no choice in the tree rests on one that is still hidden.
@@ -10,17 +10,14 @@ by moves that are best or nearly so.
 
 import functools
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.chance import deal_ranks, revealer, standard_deviation
-from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.chance import count_ways, deal_ranks, revealer, standard_deviation
 from pyragym.agents.families import planning_for
-from pyragym.agents.neural.clearing import NEGLIGIBLE
-from pyragym.agents.neural.perceptron import sigmoid
-from pyragym.agents.neural.players import judge_for
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, States, entry, kernel
+from pyragym.envs.compiled.bits import lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
@@ -39,6 +36,10 @@ NODE = np.dtype(
     ],
     align=True,
 )
+
+# A kernel: (view, legal action, guide, number) -> the chance of winning after the move. The number
+# counts the views that one leaf leads to.
+LeafValue = Callable[[SolitaireState, int, Any, int], float]
 
 # In the game's doubts: a move this far ahead needs no more thought. It is wide, since the
 # network's few large errors cost more than all its small ones.
@@ -77,33 +78,32 @@ def _settle_move(tree: Array, index: int) -> None:
 
 
 @kernel
-def _leader(tree: Array, share: float) -> tuple[int, bool]:
-    """The best move at the root, and whether the choice is settled."""
-    root, best, runner_up = tree[0], 1, -1.0
-    for child in range(2, 1 + root.children):
-        if tree[child].value > tree[best].value:
-            best, runner_up = child, tree[best].value
-        else:
-            runner_up = max(runner_up, tree[child].value)
-    value_error = share * standard_deviation(root.value)
-    is_clear = root.value - runner_up > _CLEAR_LEAD * value_error or value_error < _LEAST_STAKE
-    return tree[best].label, is_clear or root.urgency == 0
+def _is_clear(tree: Array, share: float) -> bool:
+    """Whether the choice at the root needs no more thought."""
+    best = runner_up = -1.0
+    for child in range(1, 1 + tree[0].children):
+        best, runner_up = max(best, tree[child].value), max(runner_up, min(best, tree[child].value))
+    value_error = share * standard_deviation(best)
+    return bool(best - runner_up > _CLEAR_LEAD * value_error or value_error < _LEAST_STAKE)
+
+
+class Growth(NamedTuple):
+    """The kernels that grow one game's tree. `guide` is whatever their `LeafValue` reads."""
+
+    plant: Callable[[Array, SolitaireState, Any], int]
+    find_leaf: Callable[[Array, SolitaireState], int]
+    grow: Callable[[Array, int, int, SolitaireState, Any], tuple[int, int]]
+    goes_on: Callable[[Array, int, bool], bool]
 
 
 @functools.cache
-def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
-    step, revealed_by, judge = family.step, revealer(family), judge_for(features)
+def growth(family: Solitaire, leaf_value: LeafValue) -> Growth:
+    step, revealed_by = family.step, revealer(family)
     is_hopeless, value_error = planning_for(family).is_hopeless, planning_for(family).value_error
 
     @kernel
     def add_moves(
-        tree: Array,
-        outcome: int,
-        size: int,
-        view: SolitaireState,
-        parameters: Array,
-        widths: Array,
-        units: Array,
+        tree: Array, outcome: int, size: int, view: SolitaireState, guide: Any, number: int
     ) -> int:
         """Give an outcome its moves, as leaves from `size` on. Returns how many."""
         node = tree[outcome]
@@ -113,8 +113,8 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
         while legal:
             leaf, action = tree[size + node.children], lowest_bit(legal)
             leaf.label, leaf.parent, leaf.children = action, outcome, 0
-            leaf.value = sigmoid(judge(view, action, parameters, widths, units))
-            cost = RANKS ** count_bits(revealed_by(view, action))
+            leaf.value = leaf_value(view, action, guide, number)
+            cost = count_ways(revealed_by(view, action))
             leaf.urgency = (standard_deviation(leaf.value) + 1e-6) / cost
             node.children += 1
             legal = without_lowest(legal)
@@ -123,25 +123,31 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
         return int(node.children)
 
     @kernel
-    def grow(
-        tree: Array,
-        size: int,
-        allowance: int,
-        view: SolitaireState,
-        parameters: Array,
-        widths: Array,
-        units: Array,
-    ) -> tuple[int, int]:
-        """Grow the most urgent leaf. Returns the tree's size, and how many moves were judged."""
-        state, move = copy_of(view), int(tree[0].next)
+    def plant(tree: Array, view: SolitaireState, guide: Any) -> int:
+        """Make the root and its moves. Returns how many moves were judged."""
+        return add_moves(tree, 0, 1, view, guide, 0)
+
+    @kernel
+    def find_leaf(tree: Array, state: SolitaireState) -> int:
+        """The most urgent one. `state` goes from the root's view to the one before that move."""
+        move = int(tree[0].next)
         while tree[move].children:
             outcome = tree[tree[move].next]
             deal_ranks(state, revealed_by(state, tree[move].label), outcome.label)
             step(state, tree[move].label)
             move = outcome.next
+        return move
+
+    @kernel
+    def grow(
+        tree: Array, size: int, allowance: int, view: SolitaireState, guide: Any
+    ) -> tuple[int, int]:
+        """Grow the most urgent leaf. Returns the tree's size, and how many moves were judged."""
+        state = copy_of(view)
+        move = find_leaf(tree, state)
         leaf, judged = tree[move], 0
         places = revealed_by(state, leaf.label)
-        ways = RANKS ** count_bits(places)
+        ways = count_ways(places)
         if ways > allowance:
             leaf.urgency = 0.0
         else:
@@ -151,11 +157,11 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
                 if chance:
                     tree[size].chance, tree[size].label, tree[size].parent = chance, ranks, move
                     size, leaf.children = size + 1, leaf.children + 1
-            for child in range(leaf.first_child, leaf.first_child + leaf.children):
-                after = copy_of(state)
+            for number in range(leaf.children):
+                after, child = copy_of(state), leaf.first_child + number
                 deal_ranks(after, places, tree[child].label)
                 step(after, leaf.label)
-                judged += add_moves(tree, child, size + judged, after, parameters, widths, units)
+                judged += add_moves(tree, child, size + judged, after, guide, number)
             _settle_move(tree, move)
         while True:
             parent = tree[move].parent
@@ -165,30 +171,17 @@ def make_expectimax(family: Solitaire, features: MoveFeatures) -> Callable[..., 
             move = tree[parent].parent
             _settle_move(tree, move)
 
-    @entry
-    def expectimax_search(
-        views: States,
-        budget: int,
-        tree: Array,
-        parameters: Array,
-        widths: Array,
-        units: Array,
-        actions: Array,
-    ) -> None:
-        """Replace each action with a better one, if `budget` judged moves find one."""
-        for row in range(len(views)):
-            view = views[row]
-            if count_bits(view.legal) < 2 or is_hopeless(view):
-                continue
-            spent = add_moves(tree, 0, 1, view, parameters, widths, units)
-            size = 1 + spent
-            leader, is_settled = _leader(tree, value_error)
-            while spent < budget and not is_settled:
-                size, judged = grow(tree, size, budget - spent, view, parameters, widths, units)
-                spent += judged
-                leader, is_settled = _leader(tree, value_error)
-            given = tree[1 + count_bits(view.legal & ((1 << actions[row]) - 1))]
-            if tree[0].value - given.value > NEGLIGIBLE:
-                actions[row] = leader
+    @kernel
+    def goes_on(tree: Array, allowance: int, only_to_choose: bool) -> bool:
+        if allowance <= 0 or tree[0].urgency == 0:
+            return False
+        return not (only_to_choose and _is_clear(tree, value_error))
 
-    return expectimax_search
+    return Growth(plant, find_leaf, grow, goes_on)
+
+
+@kernel
+def read_values(tree: Array, values: Array) -> None:
+    """Write the value of each of the root's moves."""
+    for child in range(1, 1 + tree[0].children):
+        values[tree[child].label] = tree[child].value

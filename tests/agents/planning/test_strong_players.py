@@ -11,10 +11,10 @@ import pytest
 
 import pyragym
 from pyragym.agents.neural.shipped import FOLDER
-from pyragym.agents.planning import expectimax
+from pyragym.agents.planning import expectimax, guides
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.games import PRESETS
-from support.games import keys, positions, step
+from support.games import positions, step
 from support.levels import EXAMPLES
 
 SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]
@@ -169,13 +169,14 @@ def test_search_finds_the_exact_fair_value_of_small_endgames():
         (unseen == 3) & (np.bitwise_count(views["legal"]) > 1) & (views["cards_left"] < 6)
     ]
     guide, checked = pyragym.make_agent("best", game), 0
-    expectimax_search = expectimax.make_expectimax(game.solitaire, guide.features)
+    expectimax_search = guides.compiled_search(game.solitaire, guide.features)
+    network = *guide.packed, guide.packed.new_units()
     for row in range(len(views)):
         view, tree = (
             views[row : row + 1].copy(),
             np.zeros(expectimax.tree_size(5000), expectimax.NODE),
         )
-        expectimax_search(view, 5000, tree, *guide.packed, guide.packed.new_units(), np.array([0]))
+        expectimax_search(view, 5000, True, tree, network, np.zeros((1, game.action_count)))
         moves = tree[1 : 1 + tree[0]["children"]]
         # Followed to the end of the game along every line that matters.
         for move in moves[(moves["children"] > 0) & (moves["urgency"] < 1e-9)]:
@@ -192,11 +193,12 @@ def test_the_tree_stays_within_its_array(nodes, rules):
     guide = pyragym.make_agent("best", "pyramid")
     views = game.views(positions(game, 20, "tips"))
     tree = np.zeros(expectimax.tree_size(nodes) + 5000, expectimax.NODE)
-    actions = guide.act(views, keys(len(views)))
-    expectimax.make_expectimax(game.solitaire, guide.features)(
-        views, nodes, tree, *guide.packed, guide.packed.new_units(), actions
+    network = *guide.packed, guide.packed.new_units()
+    values = np.zeros((len(views), game.action_count))
+    guides.compiled_search(game.solitaire, guide.features)(
+        views, nodes, True, tree, network, values
     )
-    assert game.masks(views)[np.arange(len(views)), actions].all()
+    assert values.any() and not values[~game.masks(views)].any()
     assert not tree[-5000:].view(np.uint8).any()
 
 
