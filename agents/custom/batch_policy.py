@@ -8,6 +8,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
 from pyragym.agents.core.answers import FAILURES, AgentFailure, as_array, check_answer
+from pyragym.agents.core.lookahead import one_move_ahead
 from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
@@ -23,7 +24,8 @@ class BatchPolicy(Agent):
             row, or a row of probabilities, which is sampled among the legal actions. It gets float
             observations, unless its attribute `observation` names another. To remember, it has a
             method `initial_state(games)`, takes that state as a third argument, and returns its
-            answer and the new state.
+            answer and the new state. To guide a search, it has a method `values(observations)`,
+            which returns the chance of winning each position.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         name: What results call it.
 
@@ -66,17 +68,36 @@ class BatchPolicy(Agent):
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         observations, masks = self.game.observe(views, self.encoding)
+        legal = masks.astype(bool)
         if self._recurrence is None:
-            return Decision(self._probabilities(self._call(observations, masks), masks))
-        both = self._call(observations, masks, self._recurrence.unpack(memory))
+            return Decision(
+                self._probabilities(self._call(self.function, observations, legal), masks)
+            )
+        both = self._call(self.function, observations, legal, self._recurrence.unpack(memory))
         if not (isinstance(both, tuple) and len(both) == 2):
             raise UserError(f"{self.name} has an initial_state, so it must return (answer, state)")
         memory = self._recurrence.pack(both[1], len(views))
         return Decision(self._probabilities(both[0], masks), memory=memory)
 
-    def _call(self, observations: Array, masks: Array, *state: Any) -> Any:
+    def action_values(self, views: States) -> Array:
+        if not hasattr(self.function, "values"):
+            raise UserError(f"{self.name} gives no values; add a method values(observations)")
+        return one_move_ahead(self.game, views, self._position_values)
+
+    def _position_values(self, views: States) -> Array:
+        observations, _ = self.game.observe(views, self.encoding)
+        values = as_array(self.name, self._call(self.function.values, observations))  # type: ignore[attr-defined]
+        fits = values.shape in ((len(views),), (len(views), 1)) and values.dtype.kind in "biuf"
+        if not (fits and ((values >= 0) & (values <= 1)).all()):
+            raise UserError(
+                f"the values of {self.name} must be a chance of winning, from 0 to 1, for each of "
+                f"its {len(views)} observations"
+            )
+        return values.reshape(-1)
+
+    def _call(self, function: Callable[..., Any], observations: Array, *others: Any) -> Any:
         try:
-            return self.function(observations, masks.astype(bool), *state)
+            return function(observations, *others)
         except FAILURES as error:
             raise AgentFailure(
                 f"{self.name} raised {error!r}, given {self.encoding.name} observations of shape "

@@ -1,5 +1,6 @@
 """Saved weights of any kind as an agent. Only `py:` before its name lets a run's code run."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,8 +31,19 @@ def saved_agent(name: str, path: Path, game: Game, code: Architecture | bool = F
             code if isinstance(code, Architecture) else stored_architecture(own.name, path.parent)
         )
         network = Network(replace(given, observation=own.observation), network.tensors)
+    if own.is_module:
+        shaped = replace(network.architecture, shaping=_final_shaping(path.parent))
+        network = Network(shaped, network.tensors)
     try:
         return network_agent(name, game, network)
     except RuntimeError as error:  # from torch
         cause = " ".join(str(error).split())
         raise UserError(f"{path} does not fit {own.name}: {cause:.300}") from error
+
+
+def _final_shaping(run: Path) -> float | None:
+    """Only a search needs it, so weights that have left their run folder still play."""
+    try:
+        return float(json.loads((run / "config.json").read_bytes())["settings"]["final_shaping"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -1,4 +1,4 @@
-"""Turning one learner's move-scoring network into the other's, to start a run from it.
+"""Turning one learner's move-scoring network into the other's, to start a run or guide a search.
 
 PPO's has two outputs, a score and a value. Value learning's has one, which serves as both.
 """

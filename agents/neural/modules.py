@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from pyragym.agents.core.agent import Decision, Memory
 from pyragym.agents.core.answers import FAILURES, AgentFailure
+from pyragym.agents.core.lookahead import one_move_ahead
 from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.agents.neural.gru import Gru
@@ -129,3 +130,21 @@ class ModuleAgent(NetworkAgent):
         if not np.isfinite(logits.numpy()[masks == 1]).all():
             raise UserError(f"{self.name} gave a legal action a logit that is not finite")
         return Decision(self.probabilities(np.where(masks, logits.numpy(), -np.inf)), None, memory)
+
+    def action_values(self, views: States) -> Array:
+        return one_move_ahead(self.game, views, self._chances_by_critic)
+
+    def _chances_by_critic(self, views: States) -> Array:
+        """Less the most that clearing cards can still pay, a value is a lower bound on a chance."""
+        shaping = self.network.architecture.shaping
+        if self.remembers or shaping is None or shaping == 1:
+            raise UserError(
+                f"the critic of {self.name} tells no chance of winning: that needs a network with "
+                "no memory, beside its run's config.json, and a final_shaping below 1"
+            )
+        observations, _ = self.game.observe(views, self._encoding)
+        with torch.no_grad():
+            values = self._runner.step(torch.from_numpy(observations), None)[1].numpy()
+        most_cards = self.game.deal(range(len(self.game.variants)))["cards_left"].max()
+        chances: Array = (values - shaping * views["cards_left"] / most_cards) / (1 - shaping)
+        return chances.clip(0, 1)

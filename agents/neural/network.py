@@ -25,6 +25,7 @@ class Architecture:
     observation: str | None = None  # what a module reads
     factory: Callable[[int, int], Any] | None = None  # (observation size, action count) -> module
     source: bytes | None = None  # of the factory's file
+    shaping: float | None = None  # the share of the reward that its critic learned card by card
 
     @property
     def is_module(self) -> bool:

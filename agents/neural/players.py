@@ -9,6 +9,7 @@ import numpy as np
 from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory, certain
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.sampling import sample_one
+from pyragym.agents.neural.heads import with_only_a_value
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import clear_inputs, forward, pack
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
@@ -77,6 +78,17 @@ class MoveScorer(NetworkAgent):
         scores = self.scores(views)
         values = 1 / (1 + np.exp(-scores.astype(float))) if self._judges_all else None
         return Decision(self.probabilities(scores), values)
+
+    @functools.cached_property
+    def critic(self) -> "MoveScorer":
+        """The player that goes by its values, which from value learning is the same one."""
+        self.game.require_solitaire("values are chances of winning a solitaire")
+        return MoveScorer(self.name, self.game, with_only_a_value(self.network))
+
+    def action_values(self, views: States) -> Array:
+        return (
+            super().action_values(views) if self._judges_all else self.critic.action_values(views)
+        )
 
     def act(self, views: States, keys: Array) -> Array:
         if self.samples:
