@@ -42,9 +42,12 @@ def expert_name(game: Game) -> str:
 def is_built_in(name: str, game: Game) -> bool:
     """Whether making this agent reads no file, so that its name is safe to take from one."""
     try:
-        return name in named_agents(game) or parse_agent(name).kind in (Kind.TIPS, Kind.SEARCH)
+        spec = parse_agent(name)
     except UserError:  # an agent made in Python may have any name
         return False
+    if spec.guide:
+        return is_built_in(spec.guide.text, game)
+    return name in named_agents(game) or spec.kind in (Kind.TIPS, Kind.SEARCH)
 
 
 def built_in_agent(spec: AgentSpec, game: Game) -> Agent | None:
@@ -52,8 +55,15 @@ def built_in_agent(spec: AgentSpec, game: Game) -> Agent | None:
     if spec.kind is Kind.TIPS:
         return tips_agent(game, spec)
     if spec.kind is Kind.SEARCH and "search" in named:
-        typed = spec.argument or ""
-        given = int(typed) if typed.isdecimal() and len(typed) < 20 else typed
-        nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
-        return SearchAgent(spec.text, game, best_agent(game), nodes)
+        guide = built_in_agent(spec.guide, game) if spec.guide else best_agent(game)
+        return guide and guided_search(spec, game, guide)
     return named[spec.text](game) if spec.text in named else None
+
+
+def guided_search(spec: AgentSpec, game: Game, guide: Agent) -> Agent:
+    if spec.argument is None:
+        return SearchAgent(spec.text, game, guide)
+    typed = spec.argument
+    given = int(typed) if typed.isdecimal() and len(typed) < 20 else typed
+    nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
+    return SearchAgent(spec.text, game, guide, nodes)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.built_in import built_in_agent, named_agents
+from pyragym.agents.built_in import built_in_agent, guided_search, named_agents
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import name_with_keywords, unwrapped
@@ -111,6 +111,12 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
             from pyragym.agents.custom.sb3 import saved_model_agent  # imports torch
 
             agent = saved_model_agent(spec, game)
+        case Kind.SEARCH if spec.guide:
+            game.require_solitaire("a search is for a solitaire")
+            guide = _from_spec(spec.guide, game)
+            agent = guided_search(spec, game, guide)
+            agent.can_be_copied = guide.can_be_copied
+            return agent
         case Kind.TRUSTED_RUN:
             agent = saved_agent(spec.text, path, game, code=True)
         case Kind.RUN:

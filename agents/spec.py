@@ -18,7 +18,7 @@ class Kind(enum.Enum):
     NAME = "a built-in agent's name, or else a run folder's"
     RUN = "a path object"
     TIPS = "tips:TIP,..."
-    SEARCH = "search:NODES"
+    SEARCH = "search:NODES:guide=AGENT"
     TRUSTED_RUN = "py:RUN"
     HEURISTIC = "py:FILE.py:NAME"
     POLICY = "policy:FILE.py:NAME"
@@ -33,10 +33,13 @@ class AgentSpec:
     # A function's name, a selection of the tips, a number of nodes, or a model's statistics.
     argument: str | None = None
     keywords: Keywords = field(default_factory=dict)  # of a function, or the weights of tips
+    guide: "AgentSpec | None" = None  # of a search
 
     @property
     def runs_code(self) -> bool:
         """If so, only a user may choose it, and never a stored file."""
+        if self.guide:
+            return self.guide.runs_code
         return self.kind in (Kind.TRUSTED_RUN, Kind.HEURISTIC, Kind.POLICY, Kind.SB3)
 
     def with_keywords(self, changes: Keywords) -> str:
@@ -55,7 +58,7 @@ def parse_agent(text: str) -> AgentSpec:
         case "tips:":
             return _tips(text, rest)
         case "search:":
-            return AgentSpec(text, Kind.SEARCH, text, rest)
+            return _search(text, rest)
         case "py:" if _holds_weights(rest):
             return AgentSpec(text, Kind.TRUSTED_RUN, rest)
         case "py:":
@@ -81,6 +84,16 @@ def parse_function(text: str, kind: Kind) -> AgentSpec:
 def _holds_weights(text: str) -> bool:
     path = os.path.expanduser(text)  # noqa: PTH111 (Path's own raises on an unknown user)
     return os.path.isdir(path) or path.endswith(".safetensors")  # noqa: PTH112
+
+
+def _search(text: str, rest: str) -> AgentSpec:
+    """Either part may be left out. All that follows "guide=" names the guide."""
+    nodes, marker, guide = f":{rest}".partition(":guide=")
+    if not marker:
+        return AgentSpec(text, Kind.SEARCH, text, rest)
+    if not guide or guide.startswith("search:"):
+        raise UserError(f"write {Kind.SEARCH.value} with an agent that is no search, not {text!r}")
+    return AgentSpec(text, Kind.SEARCH, text, nodes[1:] or None, guide=parse_agent(guide))
 
 
 def _tips(text: str, rest: str) -> AgentSpec:

@@ -67,6 +67,7 @@ class OpenSolver(NamedTuple):
     """For a solitaire in which, sooner or later, only the order of the stock is unknown."""
 
     is_open: Callable[[States], Array]  # for each view, whether it has come to that
+    sizes: Callable[[States], Array]  # for each, about how many positions a solve goes through
     # From an open view, followed by any that play can come to from it.
     solve: Callable[[Game, States, Limits], Optimum]
 
@@ -83,6 +84,7 @@ class Planning(Generic[OwnState]):
     hides_nothing: Callable[[States], Array | bool] = lambda _views: False
     sight: Sight | None = None  # for a game whose positions can be typed
     open_solver: OpenSolver | None = None
+    endgame_a_node: int = 0  # `search` solves a view whose size is at most this times its nodes
 
 
 class Equilibrium(NamedTuple):

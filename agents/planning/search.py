@@ -1,45 +1,87 @@
-"""`search`: the strongest player that never sees a hidden card."""
+"""`search`: the strongest player that never sees a hidden card, short of `optimal`."""
 
 import numpy as np
 
-from pyragym.agents.core.agent import Decision, Memory, certain
-from pyragym.agents.core.limits import QUICK_LIMITS
+from pyragym.agents.core.agent import Agent, Decision, Memory, certain
+from pyragym.agents.core.limits import FAIR_LIMITS, QUICK_LIMITS
 from pyragym.agents.families import agents_for, planning_for
+from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.players import MoveScorer
-from pyragym.agents.planning import expectimax
-from pyragym.agents.planning.exact import is_known
+from pyragym.agents.planning.exact import is_known, known_optimum
+from pyragym.agents.planning.guides import search_compiled, search_in_batches
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 MOST_NODES = 100_000
 
 
 class SearchAgent(SolvingAgent):
-    """Looks ahead with the network while cards are hidden, and then plays the exact solution."""
+    """Looks ahead with a guide while cards are hidden, and plays exactly once that is cheap."""
 
-    def __init__(self, name: str, game: Game, guide: MoveScorer, nodes: int | None = None) -> None:
+    def __init__(self, name: str, game: Game, guide: Agent, nodes: int | None = None) -> None:
         super().__init__(name, game, QUICK_LIMITS)
-        self.guide = guide
-        self.nodes = nodes or planning_for(game.family).search_nodes
+        if guide.sees_every_card or guide.remembers:
+            raise UserError(
+                f"{guide.name} cannot guide a search, whose leaves are views with no past"
+            )
+        self.guide, self.thread_safe = guide, guide.thread_safe
+        self._planning = planning_for(game.family)
+        self.nodes = nodes or self._planning.search_nodes
         self._looks_through_stock = agents_for(game).first_pass_is_free(game)
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
-        actions, memory = self.guide.act(views, keys), memory.copy()
+        actions, memory = self.guide.act(views, keys).copy(), memory.copy()
         hides_nothing = is_known(self.game, views)
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
+        choosing = hidden[np.bitwise_count(views["legal"][hidden]) > 1]
         if self._looks_through_stock:
             actions[hidden] = self.game.solitaire.first_draw
-        elif len(hidden):
-            actions[hidden] = self._look_ahead(views.take(hidden), actions[hidden])
+        elif len(choosing):
+            values = self._look_ahead(views.take(choosing), only_to_choose=True)
+            gains = values.max(axis=1) - values[np.arange(len(values)), actions[choosing]]
+            actions[choosing[gains > NEGLIGIBLE]] = values.argmax(axis=1)[gains > NEGLIGIBLE]
         if len(known):
             states = self.game.resample(views.take(known), keys[known])
             actions[known], memory[known] = self.follow_plans(states, memory[known], actions[known])
         return Decision(certain(actions, self.game), memory=memory)
 
-    def _look_ahead(self, views: States, actions: Array) -> Array:
-        packed = self.guide.packed
-        tree = np.empty(expectimax.tree_size(self.nodes), expectimax.NODE)
-        expectimax_search = expectimax.make_expectimax(self.game.solitaire, self.guide.features)
-        expectimax_search(views, self.nodes, tree, *packed, packed.new_units(), actions)
-        return actions
+    def action_values(self, views: States) -> Array:
+        """Unlike a choice, these take the whole budget, even where a move is forced or clear."""
+        values, is_solved = (
+            np.zeros((len(views), self.game.action_count)),
+            np.zeros(len(views), bool),
+        )
+        worlds = self.game.resample(views, np.zeros(len(views), np.uint64))
+        for row in np.flatnonzero(is_known(self.game, views)):
+            chances = known_optimum(self.game, worlds[row : row + 1], self.limits).chances
+            if chances is not None:
+                values[row], is_solved[row] = chances[0], True
+        rest = np.flatnonzero(~is_solved)
+        values[rest] = self._look_ahead(views.take(rest), only_to_choose=False)
+        return values
+
+    def _look_ahead(self, views: States, only_to_choose: bool) -> Array:
+        values, is_solved = self._solve_endgames(views)
+        rest = np.flatnonzero(~is_solved)
+        if isinstance(self.guide, MoveScorer):
+            found = search_compiled(self.guide.critic, views.take(rest), self.nodes, only_to_choose)
+        else:
+            found = search_in_batches(self.guide, views.take(rest), self.nodes, only_to_choose)
+        values[rest] = found
+        return values
+
+    def _solve_endgames(self, views: States) -> tuple[Array, Array]:
+        """The exact values of the views that are small enough for the budget, and which."""
+        values, is_solved = (
+            np.zeros((len(views), self.game.action_count)),
+            np.zeros(len(views), bool),
+        )
+        if solver := self._planning.open_solver:
+            most = self._planning.endgame_a_node * self.nodes
+            for row in np.flatnonzero(solver.is_open(views) & (solver.sizes(views) <= most)):
+                chances = solver.solve(self.game, views[row : row + 1], FAIR_LIMITS).chances
+                if chances is not None:
+                    values[row], is_solved[row] = chances[0], True
+        return values, is_solved

@@ -13,7 +13,7 @@ from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import TIERS, levels
 from pyragym.agents.updown.features.countables import COUNTABLES
-from pyragym.agents.updown.optimum import is_open, open_optimum
+from pyragym.agents.updown.optimum import is_open, open_optimum, sizes
 from pyragym.agents.updown.pruning import PRUNING
 from pyragym.agents.updown.readable import ReadableView
 from pyragym.agents.updown.sight import SIGHT
@@ -34,7 +34,7 @@ class TriPeaksAgents(SolitaireAgents):
         search_nodes=850,
         value_error=0.08,
         sight=SIGHT,
-        open_solver=OpenSolver(is_open, open_optimum),
+        open_solver=OpenSolver(is_open, sizes, open_optimum),
     )
 
     def tip_weights(self, game: Game) -> Mapping[str, float]:
@@ -75,6 +75,7 @@ class LevelAgents(TriPeaksAgents):
         pruning=level_pruning.PRUNING,
         is_hopeless=is_level_hopeless,
         search_nodes=550,  # a move costs more to judge here
+        endgame_a_node=180_000,  # which keeps a game of Golf within a quarter of a second
         hides_nothing=hides_nothing,
     )
 

@@ -13,7 +13,12 @@ import psutil
 
 from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import Limits
-from pyragym.agents.updown.optimum.layouts import Layouts, list_layouts, useful_ranks
+from pyragym.agents.updown.optimum.layouts import (
+    Layouts,
+    count_pile_layouts,
+    list_layouts,
+    useful_ranks,
+)
 from pyragym.agents.updown.optimum.reach import find_reach
 from pyragym.agents.updown.optimum.stocks import WORD, Kinds, number_stocks
 from pyragym.agents.updown.optimum.table import MUST_DRAW
@@ -35,6 +40,14 @@ _LARGE_SOLVES = threading.Semaphore(max(1, psutil.virtual_memory().total // 2**3
 def is_open(views: States) -> Array:
     is_all_face_up: Array = views["remaining"] == views["face_up"]
     return is_all_face_up
+
+
+def sizes(views: States) -> Array:
+    """The layouts times the stocks. It takes each column for a pile, which in Golf it is."""
+    layouts = np.empty(len(views))
+    count_pile_layouts(views, layouts)
+    products: Array = layouts * (views["unseen"][:, 1:] + 1.0).prod(axis=1)
+    return products
 
 
 def open_optimum(game: Game, views: States, limits: Limits) -> Optimum:

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import bit_indices, has_bit
-from pyragym.envs.compiled.jit import Array, inline
+from pyragym.envs.compiled.bits import bit_indices, has_bit, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, States, entry, inline
+from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.updown.rules import HIGHER, LOWER, is_dead
 from pyragym.envs.updown.state import NO_RANK, UpDownState, level_of
+
+_COLUMNS = 128  # of a drawing, at most
 
 
 class Layouts(NamedTuple):
@@ -34,6 +37,20 @@ def list_layouts(view: UpDownState, most: int) -> Layouts | None:
         free = np.append(free, free[can_hold_it] & ~beneath | 1 << slot)
     ranks = rank_of(view.cards.astype(np.int64))
     return Layouts(masks, free, ranks, _followers(view), bool(view.must_remove))
+
+
+@entry
+def count_pile_layouts(views: States, counts: Array) -> None:
+    """Write how many layouts each view would have, if its columns were piles."""
+    heights = raw_scratch(_COLUMNS, np.int64)
+    for row in range(len(views)):
+        for column in range(_COLUMNS):
+            heights[column] = 0
+        slots, counts[row] = views[row].remaining, 1.0
+        while slots:
+            column, slots = level_of(views[row]).columns[lowest_bit(slots)], without_lowest(slots)
+            heights[column] += 1
+            counts[row] *= (heights[column] + 1) / heights[column]
 
 
 def useful_ranks(view: UpDownState) -> Array:
