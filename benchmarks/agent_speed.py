@@ -1,5 +1,6 @@
 """What people's own agents cost, on one core: python benchmarks/agent_speed.py."""
 
+import time
 import timeit
 from pathlib import Path
 
@@ -32,6 +33,20 @@ def world_costs(game: str) -> list[float]:
     return np.mean(costs, axis=0).tolist()
 
 
+def batch_steps_a_second(game: str, count: int = 1024) -> float:
+    """Of worlds whose game is not over, with their masks and float observations."""
+    env, rng, rates = pyragym.make_env(game).unwrapped, np.random.default_rng(0), []
+    for deal in range(DEALS):
+        env.reset(seed=0, options={"deal": deal})
+        began, steps, worlds = time.perf_counter(), 0, env.view().sample(rng, count=count)
+        while playing := np.count_nonzero(~worlds.over):
+            worlds.observe("float")
+            worlds.step(worlds.masks.argmax(axis=1))
+            steps += playing
+        rates.append(steps / (time.perf_counter() - began))
+    return float(np.median(rates))
+
+
 def games_a_second(game: str) -> float:
     results = [pyragym.evaluate(game, HEURISTIC, 500, workers=1) for _ in range(ROUNDS)]
     return 1 / np.median([result["agents"][0]["seconds_per_game"] for result in results])
@@ -44,6 +59,8 @@ def main() -> None:
         rate = f"{games_a_second(game):,.0f}" if pyragym.make_game(game).is_solitaire else ""
         table.append([game, *(f"{cost:.1f} us" for cost in world_costs(game)), rate])
     print(align(table))
+    for game in GAMES:
+        print(f"{game}: {batch_steps_a_second(game) / 1e6:.1f} million steps a second in a batch")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.scoring import OwnLayoutState
 
 if TYPE_CHECKING:
-    from pyragym.agents.core.worlds import World, Worlds
+    from pyragym.agents.core.world_batches import WorldBatch
+    from pyragym.agents.core.worlds import Rng, World, Worlds
 
 
 class ViewBatch:
@@ -51,9 +52,12 @@ class View(ABC, Generic[OwnState]):
     def moves(self) -> Sequence[Any]:
         """The legal moves, each with its `name` and its `action`."""
 
-    def sample(self, rng: np.random.Generator | int | None = None) -> "World":
-        """A whole game that fits all that this seat has seen, its hidden cards dealt afresh."""
-        return self._batch.worlds.sample(self._batch.views, self._row, rng)
+    def sample(self, rng: "Rng" = None, count: int | None = None) -> "World | WorldBatch":
+        """A whole game that fits all that this seat has seen, or a batch of `count` such games."""
+        worlds, views = self._batch.worlds, self._batch.views
+        if count is None:
+            return worlds.sample(views, self._row, rng)
+        return worlds.sample_batch(views, self._row, rng, count)
 
     def repeated(self, count: int) -> States:
         """As the views that `Agent.act` takes."""

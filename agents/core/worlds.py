@@ -8,15 +8,20 @@ import numpy as np
 
 from pyragym.agents.core import world_loops
 from pyragym.agents.core.readable import View, ViewBatch
-from pyragym.envs.compiled.jit import Array, States
+from pyragym.agents.core.world_batches import WorldBatch
+from pyragym.envs.compiled.jit import Array, States, take_states
+from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import Game
 
 Rng = np.random.Generator | int | None
 Playout = Callable[[Array, int], Array]  # (a state's bytes, a key) -> each seat's payoff
 PlayoutMaker = Callable[[Game, Any], Playout]  # from an agent, or its name
+EncodingFinder = Callable[[str], Encoding]  # from the name of an observation
 
 _MOST_PLAYOUTS = 32  # that are kept ready
+_MOST_WORLDS = 10_000_000  # in a batch
 
 
 class World:
@@ -28,6 +33,14 @@ class World:
         self._worlds, self._bytes = worlds, state  # NumPy copies bytes far faster than records
         self.over = over
         self.seat = seat  # the one to act
+
+    @property
+    def game(self) -> Game:
+        return self._worlds.game
+
+    def states(self) -> States:
+        """A copy, as an array of one state."""
+        return self._bytes.copy().view(self._worlds.state_dtype)
 
     @property
     def moves(self) -> Sequence[Any]:
@@ -91,14 +104,17 @@ class World:
 class Worlds:
     """Makes the readable views of one game, and the worlds behind them."""
 
-    def __init__(self, game: Game, readable: type[View], make_playout: PlayoutMaker) -> None:
+    def __init__(
+        self, game: Game, readable: type[View], make_playout: PlayoutMaker, encoding: EncodingFinder
+    ) -> None:
         self.game, self.readable, self._make_playout = game, readable, make_playout
+        self.encoding = encoding
         self.state_dtype, self.loops = game.family.state_dtype, world_loops.of(game.family)
         # Each is kept with its agent, whose id therefore stays its own.
         self._playouts: dict[str | int, tuple[object, Playout]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Worlds, (self.game, self.readable, self._make_playout)
+        return Worlds, (self.game, self.readable, self._make_playout, self.encoding)
 
     def read(self, views: States) -> list[View]:
         batch = ViewBatch(self, np.ascontiguousarray(views))  # compiled code checks no stride
@@ -107,6 +123,15 @@ class Worlds:
     def sample(self, views: States, row: int, rng: Rng) -> World:
         state = np.empty(self.state_dtype.itemsize, np.uint8)
         return World(self, state, *self.loops.sample.call(views, row, _key_from(rng), state))
+
+    def sample_batch(self, views: States, row: int, rng: Rng, count: int) -> WorldBatch:
+        count = whole_number("count", count, 1, _MOST_WORLDS)
+        keys = random_bits(np.array([_key_from(rng)], np.uint64), np.arange(count))
+        return WorldBatch(self, self.game.resample(take_states(views, np.full(count, row)), keys))
+
+    def world_of(self, states: States) -> World:
+        """Of an array with one state, which it takes over."""
+        return World(self, states.view(np.uint8), not states[0].legal, int(states[0].seat))
 
     def playout_by(self, agent: Any) -> Playout:
         key = agent if isinstance(agent, str) else id(agent)

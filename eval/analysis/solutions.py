@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from pyragym.agents.core.limits import DEFAULT_LIMITS, FAIR_LIMITS, Limits
+from pyragym.agents.core.worlds import World
 from pyragym.agents.planning.exact import optimum
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.adapters.gym_env import GameEnv
@@ -61,8 +62,8 @@ def solve(
     """Find a win with every card known, or the exact chance of one when they are not.
 
     Args:
-        game: A solitaire's preset or game; or an env, which is solved from where it stands and
-            left as it is.
+        game: A solitaire's preset or game; or an env or a world, which is solved from where it
+            stands and left as it is.
         deal: A deal's number, or "pysol:N".
         deck: Instead, 52 cards as text, or a game in progress. Unless `fair` is set, that must
             name every card in play.
@@ -87,8 +88,7 @@ def solve(
         raise UserError("a fair solution is a chance of winning, so it cannot be the shortest")
     game, start = _start_of(game, deal, deck, rules)
     if fair:
-        level = game.of_deal(start.deals.item()) if isinstance(start, Batch) else game
-        return _fair_solution(level, _position_after(level, start, after), limits)
+        return _fair_solution(game, _position_after(game, start, after), limits)
     return _solution(_batch_after(game, start, after), shortest, limits)
 
 
@@ -119,14 +119,18 @@ def require_solitaire(game: Game) -> Game:
 def _start_of(
     game: Any, deal: int | str | None, deck: Any, rules: Mapping[str, Any] | None
 ) -> tuple[Game, Batch | Position]:
-    """A whole game, or one that was typed and may leave cards unnamed."""
-    given = getattr(game, "unwrapped", None)
+    """A whole game, or one that was typed and may leave cards unnamed; and its own level."""
+    given = getattr(game, "unwrapped", game)
+    if isinstance(given, GameEnv | World) and not (deal is None and deck is None and rules is None):
+        raise UserError(
+            "an env or a world has its own cards and rules; give no deal, deck or rules"
+        )
+    if isinstance(given, World):
+        return given.game, _batch_of(require_solitaire(given.game), given.states())
     if isinstance(given, GameEnv):
-        if not (deal is None and deck is None and rules is None):
-            raise UserError("an env has its own cards and rules; give no deal, deck or rules")
         batch = _new_batch(require_solitaire(given.game), **given.batch.settings)
         batch.restore(given.get_state())
-        return batch.game, batch
+        return batch.game.of_deal(batch.deals.item()), batch
     game = require_solitaire(make_game(game, **(rules or {})))
     if deal is None and deck is None:
         raise UserError("give a deal number or a deck to solve")
@@ -134,14 +138,11 @@ def _start_of(
         return game, position
     batch = _new_batch(game)
     batch.reset(options={"deal": deal, "deck": deck})
-    return game, batch
+    return game.of_deal(batch.deals.item()), batch
 
 
 def _batch_after(game: Game, start: Batch | Position, moves: Iterable[int | str]) -> Batch:
-    batch = _new_batch(game) if isinstance(start, Position) else start
-    if isinstance(start, Position):
-        batch.reset()
-        batch.states[:] = start.only_world()
+    batch = _batch_of(game, start.only_world()) if isinstance(start, Position) else start
     for number, move in enumerate(moves, 1):
         Shortcut(batch).step(_action_named(batch, move, number))
     return batch
@@ -160,6 +161,13 @@ def _position_after(game: Game, start: Batch | Position, moves: Iterable[int | s
 def _new_batch(game: Game, **settings: str) -> Batch:
     unread = game.family.encodings[0]
     return solitaire_batch(game, 1, unread, illegal_action="raise", **settings)
+
+
+def _batch_of(game: Game, states: States) -> Batch:
+    batch = _new_batch(game)
+    batch.reset()
+    batch.states[:] = states
+    return batch
 
 
 def _action_named(batch: Batch, move: int | str, number: int) -> int:
