@@ -14,6 +14,9 @@ def command(
     against: Against = None,
     suite: Annotated[str, Option(help="training, validation, test or winnable.")] = "training",
     observation: Annotated[str, Option(help="float, compact, table or moves.")] = "float",
+    values: Annotated[
+        bool, Option("--values", help="Store the agent's chance of winning after each action too.")
+    ] = False,
     rule: Rules = None,
     seed: Seed = 0,
 ) -> None:
@@ -31,6 +34,7 @@ def command(
             against=opponents(against),
             suite=suite,
             observation=observation,
+            values=values,
             seed=seed,
             progress=lambda done, total: report(done / total, f"{done:,} deals"),
         )

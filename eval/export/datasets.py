@@ -38,6 +38,7 @@ def export_dataset(
     against: Any = None,
     suite: str = "training",
     observation: str = "float",
+    values: bool = False,
     seed: int = 0,
     rules: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
@@ -55,6 +56,7 @@ def export_dataset(
         against: Who sits in the other seats, as for `evaluate`.
         suite: By default "training", so that what is learned can still be tested.
         observation: "float", "compact", "table" or "moves".
+        values: Whether to store the agent's chance of winning after each action too, in the infos.
         seed: Seeds the agents' own random choices.
         rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
@@ -73,6 +75,8 @@ def export_dataset(
     numbers = numbers if suite == "training" else suite_deals(game, suite, deals)  # type: ignore[assignment]
     player, opponents = make_agent(agent, game), make_opponents(against, game)
     encoding, seed = encoding_for(game, observation), whole_number("seed", seed, 0)
+    if values:
+        game.require_solitaire("values are chances of winning a solitaire")
     with new_dataset(
         dataset_id,
         env=_env_of(game, observation, opponents),
@@ -85,7 +89,9 @@ def export_dataset(
             episodes = [
                 minari.data_collector.EpisodeBuffer(seed=seeds[row], **episode)
                 for row, deal in enumerate(chunk)
-                for episode in _episodes(game, encoding, int(deal), row, logs)
+                for episode in _episodes(
+                    game, encoding, int(deal), row, logs, player if values else None
+                )
             ]
             add_episodes(dataset, episodes)
             if progress:
@@ -124,21 +130,26 @@ def _env_of(game: Game, observation: str, opponents: Sequence[Agent]) -> gym.Env
 
 
 def _episodes(
-    game: Game, encoding: Encoding, deal: int, row: int, logs: list[GameLog]
+    game: Game, encoding: Encoding, deal: int, row: int, logs: list[GameLog], valuer: Agent | None
 ) -> Iterator[dict[str, Any]]:
     step = loops.single_stepper(game.family)
     for seat, log in enumerate(logs):
-        state, seen, actions, rewards = game.deal([deal]), [], [], [0.0]
+        state, views, actions, rewards = game.deal([deal]), [], [], [0.0]
         for action in log.moves[log.starts[row] : log.starts[row + 1]].tolist():
             if state["seat"].item() == seat:
-                seen.append(game.observe(state, encoding))
+                views.append(game.views(state))
                 actions.append(action)
                 rewards.append(0.0)
             step.call(state, action, False)
             rewards[-1] += state["rewards"][0, seat]
-        seen.append(game.observe(state, encoding, seats=np.array([seat])))
+        views.append(game.views(state, seats=np.array([seat])))
         rewards[1] += rewards[0]  # what fell before the first decision is paid with it
-        observations, masks = (np.concatenate(column) for column in zip(*seen, strict=True))
+        seen = np.concatenate(views, dtype=state.dtype)
+        observations, masks = game.observe(seen, encoding, seats=np.full(len(seen), seat))
+        infos = {"action_mask": masks}
+        if valuer:
+            infos["action_values"] = np.zeros(masks.shape, np.float32)
+            infos["action_values"][:-1] = valuer.action_values(seen[:-1]) * masks[:-1]
         yield {
             "options": {"deal": deal} | ({"seat": seat} if game.players > 1 else {}),
             "observations": observations,
@@ -146,5 +157,5 @@ def _episodes(
             "rewards": rewards[1:],
             "terminations": [False] * (len(actions) - 1) + [True],
             "truncations": [False] * len(actions),
-            "infos": {"action_mask": masks},
+            "infos": infos,
         }

@@ -122,3 +122,16 @@ def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_it(monkeypatch):
     monkeypatch.setattr(minari.MinariDataset, "update_dataset_from_buffer", update)
     with pytest.raises(KeyboardInterrupt):
         pyragym.export_dataset("tripeaks", "tips", "set-v0", 2)
+
+
+def test_values_are_stored_as_labels():
+    assert cli("export", "tripeaks", "best", "labels-v0", "--deals", 1, "--values").status == 0
+    dataset, env = minari.load_dataset("labels-v0"), pyragym.make_env("tripeaks").unwrapped
+    (episode,), (notes,) = dataset, dataset.storage.get_episode_metadata([0])
+    env.reset(options=notes["options"])
+    for labels, action in zip(episode.infos["action_values"], episode.actions, strict=False):
+        values = pyragym.make_agent("best", "tripeaks").values(env.view())
+        assert {name: labels[a] for a, name in env.legal_moves().items()} == pytest.approx(values)
+        env.step(action)
+    assert episode.infos["action_values"].any()
+    assert "gives no values" in cli_error("export", "tripeaks", "tips", "none-v0", "--values")
