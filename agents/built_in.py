@@ -1,5 +1,7 @@
 """The package's own agents, by name. Making one reads no file of a user's."""
 
+from typing import Any
+
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.baselines import random_agent
 from pyragym.agents.core.family import AgentMaker
@@ -7,10 +9,10 @@ from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.neural.shipped import best_agent, solid_agent
 from pyragym.agents.planning.optimal import OptimalAgent, starts_open
 from pyragym.agents.planning.plans import Clairvoyant
-from pyragym.agents.planning.search import MOST_NODES, SearchAgent
+from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.rulebooks.shipped import LEARNED_TIPS, has_learned_tips, learned_tips_agent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
-from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 
@@ -61,9 +63,6 @@ def built_in_agent(spec: AgentSpec, game: Game) -> Agent | None:
 
 
 def guided_search(spec: AgentSpec, game: Game, guide: Agent) -> Agent:
-    if spec.argument is None:
-        return SearchAgent(spec.text, game, guide)
-    typed = spec.argument
-    given = int(typed) if typed.isdecimal() and len(typed) < 20 else typed
-    nodes = whole_number("the nodes in search:NODES", given, 1, MOST_NODES)
+    typed: Any = spec.argument
+    nodes = int(typed) if typed and typed.isdecimal() and len(typed) < 20 else typed
     return SearchAgent(spec.text, game, guide, nodes)

@@ -15,6 +15,7 @@ from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
+from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import PRESETS, Game, GameLike, make_game
@@ -88,6 +89,26 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     )
 
 
+def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | None = None) -> Agent:
+    """Make the built-in search of a solitaire, with the values of a guide at its leaves.
+
+    Args:
+        guide: Anything that `make_agent` takes and that has values; or a policy of
+            (observations, masks) with a method `values(observations)`.
+        game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
+        nodes: How many moves the guide may judge for each choice. The default suits the game.
+        name: What results call it.
+
+    Example:
+        quick = pyragym.agents.search("best", "tripeaks", nodes=50)
+        print(pyragym.evaluate("tripeaks", quick, deals=20))
+    """
+    game = make_game(game)
+    is_policy = callable(guide) and not inspect.isclass(guide) and hasattr(guide, "values")
+    guide = BatchPolicy(guide, game) if is_policy else make_agent(guide, game)
+    return SearchAgent(name or f"search guided by {guide.name}", game, guide, nodes)
+
+
 def make_policy_agent(policy: Any, game: Game, name: str) -> Agent:
     """As `make_agent`, but a function is taken for a policy of observations, or its factory."""
     if isinstance(policy, str) or hasattr(policy, "observation_space"):
@@ -112,7 +133,6 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
 
             agent = saved_model_agent(spec, game)
         case Kind.SEARCH if spec.guide:
-            game.require_solitaire("a search is for a solitaire")
             guide = _from_spec(spec.guide, game)
             agent = guided_search(spec, game, guide)
             agent.can_be_copied = guide.can_be_copied

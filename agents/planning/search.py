@@ -11,10 +11,10 @@ from pyragym.agents.planning.exact import is_known, known_optimum
 from pyragym.agents.planning.guides import search_compiled, search_in_batches
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.errors import UserError
+from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
 
-MOST_NODES = 100_000
+_MOST_NODES = 100_000
 
 
 class SearchAgent(SolvingAgent):
@@ -22,13 +22,15 @@ class SearchAgent(SolvingAgent):
 
     def __init__(self, name: str, game: Game, guide: Agent, nodes: int | None = None) -> None:
         super().__init__(name, game, QUICK_LIMITS)
+        game.require_solitaire("a search is for a solitaire")
         if guide.sees_every_card or guide.remembers:
             raise UserError(
                 f"{guide.name} cannot guide a search, whose leaves are views with no past"
             )
         self.guide, self.thread_safe = guide, guide.thread_safe
         self._planning = planning_for(game.family)
-        self.nodes = nodes or self._planning.search_nodes
+        nodes = self._planning.search_nodes if nodes is None else nodes
+        self.nodes = whole_number("the nodes in search:NODES", nodes, 1, _MOST_NODES)
         self._looks_through_stock = agents_for(game).first_pass_is_free(game)
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:

@@ -67,6 +67,23 @@ def test_shuffling_the_hidden_cards_changes_no_view_and_no_seeded_decision(prese
         assert np.array_equal(agent.act(views[3:8].copy(), streams[3:8]), actions[3:8])
 
 
+@pytest.mark.parametrize("preset", ["tripeaks", "pyramid", "golf"])
+def test_a_guide_is_shown_no_hidden_card(preset):
+    game, shown = pyragym.make_game(preset), []
+
+    class Recording(pyragym.agents.Agent):
+        def decide(self, views, keys, memory):
+            shown[-1].append(views["cards"].tobytes())
+            return pyragym.make_agent("best", game).decide(views, keys, memory)
+
+    states = positions(game, 2 if preset == "golf" else 8, "tips")
+    agent = pyragym.agents.search(Recording("recording", game), game, nodes=40)
+    for each in (states, with_other_secrets(game, states)):
+        shown.append([])
+        agent.act(game.views(each), keys(len(states)))
+    assert shown[0] == shown[1] and len(shown[0]) > 2
+
+
 def test_shuffling_the_stock_changes_no_exact_value():
     game = pyragym.make_game("golf-wrap")
     states = positions(game, 6, "tips")
