@@ -30,9 +30,8 @@ class OptimalAgent(Agent):
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         actions = self._tie_breaker.act(views, keys)
         choosing = np.flatnonzero(np.bitwise_count(views["legal"]) > 1)
-        actions[choosing] = best_actions(
-            self.action_values(views.take(choosing)), actions[choosing]
-        )
+        values = self.action_values(views.take(choosing))
+        actions[choosing] = best_actions(values, actions[choosing])
         return Decision(certain(actions, self.game))
 
     def action_values(self, views: States) -> Array:

@@ -1,8 +1,11 @@
 """`search`: the strongest player that never sees a hidden card, short of `optimal`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
+from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import FAIR_LIMITS, QUICK_LIMITS
 from pyragym.agents.families import agents_for, planning_for
 from pyragym.agents.neural.clearing import NEGLIGIBLE
@@ -43,7 +46,9 @@ class SearchAgent(SolvingAgent):
         elif len(choosing):
             values = self._look_ahead(views.take(choosing), only_to_choose=True)
             gains = values.max(axis=1) - values[np.arange(len(values)), actions[choosing]]
-            actions[choosing[gains > NEGLIGIBLE]] = values.argmax(axis=1)[gains > NEGLIGIBLE]
+            actions[choosing] = np.where(
+                gains > NEGLIGIBLE, values.argmax(axis=1), actions[choosing]
+            )
         if len(known):
             states = self.game.resample(views.take(known), keys[known])
             actions[known], memory[known] = self.follow_plans(states, memory[known], actions[known])
@@ -51,39 +56,28 @@ class SearchAgent(SolvingAgent):
 
     def action_values(self, views: States) -> Array:
         """Unlike a choice, these take the whole budget, even where a move is forced or clear."""
-        values, is_solved = (
-            np.zeros((len(views), self.game.action_count)),
-            np.zeros(len(views), bool),
-        )
-        worlds = self.game.resample(views, np.zeros(len(views), np.uint64))
-        for row in np.flatnonzero(is_known(self.game, views)):
-            chances = known_optimum(self.game, worlds[row : row + 1], self.limits).chances
-            if chances is not None:
-                values[row], is_solved[row] = chances[0], True
-        rest = np.flatnonzero(~is_solved)
-        values[rest] = self._look_ahead(views.take(rest), only_to_choose=False)
-        return values
+        return self._look_ahead(views, only_to_choose=False)
 
     def _look_ahead(self, views: States, only_to_choose: bool) -> Array:
-        values, is_solved = self._solve_endgames(views)
-        rest = np.flatnonzero(~is_solved)
+        values = np.full((len(views), self.game.action_count), np.nan)
+        for row, found in self._solutions(views):
+            if found.chances is not None:
+                values[row] = found.chances[0]
+        rest = np.flatnonzero(np.isnan(values[:, 0]))
         if isinstance(self.guide, MoveScorer):
-            found = search_compiled(self.guide.critic, views.take(rest), self.nodes, only_to_choose)
+            grown = search_compiled(self.guide.critic, views.take(rest), self.nodes, only_to_choose)
         else:
-            found = search_in_batches(self.guide, views.take(rest), self.nodes, only_to_choose)
-        values[rest] = found
+            grown = search_in_batches(self.guide, views.take(rest), self.nodes, only_to_choose)
+        values[rest] = grown
         return values
 
-    def _solve_endgames(self, views: States) -> tuple[Array, Array]:
-        """The exact values of the views that are small enough for the budget, and which."""
-        values, is_solved = (
-            np.zeros((len(views), self.game.action_count)),
-            np.zeros(len(views), bool),
-        )
+    def _solutions(self, views: States) -> Iterator[tuple[int, Optimum]]:
+        """By row, for the views that hide nothing, and for endgames that suit the budget."""
+        game, hides_nothing = self.game, is_known(self.game, views)
+        for row in np.flatnonzero(hides_nothing).tolist():
+            world = game.resample(views[row : row + 1], np.zeros(1, np.uint64))
+            yield row, known_optimum(game, world, self.limits)
         if solver := self._planning.open_solver:
-            most = self._planning.endgame_a_node * self.nodes
-            for row in np.flatnonzero(solver.is_open(views) & (solver.sizes(views) <= most)):
-                chances = solver.solve(self.game, views[row : row + 1], FAIR_LIMITS).chances
-                if chances is not None:
-                    values[row], is_solved[row] = chances[0], True
-        return values, is_solved
+            is_small = solver.sizes(views) <= self._planning.endgame_a_node * self.nodes
+            for row in np.flatnonzero(solver.is_open(views) & is_small & ~hides_nothing).tolist():
+                yield row, solver.solve(game, views[row : row + 1], FAIR_LIMITS)

@@ -31,10 +31,11 @@ from pyragym.envs.updown.rules import stock_size, top_rank
 # Bytes that it takes, beside those of the pages and of each layout's set of stocks.
 _FOR_A_LAYOUT, _FOR_A_STOCK = 64, 256
 _MOST_LAYOUTS = 2**23  # thirty times those of Golf
+_MACHINE_MEMORY = psutil.virtual_memory().total
 
 # With a thread for each core, a large solve on each could exhaust the machine's memory.
 _LARGE = 100 * 2**20  # bytes
-_LARGE_SOLVES = threading.Semaphore(max(1, psutil.virtual_memory().total // 2**32))
+_LARGE_SOLVES = threading.Semaphore(max(1, _MACHINE_MEMORY // 2**32))
 
 
 def is_open(views: States) -> Array:
@@ -52,7 +53,7 @@ def sizes(views: States) -> Array:
 
 def open_optimum(game: Game, views: States, limits: Limits) -> Optimum:
     """The first view must be open, and every other must be one that play can come to from it."""
-    first, memory = views[0], limits.memory_mb * 2**20
+    first, memory = views[0], min(limits.memory_mb * 2**20, _MACHINE_MEMORY * 3 // 4)
     kinds = Kinds.of(first.unseen, useful_ranks(first))
     memory -= kinds.words * WORD * _FOR_A_STOCK
     for_a_layout = kinds.words * WORD // 8 + _FOR_A_LAYOUT

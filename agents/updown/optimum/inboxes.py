@@ -19,7 +19,6 @@ class Inboxes(NamedTuple):
     next: Array  # by page
     slot: Array  # by page: that of the play between the two layouts
     spare: Array  # the first in a list of freed pages, and the first page that was never used
-
     reserve: int  # the most pages that one layout can post
 
 
