@@ -18,6 +18,9 @@ from pyragym.envs.solitaire.position import Position
 # Two chances that differ by a smaller share are equal but for rounding.
 _TIE = 1e-5
 
+# With more cards unseen than in Golf, one game could take minutes to judge, so solves are brief.
+_MOST_UNSEEN, _BRIEF_LIMITS = 16, Limits(nodes=500_000, memory_mb=64)
+
 
 def is_known(game: Game, views: States) -> Array:
     """For each view, whether it leaves no doubt about any card in play."""
@@ -73,14 +76,16 @@ def chances_along(level: Game, views: States, late_limits: Limits) -> Array:
     Turns that leave no choice or hide nothing are not worth a solve of their own.
     """
     chances = np.full((len(views), level.action_count), np.nan)
-    is_near = views["unseen"][:, 1:].sum(axis=1) <= MOST_UNKNOWN
+    unseen = views["unseen"][:, 1:].sum(axis=1)
+    is_near = unseen <= MOST_UNKNOWN
     if solver := planning_for(level.family).open_solver:
         is_near |= solver.is_open(views)
     is_choice = (np.bitwise_count(views["legal"]) > 1) & ~is_known(level, views)
     for turn in np.flatnonzero(is_near & is_choice & level.has_notation):
         if np.isnan(chances[turn, 0]):
             position = level.notation.position.of_view(level, views[turn])
-            found = _first_found(level, position, views[turn:], FAIR_LIMITS, late_limits).chances
+            limits = FAIR_LIMITS if unseen[turn] <= _MOST_UNSEEN else _BRIEF_LIMITS
+            found = _first_found(level, position, views[turn:], limits, late_limits).chances
             if found is not None:
                 chances[turn : turn + len(found)] = found
     return chances
