@@ -29,6 +29,7 @@ test-installed: install
 test-libraries: install
 	$(PIP) install -c constraints.txt tianshou torchrl "ray[tune]" dm-tree lz4 ormsgpack
 	$(BIN)/pytest -m libraries tests/test_libraries.py
+	$(BIN)/pytest -m libraries tests/test_rllib.py
 
 # Every dependency at the lowest version that pyproject.toml allows.
 test-floors:
