@@ -33,6 +33,14 @@ def winnable(preset: str, source: str = "test") -> list[int]:
     return [WINNABLE_SOURCES[source][offset] for offset in itertools.accumulate(steps)]
 
 
+def optimum(preset: str) -> dict[int, float]:
+    """For the first test deals of a Golf preset, the chance of winning by the best fair play."""
+    stored = resources.files(__name__).joinpath("optimum", f"{preset}.json")
+    if not stored.is_file():
+        raise ValueError(f"the optimum of {preset!r} has not been computed")
+    return dict(zip(SUITES["test"], json.loads(stored.read_text("utf-8"))["test"], strict=False))
+
+
 def encode_winnable(suites: dict[str, list[int]]) -> str:
     """Each deal is stored as the step from the one before, or from the start of its range."""
     steps = {
