@@ -14,6 +14,7 @@ import drinking
 import headline
 import learners
 import memory
+import optimum
 import options
 import solitaires
 import tips
@@ -23,6 +24,7 @@ from measured import drop_replaced_lines
 FIGURES_START, FIGURES_END = "<!-- figures: make results writes them -->", "<!-- end of figures -->"
 SECTIONS = {
     "The solitaires": solitaires.preset_tables,
+    "The optimum of Golf": optimum.share_of_the_optimum,
     "From the plain observation": learners.plain_observation,
     "What memory is worth": memory.what_memory_is_worth,
     "The example learners": learners.example_learners,

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import drinking
+import optimum
 import tips
 from headline import GAMES
 from markup import prose, table
@@ -26,7 +27,20 @@ def in_short() -> str:
         "player's reach wherever cards are hidden. Each game's own table has the intervals."
     )
     chart = "![Bars of each agent's win rate in the four solitaires](images/headline.svg)"
-    return "\n\n".join([lead, table(rows), chart, prose(_at_the_table())])
+    return "\n\n".join([lead, table(rows), chart, prose(_in_golf("")), prose(_at_the_table())])
+
+
+def _in_golf(page: str) -> str:
+    best = optimum.optimum("golf")
+    shares = [
+        optimum.share_by_wins("golf", a, best["deals"], optimum.ORDERS) for a in ("tips", "best")
+    ]
+    of_tips, of_best = (share["mean"] for share in shares)
+    return (
+        f"In Golf the [optimum of fair play]({page}#the-optimum-of-golf) can be computed exactly, "
+        f"and it wins {best['mean']:.1%}. The tips reach {of_tips:.0%} of that, `best` "
+        f"{of_best:.0%}, and `search` {optimum.share_by_regret('golf', 'search')['mean']:.0%}."
+    )
 
 
 def _at_the_table() -> str:
@@ -54,6 +68,7 @@ def for_the_readme() -> str:
         "Up to twelve [rules that a person can follow](docs/games/tripeaks.md#learned-tips), "
         f"distilled from `best`, beat the tips by {learned_gain('tripeaks')} points in TriPeaks "
         f"and {learned_gain('pyramid')} in Pyramid.",
+        _in_golf("docs/results.md"),
         _at_the_table(),
         f"On one core, a batched TriPeaks env makes {_speed('compact')} million steps a second "
         f"with its compact observation, and {_speed('float')} million with the default float one.",

@@ -1,0 +1,80 @@
+"""The exact optimum of Golf, and the share of it that each player reaches."""
+
+import numpy as np
+from depends import of_play
+from markup import estimate, prose, table
+from measured import Result, kept
+
+import pyragym
+from pyragym import seeds
+from pyragym.agents.seating import Seating
+from pyragym.envs.compiled.jit import Array
+from pyragym.envs.compiled.streams import keys_from_seed
+from pyragym.eval.statistics import Moments, mean_payoff
+
+REGRET_DEALS = {"golf": 150, "golf-strict": 60, "golf-wrap": 40}
+ORDERS = 100  # of the stock, for each layout
+
+
+def _mean(samples: Array) -> Result:
+    moments = Moments()
+    moments.add(samples)
+    return dict(mean_payoff(moments).as_json())
+
+
+def optimum(preset: str) -> Result:
+    chances = np.array([*seeds.optimum(preset).values()])
+    return _mean(chances) | {"deals": len(chances)}
+
+
+@kept(lambda preset, agent, *_: of_play(preset, agent))
+def share_by_wins(preset: str, agent: str, deals: int, orders: int) -> Result:
+    """A ratio of two means over the same layouts, with the delta method's interval."""
+    game, chances = pyragym.make_game(preset), seeds.optimum(preset)
+    numbers = np.repeat([*chances][:deals], orders)
+    keys, rows = keys_from_seed(0, 2 * len(numbers)).reshape(2, -1), np.arange(len(numbers))
+    states = game.resample(game.views(game.deal(numbers)), keys[0])
+    seats = np.zeros((len(rows), 1), np.int64)
+    seating = Seating(game, [pyragym.make_agent(agent, game)], seats, keys[1][:, None])
+    seating.play(states, numbers, rows, np.zeros((len(rows), 1)))
+    wins = (states["cards_left"] == 0).reshape(deals, orders).mean(axis=1)
+    best = np.array([*chances.values()][:deals])
+    share = wins.mean() / best.mean()
+    return _mean(share + (wins - share * best) / best.mean())
+
+
+@kept(lambda preset, agent, _deals: of_play(preset, agent))
+def regret(preset: str, agent: str, deals: int) -> Result:
+    found = pyragym.blunders(preset, agent, deals, suite="test", worst=0)
+    assert found["exact_share"] == 1
+    return dict(found["cost"])
+
+
+def share_by_regret(preset: str, agent: str) -> Result:
+    deals = REGRET_DEALS[preset]
+    lost, best = regret(preset, agent, deals), np.mean([*seeds.optimum(preset).values()][:deals])
+    ends = {"mean": "mean", "low": "high", "high": "low"}
+    return {end: 1 - lost[other] / best for end, other in ends.items()}
+
+
+def share_of_the_optimum() -> str:
+    quick = ("greedy", "tips", "best")
+    rows = [["Game", "Deals", "Optimum, win %", *(f"`{name}`" for name in (*quick, "search"))]]
+    for preset in REGRET_DEALS:
+        best = optimum(preset)
+        shares = [share_by_wins(preset, agent, best["deals"], ORDERS) for agent in quick]
+        cells = [estimate(share, ".0f") for share in (*shares, share_by_regret(preset, "search"))]
+        rows.append([f"`{preset}`", f"{best['deals']:,}", estimate(best, ".1f"), *cells])
+    counts = ", ".join(map(str, REGRET_DEALS.values()))
+    lead = prose(
+        "The [fair optimum](methods.md#the-fair-optimum) is the win rate of a perfect player who "
+        "does not know the order of the stock. It is exact for each deal, so its interval covers "
+        "only the variation between deals. The other columns are each player's share of it, in "
+        "percent."
+    )
+    method = prose(
+        f"The first three played each layout with {ORDERS} orders of its stock. The share of "
+        "`search` is from its exact [regret](guides/blunders.md) on fewer of those deals: "
+        f"{counts}. [golf_optimum.py](../benchmarks/golf_optimum.py) computes the optimum."
+    )
+    return f"{lead}\n\n{table(rows)}\n\n{method}"
