@@ -99,6 +99,9 @@ def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | Non
         nodes: How many moves the guide may judge for each choice. The default suits the game.
         name: What results call it.
 
+    Returns:
+        An agent, whose `values(view)` gives the chance of winning after each move.
+
     Example:
         quick = pyragym.agents.search("best", "tripeaks", nodes=50)
         print(pyragym.evaluate("tripeaks", quick, deals=20))
