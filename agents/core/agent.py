@@ -3,7 +3,7 @@
 import enum
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, overload
 
 import numpy as np
 
@@ -131,13 +131,31 @@ class Agent:
         chances = np.mean([part._mean_probabilities(view) for part in parts], axis=0)
         return {move.name: float(chances[move.action]) for move in view.moves}
 
-    def values(self, view: View) -> dict[str, float]:
-        """The chance of winning after each legal move in a readable view, by the move's name."""
-        self._check_view(view)
-        if not view.moves:
-            return {}
-        (values,) = self.action_values(view.repeated(1))
+    @overload
+    def values(self, view: View) -> dict[str, float]: ...
+
+    @overload
+    def values(self, view: Sequence[View]) -> Array: ...
+
+    def values(self, view: View | Sequence[View]) -> dict[str, float] | Array:
+        """The chance of winning after each legal move in a readable view, by the move's name.
+
+        For a list of views it gives an array of [view, action], with 0 for an illegal action.
+        """
+        if isinstance(view, Sequence):
+            return self._values_of_many(view)
+        (values,) = self._values_of_many([view])
         return {move.name: float(values[move.action]) for move in view.moves}
+
+    def _values_of_many(self, views: Sequence[View]) -> Array:
+        for view in views:
+            self._check_view(view)
+        values = np.zeros((len(views), self.game.action_count))
+        if rows := [row for row, view in enumerate(views) if view.moves]:
+            records = [views[row].repeated(1) for row in rows]
+            playing = np.concatenate(records, dtype=records[0].dtype)
+            values[rows] = np.where(self.game.masks(playing), self.action_values(playing), 0)
+        return values
 
     def action_values(self, views: States) -> Array:
         """[game, action]. Write this too if values cost more than `decide` needs to spend."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -108,6 +109,22 @@ def test_values_are_by_name_and_agree_with_the_choice(name):
     assert set(values) == set(env.legal_moves().values()) and len(values) > 1
     assert all(0 < value < 1 for value in values.values())
     assert agent.chances(env.view())[max(values, key=values.get)] == 1
+
+
+def test_a_list_of_views_is_valued_in_one_batch():
+    envs, guide = gym.make_vec("pyragym/TriPeaks-v0", 8, preset=GAME.preset), InPython(GAME)
+    _, info = envs.reset(seed=0)
+    while info["action_mask"].any(axis=1).all():  # until one game is over
+        *_, info = envs.step(info["action_mask"].argmax(axis=1))
+    views = envs.views()
+    values = guide.values(views)
+    assert guide.batches == [sum(bool(view.moves) for view in views)]
+    assert np.array_equal(values > 0, info["action_mask"] == 1)
+    for view, row in zip(views, values, strict=True):
+        assert guide.values(view) == {move.name: row[move.action] for move in view.moves}
+    assert guide.values([]).shape == (0, GAME.action_count)
+    with pytest.raises(pyragym.UserError, match="needs a view"):
+        guide.values([views[0], values[0]])
 
 
 def test_where_nothing_is_hidden_the_values_of_search_are_exact():
