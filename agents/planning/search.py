@@ -13,6 +13,7 @@ from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.planning.exact import is_known, known_optimum
 from pyragym.agents.planning.guides import search_compiled, search_in_batches
 from pyragym.agents.planning.plans import SolvingAgent
+from pyragym.agents.planning.values import are_hopeless
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
@@ -60,7 +61,9 @@ class SearchAgent(SolvingAgent):
 
     def _look_ahead(self, views: States, only_to_choose: bool) -> Array:
         values = np.full((len(views), self.game.action_count), np.nan)
-        for row, found in self._solutions(views):
+        is_lost = are_hopeless(self.game, views)
+        values[is_lost] = 0
+        for row, found in self._solutions(views, ~is_lost):
             if found.chances is not None:
                 values[row] = found.chances[0]
         rest = np.flatnonzero(np.isnan(values[:, 0]))
@@ -71,13 +74,14 @@ class SearchAgent(SolvingAgent):
         values[rest] = grown
         return values
 
-    def _solutions(self, views: States) -> Iterator[tuple[int, Optimum]]:
+    def _solutions(self, views: States, in_doubt: Array) -> Iterator[tuple[int, Optimum]]:
         """By row, for the views that hide nothing, and for endgames that suit the budget."""
         game, hides_nothing = self.game, is_known(self.game, views)
-        for row in np.flatnonzero(hides_nothing).tolist():
+        for row in np.flatnonzero(in_doubt & hides_nothing).tolist():
             world = game.resample(views[row : row + 1], np.zeros(1, np.uint64))
             yield row, known_optimum(game, world, self.limits)
         if solver := self._planning.open_solver:
             is_small = solver.sizes(views) <= self._planning.endgame_a_node * self.nodes
-            for row in np.flatnonzero(solver.is_open(views) & is_small & ~hides_nothing).tolist():
+            is_endgame = solver.is_open(views) & is_small
+            for row in np.flatnonzero(in_doubt & is_endgame & ~hides_nothing).tolist():
                 yield row, solver.solve(game, views[row : row + 1], FAIR_LIMITS)

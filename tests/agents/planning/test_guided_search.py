@@ -10,6 +10,7 @@ import pyragym
 from pyragym.agents import Agent, BatchPolicy, search
 from pyragym.agents.built_in import is_built_in
 from pyragym.agents.planning import guides
+from pyragym.agents.planning.values import are_hopeless
 from pyragym.agents.spec import parse_agent
 from pyragym.envs.compiled.jit import copy_states
 from support.cli import cli_error, cli_json
@@ -142,6 +143,18 @@ def test_search_plays_the_endgames_of_golf_exactly():
         pyragym.make_agent(n, game).action_values(views) for n in ("search", "optimal")
     )
     assert searched == pytest.approx(exact, abs=1e-6) and ((exact > 0) & (exact < 1)).any()
+
+
+def test_a_position_that_counting_shows_lost_costs_no_solve_and_no_guide(monkeypatch):
+    game = pyragym.make_game("golf")
+    views, guide = game.views(positions(game, 10)), InPython(game)
+    lost = views.take(np.flatnonzero(are_hopeless(game, views) & (views["legal"] != 0)))
+    assert (
+        len(lost) > 50 and not pyragym.make_agent("optimal", game).action_values(lost[-50:]).any()
+    )
+    monkeypatch.setattr("pyragym.agents.updown.optimum._solve", None)
+    monkeypatch.setattr("pyragym.agents.planning.search.known_optimum", None)
+    assert not search(guide, game).action_values(lost).any() and guide.batches == []
 
 
 @pytest.mark.parametrize(
