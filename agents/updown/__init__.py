@@ -69,7 +69,7 @@ class TriPeaksAgents(SolitaireAgents):
 class LevelAgents(TriPeaksAgents):
     """For Golf and Black Hole too."""
 
-    features = levels.TIERS
+    features = (levels.TIER,)
     planning = dataclasses.replace(
         TriPeaksAgents.planning,
         pruning=level_pruning.PRUNING,

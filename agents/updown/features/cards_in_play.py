@@ -47,7 +47,9 @@ FIELDS = (
 
 
 @kernel
-def describe(after: UpDownState, played: int, by_depth: Array, out: Record) -> None:
+def describe(
+    after: UpDownState, played: int, share_in_play: float, by_depth: Array, out: Record
+) -> None:
     """Also counts the known cards into `by_depth`."""
     level, left = level_of(after), after.remaining & ~played
     known = left & after.face_up & ~after.face_up_by_rank[0]
@@ -69,7 +71,7 @@ def describe(after: UpDownState, played: int, by_depth: Array, out: Record) -> N
         rank = rank_of(after.cards[slot])
         by_depth[rank * DEPTHS + depth] += 1
         beside = _ranked_apart(after, rank, 1) & known
-        unseen = int(supply_of(after, rank) * out.share_in_play + 0.5)
+        unseen = int(supply_of(after, rank) * share_in_play + 0.5)
         before, rivals = (
             count_bits(beside & ~under[slot]) + unseen,
             after.face_up_by_rank[rank] & known,

@@ -6,23 +6,14 @@ run* that the cards in sight allow. A card's *depth* is the number that must go 
 
 import numpy as np
 
-from pyragym.agents.core.features import (
-    Feature,
-    MoveFeatures,
-    Record,
-    capped_axis,
-    count_axis,
-    overlay,
-)
+from pyragym.agents.core.features import Feature, MoveFeatures, capped_axis, count_axis, overlay
 from pyragym.agents.updown.chains import best_run, foresight
 from pyragym.agents.updown.counting import count_hidden, is_level_hopeless
-from pyragym.agents.updown.features import cards_in_play, ranks_in_play
-from pyragym.agents.updown.features.cards_in_play import BY_DEPTH_SIZE
+from pyragym.agents.updown.features import run_end
 from pyragym.agents.updown.features.supply import unseen_of
 from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
-from pyragym.envs.core.cards import KING
+from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.solitaire.layout import MOST_SLOTS
 from pyragym.envs.solitaire.scoring import count_unseen
 from pyragym.envs.updown import rules
@@ -55,15 +46,7 @@ FIELDS = (
     Feature("is_hopeless", "counting or tracing shows that the game is lost"),
     Feature("fits_now", "cards turned by the move that are expected to fit at once", _TURNED_RUN),
     Feature("fits_after_run", "newly turned cards expected to fit after the best run", _TURNED_RUN),
-    Feature(
-        "next_run",
-        "chance that the next draw starts a run",
-        (capped_axis("length", 0, 8), capped_axis("cards turned", 0, 2)),
-    ),
-    Feature("next_run_length", "cards expected in the run on the next draw"),
-    Feature("next_run_wins", "chance that the run on the next draw clears the layout"),
-    *cards_in_play.FIELDS,
-    *ranks_in_play.FIELDS,
+    *run_end.FIELDS,
 )
 _as_record = overlay(FIELDS)
 
@@ -88,9 +71,7 @@ def write_features(view: UpDownState, action: int, row: Array) -> None:
         _describe_turned(after, 0, top, turning, most_cards, out.fits_now)
     if turning + turned and played:
         _describe_turned(after, played, last_rank, turning + turned, most_cards, out.fits_after_run)
-    if stock:
-        _describe_next_draw(after, played, most_cards, out)
-    else:  # the run must go on to the end, so its first few cards settle little
+    if stock == 0:  # the run must go on to the end, so its first few cards settle little
         played, last_rank = 0, top
 
     cards = count_bits(after.remaining & ~played)
@@ -99,9 +80,7 @@ def write_features(view: UpDownState, action: int, row: Array) -> None:
     out.stock_size[min(stock, _LONGEST_STOCK)] = out.layout_size[cards] = 1
     out.face_down = count_bits(after.remaining & ~after.face_up) / 12
     out.free = count_bits(rules.free_among(after, after.face_up, played)) / 6
-    by_depth = scratch(BY_DEPTH_SIZE, np.int64)
-    cards_in_play.describe(after, played, by_depth, out)
-    ranks_in_play.describe(after, played, last_rank, by_depth, out)
+    run_end.describe(after, played, last_rank, out.share_in_play, out)
 
 
 @kernel
@@ -115,16 +94,4 @@ def _describe_turned(
             fits[min(length, 4), min(turned, 1)] += after.unseen[rank] * scale
 
 
-@kernel
-def _describe_next_draw(after: UpDownState, played: int, most_cards: int, out: Record) -> None:
-    share, cards = 1 / count_unseen(after), count_bits(after.remaining & ~played)
-    for rank in range(1, KING + 1):
-        if after.unseen[rank]:
-            length, turned, _, _ = best_run(after, played, rank, most_cards)
-            chance = after.unseen[rank] * share
-            out.next_run[min(length, 8), min(turned, 2)] += 3 * chance
-            out.next_run_length += chance * length / 2
-            out.next_run_wins += 2 * chance * (length == cards)
-
-
-TIERS = (MoveFeatures("summary", FIELDS, write_features),)
+TIER = MoveFeatures("summary", FIELDS, write_features)

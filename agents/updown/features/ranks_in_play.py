@@ -67,7 +67,9 @@ FIELDS = (
 
 
 @kernel
-def describe(after: UpDownState, played: int, top: int, by_depth: Array, out: Record) -> None:
+def describe(
+    after: UpDownState, played: int, top: int, share_in_play: float, by_depth: Array, out: Record
+) -> None:
     cards, supply = scratch(RANK_TABLE_SIZE, np.int64), scratch(RANK_TABLE_SIZE, np.int64)
     unseen, nearest = scratch(RANK_TABLE_SIZE, np.int64), scratch(RANK_TABLE_SIZE, np.int64)
     goes_on = fitting(after, top, played) != 0
@@ -77,7 +79,7 @@ def describe(after: UpDownState, played: int, top: int, by_depth: Array, out: Re
             count_bits(after.face_up_by_rank[rank] & ~played),
             after.unseen[rank],
         )
-        expected = int(unseen[rank] * out.share_in_play + 0.5)
+        expected = int(unseen[rank] * share_in_play + 0.5)
         supply[rank] = cards[rank] + expected + (goes_on and rank == top)
         nearest[rank] = _ABSENT
         for depth in range(DEPTHS - 1, -1, -1):
