@@ -17,7 +17,7 @@ from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import aligned_zeros, raw_scratch
 from pyragym.envs.compiled.vectors import BLOCK, list_nonzero, rectify, weighted_sum
 
-WIDEST_LAYER = 1024
+WIDEST_LAYER = 2048
 TWO_BLOCKS = 2 * BLOCK  # the most sums that fit in the registers of most processors
 
 Layers = Sequence[tuple[Array, Array]]  # each a weight of shape (inputs, outputs), and a bias

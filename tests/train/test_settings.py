@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("here")
 @pytest.mark.parametrize(
     ("kind", "change", "message"),
     [
-        (ValueSettings, {"hidden": (2048,)}, "hidden must be less than or equal to 1024"),
+        (ValueSettings, {"hidden": (4096,)}, "hidden must be less than or equal to 2048"),
         (Settings, {"hidden": (64, 0)}, "hidden must be"),
         (Settings, {"hidden": 64}, "hidden must be"),
         (Settings, {"encoding": 0}, "encoding must be greater than or equal to 1, not 0"),
@@ -78,7 +78,7 @@ def test_a_best_response_checks_its_settings_too():
         learn_best_response("drinking-bluff", "odds", settings=ValueSettings())
 
 
-@pytest.mark.parametrize("change", [{"encoding": 0}, {"hidden": [2048]}, {"dropout": 0.5}])
+@pytest.mark.parametrize("change", [{"encoding": 0}, {"hidden": [4096]}, {"dropout": 0.5}])
 def test_a_bad_setting_in_a_config_names_the_file(change):
     tiny_run("run", steps=1)
     config = json.loads(Path("run/config.json").read_text())
