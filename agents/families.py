@@ -12,7 +12,7 @@ from pyragym.agents.core.tip_selection import change_weights, select_tips
 from pyragym.agents.drinking import DrinkingAgents
 from pyragym.agents.pyramid import PyramidAgents
 from pyragym.agents.spec import AgentSpec, parse_agent
-from pyragym.agents.updown import BlackHoleAgents, LevelAgents, TriPeaksAgents
+from pyragym.agents.updown import BlackHoleAgents, GolfAgents, LevelAgents, TriPeaksAgents
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
 from pyragym.envs.errors import UserError, one_of
@@ -21,7 +21,7 @@ from pyragym.envs.games import FAMILIES, Game
 AGENTS: dict[str, FamilyAgents] = {
     "pyramid": PyramidAgents(),
     "tripeaks": TriPeaksAgents(),
-    "golf": LevelAgents(),
+    "golf": GolfAgents(),
     "black-hole": BlackHoleAgents(),
     "level": LevelAgents(),
     "drinking": DrinkingAgents(),

@@ -11,7 +11,7 @@ from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
-from pyragym.agents.updown.features import TIERS, levels
+from pyragym.agents.updown.features import TIERS, levels, other_runs
 from pyragym.agents.updown.features.countables import COUNTABLES
 from pyragym.agents.updown.optimum import is_open, open_optimum, sizes
 from pyragym.agents.updown.pruning import PRUNING
@@ -69,7 +69,7 @@ class TriPeaksAgents(SolitaireAgents):
 class LevelAgents(TriPeaksAgents):
     """For Golf and Black Hole too."""
 
-    features = (levels.TIER,)
+    features = (levels.TIER, other_runs.TIER)
     planning = dataclasses.replace(
         TriPeaksAgents.planning,
         pruning=level_pruning.PRUNING,
@@ -84,6 +84,12 @@ class LevelAgents(TriPeaksAgents):
 
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         return {**super().value_settings(game), "encoding": 1}
+
+
+class GolfAgents(LevelAgents):
+    def value_settings(self, game: Game) -> Mapping[str, Any]:
+        comparing = {"comparing_from": 0.15, "comparing_rate": 6e-4}
+        return {**super().value_settings(game), "encoding": 2, **comparing}
 
 
 class BlackHoleAgents(LevelAgents):

@@ -26,8 +26,10 @@ DIGESTS = {
     ("tripeaks", 2): "b173434e51db16eb",
     ("tripeaks", 3): "6af649b5deeed3ea",
     ("golf", 1): "6a3319d0a5427fdc",
+    ("golf", 2): "5d80c0fc40029d58",
     ("black-hole", 1): "0673f812f400b1bf",
     ("level", 1): "26448da22a6b0024",
+    ("level", 2): "b2f6caee5682959c",
     ("pyramid", 1): "e6f5786b06f1691e",
     ("pyramid", 2): "bf30a5169432be54",
     ("pyramid", 3): "bb69bc654c4b351b",
@@ -112,6 +114,20 @@ def test_a_play_on_a_level_reads_the_same_wherever_its_cards_lie():
     assert "face-down or newly turned cards (depth: 1; cards beneath: 0)" in phrases
     right = start("?     o\n o   o", deck_with(dict(enumerate("K6954"))), stock=3)
     assert described(right, 1, 3)[0] == out
+
+
+def test_a_level_describes_three_ends_of_a_run():
+    # The 5 goes on a 4. The run can then stop, go on to the 6 and the 7, or turn off to a 4.
+    deck = deck_with(dict(enumerate("567K44")))
+    env = start("o o o o o\n", deck, stock=3)
+    out, _ = described(env, 2, 0)
+    ends = out["at_once"], out["other_way"], out
+    assert [3 * end["known_cards"].sum() for end in ends] == pytest.approx([4, 3, 2])
+    # After a draw no run goes on, and with no stock none may stop.
+    draw, _ = described(env, 2, env.game.solitaire.first_draw)
+    no_stock, _ = described(start("o o o o o\n", deck, stock=0), 2, 0)
+    for out in (draw, no_stock):
+        assert out["known_cards"].any() and not out["at_once"]["known_cards"].any()
 
 
 def test_a_pyramid_king_and_draw():

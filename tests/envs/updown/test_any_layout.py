@@ -46,7 +46,7 @@ def test_observations_stay_in_their_space_and_features_are_finite():
         for encoding in game.family.encodings:
             observations, space = game.observe(states, encoding)[0], encoding.space()
             assert ((space.low <= observations) & (observations <= space.high)).all()
-        features = move_features(game, 1)
+        features = move_features(game, 2)
         rows = features.describe(game.views(states)).features
         assert np.isfinite(rows).all()
         free = encoding.split(observations)["free"].sum(axis=1)
