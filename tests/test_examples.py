@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 import torch
 
+import pyragym
 from pyragym.train.runs.folder import read_metrics
 from support.cli import ROOT, cli_json
 from support.decks import deck_with, start
+from support.games import positions
 
 EXAMPLES = ROOT / "examples"
 
@@ -84,3 +86,35 @@ def test_the_recurrent_loop_learns_and_is_tracked(here):
     random, _, _, learned = run.result["agents"]
     assert learned["low"] > 0.1 > random["high"] and learned["illegal_moves"] == 0
     assert sum("validation" in row for row in read_metrics(run.folder)) == 5
+
+
+@pytest.mark.slow
+def test_the_network_of_expert_iteration_fits_values_and_choices():
+    scope, game = example("expert_iteration"), pyragym.make_game("golf")
+    views = game.views(positions(game, 10, "best"))
+    observations, masks = game.observe(views, game.encoding("compact"))
+    chances = pyragym.make_agent("best", game).action_values(views).astype(np.float32)
+    examples = [*map(torch.as_tensor, (observations, masks == 1, chances))]
+    torch.manual_seed(0)
+    guide = scope["Guide"](scope["Network"]())
+
+    def error_and_regret():
+        chosen = chances[np.arange(len(views)), guide(observations, masks == 1)]
+        errors = guide.values(observations).numpy() - chances.max(axis=1)
+        return np.array([abs(errors).mean(), (chances.max(axis=1) - chosen).mean()])
+
+    before, optimizer = error_and_regret(), torch.optim.Adam(guide.network.parameters(), 3e-3)
+    for _ in range(200):
+        optimizer.zero_grad()
+        scope["loss_of"](guide.network, *examples).backward()
+        optimizer.step()
+    assert (error_and_regret() < before / 4).all()
+
+
+@pytest.mark.slow
+def test_expert_iteration_is_tracked_and_guides_a_search(here):
+    scope = example("expert_iteration")
+    run, guide = scope["train"](10, deals=50, validation_deals=10, report=False)
+    assert sum("validation" in row for row in read_metrics(run.folder)) == 5
+    alone, in_search = run.result["agents"][-1], scope["try_in_search"](guide, 20)["agents"][0]
+    assert alone["illegal_moves"] == in_search["illegal_moves"] == 0
