@@ -67,7 +67,7 @@ class TriPeaksAgents(SolitaireAgents):
 
 
 class LevelAgents(TriPeaksAgents):
-    """For Golf and Black Hole too."""
+    """Golf and Black Hole are levels too, and change only a few settings."""
 
     features = (levels.TIER, other_runs.TIER)
     planning = dataclasses.replace(
@@ -75,7 +75,7 @@ class LevelAgents(TriPeaksAgents):
         pruning=level_pruning.PRUNING,
         is_hopeless=is_level_hopeless,
         search_nodes=550,  # a move costs more to judge here
-        endgame_a_node=180_000,  # which keeps a game of Golf within a quarter of a second
+        endgame_a_node=180_000,
         hides_nothing=hides_nothing,
     )
 
@@ -87,6 +87,9 @@ class LevelAgents(TriPeaksAgents):
 
 
 class GolfAgents(LevelAgents):
+    # With the second tier of features, this keeps a game within a quarter of a second.
+    planning = dataclasses.replace(LevelAgents.planning, search_nodes=450)
+
     def value_settings(self, game: Game) -> Mapping[str, Any]:
         comparing = {"comparing_from": 0.15, "comparing_rate": 6e-4}
         return {**super().value_settings(game), "encoding": 2, **comparing}
