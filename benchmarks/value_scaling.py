@@ -26,7 +26,7 @@ def run(preset: str, workers: int) -> tuple[float, np.ndarray]:
 
 
 if __name__ == "__main__":
-    for preset in ("tripeaks", "pyramid", "golf"):
+    for preset in ("tripeaks", "pyramid"):
         run(preset, 1)  # compiles
         rounds = [(run(preset, 1), run(preset, 2)) for _ in range(ROUNDS)]
         gains = sorted(two[0] / one[0] for one, two in rounds)
