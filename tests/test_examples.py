@@ -103,8 +103,9 @@ def test_the_network_of_expert_iteration_fits_values_and_choices():
         errors = guide.values(observations).numpy() - chances.max(axis=1)
         return np.array([abs(errors).mean(), (chances.max(axis=1) - chosen).mean()])
 
-    before, optimizer = error_and_regret(), torch.optim.Adam(guide.network.parameters(), 3e-3)
-    for _ in range(200):
+    before, optimizer = error_and_regret(), torch.optim.Adam(guide.network.parameters())
+    for rate in np.linspace(6e-3, 0, 500):
+        optimizer.param_groups[0]["lr"] = rate
         optimizer.zero_grad()
         scope["loss_of"](guide.network, *examples).backward()
         optimizer.step()
