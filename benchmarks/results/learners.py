@@ -67,13 +67,19 @@ def example(name: str) -> Result:
         else:
             (path,) = Path("runs").glob("*/evaluation.json")
             result = json.loads(path.read_text())
-    setup = {"game": result["game"], "deals": result["deals"], "minutes": minutes}
-    return figures(result["agents"][-1]) | setup
+        found = _last_row(result) | {"minutes": minutes}
+        for path in Path("runs").glob("*/in-search.json"):
+            found["in_search"] = _last_row(json.loads(path.read_text()))
+    return found
+
+
+def _last_row(result: Result) -> Result:
+    return figures(result["agents"][-1]) | {"game": result["game"], "deals": result["deals"]}
 
 
 def example_learners() -> str:
     rows = [["Example", "Game", "Minutes", "Deals", "Result", "Paired difference from `tips`"]]
-    for name in ("maskable_ppo", "dqn", "recurrent", "self_play"):
+    for name in ("maskable_ppo", "dqn", "recurrent", "self_play", "expert_iteration"):
         result = example(name)
         setup = [f"`{result['game']}`", f"{result['minutes']:.0f}", f"{result['deals']:,}"]
         cells = result_and_gain(result, result["game"], 1)
@@ -82,7 +88,17 @@ def example_learners() -> str:
         "One run of each script as it stands, on one core, from the env's own observation. The "
         "result is its win %, or its payoff at a table of `tips`."
     )
-    return f"{lead}\n\n{table(rows)}"
+    return f"{lead}\n\n{table(rows)}\n\n{_in_search()}"
+
+
+def _in_search() -> str:
+    result = example("expert_iteration")["in_search"]
+    rate, gain = result_and_gain(result, result["game"], 1)
+    return prose(
+        "The row of expert iteration is for its network alone. As the guide of `search:100`, which "
+        f"also plays endgames exactly, it wins {rate} percent of {result['deals']:,} deals, a "
+        f"paired difference of {gain} from `tips`. Its minutes include those deals."
+    )
 
 
 @kept(lambda preset, *_: [of_play(preset), of_file(Path("examples/ismcts.py"))])

@@ -25,7 +25,7 @@ EFFORTS = {
     "tripeaks-wrap": Effort(1_000_000, 6000, 4_000_000),
     "golf": Effort(100_000, 3000, 2_000_000),
     "golf-strict": Effort(100_000, 2000, 2_000_000),
-    "golf-wrap": Effort(100_000, 2000, 2_000_000),
+    "golf-wrap": Effort(100_000, 1000, 2_000_000),
     "black-hole": Effort(10_000, 10_000, 2_000_000),
     "pyramid": Effort(1_000_000, 20_000, 35_000_000),
     "pyramid-relaxed": Effort(1_000_000, 6000, 4_000_000),
