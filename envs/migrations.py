@@ -90,12 +90,18 @@ def copy_states(stored: Array, layout: str, states: States) -> bool:
     """Copy a checkpoint's games in play into `states`, if they have the same fields.
 
     `stored` holds their bytes. Between versions fields have moved, and a level has gained some.
+    A table has gained its log, which starts here, and the cards that each seat received.
     """
     dtype = np.lib.format.descr_to_dtype(ast.literal_eval(layout))
-    fits = set(dtype.names or ()) == set(states.dtype.names or ())
-    if fits:
-        _copy_by_name(stored.view(dtype), states)
-    return fits
+    old, gained = stored.view(dtype), set(states.dtype.names or ()) ^ set(dtype.names or ())
+    is_early_table = gained == {"events", "event_count", "received"}
+    if gained and not (is_early_table and not old["discarded"].any()):
+        return False
+    _copy_by_name(old, states)
+    if is_early_table:
+        states["events"] = states["event_count"] = states["received"] = 0
+        states["received"][..., : old["pictures"].shape[-1]] = old["pictures"]
+    return True
 
 
 def _copy_by_name(source: Array, target: Array) -> None:

@@ -51,7 +51,9 @@ class _Lanes:
 def _writer(make: Callable[..., Any], out: Any, count: Any, *sources: Any) -> Any:
     """The signature (out, at, count, *sources), and code that stores what `make` emits."""
     arrays = [source for source in sources if isinstance(source, types.Array)]
-    if not isinstance(count, types.IntegerLiteral) or any(a.dtype != types.int8 for a in arrays):
+    is_unsigned = out.dtype == types.uint8  # such bytes are copied as they are, and never widened
+    fits = all(each.dtype == (types.uint8 if is_unsigned else types.int8) for each in arrays)
+    if not (isinstance(count, types.IntegerLiteral) and fits):
         return None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -78,7 +80,7 @@ def _write_bits(_typing: Any, out: Any, at: Any, count: Any, bits: Any) -> Any:
 
 
 def _write_run(_typing: Any, out: Any, at: Any, count: Any, source: Any, first: Any) -> Any:
-    """`write_run(out, at, count, source, first)`: int8 values, from `source[first]` on."""
+    """`write_run(out, at, count, source, first)`: bytes, from `source[first]` on."""
     return _writer(_Lanes.load, out, count, source, first)
 
 

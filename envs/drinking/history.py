@@ -28,7 +28,7 @@ class Turn(NamedTuple):
     target: int | None
     slot: int | None
     shown: int | None  # a card
-    lacked: bool  # known only at the final reveal
+    lacked: bool  # of other seats, known only at the final reveal
 
 
 def turns(state: TableState) -> list[Turn]:

@@ -10,7 +10,7 @@ from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.simd import write_run
 from pyragym.envs.core.cards import DECK_SIZE, RANKS, rank_of
 from pyragym.envs.core.encoding import Encoding, Field, offsets
-from pyragym.envs.drinking import payoffs
+from pyragym.envs.drinking import events, payoffs
 from pyragym.envs.drinking.rules import can_back_claim, count_rank, flipped_rank, seat_after
 from pyragym.envs.drinking.state import (
     CLAIMS,
@@ -222,4 +222,5 @@ def _write_seat(state: TableState, observer: int, seat: int, out: Array, first: 
 ENCODINGS = (
     Encoding("float", np.float32, FLOAT_FIELDS, write_float),
     Encoding("compact", np.int16, COMPACT_FIELDS, write_compact),
+    events.HISTORY,
 )

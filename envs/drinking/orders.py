@@ -8,9 +8,11 @@ import itertools
 
 import numpy as np
 
+from pyragym.envs.compiled.bits import widened
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.streams import random_bits, uniform
+from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking.state import CLAIMS, FLIPS, SLOTS, TableState
 
 # Orders and swaps are listed so that those of a smaller hand come first.
@@ -63,6 +65,72 @@ def sample_orders(view: TableState, seat: int, likelihoods: Array, key: Key, pat
                 weights[each + 1] = _weigh_slip(view, seat, likelihoods, time, path[time], each)
             swap = _pick(weights, _count_swaps(view) + 1, random_bits(key, time + 1)) - 1
         path[time + 1] = path[time] if swap < 0 else _AFTER_SWAP[path[time], swap]
+
+
+@kernel
+def track_own_order(view: TableState, cards: Array, chances: Array) -> None:
+    """Write the viewer's cards, and the chance of each order of them now, by Bayes' rule."""
+    seat, orders = view.viewer, _ORDERS_OF_HAND[view.hand]
+    for slot in range(view.hand):
+        cards[slot] = view.received[seat, slot]
+    for order in range(orders):
+        chances[order] = order == 0
+    drawn = widened(view.hand)
+    for flip in range(view.flip + 1):
+        if view.recall[seat] < 1:
+            _slip(view, seat, chances)
+        for claim in range(CLAIMS):
+            shown, slot = view.shown[flip, seat, claim], view.slots[flip, seat, claim]
+            for order in range(orders if shown else 0):
+                chances[order] *= cards[ORDERS[order, slot]] == shown
+            for index in range(view.hand if shown else 0):
+                if cards[index] == shown and view.received[seat, drawn]:
+                    cards[index] = view.received[seat, drawn]
+                    drawn += 1
+    total = max(chances[:orders].sum(), 1e-300)
+    for order in range(orders):
+        chances[order] /= total
+
+
+@kernel
+def sample_own_order(view: TableState, key: Key) -> None:
+    """Put the viewer's cards into its hand."""
+    cards, chances = raw_scratch(SLOTS, np.int8), raw_scratch(ORDER_COUNT, np.float64)
+    track_own_order(view, cards, chances)
+    order = _pick(chances, _ORDERS_OF_HAND[view.hand], key)
+    for slot in range(view.hand):
+        view.hands[view.viewer, slot] = cards[ORDERS[order, slot]]
+
+
+@kernel
+def chances_by_slot(view: TableState, rank: int, by_slot: Array) -> None:
+    """Add the chance that each of the viewer's slots really holds a card of this rank."""
+    cards, chances = raw_scratch(SLOTS, np.int8), raw_scratch(ORDER_COUNT, np.float64)
+    track_own_order(view, cards, chances)
+    for order in range(_ORDERS_OF_HAND[view.hand]):
+        for slot in range(view.hand):
+            by_slot[slot] += chances[order] * (rank_of(cards[ORDERS[order, slot]]) == rank)
+
+
+@inline
+def move_to_slot(hand: Array, card: int, slot: int) -> None:
+    """By a swap."""
+    for other in range(len(hand)):
+        if hand[other] == card:
+            hand[other], hand[slot] = hand[slot], card
+
+
+@inline
+def _slip(view: TableState, seat: int, chances: Array) -> None:
+    before, orders = raw_scratch(ORDER_COUNT, np.float64), _ORDERS_OF_HAND[view.hand]
+    each_swap = (1 - view.recall[seat]) / _count_swaps(view)
+    for order in range(orders):
+        before[order] = chances[order]
+    for order in range(orders):
+        swapped = 0.0
+        for swap in range(_count_swaps(view)):
+            swapped += before[_AFTER_SWAP[order, swap]]
+        chances[order] = view.recall[seat] * before[order] + each_swap * swapped
 
 
 @inline

@@ -1,7 +1,7 @@
 """A whole table from one seat's view, each as likely as chance alone makes it.
 
 What a player chose to do is no evidence here: only the cards shown, and the counts on take rows.
-One seat after another draws the rest of its hand and a history of its order, until they fit.
+One other seat after another draws the rest of its hand and a history of its order, until they fit.
 
 That is exact, unless shown cards are replaced and there has been a take row. Then what one seat may
 hold depends on the others, so each is drawn again a few times, given the rest: Gibbs sampling.
@@ -15,13 +15,29 @@ from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.drinking import memory, payoffs, rules
-from pyragym.envs.drinking.orders import LIKELIHOODS_SIZE, ORDERS, sample_orders, weigh_orders
-from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, PROVED, SEATS, SLOTS, TableState
+from pyragym.envs.drinking.orders import (
+    LIKELIHOODS_SIZE,
+    ORDERS,
+    sample_orders,
+    sample_own_order,
+    weigh_orders,
+)
+from pyragym.envs.drinking.state import (
+    CLAIMS,
+    FLIPS,
+    OVER,
+    PROVED,
+    RECEIVED,
+    SEATS,
+    SLOTS,
+    TableState,
+)
 
 _GIBBS_SWEEPS = 4
 _FIRST_PATIENCE = 2000  # tries at one hand, before the hands drawn earlier are blamed
 _FOR_EVER = 2**62
 _TURNS, _TIMES = FLIPS * CLAIMS, FLIPS + 1
+_OWN_ORDER = 2 + FLIPS + DECK_SIZE  # a random stream, after those of the cards
 
 
 @kernel
@@ -32,13 +48,21 @@ def resample(view: TableState, key: Key) -> None:
         return
     kept, replaced = scratch(SEATS, np.int64), scratch(SEATS, np.int64)
     _sort_shows(view, kept, replaced)
-    unseen = _unseen_cards(view)
+    unseen = unseen_cards(view)
     if view.quick:
         for seat in range(view.players):
             for slot in range(view.hand):
-                view.hands[seat, slot] = view.pictures[seat, slot] = view.last_shown[seat, slot]
+                card = view.received[seat, slot] = view.last_shown[seat, slot]
+                view.hands[seat, slot] = view.pictures[seat, slot] = card
     else:
+        sample_own_order(view, random_bits(key, _OWN_ORDER))
         unseen = _draw_hands(view, unseen, kept, replaced, random_bits(key, 1))
+    deal_the_rest(view, unseen, key)
+
+
+@kernel
+def deal_the_rest(view: TableState, unseen: int, key: Key) -> None:
+    """Shuffle the cards that are in no hand into the face-down pyramid and the reserve."""
     for flip in range(view.flip + 1, payoffs.flip_count(view)):
         view.pyramid[flip], unseen = _take(unseen, random_bits(key, 2 + flip))
     for place in range(view.reserve, min(view.reserve + count_bits(unseen), DECK_SIZE)):
@@ -66,19 +90,29 @@ def _sort_shows(view: TableState, kept: Array, replaced: Array) -> None:
 
 
 @kernel
-def _unseen_cards(view: TableState) -> int:
+def public_cards(state: TableState) -> int:
+    """A bit for each card that everyone has seen."""
+    cards = 0
+    for flip in range(state.flip + 1):
+        cards |= 1 << state.pyramid[flip]
+        for seat in range(state.players):
+            for claim in range(CLAIMS):
+                cards |= 1 << state.shown[flip, seat, claim]
+    for seat in range(state.players):
+        for slot in range(state.hand):
+            cards |= 1 << state.last_shown[seat, slot]
+    return cards
+
+
+@kernel
+def unseen_cards(view: TableState) -> int:
+    """A bit for each card of the deck in use that the viewer has not seen."""
     cards = 0
     for rank in range(1, view.ranks + 1):
         cards |= ((1 << view.copies) - 1) << 4 * rank
-    for flip in range(view.flip + 1):
-        cards &= ~(1 << view.pyramid[flip])
-        for seat in range(view.players):
-            for claim in range(CLAIMS):
-                cards &= ~(1 << view.shown[flip, seat, claim])
-    for seat in range(view.players):
-        for slot in range(view.hand):
-            cards &= ~(1 << view.pictures[seat, slot] | 1 << view.last_shown[seat, slot])
-    return cards
+    for slot in range(view.hand):
+        cards &= ~(1 << view.pictures[view.viewer, slot])
+    return cards & ~public_cards(view)
 
 
 @kernel
@@ -112,6 +146,8 @@ def _draw_hand(
     view: TableState, seat: int, unseen: int, kept: int, replaced: int, tries: int, key: Key
 ) -> bool:
     """Returns whether one of the tries fitted, and is now the seat's hand."""
+    if seat == view.viewer:
+        return True
     cards, path = scratch(SLOTS, np.int8), raw_scratch(_TIMES, np.int64)
     likelihoods, trial = raw_scratch(LIKELIHOODS_SIZE, np.float64), copy_of(view)
     known = _list_known_cards(view, seat, kept, cards)
@@ -121,10 +157,12 @@ def _draw_hand(
         for index in range(known, view.hand):
             cards[index], left = _take(left, random_bits(bits, index))
         sample_orders(view, seat, likelihoods, random_bits(bits, SLOTS), path)
-        if _replay(trial, view, seat, cards, path, replaced) and _is_remembered(trial, view, seat):
+        if _replay(trial, view, seat, cards, path, replaced):
             for slot in range(view.hand):
                 view.hands[seat, slot] = trial.hands[seat, slot]
                 view.pictures[seat, slot] = trial.pictures[seat, slot]
+            for place in range(RECEIVED):
+                view.received[seat, place] = trial.received[seat, place]
             for flip in range(view.flip + 1):
                 for claim in range(CLAIMS):
                     view.lacked[flip, seat, claim] = trial.lacked[flip, seat, claim]
@@ -136,8 +174,6 @@ def _draw_hand(
 def _list_known_cards(view: TableState, seat: int, kept: int, cards: Array) -> int:
     """Of those that the seat holds now. Returns how many."""
     known = 0
-    for slot in range(view.hand if seat == view.viewer else 0):
-        known |= 1 << view.pictures[seat, slot]
     for turn in range(_TURNS):
         if has_bit(kept, turn):
             known |= 1 << view.shown[turn // CLAIMS, seat, turn % CLAIMS]
@@ -159,9 +195,10 @@ def _replay(
             entry = turn // CLAIMS, seat, turn % CLAIMS
             index = ORDERS[path[turn // CLAIMS + 1], view.slots[entry]]
             newcomers[turn], held[index] = held[index], view.shown[entry]
-    hand, picture = trial.hands[seat], trial.pictures[seat]
+    hand, picture, received = trial.hands[seat], trial.pictures[seat], trial.received[seat]
     for slot in range(view.hand):
-        picture[slot] = held[ORDERS[path[0], slot]]
+        picture[slot] = received[slot] = held[ORDERS[path[0], slot]]
+    drawn = int(view.hand)
     for flip in range(view.flip + 1):
         trial.flip, trial.shown_slots, trial.replaced = flip, 0, 0
         for slot in range(view.hand):
@@ -178,16 +215,8 @@ def _replay(
                 if has_bit(replaced, flip * CLAIMS + claim):
                     newcomer = newcomers[flip * CLAIMS + claim]
                     held[ORDERS[path[flip + 1], slot]] = hand[slot] = picture[slot] = newcomer
+                    received[drawn], drawn = newcomer, drawn + 1
                     trial.replaced += view.outcomes[entry] == PROVED
                 else:
                     trial.shown_slots |= 1 << slot
-    return True
-
-
-@inline
-def _is_remembered(trial: TableState, view: TableState, seat: int) -> bool:
-    """The viewer's picture must come out as it is."""
-    for slot in range(view.hand if seat == view.viewer else 0):
-        if trial.pictures[seat, slot] != view.pictures[seat, slot]:
-            return False
     return True

@@ -6,7 +6,7 @@ from pyragym.envs.compiled.bits import lowest_bit
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.compiled.stack import clear_from, raw_scratch
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
-from pyragym.envs.drinking import memory, payoffs
+from pyragym.envs.drinking import events, memory, payoffs
 from pyragym.envs.drinking.state import (
     CALL,
     CALLED,
@@ -28,6 +28,7 @@ from pyragym.envs.drinking.state import (
     PASS,
     PASSED,
     PROVED,
+    RECEIVED,
     RESPONDING,
     SEATS,
     SHOWING,
@@ -85,8 +86,9 @@ def start(state: TableState, key: Key) -> None:
     for seat in range(state.players):
         for slot in range(state.hand):
             card = _deal_card(state)
-            state.hands[seat, slot] = state.pictures[seat, slot] = card
+            state.hands[seat, slot] = state.pictures[seat, slot] = state.received[seat, slot] = card
             if state.quick:
+                events.log(state, events.of_card(events.CARD, card))
                 state.last_shown[seat, slot] = card
                 state.known_held[seat, rank_of(card)] += 1
     for flip in range(payoffs.flip_count(state)):
@@ -118,6 +120,7 @@ def step(state: TableState, action: int) -> None:
     elif action < CONTINUE:
         _give(state, seat_after(state, state.turn, action - FIRST_GIVE + 1))
     else:
+        events.log(state, events.CONTINUE)
         _finish(state)
     payoffs.pay(state)
 
@@ -158,6 +161,7 @@ def _turn_over(state: TableState) -> None:
     memory.slip(state)
     state.row, state.turn = row_of(state, state.flip), 0
     state.flipped[flipped_rank(state)] += 1
+    events.log(state, events.of_card(events.FLIP, state.pyramid[state.flip]))
 
 
 @kernel
@@ -190,6 +194,7 @@ def _begin_turn(state: TableState, seat: int) -> bool:
     if is_take:
         state.drunk[seat] += sips
         state.counted[rank] = 1
+        events.log(state, events.MATCHES + matches)
     elif sips:
         state.sips_left = sips
         _ask(state, GIVING, seat)
@@ -215,6 +220,7 @@ def _finish(state: TableState) -> None:
 
 @inline
 def _give(state: TableState, drinker: int) -> None:
+    events.log(state, events.of_seats(events.GIVE, state.turn, drinker))
     payoffs.hand_over(state, state.turn, drinker, 1)
     state.sips_left -= 1
     if state.sips_left == 0:
@@ -232,12 +238,14 @@ def _pass_or_claim(state: TableState, action: int) -> None:
     entry = (state.flip, seat, state.claim)
     state.lacked[entry] = not can_back_claim(state, state.hands[seat])
     if action == PASS:
+        events.log(state, events.PASS + seat)
         state.outcomes[entry] = PASSED
         state.passes[seat] += state.claim == 0
         state.passed[seat, rank] += state.claim == 0
         _end_turn(state)
     else:
         state.target = state.targets[entry] = seat_after(state, seat, action - FIRST_CLAIM + 1)
+        events.log(state, events.of_seats(events.CLAIM, seat, state.target))
         state.outcomes[entry] = OPEN
         state.claims[seat] += 1
         state.claimed[seat, rank] += 1
@@ -246,6 +254,7 @@ def _pass_or_claim(state: TableState, action: int) -> None:
 
 @inline
 def _respond(state: TableState, calls: bool) -> None:
+    events.log(state, events.CALL if calls else events.DRINK)
     state.responses[state.target] += 1
     if calls:
         state.calls[state.target] += 1
@@ -260,6 +269,7 @@ def _show(state: TableState, slot: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
     state.slots[entry], state.shown[entry] = slot, state.hands[seat, slot]
+    events.log(state, events.of_show(slot, state.hands[seat, slot]))
     is_proof = rank_of(state.hands[seat, slot]) == rank
     memory.correct_picture(state, seat, slot)
     _put_back(state, seat, slot, is_proof)
@@ -282,7 +292,10 @@ def _put_back(state: TableState, seat: int, slot: int, is_proof: bool) -> None:
     # A slot still masked holds the proof of the first claim, so a second proof shows a pair.
     held = max(state.known_held[seat, rank], 1 + (is_proof and state.shown_slots != 0))
     if state.replace_shown and state.reserve < DECK_SIZE:
-        state.hands[seat, slot] = state.pictures[seat, slot] = _deal_card(state)
+        newcomer, earlier_shows = _deal_card(state), state.proofs[seat] + state.times_caught[seat]
+        state.hands[seat, slot] = state.pictures[seat, slot] = newcomer
+        state.received[seat, state.hand + earlier_shows] = newcomer
+        events.log(state, events.DRAW + seat)
         state.last_shown[seat, slot] = UNSEEN
         state.known_held[seat, rank] = held - 1
         state.discarded[rank] += 1
@@ -307,9 +320,11 @@ def _win_claim(state: TableState, outcome: int, sips: int) -> None:
 @kernel
 def hide(state: TableState, seat: int) -> None:
     hide_cards(state, seat)
-    if state.phase != OVER:
-        for flip in range(FLIPS):
-            for other in range(SEATS):
+    for other in range(0 if state.phase == OVER else SEATS):
+        if other != seat:
+            for place in range(RECEIVED):
+                state.received[other, place] = UNSEEN
+            for flip in range(FLIPS):
                 for claim in range(CLAIMS):
                     state.lacked[flip, other, claim] = 0
 

@@ -8,6 +8,10 @@ from pyragym.envs.compiled.jit import Array, Key
 from pyragym.envs.core.state import Bool, Int8, Int16, State, offset_of, state_dtype
 
 SEATS, SLOTS, FLIPS, CLAIMS = 8, 4, 15, 2  # the most of each
+RECEIVED = SLOTS + FLIPS * CLAIMS  # the most cards that one seat can be dealt and then draw
+# Room for 673 events, rounded up to whole vectors. A flip is one, and it can add five for each seat
+# and one more for each of its three possible proofs. Eight seats can draw 13 cards in all.
+EVENTS = 704
 
 # Other seats are counted from the actor's: FIRST_CLAIM names the next seat, and so on round.
 PASS = 0
@@ -58,6 +62,7 @@ class TableState(State):
     sips_left: Int8  # to hand out, in quick mode
     reserve: Int8  # the place in `cards` of the reserve's top card
     viewer: Int8  # in a view: whose it is
+    event_count: Int16
     decided: Int16  # a bit for each seat that has had a decision
     paid: Annotated[Array, np.int16, (SEATS,)]  # what each seat's rewards add up to so far
 
@@ -92,15 +97,18 @@ class TableState(State):
     pictures: Annotated[Array, np.int8, (SEATS, SLOTS)]  # the order that each player remembers
     luck: Annotated[Key, np.uint64]  # the key for slips of memory
 
-    # The whole history. It is half of the bytes and no step reads it, so it stands last, out of
+    # The whole history. It is most of the bytes and no step reads it, so it stands last, out of
     # the cache's way.
     matches: Annotated[Array, np.int8, (FLIPS, SEATS)]  # in quick mode and on take rows
     outcomes: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
     targets: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
     slots: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
     shown: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
-    # A secret too: 1 where a claim was, or would have been, false.
+    events: Annotated[Array, np.uint8, (EVENTS,)]  # all of that again, in order, as tokens
+    # Each seat's secrets: 1 where a claim was, or would have been, false; and its cards in the
+    # order that they came.
     lacked: Annotated[Array, np.int8, (FLIPS, SEATS, CLAIMS)]
+    received: Annotated[Array, np.int8, (SEATS, RECEIVED)]
 
 
 STATE = state_dtype(SEATS, TableState)

@@ -132,14 +132,15 @@ class Narrator:
     def _claim(self, turn: history.Turn, target: int, row: int) -> str:
         rank = RANK_NAMES[rank_of(self.view.pyramid[turn.flip])]
         line = f"{self.names[turn.seat]} claims {rank} against {self.names[target]}"
+        is_revealed = bool(self.view.phase == OVER)
         if turn.outcome == "drunk":
             line += f": {self.penalty(target, row)}"
-            return f"{line} [a bluff that worked]" if turn.lacked else line
+            return f"{line} [a bluff that worked]" if is_revealed and turn.lacked else line
         if turn.shown is None or turn.slot is None:
             return f"{line}, who calls" if turn.outcome == "called" else line
         loser = target if turn.outcome == "proved" else turn.seat
         penalty = self.penalty(loser, 2 * payoffs.capped(self.view, row))
-        had_it = bool(self.view.phase == OVER) and turn.outcome == "caught" and not turn.lacked
+        had_it = is_revealed and turn.outcome == "caught" and not turn.lacked
         shown = f"slot {turn.slot + self.first_slot} is {card_name(turn.shown)}"
         line += f", who calls; {shown}: {penalty}"
         return f"{line} [had it, wrong slot]" if had_it else line

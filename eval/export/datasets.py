@@ -55,7 +55,7 @@ def export_dataset(
         deals: How many.
         against: Who sits in the other seats, as for `evaluate`.
         suite: By default "training", so that what is learned can still be tested.
-        observation: "float", "compact", "table" or "moves".
+        observation: "float", "compact", "table", "history" or "moves".
         values: Whether to store the agent's chance of winning after each action too, in the infos.
         seed: Seeds the agents' own random choices.
         rules: Options to change, such as {"wrap": True}.

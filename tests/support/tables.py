@@ -63,9 +63,9 @@ def scramble_secrets(states, seats, rng):
     others = np.arange(8) != seats[:, None]
     states["cards"] = junk(states["cards"])
     states["luck"] = junk(states["luck"])
-    states["lacked"] = 1 - states["lacked"]
+    states["lacked"] ^= others[:, None, :, None]
     states["hands"][~others] = states["hands"][~others][:, ::-1]
-    for field in ("hands", "pictures"):
+    for field in ("hands", "pictures", "received"):
         states[field][others] = junk(states[field][others])
     unflipped = np.arange(FLIPS) > states["flip"][:, None]
     states["pyramid"][unflipped] = junk(states["pyramid"][unflipped])
