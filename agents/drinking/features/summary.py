@@ -127,7 +127,7 @@ def write_features(view: TableState, action: int, row: Array) -> None:
     out.kind[kind] = 1
     out.stake[kind] = payoffs.stake(view) / 2
     unplaced = raw_scratch(_RANK_TABLE, np.int8)
-    _count_unplaced(view, me, unplaced)
+    count_unplaced(view, me, unplaced)
     _describe_table(view, me, unplaced, out)
     if view.quick:
         _describe_standing(view, me, other, out)
@@ -140,7 +140,7 @@ def write_features(view: TableState, action: int, row: Array) -> None:
 
 
 @inline
-def _count_unplaced(view: TableState, me: int, unplaced: Array) -> None:
+def count_unplaced(view: TableState, me: int, unplaced: Array) -> None:
     """`unaccounted` for every rank at once."""
     for rank in range(_RANK_TABLE):
         placed = view.flipped[rank] + view.discarded[rank] - view.known_held[me, rank]
