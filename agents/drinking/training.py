@@ -17,13 +17,24 @@ _PLAIN: dict[str, Any] = {
     "validations": 3,
     "validation_deals": 2000,
 }
-BLUFF = _PLAIN | {
-    "entropy": 0.15,
-    "final_entropy": 0.05,
-    "pool": (*[LATEST] * 7, "tips", "mixed"),  # with more of tips, it learns to play wide open
-    "averaging": 0.97,
-    "keep": "last",  # the best against the scripted players tends to be the easiest to exploit
+# A critic that can foresee the later flips lets the advantages be short, and so far less noisy.
+_FORESIGHT: dict[str, Any] = {"encoding": 2, "gamma": 1.0, "gae_lambda": 0.35, "value_weight": 0.15}
+# Self-play circles an equilibrium. The magnet damps that, and the average lies near the centre.
+_MAGNETIC: dict[str, Any] = {
+    "magnet": 0.3,
+    "averaging": 0.98,
+    "entropy": 0.05,
+    "final_entropy": 0.005,
 }
+BLUFF = (
+    _PLAIN
+    | _FORESIGHT
+    | _MAGNETIC
+    | {
+        "pool": (*[LATEST] * 7, "tips", "mixed"),  # with more of tips, it learns to play wide open
+        "keep": "last",  # the best against the scripted players tends to be the easiest to exploit
+    }
+)
 QUICK = _PLAIN | {
     "minutes": 2.0,
     "gamma": 1.0,
@@ -33,22 +44,15 @@ QUICK = _PLAIN | {
     "value_weight": 1.0,
     "pool": (LATEST, SNAPSHOT, "tips", "spread", "pile-on", "retaliate"),
 }
-# An equilibrium answers itself, not the scripted players, and needs entropy to stay mixed.
-SMALL = _PLAIN | {
+# An equilibrium answers itself, and not the scripted players.
+SOLVED = BLUFF | {
     "minutes": 3.0,
     "envs": 1024,
     "rollout_steps": 4,
-    "learning_rate": 1.5e-3,
-    "gamma": 1.0,
-    "gae_lambda": 0.8,
-    "entropy": 0.3,
-    "final_entropy": 0.1,
-    "value_weight": 0.1,
-    "averaging": 0.995,  # self-play circles an equilibrium, and the average lies nearer to it
     "pool": (LATEST,),
-    "validations": 12,
+    "averaging": 0.99,
 }
 # Changes to any of those, for a network that learns from the observation.
-MLP: dict[str, Any] = {"minutes": 3.0, "hidden": (128, 64), "learning_rate": 2e-3}
+MLP: dict[str, Any] = {"minutes": 3.0, "encoding": 1, "hidden": (128, 64), "learning_rate": 2e-3}
 # In bluff mode such a network learns too slowly to gain from so much play against itself.
-BLUFF_MLP = _PLAIN | {"averaging": 0.0, "keep": "best"} | MLP
+BLUFF_MLP = _PLAIN | {"magnet": 0.0, "averaging": 0.0, "keep": "best"} | MLP

@@ -1,5 +1,6 @@
 """Masked PPO, one update at a time: an actor collects a rollout, and the policy learns from it."""
 
+import copy
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -56,6 +57,7 @@ class PpoLearner:
         with globals_seeded(seed):
             twin = _make_policy(game, settings, parts).to(device)
             self.actor = _make_actor(game, twin, settings, seed, parts)
+        self._magnet = copy.deepcopy(self.policy).eval() if settings.magnet else None
         self._optimizer = torch.optim.Adam(self.policy.parameters(), fused=True)
         self._average = self.policy.export()
         self._returns: deque[float] = deque(maxlen=_RETURNS_KEPT)
@@ -108,9 +110,15 @@ class PpoLearner:
         optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - used)
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * used
         parameters, measured = list(policy.parameters()), []
+        if self._magnet:
+            self._magnet.start_from(self._average)
         for steps in rollout.minibatches:
             choice = policy(steps.inputs, steps.masks)
             loss, measures = ppo_loss(choice, steps, settings, entropy_weight)
+            if self._magnet:  # magnetic mirror descent (Sokota et al., 2023), with a moving magnet
+                with torch.no_grad():
+                    magnet = self._magnet(steps.inputs, steps.masks)
+                loss = loss + settings.magnet * choice.divergence_from(magnet).mean()
             optimizer.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(parameters, settings.gradient_norm)

@@ -38,6 +38,10 @@ class Choice(NamedTuple):
     def entropy(self) -> Tensor:
         return -(self.probabilities * self.log_probabilities).sum(1)
 
+    def divergence_from(self, other: "Choice") -> Tensor:
+        """The KL divergence at each step."""
+        return (self.probabilities * (self.log_probabilities - other.log_probabilities)).sum(1)
+
 
 class Policy(nn.Module):
     """Without distribution objects, whose checks cost more than a small network does."""

@@ -38,8 +38,8 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
     if self_play or game.players == 1:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
-    steady = replace(settings, entropy=0.02, final_entropy=0.0, averaging=0.0, keep="best")
-    return replace(steady, minutes=2.0, pool=())
+    steady = replace(settings, entropy=0.02, final_entropy=0.0, averaging=0.0, magnet=0.0)
+    return replace(steady, minutes=2.0, pool=(), keep="best")
 
 
 def settings_for(

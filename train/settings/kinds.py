@@ -80,11 +80,15 @@ class Settings(metaclass=_RaisingUserErrors):
         tuple[str, ...], Field(max_length=100), "Self-play draws each opponent evenly from these."
     ] = ()
     averaging: Annotated[Share, "The share of the kept weights that an update leaves alone."] = 0.0
+    magnet: Annotated[Amount, "The weight of the policy's KL divergence from the kept weights."] = (
+        0.0
+    )
     all_table_sizes: Annotated[bool, "Spread self-play over tables of 2 to 8."] = False
     validations: _Validations = 6
     validation_deals: _ValidationDeals = 20_000
     observation: Annotated[
-        Literal["float", "compact", "table", "moves"], "What mlp, gru or your own network is given."
+        Literal["float", "compact", "table", "history", "moves"],
+        "What mlp, gru or your own network is given.",
     ] = "float"
     shaping: Annotated[Share, "The share of a solitaire's reward paid card by card, at first."] = (
         0.0
@@ -97,6 +101,8 @@ class Settings(metaclass=_RaisingUserErrors):
 
     def __post_init__(self) -> None:
         whole_number("envs times rollout_steps", self.envs * self.rollout_steps, 2, _MOST)
+        if self.magnet and not self.averaging:
+            raise UserError("magnet pulls towards the averaged weights, so set averaging too")
 
 
 @dataclass(frozen=True, config=_STRICT)
