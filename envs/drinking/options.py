@@ -11,7 +11,7 @@ from pyragym.envs.core.options import Option, Options, spell, with_defaults
 from pyragym.envs.drinking.state import OBJECTIVES, TableState
 from pyragym.envs.errors import UserError
 
-SMALL = "drinking-small"
+SMALL, MEDIUM = SOLVED = "drinking-small", "drinking-medium"  # small enough for exact analysis
 
 
 class _Recall(Option):
@@ -57,12 +57,13 @@ PRESETS: dict[str, Options] = {
     "drinking-quick": {"mode": "quick"},
     "drinking-memory": {"recall": 0.8},
     SMALL: {"players": 2, "hand": 1, "rows": 2, "ranks": 3, "copies": 2},
+    MEDIUM: {"players": 2, "hand": 2, "rows": 2, "ranks": 4, "copies": 2},
 }
 
 
 def resolve(preset: str, changes: Mapping[str, Any]) -> Options:
-    if preset == SMALL:
-        return _resolve_small(changes)
+    if preset in SOLVED:
+        return _resolve_fixed(preset, changes)
     given = {**PRESETS[preset], **changes}
     options = with_defaults(OPTIONS, given)
     if options["mode"] == "quick":
@@ -80,12 +81,14 @@ def resolve(preset: str, changes: Mapping[str, Any]) -> Options:
     return options
 
 
-def _resolve_small(changes: Mapping[str, Any]) -> Options:
+def _resolve_fixed(preset: str, changes: Mapping[str, Any]) -> Options:
     wording = {name: value for name, value in changes.items() if name == "unit"}
-    options = with_defaults(OPTIONS, wording) | PRESETS[SMALL]
+    options = with_defaults(OPTIONS, wording) | PRESETS[preset]
     for name, value in changes.items():
         if name not in options or spell(value) != spell(options[name]):
-            raise UserError(f"{SMALL} has fixed rules, so {name} cannot change; use drinking-bluff")
+            raise UserError(
+                f"{preset} has fixed rules, so {name} cannot change; use drinking-bluff"
+            )
     return options
 
 

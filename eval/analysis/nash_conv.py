@@ -1,27 +1,27 @@
 """How exploitable a policy is on a small game of two players, exactly.
 
-The best responses take milliseconds here, so training can use them to validate. The tests check
-them against OpenSpiel's.
+Nearly all the time goes into asking the agent. The tests check the best responses against
+OpenSpiel's.
 """
 
+import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, checked_decision
+from pyragym.agents.core.agent import Agent, Memory, checked_decision
 from pyragym.agents.core.answers import AgentFailure
-from pyragym.agents.core.tree import Tree
+from pyragym.agents.core.tree import PublicTree, actions_of
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent
-from pyragym.envs.compiled.jit import Array, Key
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
-from pyragym.envs.games import Game
-from pyragym.eval.matches.play import chunks_for
+from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.matches.table import align
-from pyragym.eval.results import ExactExploitJson, Result
+from pyragym.eval.results import ExactExploitJson, Response, Result
 
 SAMPLES = 100  # for each infoset, of an agent that draws at random and does not say how
 
@@ -57,16 +57,37 @@ class ExactExploit(Result[ExactExploitJson]):
         return f"{heading} ({'exact' if found['exact'] else sampled})\n\n{align(table)}"
 
 
-def exploit_exactly(game: Game, agent: str, seed: int, progress: Progress) -> ExactExploit:
-    found = exploitability(game, make_agent(agent, game), seed, progress)
+def nash_conv(
+    game: GameLike, agent: Any, *, seed: int = 0, progress: Progress = _no_progress
+) -> ExactExploit:
+    """Work out what the two players would gain by each switching to a best response.
+
+    Args:
+        game: "drinking-small" or "drinking-medium".
+        agent: The one in both seats: anything that `make_agent` takes.
+        seed: Seeds the agent's draws, if it does not state its probabilities.
+        progress: Called now and then with the share done, and a line of status.
+
+    Returns:
+        The JSON of `pyragym exploit` on these games as a dict, which prints as its table.
+
+    Example:
+        print(pyragym.nash_conv("drinking-small", "odds")["nash_conv"])
+    """
+    game = make_game(game)
+    player = make_agent(agent, game)
+    found = exploitability(game, player, seed, progress)
+    gain = found.nash_conv / 2  # as elsewhere, the mean over the seats
     return ExactExploit(
         ExactExploitJson(
             game=game.preset,
-            agent=agent,
+            agent=player.name,
             nash_conv=found.nash_conv,
             values=found.values,
             best_responses=found.best_responses,
             exact=found.exact,
+            gain=gain,
+            responses=[Response(name="best response", gain=gain)],
         )
     )
 
@@ -80,108 +101,86 @@ def exploitability(
 ) -> Exploitability:
     equilibrium = agents_for(game).equilibrium(game)
     if equilibrium is None:
-        raise UserError(f"{game} is too large for an exact analysis")
+        raise UserError(f"{game} is too large for an exact analysis; use drinking-medium")
     tree = equilibrium.tree()
     strategy, exact = strategy_of(agent, tree, seed, progress)
-    values = [_value(tree, strategy, seat, responds=False) for seat in range(2)]
-    best = [_value(tree, strategy, seat, responds=True) for seat in range(2)]
+    values, best = judge(tree, strategy)
     return Exploitability(sum(best) - sum(values), values, best, exact)
 
 
+def judge(tree: PublicTree, strategy: Array) -> tuple[list[float], list[float]]:
+    """Each seat's payoff under a strategy, and as a best response to it."""
+    payoffs = tree.payoffs_against(tree.plan(strategy))
+    return tree.values(payoffs, strategy)[-2:].tolist(), tree.best_values(payoffs)[-2:].tolist()
+
+
 def strategy_of(
-    agent: Agent, tree: Tree, seed: int = 0, progress: Progress = _no_progress
+    agent: Agent, tree: PublicTree, seed: int = 0, progress: Progress = _no_progress
 ) -> tuple[Array, bool]:
-    """The chance of each action in each infoset, and whether that is exact or sampled."""
+    """The chance of each choice in each infoset, and whether that is exact or sampled."""
     if mixture := agent.secret_mixture():
-        return _blend([strategy_of(part, tree, seed)[0] for part in mixture], tree), True
-    masks, seeds = tree.game.masks(tree.views), keys_from_seed(seed, SAMPLES)
-
-    def ask(number: int, rounds: int) -> Array:
-        def report(share: float) -> None:
-            progress((number + share) / rounds, f"round {number + 1} of {rounds}")
-
-        return _ask(agent, tree, seeds[number], report)
-
-    strategy, second = ask(0, 2), ask(1, 2)
-    exact = np.array_equal(strategy, second)
+        # One strategy plays like an even draw among several, made once a game (Kuhn, 1953).
+        plans = (tree.plan(strategy_of(part, tree, seed)[0]) for part in mixture)
+        return tree.strategy_from(functools.reduce(np.add, plans)), True
+    keys = keys_from_seed(seed, SAMPLES)
+    strategy, exact = _ask(agent, tree, keys[:2], lambda share: progress(share, "asking"))
     if not exact:
-        strategy = sum((ask(n, SAMPLES) for n in range(2, SAMPLES)), strategy + second) / SAMPLES
-    forbidden = np.argwhere((strategy > 0) & ~masks)
-    if forbidden.size:
-        infoset, action = forbidden[0]
-        raise UserError(
-            f"{agent.name} chose action {action} in seat {tree.views[infoset].seat}, "
-            "which its mask forbids"
-        )
+        strategy, _ = _ask(agent, tree, keys, lambda share: progress(share, "sampling"))
     return strategy, exact
 
 
-def _ask(agent: Agent, tree: Tree, key: Key, on_share: Callable[[float], None]) -> Array:
-    """Level by level, so that an agent comes to each infoset with its memory of the way there."""
-    strategy = tree.game.masks(tree.views).astype(float)
-    needs_asking = (strategy.sum(axis=1) > 1) | agent.remembers
-    # After each infoset. The last row stays new, for the infosets that have no earlier one.
-    memory = agent.initial_memory(len(strategy) + 1)
-    for level in tree.levels:
-        infosets = np.unique(level.infosets[level.infosets >= 0])
-        for rows in chunks_for([agent], infosets[needs_asking[infosets]]):
-            on_share(rows[0] / len(strategy))
-            views, keys = tree.views.take(rows), random_bits(key, rows)
-            before = None if memory is None else memory[tree.earlier_infosets[rows]]
+def _ask(
+    agent: Agent, tree: PublicTree, keys: Array, on_share: Callable[[float], None]
+) -> tuple[Array, bool]:
+    """The mean of its answers with each of these keys, and whether they all agree."""
+    totals, agree = np.zeros((len(tree), 2)), True
+    memories, first = [_Memories(agent, tree) for _ in keys], 0
+    for depth, views in tree.walk():
+        on_share(first / len(tree))
+        rows, first = np.arange(first, first + len(views)), first + len(views)
+        answers = []
+        for key, memory in zip(keys, memories, strict=True):
             try:
-                strategy[rows], _, after = checked_decision(agent, views, keys, before)
+                decision = checked_decision(
+                    agent, views, random_bits(key, rows), memory.before(rows)
+                )
             except AgentFailure as failure:
                 raise failure.located(tree.game, views) from failure.__cause__
-            if memory is not None:
-                memory[rows] = after
-    return strategy
+            memory.keep(depth, rows, decision.memory)
+            answers.append(decision.probabilities)
+        agree = agree and all(np.array_equal(answers[0], other) for other in answers[1:])
+        total = functools.reduce(np.add, answers)
+        _require_legal(agent, views, total)
+        totals[rows] = np.take_along_axis(total, actions_of(views), axis=1)
+    return tree.strategy_from(totals.ravel()), agree
 
 
-def _edge_chances(tree: Tree, strategy: Array, depth: int) -> tuple[Array, Array]:
-    """For each node of a level: the chance of the move that led to it, and who made it."""
-    level, before = tree.levels[depth], tree.levels[depth - 1]
-    return strategy[before.infosets[level.parents], level.actions], before.seats[level.parents]
+def _require_legal(agent: Agent, views: States, probabilities: Array) -> None:
+    forbidden = (probabilities > 0) & ~agent.game.masks(views)
+    if forbidden.any():
+        row, action = np.argwhere(forbidden)[0]
+        raise UserError(
+            f"{agent.name} chose action {action} in seat {views[row].seat}, which its mask forbids"
+        )
 
 
-def _reach(tree: Tree, strategy: Array, seat: int) -> list[Array]:
-    """The chance that one seat's own moves lead to each node."""
-    reach = [np.ones(len(tree.levels[0].seats))]
-    for depth, level in enumerate(tree.levels[1:], 1):
-        chances, movers = _edge_chances(tree, strategy, depth)
-        reach.append(reach[-1][level.parents] * np.where(movers == seat, chances, 1))
-    return reach
+class _Memories:
+    """An agent's, after the latest infosets of each depth. A walk needs no older ones again."""
 
+    def __init__(self, agent: Agent, tree: PublicTree) -> None:
+        self._tree, self._kept, self._counts = tree, agent.initial_memory(1), [1]
+        self._places = np.zeros(len(tree) + 1, np.int64)  # an empty sequence finds the new memory
 
-def _blend(strategies: list[Array], tree: Tree) -> Array:
-    """The single strategy that plays like an even draw among several, made once a game."""
-    total = np.zeros_like(strategies[0])
-    for strategy in strategies:
-        weights = np.zeros(len(strategy))
-        for seat in range(2):
-            for level, reach in zip(tree.levels, _reach(tree, strategy, seat), strict=True):
-                own = (level.seats == seat) & (level.infosets >= 0)
-                weights[level.infosets[own]] = reach[own]
-        # The trace keeps an infoset that no strategy reaches well defined.
-        total += (weights[:, None] + 1e-30) * strategy
-    blended: Array = total / total.sum(axis=1, keepdims=True)
-    return blended
+    def before(self, infosets: Array) -> Memory:
+        if self._kept is None:
+            return None
+        return self._kept[self._places[self._tree.earlier[infosets] // 2]]
 
-
-def _value(tree: Tree, strategy: Array, seat: int, responds: bool) -> float:
-    """A seat's payoff, by backward induction. If it responds, it always takes the best action."""
-    others_reach = _reach(tree, strategy, 1 - seat)
-    values = tree.levels[-1].payoffs[:, seat]
-    for depth in range(len(tree.levels) - 1, 0, -1):
-        level, before = tree.levels[depth], tree.levels[depth - 1]
-        chances, movers = _edge_chances(tree, strategy, depth)
-        if responds:
-            infosets = before.infosets[level.parents]
-            infosets = infosets - infosets.min()
-            gains = np.full((infosets.max() + 1, tree.game.action_count), -np.inf)
-            gains[infosets, level.actions] = 0
-            np.add.at(gains, (infosets, level.actions), others_reach[depth] * values)
-            is_best = gains.argmax(axis=1)[infosets] == level.actions
-            chances = np.where(movers == seat, is_best, chances)
-        expected = np.bincount(level.parents, chances * values, len(before.seats))
-        values = np.where(before.infosets < 0, before.payoffs[:, seat], expected)
-    return float(values.mean())
+    def keep(self, depth: int, infosets: Array, memory: Memory) -> None:
+        if self._kept is None:
+            return
+        self._counts[depth + 1 :] = [len(infosets)]
+        first, stop = sum(self._counts[:-1]), sum(self._counts)
+        if stop > len(self._kept):
+            self._kept = np.resize(self._kept, (2 * stop, *self._kept.shape[1:]))
+        self._kept[first:stop], self._places[infosets] = memory, range(first, stop)
