@@ -13,6 +13,7 @@ from pyragym.agents.core.keywords import name_with_keywords, unwrapped
 from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.custom.batch_policy import BatchPolicy
 from pyragym.agents.custom.heuristic import Heuristic
+from pyragym.agents.custom.open_spiel import SpielPolicy, is_spiel_policy
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
 from pyragym.agents.planning.search import SearchAgent
@@ -52,8 +53,8 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
     Args:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
             "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng), or a class of
-            such; a policy with an `initial_state`; a Stable-Baselines3 model; a subclass of
-            `Agent`; or an object with `act(views, keys)`.
+            such; a policy with an `initial_state`; a Stable-Baselines3 model; an OpenSpiel
+            policy; a subclass of `Agent`; or an object with `act(views, keys)`.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
@@ -75,6 +76,8 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
             raise UserError(f"{type(agent).__name__} must call super().__init__(name, game)")
         agent.check_fit(game)
         return agent
+    if is_spiel_policy(agent):
+        return SpielPolicy(agent, game, type(agent).__name__)
     if can_act(agent):
         return ActingObject(agent, game)
     if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
@@ -155,6 +158,8 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
 def _from_code(code: Callable[..., Any], game: Game, name: str) -> Agent:
     """A function of a view is the usual case. Whatever has an `initial_state` is a policy."""
     kind = unwrapped(code)
+    if is_spiel_policy(code):
+        return SpielPolicy(code, game, name)
     if inspect.isclass(kind) and issubclass(kind, Agent):
         return _from_subclass(code, game, name)
     if not hasattr(kind, "initial_state"):

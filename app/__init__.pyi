@@ -5,12 +5,14 @@ from . import seeds as seeds
 from . import train as train
 from .agents import make_agent as make_agent
 from .agents.core.answers import AgentFailure as AgentFailure
+from .agents.custom.open_spiel import open_spiel_game as open_spiel_game
 from .envs.adapters.dict_observation import DictObservation as DictObservation
 from .envs.errors import RulesNotice as RulesNotice
 from .envs.errors import UserError as UserError
 from .envs.games import make_game as make_game
 from .envs.level_sets import random_levels as random_levels
 from .eval.analysis.advice import advise as advise
+from .eval.analysis.nash_conv import nash_conv as nash_conv
 from .eval.analysis.solutions import solve as solve
 from .eval.blunders.of_agent import blunders as blunders
 from .eval.blunders.of_replay import review as review

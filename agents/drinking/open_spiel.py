@@ -1,81 +1,205 @@
-"""The small game in OpenSpiel, by way of Gambit's .efg text."""
+"""The drinking game as an OpenSpiel game, played by the same rules code.
 
-from collections.abc import Iterator
+All its chance nodes come first: a rank for each card that can be dealt, and then any slips of
+memory. Actions have the same numbers as in the envs.
+"""
+
+import itertools
 from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.tree import Tree
-from pyragym.envs.compiled.jit import Array
-from pyragym.envs.errors import import_extra
+from pyragym.agents.drinking.open_spiel_observers import InformationState, Observation, most_moves
+from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.jit import States
+from pyragym.envs.core import loops
+from pyragym.envs.core.cards import DECK_SIZE, RANK_NAMES, RANKS
+from pyragym.envs.core.options import spell
+from pyragym.envs.drinking import events, payoffs
+from pyragym.envs.drinking.state import ACTIONS, SEATS
+from pyragym.envs.errors import UserError, import_extra
+from pyragym.envs.games import Game, parse_game
+
+pyspiel = import_extra("pyspiel", "open-spiel")
+
+NAME = "pyragym_drinking"
+# OpenSpiel's own syntax takes "=" and ",", so a game is written "drinking-bluff;recall:0.8/1".
+_TO_SPIEL, _FROM_SPIEL = str.maketrans("=,", ":/", " []"), str.maketrans(":/", "=,")
 
 
-def _pyspiel() -> Any:
-    return import_extra("pyspiel", "open-spiel")
+def spiel_game(game: Game) -> "SpielGame":
+    rules = (f"{name}={spell(value)}" for name, value in game.changes.items())
+    return SpielGame({"game": ";".join([game.preset, *rules]).translate(_TO_SPIEL)})
 
 
-def to_efg(tree: Tree) -> str:
-    """Situations and actions are named by their numbers here."""
-    children: list[list[list[int]]] = [[[] for _ in level.seats] for level in tree.levels]
-    for depth, level in enumerate(tree.levels[1:]):
-        for child, parent in enumerate(level.parents.tolist()):
-            children[depth][parent].append(child)
-    # Each player's information sets are numbered from 1, in order of appearance.
-    numbers: list[dict[int, int]] = [{}, {}]
+def _game_type(is_zero_sum: bool = True) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name=NAME,
+        long_name="The Pyramid drinking game",
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if is_zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=SEATS,
+        min_num_players=2,
+        provides_information_state_string=True,
+        provides_information_state_tensor=True,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification={"game": "drinking-bluff"},
+    )
 
-    def lines(depth: int, node: int) -> Iterator[str]:
-        level = tree.levels[depth]
-        infoset, seat = int(level.infosets[node]), int(level.seats[node])
-        if infoset < 0:
-            yield f't "" 1 "" {{ {level.payoffs[node, 0]} {level.payoffs[node, 1]} }}'
+
+class SpielGame(pyspiel.Game):  # type: ignore[name-defined, misc]
+    def __init__(self, parameters: dict[str, Any]) -> None:
+        preset, *rules = parameters["game"].translate(_FROM_SPIEL).split(";")
+        self.game = game = parse_game(preset, rules)
+        game.require_table("form in OpenSpiel")
+        table = game.blank_states(1)[0]
+        flips, self.ranks, self.copies = (
+            payoffs.flip_count(table),
+            int(table.ranks),
+            int(table.copies),
+        )
+        self.cards = DECK_SIZE if table.replace_shown else game.players * int(table.hand) + flips
+        # For each chance of a slip: its flip, its seat, and that seat's recall.
+        recalls = np.broadcast_to(game.options.get("recall", 1.0), game.players).tolist()
+        self.slips = [
+            (flip, seat, recall)
+            for flip in range(flips)
+            for seat, recall in enumerate(recalls)
+            if recall < 1
+        ]
+        self.swaps = [None, *itertools.combinations(range(table.hand), 2)]
+
+        # Sips that are drunk on a take row are given by nobody.
+        is_zero_sum = game.options["objective"] != "sober" and not table.give_take
+        worst = payoffs.worst_remaining_payoff(table)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=ACTIONS,
+            max_chance_outcomes=RANKS,
+            num_players=game.players,
+            min_utility=worst,
+            max_utility=-worst,
+            utility_sum=0.0 if is_zero_sum else None,
+            max_game_length=most_moves(table),
+        )
+        super().__init__(_game_type(is_zero_sum), info, parameters)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpielGame, (self.get_parameters(),)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return self.cards + len(self.slips)
+
+    def new_initial_state(self) -> "SpielState":
+        return SpielState(self)
+
+    def state_of(self, world: States) -> "SpielState":
+        """A whole state of ours. It has no `history()`, and its slips come from its own key."""
+        state = SpielState(self)
+        state.record = world.tobytes()
+        return state
+
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> Any:
+        is_usual = kind is None or (
+            kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        )
+        if parameters or not is_usual:
+            raise UserError(
+                "the only observers are of one player's observation or information state"
+            )
+        return (InformationState if kind and kind.perfect_recall else Observation)(self.game)
+
+
+class SpielState(pyspiel.State):  # type: ignore[name-defined, misc]
+    """OpenSpiel copies a state's attributes for every child, so they are few and immutable."""
+
+    def __init__(self, game: SpielGame) -> None:
+        super().__init__(game)
+        self.ranks = self.swaps = b""  # the outcomes of the chance nodes so far
+        self.record = b""  # our own state, once those are over
+
+    def table(self) -> States | None:
+        dtype = self.get_game().game.family.state_dtype
+        return np.frombuffer(bytearray(self.record), dtype) if self.record else None
+
+    def _field(self, name: str) -> int:
+        return int(np.frombuffer(self.record, self.get_game().game.family.state_dtype)[name][0])
+
+    def current_player(self) -> int:
+        if not self.record:
+            return int(pyspiel.PlayerId.CHANCE)
+        return int(pyspiel.PlayerId.TERMINAL) if self.is_terminal() else self._field("seat")
+
+    def is_terminal(self) -> bool:
+        return bool(self.record) and not self._field("legal")
+
+    def _legal_actions(self, _player: int) -> list[int]:
+        return bit_indices(self._field("legal"))
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        game = self.get_game()
+        if len(self.ranks) < game.cards:
+            weights = [game.copies - self.ranks.count(rank) for rank in range(game.ranks)]
+        else:
+            recall, swaps = game.slips[len(self.swaps)][2], len(game.swaps) - 1
+            weights = [recall, *[(1 - recall) / swaps] * swaps]
+        return [(outcome, each / sum(weights)) for outcome, each in enumerate(weights) if each]
+
+    def _apply_action(self, action: int) -> None:
+        game, table = self.get_game(), self.table()
+        if table is not None:
+            if action not in bit_indices(table["legal"][0]):
+                raise UserError(f"action {action} is not legal here")
+            flip, rewards = int(table["flip"][0]), np.zeros((1, game.game.players))
+            loops.stepper(game.game.family)(table, np.arange(1), np.array([action]), rewards)
+            self._keep(table, flip + 1)
             return
-        number = numbers[seat].setdefault(infoset, len(numbers[seat]) + 1)
-        actions = " ".join(f'"{a}"' for a in tree.levels[depth + 1].actions[children[depth][node]])
-        yield f'p "" {seat + 1} {number} "{infoset}" {{ {actions} }} 0'
-        for child in children[depth][node]:
-            yield from lines(depth + 1, child)
+        if len(self.ranks) < game.cards:
+            self.ranks += bytes([action])
+        else:
+            self.swaps += bytes([action])
+        if len(self.ranks) + len(self.swaps) == game.max_chance_nodes_in_history():
+            self._keep(self._deal(), 0)
 
-    deals = range(len(tree.levels[0].seats))
-    chances = " ".join(f'"deal{deal}" 1/{len(deals)}' for deal in deals)
-    head = [f'EFG 2 R "{tree.game}" {{ "seat0" "seat1" }}', f'c "" 1 "" {{ {chances} }} 0']
-    return "\n".join([*head, *(line for deal in deals for line in lines(0, deal))]) + "\n"
+    def _deal(self) -> States:
+        game, deck = self.get_game().game, np.zeros((1, DECK_SIZE), np.int8)
+        for place, rank in enumerate(self.ranks):
+            deck[0, place] = 4 * (rank + 1) + self.ranks[:place].count(rank)
+        table = game.deal_decks(deck, np.zeros(1, np.uint64))
+        table["recall"], table["hands"] = 1, table["pictures"]  # the slips are for chance nodes
+        return table
+
+    def _keep(self, table: States, first_new_flip: int) -> None:
+        game, state = self.get_game(), table[0]
+        for (flip, seat, _), outcome in zip(game.slips, self.swaps, strict=False):
+            if outcome and first_new_flip <= flip <= state.flip:
+                slots = list(game.swaps[outcome])
+                state.hands[seat, slots] = state.hands[seat, slots[::-1]]
+        self.record = table.tobytes()
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        game, table = self.get_game(), self.table()
+        if player != pyspiel.PlayerId.CHANCE:
+            is_legal = table is not None and action in self._legal_actions(player)
+            return str(game.game.family.action_name(table[0], action) if is_legal else action)
+        if len(self.ranks) < game.cards or action >= len(game.swaps):
+            return f"deal {RANK_NAMES[action + 1]}"
+        return "swap slots {} and {}".format(*game.swaps[action]) if action else "no slip"
+
+    def returns(self) -> list[float]:
+        table, seats = self.table(), range(self.num_players())
+        if table is None or not self.is_terminal():
+            return [0.0 for _ in seats]
+        return [payoffs.payoff(table[0], seat) for seat in seats]
+
+    def __str__(self) -> str:
+        dealt, table = "".join(RANK_NAMES[rank + 1] for rank in self.ranks), self.table()
+        log = "" if table is None else events.in_words(table["events"][0])
+        return f"{dealt} {''.join(map(str, self.swaps))} {log}".strip()
 
 
-class SpielGame:
-    """The loaded game, with the map between its information states and our infosets."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        self.game = _pyspiel().load_efg_game(to_efg(tree))
-        # OpenSpiel's action ids do not follow the labels, so read each label back.
-        self.infosets: dict[str, tuple[int, dict[int, int]]] = {}
-        pending = [self.game.new_initial_state()]
-        while pending:
-            state = pending.pop()
-            actions = state.legal_actions()
-            if state.is_player_node():
-                name = state.information_state_string()
-                ours = {action: int(state.action_to_string(action)) for action in actions}
-                self.infosets[name] = int(name.rsplit("-", 1)[1]), ours
-            pending += [state.child(action) for action in actions]
-
-    def nash_conv(self, strategy: Array) -> float:
-        table = {
-            name: [(theirs, strategy[infoset, ours]) for theirs, ours in actions.items()]
-            for name, (infoset, actions) in self.infosets.items()
-        }
-        return float(_pyspiel().nash_conv(self.game, table))
-
-
-def solve_by_cfr_plus(tree: Tree, iterations: int) -> Array:
-    """The average strategy, as [infoset, action]."""
-    spiel = SpielGame(tree)
-    solver = _pyspiel().CFRPlusSolver(spiel.game)
-    for _ in range(iterations):
-        solver.evaluate_and_update_policy()
-    strategy = np.zeros((len(tree.views), tree.game.action_count))
-    for name, chances in solver.tabular_average_policy().policy_table().items():
-        infoset, actions = spiel.infosets[name]
-        for theirs, chance in chances:
-            strategy[infoset, actions[theirs]] = chance
-    return strategy
+pyspiel.register_game(_game_type(), SpielGame)
