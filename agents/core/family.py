@@ -12,9 +12,10 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.limits import Limits
 from pyragym.agents.core.readable import View
 from pyragym.agents.core.tip_selection import Tips, TipSelection
-from pyragym.agents.core.tree import Tree
+from pyragym.agents.core.tree import PublicTree
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.state import OwnState
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 AgentMaker = Callable[[Game], Agent]
@@ -90,7 +91,7 @@ class Planning(Generic[OwnState]):
 class Equilibrium(NamedTuple):
     """For rules so small that the whole game tree can be analysed."""
 
-    tree: Callable[[], Tree]
+    tree: Callable[[], PublicTree]
     agent: str  # the name of the one that plays it
     make_agent: AgentMaker
 
@@ -158,6 +159,16 @@ class FamilyAgents(ABC):
 
     def equilibrium(self, game: Game) -> Equilibrium | None:
         return None
+
+    def local_best_responses(self, target: Agent, base: Agent) -> list[tuple[Agent, int]]:
+        """Searches that know the policy of `target`, and improve on `base` at a table of it.
+
+        Each comes with about how many times slower it is than the first.
+        """
+        return []
+
+    def open_spiel_game(self, game: Game) -> Any:
+        raise UserError(f"{game} has no form in OpenSpiel")
 
     def habits(self, game: Game) -> Habits | None:
         return None

@@ -4,18 +4,17 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents, Habits
 from pyragym.agents.core.tip_selection import TipSelection
 from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.features.countables import COUNTABLES
-from pyragym.agents.drinking.features.summary import TIERS
+from pyragym.agents.drinking.features.past import TIERS
 from pyragym.agents.drinking.readable import ReadableView
+from pyragym.agents.drinking.response.search import LocalBestResponse
 from pyragym.agents.drinking.tips import TIPS, WEIGHTS, play_by_tips, settings_of
-from pyragym.agents.drinking.tree import small_game_tree
-from pyragym.envs.drinking.options import SMALL
+from pyragym.agents.drinking.tree import public_tree
+from pyragym.envs.drinking.options import SOLVED
 from pyragym.envs.games import Game
 
 
@@ -50,18 +49,33 @@ class DrinkingAgents(FamilyAgents):
         return {**makers, "mixed": scripted.MixedAgent}
 
     def networks(self, game: Game) -> Mapping[str, str]:
-        if game.preset == SMALL:
+        if game.preset in SOLVED:
             return {}
         if _is_quick(game):
             return {"best": "drinking-quick"}
-        forgets = np.min(game.options["recall"]) < 1
-        solid = "drinking-memory-solid" if forgets else "drinking-bluff-solid"
-        return {"best": f"bluff-{game.options['objective']}", "solid": solid}
+        return {"best": f"bluff-{game.options['objective']}", "solid": "solid"}
 
     def equilibrium(self, game: Game) -> Equilibrium | None:
         from pyragym.agents.drinking.cfr import CfrAgent  # not before, as it is also run by -m
 
-        return Equilibrium(small_game_tree, "cfr", CfrAgent) if game.preset == SMALL else None
+        if game.preset not in SOLVED:
+            return None
+        return Equilibrium(functools.partial(public_tree, game.preset), "cfr", CfrAgent)
+
+    def local_best_responses(self, target: Agent, base: Agent) -> list[tuple[Agent, int]]:
+        if _is_quick(target.game):  # no hand is hidden
+            return []
+        if target.game.preset in SOLVED:  # a whole game is only a few claims
+            return [(LocalBestResponse(target, base, worlds=256, whole_game=True), 1)]
+        return [
+            (LocalBestResponse(target, base, worlds=256, whole_game=False), 1),
+            (LocalBestResponse(target, base, worlds=64, whole_game=True), 4),
+        ]
+
+    def open_spiel_game(self, game: Game) -> Any:
+        from pyragym.agents.drinking.open_spiel import spiel_game  # needs the extra
+
+        return spiel_game(game)
 
     def habits(self, game: Game) -> Habits | None:
         if _is_quick(game):
@@ -77,12 +91,12 @@ class DrinkingAgents(FamilyAgents):
         )
 
     def ppo_settings(self, game: Game) -> Mapping[str, Any]:
-        if game.preset == SMALL:
-            return training.SMALL
+        if game.preset in SOLVED:
+            return training.SOLVED
         return training.QUICK if _is_quick(game) else training.BLUFF
 
     def mlp_settings(self, game: Game) -> Mapping[str, Any]:
-        return training.MLP if game.preset == SMALL or _is_quick(game) else training.BLUFF_MLP
+        return training.MLP if game.preset in SOLVED or _is_quick(game) else training.BLUFF_MLP
 
 
 def _is_quick(game: Game) -> bool:

@@ -86,8 +86,9 @@ def _warm_up(match: Match) -> None:
     """So that compiling is not timed. A thread-safe agent keeps nothing, and so is not changed."""
     for player in match.players:
         if player.thread_safe:
-            alone = replace(match, opponents=[player] * len(match.opponents), keep_moves=False)
-            _play_every_seat(alone, player, match.deals[:4])
+            opponents = [each if each.thread_safe else player for each in match.opponents]
+            deals = match.deals[: 1 if player.pace is Pace.SOLVER and opponents else 4]
+            _play_every_seat(replace(match, opponents=opponents, keep_moves=False), player, deals)
 
 
 def _choose_workers(match: Match, workers: int | None, ray: str | None) -> Threads:

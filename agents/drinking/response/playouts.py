@@ -1,0 +1,112 @@
+"""Playing worlds out after each first move, with one policy for me and one for the others.
+
+The random bits of a move go by its place in the game, and not by how many moves came before it. So
+a world's playouts part only where they must, and the gap between two has far less noise.
+"""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyragym.agents.core import world_loops
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.sampling import sample
+from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, take_states
+from pyragym.envs.compiled.stack import copy_of
+from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core import loops
+from pyragym.envs.drinking import payoffs, rules
+from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, SEATS, TableState
+
+Choose = Callable[[TableState, Key, Any], int]
+_NEVER = FLIPS * SEATS  # a turn after the last
+
+
+def play_out(
+    own: Agent,
+    others: Sequence[Agent],
+    worlds: States,
+    styles: Array,
+    actions: Array,
+    whole_game: bool,
+) -> Array:
+    """My payoff, as [world, first action]. `styles` picks each seat's agent from `others`."""
+    last_turn = _NEVER if whole_game else int(_turn_of(worlds[0]))
+    mine, theirs = own.chooser(), [each for agent in others if (each := agent.chooser())]
+    if mine is None or len(theirs) < len(others) or len({each.choose for each in theirs}) > 1:
+        return _play_in_python(own, others, worlds, styles, actions, last_turn)
+    results, data = np.empty((len(worlds), len(actions))), tuple(each.data for each in theirs)
+    play = _player(mine.choose, theirs[0].choose)
+    play(worlds, styles, actions, last_turn, mine.data, data, results)
+    return results
+
+
+@inline
+def _turn_of(state: Any) -> Any:
+    """Counted over the whole game, for one state or an array of them."""
+    return state["flip"] * np.int32(SEATS) + state["turn"]
+
+
+@inline
+def _place_in_game(state: Any) -> Any:
+    return (_turn_of(state) * CLAIMS + state["claim"]) * OVER + state["phase"]
+
+
+@functools.cache
+def _player(choose_mine: Choose, choose_theirs: Choose) -> Callable[..., None]:
+    @entry
+    def play(
+        worlds: States,
+        styles: Array,
+        actions: Array,
+        last_turn: int,
+        mine: Any,
+        theirs: Any,
+        results: Array,
+    ) -> None:
+        """The built-in players read no hidden card, so they are spared the making of a view."""
+        for row in range(len(worlds)):
+            me = worlds[row].seat
+            for column in range(len(actions)):
+                state = copy_of(worlds[row])
+                rules.step(state, actions[column])
+                while state.legal and _turn_of(state) <= last_turn:
+                    state.viewer, state.moves = state.seat, _place_in_game(state)
+                    key = random_bits(state.luck, -1 - state.seat)
+                    if state.seat == me:
+                        action = choose_mine(state, key, mine)
+                    else:
+                        action = choose_theirs(state, key, theirs[styles[row, state.seat]])
+                    rules.step(state, action)
+                results[row, column] = payoffs.payoff(state, me)
+
+    return play
+
+
+def _play_in_python(
+    own: Agent,
+    others: Sequence[Agent],
+    worlds: States,
+    styles: Array,
+    actions: Array,
+    last_turn: int,
+) -> Array:
+    game, me, agents = own.game, worlds["seat"][0], [*others, own]
+    origins = np.arange(len(worlds)).repeat(len(actions))
+    states, occupants = take_states(worlds, origins), styles[origins]
+    occupants[:, me] = len(others)
+    results, step = np.zeros((len(states), game.players)), loops.stepper(game.family)
+    step(states, np.arange(len(states)), np.tile(actions, len(worlds)), results)
+    while (goes_on := (states["legal"] != 0) & (_turn_of(states) <= last_turn)).any():
+        states["moves"] = _place_in_game(states)
+        movers = np.where(goes_on, occupants[np.arange(len(states)), states["seat"]], -1)
+        for index, agent in enumerate(agents):
+            if len(rows := np.flatnonzero(movers == index)):
+                views = game.views(states, rows)
+                keys = random_bits(states["luck"][rows], -1 - views["seat"].astype(np.int64))
+                chosen = sample(agent.decide_afresh(views, keys).probabilities, views, keys)
+                step(states, rows, chosen, results)
+    world_loops.payer(game.family)(states, results)
+    return results[:, me].reshape(len(worlds), -1)
