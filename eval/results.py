@@ -281,6 +281,18 @@ class ReviewJson(TypedDict):
     hindsight: Hindsight
 
 
+class Response(TypedDict):
+    name: str
+    gain: float
+
+
+class MeasuredResponse(Response):
+    low: float
+    high: float
+    deals: int
+    validation_gain: float
+
+
 class ExactExploitJson(TypedDict):
     game: str
     agent: str
@@ -288,6 +300,8 @@ class ExactExploitJson(TypedDict):
     values: list[float]
     best_responses: list[float]
     exact: bool
+    gain: float
+    responses: list[Response]
 
 
 class BestResponseJson(TypedDict):
@@ -299,6 +313,8 @@ class BestResponseJson(TypedDict):
     gain: float
     low: float
     high: float
+    response: str  # the name of the strongest
+    responses: list[MeasuredResponse]
     run: str
     steps: int
     evaluation: Result[EvaluationJson]
