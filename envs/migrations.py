@@ -47,7 +47,7 @@ def _purpose_of_an_early_run(folder: Path) -> str:
 
 def sweep_run(settings: Stored, stored: Stored) -> Stored:
     """A run cannot differ from its sweep file, whose `settings` these are, in a newer setting."""
-    job: Stored = {"network": "moves", **_with_every_option(stored["job"])}
+    job: Stored = {"network": "moves", "named": [], **_with_every_option(stored["job"])}
     return stored | {"job": job | {"settings": settings | job["settings"]}}
 
 

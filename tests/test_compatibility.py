@@ -9,6 +9,7 @@ import pytest
 import pyragym
 from pyragym.agents.neural import weights
 from pyragym.agents.neural.network import Architecture
+from pyragym.agents.updown import GolfAgents
 from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
 from pyragym.train.learners import make_learner
@@ -144,6 +145,17 @@ def test_trials_and_a_sweep_from_before_an_option_was_added_are_taken_up(here):
     assert result["trials"] == stored["trials"] and "dead_king" not in stored["setup"]["options"]
     shutil.copytree(STORED / "sweep-1", "sweep")
     assert pyragym.train.sweep(STORED / "sweep-1.toml", out="sweep")["trained"] == 0
+
+
+def test_a_sweep_keeps_the_defaults_that_it_began_with(here, monkeypatch):
+    shutil.copytree(STORED / "sweep-1", "sweep")
+    defaults = GolfAgents.ppo_settings
+    monkeypatch.setattr(GolfAgents, "ppo_settings", lambda *both: {**defaults(*both), "gamma": 0.5})
+    text = (STORED / "sweep-1.toml").read_text()
+    assert pyragym.train.sweep(STORED / "sweep-1.toml", out="sweep")["trained"] == 0
+    (here / "changed.toml").write_text(text + "gamma = 0.5\n")
+    with pytest.raises(pyragym.UserError, match=r"the setting gamma 1\.0"):
+        pyragym.train.sweep("changed.toml", out="sweep")
 
 
 def test_a_stored_checkpoint_keeps_its_games_though_their_level_has_gained_fields():

@@ -51,6 +51,7 @@ class Job(NamedTuple):
     deals: int
     validation_deals: int
     network: Architecture
+    named: tuple[str, ...] = ()  # the settings that the file gives; the others are defaults
 
     @property
     def folder(self) -> Path:
@@ -160,4 +161,4 @@ def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, A
         for suite, key in (("test", "deals"), ("validation", "validation_deals"))
     )
     setup = game, name, algo, settings, against, 0, budget.steps, budget.minutes
-    return Job(*setup, deals, validation_deals, parts.architecture)
+    return Job(*setup, deals, validation_deals, parts.architecture, tuple(changes))

@@ -2,10 +2,11 @@
 
 import contextlib
 import functools
+import itertools
 import json
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summar
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.results import FailedRun
 from pyragym.eval.workers import Processes, RayCluster, count_workers
+from pyragym.train.settings.kinds import change_settings
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
 
 FORMAT_VERSION = 1
@@ -71,6 +73,7 @@ def sweep(
     folder = Path(out or plan.out or Path("runs", Path(file).stem)).expanduser()
     count = count_workers(workers)
     with locked(folder):
+        plan = plan._replace(jobs=list(_as_begun(folder, plan.jobs)))
         waiting = [job for job in plan.jobs if _finished_run(folder, job) is None]
         finished, failures = len(plan.jobs) - len(waiting), dict[Path, str]()
         progress(finished, len(plan.jobs))
@@ -152,23 +155,43 @@ def _keep(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _flatten(job: dict[str, Any]) -> dict[str, Any]:
-    own = {key: value for key, value in job.items() if key != "settings"}
+    own = {key: value for key, value in job.items() if key not in ("settings", "named")}
     return own | {f"the setting {key}": value for key, value in job["settings"].items()}
+
+
+def _as_begun(sweep_folder: Path, jobs: list[Job]) -> Iterator[Job]:
+    """A setting keeps the defaults that its first run had, though a later version has others."""
+    for folder, same in itertools.groupby(jobs, lambda job: sweep_folder / job.folder.parent):
+        seeds = list(same)
+        settings = seeds[0].settings
+        if first_run := min(folder.glob("seed-*"), default=None):
+            stored = _read_scores(first_run, seeds[0]).job
+            # A pool can name code to run, which a stored file must never choose.
+            kept = asdict(settings).keys() - {*seeds[0].named, *stored["named"], "pool"}
+            settings = change_settings(settings, {name: stored["settings"][name] for name in kept})
+        yield from (job._replace(settings=settings) for job in seeds)
+
+
+def _read_scores(folder: Path, job: Job) -> _Scores:
+    try:
+        migrate = functools.partial(migrations.sweep_run, _as_stored(job)["settings"])
+        return read_json(folder / _RESULT, _Scores, FORMAT_VERSION, migrate)
+    except UserError as error:
+        raise UserError(
+            f"{folder} is no finished run of a sweep ({error}); move it away"
+        ) from error
+
+
+def _as_stored(job: Job) -> Any:
+    return json.loads(json.dumps(job.describe()))
 
 
 def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
     folder = sweep_folder / job.folder
     if not folder.exists():
         return None
-    described = json.loads(json.dumps(job.describe()))
-    try:
-        migrate = functools.partial(migrations.sweep_run, described["settings"])
-        scores = read_json(folder / _RESULT, _Scores, FORMAT_VERSION, migrate)
-    except UserError as error:
-        raise UserError(
-            f"{folder} is no finished run of a sweep ({error}); move it away"
-        ) from error
-    stored, wanted = _flatten(scores.job), _flatten(described)
+    scores = _read_scores(folder, job)
+    stored, wanted = _flatten(scores.job), _flatten(_as_stored(job))
     for key in wanted:
         if stored.get(key) != wanted[key]:
             raise UserError(
