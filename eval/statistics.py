@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
+
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
 from pyragym.eval.results import Difference, Interval
 
 CONFIDENCE = 0.95
 ROUNDING = 1e-12
+_FEWEST_FOR_A_SLOPE = 20
 
 
 class Estimate(NamedTuple):
@@ -81,6 +84,24 @@ def mean_payoff(payoffs: Moments, confidence: float = CONFIDENCE) -> Estimate:
     else:
         error = math.sqrt(scatter / (deals - 1) / deals)
         reach = float(stdtrit(deals - 1, (1 + confidence) / 2)) * error
+    return Estimate(mean, mean - reach, mean + reach)
+
+
+def mean_of(payoffs: Array) -> Estimate:
+    moments = Moments()
+    moments.add(payoffs)
+    return mean_payoff(moments)
+
+
+def mean_with_control(payoffs: Array, control: Array) -> Estimate:
+    """With less noise, by a control variate: other payoffs, on the same deals and then on more."""
+    paired = control[: len(payoffs)]
+    if not _FEWEST_FOR_A_SLOPE <= len(payoffs) < len(control) or paired.var() < ROUNDING:
+        return mean_of(payoffs)
+    slope = float(np.cov(payoffs, paired)[0, 1] / paired.var(ddof=1))
+    rest, known = mean_of(payoffs - slope * paired), mean_of(slope * control)
+    mean = rest.mean + known.mean
+    reach = math.hypot(rest.high - rest.mean, known.high - known.mean)
     return Estimate(mean, mean - reach, mean + reach)
 
 

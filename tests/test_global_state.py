@@ -29,7 +29,9 @@ def train_and_resume():
 
 def exploit():
     changes = {"envs": 8, "validations": 0}
-    pyragym.train.learn_best_response("drinking-bluff", "odds", steps=1, deals=2, changes=changes)
+    pyragym.train.learn_best_response(
+        "drinking-bluff", "odds", steps=1, deals=2, changes=changes, search_deals=0
+    )
 
 
 def track():

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 TRAINING = "--steps 1 --deals 10 --set validation_deals=10"
 SMALLER = {
     "train": TRAINING,
-    "exploit": TRAINING,
+    "exploit": f"{TRAINING} --search-deals 0",
     "eval": "--deals 20",
     "tips": "--deals 20",
     "report": "--deals 20",

@@ -4,7 +4,14 @@ from scipy.stats import binomtest
 
 import pyragym
 from pyragym.eval.analysis.across_seeds import interquartile_interval, interquartile_mean
-from pyragym.eval.statistics import Moments, mean_payoff, win_rate, win_rate_difference
+from pyragym.eval.statistics import (
+    Moments,
+    mean_of,
+    mean_payoff,
+    mean_with_control,
+    win_rate,
+    win_rate_difference,
+)
 
 
 @pytest.mark.parametrize(("wins", "deals"), [(0, 1), (0, 500), (3, 1000), (240, 1000), (40, 40)])
@@ -56,3 +63,15 @@ def test_the_interval_of_a_sweep_covers_the_true_interquartile_mean(seeds, shape
 def test_titles_that_cancel_out_leave_no_rounding_error():
     (row,) = pyragym.evaluate("drinking-quick", "tips", 3000)["agents"]
     assert row["low"] < row["mean"] == 0 < row["high"]
+
+
+def test_a_control_variate_narrows_an_interval_that_still_covers_the_mean():
+    rng, estimates, plain = np.random.default_rng(0), [], []
+    for _ in range(400):
+        control = rng.normal(5, 3, 1000)
+        payoffs = control[:50] + rng.normal(1, 1, 50)
+        estimates.append(mean_with_control(payoffs, control))
+        plain.append(mean_of(payoffs))
+    (_, lows, highs), (_, plain_lows, plain_highs) = np.transpose(estimates), np.transpose(plain)
+    assert 0.92 < np.mean((lows < 6) & (highs > 6)) < 0.98
+    assert np.mean(highs - lows) < np.mean(plain_highs - plain_lows) / 2

@@ -5,6 +5,7 @@ import pytest
 
 import pyragym
 from pyragym.agents.neural.players import MoveScorer
+from pyragym.eval.analysis import responses
 from pyragym.train import learn_best_response, train
 from pyragym.train.learners import make_learner
 from pyragym.train.parts import Parts
@@ -12,6 +13,7 @@ from pyragym.train.runs.config import Runtime
 from pyragym.train.settings.choosing import default_settings
 from pyragym.train.validation import Validation
 from support.cli import cli
+from support.games import positions
 from support.runs import tiny_run
 
 
@@ -73,11 +75,56 @@ def test_which_weights_a_run_keeps(keep, kept, tmp_path, monkeypatch):
 def test_a_best_response_learns_to_bluff_a_table_that_never_calls(tmp_path):
     settings = small("drinking-bluff", self_play=False)
     result = learn_best_response(
-        "drinking-bluff", "honest", steps=30_000, deals=100, out=tmp_path, settings=settings
+        "drinking-bluff",
+        "honest",
+        steps=30_000,
+        deals=100,
+        search_deals=0,
+        out=tmp_path,
+        settings=settings,
     )
-    assert result["lower_bound"] and result["low"] > 20
+    assert result["lower_bound"] and result["evaluation"]["agents"][1]["difference_low"] > 20
     assert min(result["evaluation"]["agents"][1]["bluff_rates"]) > 0.9
     assert json.loads((tmp_path / "config.json").read_text())["against"] == ["honest"] * 3
+
+
+def gains_against(target, folder, **keywords):
+    """With a trained response that has learned nothing."""
+    setup = {"steps": 1, "deals": 30, "out": folder, "changes": {"envs": 8, "validations": 0}}
+    result = learn_best_response("drinking-bluff", target, **setup, **keywords)
+    return result, {each["name"]: each["gain"] for each in result["responses"]}
+
+
+@pytest.mark.slow
+def test_the_strongest_response_may_be_a_script_or_a_search(tmp_path):
+    result, gains = gains_against("honest", tmp_path / "a", search_deals=0)
+    assert result["response"] == "liar" and result["gain"] == gains["liar"] > 20
+    result, gains = gains_against("tips", tmp_path / "b", search_deals=24)
+    assert result["response"] == "search of the game" and result["low"] > 10
+    assert gains["trained"] < gains["itself"] == 0 and "search of the game  " in str(result)
+
+
+@pytest.mark.slow
+def test_a_gain_is_never_below_zero(tmp_path, monkeypatch):
+    monkeypatch.setattr(responses, "_strongest", lambda gains: "trained")  # bad luck
+    result, gains = gains_against("tips", tmp_path, search_deals=0)
+    assert result["responses"][0]["name"] == "trained" and gains["trained"] < 0
+    assert (result["response"], result["gain"]) == ("itself", 0)
+
+
+@pytest.mark.slow
+def test_a_magnet_keeps_the_policy_near_its_average():
+    game, drifts = pyragym.make_game("drinking-bluff", players=2), []
+    views = game.views(positions(game, 5))
+    for magnet in (0.0, 30.0):
+        settings = dataclasses.replace(small(game), magnet=magnet, averaging=0.99)
+        learner = make_learner(game, settings, 0, Parts(), Runtime())
+        for _ in range(3):
+            learner.update(0)
+        chances = MoveScorer("learned", game, learner.policy.export()).decide(views, None, None)[0]
+        even = game.masks(views) / game.masks(views).sum(axis=1, keepdims=True)
+        drifts.append(abs(chances - even).mean())
+    assert drifts[1] < drifts[0] / 3
 
 
 @pytest.mark.slow
@@ -85,5 +132,16 @@ def test_the_commands_train_against_a_fixed_opponent(tmp_path):
     budget = ["--rule", "players=2", "--rule", "rows=3", "--steps", 1, "--deals", 10]
     trained = cli("train", "drinking-bluff", "--against", "liar", *budget, "--out", tmp_path / "a")
     assert trained.status == 0 and "against liar" in trained.out
-    exploited = cli("exploit", "drinking-bluff", tmp_path / "a", *budget, "--out", tmp_path / "b")
+    exploited = cli(
+        "exploit",
+        "drinking-bluff",
+        tmp_path / "a",
+        *budget,
+        "--out",
+        tmp_path / "b",
+        "--network",
+        "gru",
+        "--search-deals",
+        2,
+    )
     assert exploited.status == 0 and "This is a lower bound" in exploited.out

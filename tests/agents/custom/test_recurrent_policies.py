@@ -73,7 +73,8 @@ def test_track_validates_and_tests_it(here):
 def test_a_best_response_is_trained_and_tested_against_it_with_its_state(here):
     heuristic = f"py:{remembering.__file__}:TakesTurnsAsAHeuristic"
     found = [
-        cli_json("exploit", "drinking-bluff", agent, *TINY_PPO) for agent in (BY_NAME, heuristic)
+        cli_json("exploit", "drinking-bluff", agent, *TINY_PPO, "--search-deals", 0)
+        for agent in (BY_NAME, heuristic)
     ]
     assert found[0]["gain"] == found[1]["gain"] != 0
 

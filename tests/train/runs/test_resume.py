@@ -186,7 +186,7 @@ def test_a_config_cannot_choose_code_to_run():
 def exploit(**keywords):
     settings = dataclasses.replace(tiny_settings("drinking-bluff"), pool=())
     keywords = {"steps": 2000, "deals": 4, "workers": 1, "settings": settings} | keywords
-    return learn_best_response("drinking-bluff", "odds", **keywords)
+    return learn_best_response("drinking-bluff", "odds", search_deals=0, **keywords)
 
 
 def as_in_the_first_release(folder, command):
@@ -220,7 +220,7 @@ def test_an_exploit_resumes_its_own_run():
     with pytest.raises(KeyboardInterrupt, match="--resume"):
         exploit(seed=3, progress=stop_at(0.4))
     stopped_run(None, game="drinking-bluff")
-    resume = ("exploit", "drinking-bluff", "--resume", "--deals", 4)
+    resume = ("exploit", "drinking-bluff", "--resume", "--deals", 4, "--search-deals", 0)
     assert "started with against ['odds'" in cli_error(*resume, "liar")
     assert "'train --resume'" in cli_error(*resume, "odds", "--out", "runs/drinking-bluff-2")
     resumed = cli_json(*resume, "odds")
