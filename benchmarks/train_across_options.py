@@ -1,7 +1,8 @@
 """Train the networks that play options with no preset: python benchmarks/train_across_options.py.
 
-Each is fine-tuned from a preset's network, on deals that take many sets of options in turn. Name
-some networks to train only those. Runs are kept in runs/across, so an interrupted job carries on.
+Each learns on deals that take many sets of options in turn, and all but `solid` start from a
+preset's network. Name some networks to train only those. Runs are kept in runs/across, so an
+interrupted job carries on.
 """
 
 import functools
@@ -13,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from combinations import sample_games
+from train_bluffers import PLAIN
 
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural import shipped
@@ -53,9 +55,9 @@ Plan = tuple[Game, Parts, AnySettings]
 
 
 def fine_tuning(start: str, game: Game, games: list[Game], **changes: Any) -> Plan:
-    """From a shipped network, with no weight yet on any newer feature."""
+    """From a shipped network, with no weight yet on any newer feature of its `encoding`."""
     (weight, bias), *later = shipped.shipped_network(start).layers
-    features = agents_for(game).features[-1]
+    features = agents_for(game).features[changes.get("encoding", 0) - 1]
     widened = np.pad(weight, ((0, features.size - len(weight)), (0, 0)))
     parts = Parts(
         init=network_agent(start, game, Network.of_layers(features, [(widened, bias), *later]))
@@ -81,13 +83,26 @@ def bluffing(objective: str, start: str, **changes: Any) -> Plan:
     """Each objective needs a network of its own, as no feature tells them apart."""
     games = sample_games("drinking-bluff", 1000, seed=1, mode=["bluff"], objective=[objective])
     usual = {"pool": POOL, "entropy": 0.05, "learning_rate": 1.5e-3, "averaging": 0.9}
+    usual |= PLAIN | {"final_entropy": 0.05}
     largest = make_game("drinking-bluff", players=8, objective=objective)
     return fine_tuning(start, largest, games, **usual | changes)
+
+
+def solid() -> Plan:
+    """From nothing, against itself alone. Three games in four have the usual rules."""
+    usual = [make_game("drinking-bluff", players=n) for n in (*[2] * 5, *[4] * 4, 3, 6, 8)]
+    forgetful = [make_game("drinking-memory", players=n) for n in (2, 4, 4)]
+    others = sample_games("drinking-bluff", 500, seed=1, mode=["bluff"], objective=["net"])
+    largest = make_game("drinking-bluff", players=8)
+    settings = settings_for(largest, Parts(), changes={"pool": ["latest"], "validations": 0})
+    games = (usual + forgetful) * 100 + others
+    return Mixture(largest.preset, largest.options, games), Parts(), settings
 
 
 NETWORKS: dict[str, tuple[Callable[[], Plan], int]] = {  # each with its steps
     "pyramid-one-pass": (one_pass, 20_000_000),
     "pyramid-with-redeals": (redeals, 30_000_000),
+    "solid": (solid, 56_000_000),
     "bluff-net": (lambda: bluffing("net", "drinking-bluff"), 8_000_000),
     "bluff-sober": (lambda: bluffing("sober", "bluff-net"), 4_000_000),
     "bluff-titles": (lambda: bluffing("titles", "bluff-net", **FOR_TITLES), 6_000_000),
@@ -103,7 +118,7 @@ def train_and_ship(name: str) -> None:
     loop = Loop(config, learner, Validation(game), 1, folder)
     if (folder / checkpoint.NAME).exists():
         loop.restore()
-    loop.run(lambda _share, status: print(f"{name}: {status}", end="\r", flush=True))
+    loop.run(lambda _share, status: print(name, status, end="\r", flush=True), lambda _row: None)
     training = {"algo": config.algo, "command": COMMAND, "steps": learner.steps}
     save_network(shipped.FOLDER / name, loop.kept, game, training)
 

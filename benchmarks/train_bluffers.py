@@ -1,4 +1,4 @@
-"""Train `best` and `solid` for bluff mode, and ship them: python benchmarks/train_bluffers.py.
+"""Train `best` for the two bluffing presets, and ship it: python benchmarks/train_bluffers.py.
 
 Finished runs are kept in runs/bluffers, so an interrupted job carries on.
 """
@@ -15,12 +15,12 @@ ROOT = Path(__file__).parents[1]
 KEPT, SHIPPED = Path("runs/bluffers"), ROOT / "agents/neural/shipped"
 BLUFF, MEMORY = "drinking-bluff", "drinking-memory"
 
+# The settings that these networks were made with, which are older than today's defaults.
+PLAIN = {"encoding": 1, "gamma": 0.98, "gae_lambda": 0.7, "value_weight": 0.01, "magnet": 0.0}
 POOL = [*["latest"] * 7, "tips", "tips", "mixed", "odds"]
 MEMORY_POOL = [*POOL, "tips", "tips", "tips"]  # with fewer, it loses at a table of tips
 BEST_FIRST = {"pool": POOL, "entropy": 0.1, "final_entropy": 0.04, "averaging": 0.97}
-BEST_LATER = {"entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
-SOLID_FIRST = {"pool": ["latest"], "entropy": 0.2, "final_entropy": 0.05, "averaging": 0.98}
-SOLID_LATER = SOLID_FIRST | {"entropy": 0.1, "learning_rate": 1.5e-3}
+BEST_LATER = {"entropy": 0.05, "final_entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
 ROUND_STEPS = 1_500_000
 
 
@@ -32,7 +32,11 @@ def kept(folder: Path, learn: Callable[..., Any], *arguments: Any, **keywords: A
 
 
 def self_play(preset: str, name: str, changes: dict[str, Any], steps: int, **keywords: Any) -> str:
-    setup = {"changes": changes | {"validations": 1}, "all_table_sizes": True, "report": False}
+    setup = {
+        "changes": PLAIN | changes | {"validations": 1},
+        "all_table_sizes": True,
+        "report": False,
+    }
     return kept(KEPT / preset / name, train, preset, steps=steps, **setup, **keywords)
 
 
@@ -40,7 +44,10 @@ def hardened(preset: str, network: str, pool: list[str], rounds: int) -> str:
     """As in PSRO, each round adds a best response to the pool."""
     responses: list[str] = []
     for number in range(1, rounds + 1):
-        folder, setup = KEPT / preset / f"response-{number}", {"changes": {"validations": 1}}
+        folder, setup = (
+            KEPT / preset / f"response-{number}",
+            {"changes": PLAIN | {"validations": 1}, "search_deals": 0},
+        )
         arguments = (learn_best_response, preset, network)
         responses.append(kept(folder, *arguments, steps=ROUND_STEPS, seed=number, **setup))
         changes = BEST_LATER | {"pool": [*pool, *responses, responses[-1]]}
@@ -56,9 +63,6 @@ def ship(run: str, name: str) -> None:
 
 
 def main() -> None:
-    solid = self_play(BLUFF, "solid", SOLID_FIRST, 12_000_000)
-    ship(solid, f"{BLUFF}-solid")
-    ship(self_play(MEMORY, "solid", SOLID_LATER, 4_000_000, init=solid), f"{MEMORY}-solid")
     best = hardened(BLUFF, self_play(BLUFF, "0", BEST_FIRST, 6_000_000), POOL, rounds=5)
     ship(best, BLUFF)
     forgetful = self_play(MEMORY, "0", BEST_LATER | {"pool": MEMORY_POOL}, 2_000_000, init=best)

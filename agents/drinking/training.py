@@ -17,24 +17,19 @@ _PLAIN: dict[str, Any] = {
     "validations": 3,
     "validation_deals": 2000,
 }
-# A critic that can foresee the later flips lets the advantages be short, and so far less noisy.
-_FORESIGHT: dict[str, Any] = {"encoding": 2, "gamma": 1.0, "gae_lambda": 0.35, "value_weight": 0.15}
-# Self-play circles an equilibrium. The magnet damps that, and the average lies near the centre.
-_MAGNETIC: dict[str, Any] = {
+BLUFF = _PLAIN | {
+    # With these features the critic foresees the later flips, so advantages can be short and quiet.
+    "encoding": 2,
+    "gamma": 1.0,
+    "gae_lambda": 0.35,
+    "value_weight": 0.15,
+    # Self-play circles an equilibrium. The magnet damps that, and the average lies near the centre.
     "magnet": 0.3,
     "averaging": 0.98,
-    "entropy": 0.05,
     "final_entropy": 0.005,
+    "pool": (*[LATEST] * 7, "tips", "mixed"),  # with more of tips, it learns to play wide open
+    "keep": "last",  # the best against the scripted players tends to be the easiest to exploit
 }
-BLUFF = (
-    _PLAIN
-    | _FORESIGHT
-    | _MAGNETIC
-    | {
-        "pool": (*[LATEST] * 7, "tips", "mixed"),  # with more of tips, it learns to play wide open
-        "keep": "last",  # the best against the scripted players tends to be the easiest to exploit
-    }
-)
 QUICK = _PLAIN | {
     "minutes": 2.0,
     "gamma": 1.0,
@@ -50,7 +45,12 @@ SOLVED = BLUFF | {
     "envs": 1024,
     "rollout_steps": 4,
     "pool": (LATEST,),
+    "gae_lambda": 0.8,
+    # With less, it forgets how to answer the moves that it has stopped making.
+    "entropy": 0.2,
+    "final_entropy": 0.06,
     "averaging": 0.99,
+    "validations": 1,  # an exact one can take half a minute
 }
 # Changes to any of those, for a network that learns from the observation.
 MLP: dict[str, Any] = {"minutes": 3.0, "encoding": 1, "hidden": (128, 64), "learning_rate": 2e-3}

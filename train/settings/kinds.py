@@ -101,8 +101,6 @@ class Settings(metaclass=_RaisingUserErrors):
 
     def __post_init__(self) -> None:
         whole_number("envs times rollout_steps", self.envs * self.rollout_steps, 2, _MOST)
-        if self.magnet and not self.averaging:
-            raise UserError("magnet pulls towards the averaged weights, so set averaging too")
 
 
 @dataclass(frozen=True, config=_STRICT)

@@ -1,4 +1,5 @@
 import hashlib
+import math
 
 import numpy as np
 import pytest
@@ -35,6 +36,7 @@ DIGESTS = {
     ("pyramid", 3): "bb69bc654c4b351b",
     ("pyramid", 4): "55473b4803bcc4f5",
     ("drinking", 1): "11bb3f51e4f0f48d",
+    ("drinking", 2): "12005ce217fa2d6a",
 }
 
 
@@ -45,7 +47,7 @@ def games_of(family):
 def digest_of(family, version):
     digest = hashlib.sha256()
     for game in games_of(family):
-        if game.preset == "golf-strict":  # the digests are older
+        if game.preset in ("golf-strict", "drinking-medium"):  # the digests are older
             continue
         # Random play seldom gets near a win.
         for agent in ("random", "greedy") if game.is_solitaire else ("random",):
@@ -169,3 +171,20 @@ def test_a_claim_against_a_player_who_passed():
         "this rank (cards that I cannot place: 2)",
         "the other player's hand: passed on this rank before",
     }
+
+
+def test_the_chance_of_a_claim_counts_the_cards_and_remembers_a_pass():
+    env = table(["775K", "9234"], "96958K")
+    out, _ = described(env, 2, FIRST_CLAIM)
+    unknown = 1 - math.comb(44, 4) / math.comb(47, 4)  # three nines among the cards I cannot see
+    assert out["their_hand"]["chance"] == pytest.approx(2 * unknown)
+    act(env, "pass", "pass", "pass", "pass")
+    out, _ = described(env, 2, FIRST_CLAIM)
+    assert out["their_hand"]["chance"] < 0.2 * unknown and out["their_hand"]["evidence"] < 0
+
+
+def test_the_chance_of_a_proof_falls_as_cards_may_have_slipped():
+    env = table(["259", "AA3"], "69688Q", recall=0.7)
+    act(env, "pass", "pass")
+    out, _ = described(env, 2, FIRST_CLAIM)
+    assert out["chance_of_proof"] == pytest.approx(2 * (0.8 * 0.8 + 2 * 0.1 * 0.1))

@@ -17,7 +17,7 @@ from pyragym.envs.games import PRESETS
 from support.games import positions, step
 from support.levels import EXAMPLES
 
-SHIPPED = [preset for preset in PRESETS if preset != "drinking-small"]
+SHIPPED = [preset for preset in PRESETS if preset not in ("drinking-small", "drinking-medium")]
 BLUFF_MODE = ("drinking-bluff", "drinking-memory")
 
 
