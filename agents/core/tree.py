@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, widened, without_lowest
 from pyragym.envs.compiled.jit import Array, States, entry, inline
 from pyragym.envs.games import Game
 
@@ -101,10 +101,10 @@ def _multiply_down(earlier: Array, strategy: Array, plan: Array) -> None:
 def _pay(payments: Array, chances: Array, plan: Array, payoffs: Array) -> None:
     """Each public node settles every pair of hands at once."""
     for node in payments:
-        firsts = np.int64(node.hands[0])
+        firsts = widened(node.hands[0])
         while firsts:
             first, firsts = lowest_bit(firsts), without_lowest(firsts)
-            ours, seconds = sequence_of(node, 0, first), np.int64(node.hands[1])
+            ours, seconds = sequence_of(node, 0, first), widened(node.hands[1])
             while seconds:
                 second, seconds = lowest_bit(seconds), without_lowest(seconds)
                 theirs = sequence_of(node, 1, second)

@@ -169,7 +169,7 @@ class SpielState(pyspiel.State):  # type: ignore[name-defined, misc]
         game, deck = self.get_game().game, np.zeros((1, DECK_SIZE), np.int8)
         for place, rank in enumerate(self.ranks):
             deck[0, place] = 4 * (rank + 1) + self.ranks[:place].count(rank)
-        table = game.deal_decks(deck, np.zeros(1, np.uint64))
+        table: States = game.deal_decks(deck, np.zeros(1, np.uint64))
         table["recall"], table["hands"] = 1, table["pictures"]  # the slips are for chance nodes
         return table
 
@@ -184,8 +184,9 @@ class SpielState(pyspiel.State):  # type: ignore[name-defined, misc]
     def _action_to_string(self, player: int, action: int) -> str:
         game, table = self.get_game(), self.table()
         if player != pyspiel.PlayerId.CHANCE:
-            is_legal = table is not None and action in self._legal_actions(player)
-            return str(game.game.family.action_name(table[0], action) if is_legal else action)
+            if table is None or action not in self._legal_actions(player):
+                return str(action)
+            return str(game.game.family.action_name(table[0], action))
         if len(self.ranks) < game.cards or action >= len(game.swaps):
             return f"deal {RANK_NAMES[action + 1]}"
         return "swap slots {} and {}".format(*game.swaps[action]) if action else "no slip"

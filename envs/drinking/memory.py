@@ -12,6 +12,13 @@ def _swap(cards: Array, first: int, second: int) -> None:
     cards[first], cards[second] = cards[second], cards[first]
 
 
+@inline
+def move_to_slot(cards: Array, card: int, slot: int) -> None:
+    for other in range(len(cards)):
+        if cards[other] == card:
+            _swap(cards, slot, other)
+
+
 @kernel
 def slip(state: TableState) -> None:
     """Before a flip, each seat may have two of its cards change slots, unseen."""
@@ -34,6 +41,4 @@ def correct_picture(state: TableState, seat: int, slot: int) -> None:
         has_the_rank = rank_of(picture[other]) == rank_of(card)
         if is_wrong and has_the_rank and not has_bit(state.shown_slots, other):
             _swap(picture, slot, other)
-    for other in range(state.hand):
-        if picture[other] == card:
-            _swap(picture, slot, other)
+    move_to_slot(picture, card, slot)

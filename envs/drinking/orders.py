@@ -113,14 +113,6 @@ def chances_by_slot(view: TableState, rank: int, by_slot: Array) -> None:
 
 
 @inline
-def move_to_slot(hand: Array, card: int, slot: int) -> None:
-    """By a swap."""
-    for other in range(len(hand)):
-        if hand[other] == card:
-            hand[other], hand[slot] = hand[slot], card
-
-
-@inline
 def _slip(view: TableState, seat: int, chances: Array) -> None:
     before, orders = raw_scratch(ORDER_COUNT, np.float64), _ORDERS_OF_HAND[view.hand]
     each_swap = (1 - view.recall[seat]) / _count_swaps(view)

@@ -122,22 +122,22 @@ def _draw_hands(view: TableState, unseen: int, kept: Array, replaced: Array, key
     while seat < view.players:
         key = random_bits(key, 0)
         if _draw_hand(view, seat, left, kept[seat], replaced[seat], patience, key):
-            left, seat = left & ~_cards_of(view, seat), seat + 1
+            left, seat = left & ~cards_of(view, seat), seat + 1
         else:  # an earlier seat may have drawn a card that this one must hold
             left, seat, patience = unseen, 0, patience + patience // 4
     for _ in range(_GIBBS_SWEEPS if view.discarded.any() and view.counted.any() else 0):
         for seat in range(view.players):
-            key, left = random_bits(key, 0), left | _cards_of(view, seat) & unseen
+            key, left = random_bits(key, 0), left | cards_of(view, seat) & unseen
             _draw_hand(view, seat, left, kept[seat], replaced[seat], _FOR_EVER, key)
-            left &= ~_cards_of(view, seat)
+            left &= ~cards_of(view, seat)
     return left
 
 
 @inline
-def _cards_of(state: TableState, seat: int) -> int:
+def cards_of(state: TableState, seat: int) -> int:
     cards = 0
     for slot in range(state.hand):
-        cards |= 1 << state.hands[seat, slot]
+        cards |= 1 << state.pictures[seat, slot]
     return cards
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.core.cards import RANKS
-from pyragym.envs.drinking import events, orders, payoffs, rules
+from pyragym.envs.drinking import events, memory, payoffs, rules
 from pyragym.envs.drinking.state import (
     CALL,
     CONTINUE,
@@ -44,7 +44,7 @@ def _retrace(worlds: States, first_move: int, states: States, actions: Array) ->
             continue
         if state.phase == SHOWING:
             shown = world.shown[state.flip, state.seat, state.claim]
-            orders.move_to_slot(state.hands[state.seat], shown, action - FIRST_SHOW)
+            memory.move_to_slot(state.hands[state.seat], shown, action - FIRST_SHOW)
         if state.moves >= first_move:
             overwrite(states[state.moves - first_move], state)
             actions[state.moves - first_move] = action

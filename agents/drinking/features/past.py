@@ -4,12 +4,11 @@ How often to bluff or call depends above all on how likely the claim was before 
 chance is worked out here by Bayes' rule, taking every player for an ordinary bluffer.
 """
 
-import math
-
 import numpy as np
 
 from pyragym.agents.core.features import Feature, Group, MoveFeatures, Record, overlay, size_of
 from pyragym.agents.drinking.features import summary
+from pyragym.agents.drinking.odds import CHOOSE
 from pyragym.agents.drinking.scripted import holds_rank
 from pyragym.envs.compiled.bits import widened
 from pyragym.envs.compiled.jit import Array, inline, kernel
@@ -57,8 +56,7 @@ _OWN_FIELDS = (
 FIELDS = (*summary.FIELDS, *_OWN_FIELDS)
 _FIRST, _as_record = size_of(summary.FIELDS), overlay(_OWN_FIELDS)
 
-_RANK_TABLE, _TERMS = KING + 1, SLOTS + 1
-_CHOOSE = np.array([[math.comb(n, k) for k in range(_TERMS)] for n in range(_TERMS)], float)
+_RANK_TABLE = KING + 1
 # How many times likelier each outcome is from a seat that holds the rank.
 _FOR_A_PASS, _FOR_A_CLAIM, _FOR_BEING_CAUGHT, _MOST_EVIDENCE = 0.05, 6.0, 0.01, 40.0
 
@@ -138,7 +136,7 @@ def _describe_belief(
     one = two = three = four = 0.0  # the weight of all the ways to fill so many slots with others
     for each in range(1, view.ranks + 1):
         slots -= view.known_held[seat, each]
-        choose, weight = _CHOOSE[max(cards[each], 0)], evidence[each] * (each != rank)
+        choose, weight = CHOOSE[max(cards[each], 0)], evidence[each] * (each != rank)
         four += weight * (choose[1] * three + choose[2] * two + choose[3] * one + choose[4])
         three += weight * (choose[1] * two + choose[2] * one + choose[3])
         two += weight * (choose[1] * one + choose[2])
@@ -147,7 +145,7 @@ def _describe_belief(
     needed = 1 - view.known_held[seat, rank] + (view.claim - view.replaced) * (seat == view.turn)
     true = false = 0.0
     for taken in range(slots + 1):
-        weight = _CHOOSE[max(cards[rank], 0), taken] * ways[slots - taken]
+        weight = CHOOSE[max(cards[rank], 0), taken] * ways[slots - taken]
         weight *= evidence[rank] if taken else 1
         true, false = true + weight * (taken >= needed), false + weight * (taken < needed)
     chance = true / (true + false) if true else 0.0

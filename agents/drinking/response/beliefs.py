@@ -9,13 +9,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.drinking.response import hands as ranks
+from pyragym.agents.drinking.response.hands import (
+    counts_of,
+    every_hand,
+    exchange,
+    lowest_rank,
+    write_priors,
+)
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit
 from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
-from pyragym.envs.drinking import orders, resampling, rules
+from pyragym.envs.drinking import memory, orders, resampling, rules
 from pyragym.envs.drinking.retracing import retrace
 from pyragym.envs.drinking.state import FIRST_SHOW, SEATS, SHOWING, TableState
 from pyragym.envs.games import Game
@@ -28,7 +34,7 @@ _SWEEPS, _TRIES = 3, 200  # of Gibbs sampling, and at each hand in it
 class Beliefs:
     def __init__(self, game: Game, styles: Sequence[Agent]) -> None:
         self._styles = styles
-        self._hands = ranks.every_hand(int(game.blank_states(1)["ranks"][0]), game.options["hand"])
+        self._hands = every_hand(int(game.blank_states(1)["ranks"][0]), game.options["hand"])
         self.shape = game.players, len(styles), len(self._hands)  # of a table's likelihoods
 
     def update(self, likelihoods: Array, world: States, first_move: int) -> None:
@@ -105,8 +111,8 @@ def _priors_of_mover(
     state, now_shown = copy_of(states[0]), 1 << _card_shown(states[0], action)
     state.viewer = me
     unseen = resampling.unseen_cards(state) & ~now_shown
-    shown = ranks.cards_of(state, state.seat) & ~unseen
-    ranks.write_priors(state, state.seat, shown, unseen, hands, priors)
+    shown = resampling.cards_of(state, state.seat) & ~unseen
+    write_priors(state, state.seat, shown, unseen, hands, priors)
     return shown, unseen
 
 
@@ -115,8 +121,8 @@ def _priors_of_others(worlds: States, hands: Array, priors: Array) -> None:
     world = worlds[0]
     unseen = resampling.unseen_cards(world)
     for seat in range(world.players):
-        shown = ranks.cards_of(world, seat) & ~unseen
-        ranks.write_priors(world, seat, shown, unseen, hands, priors[seat])
+        shown = resampling.cards_of(world, seat) & ~unseen
+        write_priors(world, seat, shown, unseen, hands, priors[seat])
 
 
 @entry
@@ -132,14 +138,14 @@ def _imagine(
     """Write the mover's view with each of these hands."""
     view, seat = copy_of(states[0]), states[0].seat
     if view.phase == SHOWING:
-        orders.move_to_slot(view.pictures[seat], _card_shown(view, action), action - FIRST_SHOW)
-        orders.move_to_slot(view.pictures[seat], _card_shown(view, action), pictured_slot)
+        memory.move_to_slot(view.pictures[seat], _card_shown(view, action), action - FIRST_SHOW)
+        memory.move_to_slot(view.pictures[seat], _card_shown(view, action), pictured_slot)
     rules.hide(view, seat)
-    hidden, known = ranks.cards_of(view, seat) & ~shown, ranks.counts_of(shown)
+    hidden, known = resampling.cards_of(view, seat) & ~shown, counts_of(shown)
     for row in range(len(hands)):
         overwrite(views[row], view)
         cards = _any_cards(hands[row] - known, unseen, np.uint64(row))
-        ranks.exchange(views[row], seat, hidden, cards)
+        exchange(views[row], seat, hidden, cards)
 
 
 @kernel
@@ -147,7 +153,7 @@ def _any_cards(counts: int, among: int, key: Key) -> int:
     """Cards with these counts of each rank, their suits drawn evenly."""
     cards = 0
     while counts:
-        rank = ranks.lowest_rank(counts)
+        rank = lowest_rank(counts)
         suits = among & ~cards & 15 << 4 * rank
         cards |= 1 << nth_bit(suits, below(random_bits(key, count_bits(cards)), count_bits(suits)))
         counts -= 1 << 4 * rank
@@ -161,7 +167,7 @@ def _replace_card(discard: int, hands: Array, before: Array, after: Array) -> No
         left, size = hands[index], 0
         after[:, index] = 0
         while left:
-            drawn = 1 << 4 * ranks.lowest_rank(left)
+            drawn = 1 << 4 * lowest_rank(left)
             earlier = np.searchsorted(hands, hands[index] - drawn + (1 << 4 * discard))
             left, size = left - drawn, size + 1
             for style in range(len(after)):  # a running mean
@@ -193,8 +199,8 @@ def _draw_hands(
     hidden, held = scratch(SEATS, np.int64), 0
     for _ in range(_SWEEPS):
         for seat in range(world.players):
-            mine = ranks.cards_of(world, seat)
-            known = ranks.counts_of(mine & ~unseen)
+            mine = resampling.cards_of(world, seat)
+            known = counts_of(mine & ~unseen)
             for _ in range(_TRIES if mine & unseen and totals[seat, -1] else 0):
                 key = random_bits(key, SEATS)
                 pick = np.searchsorted(totals[seat], uniform(key) * totals[seat, -1], "right")
@@ -204,9 +210,9 @@ def _draw_hands(
                     styles[seat] = pick // len(hands)
                     break
     for seat in range(world.players):
-        old = ranks.cards_of(world, seat) & unseen
+        old = resampling.cards_of(world, seat) & unseen
         while count_bits(hidden[seat]) < count_bits(old):  # at a full table no try may fit
             hidden[seat] |= 1 << lowest_bit(unseen & ~held)
             held |= hidden[seat]
-        ranks.exchange(world, seat, old, hidden[seat])
+        exchange(world, seat, old, hidden[seat])
     return held

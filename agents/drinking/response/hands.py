@@ -5,17 +5,16 @@ Each has a number. A seat's *hidden* cards are those in its hand that it has nev
 
 import functools
 import itertools
-import math
 
 import numpy as np
 
+from pyragym.agents.drinking.odds import CHOOSE
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, nth_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.drinking import rules
-from pyragym.envs.drinking.state import CLAIMS, RECEIVED, SLOTS, TableState
+from pyragym.envs.drinking.state import CLAIMS, RECEIVED, TableState
 
-_CHOOSE = np.array([[math.comb(n, k) for k in range(SLOTS + 1)] for n in range(SLOTS + 1)], float)
 _TOP_BITS = sum(8 << 4 * rank for rank in range(RANKS + 1))
 
 
@@ -43,14 +42,6 @@ def includes(counts: int, part: int) -> bool:
 
 
 @kernel
-def cards_of(state: TableState, seat: int) -> int:
-    cards = 0
-    for slot in range(state.hand):
-        cards |= 1 << state.pictures[seat, slot]
-    return cards
-
-
-@kernel
 def counts_of(cards: int) -> int:
     counts = 0
     for index in range(count_bits(cards)):
@@ -70,7 +61,7 @@ def write_priors(
         hidden, ways = (hands[index] - known) * fits, 1.0 * fits
         while hidden:
             rank = lowest_rank(hidden)
-            ways *= _CHOOSE[count_of(available, rank), count_of(hidden, rank)]
+            ways *= CHOOSE[count_of(available, rank), count_of(hidden, rank)]
             hidden &= ~(15 << 4 * rank)
         priors[index] = ways
 

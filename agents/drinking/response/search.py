@@ -7,6 +7,7 @@ that clearly does best, or else follows the policy that it uses in the playouts.
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, Pace
+from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.drinking.response.beliefs import Beliefs
 from pyragym.agents.drinking.response.playouts import play_out
 from pyragym.envs.compiled.jit import Array, Key, States, take_states
@@ -42,7 +43,11 @@ class LocalBestResponse(Agent):
         for row, mask in enumerate(self.game.masks(views)):
             if mask.sum() > 1:
                 view, actions = take_states(views, np.array([row])), np.flatnonzero(mask)
-                payoffs = self._play_out(view, actions, keys[row : row + 1], memory[row])
+                try:
+                    payoffs = self._play_out(view, actions, keys[row : row + 1], memory[row])
+                except AgentFailure as failure:  # its row is not one of ours
+                    message = f"{failure}, in a game that the search imagined"
+                    raise AgentFailure(message, row) from failure.__cause__
                 probabilities[row, actions] = _improve(probabilities[row, actions], payoffs)
         return Decision(probabilities, memory=memory)
 

@@ -94,7 +94,7 @@ def test_a_policy_is_an_agent_that_plays_as_it_says():
         for agent in (tips, pyragym.make_agent(OursInSpiel(tips), game))
     )
     assert np.allclose(ours, theirs)
-    with pytest.raises(pyragym.UserError, match="is a policy for .*drinking-memory"):
+    with pytest.raises(pyragym.UserError, match=r"is a policy for .*drinking-memory"):
         pyragym.make_agent(OursInSpiel(tips), "drinking-small")
 
 

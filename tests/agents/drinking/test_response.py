@@ -24,7 +24,7 @@ def test_there_are_1820_hands():
 
 
 def alike_games(game, agent, actions, count):
-    """By rejection: the games in which seat 0 sees the same, and `agent` makes the others' moves."""
+    """By rejection: the games that look alike to seat 0, with `agent` making the others' moves."""
     rng, size = np.random.default_rng(0), 4 * game.options["ranks"]
     deck = [*(4 + rng.permutation(size)), *ALL_CARDS[size:]]
     decks, hand = np.tile(deck, (count, 1)), game.options["hand"]
