@@ -57,6 +57,7 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/solver_speed.py
 	$(BIN)/python benchmarks/optimum_speed.py
 	$(BIN)/python benchmarks/agent_speed.py
+	$(BIN)/python benchmarks/exact_speed.py
 
 results: install
 	$(BIN)/python benchmarks/results

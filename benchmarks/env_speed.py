@@ -51,6 +51,8 @@ def list_rows(peers_python: str | None) -> dict[str, Row]:
         for game in (*GAMES, "level"):
             run, limit = (partial(each, game, observation) for each in (stepping, filling))
             rows[f"{game}, batch of {BATCH:,}, {observation}"] = Row(run, (PGX,), limit)
+    run, limit = (partial(each, "drinking-bluff", "history") for each in (stepping, filling))
+    rows[f"drinking-bluff, batch of {BATCH:,}, history"] = Row(run, (PGX,), limit)
     for game in ("tripeaks", "pyramid"):
         rows[f"{game}, one env"] = Row(partial(single, game), (LEDUC, SOLITAIRE))
     rows["drinking-bluff, AEC"] = Row(lambda: measure_aec(pyragym.aec_env()), (PETTINGZOO,))
