@@ -12,6 +12,7 @@ import typer
 import pyragym
 from pyragym.cli import app
 from pyragym.envs.core.options import spell
+from pyragym.envs.drinking import events
 from pyragym.envs.games import FAMILIES, make_game
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
@@ -80,11 +81,19 @@ def test_each_games_tables_match_its_code(family):
 
     pattern = r"^\| `([\w.]+)` \| ?(\d*) \| ?(\d*) \|(?: ?(\d*) \|)?"
     rows = re.findall(pattern, text.split("## Observation")[1], re.M)
-    for encoding in family.encodings:
+    for encoding in set(family.encodings) - {events.HISTORY}:
         column = 1 + ["compact", "float", "table"].index(encoding.name)
         fields = [field for field in encoding.fields if not re.match(r"seat[1-7]", field.name)]
         documented = [(row[0], int(row[column])) for row in rows if row[column]]
         assert documented == [(field.name, field.size) for field in fields]
+
+
+def test_the_table_of_tokens_matches_the_history():
+    text = (ROOT / "docs/games/drinking.md").read_text("utf-8").split("### The history")[1]
+    firsts = [int(number) for number in re.findall(r"^\| (\d+)", text, re.M)]
+    kinds = "SEAT CARD FLIP PASS CLAIM DRINK SHOW DRAW MATCHES GIVE CONTINUE"
+    assert firsts == [getattr(events, kind) for kind in kinds.split()]
+    assert f"{events.HISTORY.size} tokens" in text and f"below {len(events.WORDS)}" in text
 
 
 @pytest.mark.slow

@@ -63,7 +63,7 @@ def test_lists_and_numpys_numbers_become_plain_values():
         ("tripeaks", {"settings": {"envs": 2}}, "must be a Settings"),
         ("drinking-bluff", {"settings": ValueSettings()}, "for a solitaire"),
         ("drinking-bluff", {"settings": Settings()}, "self-play needs a pool"),
-        ("drinking-bluff", {"against": "odds", "settings": Settings(encoding=2)}, "from 1 to 1"),
+        ("drinking-bluff", {"against": "odds", "settings": Settings(encoding=3)}, "from 1 to 2"),
         ("drinking-bluff", {"against": "odds", "settings": Settings(validation_deals=1)}, "deals"),
     ],
 )
@@ -120,7 +120,7 @@ def test_help_lists_every_setting_as_set_takes_it(kind):
         ("tripeaks --set pool=tips", "only self-play takes"),
         ("tripeaks --set observation=moves", "only mlp"),
         ("tripeaks --network mlp --set encoding=2", "only the network moves"),
-        ("tripeaks --network mlp --set observation=pixels", "'compact', 'table' or 'moves'"),
+        ("tripeaks --network mlp --set observation=pixels", "'compact', 'table', 'history' or"),
         ("drinking-bluff --set shaping=0.5", "only a solitaire"),
         ("drinking-bluff --set pool=latest,tps", "did you mean 'tips'"),
         ("tripeaks --threads 0", "threads must be"),
