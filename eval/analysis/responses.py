@@ -94,6 +94,15 @@ class Contest:
         return {name: payoffs[name] - payoffs[ITSELF] for name in responses}
 
 
+def strongest_after_test(responses: list[MeasuredResponse]) -> MeasuredResponse:
+    """The first, unless it was an unlucky choice and another's whole interval lies above its gain.
+
+    The agent itself is among the others, so the gain is never below zero.
+    """
+    chosen, surest = responses[0], max(responses, key=lambda each: each["low"])
+    return surest if surest["low"] > chosen["gain"] else chosen
+
+
 def _means(gains: Gains) -> dict[str, Estimate]:
     return {name: mean_of(each) for name, each in gains.items()} | {ITSELF: Estimate(0.0, 0.0, 0.0)}
 
