@@ -15,12 +15,12 @@ ROOT = Path(__file__).parents[1]
 KEPT, SHIPPED = Path("runs/bluffers"), ROOT / "agents/neural/shipped"
 BLUFF, MEMORY = "drinking-bluff", "drinking-memory"
 
-# The settings that these networks were made with, which are older than today's defaults.
-PLAIN = {"encoding": 1, "gamma": 0.98, "gae_lambda": 0.7, "value_weight": 0.01, "magnet": 0.0}
+# The responses learn as self-play does, and not by the defaults of `exploit`.
+RESPONSE = {"encoding": 1, "gamma": 0.98, "gae_lambda": 0.7, "value_weight": 0.01}
 POOL = [*["latest"] * 7, "tips", "tips", "mixed", "odds"]
 MEMORY_POOL = [*POOL, "tips", "tips", "tips"]  # with fewer, it loses at a table of tips
 BEST_FIRST = {"pool": POOL, "entropy": 0.1, "final_entropy": 0.04, "averaging": 0.97}
-BEST_LATER = {"entropy": 0.05, "final_entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
+BEST_LATER = {"entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
 ROUND_STEPS = 1_500_000
 
 
@@ -33,7 +33,7 @@ def kept(folder: Path, learn: Callable[..., Any], *arguments: Any, **keywords: A
 
 def self_play(preset: str, name: str, changes: dict[str, Any], steps: int, **keywords: Any) -> str:
     setup = {
-        "changes": PLAIN | changes | {"validations": 1},
+        "changes": changes | {"validations": 1},
         "all_table_sizes": True,
         "report": False,
     }
@@ -46,7 +46,7 @@ def hardened(preset: str, network: str, pool: list[str], rounds: int) -> str:
     for number in range(1, rounds + 1):
         folder, setup = (
             KEPT / preset / f"response-{number}",
-            {"changes": PLAIN | {"validations": 1}, "search_deals": 0},
+            {"changes": RESPONSE | {"validations": 1}, "search_deals": 0},
         )
         arguments = (learn_best_response, preset, network)
         responses.append(kept(folder, *arguments, steps=ROUND_STEPS, seed=number, **setup))

@@ -185,6 +185,10 @@ class FamilyAgents(ABC):
         """Changes to the defaults of `train.settings.Settings`, tuned on validation deals."""
         return {}
 
+    def response_settings(self, game: Game) -> Mapping[str, Any]:
+        """Further changes, for a run against fixed opponents."""
+        return {}
+
     def mlp_settings(self, game: Game) -> Mapping[str, Any]:
         """Further changes, for a network that learns from the env's own observation."""
         return {}

@@ -95,6 +95,9 @@ class DrinkingAgents(FamilyAgents):
             return training.SOLVED
         return training.QUICK if _is_quick(game) else training.BLUFF
 
+    def response_settings(self, game: Game) -> Mapping[str, Any]:
+        return {} if game.preset in SOLVED or _is_quick(game) else training.FORESIGHT
+
     def mlp_settings(self, game: Game) -> Mapping[str, Any]:
         return training.MLP if game.preset in SOLVED or _is_quick(game) else training.BLUFF_MLP
 

@@ -18,18 +18,18 @@ _PLAIN: dict[str, Any] = {
     "validation_deals": 2000,
 }
 BLUFF = _PLAIN | {
-    # With these features the critic foresees the later flips, so advantages can be short and quiet.
-    "encoding": 2,
-    "gamma": 1.0,
-    "gae_lambda": 0.35,
-    "value_weight": 0.15,
-    # Self-play circles an equilibrium. The magnet damps that, and the average lies near the centre.
-    "magnet": 0.3,
-    "averaging": 0.98,
-    "final_entropy": 0.005,
+    "entropy": 0.15,
+    "final_entropy": 0.05,
     "pool": (*[LATEST] * 7, "tips", "mixed"),  # with more of tips, it learns to play wide open
+    "averaging": 0.97,
     "keep": "last",  # the best against the scripted players tends to be the easiest to exploit
 }
+# With these features the critic foresees the later flips, so advantages can be short and quiet.
+# They are not the default of self-play, where they lose at a table of tips.
+FORESIGHT: dict[str, Any] = {"encoding": 2, "gamma": 1.0, "gae_lambda": 0.35, "value_weight": 0.15}
+# An equilibrium answers itself, and not the scripted players. Self-play circles it, which the
+# magnet damps. With less entropy, it forgets how to answer the moves that it has stopped making.
+EQUILIBRIUM = FORESIGHT | {"pool": (LATEST,), "magnet": 0.3, "averaging": 0.98, "entropy": 0.12}
 QUICK = _PLAIN | {
     "minutes": 2.0,
     "gamma": 1.0,
@@ -39,14 +39,13 @@ QUICK = _PLAIN | {
     "value_weight": 1.0,
     "pool": (LATEST, SNAPSHOT, "tips", "spread", "pile-on", "retaliate"),
 }
-# An equilibrium answers itself, and not the scripted players.
-SOLVED = BLUFF | {
+SOLVED = {
+    **BLUFF,
+    **EQUILIBRIUM,
     "minutes": 3.0,
     "envs": 1024,
     "rollout_steps": 4,
-    "pool": (LATEST,),
     "gae_lambda": 0.8,
-    # With less, it forgets how to answer the moves that it has stopped making.
     "entropy": 0.2,
     "final_entropy": 0.06,
     "averaging": 0.99,
@@ -55,4 +54,4 @@ SOLVED = BLUFF | {
 # Changes to any of those, for a network that learns from the observation.
 MLP: dict[str, Any] = {"minutes": 3.0, "encoding": 1, "hidden": (128, 64), "learning_rate": 2e-3}
 # In bluff mode such a network learns too slowly to gain from so much play against itself.
-BLUFF_MLP = _PLAIN | {"magnet": 0.0, "averaging": 0.0, "keep": "best"} | MLP
+BLUFF_MLP = _PLAIN | {"averaging": 0.0, "keep": "best"} | MLP

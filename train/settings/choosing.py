@@ -31,6 +31,8 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
     agents = agents_for(game)
     # At a table the opponents take most of the time, so overlapping gains less than it can cost.
     settings = Settings(**{"overlap": game.is_solitaire, **agents.ppo_settings(game)})
+    if not self_play:
+        settings = replace(settings, **agents.response_settings(game))
     if network != MOVE_SCORER:
         settings = replace(settings, **agents.mlp_settings(game))
     if network == GRU:
