@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 from combinations import sample_games
-from train_bluffers import PLAIN
 
+from pyragym.agents.drinking.training import EQUILIBRIUM
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural import shipped
 from pyragym.agents.neural.network import Network
@@ -83,7 +83,7 @@ def bluffing(objective: str, start: str, **changes: Any) -> Plan:
     """Each objective needs a network of its own, as no feature tells them apart."""
     games = sample_games("drinking-bluff", 1000, seed=1, mode=["bluff"], objective=[objective])
     usual = {"pool": POOL, "entropy": 0.05, "learning_rate": 1.5e-3, "averaging": 0.9}
-    usual |= PLAIN | {"final_entropy": 0.05}
+    usual["encoding"] = 1
     largest = make_game("drinking-bluff", players=8, objective=objective)
     return fine_tuning(start, largest, games, **usual | changes)
 
@@ -94,7 +94,7 @@ def solid() -> Plan:
     forgetful = [make_game("drinking-memory", players=n) for n in (2, 4, 4)]
     others = sample_games("drinking-bluff", 500, seed=1, mode=["bluff"], objective=["net"])
     largest = make_game("drinking-bluff", players=8)
-    settings = settings_for(largest, Parts(), changes={"pool": ["latest"], "validations": 0})
+    settings = settings_for(largest, Parts(), changes=EQUILIBRIUM | {"validations": 0})
     games = (usual + forgetful) * 100 + others
     return Mixture(largest.preset, largest.options, games), Parts(), settings
 
@@ -102,7 +102,7 @@ def solid() -> Plan:
 NETWORKS: dict[str, tuple[Callable[[], Plan], int]] = {  # each with its steps
     "pyramid-one-pass": (one_pass, 20_000_000),
     "pyramid-with-redeals": (redeals, 30_000_000),
-    "solid": (solid, 56_000_000),
+    "solid": (solid, 24_000_000),
     "bluff-net": (lambda: bluffing("net", "drinking-bluff"), 8_000_000),
     "bluff-sober": (lambda: bluffing("sober", "bluff-net"), 4_000_000),
     "bluff-titles": (lambda: bluffing("titles", "bluff-net", **FOR_TITLES), 6_000_000),
