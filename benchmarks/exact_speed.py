@@ -21,7 +21,7 @@ from pyragym.eval.analysis.nash_conv import judge, strategy_of
 SMALL, MEDIUM = "drinking-small", "drinking-medium"
 
 
-def gambit_lines(state: Any, numbers: dict[str, int]) -> Iterator[str]:
+def gambit_lines(state: Any, numbers: list[dict[str, int]]) -> Iterator[str]:
     if state.is_terminal():
         yield 't "" 1 "" {{ {} {} }}'.format(*state.returns())
         return
@@ -29,7 +29,8 @@ def gambit_lines(state: Any, numbers: dict[str, int]) -> Iterator[str]:
         outcomes = " ".join(f'"{each}" {chance:.17f}' for each, chance in state.chance_outcomes())
         yield f'c "" 1 "" {{ {outcomes} }} 0'
     else:
-        number = numbers.setdefault(state.information_state_string(), len(numbers) + 1)
+        own = numbers[state.current_player()]
+        number = own.setdefault(state.information_state_string(), len(own) + 1)
         actions = " ".join(f'"{action}"' for action in state.legal_actions())
         yield f'p "" {state.current_player() + 1} {number} "" {{ {actions} }} 0'
     for action in state.legal_actions():
@@ -41,7 +42,7 @@ def best_time(work: Callable[[], object]) -> float:
 
 
 def small_game() -> None:
-    lines = gambit_lines(pyragym.open_spiel_game(SMALL).new_initial_state(), {})
+    lines = gambit_lines(pyragym.open_spiel_game(SMALL).new_initial_state(), [{}, {}])
     game = pyspiel.load_efg_game("\n".join(['EFG 2 R "" { "0" "1" }', *lines]))
     policy, tree = pyspiel.UniformRandomPolicy(game), public_tree(SMALL)
     strategy, _ = strategy_of(pyragym.make_agent("random", SMALL), tree)

@@ -1,7 +1,7 @@
 """Rewrite docs/results.md and the README's figures: python benchmarks/results [SECTION ...].
 
 It measures whatever measured.jsonl lacks, or holds for other rules, weights or settings. Measuring
-everything takes about six hours of one core. Given the titles of sections, it only measures and
+everything takes about eight hours of one core. Given the titles of sections, it only measures and
 prints those, so that processes can share the work.
 """
 
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import answer
 import drinking
+import exploitability
 import headline
 import learners
 import memory
@@ -35,6 +36,7 @@ SECTIONS = {
     "The tips": tips.tip_studies,
     "Learned tips": tips.learned_tips,
     "The drinking game": drinking.drinking_game,
+    "Exploitability": exploitability.exploitability,
 }
 
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import drinking
+import exploitability
 import optimum
 import tips
 from headline import GAMES
@@ -45,11 +46,12 @@ def _in_golf(page: str) -> str:
 
 def _at_the_table() -> str:
     payoff = drinking.payoff("drinking-bluff", "best", "tips", drinking.DEALS)
-    gain = drinking.response("drinking-bluff", 4, "best", drinking.RESPONSE_STEPS[1], 1)
+    best, solid = (exploitability.exploit("drinking-bluff", 4, a) for a in ("best", "solid"))
     return (
         f"In the drinking game, against three players who follow the tips, `best` gives "
-        f"{payoff['mean']:.1f} more sips a game than it drinks. A player who is trained to exploit "
-        f"`best` gains {gain['mean']:.1f}."
+        f"{payoff['mean']:.1f} more sips a game than it drinks. The strongest response that "
+        f"`exploit` finds gains {best['gain']:.1f} against `best`, and {solid['gain']:.1f} against "
+        "the more careful `solid`."
     )
 
 

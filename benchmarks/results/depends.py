@@ -49,7 +49,7 @@ def _of_agent(game: Game, agent: str) -> object:
     if agent == "learned-tips":
         return shipped_rules(game)
     if agent == "cfr":
-        return of_file(ROOT / "agents/drinking/cfr.safetensors")
+        return of_file(ROOT / f"agents/drinking/{game.preset}.npz")
     return of_training(game.preset) if agent == DEFAULT_RUN else agent
 
 
