@@ -58,6 +58,13 @@ def looks_like_levels(name: object) -> bool:
     return isinstance(name, os.PathLike) or _is_list(name)
 
 
+def names_no_file(layout: object) -> bool:
+    """Whether this is a preset's layout or a drawing, so that nothing is read to make its level."""
+    if not isinstance(layout, str):
+        return False
+    return layout in NAMED_LEVELS or "\n" in layout or not layout.strip(" oO?")
+
+
 def settings_of(level: Mapping[str, Any]) -> Options:
     """Every setting of a level, checked, with the stock as a number."""
     if isinstance(level.get("stock"), int):
@@ -104,7 +111,7 @@ def _sources(given: Any) -> list[str]:
     """With the files of each folder in its place."""
     sources: list[str] = []
     for source in map(_LAYOUT.check, given if _is_list(given) else [given]):
-        is_folder = source not in NAMED_LEVELS and os.path.isdir(_path(source))  # noqa: PTH112
+        is_folder = not names_no_file(source) and os.path.isdir(_path(source))  # noqa: PTH112
         files = _level_files(_path(source)) if is_folder else []
         if is_folder and not files:
             raise UserError(f"the folder {source} holds no level file, named like NAME.txt")
@@ -141,7 +148,7 @@ _read_drawing = functools.lru_cache(4096)(read_level)
 def _read(source: str) -> Options:
     if source in NAMED_LEVELS:
         return NAMED_LEVELS[source] | {"name": source}
-    if "\n" in source or not source.strip(" oO?"):
+    if names_no_file(source):
         return _read_drawing(source)
     path = _path(source)
     if not os.path.exists(path):  # noqa: PTH110
