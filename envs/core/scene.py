@@ -16,6 +16,9 @@ class Sprite(NamedTuple):
     card: int  # UNSEEN for its back
     is_face_down: bool = False  # though its face is known to the viewer
     shows_lower_half: bool = False  # since other cards may lie on its upper one
+    # In a solitaire, its place in the deck; at a table, its flip or slot. A screen follows a card
+    # from scene to scene by this number, which tells nothing of the card's face.
+    place: int | None = None
 
 
 class Label(NamedTuple):
@@ -40,3 +43,9 @@ def face(card: int) -> tuple[str, str, bool]:
     """The rank and the suit as they are printed on a card, and whether it is red."""
     assert card > UNSEEN
     return RANK_NAMES[rank_of(card)].replace("T", "10"), SUIT_SIGNS[card % 4], card % 4 in (1, 2)
+
+
+def printed_name(card: int) -> str:
+    """Such as "10♦"."""
+    rank, suit, _ = face(card)
+    return rank + suit

@@ -19,7 +19,7 @@ def draw_picture(scene: Scene) -> Image.Image:
     width = scene.width * _CELL_WIDTH + 2 * _MARGIN
     height = table_height + scene.note_lines * _NOTE_HEIGHT + _MARGIN
     picture = Image.new("RGB", (width, height), _FELT)
-    for x, y, card, is_face_down, _ in scene.sprites:
+    for x, y, card, is_face_down, *_ in scene.sprites:
         face = card_picture(int(card), bool(is_face_down))
         picture.paste(face, (_MARGIN + x * _CELL_WIDTH + 2, _MARGIN + y * _CELL_HEIGHT), face)
     pen = ImageDraw.Draw(picture)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices, count_bits
 from pyragym.envs.compiled.jit import Array, States, take_states
-from pyragym.envs.core.card_words import TypedCard
+from pyragym.envs.core.card_words import TypedCard, typed
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
@@ -168,3 +169,9 @@ class PyramidMoves(TypedMoves[PyramidState]):
         in_reach = [rules.source_place(self._view, source) for source in sources]
         absent = [card for card in cards if not any(self._is_at(card, p) for p in in_reach)]
         return f"no {absent[0]} is in reach" if absent else "the game is over"
+
+    def _why_not_picked(self, places: Sequence[int]) -> str:
+        card = typed(self._view.cards[places[0]])
+        if len(places) == 1 and card.rank != KING:
+            return f"no {TypedCard(KING - card.rank)} is in reach, to make 13 with {card}"
+        return super()._why_not_picked(places)

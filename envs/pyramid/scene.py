@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.core.cards import UNSEEN, format_deck
+from pyragym.envs.core.cards import format_deck
 from pyragym.envs.core.scene import Label, Scene
 from pyragym.envs.pyramid import rules, text
 from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.scene import add_layout, add_notes, add_pile
+from pyragym.envs.solitaire.scene import add_layout, add_notes, add_stock, add_waste
 
 
 def lay_out(
@@ -14,9 +14,8 @@ def lay_out(
 ) -> Scene:
     scene, (stock, waste) = Scene(54, 16, note_lines=3), text.piles(view)
     add_layout(scene, rules.LAYOUT, 6, view, whole)
-    stock_card = view.cards[stock[0]] if stock and view.open_stock else UNSEEN
-    add_pile(scene, 0, 0, "stock", len(stock), stock_card)
-    add_pile(scene, 10, 0, "waste", len(waste), view.cards[waste[-1]] if waste else UNSEEN)
+    add_stock(scene, 0, 0, view, stock, view.open_stock)
+    add_waste(scene, 10, 0, view, len(waste), waste[-1] if waste else None)
     if view.redeals_left == rules.UNLIMITED:
         scene.labels.append(Label(38, 1, f"idle passes {view.idle_passes}"))
     elif view.redeals:

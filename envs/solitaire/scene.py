@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 
 from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.core.cards import UNSEEN, format_deck
+from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.scoring import LayoutState
@@ -19,16 +19,33 @@ def add_layout(
 ) -> None:
     cards = (view if whole is None else whole).cards
     for slot in filter(functools.partial(has_bit, view.remaining), layout.deepest_first):
-        place = x + layout.columns.item(slot) * COLUMN_WIDTH, layout.rows.item(slot) * ROW_HEIGHT
+        corner = x + layout.columns.item(slot) * COLUMN_WIDTH, layout.rows.item(slot) * ROW_HEIGHT
         is_face_down = view.cards[slot] == UNSEEN
         scene.sprites.append(
-            Sprite(*place, cards[slot], is_face_down, has_bit(layout.below_top, slot))
+            Sprite(*corner, cards[slot], is_face_down, has_bit(layout.below_top, slot), slot)
         )
 
 
-def add_pile(scene: Scene, x: int, y: int, name: str, size: int, top: int) -> None:
-    scene.sprites.append(Sprite(x, y, top if size else EMPTY))
-    scene.labels.append(Label(x, y + CARD_HEIGHT, f"{name} {size}"))
+def add_stock(
+    scene: Scene, x: int, y: int, view: LayoutState, stock: Sequence[int], is_open: bool
+) -> None:
+    """`stock` has its places, top first. When it is empty, its outline can still be picked."""
+    if stock:
+        card = view.cards[stock[0]] if is_open else UNSEEN
+        _add_pile(scene, Sprite(x, y, card, place=stock[0]), f"stock {len(stock)}")
+    else:
+        _add_pile(scene, Sprite(x, y, EMPTY, place=DECK_SIZE), "stock 0")
+
+
+def add_waste(scene: Scene, x: int, y: int, view: LayoutState, size: int, top: int | None) -> None:
+    """`top` is the place of its top card, if it has any."""
+    card = EMPTY if top is None else view.cards[top]
+    _add_pile(scene, Sprite(x, y, card, place=top), f"waste {size}")
+
+
+def _add_pile(scene: Scene, top: Sprite, caption: str) -> None:
+    scene.sprites.append(top)
+    scene.labels.append(Label(top.x, top.y + CARD_HEIGHT, caption))
 
 
 def add_notes(

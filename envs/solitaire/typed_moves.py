@@ -1,4 +1,4 @@
-"""Solitaire moves as people type them: "6 7", "K", "9h" or "draw"."""
+"""Solitaire moves as people type them, such as "6 7", "K" or "draw", or pick their cards."""
 
 import itertools
 from abc import ABC, abstractmethod
@@ -7,6 +7,7 @@ from typing import ClassVar, Generic
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
+from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
 from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.solitaire.game import SolitaireGame
 from pyragym.envs.solitaire.scoring import (
@@ -56,6 +57,27 @@ class TypedMoves(ABC, Generic[OwnLayoutState]):
             hint = did_you_mean(text, self.names.values() or ["undo"])
             raise self._refusal(f"{text.strip()[:40]!r} is no move{hint}")
         return self._match(list(filter(None, cards)))
+
+    def pick(self, places: Sequence[int]) -> int:
+        """The action that removes the cards at these places. Failing that, the stock draws."""
+        picked = sorted(places)
+        is_stock = [self.where_is(place) for place in places] == ["stock"]
+        for wanted in [picked, []] if is_stock else [picked]:
+            for action, removed in self.places.items():
+                if removed == wanted:
+                    return action
+        if is_stock or not self.places:
+            raise UserError(self._why_no_draw("draw"))
+        for place in places:
+            if place >= DECK_SIZE or self._view.cards[place] == UNSEEN:
+                raise UserError("only a card that lies face up can be played")
+            if self.is_covered(place):
+                raise UserError(f"{self._cards[place]} is still covered")
+        raise UserError(self._why_not_picked(places))
+
+    def is_covered(self, place: int) -> bool:
+        layout = self._game.notation.layout
+        return place < layout.size and bool(layout.covers[place] & self._view.remaining)
 
     def where_is(self, place: int) -> str:
         """Such as "row 3, card 2" or "stock"."""
@@ -110,3 +132,7 @@ class TypedMoves(ABC, Generic[OwnLayoutState]):
     @abstractmethod
     def _why_not(self, cards: list[TypedCard]) -> str:
         """Why no legal move removes just these cards."""
+
+    def _why_not_picked(self, places: Sequence[int]) -> str:
+        """The same for cards that lie face up, with nothing on them."""
+        return self._why_not([typed(self._view.cards[place]) for place in places])

@@ -1,6 +1,7 @@
 """Positions and moves as people type them."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -86,3 +87,8 @@ class UpDownMoves(TypedMoves[UpDownState]):
         if rules.is_dead(self._view, rules.top_rank(self._view)):
             return "under these rules nothing goes on a king"
         return f"{cards[0]} does not go on a {TypedCard(rules.top_rank(self._view))}"
+
+    def _why_not_picked(self, places: Sequence[int]) -> str:
+        if self.where_is(places[0]) == "waste":
+            return "that is the waste; play a card that is one rank above or below it"
+        return super()._why_not_picked(places)

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene
-from pyragym.envs.solitaire.scene import COLUMN_WIDTH, ROW_HEIGHT, add_layout, add_notes, add_pile
-from pyragym.envs.updown import rules
+from pyragym.envs.solitaire.scene import (
+    COLUMN_WIDTH,
+    ROW_HEIGHT,
+    add_layout,
+    add_notes,
+    add_stock,
+    add_waste,
+)
 from pyragym.envs.updown.state import UpDownState, layout_of, level_of
 
 _NARROWEST, _TERMINAL_WIDTH = 60, 80
@@ -19,11 +24,11 @@ def lay_out(
     width, piles_y = max(layout_width, _NARROWEST), (len(layout.row_sizes) + 1) * ROW_HEIGHT + 1
     scene = Scene(width, piles_y + CARD_HEIGHT + 1, note_lines=2, is_wide=width > _TERMINAL_WIDTH)
     add_layout(scene, layout, (width - layout_width) // 2, view, whole)
-    middle, apart = (width - CARD_WIDTH) // 2, 0
+    middle, apart, stock = (width - CARD_WIDTH) // 2, 0, range(view.cursor, level.dealt)
     if level.dealt > level.slots + 1:
         apart = 9 if scene.is_wide else 6
-        add_pile(scene, middle - apart, piles_y, "stock", rules.stock_size(view), UNSEEN)
-    top = view.waste[view.waste_size - 1]
-    add_pile(scene, middle + apart, piles_y, "waste", view.waste_size, top)
-    add_notes(scene, view, whole, range(view.cursor, level.dealt))
+        add_stock(scene, middle - apart, piles_y, view, stock, is_open=False)
+    top = view.cards.tolist().index(view.waste[view.waste_size - 1])
+    add_waste(scene, middle + apart, piles_y, view, view.waste_size, top)
+    add_notes(scene, view, whole, stock)
     return scene
