@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pyragym.agents.families import agents_for
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.state import State
-from pyragym.envs.core.wording import Wording
+from pyragym.envs.core.wording import SEAT_NAMES, Wording
 from pyragym.envs.errors import RulesNotice, UserError, true_or_false
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
@@ -43,8 +43,9 @@ class Prompter:
         """
         wording, moves = wording_of(self.game), move_names(self.game, view).values()
         advice = agents_for(self.game).advice.values() if self.tips else ()
+        rules = [*wording.rules(view, SEAT_NAMES), wording.legend]
         sections = {
-            "Rules": "\n".join(f"- {point}" for point in wording.rules(view)),
+            "Rules": "\n".join(f"- {point}" for point in rules),
             "Tips": "\n".join(f"- {tip}" for tip in advice),
             "Position": wording.position(view),
             "Legal moves": "\n".join(moves),

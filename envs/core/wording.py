@@ -4,15 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
+from pyragym.envs.core.prompts import Names
 from pyragym.envs.core.state import OwnState
 
 # Unlike a number or a letter, none of these can be taken for a rank.
 SEAT_NAMES = ("Red", "Blue", "Green", "Yellow", "Orange", "White", "Teal", "Violet")
 
-DECK = (
-    "A card is written as its rank and suit, such as 7h or Td. The ranks are A (1), 2 to 9, "
-    "T (10), J (11), Q (12) and K (13). Suits never matter."
-)
+DECK = "An ace counts 1, a jack 11, a queen 12 and a king 13. Suits never matter."
+CARD_NAMES = "A card is written as its rank (A, 2 to 9, T, J, Q or K) and suit, such as 7h or Td."
 
 
 def when(applies: object, point: str) -> list[str]:
@@ -24,6 +23,7 @@ def when(applies: object, point: str) -> list[str]:
 class Wording(Generic[OwnState]):
     """Each takes a view, which holds its options too."""
 
-    rules: Callable[[OwnState], list[str]]  # those in force, a point each
+    rules: Callable[[OwnState, Names], list[str]]  # those in force, a point each
     position: Callable[[OwnState], str]  # with all that the seat has seen
+    legend: str = CARD_NAMES  # how to read that
     move: Callable[[OwnState, int], str]  # a name for a legal action that no other has

@@ -1,6 +1,7 @@
 """The drinking game in words alone. Seats have names, and slots count from 1."""
 
 from pyragym.envs.core.cards import RANK_NAMES, RANKS, card_name
+from pyragym.envs.core.prompts import Names
 from pyragym.envs.core.wording import DECK, SEAT_NAMES, Wording, when
 from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, TableState
@@ -13,7 +14,7 @@ _GOALS = {
 }
 
 
-def _rules(view: TableState) -> list[str]:
+def _rules(view: TableState, names: Names) -> list[str]:
     sips = "points" if view.points else "sips"
     rows = range(1, view.rows + 1)
     take_rows = " and ".join(str(row) for row in rows if rules.is_take_row(view, row))
@@ -28,7 +29,7 @@ def _rules(view: TableState) -> list[str]:
         f"Each player has a hand of {view.hand}, {'face up' if view.quick else 'kept secret'}, in "
         f"numbered slots. A pyramid of {payoffs.flip_count(view)} cards is flipped one by one, "
         f"from row 1, the widest, to row {view.rows}. No penalty is more than {view.cap} {sips}.",
-        *(_quick_rules(sips) if view.quick else _bluff_rules(view, sips)),
+        *(_quick_rules(sips) if view.quick else _bluff_rules(view, names, sips)),
         *when(
             take_rows,
             f"A flip on row {take_rows} has no choices. Each player takes the row's number of "
@@ -44,8 +45,8 @@ def _quick_rules(sips: str) -> list[str]:
     ]
 
 
-def _bluff_rules(view: TableState, sips: str) -> list[str]:
-    recall = zip(SEAT_NAMES, view.recall[: view.players], strict=False)
+def _bluff_rules(view: TableState, names: Names, sips: str) -> list[str]:
+    recall = zip(names, view.recall[: view.players], strict=False)
     slips = ", ".join(f"{name} {1 - chance:.0%}" for name, chance in recall if chance < 1)
     return [
         "After each flip, each player in turn passes, or claims to hold the flipped rank, against "

@@ -1,12 +1,13 @@
 """Pyramid in words alone."""
 
 from pyragym.envs.core.cards import format_deck
-from pyragym.envs.core.wording import DECK, Wording, when
+from pyragym.envs.core.prompts import Names
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Wording, when
 from pyragym.envs.pyramid import rules, text
 from pyragym.envs.pyramid.rules import PyramidState
 
 
-def _rules(view: PyramidState) -> list[str]:
+def _rules(view: PyramidState, _names: Names) -> list[str]:
     goal = "the 28 cards of the pyramid" if view.relaxed else "all 52 cards"
     piles = "of the stock and of the waste" if view.open_stock else "of the waste"
     turned = "the top card" if view.draw == 1 else f"{view.draw} cards, one by one, from the top"
@@ -20,8 +21,10 @@ def _rules(view: PyramidState) -> list[str]:
             view.covering_pairs, "A free card may also pair with a card that it alone still covers."
         ),
         f"'draw' moves {turned} of the stock onto the waste.",
-        "When the stock is empty, 'redeal' turns the waste into the stock, in its first order. "
-        "The position says how many redeals are left.",
+        "When the stock is empty, 'redeal' turns the waste into the stock, in its first order, "
+        "while a redeal is left."
+        if view.redeals
+        else "The stock is never refilled.",
         *when(
             view.redeals_left == rules.UNLIMITED,
             "There is no redeal after two idle passes in a row, which removed nothing.",
@@ -29,8 +32,6 @@ def _rules(view: PyramidState) -> list[str]:
         *when(
             view.must_remove, "You may not draw or redeal while a pair or a king can be removed."
         ),
-        "In the position, -- is an empty place and ?? is a card that you have not seen. The stock "
-        "and the waste are listed from the top, and the size of the stock is in brackets.",
     ]
 
 
@@ -40,4 +41,9 @@ def _position(view: PyramidState) -> str:
     return f"{text.describe(view)}\nin reach {format_deck(in_reach) or '--'}"
 
 
-WORDING = Wording(rules=_rules, position=_position, move=text.action_name)
+_LEGEND = (
+    f"{CARD_NAMES} In the position, -- is an empty place and ?? is a card that you have not seen. "
+    "The stock and the waste are listed from the top, and the size of the stock is in brackets."
+)
+
+WORDING = Wording(rules=_rules, position=_position, legend=_LEGEND, move=text.action_name)

@@ -2,12 +2,13 @@
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import KING, format_deck
-from pyragym.envs.core.wording import DECK, Wording, when
+from pyragym.envs.core.prompts import Names
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Wording, when
 from pyragym.envs.updown import rules, text
 from pyragym.envs.updown.state import UpDownState, layout_of
 
 
-def _rules(view: UpDownState) -> list[str]:
+def _rules(view: UpDownState, _names: Names) -> list[str]:
     layout, towards = layout_of(view), "the row below it"
     if layout.below_top:
         top = layout.rows[bit_indices(layout.below_top)[0]]
@@ -26,8 +27,6 @@ def _rules(view: UpDownState) -> list[str]:
         "'draw' turns the top card of the face-down stock onto the waste. The stock is never "
         "refilled.",
         f"You may {'not' if view.must_remove else 'also'} draw while a card can be played.",
-        "In the position, -- is an empty place and ?? is a face-down card. 'waste' is its top "
-        "card, 'gone' lists those beneath it, and 'stock' is the number of cards left to draw.",
     ]
 
 
@@ -36,4 +35,9 @@ def _position(view: UpDownState) -> str:
     return f"{text.describe(view)}\nfree {format_deck(free) or '--'}"
 
 
-WORDING = Wording(rules=_rules, position=_position, move=text.action_name)
+_LEGEND = (
+    f"{CARD_NAMES} In the position, -- is an empty place and ?? is a face-down card. 'waste' is "
+    "its top card, 'gone' lists those beneath it, and 'stock' is the number of cards left to draw."
+)
+
+WORDING = Wording(rules=_rules, position=_position, legend=_LEGEND, move=text.action_name)
