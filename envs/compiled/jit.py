@@ -62,12 +62,12 @@ def entry(function: _Function) -> _Function:
 class _CompileWatch(event.Listener):  # type: ignore[misc]
     """Says once why a first run is slow. Numba sends no event for code loaded from its cache."""
 
-    has_spoken, seconds, _depth, _began = False, 0.0, 0, 0.0
+    has_spoken, seconds, depth, _began = False, 0.0, 0, 0.0
 
     def on_start(self, started: Any) -> None:
-        if self._depth == 0:
+        if self.depth == 0:
             self._began = time.perf_counter()
-        self._depth += 1
+        self.depth += 1
         module = started.data["dispatcher"].py_func.__module__ or ""
         if module.startswith("pyragym.") and not self.has_spoken:
             self.has_spoken = True
@@ -76,8 +76,8 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
             )
 
     def on_end(self, _ended: Any) -> None:
-        self._depth -= 1
-        if self._depth == 0:
+        self.depth -= 1
+        if self.depth == 0:
             self.seconds += time.perf_counter() - self._began
 
 
@@ -88,6 +88,11 @@ event.register("numba:compile", _WATCH)
 def working_clock() -> float:
     """Seconds on a clock that leaves out the time spent compiling."""
     return time.perf_counter() - _WATCH.seconds
+
+
+def is_compiling() -> bool:
+    """Whether any thread is, at this moment."""
+    return _WATCH.depth > 0
 
 
 class Direct:
