@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.core.state import OwnState
+from pyragym.envs.core.tabletop import Tabletop
 
 Names = Sequence[str]  # one a seat
 
@@ -36,3 +37,5 @@ class Prompts(Generic[OwnState]):
     secret_after: Callable[[OwnState, int, OwnState], Secret | None]
     # (the public view now, names, an earlier state): what has happened since then.
     news: Callable[[OwnState, Names, OwnState], list[str]]
+    # For a screen: the arguments of `Family.lay_out`, and how many cards people have turned so far.
+    tabletop: Callable[[OwnState, OwnState | None, int, Names, int | None], Tabletop]

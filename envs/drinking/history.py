@@ -8,7 +8,7 @@ from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.drinking.payoffs import title_share
-from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, TableState
+from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, STATE, TableState
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",
@@ -62,3 +62,10 @@ def _write_ending(state: TableState, row: int, totals: Array, titles: Array) -> 
 
 
 endings = Endings(("given", "drunk"), tuple(TITLE_NAMES), _write_ending)
+
+
+def title_holders(view: TableState) -> dict[str, list[int]]:
+    """At the end, the seats that share each title of this mode."""
+    flags = endings(np.array([view], STATE))
+    keys = QUICK_TITLES if view.quick else TITLE_NAMES
+    return {key: np.flatnonzero(flags[key][0]).tolist() for key in keys}

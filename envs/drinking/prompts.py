@@ -1,11 +1,11 @@
 """What people at the table are asked, told and shown."""
 
-from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import card_name
 from pyragym.envs.core.prompts import Names, Prompts, Secret
-from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drinking import events, typed_moves
+from pyragym.envs.drinking.scene import cards_in_a_row
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, TableState
+from pyragym.envs.drinking.tabletop import tabletop
 from pyragym.envs.drinking.text import Narrator, describe_action
 
 
@@ -16,24 +16,17 @@ def _automatic_action(view: TableState) -> int | None:
 def _own_hand(state: TableState, seat: int) -> Secret | None:
     if state.quick:  # the game finds the matches, so nobody needs to remember a hand
         return None
-    return Secret(seat, "your hand", _cards_in_a_row(state.pictures[seat, : state.hand], 0))
+    cards = [(card, False) for card in state.pictures[seat, : state.hand]]
+    return Secret(seat, "your hand", cards_in_a_row(cards))
 
 
 def _replaced_card(before: TableState, action: int, after: TableState) -> Secret | None:
     if after.reserve == before.reserve:
         return None
     seat, slot = int(before.seat), describe_action(before, action)[2] or 0
-    scene = _cards_in_a_row(after.pictures[seat, slot : slot + 1], slot)
+    scene = cards_in_a_row([(after.pictures[seat, slot], False)], slot)
     shown = card_name(after.shown[before.flip, seat, before.claim])
     return Secret(seat, "your new card", scene, f"You showed {shown}.")
-
-
-def _cards_in_a_row(cards: Array, first_slot: int) -> Scene:
-    scene = Scene(CARD_WIDTH * len(cards), CARD_HEIGHT + 1, note_lines=0)
-    for index, card in enumerate(cards):
-        scene.sprites.append(Sprite(index * CARD_WIDTH, 0, card))
-        scene.labels.append(Label(index * CARD_WIDTH + 2, CARD_HEIGHT, f"{first_slot + index + 1}"))
-    return scene
 
 
 def _news(view: TableState, names: Names, since: TableState) -> list[str]:
@@ -49,4 +42,5 @@ PROMPTS = Prompts(
     first_secret=_own_hand,
     secret_after=_replaced_card,
     news=_news,
+    tabletop=tabletop,
 )

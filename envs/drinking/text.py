@@ -6,6 +6,7 @@ import numpy as np
 
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import RANK_NAMES, card_name, format_deck, rank_of
+from pyragym.envs.core.tabletop import Event, Flip
 from pyragym.envs.drinking import history, payoffs, rules
 from pyragym.envs.drinking.events import Gifts
 from pyragym.envs.drinking.state import (
@@ -17,7 +18,6 @@ from pyragym.envs.drinking.state import (
     OVER,
     PASS,
     PHASES,
-    STATE,
     TableState,
 )
 from pyragym.envs.files import printable
@@ -88,12 +88,12 @@ class Narrator:
         view = self.view
         if first_flip is None:
             first_flip = 0 if view.phase == OVER else max(view.flip - 1, 0)
-        events = [
-            line
-            for flip in range(first_flip, view.flip + 1)
-            for line in self._flip(flip, gifts or Gifts())
-        ]
-        return [*events, "", *(self._ending() if view.phase == OVER else [self._prompt()])]
+        lines = []
+        for number in range(first_flip, view.flip + 1):
+            flip = self.flip(number, gifts or Gifts())
+            lines.append(flip.title)
+            lines += [f"  {e.text} [{e.mark}]" if e.mark else f"  {e.text}" for e in flip.events]
+        return [*lines, "", *(self._ending() if view.phase == OVER else [self._prompt()])]
 
     def move(self, action: int) -> str:
         """Such as "Ann, claim Bob"."""
@@ -116,41 +116,46 @@ class Narrator:
     def penalty(self, seat: int, sips: int) -> str:
         return f"{self.names[seat]} {'+' if self.view.points else 'drinks '}{self.sips(sips)}"
 
-    def _flip(self, flip: int, gifts: Gifts) -> list[str]:
-        view, row, lines = self.view, rules.row_of(self.view, flip), []
+    def card(self, card: int) -> str:
+        return card_name(card)
+
+    def rank(self, flip: int) -> str:
+        return RANK_NAMES[rank_of(self.view.pyramid[flip])]
+
+    def flip(self, flip: int, gifts: Gifts) -> Flip:
+        view, row, events = self.view, rules.row_of(self.view, flip), []
         for seat in np.flatnonzero(view.matches[flip]).tolist():
             matches = int(view.matches[flip, seat])
             holds = f"{self.names[seat]} holds {matches}"
             if rules.is_take_row(view, row):
-                lines.append(f"{holds}: {self.penalty(seat, matches * row)}")
+                events.append(Event(f"{holds}: {self.penalty(seat, matches * row)}"))
             else:
                 given = [
                     self.penalty(key[2], n) for key, n in gifts.items() if key[:2] == (flip, seat)
                 ]
                 shares = f": {', '.join(given)}" if given else ""
-                lines.append(f"{holds} and hands out {self.sips(matches * row)}{shares}")
+                events.append(Event(f"{holds} and hands out {self.sips(matches * row)}{shares}"))
         for turn in history.turns(view, flip):
             if turn.target is not None:
-                lines.append(self._claim(turn, turn.target, row))
+                events.append(self._claim(turn, turn.target, row))
             elif self._tells_passes:
-                lines.append(f"{self.names[turn.seat]} passes")
-        return [f"{card_name(view.pyramid[flip])} on row {row}", *(f"  {line}" for line in lines)]
+                events.append(Event(f"{self.names[turn.seat]} passes"))
+        return Flip(f"{self.card(view.pyramid[flip])} on row {row}", events)
 
-    def _claim(self, turn: history.Turn, target: int, row: int) -> str:
-        rank = RANK_NAMES[rank_of(self.view.pyramid[turn.flip])]
-        line = f"{self.names[turn.seat]} claims {rank} against {self.names[target]}"
+    def _claim(self, turn: history.Turn, target: int, row: int) -> Event:
+        line = f"{self.names[turn.seat]} claims {self.rank(turn.flip)} against {self.names[target]}"
         is_revealed = bool(self.view.phase == OVER)
         if turn.outcome == "drunk":
             line += f": {self.penalty(target, row)}"
-            return f"{line} [a bluff that worked]" if is_revealed and turn.lacked else line
+            return Event(line, "a bluff that worked" if is_revealed and turn.lacked else "")
         if turn.shown is None or turn.slot is None:
-            return f"{line}, who calls" if turn.outcome == "called" else line
+            return Event(f"{line}, who calls" if turn.outcome == "called" else line)
         loser = target if turn.outcome == "proved" else turn.seat
         penalty = self.penalty(loser, 2 * payoffs.capped(self.view, row))
         had_it = is_revealed and turn.outcome == "caught" and not turn.lacked
-        shown = f"slot {turn.slot + self.first_slot} is {card_name(turn.shown)}"
+        shown = f"slot {turn.slot + self.first_slot} is {self.card(turn.shown)}"
         line += f", who calls; {shown}: {penalty}"
-        return f"{line} [had it, wrong slot]" if had_it else line
+        return Event(line, "had it, wrong slot" if had_it else "")
 
     def _prompt(self) -> str:
         view = self.view
@@ -160,10 +165,9 @@ class Narrator:
     def _ending(self) -> list[str]:
         if self.view.forfeited:
             return [f"{self.names[self.view.seat]} ended the game with an illegal action"]
-        endings = history.endings(np.array([self.view], STATE))
         lines = [
-            f"{title}: {', '.join(self.names[seat] for seat in np.flatnonzero(endings[key][0]))}"
-            for key, title in history.TITLE_NAMES.items()
-            if endings[key].any()
+            f"{history.TITLE_NAMES[key]}: {', '.join(self.names[seat] for seat in seats)}"
+            for key, seats in history.title_holders(self.view).items()
+            if seats
         ]
         return lines or ["no titles"]

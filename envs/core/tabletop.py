@@ -1,0 +1,60 @@
+"""A table of several players in parts, for a screen to arrange as it has room."""
+
+from dataclasses import dataclass
+
+from pyragym.envs.core.scene import Scene
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    hand: Scene
+    tally: dict[str, int]  # each count by its heading
+
+
+@dataclass(frozen=True)
+class Event:
+    text: str
+    mark: str = ""  # what the final reveal adds, such as "a bluff that worked"
+
+
+@dataclass(frozen=True)
+class Flip:
+    title: str
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Choice:
+    action: int
+    name: str
+    seat: int | None = None  # the player that it names
+    slot: int | None = None  # the chooser's own card that it shows
+
+
+@dataclass(frozen=True)
+class Question:
+    seat: int
+    text: str
+    choices: list[Choice]
+    count: int = 1  # how many actions the answer has, as when sips are split
+
+
+@dataclass(frozen=True)
+class Title:
+    name: str
+    meaning: str
+    seats: list[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tabletop:
+    """It waits for a card to be turned or for an answer, or else it has the titles."""
+
+    pyramid: Scene
+    players: list[Player]
+    flips: list[Flip]  # all so far
+    has_secret_hands: bool
+    next_flip: int | None
+    question: Question | None
+    titles: list[Title] | None

@@ -1,0 +1,143 @@
+"""The table for a screen, on which people turn each card of the pyramid themselves.
+
+The rules turn cards until somebody has a decision, so they can be some flips ahead of the people.
+"""
+
+import numpy as np
+
+from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.core.cards import UNSEEN
+from pyragym.envs.core.prompts import Names
+from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene, face, printed_name
+from pyragym.envs.core.tabletop import Choice, Player, Question, Tabletop, Title
+from pyragym.envs.drinking import events, history, payoffs, rules, scene, typed_moves
+from pyragym.envs.drinking.events import Gifts
+from pyragym.envs.drinking.state import (
+    CALL,
+    CLAIMING,
+    DRINK,
+    GIVING,
+    OVER,
+    RESPONDING,
+    SHOWING,
+    STATE,
+    TableState,
+)
+from pyragym.envs.drinking.text import Narrator, describe_action
+
+_MEANINGS = {
+    "pyramid_king": "gave the most",
+    "heavy_hitter": "took the most",
+    "best_liar": "had the most bluffs work",
+    "eagle_eye": "won the most calls",
+}
+
+
+class _ScreenNarrator(Narrator):
+    """A screen can show any sign, and no name can steer it as one could a terminal."""
+
+    def __init__(self, view: TableState, names: Names) -> None:
+        super().__init__(view, names, tells_passes=True)
+        self.names = list(names)
+
+    def card(self, card: int) -> str:
+        return printed_name(card)
+
+    def rank(self, flip: int) -> str:
+        return face(self.view.pyramid[flip])[0]
+
+    def sips(self, sips: int, capped: bool = True) -> str:
+        paid = payoffs.capped(self.view, sips) if capped else sips
+        text = super().sips(paid, capped=False)
+        return f"{sips} → capped at {text}" if paid < sips else text
+
+
+def tabletop(
+    view: TableState, whole: TableState | None, seat: int, names: Names, turned: int | None
+) -> Tabletop:
+    """With `turned` at None, the people have kept up with the rules."""
+    gifts, next_flip = events.gifts(view), None
+    if turned is not None and turned <= view.flip:
+        view, next_flip = _before_flip(view, turned, gifts), turned
+    narrator, rows = _ScreenNarrator(view, names), int(view.rows)
+    pyramid = Scene((rows + 1) * CARD_WIDTH, (rows + 1) * CARD_HEIGHT // 2, note_lines=0)
+    scene.add_pyramid(pyramid, view, whole)
+    return Tabletop(
+        pyramid=pyramid,
+        players=[_player(view, whole, seat, owner, name) for owner, name in enumerate(names)],
+        flips=[narrator.flip(flip, gifts) for flip in range(view.flip + 1)],
+        has_secret_hands=not view.quick,
+        next_flip=next_flip,
+        question=_question(view, narrator) if view.legal else None,
+        titles=_titles(view) if view.phase == OVER else None,
+    )
+
+
+def _player(view: TableState, whole: TableState | None, seat: int, owner: int, name: str) -> Player:
+    hand = scene.cards_in_a_row(scene.hand_in_sight(view, whole, seat, owner))
+    taken = "points" if view.points else "drank"
+    return Player(name, hand, {"gave": int(view.given[owner]), taken: int(view.drunk[owner])})
+
+
+def _before_flip(view: TableState, flip: int, gifts: Gifts) -> TableState:
+    """A copy that has no trace of this flip or any later one, in its pyramid or its tally."""
+    earlier: TableState = np.array([view], STATE)[0]
+    earlier.pyramid[flip:] = UNSEEN
+    earlier.flip, earlier.row = flip - 1, rules.row_of(view, flip)
+    earlier.phase, earlier.legal = CLAIMING, 0
+    for later in range(flip, view.flip + 1):
+        for giver, drinker, sips in _penalties(view, later, gifts):
+            earlier.drunk[drinker] -= sips
+            if giver is not None:
+                earlier.given[giver] -= sips
+    return earlier
+
+
+def _penalties(view: TableState, flip: int, gifts: Gifts) -> list[tuple[int | None, int, int]]:
+    """Those of one flip, as (giver, drinker, sips). On a take row nobody gives them."""
+    row = rules.row_of(view, flip)
+    if rules.is_take_row(view, row):
+        matches = enumerate(view.matches[flip].tolist())
+        return [(None, seat, payoffs.capped(view, count * row)) for seat, count in matches]
+    found: list[tuple[int | None, int, int]] = [
+        (giver, drinker, sips) for (when, giver, drinker), sips in gifts.items() if when == flip
+    ]
+    stake = payoffs.capped(view, row)
+    for turn in history.turns(view, flip):
+        sips = stake if turn.outcome == "drunk" else payoffs.capped(view, 2 * stake)
+        if turn.target is not None and turn.outcome in ("drunk", "proved"):
+            found.append((turn.seat, turn.target, sips))
+        elif turn.outcome == "caught":
+            found.append((turn.target, turn.seat, sips))
+    return found
+
+
+def _question(view: TableState, narrator: Narrator) -> Question:
+    name, rank = narrator.names[view.seat], narrator.rank(view.flip)
+    again = " a second time" if view.claim else ""
+    texts = {
+        CLAIMING: f"{name}, match the {rank}{again}? Claim it against someone, or pass.",
+        RESPONDING: f"{name}, {narrator.names[view.turn]} claims to match the {rank}{again}.",
+        SHOWING: f"{name}, you were called. Which of your cards matches the {rank}?",
+        GIVING: f"{name}, hand out {narrator.sips(view.sips_left)}.",
+    }
+    choices = [_choice(view, narrator, action) for action in bit_indices(view.legal)]
+    text = texts.get(view.phase, f"{name} had no decision to make.")
+    return Question(int(view.seat), text, choices, max(int(view.sips_left), 1))
+
+
+def _choice(view: TableState, narrator: Narrator, action: int) -> Choice:
+    _, target, slot = describe_action(view, action)
+    name = typed_moves.tell_move(view, narrator.names, action)
+    if action == DRINK:
+        name += f" {narrator.sips(view.row)}"
+    if action == CALL:
+        name += f" for {narrator.sips(2 * payoffs.stake(view))}"
+    return Choice(action, name, target, slot)
+
+
+def _titles(view: TableState) -> list[Title]:
+    return [
+        Title(history.TITLE_NAMES[key], _MEANINGS[key], seats)
+        for key, seats in history.title_holders(view).items()
+    ]
