@@ -57,6 +57,12 @@ def review(
         print(pyragym.review("games.jsonl", samples=20))
     """
     replay = next(read_replays(file, whole_number("number", number, 1)))
+    return review_replay(replay, samples, seed, workers)
+
+
+def review_replay(
+    replay: Replay, samples: int | None = None, seed: int = 0, workers: int | None = None
+) -> Review:
     game = replay.game
     game.require_solitaire("blunders are found in a solitaire")
     judge = Judge(game)
