@@ -1,5 +1,7 @@
 """What a strong player would do in a person's place."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pyragym.agents.built_in import expert_name
@@ -14,7 +16,12 @@ _SAMPLES = 2000
 _KEYS = np.zeros(1, np.uint64)
 
 
-def best_move(game: Game, views: States) -> str:
+class Hint(NamedTuple):
+    action: int
+    text: str
+
+
+def best_move(game: Game, views: States) -> Hint:
     """In a solitaire: the move of `search`, or the best where that is known, with its chance."""
     action = make_agent("search", game).act(views, _KEYS)[0]
     is_slow = agents_for(game).stock_comes_round(game)
@@ -22,11 +29,13 @@ def best_move(game: Game, views: States) -> str:
     advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples).typed
     move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
-    return f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
+    text = f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
+    return Hint(move["action"], text)
 
 
-def experts_habits(game: Game, views: States, prompts: Prompts, names: Names) -> str:
+def experts_habits(game: Game, views: States, prompts: Prompts, names: Names) -> Hint:
     """At a table: how often the strongest player would make each move."""
     expert = make_agent(expert_name(game), game)
     (probabilities,) = expert.decide_afresh(views, _KEYS).probabilities
-    return f"{expert.name} would {prompts.tell_probabilities(views[0], names, probabilities)}."
+    habits = prompts.tell_probabilities(views[0], names, probabilities)
+    return Hint(int(probabilities.argmax()), f"{expert.name} would {habits}.")

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 from collections import Counter, deque
 from collections.abc import Sequence
+from pathlib import Path
 
 from pyragym.agents.built_in import is_built_in
 from pyragym.agents.core.agent import Agent
@@ -13,7 +14,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game, parse_game
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import read_decks
-from pyragym.envs.notation.replays import Replay, whole_replays
+from pyragym.envs.notation.replays import Replay, check_replay_file, whole_replays
 from pyragym.session.session import Session
 
 AGENT_PREFIX = "agent:"
@@ -54,7 +55,7 @@ def open_session(
     first = saved or Replay(game, cards or 0, ())
     first = dataclasses.replace(first, players=tuple(names), people=people, seat=min(people or [0]))
 
-    session = Session(first, agents, save or resume, seed, winnable)
+    session = Session(first, agents, _file_to_save_in(save or resume), seed, winnable)
     if cards is None and not saved:
         session.deal()
     elif winnable and not solve_state(game, first.first_state()).solvable:
@@ -66,20 +67,24 @@ def open_session(
     return session
 
 
+def check_names(names: Sequence[str]) -> None:
+    for name, count in Counter(name.casefold() for name in names).items():
+        if not 1 <= len(name) <= LONGEST_NAME:
+            raise UserError(f"a name needs 1 to {LONGEST_NAME} characters")
+        if count > 1:
+            raise UserError(f"two players are called {name!r}; give each a name of their own")
+
+
 def _seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int, Agent]]:
     """Every seat's name, and the agents by seat. `tips` takes the seats that are left."""
     if len(given) > game.players:
         raise UserError(f"{len(given)} players are named, and {game} seats {game.players}")
     entries = [*(given or ["Player"]), *[f"{AGENT_PREFIX}tips"] * game.players][: game.players]
     names, agents = [entry.strip() for entry in entries], {}
-    people = [name.casefold() for name in names if not name.startswith(AGENT_PREFIX)]
-    for name, count in Counter(people).items():
-        if count > 1:
-            raise UserError(f"two players are called {name!r}; give each a name of their own")
-        if not 1 <= len(name) <= LONGEST_NAME or name in ("pass", "quit", "exit"):
-            raise UserError(
-                f"a name needs 1 to {LONGEST_NAME} characters, and cannot be pass, quit or exit"
-            )
+    people = [name for name in names if not name.startswith(AGENT_PREFIX)]
+    check_names(people)
+    if any(name.casefold() in ("pass", "quit", "exit") for name in people):
+        raise UserError("a name cannot be pass, quit or exit")
     for seat, entry in enumerate(entries):
         if names[seat].startswith(AGENT_PREFIX):
             agent = entry.strip().removeprefix(AGENT_PREFIX)
@@ -88,6 +93,17 @@ def _seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int
             taken = [name.casefold() for name in names]
             names[seat] = next(name for name in spellings if name.casefold() not in taken)
     return names, agents
+
+
+def _file_to_save_in(name: str | None) -> Path | None:
+    """Checked before the game, so that it is not lost after it. None is for the default."""
+    if name is not None:
+        return check_replay_file(name)
+    try:
+        Path("replays").mkdir(exist_ok=True)
+    except OSError:
+        raise UserError("cannot make the folder replays here; name a file with --save") from None
+    return None
 
 
 def _given_cards(game: Game, deal: str | None, deck: str | None) -> int | str | None:

@@ -17,11 +17,14 @@ from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.prompts import Secret
 from pyragym.envs.core.scene import Scene
+from pyragym.envs.core.tabletop import Tabletop
 from pyragym.envs.errors import UserError
 from pyragym.envs.locks import first_free_file
-from pyragym.envs.notation.replays import Replay, append_replays, check_replay_file
+from pyragym.envs.notation.replays import Replay, append_replays
+from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.seeds import SUITES
 from pyragym.session import hints
+from pyragym.session.captions import title_of
 
 _MOST_TRIES = 5000  # for a winnable deal, which a level need not have
 
@@ -33,7 +36,7 @@ class Session:
         self,
         table: Replay,
         agents: Mapping[int, Agent],
-        save: str | None = None,
+        file: Path | None = None,
         seed: int | None = None,
         winnable: bool = False,
     ) -> None:
@@ -43,29 +46,20 @@ class Session:
         self.replay, self.game, self.names = table, table.game, table.players
         self.agents, self.people, self.winnable = agents, table.people, winnable
         self.rng = np.random.default_rng(seed)
-        self.file = None if save is None else check_replay_file(save)
-        if self.file is None and not _can_make(Path("replays")):
-            raise UserError("cannot make the folder replays here; name a file with --save")
+        self.file = file
         self.saved: Replay | None = None
 
     # Starting a game
 
     def deal(self) -> None:
         """Begin on a random test deal."""
-        for _ in range(_MOST_TRIES):
-            number = SUITES["test"][self.rng.integers(len(SUITES["test"]))]
-            dealt = dataclasses.replace(self.replay, deal=number).with_moves(())
-            state = dealt.first_state()
-            if not self.winnable or solve_state(self.game, state, limits=QUICK_LIMITS).solvable:
-                return self.begin(dealt)
-        raise UserError(f"none of {_MOST_TRIES:,} deals of {self.game} was found to be winnable")
+        self.begin(random_deal(self.replay, self.rng, self.winnable))
 
-    def begin(self, replay: Replay) -> None:
-        """Take up a game, which may have moves already."""
-        self.replay, self._secrets = replay, list[Secret]()
-        if prompts := self.game.family.prompts:
-            first = (prompts.first_secret(self._state[0], seat) for seat in self.people)
-            self._secrets = [] if self.is_over else list(filter(None, first))
+    def begin(self, replay: Replay, sat_down_at: int | None = None) -> None:
+        """Take up a game, which may have moves already. The people join it now, or at that move."""
+        self.replay = replay
+        self._sat_down_at = len(replay.moves) if sat_down_at is None else sat_down_at
+        if self.game.family.prompts:
             seated = list(self.agents)
             occupants = [seated.index(s) if s in seated else NOBODY for s in range(len(self.names))]
             keys = self.rng.integers(2**63, size=(1, len(self.names))).astype(np.uint64)
@@ -79,8 +73,7 @@ class Session:
 
     @property
     def title(self) -> str:
-        deal = self.replay.deal
-        return f"{self.game}, {f'deal {deal}' if isinstance(deal, int) else 'a given deck'}"
+        return title_of(self.replay)
 
     @property
     def is_over(self) -> bool:
@@ -104,10 +97,27 @@ class Session:
         scene.notes = prompts.news(self.view()[0], self.names, self.replay.states()[since_move][0])
         return scene
 
-    def take_secrets(self) -> list[Secret]:
-        """The cards that someone is now to be shown in private. Each is handed out once."""
-        secrets, self._secrets = self._secrets, []
-        return secrets
+    def moves(self) -> TypedMoves:
+        """Those that are legal in a solitaire."""
+        return self.game.notation.moves(self.game, self.view()[0])
+
+    def tabletop(self, turned: int) -> Tabletop:
+        """What everyone at a table may see, once the people have turned so many cards."""
+        prompts = self.game.family.prompts
+        if prompts is None:
+            raise UserError(f"{self.game} is not played at a table")
+        return prompts.tabletop(self.view()[0], None, drawing.NOBODY, self.names, turned)
+
+    def secrets(self) -> list[Secret]:
+        """The cards that people are to be shown in private, before the game goes on."""
+        prompts, states, moves = self.game.family.prompts, self.replay.states(), self.replay.moves
+        if prompts is None or self.is_over:
+            return []
+        if len(moves) == self._sat_down_at:
+            found = [prompts.first_secret(states[-1][0], seat) for seat in self.people]
+        else:
+            found = [prompts.secret_after(states[-2][0], moves[-1], states[-1][0])]
+        return [secret for secret in found if secret and secret.seat in self.people]
 
     @property
     def _state(self) -> States:
@@ -117,13 +127,7 @@ class Session:
 
     def play(self, *actions: int) -> None:
         """A person's turn. If any of its actions is illegal, none is played."""
-        before = self._state[0]
         self.replay = self.replay.then(*actions)
-        prompts = self.game.family.prompts
-        if prompts and not self.is_over:
-            self._secrets += filter(
-                None, [prompts.secret_after(before, actions[0], self._state[0])]
-            )
 
     def play_other_turns(self) -> None:
         """Those of agents, and those that need no decision, until a person has one to make."""
@@ -150,7 +154,7 @@ class Session:
             raise UserError("there is no move to undo")
         self.replay = self.replay.with_moves(self.replay.moves[:-1])
 
-    def hint(self) -> str:
+    def hint(self) -> hints.Hint:
         """For the person whose turn it is. At a table it gives their hand away."""
         prompts = self.game.family.prompts
         if prompts is None:
@@ -167,9 +171,14 @@ class Session:
         self.file, self.saved = file, self.replay
 
 
-def _can_make(folder: Path) -> bool:
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError:
-        return False
-    return True
+def random_deal(table: Replay, rng: np.random.Generator, winnable: bool) -> Replay:
+    """A new game for the same players, on a test deal."""
+    for _ in range(_MOST_TRIES):
+        number = SUITES["test"][rng.integers(len(SUITES["test"]))]
+        dealt = dataclasses.replace(table, deal=number).with_moves(())
+        if (
+            not winnable
+            or solve_state(table.game, dealt.first_state(), limits=QUICK_LIMITS).solvable
+        ):
+            return dealt
+    raise UserError(f"none of {_MOST_TRIES:,} deals of {table.game} was found to be winnable")

@@ -23,7 +23,7 @@ def play_solitaire(session: Session) -> None:
 
 def _take_turn(session: Session, help_text: str) -> bool:
     """Ask until the position changes, or the player wants a new deal."""
-    moves = session.game.notation.moves(session.game, session.view()[0])
+    moves = session.moves()
     while True:
         answer = console.ask(f"move {len(session.replay.moves) + 1}>")
         try:
@@ -31,7 +31,7 @@ def _take_turn(session: Session, help_text: str) -> bool:
                 case "new":
                     return True
                 case "hint":
-                    console.say(f"hint: {session.hint()}")
+                    console.say(f"hint: {session.hint().text}")
                 case "help":
                     console.say(f"{help_text}\nLegal now: {', '.join(moves.names.values())}")
                 case "undo":

@@ -46,7 +46,7 @@ class Table:
         session.play(*actions)
 
     def _show_hint(self, seat: int) -> None:
-        hint = f"hint: {self.session.hint()}"
+        hint = f"hint: {self.session.hint().text}"
         if not self._is_shared:
             console.say(hint)
             return
@@ -56,7 +56,7 @@ class Table:
         console.show(self.session.scene(self._told[seat]))
 
     def _show_secrets(self) -> None:
-        for seat, what, scene, news in self.session.take_secrets():
+        for seat, what, scene, news in self.session.secrets():
             if news:
                 console.say(news)
             with self._in_private(seat):

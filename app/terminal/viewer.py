@@ -2,23 +2,17 @@
 
 import sys
 
-from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.notation.replays import Replay
+from pyragym.session.captions import name_move, result_of, title_of
 from pyragym.terminal import console
 
 
 def summary(replay: Replay) -> str:
-    deal = f"deal {replay.deal}" if isinstance(replay.deal, int) else "a given deck"
-    who, seat = replay.players[replay.seat], replay.seat
-    result = f"{who}: unfinished"
-    if replay.payoffs is not None:
-        result = replay.game.family.tell_result(who, seat, replay.payoffs[seat])
-    return printable(f"{replay.game}, {deal}, {result} after {len(replay.moves)} moves")
+    return printable(f"{title_of(replay)}, {result_of(replay)}")
 
 
 def scenes_of(replay: Replay, seat: int, spectator: bool) -> list[Scene]:
@@ -28,18 +22,11 @@ def scenes_of(replay: Replay, seat: int, spectator: bool) -> list[Scene]:
         scene = scene_of(replay.game, state, seat, spectator, replay.players)
         caption = "the deal"
         if number:
-            move = _name_move(replay, states[number - 1], replay.moves[number - 1])
+            move = name_move(replay, states[number - 1], replay.moves[number - 1])
             caption = f"move {number} of {len(replay.moves)}: {move}"
         replay.game.family.add_caption(scene, caption)
         scenes.append(scene)
     return scenes
-
-
-def _name_move(replay: Replay, state: States, action: int) -> str:
-    view = replay.game.views(state)[0]
-    if not has_bit(view.legal, action):
-        return f"the illegal action {action}"
-    return replay.game.family.tell_move(view, action, replay.players)
 
 
 def step_through(scenes: list[Scene]) -> None:

@@ -34,11 +34,11 @@ def test_an_illegal_turn_changes_nothing():
 
 def test_at_a_table_each_hand_is_handed_out_once_and_only_people_are_waited_for():
     session = open_session("drinking-bluff", [], ["agent:liar", "Ann", "Bob"], seed=0)
-    secrets = session.take_secrets()
+    secrets = session.secrets()
     assert [(each.seat, len(each.scene.sprites)) for each in secrets] == [(1, 4), (2, 4)]
     turns = set()
     while session.play_other_turns() or not session.is_over:
         turns.add(session.seat)
         session.play(first_legal(session))
-        assert not session.take_secrets() and not session.can_undo
+        assert not session.secrets() and not session.can_undo
     assert turns == {1, 2} and sum(session.replay.payoffs) == 0
