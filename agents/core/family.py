@@ -168,6 +168,10 @@ class FamilyAgents(ABC):
         """
         return []
 
+    def outlook(self, agent: Agent, views: States) -> tuple[Array, str]:
+        """What each action is worth to the agent in the one view, and in what sense."""
+        return agent.action_values(views)[0], "the chance of winning"
+
     def open_spiel_game(self, game: Game) -> Any:
         raise UserError(f"{game} has no form in OpenSpiel")
 

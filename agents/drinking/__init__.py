@@ -12,8 +12,10 @@ from pyragym.agents.drinking.features.countables import COUNTABLES
 from pyragym.agents.drinking.features.past import TIERS
 from pyragym.agents.drinking.readable import ReadableView
 from pyragym.agents.drinking.response.search import LocalBestResponse
+from pyragym.agents.drinking.response.values import expected_gains
 from pyragym.agents.drinking.tips import ADVICE, TIPS, WEIGHTS, play_by_tips, settings_of
 from pyragym.agents.drinking.tree import public_tree
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.drinking.options import SOLVED
 from pyragym.envs.games import Game
 
@@ -72,6 +74,12 @@ class DrinkingAgents(FamilyAgents):
             (LocalBestResponse(target, base, worlds=256, whole_game=False), 1),
             (LocalBestResponse(target, base, worlds=64, whole_game=True), 4),
         ]
+
+    def outlook(self, agent: Agent, views: States) -> tuple[Array, str]:
+        """By playouts. Sips are paid as they happen, so those can stop early, with less noise."""
+        whole_game = agent.game.options["objective"] == "titles"
+        gain = "the payoff at the end" if whole_game else "the gain by the end of this turn"
+        return expected_gains(agent, views, whole_game), f"{gain}, if all play alike"
 
     def open_spiel_game(self, game: Game) -> Any:
         from pyragym.agents.drinking.open_spiel import spiel_game  # needs the extra

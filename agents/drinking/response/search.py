@@ -13,7 +13,7 @@ from pyragym.agents.drinking.response.playouts import play_out
 from pyragym.envs.compiled.jit import Array, Key, States, take_states
 from pyragym.envs.compiled.streams import random_bits
 
-_STORIES = 8  # of how the others' cards have slipped, which the worlds share out
+STORIES = 8  # of how the others' cards have slipped, which the worlds share out
 _DOUBT = 1.0  # standard errors by which a move must beat the base policy
 
 
@@ -52,8 +52,8 @@ class LocalBestResponse(Agent):
         return Decision(probabilities, memory=memory)
 
     def _play_out(self, view: States, actions: Array, key: Key, memory: Memory) -> Array:
-        keys = random_bits(random_bits(key, view["moves"]), np.arange(1 + _STORIES))
-        stories = self.game.resample(take_states(view, np.zeros(_STORIES, int)), keys[1:])
+        keys = random_bits(random_bits(key, view["moves"]), np.arange(1 + STORIES))
+        stories = self.game.resample(take_states(view, np.zeros(STORIES, int)), keys[1:])
         likelihoods = memory["likelihoods"]
         self._beliefs.update(likelihoods, stories[:1], int(memory["moves_weighed"]))
         memory["moves_weighed"] = view["moves"][0]
