@@ -33,14 +33,16 @@ class Turn(NamedTuple):
 
 def turns(state: TableState, only_flip: int | None = None) -> list[Turn]:
     found = []
-    for flip, seat, claim in np.argwhere(state.outcomes).tolist():
-        if only_flip not in (None, flip):
-            continue
-        entry = flip, seat, claim
-        outcome, shown = OUTCOMES[state.outcomes[entry]], int(state.shown[entry]) or None
-        target = None if outcome == "passed" else int(state.targets[entry])
-        slot = int(state.slots[entry]) if shown else None
-        found.append(Turn(flip, seat, outcome, target, slot, shown, bool(state.lacked[entry])))
+    outcomes, targets, slots, cards, lacked = (
+        state[field] for field in ("outcomes", "targets", "slots", "shown", "lacked")
+    )
+    for flip in range(state.flip + 1) if only_flip is None else [only_flip]:
+        for seat, claim in np.argwhere(outcomes[flip]).tolist():
+            entry = flip, seat, claim
+            outcome, shown = OUTCOMES[outcomes[entry]], int(cards[entry]) or None
+            target = None if outcome == "passed" else int(targets[entry])
+            slot = int(slots[entry]) if shown else None
+            found.append(Turn(flip, seat, outcome, target, slot, shown, bool(lacked[entry])))
     return found
 
 

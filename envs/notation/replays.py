@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.compiled.jit import Array, States, copy_states
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import loops
 from pyragym.envs.core.deals import check_deal
 from pyragym.envs.errors import UserError, one_of, whole_number
@@ -49,7 +49,11 @@ class Replay:
     def states(self) -> list[States]:
         """The position before each move, and the last one. Each is an array of one state."""
         state = self.first_state()
-        return [copy_states(state), *(copy_states(state) for _ in self._play(state))]
+        as_bytes = state.view(np.uint8).data  # as NumPy copies records field by field
+        history = bytearray(as_bytes)
+        for _ in self._play(state):
+            history += as_bytes
+        return list(np.frombuffer(history, state.dtype).reshape(-1, 1))
 
     def then(self, *actions: int) -> "Replay":
         return self.with_moves((*self.moves, *map(int, actions)))
