@@ -52,8 +52,9 @@ class Tabletop:
     """It waits for a card to be turned or for an answer, or else it has the titles."""
 
     pyramid: Scene
+    turned: int  # how many of its cards lie face up
     players: list[Player]
-    flips: list[Flip]  # all so far
+    flips: list[Flip]  # only the latest, as the rest is for people to remember; at the end, all
     has_secret_hands: bool
     next_flip: int | None
     question: Question | None

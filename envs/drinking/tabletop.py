@@ -62,14 +62,16 @@ def tabletop(
     narrator, rows = _ScreenNarrator(view, names), int(view.rows)
     pyramid = Scene((rows + 1) * CARD_WIDTH, (rows + 1) * CARD_HEIGHT // 2, note_lines=0)
     scene.add_pyramid(pyramid, view, whole)
+    flips, is_over = range(view.flip + 1), view.phase == OVER
     return Tabletop(
         pyramid=pyramid,
+        turned=len(flips),
         players=[_player(view, whole, seat, owner, name) for owner, name in enumerate(names)],
-        flips=[narrator.flip(flip, gifts) for flip in range(view.flip + 1)],
+        flips=[narrator.flip(flip, gifts) for flip in (flips if is_over else flips[-1:])],
         has_secret_hands=not view.quick,
         next_flip=next_flip,
         question=_question(view, narrator) if view.legal else None,
-        titles=_titles(view) if view.phase == OVER else None,
+        titles=_titles(view) if is_over else None,
     )
 
 
@@ -114,12 +116,12 @@ def _penalties(view: TableState, flip: int, gifts: Gifts) -> list[tuple[int | No
 
 def _question(view: TableState, narrator: Narrator) -> Question:
     name, rank = narrator.names[view.seat], narrator.rank(view.flip)
-    again = " a second time" if view.claim else ""
+    claimed = f"a second {rank}" if view.claim else f"the {rank}"
     texts = {
-        CLAIMING: f"{name}, match the {rank}{again}? Claim it against someone, or pass.",
-        RESPONDING: f"{name}, {narrator.names[view.turn]} claims to match the {rank}{again}.",
-        SHOWING: f"{name}, you were called. Which of your cards matches the {rank}?",
-        GIVING: f"{name}, hand out {narrator.sips(view.sips_left)}.",
+        CLAIMING: f"{name}, claim {claimed} against someone, or pass. You may bluff.",
+        RESPONDING: f"{name}, {narrator.names[view.turn]} claims {claimed} against you.",
+        SHOWING: f"{name}, you were called. Show your {rank} from memory.",
+        GIVING: f"{name}, you hand out {narrator.sips(view.sips_left)}. To whom?",
     }
     choices = [_choice(view, narrator, action) for action in bit_indices(view.legal)]
     text = texts.get(view.phase, f"{name} had no decision to make.")

@@ -44,7 +44,7 @@ def test_the_table_before_a_flip_is_the_same_whatever_comes_after(options, deal)
             if state[0].legal:
                 step(game, state, any_legal_each(game.masks(state), rng))
     assert all(not any(player["tally"].values()) for player in before[0]["players"])
-    assert [len(before[turned]["flips"]) for turned in before] == list(before)
+    assert [before[turned]["turned"] for turned in before] == list(before)
 
 
 def test_a_take_row_is_not_counted_until_its_card_is_turned():
