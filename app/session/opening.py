@@ -88,11 +88,15 @@ def _seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int
     for seat, entry in enumerate(entries):
         if names[seat].startswith(AGENT_PREFIX):
             agent = entry.strip().removeprefix(AGENT_PREFIX)
-            agents[seat] = make_agent(agent, game)
-            spellings = itertools.chain([agent], (f"{agent}#{n}" for n in itertools.count(2)))
-            taken = [name.casefold() for name in names]
-            names[seat] = next(name for name in spellings if name.casefold() not in taken)
+            agents[seat], names[seat] = make_agent(agent, game), free_name(agent, names)
     return names, agents
+
+
+def free_name(name: str, taken: Sequence[str]) -> str:
+    """The name itself, or else NAME#2 and so on."""
+    spellings = itertools.chain([name], (f"{name}#{n}" for n in itertools.count(2)))
+    folded = [other.casefold() for other in taken]
+    return next(spelling for spelling in spellings if spelling.casefold() not in folded)
 
 
 def _file_to_save_in(name: str | None) -> Path | None:

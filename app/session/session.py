@@ -1,6 +1,7 @@
 """People and agents playing one game after another. It reads no keyboard, and prints nothing."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -49,6 +50,15 @@ class Session:
         self.file = file
         self.saved: Replay | None = None
 
+    @property
+    def replay(self) -> Replay:
+        return self._replay
+
+    @replay.setter
+    def replay(self, replay: Replay) -> None:
+        self._replay = replay
+        self._past = functools.cache(replay.states)  # the positions so far, once they are needed
+
     # Starting a game
 
     def deal(self) -> None:
@@ -67,7 +77,7 @@ class Session:
             self._seating = Seating(
                 self.game, agents, np.array([occupants]), keys, NOBODY, self._record
             )
-            self._seating.remind(replay.states()[:-1])
+            self._seating.remind(self._past()[:-1] if agents else ())
 
     # What people may know
 
@@ -94,14 +104,14 @@ class Session:
         if prompts is None:
             return drawing.scene_of(self.game, self._state, 0)
         scene = drawing.scene_of(self.game, self._state, drawing.NOBODY, names=self.names)
-        scene.notes = prompts.news(self.view()[0], self.names, self.replay.states()[since_move][0])
+        scene.notes = prompts.news(self.view()[0], self.names, self._past()[since_move][0])
         return scene
 
     def moves(self) -> TypedMoves:
         """Those that are legal in a solitaire."""
         return self.game.notation.moves(self.game, self.view()[0])
 
-    def tabletop(self, turned: int) -> Tabletop:
+    def tabletop(self, turned: int | None = None) -> Tabletop:
         """What everyone at a table may see, once the people have turned so many cards."""
         prompts = self.game.family.prompts
         if prompts is None:
@@ -110,7 +120,7 @@ class Session:
 
     def secrets(self) -> list[Secret]:
         """The cards that people are to be shown in private, before the game goes on."""
-        prompts, states, moves = self.game.family.prompts, self.replay.states(), self.replay.moves
+        prompts, states, moves = self.game.family.prompts, self._past(), self.replay.moves
         if prompts is None or self.is_over:
             return []
         if len(moves) == self._sat_down_at:
@@ -121,7 +131,7 @@ class Session:
 
     @property
     def _state(self) -> States:
-        return self.replay.states()[-1]
+        return self._past()[-1]
 
     # Moves
 
