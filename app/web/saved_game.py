@@ -1,0 +1,148 @@
+"""A game in the browser. The server remembers nothing: a game is its replay and a few notes.
+
+Each step gives a new `SavedGame`, by way of a `Session` that is taken up from the old one.
+"""
+
+import dataclasses
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from pyragym.agents.core.agent import Agent
+from pyragym.envs.core.prompts import Secret
+from pyragym.envs.core.tabletop import Tabletop
+from pyragym.envs.errors import UserError
+from pyragym.envs.notation.replays import Replay
+from pyragym.session.session import Session
+from pyragym.web import ladder
+from pyragym.web.boards import with_signs
+
+Agents = Mapping[int, Agent]  # by seat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notes:
+    """What the replay alone does not tell. They are stored with it, so give a new one a default."""
+
+    format_version: int = 1
+    revision: int = 0  # counts the steps, so that a request can say which position it answers
+    seed: int = 0  # of the agents' random choices
+    agents: dict[int, str] = field(default_factory=dict)  # by seat, their names in the roster
+    winnable: bool = False  # another deal must be, too
+    taken_over_at: int | None = None  # the moves before this one were watched, and not played
+    is_repeat: bool = False  # this deal was played before
+    hints: int = 0
+    undos: int = 0
+    stars: int = 0  # the most that it has earned
+    given_up: bool = False
+    turned: int = 0  # at a table, the cards that people have turned
+    secrets_seen: int = 0  # of those that are due after the last move
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    replay: Replay
+    notes: Notes
+
+    def session(self, agents: Agents | None = None) -> Session:
+        """Without its agents, it can be looked at but not played on."""
+        session = Session(self.replay, agents or {}, seed=self.notes.seed)
+        session.begin(self.replay, self.notes.taken_over_at or 0)
+        return session
+
+    def noting(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, notes=dataclasses.replace(self.notes, **changes))
+
+    # Where it stands
+
+    @functools.cached_property
+    def tabletop(self) -> Tabletop:
+        return self.session().tabletop(self.notes.turned)
+
+    @functools.cached_property
+    def secret(self) -> Secret | None:
+        """The next cards to be shown in private. Nothing else happens until they have been."""
+        return next(iter(self.session().secrets()[self.notes.secrets_seen :]), None)
+
+    @functools.cached_property
+    def is_over(self) -> bool:
+        if self.notes.given_up or self.replay.payoffs is None:
+            return self.notes.given_up
+        return self.replay.game.is_solitaire or self.tabletop.titles is not None
+
+    @property
+    def is_won(self) -> bool:
+        return self.replay.game.is_solitaire and any(self.replay.payoffs or ())
+
+    @property
+    def had_foresight(self) -> bool:
+        notes = self.notes
+        return bool(notes.undos or notes.is_repeat or notes.taken_over_at is not None)
+
+    @property
+    def was_unaided(self) -> bool:
+        return not (self.notes.hints or self.had_foresight)
+
+    # Steps in a solitaire
+
+    def play(self, action: int) -> Self:
+        self.replay.game.require_solitaire("a move by itself is for a solitaire")
+        session = self.session()
+        session.play(action)
+        played = dataclasses.replace(self, replay=session.replay)
+        if not played.is_won or self.notes.taken_over_at is not None:
+            return played
+        stars = ladder.stars_for_a_win(bool(self.notes.hints), self.had_foresight)
+        return played.noting(stars=max(stars, self.notes.stars))
+
+    def pick(self, places: Sequence[int]) -> Self:
+        try:
+            return self.play(self.session().moves().pick(places))
+        except UserError as error:
+            raise UserError(with_signs(str(error))) from None
+
+    def ask_for_hint(self) -> Self:
+        """At a table there are none, as one would remind a player of their hand."""
+        self.replay.game.require_solitaire("hints are for a solitaire")
+        if self.is_over:
+            raise UserError("the game is over")
+        return self.noting(hints=self.notes.hints + 1)
+
+    def undo(self) -> Self:
+        session = self.session()
+        session.undo()
+        return dataclasses.replace(self, replay=session.replay).noting(undos=self.notes.undos + 1)
+
+    def give_up(self) -> Self:
+        return self if self.is_over else self.noting(given_up=True)
+
+    # Steps at a table
+
+    def hide_secret(self, agents: Agents) -> Self:
+        if self.secret is None:
+            raise UserError("no cards are being shown")
+        return self.noting(secrets_seen=self.notes.secrets_seen + 1).after_other_turns(agents)
+
+    def turn_card(self) -> Self:
+        if self.secret or self.tabletop.next_flip is None:
+            raise UserError("it is not time to turn a card")
+        return self.noting(turned=self.notes.turned + 1)
+
+    def answer(self, actions: Sequence[int], agents: Agents) -> Self:
+        question = self.tabletop.question
+        if self.secret or question is None:
+            raise UserError("it is nobody's turn just now")
+        if len(actions) != question.count:
+            raise UserError(f"that adds up to {len(actions)}, and it must be {question.count}")
+        session = self.session()
+        session.play(*actions)
+        played = dataclasses.replace(self, replay=session.replay).noting(secrets_seen=0)
+        return played.after_other_turns(agents)
+
+    def after_other_turns(self, agents: Agents) -> Self:
+        if self.secret:
+            return self
+        session = self.session(agents)
+        session.play_other_turns()
+        return dataclasses.replace(self, replay=session.replay)
