@@ -1,0 +1,84 @@
+"""What an agent makes of each position of a replay, whoever played it."""
+
+import threading
+
+from pyragym.agents.built_in import expert_name
+from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, checked_decision
+from pyragym.agents.families import agents_for
+from pyragym.agents.registry import make_agent
+from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.errors import UserError
+from pyragym.envs.notation.replays import Replay
+from pyragym.web.boards import Json
+from pyragym.web.rivals import keys_of
+
+
+class Commentary:
+    def __init__(self, replay: Replay, name: str, agent: Agent) -> None:
+        self._replay, self._name, self._agent = replay, name, agent
+        self._states, self._keys = replay.states(), keys_of(replay)
+        self._decisions: dict[int, Decision] = {}
+        # At a table values come from playouts, for which an agent must be quick and need no past.
+        is_quick = agent.pace is Pace.BATCHED and not agent.remembers
+        self._has_values = replay.game.is_solitaire or is_quick
+        self._lock = threading.Lock()  # the agent may not be safe to share
+
+    def opinion(self, move: int) -> Json:
+        """Of the position after so many moves: a probability and a value for each legal action."""
+        with self._lock:
+            decision = self._decision(move)
+            judge, values, meaning = self._values(decision, self._states[move])
+        probabilities = decision.probabilities[0]
+        return {
+            "agent": self._name,
+            "sees_every_card": self._agent.sees_every_card,
+            "judge": judge,
+            "meaning": meaning,
+            "moves": {
+                action: {
+                    "probability": probabilities[action] / probabilities.sum(),
+                    "value": values[action],
+                }
+                for action in bit_indices(self._states[move][0].legal)
+            },
+        }
+
+    def _decision(self, move: int) -> Decision:
+        """An agent with a memory is first taken through that seat's earlier turns."""
+        agent, seat = self._agent, self._states[move][0].seat
+        memory = agent.initial_memory(1)
+        for earlier in range(0 if memory is None else move):
+            if self._states[earlier][0].seat == seat:
+                decision = self._decide(earlier, memory)
+                # A solver's memory is a plan, which holds only while it is followed.
+                is_followed = decision.probabilities[0, self._replay.moves[earlier]] > 0
+                memory = (
+                    decision.memory if agent.remembers or is_followed else agent.initial_memory(1)
+                )
+        return self._decide(move, memory)
+
+    def _decide(self, move: int, memory: Memory) -> Decision:
+        if move not in self._decisions:
+            agent, state = self._agent, self._states[move]
+            views = state if agent.sees_every_card else self._replay.game.views(state)
+            keys = self._keys[:, state[0].seat]
+            self._decisions[move] = checked_decision(agent, views, keys, memory)
+        return self._decisions[move]
+
+    def _values(self, decision: Decision, state: States) -> tuple[str, Array, str]:
+        """Whose they are, the values and their meaning. The expert's stand in for any it lacks."""
+        game = self._replay.game
+        agents, expert, views = agents_for(game), expert_name(game), game.views(state)
+        if decision.values is not None:
+            return (
+                self._name,
+                decision.values[0],
+                "the chance of winning" if game.is_solitaire else "the payoff",
+            )
+        if self._has_values:
+            try:
+                return self._name, *agents.outlook(self._agent, views)
+            except UserError:
+                self._has_values = False
+        return expert, *agents.outlook(make_agent(expert, game), views)
