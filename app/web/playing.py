@@ -1,0 +1,265 @@
+"""The routes for playing. A reply holds only what everyone who is at the screen may see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from pyragym.agents.families import agents_for
+from pyragym.envs.core.cards import DECK_SIZE
+from pyragym.envs.errors import UserError
+from pyragym.session.captions import title_of
+from pyragym.web import ladder, record, starting
+from pyragym.web.boards import Json, board_json, solitaire_json, tabletop_json, with_signs
+from pyragym.web.menu import menu
+from pyragym.web.rivals import games_of_rivals
+from pyragym.web.saved_game import SavedGame
+from pyragym.web.site import Reply, Site, TheSite
+from pyragym.web.store import Stale
+
+router = APIRouter()
+
+_Action = Annotated[int, Field(ge=0, lt=63)]
+
+
+@dataclass(frozen=True)
+class Step:
+    revision: int  # of the position that the browser was showing
+
+
+@dataclass(frozen=True)
+class Play(Step):
+    action: _Action
+
+
+@dataclass(frozen=True)
+class Pick(Step):
+    places: Annotated[
+        list[Annotated[int, Field(ge=0, le=DECK_SIZE)]], Field(min_length=1, max_length=2)
+    ]
+
+
+@dataclass(frozen=True)
+class Answer(Step):
+    actions: list[_Action]
+
+
+@dataclass(frozen=True)
+class Again(Step):
+    same_deal: bool = False
+
+
+def _title(saved: SavedGame) -> str:
+    """At a table the deal's number stays secret, since every hand follows from it."""
+    if saved.replay.game.is_solitaire:
+        return title_of(saved.replay)
+    return f"{saved.replay.game.preset}: {', '.join(saved.replay.players)}"
+
+
+def _screen(saved: SavedGame) -> Reply:
+    replay, notes = saved.replay, saved.notes
+    screen: Json = {
+        "title": _title(saved),
+        "revision": notes.revision,
+        "is_over": saved.is_over,
+        "given_up": notes.given_up,
+    }
+    if replay.game.is_solitaire:
+        session = saved.session()
+        screen["solitaire"] = solitaire_json(replay, session.scene(), session.moves()) | {
+            "moves_made": len(replay.moves),
+            "can_undo": session.can_undo and not notes.given_up,
+            "is_won": saved.is_won,
+            "was_unaided": saved.was_unaided,
+            "stars": notes.stars if ladder.rung_of(replay.game) else None,
+        }
+    else:
+        secret = saved.secret
+        screen["table"] = tabletop_json(saved.tabletop) | {
+            "people": replay.people,
+            "secret": secret and {"seat": secret.seat, "what": secret.what},
+        }
+    return Reply(screen)
+
+
+def _step(
+    site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]
+) -> SavedGame:
+    def if_still_open(saved: SavedGame) -> SavedGame:
+        if saved.notes.given_up:
+            raise UserError("this game was given up")
+        return step(saved)
+
+    return site.store.change(name, request.revision, if_still_open)
+
+
+def _finished_solitaire(site: Site, name: str) -> SavedGame:
+    saved = site.store.load(name)
+    saved.replay.game.require_solitaire("only a solitaire is reviewed")
+    if not saved.is_over:
+        raise UserError("a game is reviewed when it is over")
+    return saved
+
+
+# Choosing a game
+
+
+@router.get("/menu")
+def get_menu(site: TheSite) -> Reply:
+    return Reply(menu(site.roster))
+
+
+@router.get("/games")
+def list_games(site: TheSite) -> Reply:
+    games = [
+        {
+            "name": name,
+            "title": _title(saved),
+            "is_solitaire": saved.replay.game.is_solitaire,
+            "revision": saved.notes.revision,
+        }
+        for name, saved in site.store.all().items()
+        if not saved.is_over
+    ]
+    return Reply(games)
+
+
+@router.get("/ladder")
+def get_ladder(site: TheSite) -> Reply:
+    return Reply(record.rungs(site.store.all().values()))
+
+
+@router.get("/record")
+async def get_record(site: TheSite) -> Reply:
+    return Reply(await site.search(lambda: record.win_rates(site.store.all().values())))
+
+
+@router.post("/games")
+async def new_game(site: TheSite, form: starting.NewGame) -> Reply:
+    return Reply({"name": await site.search(lambda: site.start(starting.new_game(form)))})
+
+
+# Any game
+
+
+@router.get("/games/{name}")
+def get_game(site: TheSite, name: str) -> Reply:
+    saved = site.store.load(name)
+    if not saved.is_over:
+        site.agents_of(name)  # now, so that the first move is as quick as the rest
+    return _screen(saved)
+
+
+@router.get("/games/{name}/rules")
+def get_rules(site: TheSite, name: str) -> Reply:
+    session = site.store.load(name).session()
+    wording, agents = session.game.family.wording, agents_for(session.game)
+    rules = wording.rules(session.view()[0], session.names) if wording else []
+    tips = [] if agents.why_tips_do_not_apply(session.game) else list(agents.advice.values())
+    return Reply({"rules": rules, "tips": tips})
+
+
+@router.post("/games/{name}/give-up")
+def give_up(site: TheSite, name: str, request: Step) -> Reply:
+    return _screen(site.store.change(name, request.revision, SavedGame.give_up))
+
+
+@router.post("/games/{name}/again")
+async def play_again(site: TheSite, name: str, request: Again) -> Reply:
+    def close_and_start() -> str:
+        fresh = starting.again(site.store.load(name), request.same_deal)
+        site.store.change(name, request.revision, SavedGame.give_up)
+        return site.start(fresh)
+
+    return Reply({"name": await site.search(close_and_start)})
+
+
+# A solitaire
+
+
+@router.post("/games/{name}/play")
+def play(site: TheSite, name: str, request: Play) -> Reply:
+    return _screen(_step(site, name, request, lambda saved: saved.play(request.action)))
+
+
+@router.post("/games/{name}/pick")
+def pick(site: TheSite, name: str, request: Pick) -> Reply:
+    return _screen(_step(site, name, request, lambda saved: saved.pick(request.places)))
+
+
+@router.post("/games/{name}/undo")
+def undo(site: TheSite, name: str, request: Step) -> Reply:
+    return _screen(_step(site, name, request, SavedGame.undo))
+
+
+@router.post("/games/{name}/ask-for-hint")
+def ask_for_hint(site: TheSite, name: str, request: Step) -> Reply:
+    return _screen(_step(site, name, request, SavedGame.ask_for_hint))
+
+
+@router.get("/games/{name}/hint")
+async def get_hint(site: TheSite, name: str) -> Reply:
+    """Apart from the asking, so that the game can go on during the search."""
+
+    def find() -> Json:
+        saved = site.store.load(name)
+        if saved.is_over or not saved.notes.hints:
+            raise UserError("no hint was asked for")
+        action, text = saved.session().hint()
+        return {"revision": saved.notes.revision, "action": action, "text": with_signs(text)}
+
+    return Reply(await site.search(find))
+
+
+@router.post("/games/{name}/rivals")
+async def compare_with_rivals(site: TheSite, name: str) -> Reply:
+    """The games are saved in one file, so that they can be watched side by side."""
+
+    def compare() -> Json:
+        own = _finished_solitaire(site, name).replay
+        games = [own, *(played for (played,) in games_of_rivals([own]).values())]
+        results = [record.result_json(each) for each in games]
+        return {"results": results, "watched": site.library.add_watched(games)}
+
+    return Reply(await site.search(compare))
+
+
+@router.get("/games/{name}/review")
+async def review(site: TheSite, name: str) -> Reply:
+    return Reply(
+        await site.search(lambda: record.costliest_moves(_finished_solitaire(site, name).replay))
+    )
+
+
+# A table
+
+
+@router.post("/games/{name}/look")
+def look(site: TheSite, name: str, request: Step) -> Reply:
+    """The only reply with a secret in it. It can be asked for until the secret is hidden again."""
+    saved = site.store.load(name)
+    if saved.notes.revision != request.revision or saved.secret is None:
+        raise Stale
+    return Reply(board_json(saved.secret.scene))
+
+
+@router.post("/games/{name}/hide")
+def hide(site: TheSite, name: str, request: Step) -> Reply:
+    return _screen(
+        _step(site, name, request, lambda saved: saved.hide_secret(site.agents_of(name)))
+    )
+
+
+@router.post("/games/{name}/turn")
+def turn_card(site: TheSite, name: str, request: Step) -> Reply:
+    return _screen(_step(site, name, request, SavedGame.turn_card))
+
+
+@router.post("/games/{name}/answer")
+def answer(site: TheSite, name: str, request: Answer) -> Reply:
+    def step(saved: SavedGame) -> SavedGame:
+        return saved.answer(request.actions, site.agents_of(name))
+
+    return _screen(_step(site, name, request, step))
