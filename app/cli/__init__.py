@@ -26,6 +26,7 @@ from pyragym.cli import (
     tips,
     train,
     tune,
+    web,
 )
 from pyragym.cli.output import complain, print_agent_failure, show_warning
 
@@ -50,6 +51,7 @@ app.command("rate")(rate.command)
 app.command("advise")(advise.command)
 app.command("play")(play.command)
 app.command("replay")(replay.command)
+app.command("web")(web.command)
 app.command("report")(report.command)
 app.command("sweep")(sweep.command)
 app.command("export")(export.command)
