@@ -1,0 +1,51 @@
+// Talking to the server, which knows every rule. The page only shows what it is sent.
+
+import { showProgress } from "./notices.js";
+
+const PATIENCE_MS = 400;
+const UNREACHABLE = "The server does not answer. Your games are saved: start pyragym web again.";
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.isStale = status === 409;
+  }
+}
+
+export const get = (path, query = {}) => request(`${path}?${new URLSearchParams(query)}`);
+
+export function post(path, content = {}) {
+  const headers = { "Content-Type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(content) });
+}
+
+export const upload = (path, file) => request(path, { method: "POST", body: file });
+
+let waiting = 0;
+let statusTimer;
+
+async function request(path, options) {
+  if (waiting++ === 0) statusTimer = setInterval(explainTheWait, PATIENCE_MS);
+  try {
+    const response = await fetch(`api/${path}`, options).catch(() => {
+      throw new Refusal(UNREACHABLE);
+    });
+    const content = await response.json().catch(() => ({}));
+    if (response.ok) return content;
+    throw new Refusal(content.error ?? `the server answered ${response.status}`, response.status);
+  } finally {
+    if (--waiting === 0) {
+      clearInterval(statusTimer);
+      showProgress("");
+    }
+  }
+}
+
+async function explainTheWait() {
+  const status = await fetch("api/status").then(
+    (response) => response.json(),
+    () => ({}),
+  );
+  if (waiting === 0) return;
+  showProgress(status.is_compiling ? "Compiling for first use. This happens once." : "Thinking…");
+}

@@ -1,0 +1,33 @@
+// The server answers so quickly that the second half of a double tap would be a move of its own.
+
+const DOUBLE_TAP_MS = 300;
+const FINGER_WIDTH = 24;
+
+/** A button that is meant to be tapped quickly again and again has the class "repeats". */
+export function ignoreDoubleTaps() {
+  let last = { timeStamp: -Infinity };
+  const onClick = (event) => {
+    const isByKeyboard = event.detail === 0;
+    if (isByKeyboard || !event.target.closest("button:not(.repeats)")) return;
+    const distance = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY);
+    if (event.timeStamp - last.timeStamp < DOUBLE_TAP_MS && distance < FINGER_WIDTH) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      last = event;
+    }
+  };
+  addEventListener("click", onClick, { capture: true });
+}
+
+/** Calls the handler for a key, unless it is meant for a field, a dialog or the browser. */
+export function onKeys(handlerOf, signal) {
+  const onKey = (event) => {
+    const isTaken = event.target.closest("select, textarea, input:not([type=checkbox]), dialog");
+    const handler = handlerOf(event.key.length === 1 ? event.key.toUpperCase() : event.key);
+    if (!handler || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    if (!event.repeat || event.key.startsWith("Arrow")) handler();
+  };
+  addEventListener("keydown", onKey, { signal });
+}

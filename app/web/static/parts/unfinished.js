@@ -1,0 +1,34 @@
+// The list of games that can be taken up again.
+
+import { get, post } from "./api.js";
+import { h } from "./dom.js";
+import { dialog } from "./notices.js";
+
+export async function confirmGivingUp() {
+  const warning = h("p", {}, "It stays saved, but cannot be played on.");
+  return (await dialog("Give this game up?", warning, "Keep it", "Give up")) === "Give up";
+}
+
+export async function unfinishedGames(areSolitaires) {
+  const games = (await get("games")).filter((game) => game.is_solitaire === areSolitaires);
+  const item = ({ name, title, revision }) => {
+    const giveUp = async () => {
+      if (!(await confirmGivingUp())) return;
+      await post(`games/${name}/give-up`, { revision });
+      section.replaceWith((await unfinishedGames(areSolitaires)) || "");
+    };
+    return h(
+      "li",
+      {},
+      h("a", { href: `#/game/${name}` }, title),
+      h("button", { onclick: giveUp, ariaLabel: `Give up ${title}` }, "Give up"),
+    );
+  };
+  const section = h(
+    "section.panel",
+    {},
+    h("h2", {}, "Go on with"),
+    h("ul.list", {}, games.map(item)),
+  );
+  return games.length > 0 && section;
+}
