@@ -1,0 +1,196 @@
+// Playing a solitaire. The server lists the legal moves by their cards, and explains any other.
+
+import { animate, Board } from "../parts/board.js";
+import { fill, h } from "../parts/dom.js";
+import { onKeys } from "../parts/taps.js";
+import { confirmGivingUp } from "../parts/unfinished.js";
+import { capitalised, sentence } from "../parts/words.js";
+import { afterTheGame } from "./review.js";
+
+const RANK_KEYS = { 1: "A", 0: "10", T: "10" };
+const KEYS =
+  "Type a rank to pick its card: A, 2 to 9, T, J, Q or K. Or go from card to card with the arrows, " +
+  "and press Enter. D draws, U undoes, H gives a hint, and ? shows the rules.";
+
+export class SolitaireScreen {
+  #game;
+  #picked = [];
+  #board = new Board((place) => this.#pick(place));
+  #notes = h("div.notes");
+  #message = h("p.message", { role: "status" });
+  #ending = h("div");
+  #buttons = {
+    draw: h("button.primary", { onclick: () => this.#draw() }),
+    undo: h("button.repeats", { onclick: () => this.#game.step("undo") }, "Undo"),
+    hint: h("button", { onclick: () => this.#hint() }, "Hint"),
+    rules: h("button", { onclick: () => this.#showRules() }, "Rules"),
+    giveUp: h("button", { onclick: () => this.#giveUp() }, "Give up"),
+    newDeal: h("button", { onclick: () => this.#newDeal() }, "New deal"),
+  };
+
+  constructor(game, signal) {
+    this.#game = game;
+    const felt = h("div.felt", {}, this.#board.element, this.#notes);
+    const toolbar = h("div.toolbar", {}, Object.values(this.#buttons));
+    const play = h(
+      "div.stack",
+      {},
+      h("h1.title", {}, game.state.title),
+      felt,
+      this.#message,
+      toolbar,
+    );
+    this.element = h("div.solitaire", {}, play, this.#ending);
+    onKeys((key) => this.#handlerOf(key), signal);
+  }
+
+  get #position() {
+    return this.#game.state.solitaire;
+  }
+
+  /** The move that turns the stock: a draw or a redeal. */
+  get #stockMove() {
+    return this.#position.moves.find((move) => move.places.length === 0);
+  }
+
+  draw() {
+    const { is_over: isOver, given_up: isGivenUp } = this.#game.state;
+    const { board, notes, can_undo: canUndo, moves_made: movesMade } = this.#position;
+    const hadFocus = this.#board.element.contains(document.activeElement);
+    this.#board.show(board);
+    this.#board.element.inert = isOver;
+    this.#setPicked([]);
+    this.#suggest(null);
+    this.#say("");
+    const inReach = this.#cardsInReach();
+    for (const { place } of board.cards) {
+      this.#board.elementAt(place).tabIndex = inReach.includes(place) ? 0 : -1;
+    }
+    if (hadFocus && !document.activeElement.matches(".card:not([inert])"))
+      this.#focusNext(inReach, 1);
+    const lines = [...notes.slice(0, -1), `${notes.at(-1)} · moves: ${movesMade}`];
+    fill(
+      this.#notes,
+      lines.map((line) => h("p", {}, capitalised(line))),
+    );
+
+    const { draw, undo, hint, giveUp } = this.#buttons;
+    draw.textContent = capitalised(this.#stockMove?.name ?? "draw");
+    draw.disabled = isGivenUp || !this.#stockMove;
+    undo.disabled = !canUndo;
+    hint.disabled = isOver;
+    giveUp.disabled = isOver;
+    this.element.classList.toggle("is-over", isOver);
+    fill(this.#ending, isOver && afterTheGame(this.#game));
+  }
+
+  /** A card waits for a second if some move needs it with another. All else is for the server. */
+  async #pick(place) {
+    if (this.#picked.includes(place)) return this.#setPicked([]);
+    const places = [...this.#picked, place];
+    const moves = this.#movesWith(places);
+    this.#say("");
+    if (moves.length > 0 && moves.every((move) => move.places.length > places.length)) {
+      return this.#setPicked(places);
+    }
+    try {
+      await this.#game.step("pick", { places });
+    } catch (refusal) {
+      this.#setPicked([]);
+      this.#say(refusal.message, "wrong");
+      const element = this.#board.elementAt(place);
+      if (element) animate(element, { rotate: ["0deg", "-5deg", "5deg", "-3deg", "0deg"] });
+    }
+  }
+
+  #movesWith(places) {
+    return this.#position.moves.filter((move) =>
+      places.every((each) => move.places.includes(each)),
+    );
+  }
+
+  #setPicked(places) {
+    this.#picked = places;
+    this.#board.mark("picked", places);
+    for (const { place } of this.#board.cards) {
+      this.#board.elementAt(place).ariaPressed = places.includes(place) ? "true" : null;
+    }
+  }
+
+  #draw() {
+    return this.#game.step("play", { action: this.#stockMove.action });
+  }
+
+  async #hint() {
+    if (!(await this.#game.step("ask-for-hint"))) return;
+    this.#say("Looking for the best move…");
+    const { revision, action, text } = await this.#game.get("hint");
+    if (revision !== this.#game.state.revision) return;
+    this.#suggest(this.#position.moves.find((move) => move.action === action));
+    this.#say(`Hint: ${text}`, "hint");
+  }
+
+  #suggest(move) {
+    this.#board.mark("glows", move?.places ?? []);
+    this.#buttons.draw.classList.toggle("glows", move?.places.length === 0);
+  }
+
+  #say(text, kind = "") {
+    this.#message.textContent = text && (text.endsWith("…") ? text : sentence(text));
+    this.#message.dataset.kind = kind;
+  }
+
+  #showRules() {
+    return this.#game.showRules(h("h3", {}, "Keyboard"), h("p", {}, KEYS));
+  }
+
+  async #giveUp() {
+    if (await confirmGivingUp()) await this.#game.step("give-up");
+  }
+
+  async #newDeal() {
+    const isUnderWay = !this.#game.state.is_over && this.#position.moves_made > 0;
+    if (!isUnderWay || (await confirmGivingUp())) await this.#game.playAgain();
+  }
+
+  // The keyboard
+
+  #handlerOf(key) {
+    const { draw, undo, hint, rules } = this.#buttons;
+    const button = { D: draw, U: undo, H: hint, "?": rules }[key];
+    if (button) return () => button.click();
+    if (this.#game.state.is_over) return null;
+    if (key === "Escape") return () => this.#setPicked([]);
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step) return () => this.#focusNext(this.#cardsInReach(), step);
+    return /^[0-9ATJQK]$/.test(key) ? () => this.#pickRank(RANK_KEYS[key] ?? key) : null;
+  }
+
+  /** Their places, from left to right. */
+  #cardsInReach() {
+    const isInReach = ({ place, is_covered: isCovered }) =>
+      place !== null && (!isCovered || this.#movesWith([place]).length > 0);
+    const cards = this.#board.cards.filter(isInReach);
+    return cards.sort((a, b) => a.at.wide[0] - b.at.wide[0]).map((card) => card.place);
+  }
+
+  #pickRank(rank) {
+    const ofRank = this.#board.cards.filter((card) => card.rank === rank).map((card) => card.place);
+    const inReach = this.#cardsInReach().filter((place) => ofRank.includes(place));
+    const fitting = inReach.filter((place) => this.#movesWith([...this.#picked, place]).length > 0);
+    if (fitting.length === 1) return this.#pick(fitting[0]);
+    if (fitting.length === 0) return this.#say(`No ${rank} can be played just now`, "wrong");
+    this.#focusNext(fitting, 1);
+    this.#say(
+      `More than one ${rank} fits. Press Enter for this one, or the key again for the next`,
+    );
+  }
+
+  #focusNext(places, step) {
+    const elements = places.map((place) => this.#board.elementAt(place));
+    const index = elements.indexOf(document.activeElement);
+    elements
+      .at((Math.max(index, step < 0 ? 0 : -1) + step) % elements.length)
+      ?.focus({ preventScroll: true });
+  }
+}
