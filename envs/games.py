@@ -22,7 +22,8 @@ from pyragym.envs.core.options import Options, find_option
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
 from pyragym.envs.solitaire.family import Notation, Solitaire
-from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels
+from pyragym.envs.updown.level_files import read_level
+from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels, names_no_file
 
 FAMILIES: dict[str, Family] = {}
 PRESETS: dict[str, Family] = {}
@@ -289,6 +290,18 @@ def _preset_of(game: object) -> str:
     if looks_like_levels(game):
         return updown.LEVEL.usual_preset
     raise UserError(f"{unknown('game', game, PRESETS)}, or name a level file")
+
+
+def stored_game(preset: str, options: Options) -> Game:
+    """From a file that may come from anyone, and so may not choose another file for us to read."""
+    if "layout" in options and not names_no_file(options["layout"]):
+        raise UserError("its 'layout' must be the drawing of one level")
+    return make_game(one_of("game", preset, PRESETS), **options)
+
+
+def drawn_level(text: str, name: str) -> Game:
+    """From the text of a level file."""
+    return make_game(updown.LEVEL.usual_preset, **read_level(text), name=name)
 
 
 def as_preset(game: Game, preset: str) -> Game:

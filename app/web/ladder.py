@@ -3,8 +3,7 @@
 import functools
 from importlib import resources
 
-from pyragym.envs.games import Game, make_game
-from pyragym.envs.updown.level_files import read_level
+from pyragym.envs.games import Game, drawn_level
 
 # By the share of its winnable deals that `tips` wins, as measured for the results page.
 NAMES = [
@@ -19,11 +18,6 @@ NAMES = [
     "twin-peaks",
     "castle",
 ]
-
-
-def drawn_level(text: str, name: str) -> Game:
-    """From the text of a level file."""
-    return make_game("level", **read_level(text), name=name)
 
 
 @functools.cache

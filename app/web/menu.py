@@ -5,11 +5,11 @@ from typing import Any
 
 from pyragym.envs.core.options import Option, spell
 from pyragym.envs.errors import one_of
-from pyragym.envs.games import PRESETS, Game, make_game
-from pyragym.envs.updown import LEVEL
+from pyragym.envs.games import PRESETS, Game, drawn_level, make_game
 from pyragym.web import ladder
 from pyragym.web.roster import Roster
 
+_OWN_LEVEL = "level"  # the preset that is offered with a box to draw in
 _FAMILIES = {
     "pyramid": "Pyramid",
     "tripeaks": "TriPeaks",
@@ -72,8 +72,8 @@ class GameChoice:
 
     def resolve(self) -> Game:
         game = _named_game(one_of("game", self.game, [*PRESETS, *ladder.NAMES]))
-        if self.game == LEVEL.usual_preset:
-            game = ladder.drawn_level(self.drawing, "of your own")
+        if self.game == _OWN_LEVEL:
+            game = drawn_level(self.drawing, "of your own")
         offered = {option.name: option for option in _options_on_offer(game)}
         changes = {
             name: offered[one_of("option", name, offered)].parse(text)
@@ -85,8 +85,8 @@ class GameChoice:
 def menu(roster: Roster) -> list[dict[str, Any]]:
     titles = {preset: _PRESETS.get(preset, preset) for preset in PRESETS}
     levels = {name: f"{name}: {ladder.description(name)}" for name in ladder.NAMES}
-    presets = [name for name in titles if name != LEVEL.usual_preset]
-    names = [*presets, *levels, LEVEL.usual_preset]
+    presets = [name for name in titles if name != _OWN_LEVEL]
+    names = [*presets, *levels, _OWN_LEVEL]
     return [_entry(name, (titles | levels)[name], roster) for name in names]
 
 
@@ -97,7 +97,7 @@ def _entry(name: str, title: str, roster: Roster) -> dict[str, Any]:
         "title": title,
         "family": _FAMILIES.get(game.family.name, game.family.name),
         "is_solitaire": game.is_solitaire,
-        "needs_drawing": name == LEVEL.usual_preset,
+        "needs_drawing": name == _OWN_LEVEL,
         "outline": outline(game),
         "agents": roster.names(game),
         "options": [

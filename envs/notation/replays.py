@@ -18,12 +18,11 @@ from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import loops
 from pyragym.envs.core.deals import check_deal
-from pyragym.envs.errors import UserError, one_of, whole_number
+from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import check_output, label_of, naming_the_file
-from pyragym.envs.games import PRESETS, Game, make_game
+from pyragym.envs.games import Game, stored_game
 from pyragym.envs.notation.decks import parse_deck
 from pyragym.envs.stored import check_version
-from pyragym.envs.updown.options import names_no_file
 
 FORMAT, FORMAT_VERSION = "pyragym-replay", 1
 LONGEST_LINE = 100_000  # bytes; the longest game takes about 4,000
@@ -135,11 +134,7 @@ def parse_replay(line: str) -> Replay:
 
 @functools.lru_cache(64)
 def _game(preset: str, options: str) -> Game:
-    changes = json.loads(options)
-    # A replay may come from anyone, so it cannot choose a file for us to read.
-    if "layout" in changes and not names_no_file(changes["layout"]):
-        raise UserError("its 'layout' must be the drawing of one level")
-    return make_game(one_of("game", preset, PRESETS), **changes)
+    return stored_game(preset, json.loads(options))
 
 
 def _field(content: Mapping[str, Any], key: str, kind: type) -> Any:
