@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Generic
 
-from pyragym.envs.compiled.bits import bit_indices
+from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.core.card_words import TypedCard, read_card, split_words, typed
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
 from pyragym.envs.errors import UserError, did_you_mean
@@ -82,9 +82,9 @@ class TypedMoves(ABC, Generic[OwnLayoutState]):
     def where_is(self, place: int) -> str:
         """Such as "row 3, card 2" or "stock"."""
         layout = self._game.notation.layout
-        if place >= layout.size:
-            return "stock" if place >= self._view.cursor else "waste"
-        return layout.name_slot(place)
+        if place < layout.size and has_bit(self._view.remaining, place):
+            return layout.name_slot(place)
+        return "stock" if place >= self._view.cursor else "waste"
 
     def _match(self, cards: list[TypedCard]) -> int:
         matches = [
