@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.agents.built_in import expert_name
+from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.prompts import Names, Prompts
 from pyragym.envs.games import Game
-from pyragym.eval.analysis.advice import SLOW_SAMPLES, advise
+from pyragym.eval.analysis.advice import SLOW_SAMPLES, rank_moves
 
 _SAMPLES = 2000
 _KEYS = np.zeros(1, np.uint64)
@@ -21,12 +22,13 @@ class Hint(NamedTuple):
     text: str
 
 
-def best_move(game: Game, views: States) -> Hint:
+def best_move(game: Game, views: States, limits: Limits) -> Hint:
     """In a solitaire: the move of `search`, or the best where that is known, with its chance."""
     action = make_agent("search", game).act(views, _KEYS)[0]
     is_slow = agents_for(game).stock_comes_round(game)
     samples = SLOW_SAMPLES // 2 if is_slow else _SAMPLES
-    advice = advise(game, game.notation.position.of_view(game, views[0]), samples=samples).typed
+    position = game.notation.position.of_view(game, views[0])
+    advice = rank_moves(game, position, samples, limits).typed
     move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
     text = f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.limits import QUICK_LIMITS
+from pyragym.agents.core.limits import QUICK_LIMITS, Limits
 from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.seating import NOBODY, Seating, Turn
 from pyragym.envs import drawing
@@ -23,6 +23,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.locks import first_free_file
 from pyragym.envs.notation.replays import Replay, append_replays
 from pyragym.envs.solitaire.typed_moves import TypedMoves
+from pyragym.eval.analysis.advice import PATIENT_LIMITS
 from pyragym.seeds import SUITES
 from pyragym.session import hints
 from pyragym.session.captions import title_of
@@ -164,11 +165,11 @@ class Session:
             raise UserError("there is no move to undo")
         self.replay = self.replay.with_moves(self.replay.moves[:-1])
 
-    def hint(self) -> hints.Hint:
+    def hint(self, limits: Limits = PATIENT_LIMITS) -> hints.Hint:
         """For the person whose turn it is. At a table it gives their hand away."""
         prompts = self.game.family.prompts
         if prompts is None:
-            return hints.best_move(self.game, self.view())
+            return hints.best_move(self.game, self.view(), limits)
         return hints.experts_habits(self.game, self.view(), prompts, self.names)
 
     def save(self) -> None:

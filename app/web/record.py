@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from pyragym.agents.core.limits import Limits
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval import statistics
@@ -16,6 +17,7 @@ from pyragym.web.menu import outline
 from pyragym.web.rivals import games_of_rivals
 from pyragym.web.saved_game import SavedGame
 
+_BRIEF_LIMITS = Limits(nodes=50_000, memory_mb=16)  # tried at each move, while someone waits
 _COSTLIEST = 3
 _LEAST_COST = 0.0005  # any less would be shown as 0.0 points
 
@@ -31,7 +33,7 @@ def result_json(replay: Replay) -> Json:
 
 def costliest_moves(replay: Replay) -> Json:
     """As `pyragym blunders` finds them, without hindsight; and then what hindsight says."""
-    review = review_replay(replay).typed
+    review = review_replay(replay, late_limits=_BRIEF_LIMITS).typed
     costly = [move for move in review["moves"] if move["mean"] >= _LEAST_COST]
     costly.sort(key=lambda move: (not move["is_blunder"], -move["mean"]))
     return {

@@ -27,7 +27,7 @@ from pyragym.eval.workers import count_workers, map_in_order
 SAMPLES = 5000
 SLOW_SAMPLES = 400  # where each game is searched, or solved once its stock has been seen
 MOST_SAMPLES = 1_000_000
-_LIMITS = Limits(nodes=200_000_000, memory_mb=2000)  # someone is waiting: some 15 seconds at most
+PATIENT_LIMITS = Limits(nodes=200_000_000, memory_mb=2000)  # some 15 seconds at most
 
 
 class Advice(Result[AdviceJson]):
@@ -107,10 +107,22 @@ def advise(
         is_slow = position.foreseen or agents_for(game).stock_comes_round(game)
         samples = SLOW_SAMPLES if is_slow else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
+    return rank_moves(game, position, samples, PATIENT_LIMITS, seed, workers)
+
+
+def rank_moves(
+    game: Game,
+    position: Position,
+    samples: int,
+    limits: Limits,
+    seed: int = 0,
+    workers: int | None = None,
+) -> Advice:
+    """Exactly if that can be done within the limits, and otherwise by playouts."""
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
     keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
     threads = count_workers(workers)
-    exact, player = optimum(game, position, _LIMITS).chances, InformedPlayer(game, position)
+    exact, player = optimum(game, position, limits).chances, InformedPlayer(game, position)
     if exact is None:
         play = functools.partial(player.wins_after, worlds, keys)
         wins = dict(zip(names, map_in_order(play, names, threads), strict=True))

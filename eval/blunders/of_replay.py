@@ -61,8 +61,13 @@ def review(
 
 
 def review_replay(
-    replay: Replay, samples: int | None = None, seed: int = 0, workers: int | None = None
+    replay: Replay,
+    samples: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    late_limits: Limits = QUICK_LIMITS,
 ) -> Review:
+    """`late_limits` are for each try at solving a position with few unknown cards."""
     game = replay.game
     game.require_solitaire("blunders are found in a solitaire")
     judge = Judge(game)
@@ -70,7 +75,7 @@ def review_replay(
     samples = whole_number("samples", usual if samples is None else samples, 1, 1_000_000)
     views = game.views(np.concatenate(replay.states()).view(game.family.state_dtype))[:-1]
     actions, keys = np.array(replay.moves, np.int64), keys_from_seed(seed, len(views))
-    turns = Turns(views, actions, keys, chances_along(game, views, QUICK_LIMITS))
+    turns = Turns(views, actions, keys, chances_along(game, views, late_limits))
     better, are_exact = judge.own_moves(turns), judge.are_exact(turns)
     # Bonferroni's correction, or in a long game some sound move would be called a blunder.
     confidence = statistics.bonferroni(int(((better != actions) & ~are_exact).sum()))
