@@ -2,6 +2,8 @@
 
 import threading
 
+import numpy as np
+
 from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, checked_decision
 from pyragym.agents.families import agents_for
@@ -29,19 +31,16 @@ class Commentary:
         with self._lock:
             decision = self._decision(move)
             judge, values, meaning = self._values(decision, self._states[move])
-        probabilities = decision.probabilities[0]
+        probabilities = decision.probabilities[0] / decision.probabilities[0].sum()
+        legal = bit_indices(self._states[move][0].legal)
+        if not np.isfinite([probabilities[legal], values[legal]]).all():
+            raise UserError(f"{self._name} gave a probability or a value that is not finite")
         return {
             "agent": self._name,
             "sees_every_card": self._agent.sees_every_card,
             "judge": judge,
             "meaning": meaning,
-            "moves": {
-                action: {
-                    "probability": probabilities[action] / probabilities.sum(),
-                    "value": values[action],
-                }
-                for action in bit_indices(self._states[move][0].legal)
-            },
+            "moves": {a: {"probability": probabilities[a], "value": values[a]} for a in legal},
         }
 
     def _decision(self, move: int) -> Decision:
@@ -53,9 +52,8 @@ class Commentary:
                 decision = self._decide(earlier, memory)
                 # A solver's memory is a plan, which holds only while it is followed.
                 is_followed = decision.probabilities[0, self._replay.moves[earlier]] > 0
-                memory = (
-                    decision.memory if agent.remembers or is_followed else agent.initial_memory(1)
-                )
+                holds = agent.remembers or is_followed
+                memory = decision.memory if holds else agent.initial_memory(1)
         return self._decide(move, memory)
 
     def _decide(self, move: int, memory: Memory) -> Decision:
@@ -71,11 +69,8 @@ class Commentary:
         game = self._replay.game
         agents, expert, views = agents_for(game), expert_name(game), game.views(state)
         if decision.values is not None:
-            return (
-                self._name,
-                decision.values[0],
-                "the chance of winning" if game.is_solitaire else "the payoff",
-            )
+            meaning = "the chance of winning" if game.is_solitaire else "the payoff"
+            return self._name, np.asarray(decision.values)[0], meaning
         if self._has_values:
             try:
                 return self._name, *agents.outlook(self._agent, views)

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
+from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import agents_for
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.errors import UserError
@@ -21,7 +22,9 @@ from pyragym.web.store import Stale
 
 router = APIRouter()
 
+_HINT_LIMITS = Limits(nodes=20_000_000, memory_mb=32)  # past these, playouts are quicker
 _Action = Annotated[int, Field(ge=0, lt=63)]
+_Place = Annotated[int, Field(ge=0, le=DECK_SIZE)]
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,7 @@ class Play(Step):
 
 @dataclass(frozen=True)
 class Pick(Step):
-    places: Annotated[
-        list[Annotated[int, Field(ge=0, le=DECK_SIZE)]], Field(min_length=1, max_length=2)
-    ]
+    places: Annotated[list[_Place], Field(min_length=1, max_length=2)]
 
 
 @dataclass(frozen=True)
@@ -84,15 +85,13 @@ def _screen(saved: SavedGame) -> Reply:
     return Reply(screen)
 
 
-def _step(
-    site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]
-) -> SavedGame:
+def _step(site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]) -> Reply:
     def if_still_open(saved: SavedGame) -> SavedGame:
         if saved.notes.given_up:
             raise UserError("this game was given up")
         return step(saved)
 
-    return site.store.change(name, request.revision, if_still_open)
+    return _screen(site.store.change(name, request.revision, if_still_open))
 
 
 def _finished_solitaire(site: Site, name: str) -> SavedGame:
@@ -137,8 +136,8 @@ async def get_record(site: TheSite) -> Reply:
 
 
 @router.post("/games")
-async def new_game(site: TheSite, form: starting.NewGame) -> Reply:
-    return Reply({"name": await site.search(lambda: site.start(starting.new_game(form)))})
+def new_game(site: TheSite, form: starting.NewGame) -> Reply:
+    return Reply({"name": site.start(starting.new_game(form))})
 
 
 # Any game
@@ -163,17 +162,14 @@ def get_rules(site: TheSite, name: str) -> Reply:
 
 @router.post("/games/{name}/give-up")
 def give_up(site: TheSite, name: str, request: Step) -> Reply:
-    return _screen(site.store.change(name, request.revision, SavedGame.give_up))
+    return _step(site, name, request, SavedGame.give_up)
 
 
 @router.post("/games/{name}/again")
-async def play_again(site: TheSite, name: str, request: Again) -> Reply:
-    def close_and_start() -> str:
-        fresh = starting.again(site.store.load(name), request.same_deal)
-        site.store.change(name, request.revision, SavedGame.give_up)
-        return site.start(fresh)
-
-    return Reply({"name": await site.search(close_and_start)})
+def play_again(site: TheSite, name: str, request: Again) -> Reply:
+    fresh = starting.again(site.store.load(name), request.same_deal)
+    site.store.change(name, request.revision, SavedGame.give_up)
+    return Reply({"name": site.start(fresh)})
 
 
 # A solitaire
@@ -181,22 +177,22 @@ async def play_again(site: TheSite, name: str, request: Again) -> Reply:
 
 @router.post("/games/{name}/play")
 def play(site: TheSite, name: str, request: Play) -> Reply:
-    return _screen(_step(site, name, request, lambda saved: saved.play(request.action)))
+    return _step(site, name, request, lambda saved: saved.play(request.action))
 
 
 @router.post("/games/{name}/pick")
 def pick(site: TheSite, name: str, request: Pick) -> Reply:
-    return _screen(_step(site, name, request, lambda saved: saved.pick(request.places)))
+    return _step(site, name, request, lambda saved: saved.pick(request.places))
 
 
 @router.post("/games/{name}/undo")
 def undo(site: TheSite, name: str, request: Step) -> Reply:
-    return _screen(_step(site, name, request, SavedGame.undo))
+    return _step(site, name, request, SavedGame.undo)
 
 
 @router.post("/games/{name}/ask-for-hint")
 def ask_for_hint(site: TheSite, name: str, request: Step) -> Reply:
-    return _screen(_step(site, name, request, SavedGame.ask_for_hint))
+    return _step(site, name, request, SavedGame.ask_for_hint)
 
 
 @router.get("/games/{name}/hint")
@@ -207,7 +203,7 @@ async def get_hint(site: TheSite, name: str) -> Reply:
         saved = site.store.load(name)
         if saved.is_over or not saved.notes.hints:
             raise UserError("no hint was asked for")
-        action, text = saved.session().hint()
+        action, text = saved.session().hint(_HINT_LIMITS)
         return {"revision": saved.notes.revision, "action": action, "text": with_signs(text)}
 
     return Reply(await site.search(find))
@@ -228,9 +224,10 @@ async def compare_with_rivals(site: TheSite, name: str) -> Reply:
 
 @router.get("/games/{name}/review")
 async def review(site: TheSite, name: str) -> Reply:
-    return Reply(
-        await site.search(lambda: record.costliest_moves(_finished_solitaire(site, name).replay))
-    )
+    def judge() -> Json:
+        return record.costliest_moves(_finished_solitaire(site, name).replay)
+
+    return Reply(await site.search(judge))
 
 
 # A table
@@ -247,14 +244,12 @@ def look(site: TheSite, name: str, request: Step) -> Reply:
 
 @router.post("/games/{name}/hide")
 def hide(site: TheSite, name: str, request: Step) -> Reply:
-    return _screen(
-        _step(site, name, request, lambda saved: saved.hide_secret(site.agents_of(name)))
-    )
+    return _step(site, name, request, lambda saved: saved.hide_secret(site.agents_of(name)))
 
 
 @router.post("/games/{name}/turn")
 def turn_card(site: TheSite, name: str, request: Step) -> Reply:
-    return _screen(_step(site, name, request, SavedGame.turn_card))
+    return _step(site, name, request, SavedGame.turn_card)
 
 
 @router.post("/games/{name}/answer")
@@ -262,4 +257,4 @@ def answer(site: TheSite, name: str, request: Answer) -> Reply:
     def step(saved: SavedGame) -> SavedGame:
         return saved.answer(request.actions, site.agents_of(name))
 
-    return _screen(_step(site, name, request, step))
+    return _step(site, name, request, step)

@@ -6,21 +6,21 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Depends, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from pyragym.agents.built_in import expert_name
-from pyragym.envs.compiled.jit import States
-from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.replays import Replay
-from pyragym.session.captions import name_move, result_of, title_of
+from pyragym.session.captions import result_of, title_of
 from pyragym.session.opening import free_name
 from pyragym.session.session import random_deal
 from pyragym.web import starting
-from pyragym.web.boards import Json, solitaire_json, tabletop_json, with_signs
+from pyragym.web.boards import Json
 from pyragym.web.library import Shelf
 from pyragym.web.menu import GameChoice
+from pyragym.web.moment import Moment
 from pyragym.web.rivals import play_through
 from pyragym.web.site import Reply, Site, TheSite
 
@@ -40,45 +40,22 @@ def _replay(site: TheSite, shelf: Shelf, name: str, number: int) -> Replay:
     return site.library.game(shelf, name, whole_number("a game's number", number, 1))
 
 
-@dataclass(frozen=True)
-class Position:
-    """A moment of a replay, and through whose eyes it is seen."""
-
-    replay: Annotated[Replay, Depends(_replay)]
-    move: int
-    seat: int = 0
-    hidden: bool = False  # whether to show the hidden cards
-
-    def __post_init__(self) -> None:
-        whole_number("the move", self.move, 0, len(self.replay.moves))
-        whole_number("the seat", self.seat, 0, self.replay.game.players - 1)
-
-    @property
-    def state(self) -> States:
-        return self.replay.states()[self.move]
-
-    @property
-    def mover(self) -> int | None:
-        """Who is to move, if the viewer may know what they know."""
-        state = self.state[0]
-        return int(state.seat) if state.legal and (self.hidden or state.seat == self.seat) else None
+TheReplay = Annotated[Replay, Depends(_replay)]
 
 
-ThePosition = Annotated[Position, Depends()]
+def _moment(replay: TheReplay, move: int, seat: int = 0, hidden: bool = False) -> Moment:
+    return Moment(replay, move, seat, hidden)
+
+
+TheMoment = Annotated[Moment, Depends(_moment)]
 
 
 @router.get("")
 def list_files(site: TheSite) -> Reply:
     ended = ((name, saved.replay) for name, saved in site.store.all().items() if saved.is_over)
     played = itertools.islice(((name, replay) for name, replay in ended if replay.moves), _PAGE)
-    return Reply(
-        {
-            "given": [
-                {"name": name, "title": str(path)} for name, path in site.library.given.items()
-            ],
-            "played": [{"name": name, **_summary(replay)} for name, replay in played],
-        }
-    )
+    given = [{"name": name, "title": str(path)} for name, path in site.library.given.items()]
+    return Reply({"given": given, "played": [{"name": n, **_summary(each)} for n, each in played]})
 
 
 def _summary(replay: Replay) -> Json:
@@ -108,7 +85,7 @@ def _play_and_save(site: Site, form: Showing) -> str:
 @router.post("/opened")
 async def open_file(site: TheSite, request: Request) -> Reply:
     content = await request.body()
-    return Reply({"name": await site.search(lambda: site.library.add_opened(content))})
+    return Reply({"name": await run_in_threadpool(site.library.add_opened, content)})
 
 
 @router.get("/{shelf}/{name}")
@@ -132,51 +109,32 @@ def _have_one_deal(replay: Replay, other: Replay) -> bool:
 
 
 @router.get("/{shelf}/{name}/{number}")
-def get_replay(site: TheSite, replay: Annotated[Replay, Depends(_replay)]) -> Reply:
+def get_replay(site: TheSite, replay: TheReplay) -> Reply:
     """The actions are there for finding where two games part. They name places, and no card."""
     details = {"players": replay.players, "seat": replay.seat, "actions": replay.moves}
     return Reply(_summary(replay) | details | {"agents": site.roster.names(replay.game)})
 
 
 @router.get("/{shelf}/{name}/{number}/{move}")
-def get_position(position: ThePosition) -> Reply:
-    replay, game, state = position.replay, position.replay.game, position.state
-    frame: Json = {"has_opinion": position.mover is not None, "is_over": not state[0].legal}
-    last_move = "the deal"
-    if position.move:
-        before = position.move - 1
-        last_move = name_move(replay, replay.states()[before], replay.moves[before])
-    if prompts := game.family.prompts:
-        seat = position.seat if position.mover is None else position.mover
-        view, whole = (
-            game.views(state, seats=np.array([seat]))[0],
-            state[0] if position.hidden else None,
-        )
-        tabletop = prompts.tabletop(view, whole, position.seat, replay.players, None)
-        return Reply(frame | {"last_move": last_move, "table": tabletop_json(tabletop)})
-    scene, moves = (
-        scene_of(game, state, 0, position.hidden),
-        game.notation.moves(game, game.views(state)[0]),
-    )
-    return Reply(
-        frame
-        | {"last_move": with_signs(last_move), "solitaire": solitaire_json(replay, scene, moves)}
-    )
+def get_moment(moment: TheMoment) -> Reply:
+    return Reply(moment.as_json())
 
 
 @router.get("/{shelf}/{name}/{number}/{move}/opinion")
-async def get_opinion(site: TheSite, position: ThePosition, agent: str = "") -> Reply:
+async def get_opinion(site: TheSite, moment: TheMoment, agent: str = "") -> Reply:
     """By default that of the agent whose move it is, or else the expert's."""
-    replay, mover = position.replay, position.mover
-    if mover is None:
-        raise UserError("nobody is to move there whose cards you can see")
-    name = agent or site.roster.player_of(replay, mover) or expert_name(replay.game)
-    return Reply(
-        await site.search(lambda: site.commentary(replay.to_line(), name).opinion(position.move))
-    )
+
+    def ask() -> Json:
+        replay, mover = moment.replay, moment.mover
+        if mover is None:
+            raise UserError("nobody is to move there whose cards you can see")
+        name = agent or site.roster.player_of(replay, mover) or expert_name(replay.game)
+        return site.commentary(replay.to_line(), name).opinion(moment.move)
+
+    return Reply(await site.search(ask))
 
 
 @router.post("/{shelf}/{name}/{number}/{move}/take-over")
-def take_over(site: TheSite, position: ThePosition) -> Reply:
-    taken = starting.take_over(position.replay, position.move, position.seat, site.roster)
+def take_over(site: TheSite, moment: TheMoment) -> Reply:
+    taken = starting.take_over(moment.replay, moment.move, moment.seat, site.roster)
     return Reply({"name": site.start(taken)})
