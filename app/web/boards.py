@@ -29,13 +29,13 @@ _TYPED_CARD = re.compile(r"\b[A2-9TJQK][cdhs]\b")
 
 
 def with_signs(text: str) -> str:
-    """With 10♦ for Td. This is for our own text alone, as a name could look like a card."""
+    """With 10♦ for Td, and 10 for T. Only for our own text, as a name could look like a card."""
 
     def printed(match: re.Match[str]) -> str:
         rank, suit = require_card(match[0])
         return printed_name(4 * rank + (suit or 0))
 
-    return _TYPED_CARD.sub(printed, text)
+    return re.sub(r"\bT\b", "10", _TYPED_CARD.sub(printed, text))
 
 
 def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:

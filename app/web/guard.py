@@ -56,6 +56,8 @@ class Guard:
         if scope["type"] == "http":
             respond = self._intercept(Request(scope)) or self.app
             await respond(scope, receive, send_with_headers)
+        elif scope["type"] == "lifespan":
+            await self.app(scope, receive, send)
 
     def _intercept(self, request: Request) -> Response | None:
         headers, path = request.headers, request.scope["path"]

@@ -60,7 +60,7 @@ OPTION_LABELS = {
     "claims_per_card": "Claims on each card",
     "replace_shown": "A card that was shown is replaced",
     "recall": "Chance that a hand stays in order, each flip",
-    "objective": "What agents play for",
+    "objective": "The agents' objective",
 }
 
 

@@ -42,7 +42,8 @@ def serve(
         addresses = _addresses(listener, access)
         _announce(addresses, access)
         if opens_browser:  # on a thread, as a browser for the terminal does not return
-            threading.Thread(target=webbrowser.open, args=addresses[:1], daemon=True).start()
+            first_screen = addresses[0] + ("#/watch" if replays else "")
+            threading.Thread(target=webbrowser.open, args=[first_screen], daemon=True).start()
         config = uvicorn.Config(
             make_application(site, access),
             log_level="warning",

@@ -12,4 +12,4 @@ export function signed(number, digits = 0) {
 }
 
 /** The server words a refusal as a phrase. */
-export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${capitalised(text)}.`);
+export const sentence = (text) => (/[.?!…]$/.test(text) ? text : `${capitalised(text)}.`);

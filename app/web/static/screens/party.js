@@ -50,7 +50,7 @@ export class PartyScreen {
   }
 
   #panels(table, isGivenUp) {
-    const news = h("div", { ariaLive: "polite" }, latestNews(table));
+    const news = latestNews(table);
     const handsInSight = h("div.felt", {}, hands(table.players));
     if (table.titles) {
       return [h("section.panel", {}, news), this.#titles(table), handsInSight, reveal(table.flips)];

@@ -124,7 +124,10 @@ export class SolitaireScreen {
   async #hint() {
     if (!(await this.#game.step("ask-for-hint"))) return;
     this.#say("Looking for the best move…");
-    const { revision, action, text } = await this.#game.get("hint");
+    const { revision, action, text } = await this.#game.get("hint").catch((error) => {
+      this.#say("");
+      throw error;
+    });
     if (revision !== this.#game.state.revision) return;
     this.#suggest(this.#position.moves.find((move) => move.action === action));
     this.#say(`Hint: ${text}`, "hint");
@@ -136,7 +139,7 @@ export class SolitaireScreen {
   }
 
   #say(text, kind = "") {
-    this.#message.textContent = text && (text.endsWith("…") ? text : sentence(text));
+    this.#message.textContent = text && sentence(text);
     this.#message.dataset.kind = kind;
   }
 

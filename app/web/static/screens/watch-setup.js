@@ -4,7 +4,8 @@ import { dealBox, field, form, GamePicker, setChoices } from "../parts/forms.js"
 
 export default async function watchSetup() {
   const [menu, files] = await Promise.all([get("menu"), get("replays")]);
-  return h("div.page", {}, agentsForm(menu), replayFiles(files));
+  const panels = [agentsForm(menu), replayFiles(files)];
+  return h("div.page", {}, files.given.length > 0 ? panels.reverse() : panels);
 }
 
 function agentsForm(menu) {

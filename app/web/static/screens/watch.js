@@ -40,7 +40,7 @@ class Player {
     this.#signal = signal;
     this.#timeline.max = Math.max(...panes.map(({ replay }) => replay.actions.length));
     this.#seat = select(
-      players.map((name, index) => [index, `${index + 1}. ${name}`]),
+      players.map((name, index) => [index, `seat ${index}: ${name}`]),
       String(seat),
     );
     this.#hidden.onchange = () => this.goTo(this.#move);
