@@ -20,6 +20,7 @@ from pyragym.train.parts import Parts
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs import folder as run_folder
 from pyragym.train.runs.config import Runtime
+from pyragym.web.saved_game import Notes
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.games import same
 
@@ -35,6 +36,8 @@ def test_every_format_version_has_a_stored_sample():
     assert versions("run-*/config.json") == set(range(1, run_folder.FORMAT_VERSION + 1))
     assert versions("run-*/best.json") == set(range(1, weights.FORMAT_VERSION + 1))
     assert versions("replays-*") == set(range(1, replays.FORMAT_VERSION + 1))
+    notes = (json.loads(path.read_text())["web"] for path in STORED.glob("web/*"))
+    assert {each["format_version"] for each in notes} == set(range(1, Notes.format_version + 1))
     stored = b"".join(path.read_bytes() for path in STORED.glob(f"*/{checkpoint.NAME}"))
     for version in range(1, checkpoint.FORMAT_VERSION + 1):
         assert f'"format_version":"{version}"'.encode() in stored

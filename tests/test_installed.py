@@ -22,6 +22,10 @@ def run(*command, **keywords):
     return finished.stdout
 
 
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*")}
+
+
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     """A git repository of the working tree, so that changes count before they are committed."""
@@ -71,6 +75,13 @@ def test_train_eval_and_solve_work_when_installed(origin, is_read_only, source, 
         assert result_of("eval tripeaks best --deals 2000")["agents"][0]["difference_low"] > 0
         assert result_of("solve tripeaks-wrap --deal pysol:1")["solvable"] is True
         assert 'pip install ".[ray]"' in pyragym("eval tripeaks tips --ray auto").stderr
+        assert 'pip install ".[web]"' in pyragym("web").stderr
+        (installed,) = venv.glob("lib/*/site-packages/pyragym")
+        for shipped, source_folder in (
+            ("web/static", "app/web/static"),
+            ("levels", "examples/levels"),
+        ):
+            assert files_in(installed / shipped) == files_in(source / source_folder)
         assert any(venv.rglob("*.nbi")) != is_read_only
     finally:
         run("chmod", "-R", "u+w", venv, home)
