@@ -4,18 +4,24 @@ PEERS ?= .peers
 FLOORS ?= .floors
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
-SOURCE := seeds envs agents eval train app
+SOURCE := seeds envs agents eval train app examples/levels
 
-.PHONY: demo test test-slow docs test-ray test-installed test-libraries test-floors lint benchmark results install clean FORCE
+.PHONY: demo web test test-slow test-browser docs test-ray test-installed test-libraries test-floors lint lint-web benchmark results install clean FORCE
 
 demo: install
 	$(BIN)/pyragym train tripeaks
+
+web: install
+	$(BIN)/pyragym web
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadgroup
 
 test-slow: install
 	$(BIN)/pytest -n 2 --dist loadgroup -m slow
+
+test-browser: install
+	$(BIN)/pytest -n 2 -m browser tests/app/web/browser
 
 docs: install
 	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs docs/_build
@@ -47,6 +53,9 @@ lint: install
 	$(BIN)/mypy -p pyragym
 	$(BIN)/lint-imports
 
+lint-web:
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
+
 benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/env_speed.py $(PEERS)/bin/python
 	$(BIN)/python benchmarks/batch_scaling.py
@@ -58,6 +67,7 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/optimum_speed.py
 	$(BIN)/python benchmarks/agent_speed.py
 	$(BIN)/python benchmarks/exact_speed.py
+	$(BIN)/python benchmarks/web_speed.py
 
 results: install
 	$(BIN)/python benchmarks/results
