@@ -6,7 +6,9 @@ import { capitalised } from "../parts/words.js";
 
 /** `answer` takes a list of actions. */
 export function questionPanel({ question, players }, answer) {
-  const { text, choices, count } = question;
+  const { text, count } = question;
+  // In the order of the tally, whoever is asked.
+  const choices = [...question.choices].sort((a, b) => (a.seat ?? -1) - (b.seat ?? -1));
   const nameOf = (choice) => h("bdi", {}, players[choice.seat].name);
   let controls;
   if (choices[0].slot !== null) {
