@@ -17,11 +17,13 @@ from pyragym.web.site import Reply, Site
 from pyragym.web.store import NotFound, Stale
 
 _STATIC = Path(__file__).with_name("static")
+_MOST_BYTES = 2**15  # in a request, unless its route allows more
 _STATUSES = {NotFound: 404, Stale: 409, UserError: 400, AgentFailure: 500, OSError: 500}
 
 
 def make_application(site: Site, access: Access) -> FastAPI:
-    application = FastAPI(openapi_url=None)  # its pages would load scripts from another host
+    # The pages of OpenAPI would load scripts from another host.
+    application = FastAPI(openapi_url=None, max_body_size=_MOST_BYTES)
     application.state.site = site
     application.add_middleware(Guard, access=access)
     for kind in (*_STATUSES, RequestValidationError):

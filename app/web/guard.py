@@ -10,9 +10,6 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MOST_BYTES, MOST_BYTES_OF_REPLAYS = 2**15, 2**23  # in one request
-UPLOAD_PATH = "/api/replays/opened"
-
 _COOKIE_SECONDS = 7 * 24 * 3600
 _HOST = re.compile(r"(?P<name>[\w.-]+|\[[0-9A-Fa-f:.]+\])(:(?P<port>[0-9]{1,5}))?", re.ASCII)
 _HEADERS = {
@@ -81,13 +78,6 @@ class Guard:
             return _refusal(
                 401, "open the whole address that pyragym web printed, or scan its code"
             )
-
-        most = MOST_BYTES_OF_REPLAYS if path == UPLOAD_PATH else MOST_BYTES
-        if "transfer-encoding" in headers:
-            return _refusal(411, "a request must state its length")
-        if int(headers.get("content-length", 0)) > most:
-            advice = "; name a file that large on the command line" * (path == UPLOAD_PATH)
-            return _refusal(413, f"that is over the limit of {most // 2**10:,} KB{advice}")
         return None
 
 

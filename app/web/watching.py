@@ -27,6 +27,7 @@ from pyragym.web.site import Reply, Site, TheSite
 router = APIRouter(prefix="/replays")
 
 _PAGE = 30  # games in one part of a list
+_LARGEST_FILE = 2**23  # bytes; the command line takes any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +83,7 @@ def _play_and_save(site: Site, form: Showing) -> str:
     return site.library.add_watched(replays)
 
 
-@router.post("/opened")
+@router.post("/opened", max_body_size=_LARGEST_FILE)
 async def open_file(site: TheSite, request: Request) -> Reply:
     content = await request.body()
     return Reply({"name": await run_in_threadpool(site.library.add_opened, content)})

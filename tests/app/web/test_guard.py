@@ -53,9 +53,12 @@ def test_with_a_host_nothing_is_served_before_the_token_is_shown(here):
 
 
 def test_a_request_has_a_limited_size(api):
-    assert "32 KB" in refusal(api.post("games", json={"game": "golf" * 10_000}), 413)
-    assert "command line" in refusal(api.post("replays/opened", content=b" " * 2**24), 413)
-    refusal(api.post("games", content=iter([b"{}"])), 411)
+    form = json.dumps({"game": "level", "drawing": "o" + " " * 2**15}).encode()
+    for content in (form, iter([form])):  # with its length stated, and without
+        headers = {"content-type": "application/json"}
+        assert api.post("games", content=content, headers=headers).status_code == 413
+    statuses = [api.post("replays/opened", content=b" " * 2**n).status_code for n in (20, 24)]
+    assert statuses == [400, 413]
 
 
 def test_the_page_names_no_other_host_and_never_writes_html(api):

@@ -4,6 +4,7 @@ import { showProgress } from "./notices.js";
 
 const PATIENCE_MS = 400;
 const UNREACHABLE = "The server does not answer. Your games are saved: start pyragym web again.";
+const TOO_LARGE = "That is too large. A long file of replays can be named on the command line.";
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -32,7 +33,8 @@ async function request(path, options) {
     });
     const content = await response.json().catch(() => ({}));
     if (response.ok) return content;
-    throw new Refusal(content.error ?? `the server answered ${response.status}`, response.status);
+    const reason = response.status === 413 ? TOO_LARGE : `the server answered ${response.status}`;
+    throw new Refusal(content.error ?? reason, response.status);
   } finally {
     if (--waiting === 0) {
       clearInterval(statusTimer);
