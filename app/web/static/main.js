@@ -1,5 +1,6 @@
 // The address says which screen is shown, so a reload or a bookmark comes back to it.
 
+import { abandonQuestionsOn } from "./parts/api.js";
 import { h } from "./parts/dom.js";
 import { clearTrouble, showTrouble } from "./parts/notices.js";
 import { ignoreDoubleTaps } from "./parts/taps.js";
@@ -24,6 +25,7 @@ async function showScreen() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
+  abandonQuestionsOn(signal);
   const [path, query] = location.hash.slice(2).split("?");
   const [section, ...parts] = path.split("/");
   for (const link of document.querySelectorAll("nav a")) {
@@ -54,6 +56,9 @@ function failureScreen(error) {
 }
 
 addEventListener("hashchange", showScreen);
-addEventListener("unhandledrejection", (event) => showTrouble(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason.name === "AbortError") event.preventDefault();
+  else showTrouble(event.reason.message);
+});
 ignoreDoubleTaps();
 showScreen();

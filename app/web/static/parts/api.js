@@ -13,7 +13,15 @@ export class Refusal extends Error {
   }
 }
 
-export const get = (path, query = {}) => request(`${path}?${new URLSearchParams(query)}`);
+let signal;
+
+/** A browser has few connections for all its tabs, so a screen that is left gives up its own. */
+export function abandonQuestionsOn(leaving) {
+  signal = leaving;
+}
+
+export const get = (path, query = {}) =>
+  request(`${path}?${new URLSearchParams(query)}`, { signal });
 
 export function post(path, content = {}) {
   const headers = { "Content-Type": "application/json" };
@@ -28,11 +36,11 @@ let statusTimer;
 async function request(path, options) {
   if (waiting++ === 0) statusTimer = setInterval(explainTheWait, PATIENCE_MS);
   try {
-    const response = await fetch(`api/${path}`, options).catch(() => {
-      throw new Refusal(UNREACHABLE);
+    const response = await fetch(`api/${path}`, options).catch((error) => {
+      throw error.name === "AbortError" ? error : new Refusal(UNREACHABLE);
     });
+    if (response.ok) return await response.json();
     const content = await response.json().catch(() => ({}));
-    if (response.ok) return content;
     const reason = response.status === 413 ? TOO_LARGE : `the server answered ${response.status}`;
     throw new Refusal(content.error ?? reason, response.status);
   } finally {

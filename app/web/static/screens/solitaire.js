@@ -15,6 +15,7 @@ const KEYS =
 export class SolitaireScreen {
   #game;
   #picked = [];
+  #isSearching = false;
   #board = new Board((place) => this.#pick(place));
   #notes = h("div.notes");
   #message = h("p.message", { role: "status" });
@@ -122,11 +123,12 @@ export class SolitaireScreen {
   }
 
   async #hint() {
-    if (!(await this.#game.step("ask-for-hint"))) return;
+    if (this.#isSearching || !(await this.#game.step("ask-for-hint"))) return;
+    this.#isSearching = true;
     this.#say("Looking for the best move…");
-    const { revision, action, text } = await this.#game.get("hint").catch((error) => {
+    const { revision, action, text } = await this.#game.get("hint").finally(() => {
+      this.#isSearching = false;
       this.#say("");
-      throw error;
     });
     if (revision !== this.#game.state.revision) return;
     this.#suggest(this.#position.moves.find((move) => move.action === action));
