@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 def command(
     replays: Annotated[
-        list[str] | None, Argument(metavar="[REPLAYS]...", help="Files of games to watch.")
+        list[str] | None, Argument(metavar="REPLAYS", help="Files of games to watch.")
     ] = None,
     port: Annotated[
         int | None,

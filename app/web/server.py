@@ -10,6 +10,7 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
+from types import FrameType
 
 import psutil
 import segno
@@ -51,9 +52,14 @@ def serve(
             ws="none",
             proxy_headers=False,
             limit_concurrency=_MOST_CONNECTIONS,
-            timeout_graceful_shutdown=1,
         )
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """At once. Every game is on disk already, and nothing can interrupt a compiled search."""
+        os._exit(128 + sig)
 
 
 def _check_writable(folder: Path) -> None:

@@ -25,10 +25,22 @@ def test_it_listens_on_loopback_and_loses_nothing_when_it_is_killed(here):
         sockets = psutil.Process(server.pid).net_connections()
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
     port = str(urlsplit(server.address).port)
-    with running(here, "--port", port) as restarted, api_of(server) as api:
+    with running(here, "--port", port), api_of(server) as api:
         assert Tab(api, name=tab.name).screen == tab.screen
-        restarted.send_signal(signal.SIGINT)
-        assert restarted.wait(30) in (0, 130)
+
+
+def test_ctrl_c_stops_it_quietly_in_the_middle_of_a_search(here, capfd):
+    (here / "mine.py").write_text(
+        "import time\ndef play(view, rng): print(flush=True), time.sleep(600)"
+    )
+    with running(here, "--agent", "slow=py:mine.py:play") as server, api_of(server) as api:
+        with pytest.raises(httpx2.ReadTimeout):
+            api.post("replays/watched", json={"game": "golf", "agents": ["slow"]}, timeout=1)
+        while server.stdout.readline().strip():
+            pass
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 130
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_with_a_host_it_prints_a_new_token_and_its_qr_code(here):
