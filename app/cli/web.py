@@ -1,4 +1,3 @@
-import gc
 from typing import Annotated
 
 from typer import Argument, Option
@@ -27,14 +26,8 @@ def command(
     """Play, watch and compare in a browser."""
     from pyragym.envs.errors import import_extra
 
-    # Scanning all that is imported for garbage would slow the start, and later the odd move.
-    gc.disable()
-    try:
-        for module in ("fastapi", "segno", "uvicorn"):
-            import_extra(module, "web")
-        from pyragym.web.server import serve
-    finally:
-        gc.freeze()
-        gc.enable()
+    for module in ("segno", "starlette", "uvicorn"):
+        import_extra(module, "web")
+    from pyragym.web.server import serve
 
     serve(replays or [], agent or [], host, port, opens_browser=not no_browser)

@@ -17,9 +17,8 @@ import segno
 import uvicorn
 
 from pyragym.envs.errors import UserError
-from pyragym.web.application import make_application
+from pyragym.web.application import load_api, make_application
 from pyragym.web.guard import Access
-from pyragym.web.site import Site
 
 FOLDER = Path("replays", "web")
 USUAL_PORT = 8731
@@ -34,7 +33,9 @@ def serve(
     port: int | None,
     opens_browser: bool,
 ) -> None:
-    site = Site(FOLDER, replays, labelled)
+    api = load_api(FOLDER, replays, labelled)
+    if replays or labelled:
+        api.result()  # which refuses a mistake in them, before any page is opened
     _check_writable(FOLDER)
     access = Access() if host is None else Access(host, secrets.token_urlsafe(16))
     with _listen(_LOOPBACK if host is None else host, port) as listener:
@@ -46,7 +47,7 @@ def serve(
             first_screen = addresses[0] + ("#/watch" if replays else "")
             threading.Thread(target=webbrowser.open, args=[first_screen], daemon=True).start()
         config = uvicorn.Config(
-            make_application(site, access),
+            make_application(api, access),
             log_level="warning",
             lifespan="off",
             ws="none",

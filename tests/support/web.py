@@ -8,16 +8,15 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from pyragym.envs.notation.replays import read_replays
-from pyragym.web.application import make_application
+from pyragym.web.application import load_api, make_application
 from pyragym.web.guard import Access
-from pyragym.web.site import Site
 
 FOLDER = Path("replays/web")
 
 
 def client(replays=(), agents=(), access=None):
     """A server that has just started, in the working folder."""
-    application = make_application(Site(FOLDER, replays, agents), access or Access())
+    application = make_application(load_api(FOLDER, replays, agents), access or Access())
     return TestClient(application, base_url="http://localhost:8731/api")
 
 
