@@ -2,6 +2,7 @@
 
 import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import httpx2
@@ -33,10 +34,13 @@ def test_ctrl_c_stops_it_quietly_in_the_middle_of_a_search(here, capfd):
     (here / "mine.py").write_text(
         "import time\ndef play(view, rng): print(flush=True), time.sleep(600)"
     )
-    with running(here, "--agent", "slow=py:mine.py:play") as server, api_of(server) as api:
-        with pytest.raises(httpx2.ReadTimeout):
-            api.post("replays/watched", json={"game": "golf", "agents": ["slow"]}, timeout=1)
-        while server.stdout.readline().strip():
+    with (
+        ThreadPoolExecutor(1) as pool,
+        running(here, "--agent", "slow=py:mine.py:play") as server,
+        api_of(server) as api,
+    ):
+        pool.submit(api.post, "replays/watched", json={"game": "golf", "agents": ["slow"]})
+        while server.stdout.readline().strip():  # until the agent's empty line
             pass
         server.send_signal(signal.SIGINT)
         assert server.wait(60) == 130
