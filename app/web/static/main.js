@@ -32,14 +32,16 @@ async function showScreen() {
     link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
   }
   clearTrouble();
+  const main = document.querySelector("main");
+  main.inert = true; // until the next screen is ready
   const module = `./screens/${SCREENS.get(section) ?? SCREENS.get("")}.js`;
   const address = { parts: parts.map(encodeURIComponent), query: new URLSearchParams(query) };
   const content = await import(module)
     .then(({ default: screen }) => screen({ ...address, signal }))
     .catch(failureScreen);
   if (!signal.aborted) {
-    const main = document.querySelector("main");
     main.replaceChildren(content);
+    main.inert = false;
     main.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -56,9 +58,6 @@ function failureScreen(error) {
 }
 
 addEventListener("hashchange", showScreen);
-addEventListener("unhandledrejection", (event) => {
-  if (event.reason.name === "AbortError") event.preventDefault();
-  else showTrouble(event.reason.message);
-});
+addEventListener("unhandledrejection", (event) => showTrouble(event.reason.message));
 ignoreDoubleTaps();
 showScreen();

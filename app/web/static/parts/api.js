@@ -20,8 +20,11 @@ export function abandonQuestionsOn(leaving) {
   signal = leaving;
 }
 
-export const get = (path, query = {}) =>
-  request(`${path}?${new URLSearchParams(query)}`, { signal });
+/** It never settles if its screen is left, since nobody is there to be told. */
+export function get(path, query = {}) {
+  const answer = request(`${path}?${new URLSearchParams(query)}`, { signal });
+  return answer.catch((error) => (error.name === "AbortError" ? new Promise(() => {}) : answer));
+}
 
 export function post(path, content = {}) {
   const headers = { "Content-Type": "application/json" };
