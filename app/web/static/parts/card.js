@@ -34,7 +34,7 @@ export function cardPicture(card) {
       class: card.is_face_down ? `${kind} peeked` : kind,
       "aria-hidden": true,
     },
-    svg("rect", { class: "paper", x: 2, y: 1.5, width: 68, height: 93, rx: 8 }),
+    svg("rect", { class: "paper", x: 0.5, y: 0.5, width: 71, height: 95, rx: 8 }),
     kind === "back" && back(),
     card.rank && face(card),
   );

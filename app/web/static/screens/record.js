@@ -21,8 +21,8 @@ export default async function recordScreen() {
 
 function gameRecord({ title, deals, own, rivals }) {
   const withInterval = ({ mean, low, high }, show) => [
-    show(mean),
-    h("small", {}, ` (${show(low)} to ${show(high)})`),
+    `${show(mean)} `,
+    h("small", {}, `(${show(low)} to ${show(high)})`),
   ];
   const rows = rivals.map(({ name, rate, lead }) => [
     name,
