@@ -10,7 +10,13 @@ from typing import Literal
 
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
-from pyragym.envs.notation.replays import Replay, read_replays, whole_replays
+from pyragym.envs.notation.replays import (
+    CutShort,
+    Replay,
+    numbered_replays,
+    read_replays,
+    whole_replays,
+)
 from pyragym.web.store import NotFound, Store, file_in
 
 # Named on the command line; played in the browser; played by agents; opened from the browser.
@@ -50,9 +56,11 @@ class Library:
             write_atomically(path, content)
         return path
 
-    def games(self, shelf: Shelf, name: str, skip: int, count: int) -> list[tuple[int, Replay]]:
+    def games(
+        self, shelf: Shelf, name: str, skip: int, count: int
+    ) -> list[tuple[int, Replay | CutShort]]:
         """Some of a file's games, each with its number."""
-        return list(itertools.islice(whole_replays(self._file(shelf, name)), skip, skip + count))
+        return list(itertools.islice(numbered_replays(self._file(shelf, name)), skip, skip + count))
 
     def game(self, shelf: Shelf, name: str, number: int) -> Replay:
         path = self._file(shelf, name)

@@ -12,7 +12,7 @@ from pydantic import Field
 from pyragym.agents.built_in import expert_name
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.deal_names import parse_deal
-from pyragym.envs.notation.replays import Replay
+from pyragym.envs.notation.replays import CutShort, Replay
 from pyragym.session.captions import result_of, title_of
 from pyragym.session.opening import free_name
 from pyragym.session.session import random_deal
@@ -94,19 +94,16 @@ def list_games(
     site: TheSite, shelf: Shelf, name: str, skip: Annotated[int, Query(ge=0, le=10**9)] = 0
 ) -> Reply:
     found = site.library.games(shelf, name, skip, _PAGE + 1)
-    games = [
-        {
-            "number": number,
-            **_summary(replay),
-            "same_deal_as": after[0] if after and _have_one_deal(replay, after[1]) else None,
-        }
-        for (number, replay), after in itertools.zip_longest(found, found[1:])
-    ]
+    following = [replay for _, replay in found[1:]]
+    games = [_entry(*each, after) for each, after in zip(found, [*following, None], strict=False)]
     return Reply({"games": games[:_PAGE], "has_more": len(games) > _PAGE})
 
 
-def _have_one_deal(replay: Replay, other: Replay) -> bool:
-    return (replay.game, replay.deal) == (other.game, other.deal)
+def _entry(number: int, replay: Replay | CutShort, after: Replay | CutShort | None) -> Json:
+    if isinstance(replay, CutShort):
+        return {"number": number, "fault": "it is damaged or cut short"}
+    has_twin = isinstance(after, Replay) and (after.game, after.deal) == (replay.game, replay.deal)
+    return {"number": number, **_summary(replay), "same_deal_as": number + 1 if has_twin else None}
 
 
 @router.get("/{shelf}/{name}/{number}")

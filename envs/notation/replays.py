@@ -96,7 +96,7 @@ class Replay:
         return json.dumps(content, separators=(",", ":")) + "\n"
 
 
-class _CutShort(UserError):
+class CutShort(UserError):
     """A line that begins as a game does, as when a crash came in the middle of a save."""
 
 
@@ -105,7 +105,7 @@ def parse_replay(line: str) -> Replay:
     try:
         content = json.loads(line)
     except (ValueError, RecursionError) as error:
-        kind = _CutShort if line.lstrip().startswith("{") else UserError
+        kind = CutShort if line.lstrip().startswith("{") else UserError
         raise kind(f"it is damaged or cut short: {getattr(error, 'msg', error)}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise UserError("it is no pyragym replay")
@@ -149,8 +149,8 @@ def _check_version(content: Mapping[str, Any], key: str, newest: int) -> None:
 
 def read_replays(name: str | Path, only: int | None = None) -> Iterator[Replay]:
     """The games of a file, or of standard input for "-"; or `only` one, counting from 1."""
-    for _, replay in _read(name, only):
-        if isinstance(replay, _CutShort):
+    for _, replay in numbered_replays(name, only):
+        if isinstance(replay, CutShort):
             hint = "; the whole games still open with --list and --game N" if only is None else ""
             raise UserError(f"{replay}{hint}")
         yield replay
@@ -159,8 +159,8 @@ def read_replays(name: str | Path, only: int | None = None) -> Iterator[Replay]:
 def whole_replays(name: str | Path) -> Iterator[tuple[int, Replay]]:
     """Each whole game with its number, and a notice for each that was cut short."""
     has_a_whole_one = False
-    for count, replay in _read(name, None):
-        if isinstance(replay, _CutShort):
+    for count, replay in numbered_replays(name):
+        if isinstance(replay, CutShort):
             warnings.warn(f"{replay}; game {count} is left out", stacklevel=2)
         else:
             has_a_whole_one = True
@@ -169,7 +169,10 @@ def whole_replays(name: str | Path) -> Iterator[tuple[int, Replay]]:
         raise UserError(f"{label_of(name)} holds no whole game")
 
 
-def _read(name: str | Path, only: int | None) -> Iterator[tuple[int, Replay | _CutShort]]:
+def numbered_replays(
+    name: str | Path, only: int | None = None
+) -> Iterator[tuple[int, Replay | CutShort]]:
+    """Each game with its number, or in its place the fault of a line that was cut short."""
     count = 0
     for number, line in _lines(name):
         where = f"{label_of(name)}, line {number}"
@@ -182,8 +185,8 @@ def _read(name: str | Path, only: int | None) -> Iterator[tuple[int, Replay | _C
                     yield count, parse_replay(line.decode("utf-8-sig"))
                 except UnicodeError:
                     raise UserError(f"{where}: it is not UTF-8, which replays are") from None
-                except _CutShort as error:
-                    yield count, _CutShort(f"{where}: {error}")
+                except CutShort as error:
+                    yield count, CutShort(f"{where}: {error}")
                 except UserError as error:
                     raise UserError(f"{where}: {error}") from None
             if count == only:

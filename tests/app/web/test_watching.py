@@ -130,6 +130,13 @@ def test_a_file_opens_from_the_command_line_or_the_browser_a_page_at_a_time(here
         assert "from 0 to 1" in refusal(api.get(f"{path}/2/2"))
 
 
+def test_a_game_that_was_cut_short_is_listed_as_such(api, here):
+    pyragym.evaluate("golf", "tips", deals=3, record="games.jsonl")
+    opened = ok(api.post("replays/opened", content=(here / "games.jsonl").read_bytes()[:-20]))
+    games = ok(api.get(f"replays/opened/{opened['name']}"))["games"]
+    assert ["fault" in game for game in games] == [False, False, True]
+
+
 def test_a_file_that_holds_no_replay_is_refused_and_not_kept(api):
     assert refusal(api.post("replays/opened", content=b"7h 8d")).startswith("that file, line 1")
     assert not list(FOLDER.rglob("*.jsonl"))

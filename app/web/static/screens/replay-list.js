@@ -2,9 +2,11 @@
 
 import { get } from "../parts/api.js";
 import { h } from "../parts/dom.js";
+import { sentence } from "../parts/words.js";
 
 export default async function replayList({ parts: [shelf, name] }) {
-  const item = ({ number, title, result, same_deal_as: other }) => {
+  const item = ({ number, title, result, same_deal_as: other, fault }) => {
+    if (fault) return h("li", {}, h("span", {}, `${number}. ${sentence(fault)}`));
     const href = `#/replay/${shelf}/${name}/${number}`;
     return h(
       "li",
