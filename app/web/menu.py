@@ -59,7 +59,7 @@ OPTION_LABELS = {
     "give_take": "Rows 2 and 4 are take rows: a match costs its holder",
     "claims_per_card": "Claims on each card",
     "replace_shown": "A card that was shown is replaced",
-    "recall": "Chance that a hand stays in order, each flip",
+    "recall": "Chance that a hand keeps its order at a flip: 0.8, or 1,0.8,… by player",
     "objective": "The agents' objective",
 }
 

@@ -131,5 +131,5 @@ export class GamePicker {
 function ruleControl({ value, values }) {
   if (typeof value === "boolean") return checkbox(value);
   if (values.includes(String(value))) return select(values, String(value));
-  return h("input", { type: "number", min: 0, max: 1, step: "any", required: true, value });
+  return h("input", { value, required: true, autocomplete: "off" });
 }
