@@ -187,9 +187,7 @@ def random_deal(table: Replay, rng: np.random.Generator, winnable: bool) -> Repl
     for _ in range(_MOST_TRIES):
         number = SUITES["test"][rng.integers(len(SUITES["test"]))]
         dealt = dataclasses.replace(table, deal=number).with_moves(())
-        if (
-            not winnable
-            or solve_state(table.game, dealt.first_state(), limits=QUICK_LIMITS).solvable
-        ):
+        state = dealt.first_state()
+        if not winnable or solve_state(table.game, state, limits=QUICK_LIMITS).solvable:
             return dealt
     raise UserError(f"none of {_MOST_TRIES:,} deals of {table.game} was found to be winnable")

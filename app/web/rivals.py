@@ -40,12 +40,11 @@ def play_through(
     seating = Seating(game, agents, occupants, keys, judged_seat=0, on_turn=record)
     numbers = np.array([_number_of(each) for each in deals])
     seating.play(states, numbers, rows, np.zeros((len(deals), game.players)))
-    return [
-        Replay(
-            game, each.deal, tuple(names), luck=each.luck, forfeited=bool(state.forfeited)
-        ).with_moves(tuple(actions))
-        for each, state, actions in zip(deals, states, moves, strict=True)
-    ]
+    played = (
+        Replay(game, each.deal, tuple(names), luck=each.luck, forfeited=forfeited)
+        for each, forfeited in zip(deals, states["forfeited"].tolist(), strict=True)
+    )
+    return [each.with_moves(tuple(own)) for each, own in zip(played, moves, strict=True)]
 
 
 def games_of_rivals(deals: Sequence[Replay]) -> dict[str, list[Replay]]:

@@ -94,7 +94,7 @@ def _read(path: Path) -> SavedGame:
         raise UserError(f"{path}: {error}") from None
 
 
-@functools.lru_cache(10_000)
+@functools.lru_cache(4096)  # each list of games reads every file
 def _parse(content: bytes) -> SavedGame:
     if len(content.strip().splitlines()) > 1:
         raise UserError("it was played on in the terminal, so open it as a replay")

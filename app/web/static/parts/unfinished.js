@@ -14,8 +14,11 @@ export async function unfinishedGames(areSolitaires) {
   const item = ({ name, title, revision }) => {
     const giveUp = async () => {
       if (!(await confirmGivingUp())) return;
-      await post(`games/${name}/give-up`, { revision });
-      section.replaceWith((await unfinishedGames(areSolitaires)) || "");
+      try {
+        await post(`games/${name}/give-up`, { revision });
+      } finally {
+        section.replaceWith((await unfinishedGames(areSolitaires)) || "");
+      }
     };
     return h(
       "li",
