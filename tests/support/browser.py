@@ -55,13 +55,10 @@ class Person:
 
     def step(self, target):
         """Tap what takes a step in a game, and wait until its reply has been drawn."""
-        with self.page.expect_response(lambda response: response.request.method == "POST") as reply:
-            self.tap(target)
-        screen = reply.value.json()
-        self.page.evaluate(
-            "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-        )
-        return screen
+        before = self.page.inner_text("main")
+        self.tap(target)
+        has_changed = "(before) => document.querySelector('main').innerText !== before"
+        self.page.wait_for_function(has_changed, arg=before)
 
     def sees(self, text):
         """It also checks the whole screen."""
