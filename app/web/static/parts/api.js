@@ -60,5 +60,5 @@ async function explainTheWait() {
     () => ({}),
   );
   if (waiting === 0) return;
-  showProgress(status.is_compiling ? "Compiling for first use. This happens once." : "Thinking…");
+  showProgress(status.is_compiling ? "Compiling for first use. Next time is quick." : "Thinking…");
 }
