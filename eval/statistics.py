@@ -32,6 +32,12 @@ class Moments:
     total: float = 0.0
     squares: float = 0.0
 
+    @classmethod
+    def of(cls, values: Array) -> "Moments":
+        moments = cls()
+        moments.add(values)
+        return moments
+
     def add(self, values: Array) -> None:
         self.count += len(values)
         self.total += float(values.sum())
@@ -93,9 +99,7 @@ def mean_payoff(payoffs: Moments, confidence: float = CONFIDENCE) -> Estimate:
 
 
 def mean_of(payoffs: Array) -> Estimate:
-    moments = Moments()
-    moments.add(payoffs)
-    return mean_payoff(moments)
+    return mean_payoff(Moments.of(payoffs))
 
 
 def mean_with_control(payoffs: Array, control: Array) -> Estimate:

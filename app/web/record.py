@@ -11,6 +11,7 @@ from pyragym.envs.notation.replays import Replay
 from pyragym.eval import statistics
 from pyragym.eval.blunders.of_replay import review_replay
 from pyragym.eval.blunders.table import tell_hindsight
+from pyragym.eval.statistics import Moments
 from pyragym.web import ladder
 from pyragym.web.boards import Json, with_signs
 from pyragym.web.menu import outline
@@ -67,12 +68,12 @@ def _win_rates(games: list[SavedGame]) -> Json:
     return {
         "title": str(replays[0].game),
         "deals": len(replays),
-        "own": statistics.win_rate(_moments(own)).as_json(),
+        "own": statistics.win_rate(Moments.of(own)).as_json(),
         "rivals": [
             {
                 "name": name,
                 "rate": wins.mean(),
-                "lead": statistics.win_rate_difference(_moments(own - wins)).as_json(),
+                "lead": statistics.win_rate_difference(Moments.of(own - wins)).as_json(),
             }
             for name, wins in rivals.items()
         ],
@@ -81,12 +82,6 @@ def _win_rates(games: list[SavedGame]) -> Json:
 
 def _wins(replays: list[Replay]) -> Array:
     return np.array([any(replay.payoffs or ()) for replay in replays], float)
-
-
-def _moments(values: Array) -> statistics.Moments:
-    moments = statistics.Moments()
-    moments.add(values)
-    return moments
 
 
 def rungs(games: Collection[SavedGame]) -> list[Json]:

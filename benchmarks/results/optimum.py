@@ -17,8 +17,7 @@ ORDERS = 100  # of the stock, for each layout
 
 
 def _mean(samples: Array) -> Result:
-    moments = Moments()
-    moments.add(samples)
+    moments = Moments.of(samples)
     return dict(mean_payoff(moments).as_json())
 
 

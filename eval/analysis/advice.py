@@ -164,9 +164,7 @@ def _liking_of_tips(game: Game, worlds: States, keys: Array) -> Array:
 def _move_row(
     name: str, action: int, wins: Array, leader: Array, is_exact: bool, is_liked: bool
 ) -> MoveRow:
-    own, gaps = Moments(), Moments()
-    own.add(wins)
-    gaps.add(wins - leader)
+    own, gaps = Moments.of(wins), Moments.of(wins - leader)
     chance, gap = statistics.win_rate(own), statistics.win_rate_difference(gaps)
     if is_exact:
         chance, gap = Estimate(*[chance.mean] * 3), Estimate(*[gap.mean] * 3)

@@ -89,8 +89,7 @@ class Judge:
     def costs(self, turns: Turns, better: Array, samples: int, confidence: float) -> list[Estimate]:
         costs, gaps = [], self.gaps(turns, better, samples)
         for own, is_exact in zip(gaps, self.are_exact(turns), strict=True):
-            moments = Moments()
-            moments.add(own)
+            moments = Moments.of(own)
             exact = Estimate(*[own.item(0)] * 3)
             costs.append(exact if is_exact else statistics.win_rate_difference(moments, confidence))
         return costs

@@ -89,8 +89,7 @@ def round_robin(
 
 def _rank(cells: list[AgentRow], payoffs: Array) -> Rank:
     """Every table plays the same deals, so a deal's mean over the tables is one sample."""
-    moments, worst = Moments(), min(cells, key=lambda cell: cell["mean"])
-    moments.add(payoffs)
+    moments, worst = Moments.of(payoffs), min(cells, key=lambda cell: cell["mean"])
     mean, low, high = mean_payoff(moments)
     table = WorstTable(
         against=worst["against"], mean=worst["mean"], low=worst["low"], high=worst["high"]
