@@ -84,6 +84,11 @@ class SavedGame:
     def was_unaided(self) -> bool:
         return not (self.notes.hints or self.had_foresight)
 
+    def repeats(self, earlier: "SavedGame") -> bool:
+        """Whether that game has already shown some of this one's cards in play."""
+        own, other = self.replay, earlier.replay
+        return bool(other.moves) and other.deal == own.deal and other.game.family is own.game.family
+
     # Steps in a solitaire
 
     def play(self, action: int) -> Self:

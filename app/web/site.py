@@ -40,11 +40,7 @@ class Site:
 
     def start(self, saved: SavedGame) -> str:
         """Save a new game, once the agents that move first have moved. Returns its name."""
-        game, deal = saved.replay.game, saved.replay.deal
-        earlier = (each.replay for each in self.store.all().values() if each.replay.moves)
-        is_repeat = any(each.deal == deal and each.game.family is game.family for each in earlier)
-        saved = saved.noting(is_repeat=is_repeat).after_other_turns(self._seat_agents(saved))
-        return self.store.add(saved)
+        return self.store.add(saved.after_other_turns(self._seat_agents(saved)))
 
     def _seat_agents(self, saved: SavedGame) -> Agents:
         seated = saved.notes.agents.items()

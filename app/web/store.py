@@ -47,11 +47,13 @@ class Store:
 
     def add(self, saved: SavedGame) -> str:
         """Returns its name, which is random, as the number of a deal would give its cards away."""
-        if sum(not each.is_over for each in self.all().values()) >= MOST_UNFINISHED:
+        others = self.all().values()
+        if sum(not each.is_over for each in others) >= MOST_UNFINISHED:
             raise UserError(f"{MOST_UNFINISHED} games are unfinished; finish one, or give it up")
+        is_repeat = any(saved.repeats(each) for each in others)
         name = f"{saved.replay.game.label}-{secrets.token_hex(5)}"
         self.folder.mkdir(parents=True, exist_ok=True)
-        _write(self.folder / f"{name}.jsonl", saved)
+        _write(self.folder / f"{name}.jsonl", saved.noting(is_repeat=is_repeat))
         return name
 
     def load(self, name: str) -> SavedGame:
