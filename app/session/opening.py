@@ -99,6 +99,11 @@ def free_name(name: str, taken: Sequence[str]) -> str:
     return next(spelling for spelling in spellings if spelling.casefold() not in folded)
 
 
+def plain_name(name: str) -> str:
+    """Without the number that `free_name` may have added."""
+    return name.partition("#")[0]
+
+
 def _file_to_save_in(name: str | None) -> Path | None:
     """Checked before the game, so that it is not lost after it. None is for the default."""
     if name is not None:
@@ -134,7 +139,7 @@ def _players_of(saved: Replay) -> list[str]:
         return []
     entries = []
     for seat, name in enumerate(saved.players):
-        agent = name.partition("#")[0]
+        agent = plain_name(name)
         if seat not in saved.people and not is_built_in(agent, saved.game):
             raise UserError(f"{name} is no built-in agent, so name every seat again with --player")
         entries.append(name if seat in saved.people else f"agent:{agent}")

@@ -10,7 +10,7 @@ from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import RulesNotice, UserError, unknown
 from pyragym.envs.games import PRESETS, Game, make_game
 from pyragym.envs.notation.replays import Replay
-from pyragym.session.opening import LONGEST_NAME
+from pyragym.session.opening import LONGEST_NAME, plain_name
 
 
 class Roster:
@@ -33,8 +33,8 @@ class Roster:
         return [*self._labelled, *named_agents(game)]
 
     def player_of(self, replay: Replay, seat: int) -> str | None:
-        """The agent that played a seat, if it is on the list. Twins are called NAME#2 and so on."""
-        name = replay.players[seat].partition("#")[0]
+        """The agent that played a seat, if it is on the list."""
+        name = plain_name(replay.players[seat])
         return name if seat not in replay.people and name in self.names(replay.game) else None
 
     def make(self, name: str, game: Game) -> Agent:
