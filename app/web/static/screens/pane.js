@@ -4,9 +4,10 @@ import { get, post } from "../parts/api.js";
 import { Board } from "../parts/board.js";
 import { fill, h } from "../parts/dom.js";
 import { field, select } from "../parts/forms.js";
+import { noteLines } from "../parts/notes.js";
 import { addBadges, opinionTable, rankMoves } from "../parts/opinion.js";
 import { hands, latestNews, tally, titleList } from "../parts/tabletop.js";
-import { capitalised, sentence } from "../parts/words.js";
+import { sentence } from "../parts/words.js";
 
 const NOT_YOURS = "It is another player's turn. Their opinion would give their cards away.";
 
@@ -61,18 +62,7 @@ export class Pane {
 
   #drawSolitaire({ solitaire, last_move: lastMove }) {
     this.#board.show(solitaire.board);
-    const notes = [
-      ...solitaire.notes.slice(0, -1),
-      `${solitaire.notes.at(-1)} · after ${lastMove}`,
-    ];
-    fill(
-      this.#onFelt,
-      h(
-        "div.notes",
-        {},
-        notes.map((note) => h("p", {}, capitalised(note))),
-      ),
-    );
+    fill(this.#onFelt, h("div.notes", {}, noteLines(solitaire.notes, `after ${lastMove}`)));
   }
 
   #drawTable({ table: top }) {

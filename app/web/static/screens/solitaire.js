@@ -2,6 +2,7 @@
 
 import { animate, Board } from "../parts/board.js";
 import { fill, h } from "../parts/dom.js";
+import { noteLines } from "../parts/notes.js";
 import { onKeys } from "../parts/taps.js";
 import { confirmGivingUp } from "../parts/unfinished.js";
 import { capitalised, sentence } from "../parts/words.js";
@@ -69,11 +70,7 @@ export class SolitaireScreen {
     }
     if (hadFocus && !document.activeElement.matches(".card:not([inert])"))
       this.#focusNext(inReach, 1);
-    const lines = [...notes.slice(0, -1), `${notes.at(-1)} · moves: ${movesMade}`];
-    fill(
-      this.#notes,
-      lines.map((line) => h("p", {}, capitalised(line))),
-    );
+    fill(this.#notes, noteLines(notes, `moves: ${movesMade}`));
 
     const { draw, undo, hint, giveUp } = this.#buttons;
     draw.textContent = capitalised(this.#stockMove?.name ?? "draw");
