@@ -18,14 +18,18 @@ def expected_gains(agent: Agent, views: States, whole_game: bool) -> Array:
     """[action], for one view. Hidden hands are weighed by how well they fit the moves so far."""
     game, styles = agent.game, agent.secret_mixture() or [agent]
     actions, keys = np.flatnonzero(game.masks(views)[0]), keys_from_seed(0, _WORLDS)
-    worlds = game.resample(take_states(views, np.zeros(_WORLDS, int)), keys)
+
+    def resampled(count: int) -> States:
+        return game.resample(take_states(views, np.zeros(count, int)), keys[:count])
+
     if views[0].quick:  # no hand is hidden
+        worlds = resampled(_WORLDS)
         seated = np.random.default_rng(0).integers(len(styles), size=(_WORLDS, SEATS))
     else:
-        beliefs = Beliefs(game, styles)
+        beliefs, stories = Beliefs(game, styles), resampled(STORIES)
         likelihoods = np.ones(beliefs.shape, np.float32)
-        beliefs.update(likelihoods, worlds[:1], 0)
-        worlds, seated = beliefs.sample(likelihoods, worlds[:STORIES], _WORLDS, keys[0])
+        beliefs.update(likelihoods, stories[:1], 0)
+        worlds, seated = beliefs.sample(likelihoods, stories, _WORLDS, keys[0])
     gains = np.zeros(game.action_count)
     totals = play_out(agent, styles, worlds, seated, actions, whole_game)
     gains[actions] = totals.mean(axis=0) - payoffs.payoff(views[0], views[0].seat)
