@@ -1,4 +1,4 @@
-"""Cards as people type them: `Td`, `10D`, `10♦`, or a rank alone."""
+"""Cards as people type them: `Td`, `10D`, `10♦`, "ten of diamonds", or a rank alone."""
 
 import re
 import unicodedata
@@ -19,6 +19,10 @@ _SUITS = {sign: index % 4 for index, sign in enumerate(SUIT_NAMES + _SUIT_SIGNS)
 # Emoji selectors, zero-width marks, stray BOMs, and the end-of-file mark of DOS.
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\u2060\ufeff\x1a]")
 _LONE_SUIT = re.compile(rf"(?<![^\s,;])(1?\w) ([{_SUIT_SIGNS}])(?![^\s,;])")
+_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
+_SPELLED_OUT = re.compile(
+    rf"\b({'|'.join([*_RANK_WORDS, *_RANKS])})[ _-]+of[ _-]+(club|diamond|heart|spade)s?\b", re.I
+)
 _WORD = re.compile(r"""[^\s,;|"'“”‘’\[\]]+""")  # noqa: RUF001
 _GONE, _UNKNOWN = re.compile("[-\u2010-\u2015\u2212]{1,3}"), re.compile(r"\?{1,3}")
 _MOST_FAULTS = 6
@@ -57,7 +61,12 @@ def as_it_looks(text: str) -> str:
 def split_words(text: str) -> list[str]:
     if not text.isascii() or "\x1a" in text:
         text = _LONE_SUIT.sub(r"\1\2", as_it_looks(text))
-    return _WORD.findall(text)
+    return _WORD.findall(_SPELLED_OUT.sub(_abbreviation, text) if "of" in text.lower() else text)
+
+
+def _abbreviation(card: re.Match[str]) -> str:
+    rank = card[1].lower()
+    return (RANK_NAMES[_RANK_WORDS.index(rank) + 1] if rank in _RANK_WORDS else rank) + card[2][0]
 
 
 def read_card(word: str) -> TypedCard | None:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import pyragym
@@ -158,3 +160,12 @@ def test_a_position_with_all_52_cards_is_not_taken_for_a_fresh_deal(game, piles,
     if drawn is not None:
         (start,) = pyragym.solve(game, deck=text, nodes=1).start.states()
         assert start["cursor"] == pyragym.make_game(game).deal([0])["cursor"][0] + drawn
+
+
+def test_cards_may_be_spelled_out():
+    text = (CASES / "cards-in-words.txt").read_text()
+    short = re.sub(r" of (.)\w+", r"\1", text)
+    in_words = (
+        text.replace("A of", "Ace of").replace("10 of", "ten  OF").replace("Q of", "Queen of")
+    )
+    assert parse_deck(text).tolist() == parse_deck(in_words).tolist() == parse_deck(short).tolist()
