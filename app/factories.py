@@ -10,7 +10,7 @@ from pyragym.agents.custom.playouts import worlds_of
 from pyragym.agents.families import AGENTS, agents_for, encoding_for
 from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.adapters.gym_env import GameEnv
-from pyragym.envs.adapters.gym_vector import GameVectorEnv
+from pyragym.envs.adapters.gym_vector import GameVectorEnv, StepLimitedVectorEnv
 from pyragym.envs.adapters.single import ReadView
 from pyragym.envs.adapters.tables import Tables
 from pyragym.envs.core.family import Family
@@ -192,11 +192,15 @@ def gym_vector_env(
     spectator: bool = False,
     copy: bool = True,
     threads: int = 1,
+    max_episode_steps: int | None = None,
     **keywords: Any,
 ) -> GameVectorEnv:
     """What `gym.make_vec` calls."""
     batch = _batch(_preset(family, preset), num_envs, keywords, copy=copy, threads=threads)
-    return GameVectorEnv(batch, autoreset_mode, render_mode, spectator, _view_reader(batch))
+    common = batch, autoreset_mode, render_mode, spectator, _view_reader(batch)
+    if max_episode_steps in (None, -1):  # as in `gym.make`
+        return GameVectorEnv(*common)
+    return StepLimitedVectorEnv(*common, max_episode_steps=max_episode_steps)
 
 
 def _view_reader(batch: Batch) -> ReadView | None:

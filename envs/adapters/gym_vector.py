@@ -14,7 +14,7 @@ from pyragym.envs.adapters.single import ReadView, call_on_each, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer
 from pyragym.envs.engine.batch import Batch, Finished, Seed
-from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.errors import UserError, one_of, whole_number
 
 Info = dict[str, Any]
 
@@ -114,6 +114,44 @@ class GameVectorEnv(OnlyOpponentsChange, DealsFollowNpRandom, VectorEnv[Array, A
 
     def _shape_rewards(self, rewards: Array) -> Array:
         return rewards[:, 0]
+
+
+class StepLimitedVectorEnv(GameVectorEnv):
+    """It truncates each game as `TimeLimit` would, which wraps no vector env."""
+
+    def __init__(self, *arguments: Any, max_episode_steps: int) -> None:
+        super().__init__(*arguments)
+        self._limit = whole_number("max_episode_steps", max_episode_steps, 1)
+        self._steps = np.zeros(self.num_envs, np.int64)
+
+    def reset(self, *, seed: Seed = None, options: Info | None = None) -> tuple[Array, Info]:
+        observations, info = super().reset(seed=seed, options=options)
+        self._steps[info["_action_mask"]] = 0
+        return observations, info
+
+    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
+        legal = self.batch.states["legal"]
+        legal[self._steps >= self._limit] = 0  # so that a truncated game counts as over
+        steps = np.where(legal == 0, 0, self._steps + 1)
+        observations, rewards, ended, _, info = super().step(actions)
+        self._steps, truncated = steps, steps >= self._limit
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+            self._steps[ended | truncated] = 0
+            if (truncated & ~ended).any():
+                self._restart(truncated & ~ended, ended | truncated, observations, info)
+        return observations, rewards, ended, truncated, info
+
+    def _restart(self, is_cut: Array, is_over: Array, observations: Array, info: Info) -> None:
+        rows, masks = np.flatnonzero(is_cut), info["action_mask"]
+        final = info.get("final_obs", np.empty(self.num_envs, object))
+        for row in rows:
+            final[row] = observations[row].copy()
+        last = info.get("final_info", {}) | _marked(
+            {"action_mask": masks * is_cut[:, None]}, is_over
+        )
+        info |= _marked({"final_obs": final, "final_info": last}, is_over)
+        self.batch.restart(rows)
+        observations[rows], masks[rows] = self.batch.observe(rows)
 
 
 def _final_info(finished: Finished, ended: Array, masks: Array) -> Info:

@@ -69,6 +69,29 @@ def test_the_native_vector_env_matches_the_sync_one(env_id, mode):
     assert endings >= 8
 
 
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("env_id", ["pyragym/TriPeaks-v0", "pyragym/PyramidDrinking-v0"])
+def test_a_limit_on_the_steps_truncates_as_in_the_sync_env(env_id, mode):
+    native = gym.make_vec(env_id, 4, autoreset_mode=mode, max_episode_steps=4)
+    sync = gym.make_vec(env_id, 4, "sync", {"autoreset_mode": mode}, max_episode_steps=4)
+    rng, seeds, truncations = np.random.default_rng(0), [5, 6, 7, 8], 0
+    native.reset(seed=seeds), sync.reset(seed=seeds)
+    for turn in range(40):
+        actions = any_legal_each(native.action_masks(), rng)
+        if turn % 3 == 0:  # a game ends by an illegal move, so the envs get out of step
+            actions[turn % 2] = native.action_masks()[turn % 2].argmin()
+        (*ours, our_info), (*theirs, their_info) = native.step(actions), sync.step(actions)
+        assert_equal(tuple(ours), tuple(theirs))
+        assert_equal(our_info["action_mask"], their_info["action_mask"])
+        if "final_obs" in their_info:
+            assert_equal(our_info["final_obs"], their_info["final_obs"])
+            assert_equal(*(each["final_info"]["action_mask"] for each in (our_info, their_info)))
+        truncations, is_over = truncations + ours[3].sum(), ours[2] | ours[3]
+        if mode is AutoresetMode.DISABLED and is_over.any():
+            assert_equal(*(e.reset(options={"reset_mask": is_over})[0] for e in (native, sync)))
+    assert truncations > 15
+
+
 def vector_env(name, size, **keywords):
     if name == "tables":
         return pyragym.make_tables("drinking-bluff", size, **keywords)
