@@ -4,10 +4,14 @@ import pytest
 import torch
 
 import pyragym
-from pyragym.train import train
+from pyragym.train import learners, train
 from pyragym.train.devices import choose_device
+from pyragym.train.parts import Parts
+from pyragym.train.ppo.learner import PpoLearner
+from pyragym.train.ppo.policy import Policy
+from pyragym.train.runs.config import Runtime
 from support.cli import cli_error
-from support.runs import stop_at, tiny_run
+from support.runs import stop_at, tiny_run, tiny_settings
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -37,6 +41,29 @@ def test_a_device_that_is_absent_is_refused_before_the_run(line, message, monkey
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
     assert message in cli_error("train", "tripeaks", *line.split())
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(("device", "threads"), [("mps", 1), ("cuda", 2)])
+def test_only_one_thread_uses_mps(device, threads, monkeypatch):
+    monkeypatch.setattr(learners, "choose_device", lambda name, _algo: name)
+    monkeypatch.setattr(learners, "PpoLearner", lambda *arguments: arguments[-2:])
+    game, runtime = pyragym.make_game("tripeaks"), Runtime(workers=2, device=device)
+    found = learners.make_learner(game, tiny_settings("tripeaks"), 0, Parts(), runtime)
+    assert found == (device, threads)
+
+
+@pytest.mark.parametrize("device", ["cuda", "mps"])
+def test_a_gpus_generator_is_seeded_and_put_back(device, monkeypatch):
+    stand_in = torch.Generator().manual_seed(99)
+    monkeypatch.setattr(getattr(torch, device), "get_rng_state", stand_in.get_state)
+    monkeypatch.setattr(getattr(torch, device), "set_rng_state", stand_in.set_state)
+    monkeypatch.setattr(getattr(torch, device), "manual_seed", stand_in.manual_seed)
+    monkeypatch.setattr(Policy, "to", lambda policy, _device: policy)
+    settings, seeds = tiny_settings("tripeaks"), []
+    learner = PpoLearner(pyragym.make_game("tripeaks"), settings, 7, Parts(), device)
+    monkeypatch.setattr(learner, "_learn", lambda *_: seeds.append(stand_in.initial_seed()))
+    learner.update(0), learner.update(0.5)
+    assert len({*seeds, 99}) == 3 and stand_in.initial_seed() == 99
 
 
 def test_ppo_takes_its_threads_and_gives_them_back():

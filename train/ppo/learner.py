@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from pyragym.agents.core.random_state import globals_seeded
 from pyragym.agents.neural.modules import as_arrays, as_tensors
 from pyragym.agents.neural.network import Network
 from pyragym.agents.turn_wrapper import TurnWrapper
@@ -20,7 +21,6 @@ from pyragym.train.ppo.loss import MEASURES, ppo_loss
 from pyragym.train.ppo.module_policy import ModulePolicy
 from pyragym.train.ppo.move_policy import MoveScoringPolicy
 from pyragym.train.ppo.policy import Policy
-from pyragym.train.ppo.random_state import globals_seeded
 from pyragym.train.ppo.rollouts import Rollout
 from pyragym.train.ppo.self_play import self_play_actor
 from pyragym.train.ppo.solitaire import SolitaireActor
@@ -49,12 +49,12 @@ class PpoLearner:
         device: str = "cpu",
         workers: int = 1,
     ) -> None:
-        self.settings, self._seed, self._workers = settings, seed, workers
+        self.settings, self._seed, self._device, self._workers = settings, seed, device, workers
         self._ahead: _Ahead | None = None
         self.steps = self._updates = 0
-        with globals_seeded(seed):
+        with globals_seeded(seed, device):
             self.policy = _make_policy(game, settings, parts).to(device)
-        with globals_seeded(seed):
+        with globals_seeded(seed, device):
             twin = _make_policy(game, settings, parts).to(device)
             self.actor = _make_actor(game, twin, settings, seed, parts)
         self._magnet = copy.deepcopy(self.policy).eval() if settings.magnet else None
@@ -85,9 +85,8 @@ class PpoLearner:
         self._average = _blend(self._average, self.policy.export(), kept)
 
     def _globals_of(self, update: int) -> AbstractContextManager[None]:
-        return globals_seeded(
-            int(np.random.SeedSequence([self._seed, update]).generate_state(1)[0])
-        )
+        seed = np.random.SeedSequence([self._seed, update]).generate_state(1)[0]
+        return globals_seeded(int(seed), self._device)
 
     def _learn_and_collect(self, rollout: Rollout, network: Network, used: float) -> None:
         """The actor plays by the weights from before this update, however many cores there are."""

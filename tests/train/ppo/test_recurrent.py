@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import pyragym
+from pyragym.agents.core.random_state import globals_seeded
 from pyragym.agents.neural.gru import Gru
 from pyragym.agents.neural.players import network_agent
 from pyragym.eval.matches import play
@@ -14,7 +15,6 @@ from pyragym.train import sweep, train
 from pyragym.train.parts import make_parts
 from pyragym.train.ppo.actor import Actor
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.random_state import globals_seeded
 from pyragym.train.settings import Settings
 from pyragym.train.settings.choosing import settings_for
 from support.cli import ROOT, cli, cli_error, cli_json
