@@ -20,6 +20,7 @@ import cloudpickle
 
 from pyragym.agents.core.agent import Agent
 from pyragym.envs.errors import UserError, import_extra, whole_number
+from pyragym.envs.signals import Interrupter
 from pyragym.eval.variables import variable_set
 
 ATTEMPTS = 3
@@ -63,16 +64,17 @@ def map_in_order(
         yield from map(function, tasks)
         return
     pending: deque[Future[_Result]] = deque()
-    pool = ThreadPoolExecutor(workers)
+    pool, interrupter = ThreadPoolExecutor(workers), Interrupter()
     try:
         for task in tasks:
-            pending.append(pool.submit(function, task))
+            pending.append(pool.submit(interrupter.run, function, task))
             if len(pending) > (ahead or 2 * workers):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
         abort()
+        interrupter.stop()
         pool.shutdown(cancel_futures=True)
 
 

@@ -28,7 +28,8 @@ from pyragym.cli import (
     tune,
     web,
 )
-from pyragym.cli.output import complain, print_agent_failure, show_warning
+from pyragym.cli.output import complain, print_agent_failure, say_stopped, show_warning
+from pyragym.envs.signals import exit_soon_after_ctrl_c
 
 app = typer.Typer(
     help="Train and measure players of Pyramid, TriPeaks and its relatives, and a drinking game.",
@@ -82,6 +83,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    exit_soon_after_ctrl_c(say_stopped)
     status = run(sys.argv[1:])
     try:
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 """Results go to stdout; progress, notices and errors to stderr."""
 
 import json
+import os
 import sys
 import time
 import traceback
@@ -31,6 +32,12 @@ def tell(message: str) -> None:
 def complain(message: str, status: int) -> int:
     tell(f"error: {message}")
     return status
+
+
+def say_stopped() -> None:
+    """From any thread, without waiting for a lock. A progress bar may have hidden the cursor."""
+    with suppress(OSError):
+        os.write(2, b"\x1b[?25h\n" * os.isatty(2) + b"stopped\n")
 
 
 def show_warning(message: Warning | str, *_where: Any, **_more: Any) -> None:
