@@ -82,6 +82,7 @@ class Agent:
     can_be_copied = False  # to other processes; `make_agent` knows from how it was named
     sees_every_card = False  # it is handed whole states, and every result labels it a ceiling
     pace = Pace.BATCHED
+    solver_memory = 0  # the most bytes that its solver may take
     source_file: Path | None = None  # the code, model or table that it was loaded from
 
     def __init__(self, name: str, game: GameLike) -> None:

@@ -54,22 +54,19 @@ class _Work(NamedTuple):
 
 def late_optimum(position: Position, limits: Limits) -> Optimum:
     """A node is a position that is stored in the table."""
-    room = min(_MOST_ENTRIES, limits.memory_mb * 2**20 // _ENTRY_BYTES, 2 * limits.nodes + 2)
+    room = min(_MOST_ENTRIES, limits.memory // _ENTRY_BYTES, 2 * limits.nodes + 2)
     if len(position.unknown) > MOST_UNKNOWN:
         return Optimum(None, 0)
     entries = 1 << highest_bit(room)
     root, pools = position.view(), position.pools()
     # For counting, the unknown cards count as unseen, and any that have gone do not.
     root["unseen"] -= position.count_unnamed() - pools.counts[0]
-    work = _Work(
-        states=np.empty(DEEPEST, root.dtype),
-        nodes=np.empty(DEEPEST, _NODE),
-        keys=np.zeros((entries, 1), np.int64),
-        values=np.empty(entries),
-    )
     unknown = sum(1 << place for place in position.unknown)
     chances = np.zeros(position.game.solitaire.action_count)
-    stored = _solver(position.game.solitaire)(root[0], unknown, pools, work, chances)
+    with limits.claim(entries * _ENTRY_BYTES):
+        line = np.empty(DEEPEST, root.dtype), np.empty(DEEPEST, _NODE)
+        work = _Work(*line, keys=np.zeros((entries, 1), np.int64), values=np.empty(entries))
+        stored = _solver(position.game.solitaire)(root[0], unknown, pools, work, chances)
     return Optimum(None if is_full(work.keys, stored) else np.minimum(chances, 1)[None], stored)
 
 

@@ -25,7 +25,7 @@ class OptimalAgent(Agent):
 
     def __init__(self, game: Game, tie_breaker: Agent) -> None:
         super().__init__("optimal", game)
-        self._tie_breaker = tie_breaker
+        self._tie_breaker, self.solver_memory = tie_breaker, FAIR_LIMITS.memory
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         actions = self._tie_breaker.act(views, keys)

@@ -24,7 +24,7 @@ class SolvingAgent(Agent):
 
     def __init__(self, name: str, game: Game, limits: Limits) -> None:
         super().__init__(name, game)
-        self.limits = limits
+        self.limits, self.solver_memory = limits, limits.memory
 
     def initial_memory(self, games: int) -> Memory:
         memory = np.zeros(games, _MEMORY)

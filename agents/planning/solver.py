@@ -5,6 +5,7 @@ tried. A game's `Pruning` says which moves can be skipped, when a position is lo
 and when one position is at least as good as another.
 """
 
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import NamedTuple
@@ -63,20 +64,24 @@ def solve_state(
     work = new_workspace(game)
     work.stack[:1].view(np.uint8)[:] = state.view(np.uint8)
     search = _entry_for(game.solitaire)
-    while True:
-        # Short stretches, so that Ctrl-C gets through.
-        pause_at = min(work.progress.item(_NODES) + _STRETCH, limits.nodes)
-        is_finished = search(work, shortest, pause_at)
-        _, nodes, stored, length = work.progress.tolist()
-        if is_finished or nodes >= limits.nodes:
-            break
-        if is_full(work.table, stored):
-            room = limits.memory_mb * 2**20 // work.table.nbytes - 1  # both exist for a moment
-            if room < 2:
+    with contextlib.ExitStack() as claimed:
+        while True:
+            # Short stretches, so that Ctrl-C gets through.
+            pause_at = min(work.progress.item(_NODES) + _STRETCH, limits.nodes)
+            is_finished = search(work, shortest, pause_at)
+            _, nodes, stored, length = work.progress.tolist()
+            if is_finished or nodes >= limits.nodes:
                 break
-            larger = np.zeros((len(work.table) * (4 if room >= 4 else 2), 2), np.int64)
-            _move_entries(work.table, larger)
-            work = work._replace(table=larger)
+            if is_full(work.table, stored):
+                room = limits.memory // work.table.nbytes - 1  # both exist for a moment
+                if room < 2:
+                    break
+                growth = 4 if room >= 4 else 2
+                claimed.close()  # or two solves could each wait for the other's
+                claimed.enter_context(limits.claim((growth + 1) * work.table.nbytes))
+                larger = np.zeros((growth * len(work.table), 2), np.int64)
+                _move_entries(work.table, larger)
+                work = work._replace(table=larger)
     if length != _NO_SOLUTION:
         return Verdict(True, work.solution[:length].tolist(), nodes, shortest and is_finished)
     return Verdict(False if is_finished else None, [], nodes)

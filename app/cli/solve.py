@@ -28,10 +28,11 @@ def command(
     ] = False,
     nodes: Annotated[int | None, Option(help="Steps to take. Default: 2 billion.")] = None,
     memory: Annotated[
-        int | None, Option(metavar="MB", help="For positions. Default: 700, or 6000 with --fair.")
+        int | None,
+        Option(metavar="MB", help="For all workers. Default: 700 a deal, or 6000 with --fair."),
     ] = None,
     rule: Rules = None,
-    workers: Annotated[int, Option(help="Threads, each with its own memory limit.")] = 1,
+    workers: Annotated[int, Option(help="How many deals to solve at once.")] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Say whether a deal can be won with every card known, and how, or a fair win's chance."""

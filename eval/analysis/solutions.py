@@ -104,7 +104,8 @@ def solve(
         shortest: Whether to find a win with the fewest moves, which takes far longer.
         fair: Whether to find the chance of winning of a perfect player who sees no hidden card.
         nodes: The most steps to take; by default 2 billion.
-        memory_mb: The most memory for positions; by default 700, or 6,000 with `fair`.
+        memory_mb: The most memory for positions, in all threads together. By default a solve may
+            take 700, or 6,000 with `fair`, as far as the machine has it.
         rules: Options to change, such as {"wrap": True}.
 
     Returns:

@@ -13,7 +13,8 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.core.answers import AgentFailure
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.core.limits import memory_budget
+from pyragym.agents.provenance import provenance, record_of
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game
@@ -110,7 +111,9 @@ def _choose_workers(match: Match, workers: int | None, ray: str | None) -> Threa
         large = _LARGE_WITH_SOLVER
     if workers is not None and threads < cores:  # asked for, as by one whose heuristic is slow
         large = min(large, 2 * SLOW_CHUNK)
-    can_be_copied = all(agent.can_be_copied for agent in agents)
+    # Only threads can share out memory that is short.
+    room = memory_budget() // cores
+    can_be_copied = all(agent.can_be_copied and agent.solver_memory <= room for agent in agents)
     may_have_children = not multiprocessing.current_process().daemon
     if can_be_copied and may_have_children and cores > 1 and len(match.deals) >= large:
         with contextlib.suppress(pickle.PicklingError, TypeError):

@@ -5,11 +5,7 @@ top, and backward induction can value them all. A deal of Golf has billions of l
 but only a few in a hundred can be both reached and won, and only those are valued.
 """
 
-import contextlib
-import threading
-
 import numpy as np
-import psutil
 
 from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import Limits
@@ -31,11 +27,7 @@ from pyragym.envs.updown.rules import stock_size, top_rank
 # Bytes that it takes, beside those of the pages and of each layout's set of stocks.
 _FOR_A_LAYOUT, _FOR_A_STOCK = 64, 256
 _MOST_LAYOUTS = 2**23  # thirty times those of Golf
-_MACHINE_MEMORY = psutil.virtual_memory().total
-
-# With a thread for each core, a large solve on each could exhaust the machine's memory.
-_LARGE = 100 * 2**20  # bytes
-_LARGE_SOLVES = threading.Semaphore(max(1, _MACHINE_MEMORY // 2**32))
+_FIRST_PAGES = 2**22  # bytes, beside as many as the layouts take
 
 
 def is_open(views: States) -> Array:
@@ -53,17 +45,23 @@ def sizes(views: States) -> Array:
 
 def open_optimum(game: Game, views: States, limits: Limits) -> Optimum:
     """The first view must be open, and every other must be one that play can come to from it."""
-    first, memory = views[0], min(limits.memory_mb * 2**20, _MACHINE_MEMORY * 3 // 4)
+    first = views[0]
     kinds = Kinds.of(first.unseen, useful_ranks(first))
-    memory -= kinds.words * WORD * _FOR_A_STOCK
-    for_a_layout = kinds.words * WORD // 8 + _FOR_A_LAYOUT
-    most = min(memory // for_a_layout, _MOST_LAYOUTS)
+    held, for_a_layout = kinds.words * WORD * _FOR_A_STOCK, kinds.words * WORD // 8 + _FOR_A_LAYOUT
+    most = min((limits.memory - held) // for_a_layout, _MOST_LAYOUTS)
     layouts = list_layouts(first, most) if most > 0 else None
     if layouts is None:
         return Optimum(None, 0)
-    held = len(layouts.masks) * for_a_layout
-    with _LARGE_SOLVES if held > _LARGE else contextlib.nullcontext():
-        return _solve(game, views, layouts, kinds, limits.nodes, memory - held)
+    held += len(layouts.masks) * for_a_layout
+    # Only solving tells how many pages are needed. Too few run out early, so little is done twice.
+    memory = 2 * held + _FIRST_PAGES
+    while True:
+        memory = min(memory, limits.memory)
+        with limits.claim(memory):
+            found = _solve(game, views, layouts, kinds, limits.nodes, memory - held)
+        if found.chances is not None or found.nodes >= limits.nodes or memory == limits.memory:
+            return found
+        memory *= 2
 
 
 def _solve(
