@@ -10,7 +10,8 @@ from pyragym.envs.core.state import OwnState
 # Unlike a number or a letter, none of these can be taken for a rank.
 SEAT_NAMES = ("Red", "Blue", "Green", "Yellow", "Orange", "White", "Teal", "Violet")
 
-DECK = "An ace counts 1, a jack 11, a queen 12 and a king 13. Suits never matter."
+RANK_VALUES = "An ace counts 1, a jack 11, a queen 12 and a king 13. Suits never matter."
+DECK = f"The deck has 52 cards, four of each rank. {RANK_VALUES}"
 CARD_NAMES = "A card is written as its rank (A, 2 to 9, T, J, Q or K) and suit, such as 7h or Td."
 
 
@@ -25,5 +26,6 @@ class Wording(Generic[OwnState]):
 
     rules: Callable[[OwnState, Names], list[str]]  # those in force, a point each
     position: Callable[[OwnState], str]  # with all that the seat has seen
-    legend: str = CARD_NAMES  # how to read that
+    in_sight: Callable[[OwnState], str] | None = None  # with only what it sees at this moment
+    legend: str = CARD_NAMES  # how to read those
     move: Callable[[OwnState, int], str]  # a name for a legal action that no other has

@@ -2,7 +2,7 @@
 
 from pyragym.envs.core.cards import RANK_NAMES, RANKS, card_name
 from pyragym.envs.core.prompts import Names
-from pyragym.envs.core.wording import DECK, SEAT_NAMES, Wording, when
+from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Wording, when
 from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, TableState
 
@@ -21,11 +21,10 @@ def _rules(view: TableState, names: Names) -> list[str]:
     return [
         f"This is the Pyramid drinking game, for {view.players} players, in which players give "
         f"each other {sips}. {_GOALS[view.objective].format(sips=sips)}",
-        DECK,
-        *when(
-            view.ranks < RANKS,
-            f"This deck has only the ranks A to {RANK_NAMES[view.ranks]}, {view.copies} of each.",
-        ),
+        DECK
+        if view.ranks == RANKS
+        else f"The deck has only the ranks A to {RANK_NAMES[view.ranks]}, with {view.copies} cards "
+        f"of each. {RANK_VALUES}",
         f"Each player has a hand of {view.hand}, {'face up' if view.quick else 'kept secret'}, in "
         f"numbered slots. A pyramid of {payoffs.flip_count(view)} cards is flipped one by one, "
         f"from row 1, the widest, to row {view.rows}. No penalty is more than {view.cap} {sips}.",
