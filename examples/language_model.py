@@ -23,12 +23,12 @@ def local_model(name: str) -> Callable[[str], str]:
     chat = pipeline("text-generation", name, dtype="float32")
 
     def ask(prompt: str) -> str:
-        # So small a model rambles, unless its reply is begun for it and cut off at the full stop.
+        # So small a model rambles, unless its reply is begun for it and cut off after the move.
         messages = [
             {"role": "user", "content": prompt},
-            {"role": "assistant", "content": "My move is:"},
+            {"role": "assistant", "content": "<answer>"},
         ]
-        stops = {"stop_strings": [".", "\n"], "tokenizer": chat.tokenizer}
+        stops = {"stop_strings": ["</", ".", "\n"], "tokenizer": chat.tokenizer}
         (answer,) = chat(messages, max_new_tokens=8, do_sample=False, **stops)
         return answer["generated_text"][-1]["content"]
 

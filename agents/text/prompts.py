@@ -11,7 +11,7 @@ from pyragym.envs.errors import RulesNotice, UserError, true_or_false
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
 
-_REQUEST = "End your reply with one of these moves, as it is written here."
+_REQUEST = "Choose one of these moves. Give it once, as it is written here: <answer>MOVE</answer>"
 
 
 def wording_of(game: Game) -> Wording[State]:
@@ -28,9 +28,11 @@ def move_names(game: Game, view: State) -> dict[int, str]:
 class Prompter:
     game: Game
     tips: bool
+    only_in_sight: bool = False  # as in the observation "table"
 
     def __post_init__(self) -> None:
-        wording_of(self.game)
+        if wording_of(self.game).in_sight is None and self.only_in_sight:
+            raise UserError(f"{self.game} has no prompts for the observation 'table'")
         reason = agents_for(self.game).why_tips_do_not_apply(self.game)
         if true_or_false("tips", self.tips) and reason:
             warnings.warn(f"the prompt has no tips: {reason}", RulesNotice, stacklevel=4)
@@ -44,10 +46,11 @@ class Prompter:
         wording, moves = wording_of(self.game), move_names(self.game, view).values()
         advice = agents_for(self.game).advice.values() if self.tips else ()
         rules = [*wording.rules(view, SEAT_NAMES), wording.legend]
+        position = (self.only_in_sight and wording.in_sight) or wording.position
         sections = {
             "Rules": "\n".join(f"- {point}" for point in rules),
             "Tips": "\n".join(f"- {tip}" for tip in advice),
-            "Position": wording.position(view),
+            "Position": position(view),
             "Legal moves": "\n".join(moves),
         }
         parts = [f"{heading}:\n{text}" for heading, text in sections.items() if text]

@@ -1,34 +1,70 @@
-"""Finding the move at the end of a reply."""
+"""Finding the move that a reply chooses. In any doubt it finds none, and the reader is asked again.
 
+A marked answer counts wherever it stands. Other prose counts only if one of its sentences is a
+plain choice, and no other move is mentioned.
+"""
+
+import contextlib
 import re
 
 from pyragym.agents.text.prompts import move_names
-from pyragym.envs.core.card_words import read_card, split_words
+from pyragym.envs.core.card_words import as_it_looks, read_card, split_words
 from pyragym.envs.core.state import State
-from pyragym.envs.core.wording import SEAT_NAMES
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
-_LONGEST_ENDING = 500  # characters of a reply that are looked at
-_MARKUP = re.compile(r"</?\w+>|\\(boxed|text)|[*_`(){}$+]")
-_CLAUSE_END = re.compile(r"[\n:.!?]")
-_VERBS = {"pair", "king", "play", "draw", "redeal", "resign"}
-_VERBS |= {"pass", "claim", "drink", "accept", "call", "show", "give", "continue"}
-_FILLERS = {"the", "and", "with", "against", "slot", "one", "to"}
-_NEGATIONS = {"not", "never", "cannot", "t"}  # the last is what is left of "don't"
+_REASONING = "(?:think|thinking|thought|reasoning)"
+_REASONING_BEGINS = re.compile(rf"[<\[]{_REASONING}[>\]]|<\|channel\|>analysis")
+_REASONING_ENDS = re.compile(rf"[<\[]/{_REASONING}[>\]]|<\|channel\|>final<\|message\|>")
+_CHAT_TOKEN = re.compile(r"<\|[^<>]*>|</?(?:s|eos|pad|\w+_of_turn)>")
+_MARKUP = re.compile(r"[_`$]|\\[\[\]() ,;]|\\(?:text|math)[a-z]*|(?<=\w)['\u2019](?:ll|d|m|s)\b")
+_MARKS = (
+    re.compile(r"<(?:answer|move)>([^<]*)(?:</|\Z)"),  # a server may stop at the closing tag
+    re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*+)\}"),
+    re.compile(r'"(?:answer|move|action)": ?"([^"]*)"'),
+    # A label begins a line or a sentence, so that "Worst move:" is none.
+    re.compile(
+        r"(?:^[# ]*+|[.!] )(?:my )?(?:final )?(?:answer|move|action)(?: is)?:\s*+"
+        r"(.*?)(?=[.!](?: |$)| [(\u2014-]| because|$)",
+        re.MULTILINE,
+    ),
+)
+
+_SENTENCE_END = re.compile(r"[.!](?!\S)|(?<![:\s]) *\n|, so(?= i )")
+_CHOICE = re.compile(
+    r"(?:(?:ok|okay|so|now|therefore|i think) )*"
+    r"(?P<intent>(?:i(?: will|(?: am)? going| want| should)?(?: choose| pick| go with)?|let"
+    r"|(?:my|the)(?: best)? (?:move|choice) is)(?: to)? )?"
+    r"(?P<move>.*?)(?P<reason> (?:because|since) .*)?"
+)
+_SECOND_THOUGHTS = re.compile(
+    r"(?<!\w )\b(?:but )?(?:wait\b|actually|on second thought|scratch that|correction|no[,.!])"
+)
+_DOUBT = re.compile(
+    rf"{_SECOND_THOUGHTS.pattern}|n['\u2019]t\b|\?|\b(?:not|cannot|never|if|unless|or|but|maybe|"
+    r"perhaps|however|avoid|mistake|wrong|bad|worse|worst)\b"
+)
+_FILLERS = re.compile(r"\b(?:a|card|the|and|with|against|slot|one|to|for|sips?|points?)\b")
+_A_RANK = re.compile(r"\bthe \w\w?\b")  # as in "show the 3", which names no slot
 
 
 def read_move(game: Game, view: State, reply: str) -> int:
-    """The legal action that a reply ends with. If there is none, the error says why."""
-    clauses = _CLAUSE_END.split(_MARKUP.sub(" ", reply[-_LONGEST_ENDING:]))
-    last = next(filter(_words, reversed(clauses)), "")
-    words = _move_at_the_end(_words(last))
-    if words[:1] == ["claim"]:  # "claim 2" is about a rank, where the terminal would read a seat
-        words = [word for word in words if not read_card(word)]
-    for action, name in move_names(game, view).items():
-        if _words(name) == words:
-            return action
-    return _as_the_terminal_reads(game, view, " ".join(words))
+    """The legal action that a reply chooses. If there is none, the error says why."""
+    text = _REASONING_ENDS.split(as_it_looks(reply).lower())[-1]
+    if _REASONING_BEGINS.search(text):
+        raise UserError("its reasoning was not finished")
+    text = _MARKUP.sub(" ", _CHAT_TOKEN.sub("\n", text).replace("*", ""))
+    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
+    marks = sorted((m for mark in _MARKS for m in mark.finditer(text)), key=lambda m: m.start(1))
+    if not marks:
+        return _read_prose(game, view, text)
+    *earlier, last = marks
+    action = _read_choice(game, view, _choice_in(last[1]))
+    if any(_try_choice(game, view, _choice_in(mark[1])) not in (action, None) for mark in earlier):
+        raise UserError("it marks more than one move as its answer")
+    if _SECOND_THOUGHTS.search(text, last.end()):
+        raise UserError("it has second thoughts after its answer")
+    return action
 
 
 def illegal_action(game: Game, view: State) -> int:
@@ -36,27 +72,62 @@ def illegal_action(game: Game, view: State) -> int:
     return next(action for action in range(game.action_count) if not int(view.legal) >> action & 1)
 
 
+def _read_prose(game: Game, view: State, text: str) -> int:
+    """Its last choice is either "I will MOVE", or the name of a move alone at the very end."""
+    sentences = [each for each in _SENTENCE_END.split(text) if each.strip()]
+    if len(sentences) == 1 and not _choice_in(sentences[0])["reason"]:
+        return _read_choice(game, view, _choice_in(sentences[0]))
+    names = _words_of_moves(game, view)
+    for place in reversed(range(len(sentences))):
+        choice, after = _choice_in(sentences[place]), ". ".join(sentences[place + 1 :])
+        if (action := _try_choice(game, view, choice)) is None:
+            continue
+        if choice["intent"]:
+            is_plain = not _DOUBT.search(f"{after}.")
+        else:
+            is_plain = (
+                not (after or _DOUBT.search(text)) and _words(choice["move"]) == names[action]
+            )
+        others = {word for name in names.values() for word in name} - set(names[action])
+        if is_plain and not others.intersection(_words(re.sub(r"[^\w\s♣♦♥♠]|ing\b", " ", text))):
+            return action
+        break
+    raise UserError("it has no marked answer, and does not plainly choose just one move")
+
+
+def _choice_in(sentence: str) -> re.Match[str]:
+    choice = _CHOICE.fullmatch(
+        " ".join(split_words(re.sub("[{}<>()+]", " ", sentence))).rstrip(".")
+    )
+    assert choice  # any text can be its move
+    return choice
+
+
+def _try_choice(game: Game, view: State, choice: re.Match[str]) -> int | None:
+    with contextlib.suppress(UserError):
+        return _read_choice(game, view, choice)
+    return None
+
+
+def _read_choice(game: Game, view: State, choice: re.Match[str]) -> int:
+    """Every word must belong to the move."""
+    words = _words(choice["move"] if game.is_solitaire else _A_RANK.sub("", choice["move"]))
+    names, level = _words_of_moves(game, view), game.variants[0]  # all levels read a move alike
+    if words not in names.values() and level.has_notation:
+        return level.notation.moves(level, view).read(" ".join(words))
+    if not any(read_card(word) for name in names.values() for word in name):
+        words = [word for word in words if not read_card(word)]  # a rank, or a number of sips
+    fitting = [action for action, name in names.items() if words and set(words) <= set(name)]
+    if len(fitting) != 1:
+        raise UserError(f"{choice['move'][:40]!r} is no move")
+    return fitting[0]
+
+
+def _words_of_moves(game: Game, view: State) -> dict[int, list[str]]:
+    return {action: _words(name) for action, name in move_names(game, view).items()}
+
+
 def _words(text: str) -> list[str]:
-    return [word for word in split_words(text.lower()) if word not in _FILLERS]
-
-
-def _move_at_the_end(words: list[str]) -> list[str]:
-    """The last cards and names, with any verb before them; or else all of the words."""
-    first = len(words)
-    while first and (read_card(words[first - 1]) or words[first - 1].title() in SEAT_NAMES):
-        first -= 1
-    if first and words[first - 1] in _VERBS:
-        if _NEGATIONS.intersection(words[: first - 1][-1:]):
-            raise UserError("it says what not to do")
-        return words[first - 1 :]
-    # Prose ends with a bare number or letter far more often than with a move that is just a rank.
-    is_clear = any(len(word) > 1 and not word.isdecimal() for word in words[first:])
-    return words[first:] if is_clear else words
-
-
-def _as_the_terminal_reads(game: Game, view: State, text: str) -> int:
-    if prompts := game.family.prompts:
-        actions = prompts.read_answer(view, SEAT_NAMES[: game.players], text)
-        return actions[0]  # of several sips, the others are asked for in turn
-    level = game.variants[0]  # all levels read a move alike
-    return level.notation.moves(level, view).read(text)
+    """Those that tell moves apart, with each card spelled in one way."""
+    words = split_words(_FILLERS.sub(" ", text.lower()))
+    return [word if word.isdecimal() else str(read_card(word) or word).lower() for word in words]

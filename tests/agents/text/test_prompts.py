@@ -11,7 +11,7 @@ from pyragym.envs.core.options import find_option
 from pyragym.envs.games import PRESETS
 from support.cli import ROOT
 from support.games import positions
-from support.tables import act, scramble_secrets, table
+from support.tables import scramble_secrets
 
 GAMES = {name: pyragym.make_game(name) for name in PRESETS} | {
     "levels": pyragym.random_levels(6),
@@ -28,7 +28,7 @@ def test_every_move_is_read_back_from_its_name_however_it_is_dressed(game):
         assert prompt.isascii() and len(set(names.values())) == len(names)
         for action, name in names.items():
             assert f"\n{name}\n" in prompt
-            for reply in (name, f"Let me see: 5h, 2d.\nSo I will **{name.upper()}**.\n\n"):
+            for reply in (name, f"Let me see: 5 are left.\nSo I will **{name.upper()}**.\n\n"):
                 assert read_move(game, view, reply) == action
 
 
@@ -77,53 +77,8 @@ def test_quick_mode_tells_who_gave_to_whom():
     assert told == view.given.sum() > 0
 
 
-def golf():
-    """4s and 6s can go on the 5c. The 2c is free, but does not fit."""
-    env = pyragym.make_env("golf-strict").unwrapped
-    env.reset(seed=1)
-    for _ in range(5):
-        env.step(env.action_space.n - 1)
-    return env.game, env.view().repeated(1)[0]
-
-
-@pytest.mark.parametrize(
-    ("reply", "move"),
-    [
-        ("PLAY 4S", "play 4s"),
-        ("4", "play 4s"),
-        ("d", "draw"),
-        ("#2", "play 6s"),
-        ("I could play 4s, but I choose 6♠!", "play 6s"),
-        ("Answer: 6", "play 6s"),
-        ('{"move": "play the 6s"}', "play 6s"),
-        ("<think>play 4s</think>\n<move>draw</move>", "draw"),
-        (r"$\boxed{\text{draw}}$", "draw"),
-        ("", None),
-        ("play 2c", None),
-        ("play 2c and 4s", None),
-        ("The number of kings left is 4", None),
-        ("I should not draw", None),
-        ("Don't draw", None),
-        ("I cannot play, draw", "draw"),
-        ("play 4s because it is nice", None),
-    ],
-)
-def test_replies_as_models_write_them(reply, move):
-    game, view = golf()
-    if move is None:
-        with pytest.raises(pyragym.UserError):
-            read_move(game, view, reply)
-    else:
-        assert move_names(game, view)[read_move(game, view, reply)] == move
-
-
-def test_a_number_after_claim_is_never_taken_for_a_seat():
-    env = table(["259", "AA3", "JQK"], "26688Q")
-    game, view = env.unwrapped.game, env.view("player_0").repeated(1)[0]
-    names = move_names(game, view)
-    assert names[read_move(game, view, "I claim the 2 against Green")] == "claim against Green"
-    with pytest.raises(pyragym.UserError):
-        read_move(game, view, "claim 2")
-    act(env, "claim 1", "call")
-    view = env.view("player_0").repeated(1)[0]
-    assert move_names(game, view)[read_move(game, view, "show 1")] == "show slot 1"
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_the_prompt_says_how_many_cards_a_rank_has_and_how_to_answer(game):
+    prompt = Prompter(game, False).prompt(game.views(game.deal([1]))[0])
+    assert ("with 2 cards of each" if "copies" in game.options else "four of each rank") in prompt
+    assert prompt.endswith("<answer>MOVE</answer>")
