@@ -7,24 +7,22 @@ from pyragym.envs.pyramid.rules import SLOTS, PyramidState
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 
 
-def describe(view: PyramidState) -> str:
-    rows = draw_rows(rules.LAYOUT, view)
+def describe(view: PyramidState, recalls: bool = True) -> str:
+    """Without `recalls`, it has only what is in sight."""
     stock, waste = piles(view)
-    known_stock = format_deck(view.cards[[place for place in stock if place < view.seen]]) or "??"
-    if view.redeals_left == rules.UNLIMITED:
-        redeals = f"unlimited (idle passes: {view.idle_passes})"
-    else:
-        redeals = str(view.redeals_left)
-    return "\n".join(
-        [
-            *rows,
-            "",
-            f"stock {known_stock if stock else '--'} ({len(stock)})   redeals {redeals}"
-            + outcome(view),
-            f"waste {format_deck(view.cards[waste[::-1]]) or '--'}",
-            *gone_line(view.cards[bit_indices(rules.seen_places(view) & ~view.remaining)]),
-        ]
-    )
+    seen = [place for place in stock if place < view.seen]
+    gone = bit_indices(rules.seen_places(view) & ~view.remaining)
+    redeals = "unlimited" if view.redeals_left == rules.UNLIMITED else str(view.redeals_left)
+    of_waste = format_deck(view.cards[waste[::-1]]) or "--"
+    if not recalls:
+        seen, gone = seen[: int(view.open_stock)], []
+        of_waste = f"{of_waste.split()[0]} ({len(waste)})"
+    elif view.redeals_left == rules.UNLIMITED:
+        redeals += f" (idle passes: {view.idle_passes})"
+    of_stock = (format_deck(view.cards[seen]) or "??") if stock else "--"
+    piles_text = f"stock {of_stock} ({len(stock)})   redeals {redeals}{outcome(view)}"
+    rows = draw_rows(rules.LAYOUT, view)
+    return "\n".join([*rows, "", piles_text, f"waste {of_waste}", *gone_line(view.cards[gone])])
 
 
 def piles(view: PyramidState) -> tuple[list[int], list[int]]:

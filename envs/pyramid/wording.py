@@ -1,5 +1,7 @@
 """Pyramid in words alone."""
 
+import functools
+
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.core.prompts import Names
 from pyragym.envs.core.wording import CARD_NAMES, DECK, Wording, when
@@ -35,15 +37,21 @@ def _rules(view: PyramidState, _names: Names) -> list[str]:
     ]
 
 
-def _position(view: PyramidState) -> str:
+def _position(view: PyramidState, recalls: bool = True) -> str:
     sources = [source for source in range(rules.SOURCES) if rules.rank_in_reach(view, source)]
     in_reach = view.cards[[rules.source_place(view, source) for source in sources]]
-    return f"{text.describe(view)}\nin reach {format_deck(in_reach) or '--'}"
+    return f"{text.describe(view, recalls)}\nin reach {format_deck(in_reach) or '--'}"
 
 
 _LEGEND = (
     f"{CARD_NAMES} In the position, -- is an empty place and ?? is a card that you have not seen. "
-    "The stock and the waste are listed from the top, and the size of the stock is in brackets."
+    "The stock and the waste are listed from the top, and a pile's size is in brackets."
 )
 
-WORDING = Wording(rules=_rules, position=_position, legend=_LEGEND, move=text.action_name)
+WORDING = Wording(
+    rules=_rules,
+    position=_position,
+    in_sight=functools.partial(_position, recalls=False),
+    legend=_LEGEND,
+    move=text.action_name,
+)

@@ -8,10 +8,13 @@ from pyragym.envs.updown.state import UpDownState, layout_of
 
 
 def describe(view: UpDownState) -> str:
-    rows = draw_rows(layout_of(view), view)
+    return "\n".join([describe_table(view), *gone_line(view.waste[: view.waste_size - 1])])
+
+
+def describe_table(view: UpDownState) -> str:
     top = card_name(view.waste[view.waste_size - 1])
     piles = f"waste {top}   stock {stock_size(view)}{outcome(view)}"
-    return "\n".join([*rows, "", piles, *gone_line(view.waste[: view.waste_size - 1])])
+    return "\n".join([*draw_rows(layout_of(view), view), "", piles])
 
 
 def action_name(view: UpDownState, action: int) -> str:

@@ -30,14 +30,21 @@ def _rules(view: UpDownState, _names: Names) -> list[str]:
     ]
 
 
-def _position(view: UpDownState) -> str:
+def _in_sight(view: UpDownState) -> str:
     free = view.cards[bit_indices(rules.free_among(view, view.face_up, 0))]
-    return f"{text.describe(view)}\nfree {format_deck(free) or '--'}"
+    return f"{text.describe_table(view)}\nfree {format_deck(free) or '--'}"
+
+
+def _position(view: UpDownState) -> str:
+    beneath = format_deck(view.waste[: view.waste_size - 1])
+    return f"{_in_sight(view)}\ngone, beneath the waste's top: {beneath or '--'}"
 
 
 _LEGEND = (
     f"{CARD_NAMES} In the position, -- is an empty place and ?? is a face-down card. 'waste' is "
-    "its top card, 'gone' lists those beneath it, and 'stock' is the number of cards left to draw."
+    "its top card, and 'stock' is the number of cards left to draw."
 )
 
-WORDING = Wording(rules=_rules, position=_position, legend=_LEGEND, move=text.action_name)
+WORDING = Wording(
+    rules=_rules, position=_position, in_sight=_in_sight, legend=_LEGEND, move=text.action_name
+)
