@@ -58,6 +58,9 @@ class Conduct(TypedDict):
     ceiling: bool
     undecided: NotRequired[int]  # for a ceiling
     left_to_tips: NotRequired[float]  # for a heuristic: the share of its turns
+    calls: NotRequired[int]  # for a text agent, as are the next two
+    retries: NotRequired[int]
+    empty_replies: NotRequired[int]
 
 
 class AgentRow(Standing, Conduct):

@@ -1,12 +1,13 @@
 """A reader, such as a language model, as an agent."""
 
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, Pace
+from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, certain
 from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import name_with_keywords
 from pyragym.agents.text.prompts import Prompter
@@ -14,9 +15,12 @@ from pyragym.agents.text.replies import illegal_action, read_move
 from pyragym.agents.text.transcript import Question, Transcript
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.family import Counts
 from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import GameLike
+
+USAGE = ("calls", "retries", "empty_replies")  # what an evaluation reports about the replies
 
 
 class TextAgent(Agent):
@@ -25,9 +29,10 @@ class TextAgent(Agent):
     It is not asked where only one move is legal.
 
     Args:
-        ask: Takes a prompt, and returns a reply that ends with a move.
+        ask: Takes a prompt, and returns a reply that chooses a move. None is an unreadable reply.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
-        name: What results and transcripts call it; by default the function's name.
+        name: The model's name, by which its stored replies and results are known. Without one,
+            nothing stored is used again.
         tips: Whether the prompt has the game's tips too.
         retries: How many times it is asked again, with the reason, after a reply that is no legal
             move. After that its move is illegal, and loses the game.
@@ -36,7 +41,7 @@ class TextAgent(Agent):
             answered there is not asked again. Without one, they are kept in `transcript.entries`.
 
     Example:
-        reader = pyragym.agents.TextAgent(lambda prompt: "I will draw.", "tripeaks")
+        reader = pyragym.agents.TextAgent(lambda prompt: "<answer>draw</answer>", "tripeaks")
         print(pyragym.evaluate("tripeaks", reader, deals=2))
     """
 
@@ -44,7 +49,7 @@ class TextAgent(Agent):
 
     def __init__(
         self,
-        ask: Callable[[str], str],
+        ask: Callable[[str], str | None],
         game: GameLike,
         name: str | None = None,
         *,
@@ -56,27 +61,38 @@ class TextAgent(Agent):
         if not callable(ask):
             raise UserError(f"ask must be a function from a prompt to a reply, not {ask!r:.60}")
         super().__init__(name or name_with_keywords(ask), game)
-        self.ask, self._prompter = ask, Prompter(self.game, tips)
+        self.ask, self.tips, self._prompter = ask, tips, Prompter(self.game, tips)
         self.retries = whole_number("retries", retries, 0, 100)
         self.concurrency = whole_number("concurrency", concurrency, 1, 1024)
-        self.transcript = Transcript(transcript)
+        self.transcript, self.remembers = Transcript(transcript), False  # its memory only counts
+        # A class that is loaded from a file is offered the name of its code, which is no model's.
+        self.model_name = name if name and not name.startswith("py:") else None
+        if transcript is not None and self.model_name is None:
+            warnings.warn("give the TextAgent its model's name, or it cannot resume", stacklevel=2)
 
-    def act(self, views: States, keys: Array) -> Array:
-        questions = views, keys.tolist(), range(len(views))
-        if self.concurrency == 1:
-            return np.array(list(map(self._choose, *questions)), np.int64)
+    def initial_memory(self, games: int) -> Memory:
+        return np.zeros((games, len(USAGE)), np.int64)
+
+    def count_conduct(self, memory: Memory) -> Counts:
+        return {"usage": memory.sum(axis=0)}
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        memory = memory.copy()
+        turns = views, keys.tolist(), memory, range(len(views))
         # After a failure the calls under way still finish, so that their replies are kept.
         with ThreadPoolExecutor(self.concurrency) as threads:
-            return np.array(list(threads.map(self._choose, *questions)), np.int64)
+            actions = list((map if self.concurrency == 1 else threads.map)(self._choose, *turns))
+        return Decision(certain(np.array(actions, np.int64), self.game), memory=memory)
 
-    def _choose(self, view: State, key: int, row: int) -> int:
+    def _choose(self, view: State, key: int, usage: Array, row: int) -> int:
         legal, fault = bit_indices(view.legal), None
         if len(legal) == 1:
             return legal[0]
-        turn = {"agent": self.name, "game": f"{key:016x}", "move": int(view.moves) + 1}
+        turn = {"agent": self.model_name, "game": f"{key:016x}", "move": int(view.moves) + 1}
         for attempt in range(1, self.retries + 2):
             question = turn | {"attempt": attempt, "prompt": self._prompter.prompt(view, fault)}
             reply = self._reply_to(question, row)
+            usage += 1, attempt > 1, not reply.strip()
             try:
                 return read_move(self.game, view, reply)
             except UserError as error:
@@ -84,13 +100,13 @@ class TextAgent(Agent):
         return illegal_action(self.game, view)
 
     def _reply_to(self, question: Question, row: int) -> str:
-        if (earlier := self.transcript.reply_to(question)) is not None:
+        if self.model_name and (earlier := self.transcript.reply_to(question)) is not None:
             return earlier
         try:
             reply = self.ask(question["prompt"])
         except FAILURES as error:
             raise AgentFailure(f"{self.name} raised {error!r}", row) from error
-        if not isinstance(reply, str):
+        if not isinstance(reply, str | None):
             raise UserError(f"{self.name} must return its reply as a str, not {reply!r:.60}")
-        self.transcript.add(question, reply)
-        return reply
+        self.transcript.add(question, reply or "")
+        return reply or ""

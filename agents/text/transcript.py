@@ -12,7 +12,7 @@ from pyragym.envs.files import append_bytes, check_output, naming_the_file
 FORMAT = "pyragym-transcript"
 _FIRST_BYTES = json.dumps({"format": FORMAT}).removesuffix("}").encode()
 
-Question = dict[str, Any]  # the agent's name, the game's key, the move, the attempt and the prompt
+Question = dict[str, Any]  # the model's name, the game's key, the move, the attempt and the prompt
 
 
 class Transcript:

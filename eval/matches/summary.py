@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from pyragym.agents.text.agent import USAGE
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.eval import statistics
@@ -68,8 +69,9 @@ class Summary:
             conduct["undecided"] = counts.get("undecided", 0)
         if "turns" in counts:
             conduct["left_to_tips"] = counts["turns_left_to_tips"] / max(counts["turns"], 1)
+        usage = dict(zip(USAGE, map(int, counts.get("usage", ())), strict=False))
         scorecard = game.family.scorecard.summarise(game.family, game.options, counts)
-        row = {**standing, **scorecard, **conduct}
+        row = {**standing, **scorecard, **conduct, **usage}
         if game.level_names:
             row["levels"] = [
                 {"level": game.level_names[level], "deals": tally.payoffs.count}

@@ -81,6 +81,11 @@ def evaluation_blocks(result: EvaluationJson) -> list[Block]:
                 f"\n{printable(row['agent'])} returned None on {share:.1%} of its turns, "
                 "and tips played those."
             )
+        if "calls" in row:
+            verdicts += (
+                f"\n{printable(row['agent'])} was called {row['calls']:,} times. Of those, "
+                f"{row['retries']:,} were retries, and {row['empty_replies']:,} got an empty reply."
+            )
         if "nash_conv" in row:
             verdicts += f"\n{printable(row['agent'])} has NashConv {row['nash_conv']:.3f}."
     details = _games_own_table(result["game"], rows), _table_of_levels(rows, scale)
