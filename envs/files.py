@@ -1,6 +1,7 @@
 """Text that comes from users, and text that goes back to them."""
 
 import functools
+import hashlib
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -44,6 +45,10 @@ def read_text(name: str | Path, most_bytes: int) -> str:
             f"{label_of(name)} is not text in an encoding that we know; save it as UTF-8"
         )
     return str(text)
+
+
+def hash_of_file(path: Path | None) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path and path.is_file() else None
 
 
 def printable(text: str) -> str:

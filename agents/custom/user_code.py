@@ -13,8 +13,11 @@ from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import with_keywords
 from pyragym.agents.spec import AgentSpec, Kind
 from pyragym.envs.errors import UserError, did_you_mean_path, unknown
+from pyragym.envs.files import hash_of_file
 
 PASSED_ARGUMENTS = {Kind.HEURISTIC: 2, Kind.POLICY: 0}  # a heuristic gets its view and generator
+_FOLDERS: set[Path] = set()  # of the files that have been loaded
+_KEPT_ALIVE: list[ModuleType] = []
 
 
 def existing_file(name: str) -> Path:
@@ -40,11 +43,21 @@ def load_function(spec: AgentSpec) -> Callable[..., Any]:
     except FAILURES as error:
         raise AgentFailure(f"{file} raised while it was being imported") from error
     cloudpickle.register_pickle_by_value(module)  # no worker could import it by this name
-    functions: dict[str, Callable[..., Any]] = {
-        key: value for key, value in vars(module).items() if callable(value)
-    }
-    if not functions:
-        raise UserError(f"{file} defines no function")
-    if name not in functions:
+    _refuse_twin_modules(path)
+    functions = [key for key, value in vars(module).items() if callable(value)]
+    if name not in vars(module):
+        if not functions:
+            raise UserError(f"{file} defines no function")
         raise unknown(f"function in {file}:", name, functions)
-    return with_keywords(functions[name], spec.keywords, PASSED_ARGUMENTS[spec.kind])
+    if name not in functions:  # such as an OpenSpiel policy, which dies with the solver beside it
+        _KEPT_ALIVE.append(module)
+    return with_keywords(vars(module)[name], spec.keywords, PASSED_ARGUMENTS[spec.kind])
+
+
+def _refuse_twin_modules(path: Path) -> None:
+    """Python has one module of each name, so one agent could get a file from beside another."""
+    _FOLDERS.add(path.parent)
+    for sibling in set(path.parent.glob("*.py")) - {path}:
+        loaded = Path(getattr(sys.modules.get(sibling.stem), "__file__", None) or sibling)
+        if loaded.parent in _FOLDERS and hash_of_file(loaded) != hash_of_file(sibling):
+            raise UserError(f"{path} would get {loaded} in place of {sibling}; rename one of them")
