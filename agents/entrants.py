@@ -1,21 +1,17 @@
 """One entry to the benchmark, which stands for an agent in each game and for each seed."""
 
 import copy
-import inspect
 import os
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import expert_name, named_agents
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import FAILURES, AgentFailure
-from pyragym.agents.core.keywords import name_with_keywords, unwrapped
-from pyragym.agents.custom.acting_object import can_act
+from pyragym.agents.core.keywords import name_with_keywords, signature_of
 from pyragym.agents.custom.batch_policy import BatchPolicy
-from pyragym.agents.custom.open_spiel import is_spiel_policy
+from pyragym.agents.custom.callables import call_factory, is_agent_class, is_factory
 from pyragym.agents.families import encoding_for
 from pyragym.agents.neural.players import NetworkAgent
-from pyragym.agents.registry import make_agent
+from pyragym.agents.registry import as_agent, make_agent
 from pyragym.agents.spec import Kind, parse_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import PRESETS, Game, make_game
@@ -32,7 +28,9 @@ class Place(NamedTuple):
 
 class Entrant:
     def __init__(self, given: Any) -> None:
-        self._given, self._is_factory = given, _is_factory(given)
+        # A subclass of `Agent` must be made for the very game that it plays.
+        self._given, self.is_factory = given, is_factory(given) and not is_agent_class(given)
+        self._asks_for = [*signature_of(given).parameters] if self.is_factory else []
         self._made: dict[str, Any] = {}  # a factory may train, so it is asked once for each place
         if isinstance(given, str | os.PathLike):
             self.name = str(given)
@@ -41,7 +39,7 @@ class Entrant:
 
     @property
     def varies_by_seed(self) -> bool:
-        return "{seed}" in self.name or (self._is_factory and "seed" in _parameters(self._given))
+        return "{seed}" in self.name or "seed" in self._asks_for
 
     def can_play(self, game: Game) -> bool:
         """False only for a built-in agent of other games, such as `greedy` at a table."""
@@ -52,13 +50,11 @@ class Entrant:
         return name in named_agents(game) or not is_built_in
 
     def agent_for(self, place: Place, game: Game) -> Agent:
-        thing = self._call_factory(place) if self._is_factory else self._given
+        thing = self._call_factory(place) if self.is_factory else self._given
         if isinstance(thing, str | os.PathLike):
             agent = _named_agent(_filled_in(str(thing), place), place, game)
-        elif _is_policy(thing, if_unclear=self._is_factory):
-            agent = BatchPolicy(thing, game, self.name)
         else:
-            agent = make_agent(thing, game)
+            agent = as_agent(thing, game, self.name, is_policy=self.is_factory)
         if agent.sees_every_card:
             raise UserError(f"{agent.name} sees every card, so it is no fair player")
         if isinstance(agent, BatchPolicy) and not hasattr(agent.function, "observation"):
@@ -67,15 +63,9 @@ class Entrant:
         return agent
 
     def _call_factory(self, place: Place) -> Any:
-        wanted = [name for name in _parameters(self._given) if name in Place._fields]
-        arguments = {name: getattr(place, name) for name in wanted}
-        if (key := repr(arguments)) not in self._made:
-            try:
-                self._made[key] = self._given(**arguments)
-            except UserError:
-                raise
-            except FAILURES as error:
-                raise AgentFailure(f"{self.name} raised {error!r}") from error
+        key = repr([value for name, value in place._asdict().items() if name in self._asks_for])
+        if key not in self._made:
+            self._made[key] = call_factory(self._given, self.name, **place._asdict())
         return self._made[key]
 
 
@@ -97,40 +87,3 @@ def _filled_in(name: str, place: Place) -> str:
     for key, value in {"game": place.game.label, "seed": place.seed, "track": place.track}.items():
         name = name.replace(f"{{{key}}}", str(value))
     return name
-
-
-def _is_plain_code(thing: Any) -> bool:
-    is_other_kind = can_act(thing) or hasattr(thing, "predict") or is_spiel_policy(thing)
-    return callable(thing) and not is_other_kind
-
-
-def _parameters(code: Callable[..., Any]) -> list[str]:
-    return list(inspect.signature(code).parameters)
-
-
-def _is_factory(given: Any) -> bool:
-    """A function that asks about its place, or takes nothing; or else a class of policies."""
-    if not _is_plain_code(given):
-        return False
-    if inspect.isclass(kind := unwrapped(given)):
-        is_policy = _has_marks_of_a_policy(kind) or _mentions(kind.__call__, "obs", "mask")
-        return is_policy and not issubclass(kind, Agent)
-    names = _parameters(given)
-    return set(names) <= set(Place._fields) or names[0] in ("game", "seed", "track")
-
-
-def _has_marks_of_a_policy(thing: Any) -> bool:
-    return any(hasattr(thing, name) for name in ("observation", "initial_state", "forward"))
-
-
-def _mentions(code: Callable[..., Any], *words: str) -> bool:
-    return any(word in parameter for parameter in _parameters(code) for word in words)
-
-
-def _is_policy(thing: Any, if_unclear: bool) -> bool:
-    """The names of a function's parameters tell a policy from a heuristic."""
-    if not _is_plain_code(thing) or inspect.isclass(unwrapped(thing)):
-        return False
-    if _mentions(thing, "view", "rng"):
-        return False
-    return if_unclear or _has_marks_of_a_policy(thing) or _mentions(thing, "obs", "mask")

@@ -1,23 +1,22 @@
 """Making an `Agent` from whatever a user gives for one."""
 
-import inspect
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.built_in import built_in_agent, guided_search, named_agents
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import FAILURES, AgentFailure
-from pyragym.agents.core.keywords import name_with_keywords, unwrapped
+from pyragym.agents.core.keywords import name_with_keywords
 from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.custom.batch_policy import BatchPolicy
+from pyragym.agents.custom.callables import call_factory, is_factory, takes_observations
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.open_spiel import SpielPolicy, is_spiel_policy
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
 from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
+from pyragym.agents.text.agent import TextAgent
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import PRESETS, Game, GameLike, make_game
 
@@ -52,9 +51,10 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
 
     Args:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
-            "policy:FILE.py:NAME" or "sb3:FILE.zip"; a function of (view, rng), or a class of
-            such; a policy with an `initial_state`; a Stable-Baselines3 model; an OpenSpiel
-            policy; a subclass of `Agent`; or an object with `act(views, keys)`.
+            "policy:FILE.py:NAME" or "sb3:FILE.zip"; a heuristic of (view, rng) or a policy of
+            (observations, masks), or a class of such; a factory of (game), which returns any of
+            these; a Stable-Baselines3 model; an OpenSpiel policy; a subclass of `Agent`; or an
+            object with `act(views, keys)`. The names of its parameters tell what a function is.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
@@ -66,30 +66,37 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
         careful = pyragym.make_agent("tips:uncover,no-rush", "tripeaks")
         print(pyragym.evaluate("tripeaks", careful, deals=100))
     """
-    game = make_game(game, **rules)
-    if isinstance(agent, str):
-        return _from_spec(parse_agent(agent), game)
-    if isinstance(agent, os.PathLike):
-        return _from_spec(AgentSpec(os.fspath(agent), Kind.RUN, os.fspath(agent)), game)
-    if isinstance(agent, Agent):
-        if not hasattr(agent, "game"):
-            raise UserError(f"{type(agent).__name__} must call super().__init__(name, game)")
-        agent.check_fit(game)
-        return agent
-    if is_spiel_policy(agent):
-        return SpielPolicy(agent, game, type(agent).__name__)
-    if can_act(agent):
-        return ActingObject(agent, game)
-    if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
+    return as_agent(agent, make_game(game, **rules))
+
+
+def as_agent(thing: Any, game: Game, name: str | None = None, is_policy: bool = False) -> Agent:
+    """`name` is for a thing that has none. `is_policy` settles what an unclear function is."""
+    if isinstance(thing, str):
+        return _from_spec(parse_agent(thing), game)
+    if isinstance(thing, os.PathLike):
+        return _from_spec(AgentSpec(os.fspath(thing), Kind.RUN, os.fspath(thing)), game)
+    if isinstance(thing, Agent):
+        if not hasattr(thing, "game"):
+            raise UserError(f"{type(thing).__name__} must call super().__init__(name, game)")
+        thing.check_fit(game)
+        return thing
+    name = name or name_with_keywords(thing)
+    if is_spiel_policy(thing):
+        return SpielPolicy(thing, game, name)
+    if can_act(thing):
+        return ActingObject(thing, game)
+    if hasattr(thing, "predict") and hasattr(thing, "observation_space"):
         from pyragym.agents.custom.sb3 import model_agent  # imports torch
 
-        return model_agent(agent, game, type(agent).__name__)
-    if callable(agent):
-        return _from_code(agent, game, name_with_keywords(agent))
-    raise UserError(
-        f"{agent!r} is no agent: give a name, a function of (view, rng), an SB3 model, "
-        "or an object with act(views, keys)"
-    )
+        return model_agent(thing, game, name)
+    if not callable(thing):
+        raise UserError(
+            f"{thing!r:.60} is no agent: give a name, a function of (view, rng) or of "
+            "(observations, masks), an SB3 model, or an object with act(views, keys)"
+        )
+    if is_factory(thing, is_policy):
+        return as_agent(call_factory(thing, name, game=game), game, name, is_policy=True)
+    return (BatchPolicy if takes_observations(thing, is_policy) else Heuristic)(thing, game, name)
 
 
 def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | None = None) -> Agent:
@@ -110,30 +117,17 @@ def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | Non
         print(pyragym.evaluate("tripeaks", quick, deals=20))
     """
     game = make_game(game)
-    is_policy = callable(guide) and not inspect.isclass(guide) and hasattr(guide, "values")
-    guide = BatchPolicy(guide, game) if is_policy else make_agent(guide, game)
+    guide = as_agent(guide, game, is_policy=hasattr(guide, "values"))
     return SearchAgent(name or f"search guided by {guide.name}", game, guide, nodes)
-
-
-def make_policy_agent(policy: Any, game: Game, name: str) -> Agent:
-    """As `make_agent`, but a function is taken for a policy of observations, or its factory."""
-    if isinstance(policy, str) or hasattr(policy, "observation_space"):
-        agent = make_agent(policy, game)
-        agent.name = name
-        return agent
-    if inspect.isfunction(policy) and len(inspect.signature(policy).parameters) < 2:
-        return BatchPolicy.from_factory(policy, game, name)
-    return BatchPolicy(policy, game, name)
 
 
 def _from_spec(spec: AgentSpec, game: Game) -> Agent:
     path = Path(os.path.expanduser(spec.file))  # noqa: PTH111 (Path's own raises on an unknown user)
     agent: Agent
     match spec.kind:
-        case Kind.HEURISTIC:
-            agent = _from_code(load_function(spec), game, spec.text)
-        case Kind.POLICY:
-            agent = BatchPolicy.from_factory(load_function(spec), game, spec.text)
+        case Kind.HEURISTIC | Kind.POLICY:
+            agent = as_agent(load_function(spec), game, spec.text, spec.kind is Kind.POLICY)
+            agent.name = (isinstance(agent, TextAgent) and agent.model_name) or spec.text
         case Kind.SB3:
             from pyragym.agents.custom.sb3 import saved_model_agent  # imports torch
 
@@ -155,31 +149,6 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
     is_own_object = spec.kind in (Kind.HEURISTIC, Kind.POLICY) and type(agent) is not Heuristic
     agent.can_be_copied = agent.can_be_copied or not is_own_object
     return agent
-
-
-def _from_code(code: Callable[..., Any], game: Game, name: str) -> Agent:
-    """A function of a view is the usual case. Whatever has an `initial_state` is a policy."""
-    kind = unwrapped(code)
-    if is_spiel_policy(code):
-        return SpielPolicy(code, game, name)
-    if inspect.isclass(kind) and issubclass(kind, Agent):
-        return _from_subclass(code, game, name)
-    if not hasattr(kind, "initial_state"):
-        return Heuristic(code, game, name)
-    return (BatchPolicy.from_factory if inspect.isclass(kind) else BatchPolicy)(code, game, name)
-
-
-def _from_subclass(code: Callable[..., Agent], game: Game, name: str) -> Agent:
-    """It is given whichever of `name` and `game` it has a parameter for."""
-    offered = {"name": name, "game": game}
-    wanted = inspect.signature(code).parameters
-    takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
-    try:
-        agent = code(**{key: offered[key] for key in offered if takes_all or key in wanted})
-    except FAILURES as error:
-        raise AgentFailure(f"{name} raised {error!r} as it was being made") from error
-    agent.name = name
-    return make_agent(agent, game)
 
 
 def _from_path(text: str, path: Path, game: Game) -> Agent:

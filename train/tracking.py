@@ -1,5 +1,6 @@
 """A run folder, validation and the final comparison for a training loop of someone's own."""
 
+import copy
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,7 @@ from typing import Any
 
 from pyragym.agents import Agent
 from pyragym.agents.core.answers import as_array
-from pyragym.agents.registry import make_opponents, make_policy_agent
+from pyragym.agents.registry import as_agent, make_opponents
 from pyragym.envs.compiled.jit import working_clock
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import GameLike, make_game
@@ -53,7 +54,8 @@ class TrackedRun:
         row |= {name: _number(name, value, steps) for name, value in metrics.items()}
         score = None
         if policy is not None:
-            agent = make_policy_agent(policy, self._validation.game, str(self.folder))
+            agent = copy.copy(as_agent(policy, self._validation.game, is_policy=True))
+            agent.name = str(self.folder)
             score = self._validation.score(agent, self._deals, self._workers)
             self._agent = agent
         self._metrics.append(row | {"validation": score})

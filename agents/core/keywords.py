@@ -54,7 +54,7 @@ def name_with_keywords(function: Callable[..., Any]) -> str:
 
 def defaults_of(function: Callable[..., Any], passed: int) -> Keywords:
     """Its keywords, after the arguments that we pass ourselves. A class gets none of those."""
-    parameters = list(_signature(function).parameters.values())
+    parameters = list(signature_of(function).parameters.values())
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     ours = [] if inspect.isclass(unwrapped(function)) else positional[:passed]
     named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
@@ -66,7 +66,7 @@ def defaults_of(function: Callable[..., Any], passed: int) -> Keywords:
 def with_keywords(
     function: Callable[..., Any], keywords: Mapping[str, Any], passed: int
 ) -> Callable[..., Any]:
-    parameters = _signature(function).parameters.values()
+    parameters = signature_of(function).parameters.values()
     if not any(each.kind == each.VAR_KEYWORD for each in parameters):
         known, name = defaults_of(function, passed), name_with_keywords(function)
         for keyword in keywords:
@@ -77,7 +77,7 @@ def with_keywords(
     return functools.partial(function, **keywords) if keywords else function
 
 
-def _signature(function: Callable[..., Any]) -> inspect.Signature:
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
     try:
         return inspect.signature(function)
     except (ValueError, TypeError):  # as for some that are written in C

@@ -1,6 +1,5 @@
 """Someone's own network, from any library: `fn(observations, masks)` over the env's own arrays."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +12,7 @@ from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import FAMILIES, Game, GameLike
+from pyragym.envs.games import FAMILIES, GameLike
 
 
 class BatchPolicy(Agent):
@@ -43,25 +42,6 @@ class BatchPolicy(Agent):
         self.function = function
         self.encoding = encoding_for(self.game, getattr(function, "observation", "float"))
         self._recurrence = Recurrence.of(name, function)
-
-    @classmethod
-    def from_factory(cls, factory: Callable[..., Any], game: Game, name: str) -> "BatchPolicy":
-        """The factory is called with no argument, or with the game if it needs one."""
-        parameters = inspect.signature(factory).parameters
-        needed = [
-            key
-            for key, parameter in parameters.items()
-            if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
-        ]
-        if len(needed) > 1:
-            raise UserError(f"{name} must be a factory, called as NAME() or NAME(game)")
-        try:
-            function = factory(game) if needed or "game" in parameters else factory()
-        except FAILURES as error:
-            raise AgentFailure(f"{name} raised {error!r}") from error
-        if not callable(function):
-            raise UserError(f"{name} must return a function of (observations, masks)")
-        return cls(function, game, name)
 
     def initial_memory(self, games: int) -> Memory:
         return self._recurrence and self._recurrence.initial_memory(games)

@@ -5,6 +5,7 @@ import importlib.util
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -29,7 +30,7 @@ def existing_file(name: str) -> Path:
 
 
 def load_function(spec: AgentSpec) -> Callable[..., Any]:
-    """It runs the file. The function comes with the keywords that followed its name."""
+    """It runs the file. The function, or other object, comes with the keywords after its name."""
     file, name = spec.file, str(spec.argument)
     path = existing_file(file).resolve()
     module_name = f"pyragym_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
