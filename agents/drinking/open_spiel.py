@@ -5,6 +5,7 @@ memory. Actions have the same numbers as in the envs.
 """
 
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from pyragym.agents.drinking.open_spiel_observers import InformationState, Observation, most_moves
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import States
+from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core import loops
 from pyragym.envs.core.cards import DECK_SIZE, RANK_NAMES, RANKS
 from pyragym.envs.core.options import spell
@@ -181,6 +183,16 @@ class SpielState(pyspiel.State):  # type: ignore[name-defined, misc]
                 state.hands[seat, slots] = state.hands[seat, slots[::-1]]
         self.record = table.tobytes()
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
+        """A state that this player cannot tell from this one, as IS-MCTS needs."""
+        spiel, table = self.get_game(), self.table()
+        if table is None:
+            raise UserError("a state can be resampled only once the cards are dealt")
+        table["recall"] = spiel.game.blank_states(1)["recall"]  # the player knows that cards slip
+        view, key = spiel.game.views(table, seats=np.array([player])), int(sampler() * 2**53)
+        world: SpielState = spiel.state_of(spiel.game.resample(view, keys_from_seed(key, 1))[0])
+        return world
+
     def _action_to_string(self, player: int, action: int) -> str:
         game, table = self.get_game(), self.table()
         if player != pyspiel.PlayerId.CHANCE:
@@ -203,4 +215,12 @@ class SpielState(pyspiel.State):  # type: ignore[name-defined, misc]
         return f"{dealt} {''.join(map(str, self.swaps))} {log}".strip()
 
 
+def _guarded_step(bot: Any, state: Any, step: Any = pyspiel.ISMCTSBot.step) -> Any:
+    """This bot calls any game in Python without the GIL, and crashes. Nor can it resample one."""
+    if isinstance(state, SpielState):
+        raise UserError("IS-MCTS in C++ cannot play this; use open_spiel.python.algorithms.ismcts")
+    return step(bot, state)
+
+
+pyspiel.ISMCTSBot.step = _guarded_step
 pyspiel.register_game(_game_type(), SpielGame)

@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import runpy
 
@@ -5,6 +6,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import policy as spiel_policy
+from open_spiel.python.algorithms import ismcts, mcts
 
 import pyragym
 from pyragym.envs.drinking import options
@@ -107,6 +109,70 @@ def test_a_file_can_name_a_policy(here):
         "eval", "drinking-small", "py:mine.py:even", "--baseline", "random", "--deals", 20
     )
     assert result["agents"][0]["difference"] == 0
+
+
+def trained_in_cpp(game):
+    solver = pyspiel.OutcomeSamplingMCCFRSolver(game)
+    for _ in range(200):
+        solver.run_iteration()
+    return solver
+
+
+def test_a_policy_in_cpp_plays_only_if_it_knows_the_game(here):
+    for game in pyspiel.load_game("kuhn_poker"), pyragym.open_spiel_game("drinking-medium"):
+        solver = trained_in_cpp(game)
+        with pytest.raises(pyragym.UserError, match="knows no first turn of drinking-small"):
+            pyragym.make_agent(solver.average_policy(), "drinking-small")
+    (here / "mine.py").write_text(
+        "import pyragym, pyspiel\n"
+        "solver = pyspiel.OutcomeSamplingMCCFRSolver(pyragym.open_spiel_game('drinking-small'))\n"
+        "[solver.run_iteration() for _ in range(200)]\n"
+        "policy, even = solver.average_policy(), pyspiel.UniformPolicy()\n"
+    )
+    agents = "py:mine.py:policy", "py:mine.py:even"
+    result = cli_json("eval", "drinking-small", *agents, "--baseline", "random", "--deals", 100)
+    assert [row["difference"] != 0 for row in result["agents"]] == [True, False]
+
+
+def test_a_policy_that_forgets_the_game_is_refused_from_then_on():
+    class Table:  # as one in C++ behaves once its solver has been freed
+        is_alive = True
+
+        def action_probabilities(self, state):
+            return {state.legal_actions()[0]: 1.0} if self.is_alive else {}
+
+    agent = pyragym.make_agent(table := Table(), "drinking-small")
+    pyragym.evaluate("drinking-small", agent, 2)
+    table.is_alive = False
+    with pytest.raises(pyragym.UserError, match="solver has been freed"):
+        pyragym.evaluate("drinking-small", agent, 2)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.preset)
+def test_a_resampled_state_looks_the_same_to_the_player_and_differs_in_secret(game):
+    spiel, rng = pyragym.open_spiel_game(game), np.random.default_rng(0)
+    states = [state for state in played_at_random(spiel, rng) if state.is_player_node()]
+    secrets = set()
+    for state, player in itertools.product(states[::3], range(2)):
+        world = state.resample_from_infostate(player, rng.random)
+        assert world.information_state_string(player) == state.information_state_string(player)
+        assert world.legal_actions() == state.legal_actions()
+    for _ in range(20):
+        world = states[0].resample_from_infostate(0, rng.random).table()
+        secrets.add((world["pyramid"] // 4).tobytes())
+    assert len(secrets) > 1
+
+
+def test_is_mcts_runs_in_python_and_is_refused_in_cpp():
+    spiel, rng = pyragym.open_spiel_game("drinking-small"), np.random.RandomState(0)
+    state = next(each for each in played_at_random(spiel, rng) if each.is_player_node())
+    bot = ismcts.ISMCTSBot(spiel, mcts.RandomRolloutEvaluator(1, rng), 2.0, 50, random_state=rng)
+    assert bot.step(state) in state.legal_actions()
+    bot = pyspiel.ISMCTSBot(0, pyspiel.RandomRolloutEvaluator(1, 0), 2.0, 50)
+    with pytest.raises(pyragym.UserError, match=r"algorithms\.ismcts"):
+        bot.step(state)
+    kuhn = pyspiel.load_game("kuhn_poker").new_initial_state().child(0).child(1)
+    assert bot.step(kuhn) in kuhn.legal_actions()
 
 
 def test_a_solitaire_is_refused():
