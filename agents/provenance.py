@@ -1,134 +1,129 @@
-"""What made a result: the versions, and a SHA-256 hash of each agent's weights and of its file."""
+"""Which agent made a result, and whether it is still the same one.
+
+No hash of someone's code or weights can be complete, so an agent is known by what it does.
+"""
 
 import hashlib
 import inspect
-import io
-from collections.abc import Iterable, Mapping
+import site
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired
 
-import cloudpickle
 import numpy as np
 import safetensors.numpy
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.answers import as_array
+from pyragym.agents.core.agent import Agent, Pace
+from pyragym.agents.core.answers import AgentFailure
+from pyragym.agents.core.baselines import random_agent
 from pyragym.agents.core.keywords import unwrapped
-from pyragym.agents.custom.acting_object import ActingObject
+from pyragym.agents.core.random_state import globals_seeded
 from pyragym.agents.custom.batch_policy import BatchPolicy
-from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.neural.players import NetworkAgent
 from pyragym.agents.planning.search import SearchAgent
+from pyragym.agents.seating import Seating, Turn, seat_keys
 from pyragym.agents.text.agent import TextAgent
+from pyragym.envs.compiled.streams import keys_from_seed
+from pyragym.envs.errors import UserError
+from pyragym.envs.files import hash_of_file
 from pyragym.envs.games import Game
+from pyragym.seeds import SUITES
 
 VERSION = metadata.version("pyragym")
 
+# Stored work holds fingerprints, so these games never change.
+_GAMES = {Pace.BATCHED: 400, Pace.PYTHON: 104, Pace.SOLVER: 16}
 
-class Fingerprint(TypedDict):
-    """A built-in script has neither hash, as the package's version says all about it."""
+
+class AgentRecord(TypedDict):
+    """A built-in script has none of the three, as the package's version says all about it."""
 
     agent: str
     weights: str | None
     file: str | None
+    fingerprint: NotRequired[str | None]
 
 
 class Provenance(TypedDict):
     pyragym: str
     rules: dict[str, int]  # by preset
-    agents: list[Fingerprint]
+    agents: list[AgentRecord]
 
 
-def provenance(games: Iterable[Game], agents: Iterable[Fingerprint] = ()) -> Provenance:
-    distinct = {tuple(each.values()): each for each in agents}
+def provenance(games: Iterable[Game], agents: Iterable[Agent | AgentRecord] = ()) -> Provenance:
+    records = (record_of(each) if isinstance(each, Agent) else each for each in agents)
+    distinct = {tuple(record.values()): record for record in records}
     rules = {game.preset: game.family.rules_version for game in games}
     return Provenance(pyragym=VERSION, rules=rules, agents=list(distinct.values()))
 
 
-def fingerprint(agent: Agent, label: str | None = None) -> Fingerprint:
-    """A run's weights have the hash of its best.safetensors. A search has its guide's hashes."""
+def record_of(agent: Agent, label: str | None = None, known: str | None = None) -> AgentRecord:
+    """Unless its fingerprint is `known`, that is taken only where it costs next to nothing."""
     name, weights = label or agent.name, None
     if isinstance(agent, SearchAgent):
-        return fingerprint(agent.guide, name)
-    code = _own_code(agent)
-    if isinstance(agent, NetworkAgent):
-        weights = _sha256(safetensors.numpy.save(dict(agent.network.tensors)))
-    elif code is not None:
-        weights = _hash_of_weights(code)
-    file = agent.source_file or _defining_file(code)
-    return Fingerprint(agent=name, weights=weights, file=hash_of_file(file))
+        return record_of(agent.guide, name, known)
+    if isinstance(agent, NetworkAgent):  # the same bytes as its best.safetensors
+        weights = hashlib.sha256(safetensors.numpy.save(dict(agent.network.tensors))).hexdigest()
+    if isinstance(agent, BatchPolicy | TextAgent):
+        known = known or fingerprint(agent)
+    file = hash_of_file(agent.source_file or _own_file(getattr(agent, "function", agent)))
+    return AgentRecord(agent=name, weights=weights, file=file, fingerprint=known)
 
 
-def hash_of_file(path: Path | None) -> str | None:
-    return _sha256(path.read_bytes()) if path and path.is_file() else None
+def fingerprint(agent: Agent) -> str | None:
+    """A hash of its decisions in some fixed games, or a text agent's model. None if it has neither.
 
-
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _own_code(agent: Agent) -> Any:
-    """The user's function or object, if it has one."""
-    match agent:
-        case Heuristic() | BatchPolicy():
-            return agent.function
-        case ActingObject():
-            return agent.player
-        case TextAgent():
-            return agent.ask
-    return None if _is_ours(type(agent)) else agent
-
-
-def _is_ours(code: Any) -> bool:
-    return str(code.__module__).startswith("pyragym.")
-
-
-def _defining_file(code: Any) -> Path | None:
-    code = unwrapped(code)
-    code = code if inspect.isfunction(code) or inspect.isclass(code) else type(code)
+    An agent that plays those games in two ways, or fails in them, cannot be identified.
+    """
+    if isinstance(agent, TextAgent):
+        settings = f"tips={agent.tips}, retries={agent.retries}"
+        return agent.model_name and f"model {agent.model_name!r}, {settings}"
     try:
-        return None if _is_ours(code) else Path(inspect.getfile(code))
-    except (TypeError, OSError):  # as for None, or a class that was typed at a prompt
+        first, second = _hash_of_decisions(agent), _hash_of_decisions(agent)
+    except (AgentFailure, UserError):  # the work itself will say so, in a game that was asked for
         return None
+    return f"decisions {first}" if first == second else None
 
 
-def _hash_of_weights(code: Any) -> str | None:
-    finder = _WeightFinder()
+def require_same(work: object, agent: str, then: str | None, now: str | None) -> None:
+    """Refuse stored work, unless the agent's fingerprints show that it is the one that did it."""
+    if None in (then, now):
+        raise UserError(
+            f"{work} cannot go on, as nothing shows that {agent} is unchanged; start afresh. An "
+            "agent is known by its decisions if they repeat, and a text agent by its name"
+        )
+    if then != now:
+        raise UserError(f"{work} cannot go on, as {agent} has changed; undo that, or start afresh")
+
+
+def _hash_of_decisions(agent: Agent) -> str:
+    """Of its actions, and not their probabilities, whose last digits differ between machines."""
+    game, digest = agent.game, hashlib.sha256()
+    rows, seats = np.arange(_GAMES[agent.pace] // game.players), np.arange(game.players)
+    keys = seat_keys(keys_from_seed(0, len(rows)), game.players)
+
+    def note(turn: Turn) -> None:
+        digest.update(np.array(turn.actions, np.int64).tobytes())
+
+    for seat in seats.tolist():  # `random` opponents lead it into every kind of turn
+        deals = SUITES["validation"].start + seat * len(rows) + rows
+        occupants = np.tile(seats != seat, (len(rows), 1)).astype(np.int64)
+        seating = Seating(game, [agent, random_agent(game)], occupants, keys, seat, note)
+        with globals_seeded(0):
+            seating.play(game.deal(deals), deals, rows, np.zeros(keys.shape))
+    return digest.hexdigest()
+
+
+def _own_file(code: Any) -> Path | None:
+    """Where a function or an object's class is written, unless that is in a library."""
+    code = inspect.unwrap(unwrapped(code))
+    code = code if inspect.isroutine(code) or inspect.isclass(code) else type(code)
     try:
-        finder.dump(code)
-    except Exception:  # it holds something that cannot be pickled, so some weights may be missed
+        path = Path(inspect.getfile(code))
+    except (TypeError, OSError):  # as for a class that was typed at a prompt
         return None
-    return finder.hash.hexdigest() if finder.has_found else None
-
-
-class _WeightFinder(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickling visits all that an object holds, closures included, whatever library it is from."""
-
-    def __init__(self) -> None:
-        super().__init__(io.BytesIO())
-        self.hash, self.has_found = hashlib.sha256(), False
-
-    def persistent_id(self, thing: Any) -> bool | None:
-        """True for a thing that need not be looked into."""
-        kind = type(thing)
-        if isinstance(thing, Agent) and _is_ours(kind):
-            if weights := fingerprint(thing)["weights"]:
-                self.hash.update(weights.encode())
-                self.has_found = True
-        elif hasattr(kind, "get_parameters") and hasattr(kind, "predict"):  # an SB3 model
-            self._add(thing.policy.state_dict())  # without its buffers, which are no weights
-        elif hasattr(kind, "state_dict") and hasattr(kind, "forward"):  # a torch module
-            self._add(thing.state_dict())
-        elif hasattr(kind, "__array__") and hasattr(kind, "dtype"):
-            self._add({"": thing})
-        else:
-            return None
-        return True
-
-    def _add(self, tensors: Mapping[str, Any]) -> None:
-        for name, tensor in tensors.items():
-            if (array := as_array(name, tensor)).dtype.kind == "f":
-                self.hash.update(np.ascontiguousarray(array).data)
-                self.has_found = True
+    libraries = [Path(__file__).parents[1], Path(site.__file__).parent]
+    is_installed = {"site-packages", "dist-packages"} & set(path.parts)
+    return None if is_installed or any(map(path.is_relative_to, libraries)) else path

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.agents.provenance import Fingerprint, provenance
+from pyragym.agents.provenance import AgentRecord, provenance
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game, make_game
@@ -27,7 +27,7 @@ class FinishedRun(NamedTuple):
     validation: float
     test: float
     tips: float  # on the same test deals
-    agent: Fingerprint | None = None
+    agent: AgentRecord | None = None
 
 
 class SweepSummary(Result[SweepJson]):

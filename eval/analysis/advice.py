@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.agents.planning.exact import optimum
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.provenance import provenance
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.errors import whole_number
@@ -147,7 +147,7 @@ def rank_moves(
             _move_row(names[a], a, wins[a], wins[ranked[0]], is_exact, bool(is_liked[a]))
             for a in ranked
         ],
-        provenance=provenance([game], [] if is_exact else [fingerprint(player.best)]),
+        provenance=provenance([game], [] if is_exact else [player.best]),
     )
     return Advice(advice)
 

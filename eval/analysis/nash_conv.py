@@ -14,7 +14,7 @@ from pyragym.agents.core.agent import Agent, Memory, checked_decision
 from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.core.tree import PublicTree, actions_of
 from pyragym.agents.families import agents_for
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.provenance import provenance
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
@@ -89,7 +89,7 @@ def nash_conv(
             exact=found.exact,
             gain=gain,
             responses=[Response(name="best response", gain=gain)],
-            provenance=provenance([game], [fingerprint(player)]),
+            provenance=provenance([game], [player]),
         )
     )
 

@@ -9,7 +9,7 @@ from pyragym.agents.core.limits import QUICK_LIMITS, Limits
 from pyragym.agents.planning.exact import chances_along
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.solver import Verdict, solve_state
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.provenance import provenance
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.errors import whole_number
 from pyragym.envs.notation.replays import Replay, read_replays
@@ -110,7 +110,7 @@ def review_replay(
             confidence=statistics.CONFIDENCE,
             moves=list(map_in_order(judged, range(len(views)), count_workers(workers))),
             hindsight=hindsight(replay),
-            provenance=provenance([game], [fingerprint(judge.player)]),
+            provenance=provenance([game], [judge.player]),
         )
     )
 

@@ -10,7 +10,7 @@ import numpy as np
 from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for, countables_for
 from pyragym.agents.planning.values import gives_values
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.provenance import provenance
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.agents.rulebooks.players import rules_agent
 from pyragym.agents.rulebooks.rules import (
@@ -155,7 +155,7 @@ def explain(
             agreement_deals=len(watched),
             choices=overlaps.size,
             evaluations=[result.typed for result in played],
-            provenance=provenance([game], [fingerprint(teacher)]),
+            provenance=provenance([game], [teacher]),
         )
     )
 

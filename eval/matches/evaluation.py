@@ -105,7 +105,6 @@ def evaluate(
         keep_moves=record is not None,
     )
 
-    setup = match.describe(names)  # before play, which could change what an agent holds
     summary, files = Summary(match, names, baseline_index), list[Recorder | DealTable]()
     if record is not None:
         # One agent alone can differ only from the baseline.
@@ -126,6 +125,7 @@ def evaluate(
                 progress(summary.deals_done, len(match.deals))
 
     rows = [summary.row(index) for index in range(len(players))]
+    setup = match.describe(names)  # after play, as a fingerprint can advance an agent's generator
     return Evaluation(
         EvaluationJson(**setup, baseline=rows[baseline_index], agents=rows[: len(given)])
     )

@@ -50,7 +50,7 @@ class Match:
             deals=len(self.deals),
             seed=self.seed,
             confidence=statistics.CONFIDENCE,
-            provenance=provenance([self.game], itertools.starmap(fingerprint, agents)),
+            provenance=provenance([self.game], itertools.starmap(record_of, agents)),
         )
 
 

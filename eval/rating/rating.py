@@ -13,7 +13,7 @@ import numpy as np
 
 from pyragym.agents.core.limits import DEFAULT_LIMITS, Limits
 from pyragym.agents.planning.solver import solve_state
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.provenance import provenance
 from pyragym.agents.registry import as_list, make_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import RulesNotice, UserError, whole_number
@@ -96,7 +96,7 @@ def rate(
     seed, numbered = whole_number("seed", seed, 0), suite_deals(games[0], "test", deals)
     agents = list(PLAYERS) if player in PLAYERS else [*PLAYERS, player]
     # Made here so that a mistake or a notice comes first, and once.
-    made = [fingerprint(make_agent(agent, game)) for game in games for agent in agents]
+    made = [make_agent(agent, game) for game in games for agent in agents]
     all_sizes, done = [_with_each_stock(game) for game in games], itertools.count(1)
     parts = sum(len(sizes) + math.ceil(len(numbered) / SLOW_CHUNK) for sizes in all_sizes)
 

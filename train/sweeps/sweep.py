@@ -13,10 +13,10 @@ from typing import Any
 
 from pyragym.agents.custom.architecture import SOURCE_FILE
 from pyragym.agents.custom.saved_agents import saved_agent
-from pyragym.agents.provenance import Fingerprint, hash_of_file
+from pyragym.agents.provenance import AgentRecord, fingerprint, require_same
 from pyragym.envs import migrations
 from pyragym.envs.errors import UserError
-from pyragym.envs.files import label_of, read_text, write_atomically
+from pyragym.envs.files import hash_of_file, label_of, read_bytes, read_text, write_atomically
 from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
@@ -38,6 +38,7 @@ class _Scores:
     validation: float
     test: float
     tips: float  # on the same test deals
+    fingerprint: str | None = None
 
 
 def sweep(
@@ -201,6 +202,7 @@ def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
                 f"{wanted[key]}; rename the setting, or give another --out"
             )
     weights, code = (hash_of_file(folder / name) for name in ("best.safetensors", SOURCE_FILE))
-    agent = Fingerprint(agent=job.folder.as_posix(), weights=weights, file=code)
+    name = job.folder.as_posix()
+    agent = AgentRecord(agent=name, weights=weights, file=code, fingerprint=scores.fingerprint)
     setup = job.game, job.setting, job.seed, job.deals, job.validation_deals
     return FinishedRun(*setup, scores.validation, scores.test, scores.tips, agent)
