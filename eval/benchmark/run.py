@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.entrants import Entrant, Place, observation_of
-from pyragym.agents.provenance import fingerprint, provenance
+from pyragym.agents.provenance import fingerprint, provenance, record_of
 from pyragym.envs.errors import UserError, true_or_false, whole_number
 from pyragym.envs.locks import locked
 from pyragym.eval.analysis.nash_conv import Progress
@@ -39,9 +39,9 @@ def benchmark(
     """Score an agent on the frozen suite of tasks, beside the baselines.
 
     Args:
-        agent: Anything that `make_agent` takes, where a name may hold {game}, {seed} and {track};
-            a function of (observations, masks); or a factory, which returns any of these and is
-            given whichever of `game`, `seed`, `track` and `observation` it has a parameter for.
+        agent: Anything that `make_agent` takes, where a name may hold {game}, {seed} and {track}.
+            A factory is given whichever of `game`, `seed`, `track` and `observation` it has a
+            parameter for.
         seeds: How many, from 0. By default 5, or 1 for an agent that is the same for every seed.
         tracks: Some of "solitaire", "memory", "levels" and "bluff". By default all, or for a
             built-in agent those that it plays.
@@ -69,19 +69,24 @@ def benchmark(
     count_workers(workers)
     progress(0.0, "making the agents")
     planned = [_trial(entrant, task, seed, quick) for task in tasks for seed in range(seeds)]
+    if entrant.is_factory and any(t.fingerprint != fingerprint(t.agent) for t in planned[:-1]):
+        raise UserError(
+            f"{entrant.name} changed an agent that it had made; make a new one each time"
+        )
 
     folder = None if out is None else Path(out).expanduser()
     if folder:
         _refuse_to_overwrite(folder, planned)
     with locked(folder) if folder else nullcontext():
         outcomes = _outcomes(planned, folder, workers, ray, progress)
+        records = (record_of(trial.agent, known=trial.fingerprint) for trial in planned)
         by_task = (slice(first, first + seeds) for first in range(0, len(planned), seeds))
         entry = Entry(
             version=suite.VERSION,
             agent=str(name or entrant.name),
             quick=quick,
             tasks=[_task_runs(planned[rows], outcomes[rows]) for rows in by_task],
-            provenance=provenance((t.game for t in tasks), (t.fingerprint for t in planned)),
+            provenance=provenance((task.game for task in tasks), records),
         )
         result = summarise(entry)
         if folder:
@@ -119,10 +124,13 @@ def _refuse_to_overwrite(folder: Path, planned: Sequence[Trial]) -> None:
         raise UserError(f"{folder} holds other files; give a new folder for the benchmark")
     if (folder / RESULT_FILE).exists():
         finished = read_entry(folder)
-        kept = {(each.task.name, each.seed) for each in planned if each.file_in(folder).exists()}
-        names = (runs.task for runs in finished.tasks)
-        if not kept.issuperset(itertools.product(names, range(finished.seeds))):
-            raise UserError(f"{folder} holds the result of another benchmark; give a new folder")
+        by_run = {(trial.task.name, trial.seed): trial for trial in planned}
+        for run in itertools.product((runs.task for runs in finished.tasks), range(finished.seeds)):
+            if not (run in by_run and by_run[run].was_played_in(folder)):
+                raise UserError(
+                    f"{folder} holds the result of another benchmark, or of an agent that has "
+                    "changed or cannot be identified; give a new folder"
+                )
 
 
 def _outcomes(
@@ -132,8 +140,8 @@ def _outcomes(
     ray: str | None,
     progress: Progress,
 ) -> list[Outcome]:
-    files = [trial.file_in(folder) for trial in planned] if folder else []
-    outcomes = {row: trials.read_outcome(file) for row, file in enumerate(files) if file.exists()}
+    kept = enumerate(trial.kept_outcome(folder) for trial in planned) if folder else ()
+    outcomes = {row: outcome for row, outcome in kept if outcome}
     waiting = [row for row in range(len(planned)) if row not in outcomes]
     if outcomes:
         message = "pyragym: %s already has %d of the %d trials"
@@ -144,8 +152,8 @@ def _outcomes(
         progress(share, f"{trial.task.name}, seed {trial.seed}")
 
     def keep(row: int, outcome: Outcome) -> None:
-        if files:
-            trials.keep_outcome(files[row], outcome)
+        if folder:
+            planned[row].keep_outcome(folder, outcome)
         outcomes[row] = outcome
 
     if ray is None:
