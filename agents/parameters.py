@@ -1,18 +1,12 @@
 """The numbers of an agent that can be tuned, and the same agent with others."""
 
 import functools
-import hashlib
-import inspect
 from typing import Any
 
-from pyragym.agents.core.keywords import Keywords, defaults_of, unwrapped
+from pyragym.agents.core.keywords import Keywords, defaults_of
 from pyragym.agents.core.tip_selection import select_tips
 from pyragym.agents.custom.acting_object import can_act
-from pyragym.agents.custom.user_code import (
-    PASSED_ARGUMENTS,
-    existing_file,
-    load_function,
-)
+from pyragym.agents.custom.user_code import PASSED_ARGUMENTS, load_function
 from pyragym.agents.families import agents_for
 from pyragym.agents.spec import Kind, parse_agent
 from pyragym.envs.errors import UserError
@@ -43,21 +37,6 @@ def with_parameters(agent: Any, values: Keywords) -> Any:
     if not isinstance(agent, str):
         return functools.partial(agent, **values)
     return parse_agent(agent).with_keywords(values)
-
-
-def source_digest(agent: Any) -> str | None:
-    """Of the agent's file, or of a function's own source; None if there is neither."""
-    if isinstance(agent, str):
-        spec = parse_agent(agent)
-        if spec.kind not in PASSED_ARGUMENTS:
-            return None
-        source = existing_file(spec.file).read_bytes()
-    else:
-        try:
-            source = inspect.getsource(unwrapped(agent)).encode()
-        except (OSError, TypeError):
-            return None
-    return hashlib.sha256(b"\n".join(source.splitlines())).hexdigest()
 
 
 def _has_none(agent: Any) -> UserError:

@@ -51,9 +51,8 @@ def sweep_run(settings: Stored, stored: Stored) -> Stored:
     return stored | {"job": job | {"settings": settings | job["settings"]}}
 
 
-def trials(source: str | None, stored: Stored) -> Stored:
-    """At first they had no digest of the agent's source, so that is taken to be today's."""
-    return stored | {"setup": {"source": source} | _with_every_option(stored["setup"])}
+def trials(stored: Stored) -> Stored:
+    return stored | {"setup": _with_every_option(stored["setup"])}
 
 
 def _with_every_option(stored: Stored) -> Stored:

@@ -153,6 +153,14 @@ def test_stored_trials_are_taken_up(here):
     assert result["trials"][:2] == stored["trials"] and len(result["trials"]) == 3
 
 
+def test_stored_trials_whose_scores_no_longer_hold_are_refused(here):
+    stored = json.loads((STORED / "trials-1.json").read_text())
+    stored["trials"][0]["validation"] = 0.99
+    (here / "t.json").write_text(json.dumps(stored))
+    with pytest.raises(pyragym.UserError, match="the best trial's score has changed"):
+        pyragym.tune("tripeaks", "tips", trials=3, deals=50, out="t.json", resume=True)
+
+
 def test_trials_and_a_sweep_from_before_an_option_was_added_are_taken_up(here):
     stored = json.loads(Path(shutil.copy(STORED / "trials-1-golf.json", "trials.json")).read_text())
     result = pyragym.tune("golf", "tips", trials=2, deals=50, out="trials.json", resume=True)

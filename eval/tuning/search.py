@@ -9,7 +9,8 @@ from pyragym.agents.core.agent import Pace
 from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.core.keywords import REQUIRED, Keywords, name_with_keywords, spell_keywords
 from pyragym.agents.families import agents_for
-from pyragym.agents.parameters import parameters_of, source_digest, with_parameters
+from pyragym.agents.parameters import parameters_of, with_parameters
+from pyragym.agents.provenance import fingerprint, require_same
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, import_extra, one_of, whole_number
@@ -98,15 +99,10 @@ def tune(
     test_deals = _count_deals(game, suite, test_deals, _TEST_DEALS_A_TRIAL_DEAL * deals)
     count_workers(workers)
     name = agent if isinstance(agent, str) else name_with_keywords(agent)
-    setup: dict[str, Any] = {
-        "game": game.preset,
-        "options": game.options,
-        "agent": name,
-        "source": source_digest(agent),
-        "keywords": sorted(ranges),
-    }
-    setup |= {"against": [agent.name for agent in make_opponents(against, game)], "seed": seed}
-    setup |= {"suite": validation_suite, "deals": deals}
+    opponents = make_opponents(against, game)
+    setup: dict[str, Any] = {"game": game.preset, "options": game.options, "agent": name}
+    setup |= {"keywords": sorted(ranges), "against": [each.name for each in opponents]}
+    setup |= {"seed": seed, "suite": validation_suite, "deals": deals}
     play = functools.partial(evaluate, game, against=against, seed=seed, workers=workers)
 
     def score(values: Keywords) -> float:
@@ -114,18 +110,23 @@ def tune(
         result = play(candidate, deals, baseline=candidate, suite=validation_suite)
         return result.typed["baseline"]["mean"]
 
+    def identify(values: Keywords) -> list[str | None]:
+        return [*map(fingerprint, [make_agent(with_parameters(agent, values), game), *opponents])]
+
     own = {name: defaults[name] for name in ranges}
     with claim_path(out, game, resume) as path:
         kept = TrialFile(path, setup, resume)
-        _check_scores_hold(score, kept)
+        _check_scores_hold(kept, [name, *setup["against"]], identify, score)
         while len(kept.trials) < trials:
             is_own_turn = not kept.trials and _is_within(own, ranges)
             values = own if is_own_turn else _propose(optuna, kept.trials, ranges, seed)
-            kept.add(Trial(values, _run_trial(score, values, kept)))
+            validation = _run_trial(score, values, kept)
+            leads = not kept.trials or validation > kept.leader.validation
+            kept.add(Trial(values, validation, identify(values) if leads else []))
             if progress:
                 progress(len(kept.trials), trials)
 
-    winner = max(kept.trials, key=lambda trial: trial.validation)
+    winner = kept.leader
     rivals = {"tuned": with_parameters(agent, winner.parameters), "untuned": agent, "tips": "tips"}
     has_defaults, gains = REQUIRED not in own.values(), Moments()
     if agent == "tips" or not has_defaults:
@@ -159,16 +160,20 @@ def _count_deals(game: Game, suite: str, given: int | None, usual: int) -> int:
     return len(suite_deals(game, suite, given))
 
 
-def _check_scores_hold(score: Callable[[Keywords], float], kept: TrialFile) -> None:
-    """Play the leader again, for changes that no digest sees: to an import, or to an opponent."""
-    if kept.trials:
-        leader = max(kept.trials, key=lambda trial: trial.validation)
-        now = score(leader.parameters)
-        # An agent with a generator of its own never scores the same twice.
-        if abs(now - leader.validation) > 1e-9 and now == score(leader.parameters):
-            raise kept.outdated(
-                f"something has changed: the best scored {leader.validation:.4g}, and now {now:.4g}"
-            )
+def _check_scores_hold(
+    kept: TrialFile,
+    names: list[str],
+    identify: Callable[[Keywords], list[str | None]],
+    score: Callable[[Keywords], float],
+) -> None:
+    """A file from before fingerprints has only its scores to be known by."""
+    work = f"the search in {kept.path}"
+    for trial in filter(lambda trial: trial.fingerprints, kept.trials):
+        for each in zip(names, trial.fingerprints, identify(trial.parameters), strict=False):
+            require_same(work, *each)
+    if kept.trials and not kept.leader.fingerprints:
+        then, now = kept.leader.validation, score(kept.leader.parameters)
+        require_same(work, "the best trial's score", f"{then:.9f}", f"{now:.9f}")
 
 
 def _is_within(values: Keywords, ranges: Mapping[str, Range]) -> bool:

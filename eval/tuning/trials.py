@@ -1,11 +1,10 @@
 """The file that keeps a search's finished trials."""
 
-import functools
 import itertools
 import json
 import re
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +22,8 @@ FORMAT_VERSION = 1
 class Trial:
     parameters: dict[str, int | float]
     validation: float
+    # If it took the lead: those of the agent with these parameters, and then of each opponent.
+    fingerprints: list[str | None] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,7 @@ class TrialFile:
             raise UserError(
                 f"{self.path} exists, and is never overwritten; add --resume, or name another"
             )
-        migrate = functools.partial(migrations.trials, self.setup["source"])
-        stored = read_json(self.path, _Stored, FORMAT_VERSION, migrate)
-        if stored.setup["source"] != self.setup["source"]:
-            raise self.outdated(f"the code of {self.setup['agent']} has been edited since")
+        stored = read_json(self.path, _Stored, FORMAT_VERSION, migrations.trials)
         for key, value in self.setup.items():
             if stored.setup.get(key) != value:
                 raise UserError(
@@ -55,10 +53,9 @@ class TrialFile:
                 )
         self.trials = stored.trials
 
-    def outdated(self, cause: str) -> UserError:
-        return UserError(
-            f"the trials in {self.path} cannot go on, as {cause}; undo that, or start a new search"
-        )
+    @property
+    def leader(self) -> Trial:
+        return max(self.trials, key=lambda trial: trial.validation)
 
     def add(self, trial: Trial) -> None:
         self.trials.append(trial)

@@ -1,3 +1,5 @@
+import functools
+import itertools
 import json
 from pathlib import Path
 
@@ -120,7 +122,8 @@ def test_an_agent_that_raises_is_shown_with_its_trial_and_the_finished_ones_are_
     )
     assert "on deal 1000000000 of tripeaks, move 1" in err and "stock 23" in err
     result = cli_json(*command, "--param", "depth=1:6", "--resume", "--trials", len(kept) + 2)
-    assert result["trials"][: len(kept)] == kept and len(result["trials"]) == len(kept) + 2
+    assert len(result["trials"]) == len(kept) + 2
+    assert all(new.items() <= old.items() for new, old in zip(result["trials"], kept, strict=False))
 
 
 def test_a_keyword_with_no_default_has_no_untuned_agent():
@@ -177,7 +180,7 @@ def test_two_searches_at_once_keep_their_own_files():
 def test_trials_from_before_an_edit_are_not_mixed_in(here):
     cli_json(*DAWDLE, "--trials", 2)
     (here / "mine.py").write_text(OWN_FILE.replace("< chance", "> chance"))
-    assert "has been edited since" in cli_error(*DAWDLE, "--trials", 3, "--resume")
+    assert "dawdle has changed" in cli_error(*DAWDLE, "--trials", 3, "--resume")
 
 
 def test_nor_are_those_from_before_a_change_that_the_file_does_not_show():
@@ -187,5 +190,21 @@ def test_nor_are_those_from_before_a_change_that_the_file_does_not_show():
     scale = 0
     pyragym.tune("tripeaks-wrap", dawdle, trials=1, deals=30)
     scale = 10
-    with pytest.raises(pyragym.UserError, match="something has changed"):
+    with pytest.raises(pyragym.UserError, match="dawdle has changed"):
         pyragym.tune("tripeaks-wrap", dawdle, trials=2, deals=30, resume=True)
+
+
+def test_nor_are_those_against_an_opponent_that_has_changed_or_cannot_be_identified():
+    def opponent(view, rng):
+        return view.moves[pick()]
+
+    search = functools.partial(pyragym.tune, "drinking-small", "tips", deals=2, against=opponent)
+    pick = itertools.repeat(0).__next__
+    search(trials=1)
+    pick = itertools.repeat(-1).__next__
+    with pytest.raises(pyragym.UserError, match="opponent has changed"):
+        search(trials=2, resume=True)
+    pick = functools.partial(np.random.default_rng(0).integers, -1, 1)
+    search(trials=1)
+    with pytest.raises(pyragym.UserError, match="nothing shows that opponent is unchanged"):
+        search(trials=2, resume=True)
