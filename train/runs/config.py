@@ -1,9 +1,10 @@
 """What a run is, which never changes, and how this process carries it out, which may."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from pyragym.agents.provenance import fingerprint
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import one_of, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
@@ -33,6 +34,7 @@ class RunConfig:
     network: str
     init: str | None = None  # the agent whose weights it started from
     against: list[str]
+    fingerprints: list[str | None] = field(default_factory=list)  # of those opponents
     validation_levels: Options | None = None  # the options of a game of held-out levels
     seed: int | None  # a loop of someone's own need not have one
     minutes: float | None = None
@@ -78,6 +80,7 @@ def make_config(
         network=parts.architecture.name,
         init=parts.init.name if parts.init else stored.init if stored else None,
         against=[opponent.name for opponent in parts.opponents],
+        fingerprints=[fingerprint(opponent) for opponent in parts.opponents],
         validation_levels=held,
         seed=whole_number("seed", 0 if seed is None else seed, 0, 2**32 - 1),
         minutes=budget.minutes,

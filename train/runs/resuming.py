@@ -12,16 +12,18 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.built_in import is_built_in
 from pyragym.agents.custom.architecture import is_own_network, without_file
+from pyragym.agents.provenance import require_same
 from pyragym.agents.spec import parse_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.config import TRACK, RunConfig
+from pyragym.train.runs.config import EXPLOIT, TRACK, RunConfig
 from pyragym.train.runs.folder import is_blank, read_config
 from pyragym.train.settings.kinds import AnySettings
 
@@ -98,6 +100,10 @@ def check_same_run(folder: Path, config: RunConfig) -> None:
                 f"{folder} was started with {key} {stored.get(key)}, and cannot go on with "
                 f"{value}; leave that out, or start a new run"
             )
+    for name, then, now in zip_longest(run.against, run.fingerprints, config.fingerprints):
+        # A policy may go on learning from an opponent that nothing identifies. A response may not.
+        if then or (run.purpose == EXPLOIT and not is_built_in(name, run.make_game())):
+            require_same(folder, name, then, now)
 
 
 def _what_is_fixed(config: RunConfig) -> dict[str, Any]:
