@@ -78,6 +78,8 @@ def sweep(
     with locked(folder):
         plan = plan._replace(jobs=list(_as_begun(folder, plan.jobs)))
         waiting = [job for job in plan.jobs if _finished_run(folder, job) is None]
+        for job in plan.jobs:
+            _check_network(folder / job.folder, job)
         finished, failures = len(plan.jobs) - len(waiting), dict[Path, str]()
         progress(finished, len(plan.jobs))
         if waiting:
@@ -141,6 +143,7 @@ def run_job(job: Job) -> dict[str, bytes]:
             validation=validation.typed["baseline"]["mean"],
             test=tested["agents"][-1]["mean"],
             tips=tested["baseline"]["mean"],
+            fingerprint=fingerprint(agent),
         )
         write_json(run.folder / _RESULT, {"format_version": FORMAT_VERSION, **asdict(scores)})
         (run.folder / "command.txt").unlink()  # a worker's own command line says nothing
@@ -187,6 +190,20 @@ def _read_scores(folder: Path, job: Job) -> _Scores:
 
 def _as_stored(job: Job) -> Any:
     return json.loads(json.dumps(job.describe()))
+
+
+def _check_network(folder: Path, job: Job) -> None:
+    """A finished run of someone's own network stands only if today's code is what trained it."""
+    if job.network.source is None or not folder.exists():
+        return
+    work, name = f"the sweep of {folder}", job.network.name
+    # An edit to its dropout or its first weights would show in no decision.
+    texts = read_bytes(folder / SOURCE_FILE, MOST_BYTES), job.network.source
+    require_same(work, name, *(str(text.split()) for text in texts))
+    if then := _read_scores(folder, job).fingerprint:
+        require_same(
+            work, name, then, fingerprint(saved_agent(name, folder, job.game, job.network))
+        )
 
 
 def _finished_run(sweep_folder: Path, job: Job) -> FinishedRun | None:
