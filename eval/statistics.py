@@ -102,16 +102,14 @@ def mean_of(payoffs: Array) -> Estimate:
     return mean_payoff(Moments.of(payoffs))
 
 
-def mean_with_control(payoffs: Array, control: Array) -> Estimate:
-    """With less noise, by a control variate: other payoffs, on the same deals and then on more."""
-    paired = control[: len(payoffs)]
-    if not _FEWEST_FOR_A_SLOPE <= len(payoffs) < len(control) or paired.var() < ROUNDING:
-        return mean_of(payoffs)
-    slope = float(np.cov(payoffs, paired)[0, 1] / paired.var(ddof=1))
-    rest, known = mean_of(payoffs - slope * paired), mean_of(slope * control)
-    mean = rest.mean + known.mean
-    reach = math.hypot(rest.high - rest.mean, known.high - known.mean)
-    return Estimate(mean, mean - reach, mean + reach)
+def middle_half(scores: Array) -> Array:
+    """The interquartile mean, along the last axis.
+
+    Each score counts four times, so that exactly a quarter goes at each end, whatever their number.
+    """
+    quarter = scores.shape[-1]
+    mean: Array = np.sort(scores).repeat(4, axis=-1)[..., quarter:-quarter].mean(axis=-1)
+    return mean
 
 
 class Measure(NamedTuple):

@@ -13,9 +13,7 @@ from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
 from pyragym.eval.blocks import Block, Table
 from pyragym.eval.results import FailedRun, Result, SettingRow, SweepGame, SweepJson
-from pyragym.eval.statistics import Moments
-
-_TRIMMED = 0.25  # the share of the seeds left out at each end
+from pyragym.eval.statistics import Moments, middle_half
 
 
 class FinishedRun(NamedTuple):
@@ -47,29 +45,23 @@ class SweepSummary(Result[SweepJson]):
         return parts
 
 
-def interquartile_mean(values: Array) -> float:
-    from scipy import stats  # slow to import
-
-    return float(stats.trim_mean(values, _TRIMMED))
-
-
 def interquartile_interval(values: Array) -> list[float | None]:
     """Student's interval for a trimmed mean, with the standard error of Yuen (1974).
 
     A bootstrap is too narrow for a few seeds, since it never looks beyond them. So is this one
     where the middle seeds happen to agree, so it is never narrower than that of the plain mean.
     """
-    from scipy import stats
+    from scipy import stats  # slow to import
 
     if np.ptp(values) == 0:  # one seed, or equal scores, say nothing of the spread
         return [None, None]
-    ordered, cut = np.sort(values), int(_TRIMMED * len(values))
+    ordered, cut = np.sort(values), len(values) // 4
     winsorised, kept = np.clip(ordered, ordered[cut], ordered[-cut - 1]), len(values) - 2 * cut
     error = np.sqrt(len(values) * winsorised.var() / (kept * (kept - 1)))
     trimmed = stats.t.interval(statistics.CONFIDENCE, kept - 1)[1] * error
     plain = stats.t.interval(statistics.CONFIDENCE, len(values) - 1)[1] * stats.sem(values)
     reach = float(max(trimmed, plain))
-    return [interquartile_mean(values) - reach, interquartile_mean(values) + reach]
+    return [float(middle_half(values)) + side * reach for side in (-1, 1)]
 
 
 def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = ()) -> SweepSummary:
@@ -110,8 +102,8 @@ def _summarise_setting(runs: Sequence[FinishedRun], failed_seeds: int) -> Settin
     return {
         "setting": runs[0].setting,
         "seeds": [run.seed for run in runs],
-        "validation": interquartile_mean(validation),
-        "iqm": interquartile_mean(test),
+        "validation": float(middle_half(validation)),
+        "iqm": float(middle_half(test)),
         "low": low,
         "high": high,
         "beats_tips": beats_tips.mean,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array
-from pyragym.eval.statistics import CONFIDENCE, Estimate
+from pyragym.eval.statistics import CONFIDENCE, Estimate, middle_half
 
 _DRAWS = 4000
 
@@ -22,7 +22,8 @@ class Scores(NamedTuple):
 
 
 def interquartile_mean(scores: Scores) -> Estimate:
-    return _estimate(middle_half(scores.by_seed), middle_half(_shifted(scores, 0)))
+    drawn = middle_half(_shifted(scores, 0).reshape(2 * _DRAWS, -1))
+    return _estimate(middle_half(scores.by_seed.ravel()), drawn)
 
 
 def improvement(scores: Scores, baseline: Scores) -> Estimate:
@@ -35,14 +36,6 @@ def profile(scores: Scores, thresholds: Array) -> Array:
     """The share of the runs that score above each threshold."""
     shares: Array = (scores.by_seed.reshape(-1, 1) > thresholds).mean(axis=0)
     return shares
-
-
-def middle_half(scores: Array) -> Array:
-    """Each counts four times, so that exactly a quarter goes at each end, whatever their number."""
-    ordered = np.sort(scores.reshape(*scores.shape[:-2], -1)).repeat(4, axis=-1)
-    quarter = ordered.shape[-1] // 4
-    mean: Array = ordered[..., quarter:-quarter].mean(axis=-1)
-    return mean
 
 
 def _chance_of_beating(ours: Array, theirs: Array) -> Array:

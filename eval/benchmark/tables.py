@@ -11,7 +11,7 @@ from pyragym.eval.benchmark.aggregates import Scores
 from pyragym.eval.benchmark.entries import Entry, baselines_on
 from pyragym.eval.benchmark.suite import Task
 from pyragym.eval.blocks import Table
-from pyragym.eval.statistics import CONFIDENCE, Estimate
+from pyragym.eval.statistics import CONFIDENCE, Estimate, middle_half
 
 SCALE = (
     "On each task 0 is a plain baseline, and 1 is the fair optimum or else the best known. A score "
@@ -29,8 +29,7 @@ class Standing(NamedTuple):
 
 
 def score_of_tips(tasks: Sequence[Task]) -> float:
-    by_seed = np.array([task.normalise([task.tips]) for task in tasks])
-    return float(aggregates.middle_half(by_seed))
+    return float(middle_half(np.array([task.normalise(task.tips) for task in tasks])))
 
 
 def tracks_of(entries: Sequence[Entry]) -> list[str]:

@@ -69,6 +69,11 @@ def test_the_pick_ignores_test_deals_and_the_mean_ignores_outliers():
     assert [steady["low"], steady["high"]] == pytest.approx([0.3 - reach, 0.3 + reach])
 
 
+def test_the_interquartile_mean_is_the_benchmarks():
+    (game,) = summarise_sweep(results("three", 0.3, [0, 0.6, 0.6]))["games"]
+    assert game["settings"][0]["iqm"] == pytest.approx(0.5)
+
+
 def test_the_example_is_a_valid_sweep():
     assert len(read_plan((ROOT / "examples/sweep.toml").read_text()).jobs) == 20
 
