@@ -77,6 +77,10 @@ def read_entry(path: Path) -> Entry:
     if not _is_whole(entry):
         raise UserError(f"{path} is damaged: it lacks some tasks or seeds of its tracks")
     for task in suite.tasks_of(entry.tracks):
+        if not all(map(task.could_score, entry.runs_on(task).raw, entry.runs_on(task).errors)):
+            raise UserError(
+                f"{path} is damaged: it has an impossible {task.measure} on {task.name}"
+            )
         then, now = entry.provenance["rules"].get(task.game.preset), task.game.family.rules_version
         if then != now:
             raise UserError(
@@ -91,7 +95,7 @@ def _is_whole(entry: Entry) -> bool:
     if not (names and set(names) <= set(suite.every_task()) and entry.seeds):
         return False
     columns = [column for runs in entry.tasks for column in (runs.raw, runs.errors)]
-    are_full = all(len(each) == entry.seeds and np.isfinite(each).all() for each in columns)
+    are_full = all(len(each) == entry.seeds for each in columns)
     return are_full and names == [task.name for task in suite.tasks_of(entry.tracks)]
 
 

@@ -18,6 +18,8 @@ from pyragym.envs.level_sets import random_levels
 VERSION = 1
 FOLDER = Path(seeds.__file__).parent
 NASH_CONV = "NashConv"
+# No game of the suite pays 1,000 sips. An exact NashConv can round to just below zero.
+_RANGES = {"win rate": (0, 1), "payoff": (-1000, 1000), NASH_CONV: (-1e-6, 1000)}
 QUICK_SHARE = 20  # a quick run plays one deal in so many
 
 
@@ -42,6 +44,11 @@ class Task:
 
     def count_deals(self, quick: bool) -> int:
         return self.deals // QUICK_SHARE if quick else self.deals
+
+    def could_score(self, raw: float, error: float) -> bool:
+        """Whether a stored score, with its standard error, is possible in this measure."""
+        low, high = _RANGES[self.measure]
+        return bool(low <= raw <= high and 0 <= error <= high - low)
 
     def normalise(self, scores: Any) -> Array:
         normalised: Array = (np.array(scores) - self.zero.score) / self.span
