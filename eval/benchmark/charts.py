@@ -43,12 +43,12 @@ def profiles(rows: Sequence[Standing], track: str, figure: Figure) -> None:
 def improvements(rows: Sequence[Standing], track: str, figure: Figure) -> None:
     first, *others = rows
     bars = [
-        (_name(row), *aggregates.improvement(first.scores, row.scores), GREY)
+        (_name(row), *aggregates.improvement(row.scores, first.scores), GREY)
         for row in ranked(others)
     ]
     axes = intervals(figure, bars, 1)
     axes.axvline(0.5, color="black", linewidth=0.8)
-    axes.set(xlabel="probability of improvement", xlim=(-0.02, 1.02))
+    axes.set(xlabel=label(f"probability of beating {first.name}"), xlim=(-0.02, 1.02))
 
 
 def _name(row: Standing) -> str:

@@ -63,8 +63,8 @@ def opening(entries: Sequence[Entry]) -> list[str]:
     if entries[0].quick:
         title += ": a quick run on a few of the deals, which is not citable"
     improvement = (
-        f"P(improvement) is the chance that a run of {printable(entries[0].agent)} beats one of "
-        "the row's agent."
+        "The last column is the probability that a run of the row's agent beats one of "
+        f"{printable(entries[0].agent)}."
     )
     return [f"{title}.", *map(_verdict, entries), f"{SCALE} {improvement}"]
 
@@ -84,10 +84,10 @@ def _verdict(entry: Entry) -> str:
 
 
 def track_blocks(entries: Sequence[Entry], track: str) -> list[str | Table]:
-    """The last column is the chance that the first entry improves on each of the others."""
     rows, tasks = standings(entries, track), suite.tasks_of(track)
     first = rows[0] if track in entries[0].tracks else None
     headings = ["agent", "seeds", "score", *(task.name for task in tasks)]
+    headings += [f"P(beats {first.name})"] if first else []
     *others, last = tasks[0].observations
     allowed = f"{', '.join(others)} or {last}" if others else last
     groups = {
@@ -97,10 +97,7 @@ def track_blocks(entries: Sequence[Entry], track: str) -> list[str | Table]:
     blocks: list[str | Table] = []
     for sees_more, title in groups.items():
         if body := [_cells(row, first) for row in ranked(rows) if row.sees_more == sees_more]:
-            blocks += [
-                title,
-                Table([headings + ["P(improvement)"] * bool(first), *body]),
-            ]
+            blocks += [title, Table([headings, *body])]
     return blocks
 
 
@@ -111,7 +108,7 @@ def _cells(row: Standing, first: Standing | None) -> list[str]:
     if first is row:
         cells.append("(this agent)")
     elif first:
-        cells.append(_estimate(aggregates.improvement(first.scores, row.scores)))
+        cells.append(_estimate(aggregates.improvement(row.scores, first.scores)))
     return cells
 
 

@@ -19,7 +19,8 @@ import os, time
 
 def make(seed):
     def policy(observations, masks):
-        time.sleep(seed * float(os.environ.get("DELAY", 0)))
+        is_a_trial = len(masks) == 1000  # and not the games of a fingerprint
+        time.sleep(seed * is_a_trial * float(os.environ.get("DELAY", 0)))
         return masks.argmax(axis=1)
     return policy
 """
@@ -138,7 +139,9 @@ def test_a_killed_command_goes_on_and_a_finished_one_is_kept(here, monkeypatch):
     folder = kept[0].parents[1]
     assert json.loads((folder / "benchmark.json").read_text()) == resumed
     assert cli_json(*command, "--out", folder) == resumed and len(played) == 11
-    (here / "helper.py").write_text("# which the agent might import")
+    kept[0].write_text("")
+    assert cli_json(*command, "--out", folder) == resumed and len(played) == 12
+    (here / "mine.py").write_text(POLICY.replace("masks.argmax(axis=1)", "masks"))
     assert "the result of another benchmark" in cli_error(*command, "--out", folder)
 
 
@@ -154,6 +157,11 @@ def test_a_report_compares_results_and_refuses_to_mix_versions(here):
     assert cli("report", "a", "--out", "table.tex").status == 0
     assert (here / "table.tex").read_text() == (here / "a/table.tex").read_text()
 
+    assert cli("report", "a", "b", "--out", "table.md").status == 0
+    rows = {line.split()[1]: line for line in (here / "table.md").read_text().splitlines() if line}
+    assert "P(beats " in rows["agent"] and rows["search"].endswith("| 1.00 (1.00 to 1.00) |")
+    assert rows["random"].endswith("| 0.00 (0.00 to 0.00) |")
+
     saved = json.loads((here / "b/benchmark.json").read_text())
     older_rules = saved["provenance"] | {"rules": {"tripeaks": 0}}
     for change, message in [
@@ -161,6 +169,7 @@ def test_a_report_compares_results_and_refuses_to_mix_versions(here):
         ({"provenance": older_rules}, "version 0 of the rules of tripeaks"),
         ({"quick": False}, "is a quick run"),
         ({"tasks": saved["tasks"][1:]}, "is damaged"),
+        ({"tasks": [row | {"raw": [7.0]} for row in saved["tasks"]]}, "an impossible win rate"),
     ]:
         (here / "other.json").write_text(json.dumps(saved | change))
         assert message in cli_error("report", "a", "other.json")
