@@ -4,6 +4,8 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents, Habits
 from pyragym.agents.core.tip_selection import TipSelection
@@ -14,6 +16,7 @@ from pyragym.agents.drinking.readable import ReadableView
 from pyragym.agents.drinking.response.search import LocalBestResponse
 from pyragym.agents.drinking.response.values import expected_gains
 from pyragym.agents.drinking.tips import ADVICE, TIPS, WEIGHTS, play_by_tips, settings_of
+from pyragym.agents.drinking.tracker import Tracker
 from pyragym.agents.drinking.tree import public_tree
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.drinking.options import SOLVED
@@ -49,7 +52,12 @@ class DrinkingAgents(FamilyAgents):
     def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
         styles = scripted.BLUFF_STYLES + (scripted.QUICK_STYLES if _is_quick(game) else ())
         makers = {style: functools.partial(scripted.styled_agent, style) for style in styles}
-        return {**makers, "mixed": scripted.MixedAgent}
+        can_slip = np.min(game.options.get("recall", 1)) < 1
+        return {
+            **makers,
+            "mixed": scripted.MixedAgent,
+            **({"tracker": Tracker} if can_slip else {}),
+        }
 
     def networks(self, game: Game) -> Mapping[str, str]:
         if game.preset in SOLVED:

@@ -32,6 +32,15 @@ def slip(state: TableState) -> None:
 
 
 @kernel
+def chance_in_place(state: TableState, seat: int, slips: int) -> float:
+    """That a card is in the slot where it was seen, after so many chances of a slip."""
+    size = int(state.hand)
+    # Each one brings the card this much nearer to being in any slot.
+    fading = 1 - 2 * (1 - float(state.recall[seat])) / max(size - 1, 1)
+    return float(1 - (size - 1) * (1 - fading**slips) / size)
+
+
+@kernel
 def correct_picture(state: TableState, seat: int, slot: int) -> None:
     """Put the card just shown into its slot of the picture, by a swap."""
     picture, card = state.pictures[seat], state.hands[seat, slot]

@@ -87,11 +87,9 @@ def _pictured_slots(state: TableState, action: int) -> list[float]:
         return [1.0]
     slot, size, seat = action - FIRST_SHOW, int(state.hand), state.seat
     was_shown = (state.shown[:, seat] != 0) & (state.slots[:, seat] == slot)
-    slips = int(state.flip) - max(np.flatnonzero(was_shown.any(axis=1)), default=-1)
-    # Each chance of a slip brings a slot's card this much nearer to being any of the hand's.
-    fading = 1 - 2 * (1 - float(state.recall[seat])) / max(size - 1, 1)
-    elsewhere = (1 - fading**slips) / size
-    return [1 - (size - 1) * elsewhere if each == slot else elsewhere for each in range(size)]
+    slips = int(state.flip) - max(np.flatnonzero(was_shown.any(axis=1)).tolist(), default=-1)
+    in_place = memory.chance_in_place(state, seat, slips)
+    return [in_place if each == slot else (1 - in_place) / (size - 1) for each in range(size)]
 
 
 @kernel
