@@ -14,7 +14,6 @@ from pyragym.eval.results import Difference, Interval
 
 CONFIDENCE = 0.95
 ROUNDING = 1e-12
-_FEWEST_FOR_A_SLOPE = 20
 
 
 class Estimate(NamedTuple):
@@ -24,6 +23,12 @@ class Estimate(NamedTuple):
 
     def as_json(self) -> Interval:
         return Interval(mean=self.mean, low=self.low, high=self.high)
+
+    def plus(self, other: "Estimate") -> "Estimate":
+        """The sum of two whose errors are independent and symmetric."""
+        mean = self.mean + other.mean
+        reach = math.hypot(self.high - self.mean, other.high - other.mean)
+        return Estimate(mean, mean - reach, mean + reach)
 
 
 @dataclass

@@ -161,10 +161,10 @@ class FamilyAgents(ABC):
     def equilibrium(self, game: Game) -> Equilibrium | None:
         return None
 
-    def local_best_responses(self, target: Agent, base: Agent) -> list[tuple[Agent, int]]:
+    def local_best_responses(self, target: Agent, base: Agent) -> list[Agent]:
         """Searches that know the policy of `target`, and improve on `base` at a table of it.
 
-        Each comes with about how many times slower it is than the first.
+        One that can estimate its gain over `base` without bias counts that as its "improvement".
         """
         return []
 

@@ -73,14 +73,14 @@ class DrinkingAgents(FamilyAgents):
             return None
         return Equilibrium(functools.partial(public_tree, game.preset), "cfr", CfrAgent)
 
-    def local_best_responses(self, target: Agent, base: Agent) -> list[tuple[Agent, int]]:
+    def local_best_responses(self, target: Agent, base: Agent) -> list[Agent]:
         if _is_quick(target.game):  # no hand is hidden
             return []
         if target.game.preset in SOLVED:  # a whole game is only a few claims
-            return [(LocalBestResponse(target, base, worlds=256, whole_game=True), 1)]
+            return [LocalBestResponse(target, base, worlds=256, whole_game=True)]
         return [
-            (LocalBestResponse(target, base, worlds=256, whole_game=False), 1),
-            (LocalBestResponse(target, base, worlds=64, whole_game=True), 4),
+            LocalBestResponse(target, base, worlds=256, whole_game=False),
+            LocalBestResponse(target, base, worlds=64, whole_game=True),
         ]
 
     def outlook(self, agent: Agent, views: States) -> tuple[Array, str]:

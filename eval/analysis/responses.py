@@ -1,8 +1,8 @@
 """What several responses gain at a table of one agent, and which of them is the strongest."""
 
+import functools
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,16 +10,18 @@ from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for, tips_agent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import whole_number
-from pyragym.eval.matches.evaluation import evaluate
+from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.matches.match import Match, play, play_every_seat
 from pyragym.eval.results import MeasuredResponse
-from pyragym.eval.statistics import Estimate, mean_of, mean_with_control
+from pyragym.eval.statistics import Estimate, mean_of
+from pyragym.eval.workers import count_workers, map_in_order
 
 ITSELF = "itself"
+DEALS = 20_000
 
-_QUICK_DEALS = 1000  # enough to rank the responses that do not search
-_SEARCH_GAMES, _SLOW_SEARCH_GAMES = 400, 8  # the second, against an agent that runs in Python
-
-Gains = dict[str, Array]  # by the name of a response, on each of the first deals of a suite
+_FEW_DEALS = 2000  # enough to rank the responses that do not search
+_SEARCH_GAMES, _SLOW_SEARCH_GAMES = 800, 16  # the second, against an agent that runs in Python
+_FEW_SEARCH_SHARE = 8  # one in so many of the search deals is enough to rank the searches
 
 
 def count_search_deals(target: Agent, given: int | None, deals: int) -> int:
@@ -29,90 +31,84 @@ def count_search_deals(target: Agent, given: int | None, deals: int) -> int:
     return min(math.ceil(games / target.game.players), deals)
 
 
-@dataclass(frozen=True)
 class Contest:
-    target: Agent
-    deals: int  # of the test suite, for the strongest response that does not search
-    search_deals: int
-    workers: int | None
-    report: Callable[[str], None]
+    def __init__(self, target: Agent, workers: int | None, report: Callable[[str], None]) -> None:
+        self._target, self._game = target, target.game
+        self._workers, self._report = workers, report
+        self._payoffs = functools.cache(self._play)
 
-    def run(self, trained: Agent) -> list[MeasuredResponse]:
-        """The strongest on validation deals comes first, and then the others by their gains."""
-        game, agents = self.target.game, agents_for(self.target.game)
-        makers = {**agents.scripted_agents(game), "tips": tips_agent}
-        quick = {
-            ITSELF: self.target,
-            **{n: make(game) for n, make in makers.items()},
-            "trained": trained,
-        }
-        few = min(self.deals, _QUICK_DEALS)
-        gains = self._play(quick, few, "validation")
-        validated = _means(gains)
+    def run(self, trained: Agent, deals: int, search_deals: int) -> list[MeasuredResponse]:
+        """The strongest on validation deals comes first, and then the others by their gains.
 
-        base = _strongest({n: gain for n, gain in validated.items() if not quick[n].remembers})
-        searches = agents.local_best_responses(self.target, quick[base])
-        validated |= _means_beside(self._search(searches, "validation"), gains[base])
-        strongest = _strongest(validated)
+        It plays `deals` test deals, or `search_deals` if it is a search. The others play fewer.
+        """
+        agents, few = agents_for(self._game), min(deals, _FEW_DEALS)
+        makers = {**agents.scripted_agents(self._game), "tips": tips_agent}
+        quick = {name: make(self._game) for name, make in makers.items()}
+        quick |= {"trained": trained, ITSELF: self._target}
+        validated = {name: self._gain(quick[name], "validation", few) for name in quick}
 
-        leaders = {name: quick[name] for name in quick if name in (base, strongest)}
-        others = {name: quick[name] for name in quick if name not in leaders}
-        gains = self._play(others, few, "test") | self._play(leaders, self.deals, "test")
-        searched = self._search(searches, "test")
-        tested = _means(gains) | _means_beside(searched, gains[base])
+        # A playout can take up only a policy that goes by the view alone.
+        bases = [n for n, agent in quick.items() if not (agent.remembers or agent.secret_mixture())]
+        base = _strongest(bases, validated)
+        searches = agents.local_best_responses(self._target, quick[base]) if search_deals else []
+        few_searched = max(search_deals // _FEW_SEARCH_SHARE, 2)
+        contenders = [name for name in quick if name != ITSELF]
+        for search in searches:
+            more = self._improvement(search, quick[base], "validation", few_searched)
+            validated[search.name] = validated[base].plus(more)
+            if more.low > 0:  # noise can also lead a search to do worse than its base
+                contenders.append(search.name)
+        strongest = _strongest(contenders, validated)
+
+        counts = {name: deals if name in (base, strongest) else few for name in quick}
+        tested = {name: self._gain(quick[name], "test", counts[name]) for name in quick}
+        for search in searches:
+            count = max(search_deals, 2) if search.name == strongest else few_searched
+            more = self._improvement(search, quick[base], "test", count)
+            tested[search.name], counts[search.name] = tested[base].plus(more), count
         return [
             MeasuredResponse(
                 name=name,
                 gain=tested[name].mean,
                 low=tested[name].low,
                 high=tested[name].high,
-                deals=len((gains | searched)[name]),
+                deals=counts[name],
                 validation_gain=validated[name].mean,
             )
             for name in sorted(tested, key=lambda name: (name != strongest, -tested[name].mean))
         ]
 
-    def _search(self, searches: Sequence[tuple[Agent, int]], suite: str) -> Gains:
-        gains = Gains()
-        for search, cost in searches if self.search_deals else ():
-            gains |= self._play({search.name: search}, max(self.search_deals // cost, 2), suite)
-        return gains
+    def _gain(self, response: Agent, suite: str, deals: int) -> Estimate:
+        if response is self._target:
+            return Estimate(0.0, 0.0, 0.0)
+        own, of_target = (self._payoffs(each, suite, deals) for each in (response, self._target))
+        return mean_of(own - of_target)
 
-    def _play(self, responses: dict[str, Agent], deals: int, suite: str) -> Gains:
-        self.report(f"{', '.join(responses)} on {deals:,} {suite} deals")
-        players, parts = {ITSELF: self.target} | responses, list[Array]()
-        evaluate(
-            self.target.game,
-            players,
-            deals,
-            against=self.target,
-            baseline=ITSELF,
-            suite=suite,
-            workers=self.workers,
-            on_payoffs=parts.append,
-        )
-        payoffs = dict(zip(players, np.hstack(parts), strict=True))
-        return {name: payoffs[name] - payoffs[ITSELF] for name in responses}
+    def _play(self, player: Agent, suite: str, deals: int) -> Array:
+        chunks = play(self._begin_match(player, suite, deals), self._workers)
+        return np.concatenate([chunk.payoffs[0] for chunk in chunks])
 
+    def _improvement(self, search: Agent, base: Agent, suite: str, deals: int) -> Estimate:
+        """What a search gains over its base: by its own account, or else by their payoffs."""
+        match = self._begin_match(search, suite, deals)
 
-def strongest_after_test(responses: list[MeasuredResponse]) -> MeasuredResponse:
-    """The first, unless it was an unlucky choice and another's whole interval lies above its gain.
+        def on_deal(row: int) -> float:
+            deal = match.deals[row : row + 1]
+            payoffs, counts, _ = play_every_seat(match, search, deal)
+            if "improvement" in counts:
+                return float(counts["improvement"] / counts["games"])
+            return float((payoffs - play_every_seat(match, base, deal).payoffs).item())
 
-    The agent itself is among the others, so the gain is never below zero.
-    """
-    chosen, surest = responses[0], max(responses, key=lambda each: each["low"])
-    return surest if surest["low"] > chosen["gain"] else chosen
+        threads = count_workers(self._workers, [search])
+        return mean_of(np.fromiter(map_in_order(on_deal, range(len(match.deals)), threads), float))
+
+    def _begin_match(self, player: Agent, suite: str, deals: int) -> Match:
+        self._report(f"{player.name} on {deals:,} {suite} deals")
+        table = [self._target] * (self._game.players - 1)
+        return Match(self._game, [player], table, suite, suite_deals(self._game, suite, deals), 0)
 
 
-def _means(gains: Gains) -> dict[str, Estimate]:
-    return {name: mean_of(each) for name, each in gains.items()} | {ITSELF: Estimate(0.0, 0.0, 0.0)}
-
-
-def _means_beside(searched: Gains, of_base: Array) -> dict[str, Estimate]:
-    """A search often plays as its base does, whose gain is known from many more deals."""
-    return {name: mean_with_control(each, of_base) for name, each in searched.items()}
-
-
-def _strongest(gains: dict[str, Estimate]) -> str:
+def _strongest(names: list[str], gains: dict[str, Estimate]) -> str:
     """By its gain less about one standard error, so that luck on a few deals seldom decides."""
-    return max(gains, key=lambda name: gains[name].mean + gains[name].low)
+    return max(names, key=lambda name: gains[name].mean + gains[name].low)

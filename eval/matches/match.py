@@ -94,7 +94,7 @@ def _warm_up(match: Match) -> None:
         if player.thread_safe:
             opponents = [each if each.thread_safe else player for each in match.opponents]
             deals = match.deals[: 1 if player.pace is Pace.SOLVER and opponents else 4]
-            _play_every_seat(replace(match, opponents=opponents, keep_moves=False), player, deals)
+            play_every_seat(replace(match, opponents=opponents, keep_moves=False), player, deals)
 
 
 def _choose_workers(match: Match, workers: int | None, ray: str | None) -> Threads:
@@ -122,10 +122,10 @@ def _choose_workers(match: Match, workers: int | None, ray: str | None) -> Threa
 
 
 def _outcomes(match: Match, deals: Deals) -> list[Outcome]:
-    return [_play_every_seat(match, player, deals) for player in match.players]
+    return [play_every_seat(match, player, deals) for player in match.players]
 
 
-def _play_every_seat(match: Match, player: Agent, deals: Deals) -> Outcome:
+def play_every_seat(match: Match, player: Agent, deals: Deals) -> Outcome:
     game, payoffs, counts, logs = match.game, np.zeros(len(deals)), Counts(), []
     for seat in range(game.players):
         seats = seat_order([player, *match.opponents], seat)

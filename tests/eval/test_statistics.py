@@ -3,12 +3,12 @@ import pytest
 from scipy.stats import binomtest
 
 import pyragym
-from pyragym.eval.analysis.across_seeds import interquartile_interval, interquartile_mean
+from pyragym.eval.analysis.across_seeds import interquartile_interval
 from pyragym.eval.statistics import (
     Moments,
     mean_of,
     mean_payoff,
-    mean_with_control,
+    middle_half,
     win_rate,
     win_rate_difference,
 )
@@ -56,7 +56,7 @@ def test_the_interval_of_a_sweep_covers_the_true_interquartile_mean(seeds, shape
     failed = 8 * (rng.random(noise.shape) < 0.1)
     scores = {"normal": noise, "skewed": np.exp(noise / 2), "some fail": noise - failed}[shape]
     low, high = np.transpose([interquartile_interval(sweep) for sweep in scores])
-    truth = interquartile_mean(scores.ravel())
+    truth = middle_half(scores.ravel())
     assert 0.935 <= np.mean((low <= truth) & (truth <= high)) < 0.995
 
 
@@ -65,13 +65,7 @@ def test_titles_that_cancel_out_leave_no_rounding_error():
     assert row["low"] < row["mean"] == 0 < row["high"]
 
 
-def test_a_control_variate_narrows_an_interval_that_still_covers_the_mean():
-    rng, estimates, plain = np.random.default_rng(0), [], []
-    for _ in range(400):
-        control = rng.normal(5, 3, 1000)
-        payoffs = control[:50] + rng.normal(1, 1, 50)
-        estimates.append(mean_with_control(payoffs, control))
-        plain.append(mean_of(payoffs))
-    (_, lows, highs), (_, plain_lows, plain_highs) = np.transpose(estimates), np.transpose(plain)
-    assert 0.92 < np.mean((lows < 6) & (highs > 6)) < 0.98
-    assert np.mean(highs - lows) < np.mean(plain_highs - plain_lows) / 2
+def test_the_interval_of_a_sum_covers_its_mean():
+    rng = np.random.default_rng(0)
+    sums = [mean_of(rng.normal(5, 3, 200)).plus(mean_of(rng.normal(1, 1, 25))) for _ in range(600)]
+    assert 0.93 < np.mean([each.low < 6 < each.high for each in sums]) < 0.975

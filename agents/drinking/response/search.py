@@ -2,6 +2,9 @@
 
 It draws worlds from its beliefs, and plays out each legal move in them. It then makes the move
 that clearly does best, or else follows the policy that it uses in the playouts.
+
+What it gains over that policy is the expected sum of the advantages of its moves (Kakade and
+Langford, 2002). Playouts estimate that sum with far less noise than the payoffs of its games have.
 """
 
 import numpy as np
@@ -12,9 +15,11 @@ from pyragym.agents.drinking.response.beliefs import Beliefs
 from pyragym.agents.drinking.response.playouts import play_out
 from pyragym.envs.compiled.jit import Array, Key, States, take_states
 from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core.family import Counts
 
 STORIES = 8  # of how the others' cards have slipped, which the worlds share out
 _DOUBT = 1.0  # standard errors by which a move must beat the base policy
+_FRESH_WORLDS = 16  # in which the chosen move's advantage is measured
 
 
 class LocalBestResponse(Agent):
@@ -31,34 +36,49 @@ class LocalBestResponse(Agent):
         self.thread_safe = target.thread_safe and base.thread_safe
         self._styles = target.secret_mixture() or [target]
         self._beliefs = Beliefs(self.game, self._styles)
+        # Our compiled agents go by ranks, as the beliefs do. Others may go by suits or memory.
+        self._knows_advantages = all(agent.chooser() for agent in (base, *self._styles))
 
     def initial_memory(self, games: int) -> Memory:
-        fields = [("moves_weighed", np.int64), ("likelihoods", np.float32, self._beliefs.shape)]
-        memory = np.zeros(games, fields)
+        sums = [("moves_weighed", np.int64), ("advantages", float)]
+        memory = np.zeros(games, [*sums, ("likelihoods", np.float32, self._beliefs.shape)])
         memory["likelihoods"] = 1
         return memory
 
+    def count_conduct(self, memory: Memory) -> Counts:
+        return {"improvement": memory["advantages"].sum()} if self._knows_advantages else {}
+
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         probabilities, memory = self.base.decide_afresh(views, keys).probabilities, memory.copy()
-        for row, mask in enumerate(self.game.masks(views)):
-            if mask.sum() > 1:
-                view, actions = take_states(views, np.array([row])), np.flatnonzero(mask)
-                try:
-                    payoffs = self._play_out(view, actions, keys[row : row + 1], memory[row])
-                except AgentFailure as failure:  # its row is not one of ours
-                    message = f"{failure}, in a game that the search imagined"
-                    raise AgentFailure(message, row) from failure.__cause__
-                probabilities[row, actions] = _improve(probabilities[row, actions], payoffs)
+        for row in np.flatnonzero(np.bitwise_count(views["legal"]) > 1).tolist():
+            view, key = take_states(views, np.array([row])), keys[row : row + 1]
+            try:
+                probabilities[row] = self._choose(view, probabilities[row], key, memory[row])
+            except AgentFailure as failure:  # its row is not one of ours
+                message = f"{failure}, in a game that the search imagined"
+                raise AgentFailure(message, row) from failure.__cause__
         return Decision(probabilities, memory=memory)
 
-    def _play_out(self, view: States, actions: Array, key: Key, memory: Memory) -> Array:
-        keys = random_bits(random_bits(key, view["moves"]), np.arange(1 + STORIES))
-        stories = self.game.resample(take_states(view, np.zeros(STORIES, int)), keys[1:])
+    def _choose(self, view: States, of_base: Array, key: Key, memory: Memory) -> Array:
+        """The chance of each action, given the base policy's."""
+        keys = random_bits(random_bits(key, view["moves"]), np.arange(2 + 2 * STORIES))
+        stories = self.game.resample(take_states(view, np.zeros(2 * STORIES, int)), keys[2:])
         likelihoods = memory["likelihoods"]
         self._beliefs.update(likelihoods, stories[:1], int(memory["moves_weighed"]))
         memory["moves_weighed"] = view["moves"][0]
-        worlds, styles = self._beliefs.sample(likelihoods, stories, self.worlds, keys[0])
-        return play_out(self.base, self._styles, worlds, styles, actions, self.whole_game)
+
+        actions, chances = np.flatnonzero(self.game.masks(view)[0]), of_base.copy()
+        worlds = self._beliefs.sample(likelihoods, stories[:STORIES], self.worlds, keys[0])
+        payoffs = play_out(self.base, self._styles, *worlds, actions, self.whole_game)
+        chances[actions] = _improve(of_base[actions], payoffs)
+
+        changed = np.flatnonzero(chances != of_base)
+        if len(changed) and self._knows_advantages:
+            # The worlds that chose a move would flatter it, and so would stopping with the turn.
+            worlds = self._beliefs.sample(likelihoods, stories[STORIES:], _FRESH_WORLDS, keys[1])
+            payoffs = play_out(self.base, self._styles, *worlds, changed, whole_game=True)
+            memory["advantages"] += payoffs.mean(axis=0) @ (chances - of_base)[changed]
+        return chances
 
 
 def _improve(chances: Array, payoffs: Array) -> Array:

@@ -1,5 +1,6 @@
 """The local best response: its beliefs against brute force, and its play against exact answers."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -15,6 +16,7 @@ from pyragym.envs.core.cards import ALL_CARDS, rank_of
 from pyragym.envs.drinking import events
 from pyragym.envs.drinking.state import CALL, DRINK, FIRST_CLAIM, FIRST_SHOW, PASS
 from pyragym.envs.games import Game
+from pyragym.eval.analysis.responses import Contest
 from support.games import keys, positions, step
 from support.tables import act, scramble_secrets, table
 
@@ -130,3 +132,35 @@ def test_it_finds_the_exact_gain_against_odds_in_the_small_game():
     search = LocalBestResponse(odds, odds, 256, True)
     (row,) = pyragym.evaluate("drinking-small", search, 2000, against=odds, baseline=odds)["agents"]
     assert 0.4 < row["low"] < pyragym.nash_conv("drinking-small", odds)["gain"] < row["high"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("preset", "name", "worlds", "whole_game"),
+    [
+        ("drinking-small", "odds", 256, True),
+        ("drinking-medium", "odds", 2, True),  # so few worlds flatter the moves that they choose
+        ("drinking-medium", "tips", 16, False),  # and the turn alone misses a reputation
+    ],
+)
+def test_its_own_account_of_its_gain_agrees_with_its_payoffs(preset, name, worlds, whole_game):
+    target = pyragym.make_agent(name, preset)
+    search = LocalBestResponse(target, target, worlds, whole_game)
+    contest = Contest(target, 1, lambda _status: None)
+    own = contest._improvement(search, target, "test", 600)
+    search._knows_advantages = False
+    played = contest._improvement(search, target, "validation", 2000)
+    assert abs(own.mean - played.mean) < math.hypot(own.high - own.mean, played.high - played.mean)
+    assert 600 * (own.high - own.low) ** 2 < 2000 * (played.high - played.low) ** 2 / 2
+
+
+def test_it_keeps_no_account_against_an_agent_that_it_models_only_roughly():
+    own, odds = (pyragym.make_agent(a, "drinking-small") for a in (lambda view, rng: None, "odds"))
+    searches = [LocalBestResponse(target, odds, 4, True) for target in (own, odds)]
+    assert [len(each.count_conduct(each.initial_memory(1))) for each in searches] == [0, 1]
+
+
+@pytest.mark.slow
+def test_tracking_the_slots_gains_against_solid():
+    setup = {"against": "solid", "baseline": "solid"}
+    assert pyragym.evaluate("drinking-memory", "tracker", 4000, **setup)["agents"][0]["low"] > 0.1
