@@ -128,11 +128,12 @@ def test_the_strongest_response_may_be_a_script_or_a_search(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_gain_is_never_below_zero(tmp_path, monkeypatch):
-    monkeypatch.setattr(responses, "_strongest", lambda gains: "trained")  # bad luck
+def test_finding_nothing_reads_neither_as_a_loss_nor_as_an_exact_zero(tmp_path, monkeypatch):
+    monkeypatch.setattr(responses, "_strongest", lambda *_: "trained")  # bad luck
     result, gains = gains_against("tips", tmp_path, search_deals=0)
     assert result["responses"][0]["name"] == "trained" and gains["trained"] < 0
-    assert result["response"] != "trained" and result["gain"] >= 0
+    assert result["response"] == "itself" and result["low"] == result["gain"] == 0
+    assert result["high"] > 0.5 and "no response was shown to gain" in str(result)
 
 
 @pytest.mark.slow
