@@ -10,7 +10,7 @@ import numpy as np
 
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
-from pyragym.eval.results import Difference, Interval
+from pyragym.eval.results import Json
 
 CONFIDENCE = 0.95
 ROUNDING = 1e-12
@@ -21,8 +21,8 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def as_json(self) -> Interval:
-        return Interval(mean=self.mean, low=self.low, high=self.high)
+    def as_json(self) -> Json:
+        return {"mean": self.mean, "low": self.low, "high": self.high}
 
     def plus(self, other: "Estimate") -> "Estimate":
         """The sum of two whose errors are independent and symmetric."""
@@ -137,10 +137,10 @@ def measure_of(game: Game) -> Measure:
     return _WINS if game.is_solitaire else _PAYOFFS
 
 
-def as_difference(estimate: Estimate) -> Difference:
-    return Difference(
-        difference=estimate.mean,
-        difference_low=estimate.low,
-        difference_high=estimate.high,
-        within_noise=estimate.low <= 0 <= estimate.high,
-    )
+def as_difference(estimate: Estimate) -> Json:
+    return {
+        "difference": estimate.mean,
+        "difference_low": estimate.low,
+        "difference_high": estimate.high,
+        "within_noise": estimate.low <= 0 <= estimate.high,
+    }

@@ -173,5 +173,5 @@ def carry_out(
         write_json(folder / "evaluation.json", result)
         if runtime.report:
             progress(1.0, "writing the report")
-            write_closing_report(folder, loop.metrics, result.typed, workers)
+            write_closing_report(folder, loop.metrics, result, workers)
     return Run(folder, learner.steps, result)

@@ -84,7 +84,7 @@ class TrackedRun:
         self.result = self._validation.test(self._agent, deals, self._workers)
         write_json(self.folder / "evaluation.json", self.result)
         if report:
-            write_closing_report(self.folder, self._metrics, self.result.typed, self._workers)
+            write_closing_report(self.folder, self._metrics, self.result, self._workers)
 
 
 @contextmanager

@@ -42,7 +42,7 @@ class Validation(NamedTuple):
             return -exploitability(self.game, agent).nash_conv
         setup: dict[str, Any] = {"baseline": agent, "suite": "validation", "workers": workers}
         results = (evaluate(self.game, [agent], deals, against=t, **setup) for t in self.tables)
-        return min(result.typed["baseline"]["mean"] for result in results)
+        return min(float(result["baseline"]["mean"]) for result in results)
 
     def show(self, score: float) -> str:
         if self.is_exact:
@@ -58,5 +58,5 @@ class Validation(NamedTuple):
             game, agents, deals, against=self.opponents or None, baseline=baseline, workers=workers
         )
         if self.is_exact:
-            result.typed["agents"][-1]["nash_conv"] = exploitability(game, agent).nash_conv
+            result["agents"][-1]["nash_conv"] = exploitability(game, agent).nash_conv
         return result

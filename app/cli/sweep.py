@@ -28,7 +28,7 @@ def command(
         summary = interruptible(
             lambda: sweep(file, out=out, workers=workers, ray=ray, progress=progress)
         )
-    tell(f"Trained {summary.typed['trained']} new runs. The sweep is in {summary.typed['out']}")
+    tell(f"Trained {summary['trained']} new runs. The sweep is in {summary['out']}")
     print_result(summary, as_json)
-    if failed := len(summary.typed["failed"]):
+    if failed := len(summary["failed"]):
         raise Exit(complain(f"{failed} of the runs failed; another call tries them again", 1))

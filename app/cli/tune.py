@@ -57,5 +57,5 @@ def command(
             resume=resume,
             progress=lambda done, total: report(done / total, f"{done} of {total} trials"),
         )
-    tell(f"The trials are in {result.typed['out']}")
+    tell(f"The trials are in {result['out']}")
     print_result(result, as_json)

@@ -28,7 +28,7 @@ def best_move(game: Game, views: States, limits: Limits) -> Hint:
     is_slow = agents_for(game).stock_comes_round(game)
     samples = SLOW_SAMPLES // 2 if is_slow else _SAMPLES
     position = game.notation.position.of_view(game, views[0])
-    advice = rank_moves(game, position, samples, limits).typed
+    advice = rank_moves(game, position, samples, limits)
     move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
     text = f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"

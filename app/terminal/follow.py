@@ -24,9 +24,7 @@ def _take_moves(
 ) -> None:
     while True:
         position, advice = history[-1]
-        prompt = (
-            "Your move (Enter for #1), undo or quit:" if advice.typed["moves"] else "undo or quit:"
-        )
+        prompt = "Your move (Enter for #1), undo or quit:" if advice["moves"] else "undo or quit:"
         read = functools.partial(_read_move, position, advice, can_undo=len(history) > 1)
         action = console.ask_until(prompt, read)
         if action is None:
@@ -42,9 +40,7 @@ def _read_move(position: Position, advice: Advice, answer: str, can_undo: bool) 
             raise UserError("there is no move to undo")
         return None
     moves = position.moves()
-    moves.names = {
-        move["action"]: move["move"] for move in advice.typed["moves"]
-    }  # as they are numbered
+    moves.names = {move["action"]: move["move"] for move in advice["moves"]}  # as they are numbered
     return moves.read(answer or "#1")
 
 

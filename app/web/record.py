@@ -34,7 +34,7 @@ def result_json(replay: Replay) -> Json:
 
 def costliest_moves(replay: Replay) -> Json:
     """As `pyragym blunders` finds them, without hindsight; and then what hindsight says."""
-    review = review_replay(replay, late_limits=_BRIEF_LIMITS).typed
+    review = review_replay(replay, late_limits=_BRIEF_LIMITS)
     costly = [move for move in review["moves"] if move["mean"] >= _LEAST_COST]
     costly.sort(key=lambda move: (not move["is_blunder"], -move["mean"]))
     return {

@@ -12,7 +12,7 @@ from pyragym.envs.files import printable
 from pyragym.envs.games import Game, make_game
 from pyragym.eval import statistics
 from pyragym.eval.blocks import Block, Table
-from pyragym.eval.results import FailedRun, Result, SettingRow, SweepGame, SweepJson
+from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments, middle_half
 
 
@@ -28,11 +28,11 @@ class FinishedRun(NamedTuple):
     agent: AgentRecord | None = None
 
 
-class SweepSummary(Result[SweepJson]):
+class SweepSummary(Result):
     """The JSON of `pyragym sweep`, which prints as its tables."""
 
     def blocks(self) -> list[Block]:
-        games, failed = self.typed["games"], self.typed["failed"]
+        games, failed = self["games"], self["failed"]
         parts: list[Block] = [block for game in games for block in _game_blocks(game)]
         if games:
             parts.append(
@@ -64,7 +64,7 @@ def interquartile_interval(values: Array) -> list[float | None]:
     return [float(middle_half(values)) + side * reach for side in (-1, 1)]
 
 
-def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = ()) -> SweepSummary:
+def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[Json] = ()) -> SweepSummary:
     failures = Counter((run["game"], run["setting"]) for run in failed)
     groups: dict[str, dict[str, list[FinishedRun]]] = {}
     for run in runs:
@@ -76,25 +76,23 @@ def summarise_sweep(runs: Sequence[FinishedRun], failed: Sequence[FailedRun] = (
         picked = max(rows, key=lambda row: (not row["failed_seeds"], row["validation"]))
         first = next(iter(by_setting.values()))[0]
         games.append(
-            SweepGame(
-                game=first.game.preset,
-                options=first.game.options,
-                deals=first.deals,
-                validation_deals=first.validation_deals,
-                tips=first.tips,
-                settings=rows,
-                picked=picked["setting"],
-            )
+            {
+                "game": first.game.preset,
+                "options": first.game.options,
+                "deals": first.deals,
+                "validation_deals": first.validation_deals,
+                "tips": first.tips,
+                "settings": rows,
+                "picked": picked["setting"],
+            }
         )
     made_by = provenance((run.game for run in runs), (run.agent for run in runs if run.agent))
     return SweepSummary(
-        SweepJson(
-            confidence=statistics.CONFIDENCE, games=games, failed=[*failed], provenance=made_by
-        )
+        confidence=statistics.CONFIDENCE, games=games, failed=[*failed], provenance=made_by
     )
 
 
-def _summarise_setting(runs: Sequence[FinishedRun], failed_seeds: int) -> SettingRow:
+def _summarise_setting(runs: Sequence[FinishedRun], failed_seeds: int) -> Json:
     validation, test, tips = np.array([(run.validation, run.test, run.tips) for run in runs]).T
     low, high = interquartile_interval(test)
     wins = float((np.sign(test - tips) + 1).sum() / 2)
@@ -114,7 +112,7 @@ def _summarise_setting(runs: Sequence[FinishedRun], failed_seeds: int) -> Settin
     }
 
 
-def _game_blocks(summary: SweepGame) -> list[Block]:
+def _game_blocks(summary: Json) -> list[Block]:
     game = make_game(summary["game"], **summary["options"])
     scale, unit = statistics.measure_of(game).scale, statistics.measure_of(game).name
 

@@ -20,7 +20,7 @@ from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
 from pyragym.eval.analysis.informed_play import InformedPlayer
 from pyragym.eval.blocks import Block, Drawing, Table
-from pyragym.eval.results import AdviceJson, MoveRow, Result
+from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Estimate, Moments
 from pyragym.eval.workers import count_workers, map_in_order
 
@@ -30,40 +30,38 @@ MOST_SAMPLES = 1_000_000
 PATIENT_LIMITS = Limits(nodes=200_000_000, memory_mb=2000)  # some 15 seconds at most
 
 
-class Advice(Result[AdviceJson]):
+class Advice(Result):
     """The JSON of `pyragym advise`, which prints as its table."""
 
     def blocks(self) -> list[Block]:
-        advice = self.typed
-        preset, options = advice["game"], advice["options"]
+        preset, options = self["game"], self["options"]
         heading = f"Rules assumed: {printable(PRESETS[preset].title(preset, options, options))}"
-        return [heading, Drawing(advice["position"]), *self.ranking()]
+        return [heading, Drawing(self["position"]), *self.ranking()]
 
     def ranking(self) -> list[Block]:
-        advice = self.typed
-        if not advice["moves"]:
-            return ["The game is won." if advice["won"] else "No move is legal: the game is lost."]
+        if not self["moves"]:
+            return ["The game is won." if self["won"] else "No move is legal: the game is lost."]
         rows = [["", "move", "win %", "interval", "behind the first", ""]]
-        for number, move in enumerate(advice["moves"], 1):
+        for number, move in enumerate(self["moves"], 1):
             behind = f"{-move['difference'] * 100:z.1f}"
             if move["within_noise"]:
                 behind += " (within noise)"
-            interval = "exact" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
+            interval = "exact" if self["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
             cells = [
                 f"{move['chance'] * 100:.1f}",
                 interval.replace("%", ""),
                 behind if number > 1 else "",
             ]
             rows.append([f"#{number}", move["move"], *cells, "<- tips" if move["tips"] else ""])
-        tips = " or ".join(move["move"] for move in advice["moves"] if move["tips"])
+        tips = " or ".join(move["move"] for move in self["moves"] if move["tips"])
         notes = [f"The tips would {tips.replace('king ', 'remove ')}."]
-        if advice["exact"]:
+        if self["exact"]:
             notes.append("The figures are exact, for the best play with what you know.")
         else:
             notes.append(
-                f"Each move was played out by {advice['player']} on the same "
-                f"{advice['samples']:,} deals of the unknown cards; "
-                f"{advice['confidence']:.0%} intervals."
+                f"Each move was played out by {self['player']} on the same "
+                f"{self['samples']:,} deals of the unknown cards; "
+                f"{self['confidence']:.0%} intervals."
             )
         return [Table(rows, left_columns=2), "\n".join(notes)]
 
@@ -131,7 +129,7 @@ def rank_moves(
     liking = _liking_of_tips(game, worlds, keys)
     ranked = sorted(names, key=lambda action: (-wins[action].mean().round(7), -liking[action]))
     is_exact, is_liked = exact is not None, liking > liking.max() - 1e-9
-    advice = AdviceJson(
+    return Advice(
         game=game.preset,
         options=dict(game.options),
         position=str(position),
@@ -149,7 +147,6 @@ def rank_moves(
         ],
         provenance=provenance([game], [] if is_exact else [player.best]),
     )
-    return Advice(advice)
 
 
 def _liking_of_tips(game: Game, worlds: States, keys: Array) -> Array:
@@ -163,7 +160,7 @@ def _liking_of_tips(game: Game, worlds: States, keys: Array) -> Array:
 
 def _move_row(
     name: str, action: int, wins: Array, leader: Array, is_exact: bool, is_liked: bool
-) -> MoveRow:
+) -> Json:
     own, gaps = Moments.of(wins), Moments.of(wins - leader)
     chance, gap = statistics.win_rate(own), statistics.win_rate_difference(gaps)
     if is_exact:

@@ -22,7 +22,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.blocks import Block, Table
-from pyragym.eval.results import ExactExploitJson, Response, Result
+from pyragym.eval.results import Result
 
 SAMPLES = 100  # for each infoset, of an agent that draws at random and does not say how
 
@@ -40,22 +40,19 @@ class Exploitability(NamedTuple):
     exact: bool
 
 
-class ExactExploit(Result[ExactExploitJson]):
+class ExactExploit(Result):
     """The JSON of `pyragym exploit` on a small game, which prints as its table."""
 
     def blocks(self) -> list[Block]:
-        found = self.typed
         sampled = (
             f"an overestimate from {SAMPLES} draws for each information set; have the agent return "
             "probabilities for the exact figure"
         )
         table = [["seat", "value", "best response"]]
-        for seat, payoffs in enumerate(zip(found["values"], found["best_responses"], strict=True)):
+        for seat, payoffs in enumerate(zip(self["values"], self["best_responses"], strict=True)):
             table.append([str(seat), *(f"{payoff:+.4f}" for payoff in payoffs)])
-        heading = (
-            f"{printable(found['agent'])} on {found['game']}: NashConv {found['nash_conv']:.4f}"
-        )
-        return [f"{heading} ({'exact' if found['exact'] else sampled})", Table(table)]
+        heading = f"{printable(self['agent'])} on {self['game']}: NashConv {self['nash_conv']:.4f}"
+        return [f"{heading} ({'exact' if self['exact'] else sampled})", Table(table)]
 
 
 def nash_conv(
@@ -80,17 +77,12 @@ def nash_conv(
     found = exploitability(game, player, seed, progress)
     gain = found.nash_conv / 2  # as elsewhere, the mean over the seats
     return ExactExploit(
-        ExactExploitJson(
-            game=game.preset,
-            agent=player.name,
-            nash_conv=found.nash_conv,
-            values=found.values,
-            best_responses=found.best_responses,
-            exact=found.exact,
-            gain=gain,
-            responses=[Response(name="best response", gain=gain)],
-            provenance=provenance([game], [player]),
-        )
+        game=game.preset,
+        agent=player.name,
+        **found._asdict(),
+        gain=gain,
+        responses=[{"name": "best response", "gain": gain}],
+        provenance=provenance([game], [player]),
     )
 
 

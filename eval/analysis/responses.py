@@ -12,7 +12,7 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import whole_number
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.match import Match, play, play_every_seat
-from pyragym.eval.results import MeasuredResponse
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import Estimate, mean_of
 from pyragym.eval.workers import count_workers, map_in_order
 
@@ -37,7 +37,7 @@ class Contest:
         self._workers, self._report = workers, report
         self._payoffs = functools.cache(self._play)
 
-    def run(self, trained: Agent, deals: int, search_deals: int) -> list[MeasuredResponse]:
+    def run(self, trained: Agent, deals: int, search_deals: int) -> list[Json]:
         """The strongest on validation deals comes first, and then the others by their gains.
 
         It plays `deals` test deals, or `search_deals` if it is a search. The others play fewer.
@@ -68,14 +68,14 @@ class Contest:
             more = self._improvement(search, quick[base], "test", count)
             tested[search.name], counts[search.name] = tested[base].plus(more), count
         return [
-            MeasuredResponse(
-                name=name,
-                gain=tested[name].mean,
-                low=tested[name].low,
-                high=tested[name].high,
-                deals=counts[name],
-                validation_gain=validated[name].mean,
-            )
+            {
+                "name": name,
+                "gain": tested[name].mean,
+                "low": tested[name].low,
+                "high": tested[name].high,
+                "deals": counts[name],
+                "validation_gain": validated[name].mean,
+            }
             for name in sorted(tested, key=lambda name: (name != strongest, -tested[name].mean))
         ]
 

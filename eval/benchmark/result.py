@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -20,20 +19,12 @@ from pyragym.eval.benchmark.entries import (
 from pyragym.eval.benchmark.suite import Task
 from pyragym.eval.benchmark.tables import comparison_blocks, score_of_tips
 from pyragym.eval.blocks import Table, as_latex, as_markdown
-from pyragym.eval.results import (
-    BenchmarkJson,
-    Improvement,
-    Profile,
-    Result,
-    Score,
-    TaskRow,
-    TrackRow,
-)
+from pyragym.eval.results import Json, Result
 
 _THRESHOLDS = np.arange(-10, 25) / 20  # of the performance profile
 
 
-class Benchmark(Result[BenchmarkJson]):
+class Benchmark(Result):
     """The JSON of `pyragym benchmark`, which prints as its tables."""
 
     def blocks(self) -> list[str | Table]:
@@ -52,62 +43,59 @@ class Benchmark(Result[BenchmarkJson]):
         write_json(folder / RESULT_FILE, self)
 
     def _entry(self) -> Entry:
-        found = self.typed
         tasks = [
             TaskRuns(row["task"], row["raw"], row["errors"], row["illegal_moves"], row["sees_more"])
-            for row in found["tasks"]
+            for row in self["tasks"]
         ]
-        return Entry(found["version"], found["agent"], found["quick"], tasks, found["provenance"])
+        return Entry(self["version"], self["agent"], self["quick"], tasks, self["provenance"])
 
 
 def summarise(entry: Entry) -> Benchmark:
     tasks = suite.tasks_of(entry.tracks)
     return Benchmark(
-        BenchmarkJson(
-            format_version=FORMAT_VERSION,
-            version=entry.version,
-            agent=entry.agent,
-            seeds=entry.seeds,
-            quick=entry.quick,
-            citable=not entry.quick,
-            confidence=statistics.CONFIDENCE,
-            **_score(entry, tasks),
-            tracks=[_track_row(entry, track) for track in entry.tracks],
-            tasks=[_task_row(entry, task) for task in tasks],
-            provenance=entry.provenance,
-        )
+        format_version=FORMAT_VERSION,
+        version=entry.version,
+        agent=entry.agent,
+        seeds=entry.seeds,
+        quick=entry.quick,
+        citable=not entry.quick,
+        confidence=statistics.CONFIDENCE,
+        **_score(entry, tasks),
+        tracks=[_track_row(entry, track) for track in entry.tracks],
+        tasks=[_task_row(entry, task) for task in tasks],
+        provenance=entry.provenance,
     )
 
 
-def _score(entry: Entry, tasks: list[Task]) -> Score:
+def _score(entry: Entry, tasks: list[Task]) -> Json:
     score, low, high = aggregates.interquartile_mean(entry.scores_on(tasks))
-    return Score(
-        score=score,
-        low=low,
-        high=high,
-        tips=score_of_tips(tasks),
-        sees_more=entry.sees_more_on(tasks),
-    )
+    return {
+        "score": score,
+        "low": low,
+        "high": high,
+        "tips": score_of_tips(tasks),
+        "sees_more": entry.sees_more_on(tasks),
+    }
 
 
-def _track_row(entry: Entry, track: str) -> TrackRow:
+def _track_row(entry: Entry, track: str) -> Json:
     tasks, improvements = suite.tasks_of(track), []
     scores = entry.scores_on(tasks)
     for baseline in baselines_on(track):
         chance, low, high = aggregates.improvement(scores, baseline.scores_on(tasks))
         improvements.append(
-            Improvement(baseline=baseline.agent, probability=chance, low=low, high=high)
+            {"baseline": baseline.agent, "probability": chance, "low": low, "high": high}
         )
     shares = aggregates.profile(scores, _THRESHOLDS).tolist()
-    return TrackRow(
-        track=track,
+    return {
+        "track": track,
         **_score(entry, tasks),
-        profile=Profile(thresholds=_THRESHOLDS.tolist(), shares=shares),
-        improvement=improvements,
-    )
+        "profile": {"thresholds": _THRESHOLDS.tolist(), "shares": shares},
+        "improvement": improvements,
+    }
 
 
-def _task_row(entry: Entry, task: Task) -> TaskRow:
+def _task_row(entry: Entry, task: Task) -> Json:
     setup = {
         "task": task.name,
         "track": task.track,
@@ -120,4 +108,4 @@ def _task_row(entry: Entry, task: Task) -> TaskRow:
     }
     runs = entry.runs_on(task)
     scores = {"scores": task.normalise(runs.raw).tolist()}
-    return cast(TaskRow, setup | _score(entry, [task]) | scores | asdict(runs))
+    return setup | _score(entry, [task]) | scores | asdict(runs)

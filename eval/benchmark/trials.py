@@ -49,7 +49,7 @@ class Trial:
             seed=self.seed,
             workers=workers,
             progress=progress,
-        ).typed["agents"]
+        )["agents"]
         error = statistics.standard_error(row["difference_low"], row["difference_high"])
         return Outcome(row["mean"], error, row["illegal_moves"])
 

@@ -25,7 +25,7 @@ from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.match import Match
 from pyragym.eval.matches.play import chunks
 from pyragym.eval.matches.turns import TurnsTaken, turns_taken
-from pyragym.eval.results import BlunderKind, BlundersJson, Result, WorstMove
+from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import count_workers, map_in_order
 
@@ -37,11 +37,11 @@ _LATE_LIMITS = Limits(nodes=20_000)  # for each choice with a few cards unknown
 _UNUSED_STREAM = np.array([2**40])  # beyond those of a game's moves, or of a turn's worlds
 
 
-class Blunders(Result[BlundersJson]):
+class Blunders(Result):
     """The JSON of `pyragym blunders GAME AGENT`, which prints as its table and positions."""
 
     def blocks(self) -> list[Block]:
-        return blunders_blocks(self.typed)
+        return blunders_blocks(self)
 
 
 class _Suspect(NamedTuple):
@@ -129,9 +129,7 @@ def blunders(
             progress(wins.count, len(numbers))
 
     kinds = [
-        BlunderKind(
-            kind=kind, moves=count / len(numbers), **statistics.mean_payoff(moments).as_json()
-        )
+        {"kind": kind, "moves": count / len(numbers), **statistics.mean_payoff(moments).as_json()}
         for kind, count, moments in zip(KINDS, counts.tolist(), by_kind, strict=True)
         if count
     ]
@@ -141,17 +139,15 @@ def blunders(
     )
     moves = [_look_again(judge, each, fresh_samples, confidence) for each in suspects]
     return Blunders(
-        BlundersJson(
-            **Match(game, [player, judge.player], [], suite, numbers, seed).describe(),
-            agent=player.name,
-            judge=judge.player.name,
-            samples=samples,
-            exact_share=exact_choices / choices if choices else 1.0,
-            win_rate=statistics.win_rate(wins).as_json(),
-            cost=statistics.mean_payoff(total).as_json(),
-            kinds=sorted(kinds, key=lambda kind: -kind["mean"]),
-            worst=sorted((move for move in moves if move["low"] > 0), key=lambda m: -m["mean"]),
-        )
+        **Match(game, [player, judge.player], [], suite, numbers, seed).describe(),
+        agent=player.name,
+        judge=judge.player.name,
+        samples=samples,
+        exact_share=exact_choices / choices if choices else 1.0,
+        win_rate=statistics.win_rate(wins).as_json(),
+        cost=statistics.mean_payoff(total).as_json(),
+        kinds=sorted(kinds, key=lambda kind: -kind["mean"]),
+        worst=sorted((move for move in moves if move["low"] > 0), key=lambda m: -m["mean"]),
     )
 
 
@@ -191,18 +187,18 @@ def _examine(judge: Judge, samples: int, games: _Games) -> _Findings:
     return _Findings(games.taken.payoffs, by_kind, counts, choices, suspects)
 
 
-def _look_again(judge: Judge, suspect: _Suspect, samples: int, confidence: float) -> WorstMove:
+def _look_again(judge: Judge, suspect: _Suspect, samples: int, confidence: float) -> Json:
     turn = suspect.turn._replace(keys=random_bits(suspect.turn.keys, _UNUSED_STREAM))
     view, action, better = turn.views[0], int(turn.actions[0]), int(suspect.better)
     (cost,) = judge.costs(turn, np.array([better]), samples, confidence)
-    return WorstMove(
-        deal=suspect.deal,
-        move=int(view.moves) + 1,
-        played=judge.name(view, action),
-        better=judge.name(view, better),
-        kind=KINDS[judge.kind(view, action, better)],
+    return {
+        "deal": suspect.deal,
+        "move": int(view.moves) + 1,
+        "played": judge.name(view, action),
+        "better": judge.name(view, better),
+        "kind": KINDS[judge.kind(view, action, better)],
         **cost.as_json(),
-        exact=bool(judge.are_exact(turn)[0]),
-        position=judge.game.family.describe(view),
-        drawing=draw_text(scene_of(judge.game, turn.views, 0)),
-    )
+        "exact": bool(judge.are_exact(turn)[0]),
+        "position": judge.game.family.describe(view),
+        "drawing": draw_text(scene_of(judge.game, turn.views, 0)),
+    }

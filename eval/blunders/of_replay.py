@@ -17,7 +17,7 @@ from pyragym.eval import statistics
 from pyragym.eval.blocks import Block
 from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import review_blocks
-from pyragym.eval.results import Hindsight, Result, ReviewedMove, ReviewJson
+from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Estimate
 from pyragym.eval.workers import count_workers, map_in_order
 
@@ -25,11 +25,11 @@ SAMPLES, SAMPLES_IF_SOLVED = 1000, 100  # the latter where the judge calls the s
 _LIMITS = Limits(nodes=200_000_000)
 
 
-class Review(Result[ReviewJson]):
+class Review(Result):
     """The JSON of `pyragym blunders REPLAYS`, which prints as its table."""
 
     def blocks(self) -> list[Block]:
-        return review_blocks(self.typed)
+        return review_blocks(self)
 
 
 def review(
@@ -80,42 +80,40 @@ def review_replay(
     # Bonferroni's correction, or in a long game some sound move would be called a blunder.
     confidence = statistics.bonferroni(int(((better != actions) & ~are_exact).sum()))
 
-    def judged(row: int) -> ReviewedMove:
+    def judged(row: int) -> Json:
         view, action, own, rows = views[row], replay.moves[row], int(better[row]), np.array([row])
         cost, kind = Estimate(0.0, 0.0, 0.0), None
         if own != action:
             (cost,) = judge.costs(turns.take(rows), better[rows], samples, confidence)
             kind = KINDS[judge.kind(view, action, own)]
         names = judge.name(view, action), judge.name(view, own)
-        return ReviewedMove(
-            move=row + 1,
-            played=names[0],
-            better=names[1],
-            kind=kind,
+        return {
+            "move": row + 1,
+            "played": names[0],
+            "better": names[1],
+            "kind": kind,
             **cost.as_json(),
-            exact=bool(are_exact[row]),
-            is_blunder=cost.low > 0,
-        )
+            "exact": bool(are_exact[row]),
+            "is_blunder": cost.low > 0,
+        }
 
     return Review(
-        ReviewJson(
-            game=game.preset,
-            options=dict(game.options),
-            deal=replay.deal if isinstance(replay.deal, int) else None,
-            player=replay.players[0],
-            won=None if replay.payoffs is None else replay.payoffs[0] > 0,
-            judge=judge.player.name,
-            samples=samples,
-            seed=seed,
-            confidence=statistics.CONFIDENCE,
-            moves=list(map_in_order(judged, range(len(views)), count_workers(workers))),
-            hindsight=hindsight(replay),
-            provenance=provenance([game], [judge.player]),
-        )
+        game=game.preset,
+        options=dict(game.options),
+        deal=replay.deal if isinstance(replay.deal, int) else None,
+        player=replay.players[0],
+        won=None if replay.payoffs is None else replay.payoffs[0] > 0,
+        judge=judge.player.name,
+        samples=samples,
+        seed=seed,
+        confidence=statistics.CONFIDENCE,
+        moves=list(map_in_order(judged, range(len(views)), count_workers(workers))),
+        hindsight=hindsight(replay),
+        provenance=provenance([game], [judge.player]),
     )
 
 
-def hindsight(replay: Replay) -> Hindsight:
+def hindsight(replay: Replay) -> Json:
     """With every card known. A lost position stays lost, so the first can be found by halving."""
     game, states, verdicts = replay.game, replay.states(), dict[int, Verdict]()
 
@@ -125,16 +123,19 @@ def hindsight(replay: Replay) -> Hindsight:
 
     lost_at = bisect.bisect_left(range(len(states)), True, key=is_lost)
     if lost_at == len(states):
-        return Hindsight(winnable=True, lost_at=None, played=None, winning=None)
+        return {"winnable": True, "lost_at": None, "played": None, "winning": None}
     if lost_at == 0 or verdicts[lost_at].solvable is None:
-        return Hindsight(
-            winnable=verdicts[lost_at].solvable, lost_at=None, played=None, winning=None
-        )
+        return {
+            "winnable": verdicts[lost_at].solvable,
+            "lost_at": None,
+            "played": None,
+            "winning": None,
+        }
     names = game.notation.moves(game, game.views(states[lost_at - 1])[0]).names
     played, winning = replay.moves[lost_at - 1], verdicts[lost_at - 1].actions[0]
-    return Hindsight(
-        winnable=True,
-        lost_at=lost_at,
-        played=names.get(played, f"illegal action {played}"),
-        winning=names[winning],
-    )
+    return {
+        "winnable": True,
+        "lost_at": lost_at,
+        "played": names.get(played, f"illegal action {played}"),
+        "winning": names[winning],
+    }

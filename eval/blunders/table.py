@@ -6,10 +6,10 @@ from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
 from pyragym.eval.blocks import Block, Drawing, Table
 from pyragym.eval.matches.table import title
-from pyragym.eval.results import BlundersJson, Hindsight, Interval, ReviewJson
+from pyragym.eval.results import Json
 
 
-def blunders_blocks(found: BlundersJson) -> list[Block]:
+def blunders_blocks(found: Json) -> list[Block]:
     agent, judge, cost = printable(found["agent"]), found["judge"], found["cost"]
     digits = 2 if found["win_rate"]["high"] < 0.05 else 1
     table = [["kind of move", "times a game", "points a game", "interval"]]
@@ -38,7 +38,7 @@ def blunders_blocks(found: BlundersJson) -> list[Block]:
     return parts
 
 
-def review_blocks(review: ReviewJson) -> list[Block]:
+def review_blocks(review: Json) -> list[Block]:
     game = make_game(review["game"], **review["options"])
     deal = "a given deck" if review["deal"] is None else f"deal {review['deal']}"
     result = {True: "won", False: "lost", None: "unfinished"}[review["won"]]
@@ -58,7 +58,7 @@ def review_blocks(review: ReviewJson) -> list[Block]:
     return [heading, Table(table, 3), method, tell_hindsight(review["hindsight"])]
 
 
-def tell_hindsight(found: Hindsight) -> str:
+def tell_hindsight(found: Json) -> str:
     if found["winnable"] is None:
         return "The solver gave up on finding where the deal was lost."
     if not found["winnable"]:
@@ -71,7 +71,7 @@ def tell_hindsight(found: Hindsight) -> str:
     )
 
 
-def _points(cost: Interval, digits: int = 1) -> tuple[str, str]:
+def _points(cost: Json, digits: int = 1) -> tuple[str, str]:
     mean, low, high = (
         f"{100 * end:z.{digits}f}" for end in (cost["mean"], cost["low"], cost["high"])
     )

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.matches.table import evaluation_blocks
-from pyragym.eval.results import ExplanationJson, Result, RuleJson
+from pyragym.eval.results import Result
 from pyragym.eval.workers import count_workers
 from pyragym.seeds import TRAINING
 
@@ -42,7 +42,7 @@ _MOST_DEALS = 1_000_000
 _AGREEMENT_DEALS = 1000
 
 
-class Explanation(Result[ExplanationJson]):
+class Explanation(Result):
     """The JSON of `pyragym explain`, which prints as its rules and their results."""
 
     def agent(self) -> Agent:
@@ -52,22 +52,21 @@ class Explanation(Result[ExplanationJson]):
         return rules_agent(_NAME, make_game(self["game"], **self["options"]), rules)
 
     def blocks(self) -> list[Block]:
-        found = self.typed
-        agent = printable(found["agent"])
-        lines = [f"{n:>2}. {rule['text']}" for n, rule in enumerate(found["rules"], 1)]
+        agent = printable(self["agent"])
+        lines = [f"{n:>2}. {rule['text']}" for n, rule in enumerate(self["rules"], 1)]
         parts: list[Block] = [
-            f"The rules of {agent}, in {make_game(found['game'], **found['options'])}",
-            textwrap.fill(found["instructions"], 100),
+            f"The rules of {agent}, in {make_game(self['game'], **self['options'])}",
+            textwrap.fill(self["instructions"], 100),
             Drawing(
                 "\n".join(lines) or "There are none: no count tells its moves from the others."
             ),
         ]
-        if found["agreement"] is not None:
+        if self["agreement"] is not None:
             parts.append(
-                f"They agree with {agent} on {found['agreement']:.0%} of its {found['choices']:,} "
-                f"choices in {found['agreement_deals']:,} {found['suite']} deals."
+                f"They agree with {agent} on {self['agreement']:.0%} of its {self['choices']:,} "
+                f"choices in {self['agreement_deals']:,} {self['suite']} deals."
             )
-        return parts + [block for each in found["evaluations"] for block in evaluation_blocks(each)]
+        return parts + [block for each in self["evaluations"] for block in evaluation_blocks(each)]
 
 
 def explain(
@@ -140,23 +139,19 @@ def explain(
     played = [evaluate(game, student, len(numbers), against=t or None, **setup) for t in tables]
     texts = sentences(found, countables)
     return Explanation(
-        ExplanationJson(
-            game=game.preset,
-            options=dict(game.options),
-            agent=teacher.name,
-            seed=seed,
-            training_deals=training_deals,
-            instructions=instructions(countables),
-            rules=[
-                cast(RuleJson, {"text": t, **asdict(r)}) for t, r in zip(texts, found, strict=True)
-            ],
-            suite=suite,
-            agreement=float(overlaps.mean()) if overlaps.size else None,
-            agreement_deals=len(watched),
-            choices=overlaps.size,
-            evaluations=[result.typed for result in played],
-            provenance=provenance([game], [teacher]),
-        )
+        game=game.preset,
+        options=dict(game.options),
+        agent=teacher.name,
+        seed=seed,
+        training_deals=training_deals,
+        instructions=instructions(countables),
+        rules=[{"text": t, **asdict(r)} for t, r in zip(texts, found, strict=True)],
+        suite=suite,
+        agreement=float(overlaps.mean()) if overlaps.size else None,
+        agreement_deals=len(watched),
+        choices=overlaps.size,
+        evaluations=played,
+        provenance=provenance([game], [teacher]),
     )
 
 

@@ -21,21 +21,21 @@ from pyragym.eval.matches.records import (
 )
 from pyragym.eval.matches.summary import Summary
 from pyragym.eval.matches.table import evaluation_blocks
-from pyragym.eval.results import EvaluationJson, Result
+from pyragym.eval.results import Result
 
 Progress = Callable[[int, int], None]  # (deals done, deals in all)
 
 
-class Evaluation(Result[EvaluationJson]):
+class Evaluation(Result):
     """The JSON of `pyragym eval`, which prints as its table."""
 
     def blocks(self) -> list[Block]:
-        return evaluation_blocks(self.typed)
+        return evaluation_blocks(self)
 
     def to_csv(self, file: str | Path) -> None:
         """Write a row for each agent, to standard output if `file` is "-"."""
         game = make_game(self["game"], **self["options"])
-        write_csv(check_csv_file(file), summary_rows(self.typed, game))
+        write_csv(check_csv_file(file), summary_rows(self, game))
 
 
 def evaluate(
@@ -126,9 +126,7 @@ def evaluate(
 
     rows = [summary.row(index) for index in range(len(players))]
     setup = match.describe(names)  # after play, as a fingerprint can advance an agent's generator
-    return Evaluation(
-        EvaluationJson(**setup, baseline=rows[baseline_index], agents=rows[: len(given)])
-    )
+    return Evaluation(**setup, baseline=rows[baseline_index], agents=rows[: len(given)])
 
 
 def split_labels(agents: Any) -> tuple[list[Any], list[str]]:

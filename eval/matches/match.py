@@ -21,7 +21,7 @@ from pyragym.envs.games import Game
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals
 from pyragym.eval.matches.play import SLOW_CHUNK, GameLog, chunks_for, play_deals, seat_order
-from pyragym.eval.results import Setup
+from pyragym.eval.results import Json
 from pyragym.eval.workers import Processes, RayCluster, Threads, count_workers
 
 # From this many deals on, processes repay their start: with a solver, with Python, and otherwise.
@@ -38,20 +38,20 @@ class Match:
     seed: int
     keep_moves: bool = False
 
-    def describe(self, labels: Sequence[str] = ()) -> Setup:
+    def describe(self, labels: Sequence[str] = ()) -> Json:
         """The keys that a result begins with. `labels` stand for the names of the players."""
         opponents = {id(agent): agent for agent in self.opponents}.values()  # hashed once each
         agents = itertools.zip_longest([*self.players, *opponents], labels)
-        return Setup(
-            game=self.game.preset,
-            options=dict(self.game.options),
-            against=[opponent.name for opponent in self.opponents],
-            suite=self.suite,
-            deals=len(self.deals),
-            seed=self.seed,
-            confidence=statistics.CONFIDENCE,
-            provenance=provenance([self.game], itertools.starmap(record_of, agents)),
-        )
+        return {
+            "game": self.game.preset,
+            "options": dict(self.game.options),
+            "against": [opponent.name for opponent in self.opponents],
+            "suite": self.suite,
+            "deals": len(self.deals),
+            "seed": self.seed,
+            "confidence": statistics.CONFIDENCE,
+            "provenance": provenance([self.game], itertools.starmap(record_of, agents)),
+        }
 
 
 class Outcome(NamedTuple):

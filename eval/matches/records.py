@@ -19,7 +19,7 @@ from pyragym.envs.notation.replays import Replay, append_replays, check_replay_f
 from pyragym.eval.matches.deals import Decks, numbers_of
 from pyragym.eval.matches.match import Chunk, Match
 from pyragym.eval.matches.play import seat_order
-from pyragym.eval.results import EvaluationJson
+from pyragym.eval.results import Json
 
 
 def check_csv_file(name: str | Path) -> Path | None:
@@ -53,7 +53,7 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell
 
 
-def summary_rows(result: EvaluationJson, game: Game) -> list[list[Any]]:
+def summary_rows(result: Json, game: Game) -> list[list[Any]]:
     """A row an agent. Titles, and rates by row, each get a column."""
     rows = []
     for agent in result["agents"]:

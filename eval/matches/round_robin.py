@@ -1,7 +1,7 @@
 """Each agent at a table of each."""
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from pyragym.eval.matches.evaluation import (
     split_labels,
 )
 from pyragym.eval.matches.table import round_robin_blocks
-from pyragym.eval.results import AgentRow, Rank, RoundRobinJson, WorstTable
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import Moments, mean_payoff
 
 
@@ -26,7 +26,7 @@ class RoundRobin(Evaluation):
     """The JSON of `pyragym eval --round-robin`, which prints as its table."""
 
     def blocks(self) -> list[Block]:
-        return round_robin_blocks(cast(RoundRobinJson, self))
+        return round_robin_blocks(self)
 
 
 def round_robin(
@@ -74,10 +74,10 @@ def round_robin(
     for name in ("record", "only_differing", "per_deal"):  # those cover the usual opponents only
         keywords.pop(name, None)
     columns, totals = [], np.zeros((len(players), result["deals"]))
-    for opponent, row in zip(players, result.typed["agents"], strict=True):
+    for opponent, row in zip(players, result["agents"], strict=True):
         finished, batches = finished + 1, list[Array]()
         keywords |= {"against": opponent, "baseline": opponent, "on_payoffs": batches.append}
-        columns.append(evaluate(game, entrants, deals, progress=report, **keywords).typed["agents"])
+        columns.append(evaluate(game, entrants, deals, progress=report, **keywords)["agents"])
         totals += np.hstack(batches)
         for cell in columns[-1]:
             cell["against"] = row["agent"]
@@ -87,11 +87,9 @@ def round_robin(
     return result
 
 
-def _rank(cells: list[AgentRow], payoffs: Array) -> Rank:
+def _rank(cells: list[Json], payoffs: Array) -> Json:
     """Every table plays the same deals, so a deal's mean over the tables is one sample."""
     moments, worst = Moments.of(payoffs), min(cells, key=lambda cell: cell["mean"])
     mean, low, high = mean_payoff(moments)
-    table = WorstTable(
-        against=worst["against"], mean=worst["mean"], low=worst["low"], high=worst["high"]
-    )
-    return Rank(agent=worst["agent"], mean=mean, low=low, high=high, worst=table)
+    table = {key: worst[key] for key in ("against", "mean", "low", "high")}
+    return {"agent": worst["agent"], "mean": mean, "low": low, "high": high, "worst": table}

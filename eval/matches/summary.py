@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from pyragym.envs.core.family import Counts
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import numbers_of
 from pyragym.eval.matches.match import Chunk, Match, add_counts
-from pyragym.eval.results import AgentRow, Conduct
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import Estimate, Moments
 
 
@@ -57,25 +57,25 @@ class Summary:
             gap = measure.difference(tally.differences, statistics.CONFIDENCE)
         return {**measure.mean(tally.payoffs).as_json(), **statistics.as_difference(gap)}
 
-    def row(self, player: int) -> AgentRow:
+    def row(self, player: int) -> Json:
         game, counts = self._match.game, self._counts[player]
         standing = {"agent": self._names[player], **self._estimates(player, self._tallies[player])}
-        conduct = Conduct(
-            illegal_moves=counts["illegal_moves"],
-            seconds_per_game=counts["seconds"] / counts["games"],
-            ceiling=self._match.players[player].sees_every_card,
-        )
+        conduct = {
+            "illegal_moves": counts["illegal_moves"],
+            "seconds_per_game": counts["seconds"] / counts["games"],
+            "ceiling": self._match.players[player].sees_every_card,
+        }
         if conduct["ceiling"]:
             conduct["undecided"] = counts.get("undecided", 0)
         if "turns" in counts:
             conduct["left_to_tips"] = counts["turns_left_to_tips"] / max(counts["turns"], 1)
         usage = dict(zip(USAGE, map(int, counts.get("usage", ())), strict=False))
         scorecard = game.family.scorecard.summarise(game.family, game.options, counts)
-        row = {**standing, **scorecard, **conduct, **usage}
+        row: Json = {**standing, **scorecard, **conduct, **usage}
         if game.level_names:
             row["levels"] = [
                 {"level": game.level_names[level], "deals": tally.payoffs.count}
                 | self._estimates(player, tally)
                 for level, tally in sorted(self._by_level[player].items())
             ]
-        return cast(AgentRow, row)
+        return row

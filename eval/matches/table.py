@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyragym.envs.files import printable
 from pyragym.envs.games import PRESETS, make_game
 from pyragym.eval.blocks import Block, Table
-from pyragym.eval.results import AgentRow, EvaluationJson, RoundRobinJson, Setup, scorecard_of
+from pyragym.eval.results import Json
 
 
 class Scale(NamedTuple):
@@ -25,7 +25,7 @@ class Scale(NamedTuple):
         return f"{self.show(low, sign)} to {self.show(high, sign)}"
 
 
-def scale_of(result: EvaluationJson) -> Scale:
+def scale_of(result: Json) -> Scale:
     if result["against"]:
         digits = PRESETS[result["game"]].scorecard.digits(result["options"])
         return Scale("payoff", 1, digits, "a game")
@@ -33,12 +33,12 @@ def scale_of(result: EvaluationJson) -> Scale:
     return Scale("win %", 100, 3 if is_fine else 2, "points")
 
 
-def _with_baseline(result: EvaluationJson) -> list[AgentRow]:
+def _with_baseline(result: Json) -> list[Json]:
     rows = list(result["agents"])
     return rows if result["baseline"] in rows else [*rows, result["baseline"]]
 
 
-def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
+def evaluation_rows(result: Json) -> list[list[str]]:
     """The main table, headings first."""
     baseline, scale, rows = result["baseline"], scale_of(result), _with_baseline(result)
     extras = PRESETS[result["game"]].endings.counts
@@ -55,7 +55,7 @@ def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
                 scale.show(row["mean"]),
                 scale.interval(row["low"], row["high"]),
                 *(["baseline", ""] if row == baseline else difference),
-                *(f"{scorecard_of(row)[key]:.2f}" for key in extras),
+                *(f"{row[key]:.2f}" for key in extras),
                 f"{row['illegal_moves']:,}",
                 _duration(row["seconds_per_game"]),
             ]
@@ -63,7 +63,7 @@ def evaluation_rows(result: EvaluationJson) -> list[list[str]]:
     return table
 
 
-def evaluation_blocks(result: EvaluationJson) -> list[Block]:
+def evaluation_blocks(result: Json) -> list[Block]:
     baseline, scale, rows = result["baseline"], scale_of(result), _with_baseline(result)
     table = evaluation_rows(result)
     verdicts = "\n".join(_verdict(row, baseline, scale) for row in rows if row != baseline)
@@ -93,7 +93,7 @@ def evaluation_blocks(result: EvaluationJson) -> list[Block]:
     return [part for part in parts if part]
 
 
-def round_robin_blocks(result: RoundRobinJson) -> list[Block]:
+def round_robin_blocks(result: Json) -> list[Block]:
     scale = scale_of(result)
     table = [["at a table of", *(row["agent"] for row in result["agents"])]]
     for cells in result["round_robin"]:
@@ -116,7 +116,7 @@ def round_robin_blocks(result: RoundRobinJson) -> list[Block]:
     return [*evaluation_blocks(result), *parts]
 
 
-def title(result: Setup) -> str:
+def title(result: Json) -> str:
     game = make_game(result["game"], **result["options"])
     deals = f"{result['deals']:,} {result['suite']} deal{'s' * (result['deals'] != 1)}"
     against = result["against"]
@@ -126,13 +126,13 @@ def title(result: Setup) -> str:
     return f"{game}: {deals}; {result['confidence']:.0%} intervals"
 
 
-def _games_own_table(preset: str, rows: Sequence[AgentRow]) -> Block:
+def _games_own_table(preset: str, rows: Sequence[Json]) -> Block:
     cells = [PRESETS[preset].scorecard.columns(row) for row in rows]
     body = [[row["agent"], *own.values()] for row, own in zip(rows, cells, strict=True)]
     return Table([["agent", *cells[0]], *body]) if cells[0] else ""
 
 
-def _table_of_levels(rows: Sequence[AgentRow], scale: Scale) -> Block:
+def _table_of_levels(rows: Sequence[Json], scale: Scale) -> Block:
     if "levels" not in rows[0]:
         return ""
     table = [["level", "deals", *(row["agent"] for row in rows)]]
@@ -142,7 +142,7 @@ def _table_of_levels(rows: Sequence[AgentRow], scale: Scale) -> Block:
     return Table(table)
 
 
-def _verdict(row: AgentRow, baseline: AgentRow, scale: Scale) -> str:
+def _verdict(row: Json, baseline: Json, scale: Scale) -> str:
     agent, other = printable(row["agent"]), printable(baseline["agent"])
     if row["within_noise"]:
         return f"{agent} and {other} cannot be told apart: the difference is within noise."

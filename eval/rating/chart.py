@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from pyragym.envs.files import write_atomically
 from pyragym.eval.figures import GREY, check_picture_file, draw, label
 from pyragym.eval.rating.table import columns_of
-from pyragym.eval.results import LevelRating, RatingJson
+from pyragym.eval.results import Json
 
 _PANEL_WIDTH, _PANEL_HEIGHT, _LEGEND_WIDTH = 4.6, 3.2, 1.8  # inches
 
 
-def write_chart(rating: RatingJson, file: str | Path) -> None:
+def write_chart(rating: Json, file: str | Path) -> None:
     path, levels = check_picture_file(file), rating["levels"]
     columns = math.ceil(math.sqrt(len(levels)))
     rows = math.ceil(len(levels) / columns)
@@ -29,7 +29,7 @@ def write_chart(rating: RatingJson, file: str | Path) -> None:
     write_atomically(path, draw(chart, size, path.suffix.lower().removeprefix(".")))
 
 
-def _draw_level(axes: Axes, level: LevelRating, target: float | None) -> list[str]:
+def _draw_level(axes: Axes, level: Json, target: float | None) -> list[str]:
     """Returns a name for each line."""
     stocks, names = [row["stock"] for row in level["stocks"]], []
     by_column = list(zip(*map(columns_of, level["stocks"]), strict=True))

@@ -25,7 +25,7 @@ from pyragym.eval.matches.evaluation import Progress, evaluate
 from pyragym.eval.matches.play import SLOW_CHUNK, chunks
 from pyragym.eval.matches.records import check_csv_file, write_csv
 from pyragym.eval.rating.table import csv_rows, rating_blocks
-from pyragym.eval.results import LevelRating, RatingJson, Result, StockRow, Winnable, WinRate
+from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import count_workers, map_in_order
 
@@ -33,21 +33,21 @@ PLAYERS = ("greedy", "tips", "best")
 DEALS, NODES = 1000, 1_000_000
 
 
-class Rating(Result[RatingJson]):
+class Rating(Result):
     """The JSON of `pyragym rate`, which prints as its tables."""
 
     def blocks(self) -> list[Block]:
-        return rating_blocks(self.typed)
+        return rating_blocks(self)
 
     def to_csv(self, file: str | Path) -> None:
         """Write a row for each level and stock, to standard output if `file` is "-"."""
-        write_csv(check_csv_file(file), csv_rows(self.typed))
+        write_csv(check_csv_file(file), csv_rows(self))
 
     def to_chart(self, file: str | Path) -> None:
         """Draw the rates against the stock, as a .png or an .svg file."""
         from pyragym.eval.rating.chart import write_chart  # imports Matplotlib
 
-        write_chart(self.typed, file)
+        write_chart(self, file)
 
 
 def rate(
@@ -113,28 +113,26 @@ def rate(
         )
         verdicts = np.concatenate([counted(part) for part in solved])
         stocks = [
-            StockRow(stock=stock, agents=rates[stock], winnable=_winnable(verdicts[:, stock]))
+            {"stock": stock, "agents": rates[stock], "winnable": _winnable(verdicts[:, stock])}
             for stock in range(len(sizes))
         ]
         nearest = None if target is None else _nearest(stocks, agents.index(player), target)
         rated.append(
-            LevelRating(
-                level=game.options["name"],
-                options=game.options,
-                stocks=stocks,
-                target_stock=nearest,
-            )
+            {
+                "level": game.options["name"],
+                "options": game.options,
+                "stocks": stocks,
+                "target_stock": nearest,
+            }
         )
     return Rating(
-        RatingJson(
-            deals=len(numbered),
-            seed=seed,
-            confidence=statistics.CONFIDENCE,
-            player=rated[0]["stocks"][0]["agents"][agents.index(player)]["agent"],
-            target=None if target is None else float(target),
-            levels=rated,
-            provenance=provenance(games, made),
-        )
+        deals=len(numbered),
+        seed=seed,
+        confidence=statistics.CONFIDENCE,
+        player=rated[0]["stocks"][0]["agents"][agents.index(player)]["agent"],
+        target=None if target is None else float(target),
+        levels=rated,
+        provenance=provenance(games, made),
     )
 
 
@@ -152,10 +150,10 @@ def _with_each_stock(level: Game) -> list[Game]:
 
 def _win_rates(
     level: Game, agents: list[Any], deals: int, seed: int, workers: int | None
-) -> list[WinRate]:
+) -> list[Json]:
     with warnings.catch_warnings(action="ignore", category=RulesNotice):  # of the other stock
-        rows = evaluate(level, agents, deals, seed=seed, workers=workers).typed["agents"]
-    return [WinRate(agent=r["agent"], mean=r["mean"], low=r["low"], high=r["high"]) for r in rows]
+        rows = evaluate(level, agents, deals, seed=seed, workers=workers)["agents"]
+    return [{key: row[key] for key in ("agent", "mean", "low", "high")} for row in rows]
 
 
 def _verdicts(sizes: Sequence[Game], limits: Limits, deals: Any) -> Array:
@@ -172,14 +170,14 @@ def _verdicts(sizes: Sequence[Game], limits: Limits, deals: Any) -> Array:
     return verdicts
 
 
-def _winnable(verdicts: Array) -> Winnable:
+def _winnable(verdicts: Array) -> Json:
     """A deal that is undecided counts as lost, except in the upper end of the interval."""
     won, undecided = int(np.nansum(verdicts)), int(np.isnan(verdicts).sum())
     mean, low, _ = statistics.win_rate(Moments(len(verdicts), won, won))
     high = statistics.win_rate(Moments(len(verdicts), won + undecided, won + undecided)).high
-    return Winnable(mean=mean, low=low, high=high, undecided=undecided)
+    return {"mean": mean, "low": low, "high": high, "undecided": undecided}
 
 
-def _nearest(stocks: Sequence[StockRow], agent: int, target: float) -> int:
+def _nearest(stocks: Sequence[Json], agent: int, target: float) -> int:
     """The shortest of the stocks that come nearest."""
-    return min(stocks, key=lambda row: abs(row["agents"][agent]["mean"] - target))["stock"]
+    return int(min(stocks, key=lambda row: abs(row["agents"][agent]["mean"] - target))["stock"])

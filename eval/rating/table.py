@@ -5,22 +5,22 @@ from typing import Any
 from pyragym.envs.files import printable
 from pyragym.envs.games import make_game
 from pyragym.eval.blocks import Block, Table
-from pyragym.eval.results import Interval, LevelRating, RatingJson, StockRow
+from pyragym.eval.results import Json
 
 
-def columns_of(row: StockRow) -> list[tuple[str, Interval]]:
+def columns_of(row: Json) -> list[tuple[str, Json]]:
     return [*((agent["agent"], agent) for agent in row["agents"]), ("winnable", row["winnable"])]
 
 
-def title_of(level: LevelRating) -> str:
+def title_of(level: Json) -> str:
     return str(make_game("level", **level["options"]))
 
 
-def rating_blocks(rating: RatingJson) -> list[Block]:
+def rating_blocks(rating: Json) -> list[Block]:
     return [block for level in rating["levels"] for block in _level_blocks(rating, level)]
 
 
-def csv_rows(rating: RatingJson) -> list[list[Any]]:
+def csv_rows(rating: Json) -> list[list[Any]]:
     names = [name for name, _ in columns_of(rating["levels"][0]["stocks"][0])]
     rates = [f"{name}{end}" for name in names for end in ("", "_low", "_high")]
     rows: list[list[Any]] = [["level", "stock", "deals", *rates, "undecided", "nearest_target"]]
@@ -32,7 +32,7 @@ def csv_rows(rating: RatingJson) -> list[list[Any]]:
     return rows
 
 
-def _level_blocks(rating: RatingJson, level: LevelRating) -> list[Block]:
+def _level_blocks(rating: Json, level: Json) -> list[Block]:
     stocks = level["stocks"]
     heading = (
         f"{title_of(level)}: win % of {rating['deals']:,} test deals; "
@@ -53,7 +53,7 @@ def _level_blocks(rating: RatingJson, level: LevelRating) -> list[Block]:
     return [heading, Table(table, left_columns=0), "\n".join(notes)]
 
 
-def _advice(player: str, target: float, stocks: list[StockRow], nearest: int) -> str:
+def _advice(player: str, target: float, stocks: list[Json], nearest: int) -> str:
     rates = [dict(columns_of(row)[:-1])[player] for row in stocks]
     is_in_reach = min(r["low"] for r in rates) <= target <= max(r["high"] for r in rates)
     return (
@@ -62,5 +62,5 @@ def _advice(player: str, target: float, stocks: list[StockRow], nearest: int) ->
     )
 
 
-def _percent(share: Interval) -> str:
+def _percent(share: Json) -> str:
     return f"{share['mean'] * 100:.1f} ({share['low'] * 100:.1f} to {share['high'] * 100:.1f})"

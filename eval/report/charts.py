@@ -12,7 +12,6 @@ from matplotlib.ticker import EngFormatter
 from pyragym.agents.families import agents_for
 from pyragym.eval.figures import GREY, draw, label
 from pyragym.eval.report.content import Curve, Section
-from pyragym.eval.results import scorecard_of
 
 _INCHES = 9.0, 3.8
 _PANELS_A_ROW, _MOST_PANELS = 3, 24
@@ -102,7 +101,7 @@ def habits(section: Section, figure: Figure) -> None:
     for axes, (habit, rates) in zip(figure.subplots(1, len(simple)), simple.items(), strict=True):
         rows, lines = range(1, len(rates) + 1), []
         for index, agent in enumerate(section.learners):
-            by_row = scorecard_of(agent)[f"{habit}_rates"]
+            by_row = agent[f"{habit}_rates"]
             own = [float("nan") if rate is None else 100 * rate for rate in by_row]
             lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
         lines += axes.plot(rows, [100 * rate for rate in rates], color=GREY, linestyle="--")

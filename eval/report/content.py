@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyragym.agents.core.family import Habits
 from pyragym.agents.families import agents_for
 from pyragym.envs.games import Game
-from pyragym.eval.results import AgentRow, EvaluationJson, TipStudyJson
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import Estimate, Measure, measure_of
 
 
@@ -26,8 +26,8 @@ class Section:
     score_name: str  # what the validation score is
     fair_scores: Mapping[str, float]  # the same score for some built-in players
     ceiling: Estimate | None  # the share of the deals that can be won
-    comparison: EvaluationJson  # of the runs and the named players
-    tips: TipStudyJson | None
+    comparison: Json  # of the runs and the named players
+    tips: Json | None
     notes: Sequence[str] = ()  # on the comparison
 
     @property
@@ -46,10 +46,10 @@ class Section:
         return [name for name in names if name not in ("steps", "seconds", "validation")]
 
     @property
-    def ranked(self) -> list[AgentRow]:
+    def ranked(self) -> list[Json]:
         return sorted(self.comparison["agents"], key=lambda row: -row["mean"])
 
     @property
-    def learners(self) -> list[AgentRow]:
+    def learners(self) -> list[Json]:
         names = {curve.name for curve in self.curves}
         return [row for row in self.comparison["agents"] if row["agent"] in names]

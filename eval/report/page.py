@@ -11,7 +11,7 @@ from pyragym.envs.files import printable
 from pyragym.eval.matches.table import evaluation_rows, scale_of, title
 from pyragym.eval.report import charts
 from pyragym.eval.report.content import Section
-from pyragym.eval.results import AgentRow, EvaluationJson
+from pyragym.eval.results import Json
 from pyragym.eval.tips.table import effect_rows
 
 
@@ -31,7 +31,7 @@ def render(template: str, **values: Any) -> str:
     return environment.get_template(template).render(**values)
 
 
-def _answer(row: AgentRow, comparison: EvaluationJson) -> str:
+def _answer(row: Json, comparison: Json) -> str:
     scale, baseline = scale_of(comparison), comparison["baseline"]["agent"]
     rival = "the tips" if baseline == "tips" else baseline
     gap = f"{scale.show(abs(row['difference']))} {scale.unit}"

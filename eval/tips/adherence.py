@@ -16,7 +16,7 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import Deals, numbers_of
 from pyragym.eval.matches.play import play_deals, seat_order
-from pyragym.eval.results import Adherence, Clash
+from pyragym.eval.results import Json
 
 
 @dataclass
@@ -24,7 +24,7 @@ class _Tally:
     applies: int = 0
     follows: float = 0.0
     starkest: float = 0.0
-    example: Clash | None = None
+    example: Json | None = None
 
     def add(self, game: Game, turn: Turn, advised: Array, deals: Array) -> None:
         """`advised` marks the tip's moves, as [row, action]."""
@@ -54,7 +54,7 @@ def measure_adherence(
     tips: Mapping[str, tuple[Agent, Agent]],
     deals: Deals,
     seed: int,
-) -> dict[str, Adherence]:
+) -> dict[str, Json]:
     """`tips` gives a player with each tip, and one without. An example is the starkest clash."""
     tallies, numbers = {tip: _Tally() for tip in tips}, numbers_of(deals)
 

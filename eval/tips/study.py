@@ -14,7 +14,7 @@ from pyragym.eval.blocks import Block
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.match import Match, play
-from pyragym.eval.results import Adherence, Effect, Result, TipRow, TipStudyJson
+from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tips.adherence import measure_adherence
 from pyragym.eval.tips.table import tip_study_blocks
@@ -22,11 +22,11 @@ from pyragym.eval.tips.table import tip_study_blocks
 WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip
 
 
-class TipStudy(Result[TipStudyJson]):
+class TipStudy(Result):
     """The JSON of `pyragym tips`, which prints as its tables."""
 
     def blocks(self) -> list[Block]:
-        return tip_study_blocks(self.typed)
+        return tip_study_blocks(self)
 
 
 class _Comparison(NamedTuple):
@@ -90,32 +90,30 @@ def study_tips(
 
     # Bonferroni's correction: all the intervals hold together with the usual confidence.
     confidence = statistics.bonferroni(len(comparisons))
-    effects = defaultdict[tuple[str, str], list[Effect]](list)
+    effects = defaultdict[tuple[str, str], list[Json]](list)
     for comparison, gain in zip(comparisons, gains, strict=True):
         effects[comparison.tip, comparison.kind].append(_effect(game, comparison, gain, confidence))
     pairs = {c.tip: (players[c.first], players[c.second]) for c in comparisons if c.kind == "alone"}
     watched = numbers[: WATCHED_DEALS if adherence else 0]
-    found = dict.fromkeys(pairs, Adherence(applies=0, followed=None, example=None))
+    found = {key: {"applies": 0, "followed": None, "example": None} for key in pairs}
     if adherence:
         found = measure_adherence(game, make_agent(expert, game), opponents, pairs, watched, seed)
     rows = [
-        TipRow(
-            tip=tip,
-            readings=effects[tip, "reading"],
-            alone=effects[tip, "alone"][0],
-            in_full_set=effects[tip, "in_full_set"][0],
+        {
+            "tip": tip,
+            "readings": effects[tip, "reading"],
+            "alone": effects[tip, "alone"][0],
+            "in_full_set": effects[tip, "in_full_set"][0],
             **found[tip],
-        )
+        }
         for tip in pairs
     ]
     return TipStudy(
-        TipStudyJson(
-            **match.describe(),
-            comparisons=len(comparisons),
-            expert=expert,
-            watched_deals=len(watched),
-            tips=rows,
-        )
+        **match.describe(),
+        comparisons=len(comparisons),
+        expert=expert,
+        watched_deals=len(watched),
+        tips=rows,
     )
 
 
@@ -134,7 +132,7 @@ def _comparisons(game: Game) -> list[_Comparison]:
     return comparisons
 
 
-def _effect(game: Game, comparison: _Comparison, gain: Moments, confidence: float) -> Effect:
+def _effect(game: Game, comparison: _Comparison, gain: Moments, confidence: float) -> Json:
     mean, low, high = statistics.measure_of(game).difference(gain, confidence)
     return {
         "agent": f"tips:{comparison.first}",

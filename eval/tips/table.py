@@ -6,16 +6,16 @@ from pyragym.agents.families import agents_for
 from pyragym.envs.games import make_game
 from pyragym.eval.blocks import Block, Drawing, Table
 from pyragym.eval.matches.table import title
-from pyragym.eval.results import Effect, TipStudyJson
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import measure_of
 
 
-def effect_rows(study: TipStudyJson) -> list[list[str]]:
+def effect_rows(study: Json) -> list[list[str]]:
     """The study's table, headings first."""
     game = make_game(study["game"])
     scale, digits = measure_of(game).scale, 3 if agents_for(game).wins_are_rare else 2
 
-    def cells(effect: Effect) -> list[str]:
+    def cells(effect: Json) -> list[str]:
         figures = effect["difference"], effect["low"], effect["high"]
         mean, low, high = (f"{figure * scale:+.{digits}f}" for figure in figures)
         return [f"{mean} ({low} to {high})", effect["verdict"]]
@@ -33,7 +33,7 @@ def effect_rows(study: TipStudyJson) -> list[list[str]]:
     return rows
 
 
-def tip_study_blocks(study: TipStudyJson) -> list[Block]:
+def tip_study_blocks(study: Json) -> list[Block]:
     unit = measure_of(make_game(study["game"])).unit
     method = (
         f"Each figure is what the tip adds, in {unit}: alone on top of the plain baseline, or to "

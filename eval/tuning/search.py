@@ -19,7 +19,7 @@ from pyragym.eval import statistics
 from pyragym.eval.blocks import Block
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Progress, evaluate
-from pyragym.eval.results import Result, TrialRow, TuningJson
+from pyragym.eval.results import Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tuning.ranges import Range, choose_ranges
 from pyragym.eval.tuning.table import tuning_blocks
@@ -32,11 +32,11 @@ _TEST_DEALS_A_TRIAL_DEAL = 5
 _VALIDATION_SUITES = {"test": "validation", "winnable": "winnable-validation"}
 
 
-class Tuning(Result[TuningJson]):
+class Tuning(Result):
     """The JSON of `pyragym tune`, which prints as its tables."""
 
     def blocks(self) -> list[Block]:
-        return tuning_blocks(self.typed)
+        return tuning_blocks(self)
 
 
 def tune(
@@ -108,7 +108,7 @@ def tune(
     def score(values: Keywords) -> float:
         candidate = with_parameters(agent, values)
         result = play(candidate, deals, baseline=candidate, suite=validation_suite)
-        return result.typed["baseline"]["mean"]
+        return float(result["baseline"]["mean"])
 
     def identify(values: Keywords) -> list[str | None]:
         return [*map(fingerprint, [make_agent(with_parameters(agent, values), game), *opponents])]
@@ -135,22 +135,18 @@ def tune(
     def add_gains(payoffs: Array) -> None:
         gains.add(payoffs[0] - payoffs[1])
 
-    tested = play(rivals, test_deals, suite=suite, on_payoffs=add_gains).typed
+    tested = play(rivals, test_deals, suite=suite, on_payoffs=add_gains)
     gain = statistics.measure_of(game).difference(gains, statistics.CONFIDENCE)
     tuned = rivals["tuned"]
     return Tuning(
-        TuningJson(
-            **tested,
-            agent=tuned if isinstance(tuned, str) else name_with_keywords(tuned),
-            parameters=winner.parameters,
-            ranges={name: [span.low, span.high] for name, span in ranges.items()},
-            gain=statistics.as_difference(gain) if has_defaults else None,
-            validation_deals=deals,
-            trials=[
-                TrialRow(parameters=t.parameters, validation=t.validation) for t in kept.trials
-            ],
-            out=str(kept.path),
-        )
+        **tested,
+        agent=tuned if isinstance(tuned, str) else name_with_keywords(tuned),
+        parameters=winner.parameters,
+        ranges={name: [span.low, span.high] for name, span in ranges.items()},
+        gain=statistics.as_difference(gain) if has_defaults else None,
+        validation_deals=deals,
+        trials=[{"parameters": t.parameters, "validation": t.validation} for t in kept.trials],
+        out=str(kept.path),
     )
 
 

@@ -3,10 +3,10 @@
 from pyragym.envs.files import printable
 from pyragym.eval.blocks import Block, Drawing, Table
 from pyragym.eval.matches.table import evaluation_blocks, scale_of
-from pyragym.eval.results import TuningJson
+from pyragym.eval.results import Json
 
 
-def tuning_blocks(tuning: TuningJson) -> list[Block]:
+def tuning_blocks(tuning: Json) -> list[Block]:
     scale, trials = scale_of(tuning), tuning["trials"]
     best = scale.show(max(trial["validation"] for trial in trials))
     lead = (

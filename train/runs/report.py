@@ -25,7 +25,7 @@ from pyragym.eval.benchmark.comparison import SUFFIXES, read_entries, write_comp
 from pyragym.eval.benchmark.entries import Entry, is_saved_result
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.report import Curve, Section, render_page
-from pyragym.eval.results import EvaluationJson
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import Estimate, Moments, win_rate
 from pyragym.eval.tips.study import study_tips
 from pyragym.train.runs.config import RunConfig
@@ -117,13 +117,13 @@ def _sections(paths: Sequence[Path], deals: int | None, workers: int | None) -> 
         built_in = ["random", agents.simple_player, "tips", expert_name(game)]
         count = agents.report_deals if deals is None else deals
         played = [run.folder for run in group if run.can_be_played]
-        comparison = evaluate(game, [*built_in, *played], count, workers=workers).typed
+        comparison = evaluate(game, [*built_in, *played], count, workers=workers)
         notes = [_add_stored_row(comparison, run) for run in group if not run.can_be_played]
         sections.append(replace(_section(group, comparison, count, workers), notes=notes))
     return sections
 
 
-def _add_stored_row(comparison: EvaluationJson, run: _Run) -> str:
+def _add_stored_row(comparison: Json, run: _Run) -> str:
     """Take a run's row from its final comparison, and say so."""
     path = run.folder / "evaluation.json"
     if not path.exists():
@@ -151,7 +151,7 @@ def _runs_in(folder: Path) -> list[Path]:
 
 
 def write_closing_report(
-    folder: Path, metrics: Sequence[Mapping[str, Any]], comparison: EvaluationJson, workers: int
+    folder: Path, metrics: Sequence[Mapping[str, Any]], comparison: Json, workers: int
 ) -> None:
     """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
     rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
@@ -161,12 +161,10 @@ def write_closing_report(
     write_atomically(folder / "report.html", page.encode())
 
 
-def _section(
-    runs: Sequence[_Run], comparison: EvaluationJson, deals: int, workers: int | None
-) -> Section:
+def _section(runs: Sequence[_Run], comparison: Json, deals: int, workers: int | None) -> Section:
     game, validation = runs[0].game, runs[0].validation
     has_tips = agents_for(game).why_tips_do_not_apply(game) is None
-    study = study_tips(game, deals, workers=workers, adherence=False).typed if has_tips else None
+    study = study_tips(game, deals, workers=workers, adherence=False) if has_tips else None
     ceiling = _winnable_share(game, deals) if agents_for(game).planning else None
     curves, fair_scores = [_curve(run) for run in runs], _fair_scores(validation, deals, workers)
     return Section(game, curves, validation.name, fair_scores, ceiling, comparison, study)

@@ -21,7 +21,6 @@ from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
 from pyragym.eval.matches.evaluation import evaluate
-from pyragym.eval.results import FailedRun
 from pyragym.eval.workers import Processes, RayCluster, count_workers
 from pyragym.train.settings.kinds import change_settings
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
@@ -98,12 +97,12 @@ def sweep(
                 progress(done, len(plan.jobs))
         runs = [_finished_run(folder, job) for job in plan.jobs]
         failed = [
-            FailedRun(game=job.game.label, setting=job.setting, seed=job.seed, cause=cause)
+            {"game": job.game.label, "setting": job.setting, "seed": job.seed, "cause": cause}
             for job in waiting
             if (cause := failures.get(job.folder)) is not None
         ]
         summary = summarise_sweep([run for run in runs if run], failed)
-        summary.typed["out"], summary.typed["trained"] = str(folder), len(waiting) - len(failed)
+        summary["out"], summary["trained"] = str(folder), len(waiting) - len(failed)
         write_json(folder / "summary.json", summary)
     return summary
 
@@ -137,10 +136,10 @@ def run_job(job: Job) -> dict[str, bytes]:
             suite="validation",
             workers=1,
         )
-        tested = run.result.typed
+        tested = run.result
         scores = _Scores(
             job.describe(),
-            validation=validation.typed["baseline"]["mean"],
+            validation=validation["baseline"]["mean"],
             test=tested["agents"][-1]["mean"],
             tips=tested["baseline"]["mean"],
             fingerprint=fingerprint(agent),
