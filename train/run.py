@@ -13,21 +13,14 @@ from pyragym.envs.games import GameLike, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation
+from pyragym.eval.progress import Progress, no_progress
 from pyragym.eval.workers import count_workers
 from pyragym.train.devices import torch_threads
 from pyragym.train.learners import make_learner
 from pyragym.train.loop import Loop
 from pyragym.train.parts import Parts, make_parts
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.config import (
-    EXPLOIT,
-    TRAIN,
-    Progress,
-    RunConfig,
-    Runtime,
-    make_config,
-    no_progress,
-)
+from pyragym.train.runs.config import EXPLOIT, TRAIN, RunConfig, Runtime, make_config
 from pyragym.train.runs.folder import claim_folder, is_blank, write_config
 from pyragym.train.runs.listeners import Listeners, OnMetrics
 from pyragym.train.runs.report import write_closing_report

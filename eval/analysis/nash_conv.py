@@ -22,15 +22,10 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.blocks import Block, Table
+from pyragym.eval.progress import Progress, no_progress
 from pyragym.eval.results import Result
 
 SAMPLES = 100  # for each infoset, of an agent that draws at random and does not say how
-
-Progress = Callable[[float, str], None]  # (the share done, a line of status)
-
-
-def _no_progress(_share: float, _status: str) -> None:
-    pass
 
 
 class Exploitability(NamedTuple):
@@ -56,7 +51,7 @@ class ExactExploit(Result):
 
 
 def nash_conv(
-    game: GameLike, agent: Any, *, seed: int = 0, progress: Progress = _no_progress
+    game: GameLike, agent: Any, *, seed: int = 0, progress: Progress = no_progress
 ) -> ExactExploit:
     """Work out what the two players would gain by each switching to a best response.
 
@@ -91,7 +86,7 @@ def is_exactly_solvable(game: Game) -> bool:
 
 
 def exploitability(
-    game: Game, agent: Agent, seed: int = 0, progress: Progress = _no_progress
+    game: Game, agent: Agent, seed: int = 0, progress: Progress = no_progress
 ) -> Exploitability:
     equilibrium = agents_for(game).equilibrium(game)
     if equilibrium is None:
@@ -109,7 +104,7 @@ def judge(tree: PublicTree, strategy: Array) -> tuple[list[float], list[float]]:
 
 
 def strategy_of(
-    agent: Agent, tree: PublicTree, seed: int = 0, progress: Progress = _no_progress
+    agent: Agent, tree: PublicTree, seed: int = 0, progress: Progress = no_progress
 ) -> tuple[Array, bool]:
     """The chance of each choice in each infoset, and whether that is exact or sampled."""
     if mixture := agent.secret_mixture():

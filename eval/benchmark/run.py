@@ -13,12 +13,12 @@ from pyragym.agents.entrants import Entrant, Place, observation_of
 from pyragym.agents.provenance import fingerprint, provenance, record_of
 from pyragym.envs.errors import UserError, true_or_false, whole_number
 from pyragym.envs.locks import locked
-from pyragym.eval.analysis.nash_conv import Progress
 from pyragym.eval.benchmark import suite, trials
 from pyragym.eval.benchmark.entries import RESULT_FILE, Entry, TaskRuns, read_entry
 from pyragym.eval.benchmark.result import Benchmark, summarise
 from pyragym.eval.benchmark.suite import Task
 from pyragym.eval.benchmark.trials import Outcome, Trial
+from pyragym.eval.progress import Progress, no_progress
 from pyragym.eval.workers import RayCluster, count_workers
 
 SEEDS, _MOST_SEEDS = 5, 50
@@ -34,7 +34,7 @@ def benchmark(
     out: str | Path | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    progress: Progress = lambda _share, _status: None,
+    progress: Progress = no_progress,
 ) -> Benchmark:
     """Score an agent on the frozen suite of tasks, beside the baselines.
 

@@ -14,7 +14,8 @@ from pyragym.eval import statistics
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.benchmark import suite
 from pyragym.eval.benchmark.suite import NASH_CONV, Task
-from pyragym.eval.matches.evaluation import Progress, evaluate
+from pyragym.eval.matches.evaluation import evaluate
+from pyragym.eval.progress import CountDone
 
 FORMAT_VERSION = 1
 FOLDER = "trials"
@@ -35,7 +36,7 @@ class Trial:
     agent: Agent
     fingerprint: str | None
 
-    def play(self, workers: int | None, progress: Progress | None = None) -> Outcome:
+    def play(self, workers: int | None, progress: CountDone | None = None) -> Outcome:
         """The error is that of the paired difference from the agent at 0, as the score is."""
         task = self.task
         if task.measure == NASH_CONV:

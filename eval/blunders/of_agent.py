@@ -21,10 +21,10 @@ from pyragym.eval.blocks import Block
 from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import blunders_blocks
 from pyragym.eval.matches.deals import numbers_of, suite_deals
-from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.match import Match
 from pyragym.eval.matches.play import chunks
 from pyragym.eval.matches.turns import TurnsTaken, turns_taken
+from pyragym.eval.progress import CountDone
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import count_workers, map_in_order
@@ -73,7 +73,7 @@ def blunders(
     seed: int = 0,
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
 ) -> Blunders:
     """Find where an agent gives up its chances of winning a solitaire.
 

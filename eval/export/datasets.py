@@ -21,8 +21,8 @@ from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.ids import ENV_IDS
 from pyragym.eval.export.dataset_folder import add_episodes, new_dataset
 from pyragym.eval.matches.deals import numbers_of, suite_deals
-from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.play import GameLog, chunks, deal_keys, play_deals, seat_order
+from pyragym.eval.progress import CountDone
 from pyragym.seeds import TRAINING
 
 _CHUNK = 256
@@ -41,7 +41,7 @@ def export_dataset(
     values: bool = False,
     seed: int = 0,
     rules: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
 ) -> Any:
     """Store an agent's games as a Minari dataset, with the masks in the infos.
 

@@ -21,9 +21,8 @@ from pyragym.eval.matches.records import (
 )
 from pyragym.eval.matches.summary import Summary
 from pyragym.eval.matches.table import evaluation_blocks
+from pyragym.eval.progress import CountDone
 from pyragym.eval.results import Result
-
-Progress = Callable[[int, int], None]  # (deals done, deals in all)
 
 
 class Evaluation(Result):
@@ -49,7 +48,7 @@ def evaluate(
     seed: int = 0,
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
     record: str | Path | None = None,
     only_differing: bool = False,
     per_deal: str | Path | TextIO | None = None,

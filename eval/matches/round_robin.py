@@ -10,14 +10,9 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import GameLike, make_game
 from pyragym.eval.blocks import Block
-from pyragym.eval.matches.evaluation import (
-    Evaluation,
-    Progress,
-    evaluate,
-    find_baseline,
-    split_labels,
-)
+from pyragym.eval.matches.evaluation import Evaluation, evaluate, find_baseline, split_labels
 from pyragym.eval.matches.table import round_robin_blocks
+from pyragym.eval.progress import CountDone
 from pyragym.eval.results import Json
 from pyragym.eval.statistics import Moments, mean_payoff
 
@@ -35,7 +30,7 @@ def round_robin(
     deals: int | None = None,
     *,
     rules: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
     **keywords: Any,
 ) -> RoundRobin:
     """Evaluate agents, and also play each at a table of each.

@@ -21,9 +21,10 @@ from pyragym.envs.games import Game, as_preset, make_game
 from pyragym.eval import statistics
 from pyragym.eval.blocks import Block
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Progress, evaluate
+from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.matches.play import SLOW_CHUNK, chunks
 from pyragym.eval.matches.records import check_csv_file, write_csv
+from pyragym.eval.progress import CountDone
 from pyragym.eval.rating.table import csv_rows, rating_blocks
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
@@ -60,7 +61,7 @@ def rate(
     seed: int = 0,
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
 ) -> Rating:
     """Measure how hard levels are, with each size of stock that they could have.
 

@@ -12,8 +12,8 @@ from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
 from pyragym.eval.blocks import Block
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Progress
 from pyragym.eval.matches.match import Match, play
+from pyragym.eval.progress import CountDone
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tips.adherence import measure_adherence
@@ -45,7 +45,7 @@ def study_tips(
     seed: int = 0,
     workers: int | None = None,
     rules: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
     adherence: bool = True,
 ) -> TipStudy:
     """Measure what each well-known tip is worth: alone, and by leaving it out of the full set.

@@ -18,7 +18,8 @@ from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
 from pyragym.eval.blocks import Block
 from pyragym.eval.matches.deals import suite_deals
-from pyragym.eval.matches.evaluation import Progress, evaluate
+from pyragym.eval.matches.evaluation import evaluate
+from pyragym.eval.progress import CountDone
 from pyragym.eval.results import Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tuning.ranges import Range, choose_ranges
@@ -54,7 +55,7 @@ def tune(
     rules: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     resume: bool = False,
-    progress: Progress | None = None,
+    progress: CountDone | None = None,
 ) -> Tuning:
     """Search for an agent's best numbers. It needs the extra `optuna`.
 

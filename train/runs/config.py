@@ -1,6 +1,5 @@
 """What a run is, which never changes, and how this process carries it out, which may."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -9,18 +8,13 @@ from pyragym.envs.core.options import Options
 from pyragym.envs.errors import one_of, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.level_sets import held_out
+from pyragym.eval.progress import Progress, no_progress
 from pyragym.train.parts import Parts
 from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.listeners import OnMetrics
 from pyragym.train.settings.kinds import KINDS, AnySettings, change_settings
 
 TRAIN, EXPLOIT, TRACK = "train", "exploit", "track"  # the commands that make runs
-
-Progress = Callable[[float, str], None]  # (the share done, a line of status)
-
-
-def no_progress(_share: float, _status: str) -> None:
-    pass
 
 
 @dataclass(frozen=True, kw_only=True)
