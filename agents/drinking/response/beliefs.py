@@ -195,7 +195,8 @@ def _draw_hands(
         for seat in range(world.players):
             mine = resampling.cards_of(world, seat)
             known = counts_of(mine & ~unseen)
-            for _ in range(_TRIES if mine & unseen and totals[seat, -1] else 0):
+            has_secret = mine & unseen or totals.shape[1] > len(hands)  # a card, or its style
+            for _ in range(_TRIES if has_secret and totals[seat, -1] else 0):
                 key = random_bits(key, SEATS)
                 pick = np.searchsorted(totals[seat], uniform(key) * totals[seat, -1], "right")
                 cards = _any_cards(hands[pick % len(hands)] - known, unseen, key)

@@ -91,6 +91,19 @@ def test_hands_are_believed_in_as_often_as_the_policy_comes_there_with_them(name
     assert fit(likelihoods) > 1e-3
 
 
+@pytest.mark.slow
+def test_a_style_is_drawn_for_a_seat_that_has_shown_every_card():
+    game = pyragym.make_game("drinking-small")
+    mixed = pyragym.make_agent("mixed", game)
+    states = game.deal(np.arange(1))
+    for action in [PASS, *SHOWS]:
+        step(game, states, np.array([action]))
+    stories = game.resample(game.views(states, np.zeros(8, int), seats=np.zeros(8, int)), keys(8))
+    beliefs = Beliefs(game, mixed.secret_mixture())
+    _, styles = beliefs.sample(np.ones(beliefs.shape, np.float32), stories, 4000, keys(1)[0])
+    assert np.bincount(styles[:, 1], minlength=4) == pytest.approx([1000] * 4, abs=120)
+
+
 def test_a_seat_tracks_its_own_slots_by_bayes_rule():
     env = table(["259", "AA3"], "96688Q", recall=0.7)
     act(env, "pass", "pass")
