@@ -103,7 +103,7 @@ def test_replies_that_weigh_reject_and_wrap_moves_are_never_misread(game):
 
 
 @pytest.mark.parametrize(
-    "case", map(json.loads, (CASES / "replies.jsonl").read_text().splitlines())
+    "case", [*map(json.loads, (CASES / "replies.jsonl").read_text().splitlines())]
 )
 def test_replies_that_were_misread(case):
     env = pyragym.make_env(case["game"]).unwrapped
