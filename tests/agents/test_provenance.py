@@ -227,14 +227,16 @@ class Even:
 
 @pytest.mark.parametrize(
     ("agent", "game"),
-    itertools.product(
-        [
-            lambda observations, masks: masks,
-            lambda obs, _: obs[:, :1] * 0 + _,
-            Even,
-            lambda: Even(),
-        ],
-        ["tripeaks", "drinking-small"],
+    list(
+        itertools.product(
+            [
+                lambda observations, masks: masks,
+                lambda obs, _: obs[:, :1] * 0 + _,
+                Even,
+                lambda: Even(),
+            ],
+            ["tripeaks", "drinking-small"],
+        )
     ),
 )
 def test_every_function_takes_a_policy(agent, game):

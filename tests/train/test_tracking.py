@@ -106,7 +106,7 @@ def test_a_loop_that_fails_keeps_its_curves_and_is_not_tested():
         (6, {"validation": 1}, "cannot name a metric"),
         (6, {"loss": [1, 2]}, "must be one number"),
         (6, {"loss": "low"}, "must be one number"),
-        (6, {"policy": 3}, "a policy is a function"),
+        (6, {"policy": 3}, "3 is no agent"),
     ],
 )
 def test_what_cannot_be_logged(steps, keywords, message):

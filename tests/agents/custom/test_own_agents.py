@@ -105,8 +105,8 @@ def floats():
 def too_high():
     return lambda observations, masks: np.full(len(masks), 51)
 
-def no_factory(observations, masks):
-    return masks.argmax(1)
+def no_factory(game, depth):
+    return lambda observations, masks: masks.argmax(1)
 """
 
 
@@ -122,7 +122,7 @@ def no_factory(observations, masks):
         ("policy:mine.py:logits", "no probabilities"),
         ("policy:mine.py:floats", "whole numbers"),
         ("policy:mine.py:too_high", "another game"),
-        ("policy:mine.py:no_factory", "must be a factory"),
+        ("policy:mine.py:no_factory", "needs a value for depth"),
         ("model.zip", "write sb3:model.zip"),
         ("sb3:mine.py", "does not load"),
         ("sb3:model.zip", "no file"),

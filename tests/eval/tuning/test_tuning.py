@@ -180,7 +180,7 @@ def test_two_searches_at_once_keep_their_own_files():
 def test_trials_from_before_an_edit_are_not_mixed_in(here):
     cli_json(*DAWDLE, "--trials", 2)
     (here / "mine.py").write_text(OWN_FILE.replace("< chance", "> chance"))
-    assert "dawdle has changed" in cli_error(*DAWDLE, "--trials", 3, "--resume")
+    assert "dawdle:label=y has changed" in cli_error(*DAWDLE, "--trials", 3, "--resume")
 
 
 def test_nor_are_those_from_before_a_change_that_the_file_does_not_show():
@@ -190,7 +190,7 @@ def test_nor_are_those_from_before_a_change_that_the_file_does_not_show():
     scale = 0
     pyragym.tune("tripeaks-wrap", dawdle, trials=1, deals=30)
     scale = 10
-    with pytest.raises(pyragym.UserError, match="dawdle has changed"):
+    with pytest.raises(pyragym.UserError, match="dawdle:label=y has changed"):
         pyragym.tune("tripeaks-wrap", dawdle, trials=2, deals=30, resume=True)
 
 
