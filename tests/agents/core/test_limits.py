@@ -111,7 +111,10 @@ def test_a_command_stops_though_its_agent_never_returns_to_python(here):
         "def play(view, rng):\n    print('spinning', flush=True)\n    spin()\n"
     )
     command = [sys.executable, "-m", "pyragym", "eval", "tripeaks", "py:mine.py:play"]
-    with subprocess.Popen([*command, "--workers=1"], stderr=subprocess.PIPE, text=True) as process:
+    # A test run in the background ignores Ctrl-C, and so would its children.
+    heeds = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    command.append("--workers=1")
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **heeds) as process:
         try:
             assert "spinning\n" in iter(process.stderr.readline, "")
             time.sleep(0.5)
