@@ -1,6 +1,7 @@
 """The signals that ask a program to stop: Ctrl-C, SIGTERM, and a closed terminal."""
 
 import ctypes
+import gc
 import os
 import signal
 import socket
@@ -96,6 +97,7 @@ def exit_soon_after_ctrl_c(last_words: Callable[[], None]) -> None:
     def listen() -> None:
         while signal.SIGINT not in listening.recv(16):
             pass
+        gc.freeze()  # or Python would spend a second on garbage as it exits, with this thread gone
         time.sleep(_GRACE_SECONDS)
         last_words()
         os._exit(128 + signal.SIGINT)
