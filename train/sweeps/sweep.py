@@ -136,12 +136,11 @@ def run_job(job: Job) -> dict[str, bytes]:
             suite="validation",
             workers=1,
         )
-        tested = run.result
         scores = _Scores(
             job.describe(),
             validation=validation["baseline"]["mean"],
-            test=tested["agents"][-1]["mean"],
-            tips=tested["baseline"]["mean"],
+            test=run.result["agents"][-1]["mean"],
+            tips=run.result["baseline"]["mean"],
             fingerprint=fingerprint(agent),
         )
         write_json(run.folder / _RESULT, {"format_version": FORMAT_VERSION, **asdict(scores)})
