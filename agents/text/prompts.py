@@ -11,7 +11,7 @@ from pyragym.envs.errors import RulesNotice, UserError, true_or_false
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
 
-_REQUEST = "Choose one of these moves. Give it once, as it is written here: <answer>MOVE</answer>"
+_REQUEST = "Choose one of these moves. Write it once, as it stands here, in <answer></answer> tags."
 
 
 def wording_of(game: Game) -> Wording[State]:

@@ -81,4 +81,4 @@ def test_quick_mode_tells_who_gave_to_whom():
 def test_the_prompt_says_how_many_cards_a_rank_has_and_how_to_answer(game):
     prompt = Prompter(game, False).prompt(game.views(game.deal([1]))[0])
     assert ("with 2 cards of each" if "copies" in game.options else "four of each rank") in prompt
-    assert prompt.endswith("<answer>MOVE</answer>")
+    assert prompt.endswith("<answer></answer> tags.")
