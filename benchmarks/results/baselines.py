@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
+import optimum
 import solitaires
 from depends import ROOT, of_play, of_training
 from markup import prose, table
@@ -115,22 +116,35 @@ def search_on_levels(task: str, deals: int) -> Result:
     return figures(pyragym.evaluate(game, "search", deals, baseline="best")["agents"][0])
 
 
-def search_baseline() -> Result:
+def _search_in_golf(task: suite.Task) -> tuple[float, float, str]:
+    """The scale ends at the optimum of a few deals, so wins on others would be no share of it."""
+    share, deals = optimum.share_by_regret("golf", "search"), optimum.REGRET_DEALS["golf"]
+    error = task.one.score * standard_error(share["low"], share["high"])
+    command = f"pyragym blunders golf search --suite test --deals {deals}"
+    return task.one.score * share["mean"], error, command
+
+
+def _search_on_top_of(task: suite.Task, best: Result) -> tuple[float, float, str]:
     """As elsewhere on the page: the score of `best`, plus a paired gain from fewer deals."""
-    best, tasks, commands = built_in_baseline("best"), [], []
+    if task.track == "levels":
+        name, deals = task.name.upper(), LEVEL_SEARCH_DEALS
+        searched = search_on_levels(task.name, deals)
+    else:
+        name, deals = task.game.preset, solitaires.EFFORTS[task.game.preset].search
+        searched = solitaires.search(name, deals)
+    error = standard_error(searched["difference_low"], searched["difference_high"])
+    command = f"pyragym eval {name} search --baseline best --deals {deals}"
+    return best["raw"][0] + searched["difference"], math.hypot(best["errors"][0], error), command
+
+
+def search_baseline() -> Result:
+    best, tasks, commands = built_in_baseline("best"), [], [_command("best", SOLITAIRES)]
     for task, runs in zip(suite.tasks_of(SOLITAIRES), best["tasks"], strict=False):
-        if task.track == "levels":
-            name, deals = task.name.upper(), LEVEL_SEARCH_DEALS
-            searched = search_on_levels(task.name, deals)
-        else:
-            name, deals = task.game.preset, solitaires.EFFORTS[task.game.preset].search
-            searched = solitaires.search(name, deals)
-        error = standard_error(searched["difference_low"], searched["difference_high"])
-        raw = round(runs["raw"][0] + searched["difference"], 12)
-        tasks.append(runs | {"raw": [raw], "errors": [math.hypot(runs["errors"][0], error)]})
-        commands.append(f"pyragym eval {name} search --baseline best --deals {deals}")
-    commands = [_command("best", SOLITAIRES), *dict.fromkeys(commands)]
-    return best | {"commands": commands, "tasks": tasks}
+        is_golf = task.game.preset == "golf"
+        raw, error, command = _search_in_golf(task) if is_golf else _search_on_top_of(task, runs)
+        tasks.append(runs | {"raw": [round(raw, 12)], "errors": [error]})
+        commands.append(command)
+    return best | {"commands": [*dict.fromkeys(commands)], "tasks": tasks}
 
 
 def every_baseline() -> dict[str, Result]:
@@ -177,6 +191,7 @@ def the_benchmark() -> str:
         f"game, its last weights and {SEEDS} seeds. At a table it learns by self-play. Its name "
         "gives its algorithm and network. `best` trained for far longer. The score of `search` is "
         "that of `best` plus its paired gain on fewer deals: those of its tables below, and "
-        f"{LEVEL_SEARCH_DEALS:,} for levels. In the small game, `best` stands for `cfr`."
+        f"{LEVEL_SEARCH_DEALS:,} for levels. In Golf it is from its [share of the "
+        "optimum](#the-optimum-of-golf). In the small game, `best` stands for `cfr`."
     )
     return "\n\n".join([scale, _suite_table(), method, *map(_track_table, EVERY_TRACK)])
