@@ -8,7 +8,8 @@ import exploitability
 import optimum
 import tips
 from headline import GAMES
-from markup import prose, table
+from markup import estimate, prose, table
+from measured import Result
 from solitaires import standings
 
 
@@ -37,11 +38,17 @@ def _in_golf(page: str) -> str:
         optimum.share_by_wins("golf", a, best["deals"], optimum.ORDERS) for a in ("tips", "best")
     ]
     of_tips, of_best = (share["mean"] for share in shares)
+    of_search = optimum.share_by_regret("golf", "search")
     return (
-        f"In Golf the [optimum of fair play]({page}#the-optimum-of-golf) can be computed exactly, "
-        f"and it wins {best['mean']:.1%}. The tips reach {of_tips:.0%} of that, `best` "
-        f"{of_best:.0%}, and `search` {optimum.share_by_regret('golf', 'search')['mean']:.0%}."
+        f"In Golf the [optimum of fair play]({page}#the-optimum-of-golf) can be computed exactly. "
+        f"It wins {estimate(best, '.1f')} percent of {best['deals']:,} deals. The tips reach "
+        f"{of_tips:.0%} of that, `best` {of_best:.0%}, and `search` {of_search['mean']:.0%} "
+        f"({of_search['low']:.0%} to {of_search['high']:.0%})."
     )
+
+
+def _gain(found: Result) -> str:
+    return "{gain:.1f} ({low:.1f} to {high:.1f})".format_map(found)
 
 
 def _at_the_table() -> str:
@@ -50,8 +57,8 @@ def _at_the_table() -> str:
     return (
         f"In the drinking game, against three players who follow the tips, `best` gives "
         f"{payoff['mean']:.1f} more sips a game than it drinks. The strongest response that "
-        f"`exploit` finds gains {best['gain']:.1f} against `best`, and {solid['gain']:.1f} against "
-        "the more careful `solid`."
+        f"`exploit` finds gains {_gain(best)} against `best`, and {_gain(solid)} against the more "
+        "careful `solid`."
     )
 
 
