@@ -13,7 +13,10 @@ def command(
     ] = None,
     host: Annotated[
         str | None,
-        Option(metavar="ADDRESS", help="Let in a phone with the token; 0.0.0.0 is any network."),
+        Option(
+            metavar="ADDRESS",
+            help="Let in others with the token: 0.0.0.0 for any network, or a proxy's https://NAME.",
+        ),
     ] = None,
     no_browser: Annotated[
         bool, Option("--no-browser", help="Only print the address of the page.")

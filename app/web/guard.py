@@ -25,8 +25,9 @@ _HEADERS = {
 class Access:
     """With neither, the server is for this machine alone."""
 
-    host: str | None = None  # as it was given to --host
+    host: str | None = None  # the name or address in --host
     token: str | None = None
+    proxy: str | None = None  # its origin, if --host was the address of one
 
     def allows_host(self, name: str) -> bool:
         """Someone else's name that was pointed at this machine is refused (DNS rebinding)."""
@@ -34,6 +35,13 @@ class Access:
             return ipaddress.ip_address(name).is_loopback or self.token is not None
         except ValueError:
             return name in ("localhost", self.host and self.host.lower())
+
+    def own_origins(self, host_header: str) -> list[str]:
+        """A proxy under the name in --host may serve our page by HTTPS."""
+        origins = [f"http://{host_header}", *filter(None, [self.proxy])]
+        if self.host and host_header.partition(":")[0].lower() == self.host.lower():
+            origins.append(f"https://{host_header}")
+        return origins
 
     def allows_token(self, given: str) -> bool:
         return self.token is None or secrets.compare_digest(given.encode(), self.token.encode())
@@ -61,15 +69,15 @@ class Guard:
         host = _HOST.fullmatch(headers.get("host", ""))
         if not (host and self.access.allows_host(host["name"].strip("[]").lower())):
             return _refusal(403, "this server does not answer to that host name")
-        own_origin = f"http://{host[0]}"
+        origins = self.access.own_origins(host[0])
         is_from_elsewhere = headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
-        if headers.get("origin", own_origin) != own_origin or (is_from_elsewhere and path != "/"):
+        if headers.get("origin", origins[0]) not in origins or (is_from_elsewhere and path != "/"):
             return _refusal(403, "this server answers only its own page")
 
         cookie = f"pyragym-{host['port']}"  # a browser shares cookies among the ports of a host
         token = request.query_params.get("token", "")
         if self.access.token and self.access.allows_token(token):
-            welcome = RedirectResponse("/", 303)  # which takes the token out of the address bar
+            welcome = RedirectResponse("./", 303)  # without the token, and under a proxy's path
             welcome.set_cookie(
                 cookie, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax"
             )

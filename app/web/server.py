@@ -11,6 +11,7 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType
+from urllib.parse import urlsplit
 
 import psutil
 import segno
@@ -37,11 +38,13 @@ def serve(
     if replays or labelled:
         api.result()  # which refuses a mistake in them, before any page is opened
     _check_writable(FOLDER)
-    access = Access() if host is None else Access(host, secrets.token_urlsafe(16))
-    with _listen(_LOOPBACK if host is None else host, port) as listener:
+    access = _access_for(host)
+    with _listen(_LOOPBACK if host is None or access.proxy else host, port) as listener:
         # Or the body of each reply would wait 40 ms for the browser to acknowledge its head.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         addresses = _addresses(listener, access)
+        if host and access.proxy:
+            addresses.insert(0, f"{host.rstrip('/')}/?token={access.token}")
         _announce(addresses, access)
         if opens_browser:  # on a thread, as a browser for the terminal does not return
             first_screen = addresses[0] + ("#/watch" if replays else "")
@@ -61,6 +64,18 @@ class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """At once. Every game is on disk already, and nothing can interrupt a compiled search."""
         os._exit(128 + sig)
+
+
+def _access_for(host: str | None) -> Access:
+    if host is None:
+        return Access()
+    if "://" not in host:
+        return Access(host, secrets.token_urlsafe(16))
+    address = urlsplit(host.lower())
+    if address.scheme not in ("http", "https") or not address.hostname or address.query:
+        raise UserError(f"write a proxy's address as https://NAME/PATH, not {host!r}")
+    origin = f"{address.scheme}://{address.netloc.removesuffix(':443')}"
+    return Access(address.hostname, secrets.token_urlsafe(16), origin)
 
 
 def _check_writable(folder: Path) -> None:

@@ -60,6 +60,13 @@ def test_with_a_host_it_prints_a_new_token_and_its_qr_code(here):
     assert len(tokens) == 2 and min(map(len, tokens)) > 20
 
 
+def test_behind_a_proxy_it_listens_on_loopback_and_prints_the_proxys_address(here):
+    with running(here, "--host", "https://lab.test/proxy/8731/") as server:
+        assert server.address.startswith("https://lab.test/proxy/8731/?token=")
+        sockets = psutil.Process(server.pid).net_connections()
+        assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
 def test_a_port_in_use_and_a_folder_that_cannot_be_made_are_explained(here):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in cli_error("web", "--port", taken.getsockname()[1])

@@ -24,6 +24,7 @@ PAGE = "http://localhost:8731/"
         {"host": "example.com@localhost"},
         {"origin": "http://example.com"},
         {"origin": "http://localhost:9000"},
+        {"origin": "https://localhost:8731"},
         {"origin": "null"},
         {"sec-fetch-site": "cross-site"},
     ],
@@ -50,6 +51,28 @@ def test_with_a_host_nothing_is_served_before_the_token_is_shown(here):
     assert "httponly" in welcome.history[0].headers["set-cookie"].lower()
     assert ok(api.get("games", headers={"host": "192.0.2.7:8731"})) == []
     refusal(api.get("games", headers={"host": "example.com:8731"}), 403)
+
+
+@pytest.mark.parametrize(
+    ("access", "host"),
+    [
+        (Access("lab.test", "sesame"), "lab.test"),
+        (Access("lab.test", "sesame", "https://lab.test"), "lab.test"),
+        (Access("lab.test", "sesame", "https://lab.test"), "localhost:8731"),
+    ],
+)
+def test_behind_a_proxy_only_its_own_page_is_answered(here, access, host):
+    api, cookie = client(access=access), f"pyragym-{host.partition(':')[2] or None}=sesame"
+    own = {"host": host, "origin": "https://lab.test", "sec-fetch-site": "same-origin"}
+
+    def status(**changes):
+        headers = own | {"cookie": cookie} | changes
+        return api.post("games", json={"game": "golf"}, headers=headers).status_code
+
+    assert (status(), status(cookie="")) == (200, 401)
+    for origin in ("https://lab.test:444", "https://lab.test.example.com", "https://example.com"):
+        assert status(origin=origin) == 403
+    assert status(host="example.com") == status(**{"sec-fetch-site": "same-site"}) == 403
 
 
 def test_a_request_has_a_limited_size(api):
@@ -117,6 +140,7 @@ def test_a_browser_cannot_name_a_file_as_a_level_or_a_replay(api, here):
         (["--agent", "a=tips", "--agent", "a=best"], "already an agent called a"),
         (["--agent", "mine=runs/none"], "unknown agent 'runs/none'"),
         (["none.jsonl"], "cannot read none.jsonl"),
+        (["--host", "ftp://lab.test"], "write a proxy's address"),
         (["-"], "cannot watch standard input"),
     ],
 )
