@@ -11,7 +11,7 @@ from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.prompts import Names, Prompts
 from pyragym.envs.games import Game
-from pyragym.eval.analysis.advice import SLOW_SAMPLES, rank_moves
+from pyragym.eval.analysis.advice import SLOW_SAMPLES, Advice, rank_moves
 
 _SAMPLES = 2000
 _KEYS = np.zeros(1, np.uint64)
@@ -22,14 +22,22 @@ class Hint(NamedTuple):
     text: str
 
 
+def chances_of(game: Game, views: States, limits: Limits) -> Advice:
+    """In a solitaire: each move's chance of winning, while somebody waits."""
+    samples = SLOW_SAMPLES // 2 if agents_for(game).stock_comes_round(game) else _SAMPLES
+    return rank_moves(game, game.notation.position.of_view(game, views[0]), samples, limits)
+
+
 def best_move(game: Game, views: States, limits: Limits) -> Hint:
-    """In a solitaire: the move of `search`, or the best where that is known, with its chance."""
-    action = make_agent("search", game).act(views, _KEYS)[0]
-    is_slow = agents_for(game).stock_comes_round(game)
-    samples = SLOW_SAMPLES // 2 if is_slow else _SAMPLES
-    position = game.notation.position.of_view(game, views[0])
-    advice = rank_moves(game, position, samples, limits)
+    """The move of `search`, or the best where that is known, with its chance."""
+    action, advice = (
+        make_agent("search", game).act(views, _KEYS)[0],
+        chances_of(game, views, limits),
+    )
     move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
+    if not any(each["chance"] for each in advice["moves"]):
+        lost = "can no longer be won" if advice["exact"] else "is all but lost"
+        return Hint(move["action"], f"this game {lost}; to go on, {move['move']}")
     interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
     text = f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
     return Hint(move["action"], text)
