@@ -86,7 +86,7 @@ class DrinkingAgents(FamilyAgents):
     def outlook(self, agent: Agent, views: States) -> tuple[Array, str]:
         """By playouts. Sips are paid as they happen, so those can stop early, with less noise."""
         whole_game = agent.game.options["objective"] == "titles"
-        gain = "the payoff at the end" if whole_game else "the gain by the end of this turn"
+        gain = "the score at the end" if whole_game else "the gain by the end of this turn"
         return expected_gains(agent, views, whole_game), f"{gain}, if all play alike"
 
     def open_spiel_game(self, game: Game) -> Any:

@@ -7,9 +7,9 @@ from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, TableState
 
 _GOALS = {
-    NET: "Your payoff is the {sips} that you give, minus those that you take.",
-    SOBER: "Your payoff is minus the {sips} that you take.",
-    TITLES: "At the end, those who gave the most {sips} share a payoff of +1, and those who took "
+    NET: "Your score is the {sips} that you give, minus those that you take.",
+    SOBER: "Your score is minus the {sips} that you take.",
+    TITLES: "At the end, those who gave the most {sips} share a score of +1, and those who took "
     "the most share one of -1.",
 }
 
