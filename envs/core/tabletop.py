@@ -1,8 +1,14 @@
 """A table of several players in parts, for a screen to arrange as it has room."""
 
+import re
 from dataclasses import dataclass
 
 from pyragym.envs.core.scene import Scene
+
+
+def isolated(name: str) -> str:
+    """For a sentence, in which two names that run from right to left would swap places."""
+    return name if name.isascii() else "\u2068" + re.sub("[\u2066-\u2069]", "", name) + "\u2069"
 
 
 @dataclass(frozen=True)
@@ -13,15 +19,27 @@ class Player:
 
 
 @dataclass(frozen=True)
+class Showdown:
+    """How a call came out."""
+
+    is_proved: bool
+    card: Scene
+    text: str  # who showed what
+    penalty: str
+
+
+@dataclass(frozen=True)
 class Event:
     text: str
     mark: str = ""  # what the final reveal adds, such as "a bluff that worked"
+    showdown: Showdown | None = None
 
 
 @dataclass(frozen=True)
 class Flip:
     title: str
     events: list[Event]
+    remark: str = ""  # in place of the events, if it was settled with none
 
 
 @dataclass(frozen=True)
@@ -41,6 +59,15 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Floor:
+    """A question for the whole table. Those who do not take it up pass, in their turn."""
+
+    text: str
+    pass_action: int
+    questions: list[Question]  # for each seat whose turn is still to come, if it speaks up
+
+
+@dataclass(frozen=True)
 class Title:
     name: str
     meaning: str
@@ -57,5 +84,7 @@ class Tabletop:
     flips: list[Flip]  # only the latest, as the rest is for people to remember; at the end, all
     has_secret_hands: bool
     next_flip: int | None
-    question: Question | None
+    mover: int | None
+    question: Question | None  # only in the mover's own view, as is the floor
+    floor: Floor | None
     titles: list[Title] | None

@@ -3,21 +3,36 @@
 The rules turn cards until somebody has a decision, so they can be some flips ahead of the people.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.prompts import Names
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene, face, printed_name
-from pyragym.envs.core.tabletop import Choice, Player, Question, Tabletop, Title
+from pyragym.envs.core.tabletop import (
+    Choice,
+    Event,
+    Flip,
+    Floor,
+    Player,
+    Question,
+    Showdown,
+    Tabletop,
+    Title,
+    isolated,
+)
 from pyragym.envs.drinking import events, history, payoffs, rules, scene, typed_moves
 from pyragym.envs.drinking.events import Gifts
 from pyragym.envs.drinking.state import (
     CALL,
     CLAIMING,
     DRINK,
+    FIRST_CLAIM,
     GIVING,
     OVER,
+    PASS,
     RESPONDING,
     SHOWING,
     STATE,
@@ -36,9 +51,9 @@ _MEANINGS = {
 class _ScreenNarrator(Narrator):
     """A screen can show any sign, and no name can steer it as one could a terminal."""
 
-    def __init__(self, view: TableState, names: Names) -> None:
-        super().__init__(view, names, tells_passes=True)
-        self.names = list(names)
+    def __init__(self, view: TableState, names: Names, tells_passes: bool) -> None:
+        super().__init__(view, names, tells_passes)
+        self.names = [*map(isolated, names)]
 
     def card(self, card: int) -> str:
         return printed_name(card)
@@ -51,26 +66,54 @@ class _ScreenNarrator(Narrator):
         text = super().sips(paid, capped=False)
         return f"{sips} → capped at {text}" if paid < sips else text
 
+    def claim(self, turn: history.Turn, target: int, row: int) -> Event:
+        event, is_proved = super().claim(turn, target, row), turn.outcome == "proved"
+        if turn.shown is None or turn.slot is None:
+            return event
+        claimer, caller = self.names[turn.seat], self.names[target]
+        showdown = Showdown(
+            is_proved,
+            scene.cards_in_a_row([(turn.shown, False)], turn.slot),
+            f"{caller} called, and {claimer} showed {self.card(turn.shown)}.",
+            self.penalty(target if is_proved else turn.seat, 2 * payoffs.capped(self.view, row)),
+        )
+        was_a_bluff = self.view.phase == OVER and turn.lacked and not is_proved
+        return Event(event.text, "a bluff that was caught" if was_a_bluff else event.mark, showdown)
+
+    def settled_flip(self, flip: int, gifts: Gifts) -> Flip:
+        told, view = self.flip(flip, gifts), self.view
+        has_claims = not (view.quick or rules.is_take_row(view, rules.row_of(view, flip)))
+        remark = "Nobody claimed it." if has_claims else "Nobody has a match."
+        return told if told.events else replace(told, remark=remark)
+
 
 def tabletop(
     view: TableState, whole: TableState | None, seat: int, names: Names, turned: int | None
 ) -> Tabletop:
-    """With `turned` at None, the people have kept up with the rules."""
+    """With `turned` at None, the game is being watched, and the screen keeps up with the rules."""
     gifts, next_flip = events.gifts(view), None
     if turned is not None and turned <= view.flip:
         view, next_flip = _before_flip(view, turned, gifts), turned
-    narrator, rows = _ScreenNarrator(view, names), int(view.rows)
+    narrator, rows = _ScreenNarrator(view, names, tells_passes=turned is None), int(view.rows)
     pyramid = Scene((rows + 1) * CARD_WIDTH, (rows + 1) * CARD_HEIGHT // 2, note_lines=0)
     scene.add_pyramid(pyramid, view, whole)
-    flips, is_over = range(view.flip + 1), view.phase == OVER
+    is_over, last = view.phase == OVER, int(view.flip)
+    is_waiting = not is_over and next_flip is None
+    # A watcher would never see how a flip ended, as its last move also turns the next card.
+    first = 0 if is_over else max(last - (turned is None), 0)
     return Tabletop(
         pyramid=pyramid,
-        turned=len(flips),
+        turned=last + 1,
         players=[_player(view, whole, seat, owner, name) for owner, name in enumerate(names)],
-        flips=[narrator.flip(flip, gifts) for flip in (flips if is_over else flips[-1:])],
+        flips=[
+            (narrator.flip if is_waiting and flip == last else narrator.settled_flip)(flip, gifts)
+            for flip in range(first, last + 1)
+        ],
         has_secret_hands=not view.quick,
         next_flip=next_flip,
+        mover=int(view.seat) if is_waiting else None,
         question=_question(view, narrator) if view.legal else None,
+        floor=_floor(view, narrator) if view.legal and view.phase == CLAIMING else None,
         titles=_titles(view) if is_over else None,
     )
 
@@ -126,6 +169,20 @@ def _question(view: TableState, narrator: Narrator) -> Question:
     choices = [_choice(view, narrator, action) for action in bit_indices(view.legal)]
     text = texts.get(view.phase, f"{name} had no decision to make.")
     return Question(int(view.seat), text, choices, max(int(view.sips_left), 1))
+
+
+def _floor(view: TableState, narrator: Narrator) -> Floor:
+    rank, seats, questions = narrator.rank(view.flip), range(view.players), []
+    for seat in seats[view.turn :]:
+        claimed = f"a second {rank}" if view.claim and seat == view.turn else f"the {rank}"
+        choices = [
+            Choice(FIRST_CLAIM + (other - seat) % len(seats) - 1, f"claim against {name}", other)
+            for other, name in enumerate(narrator.names)
+            if other != seat
+        ]
+        text = f"{narrator.names[seat]} claims {claimed}. Against whom?"
+        questions.append(Question(seat, text, choices))
+    return Floor(f"Who claims the {rank}?", PASS, questions)
 
 
 def _choice(view: TableState, narrator: Narrator, action: int) -> Choice:

@@ -137,12 +137,12 @@ class Narrator:
                 events.append(Event(f"{holds} and hands out {self.sips(matches * row)}{shares}"))
         for turn in history.turns(view, flip):
             if turn.target is not None:
-                events.append(self._claim(turn, turn.target, row))
+                events.append(self.claim(turn, turn.target, row))
             elif self._tells_passes:
                 events.append(Event(f"{self.names[turn.seat]} passes"))
         return Flip(f"{self.card(view.pyramid[flip])} on row {row}", events)
 
-    def _claim(self, turn: history.Turn, target: int, row: int) -> Event:
+    def claim(self, turn: history.Turn, target: int, row: int) -> Event:
         line = f"{self.names[turn.seat]} claims {self.rank(turn.flip)} against {self.names[target]}"
         is_revealed = bool(self.view.phase == OVER)
         if turn.outcome == "drunk":

@@ -65,17 +65,57 @@ def test_a_capped_split_has_both_figures_and_its_number_of_sips():
 
 def test_only_the_end_marks_bluffs_and_has_the_titles():
     env = table(["775K", "9234"], "T7JJJK")
-    act(env, "claim 1", "drink", "pass", "claim 1", "call", "show 2")
+    act(env, "claim 1", "drink", "pass", "claim 1", "call", "show 2", "claim 0", "call", "show 0")
     assert not any(event.mark for flip in shown(env).flips for event in flip.events)
     assert shown(env).titles is None
     pass_until(env, 6)
     top = shown(env)
     marks = [event.mark for flip in top.flips for event in flip.events if event.mark]
-    assert marks == ["a bluff that worked", "had it, wrong slot"]
+    assert marks == ["a bluff that worked", "had it, wrong slot", "a bluff that was caught"]
     assert {title.name: title.seats for title in top.titles} == {
-        "Pyramid King": [1],
-        "Heavy Hitter": [0],
+        "Pyramid King": [0],
+        "Heavy Hitter": [1],
         "Best Liar": [0],
-        "Eagle Eye": [1],
+        "Eagle Eye": [0, 1],
     }
     assert len(cards_in(top)) == 6 + 8 and len(cards_in(shown(env, 5))) == 5
+
+
+def test_a_call_has_its_card_its_verdict_and_its_penalty():
+    env = table(["775K", "9234"], "7TJJJK")
+    act(env, "claim 1", "call", "show 1", "claim 0", "call", "show 0")
+    proved, caught = (event.showdown for event in shown(env, 1).flips[-1].events)
+    assert (proved.is_proved, proved.penalty) == (True, "Bob drinks 2")
+    assert (caught.is_proved, caught.penalty) == (False, "Bob drinks 2")
+    assert caught.text.startswith("Ann called, and Bob showed 9")
+    assert [sprite.card for sprite in caught.card.sprites] == [env.batch.states[0].hands[1, 0]]
+
+
+def test_the_floor_gives_each_seat_the_claims_that_it_will_have_in_its_turn():
+    env = table(["775K", "9234", "A234"], "7TJJJK")
+    offered = shown(env, 1).floor.questions
+    for seat in range(3):
+        top = shown(env, 1)
+        assert [question.seat for question in top.floor.questions] == list(range(seat, 3))
+        assert set(offered[seat].choices) == set(top.question.choices[1:])
+        act(env, "pass")
+
+
+def test_a_flip_is_called_quiet_only_once_it_is_settled_from_whatever_seat():
+    env = table(["775K", "9234"], "T7JJJK")
+    view = env.game.views(env.batch.states, seats=np.array([1]))[0]
+    watched = env.game.family.prompts.tabletop(view, None, 1, NAMES[:2], None)
+    assert (watched.flips[-1].remark, watched.mover, watched.question) == ("", 0, None)
+    act(env, "pass", "pass")
+    assert shown(env, 1).flips[-1].remark == "Nobody claimed it."
+    assert [len(flip.events) for flip in shown(env).flips] == [2, 0]
+    quick = table(["775K", "9234"], "T7JJJK", mode="quick")
+    assert shown(quick, 1).flips[-1].remark == "Nobody has a match."
+
+
+def test_a_name_that_runs_from_right_to_left_keeps_its_place_in_a_sentence():
+    env = table(["775K", "9234"], "T7JJJK")
+    act(env, "claim 1")
+    view, names = env.game.views(env.batch.states)[0], ["דנה", "\u2069علي"]
+    text = env.game.family.prompts.tabletop(view, None, NOBODY, names, 1).question.text
+    assert text.startswith("\u2068علي\u2069, \u2068דנה\u2069 claims")
