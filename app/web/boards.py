@@ -17,7 +17,6 @@ from pyragym.envs.core.scene import (
     face,
     printed_name,
 )
-from pyragym.envs.core.tabletop import Tabletop
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.solitaire.typed_moves import TypedMoves
@@ -54,11 +53,6 @@ def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:
             for action, name in moves.names.items()
         ],
     }
-
-
-def tabletop_json(tabletop: Tabletop) -> Json:
-    players = [vars(player) | {"hand": board_json(player.hand)} for player in tabletop.players]
-    return vars(tabletop) | {"pyramid": board_json(tabletop.pyramid), "players": players}
 
 
 def board_json(scene: Scene) -> Json:

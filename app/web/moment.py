@@ -7,7 +7,7 @@ from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import whole_number
 from pyragym.envs.notation.replays import Replay
 from pyragym.session.captions import name_move
-from pyragym.web.boards import Json, solitaire_json, tabletop_json, with_signs
+from pyragym.web.boards import Json, solitaire_json, with_signs
 
 
 class Moment:
@@ -46,4 +46,4 @@ class Moment:
         view = self.replay.game.views(self._state, seats=np.array([viewer]))[0]
         whole = self._state[0] if self._shows_hidden else None
         tabletop = prompts.tabletop(view, whole, self.seat, self.replay.players, None)
-        return {"table": tabletop_json(tabletop)}
+        return {"table": tabletop}

@@ -11,9 +11,9 @@ from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import agents_for
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.errors import UserError
-from pyragym.session.captions import title_of
-from pyragym.web import ladder, record, starting
-from pyragym.web.boards import Json, board_json, solitaire_json, tabletop_json, with_signs
+from pyragym.envs.notation.replays import Replay
+from pyragym.web import ladder, party, record, starting, words
+from pyragym.web.boards import Json, solitaire_json, with_signs
 from pyragym.web.menu import menu
 from pyragym.web.rivals import games_of_rivals
 from pyragym.web.saved_game import SavedGame
@@ -59,30 +59,11 @@ def _title(saved: SavedGame) -> str:
     return f"{saved.replay.game.preset}: {', '.join(saved.replay.players)}"
 
 
-def _screen(saved: SavedGame) -> Reply:
-    replay, notes = saved.replay, saved.notes
-    screen: Json = {
-        "title": _title(saved),
-        "revision": notes.revision,
-        "is_over": saved.is_over,
-        "given_up": notes.given_up,
-    }
-    if replay.game.is_solitaire:
-        session = saved.session()
-        screen["solitaire"] = solitaire_json(replay, session.scene(), session.moves()) | {
-            "moves_made": len(replay.moves),
-            "can_undo": session.can_undo and not notes.given_up,
-            "is_won": saved.is_won,
-            "was_unaided": saved.was_unaided,
-            "stars": notes.stars if ladder.rung_of(replay.game) else None,
-        }
-    else:
-        secret = saved.secret
-        screen["table"] = tabletop_json(saved.tabletop) | {
-            "people": replay.people,
-            "secret": secret and {"seat": secret.seat, "what": secret.what},
-        }
-    return Reply(screen)
+def _current_run(replay: Replay) -> int:
+    """The moves since the last one that removed no card."""
+    left = [state[0].cards_left for state in replay.states()]
+    idle = [move for move in range(1, len(left)) if left[move] == left[move - 1]]
+    return len(replay.moves) - max(idle, default=0)
 
 
 def _step(site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]) -> Reply:
@@ -235,11 +216,10 @@ async def review(site: TheSite, name: str) -> Reply:
 
 @router.post("/games/{name}/look")
 def look(site: TheSite, name: str, request: Step) -> Reply:
-    """The only reply with a secret in it. It can be asked for until the secret is hidden again."""
-    saved = site.store.load(name)
-    if saved.notes.revision != request.revision or saved.secret is None:
-        raise Stale
-    return Reply(board_json(saved.secret.scene))
+    """The only reply with a secret in it. Its owner is told how often it has been asked for."""
+    opened = _take(site, name, request, party.open_secret)
+    assert opened.secret
+    return Reply(_screen(opened) | {"secret_cards": opened.secret.scene})
 
 
 @router.post("/games/{name}/hide")

@@ -11,7 +11,10 @@ import numpy as np
 from fastapi import Depends, Request, Response
 
 from pyragym.agents.built_in import named_agents
+from pyragym.envs.core.scene import Scene
 from pyragym.envs.notation.replays import parse_replay
+from pyragym.web import party
+from pyragym.web.boards import board_json
 from pyragym.web.commentary import Commentary
 from pyragym.web.library import Library
 from pyragym.web.rivals import play_through
@@ -69,7 +72,7 @@ TheSite = Annotated[Site, Depends(_site_of)]
 
 
 class Reply(Response):
-    """JSON, which may hold dataclasses and NumPy's numbers, and any text from a file."""
+    """JSON, which may hold scenes, dataclasses and NumPy's numbers, and any text from a file."""
 
     media_type = "application/json"
 
@@ -78,4 +81,6 @@ class Reply(Response):
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Scene):
+        return board_json(value)
     return value.item() if isinstance(value, np.generic) else vars(value)
