@@ -11,6 +11,7 @@ from pyragym.envs.errors import UserError
 from pyragym.web import playing, watching
 from pyragym.web.site import Reply, Site
 from pyragym.web.store import NotFound, Stale
+from pyragym.web.words import in_plain_words
 
 _MOST_BYTES = 2**15  # in a request, unless its route allows more
 _STATUSES = {NotFound: 404, Stale: 409, UserError: 400, AgentFailure: 500, OSError: 500}
@@ -41,4 +42,4 @@ async def _report(_request: Request, error: Exception) -> Reply:
         traceback.print_exception(error)
         return Reply({"error": "an agent failed; the terminal of pyragym web says why"}, 500)
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return Reply({"error": str(error)}, status)
+    return Reply({"error": in_plain_words(str(error))}, status)

@@ -1,5 +1,7 @@
 """The agents that a browser may choose. It gives a name from this list, never a file or code."""
 
+import functools
+import os
 import warnings
 from collections.abc import Sequence
 
@@ -9,14 +11,17 @@ from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import RulesNotice, UserError, unknown
 from pyragym.envs.games import PRESETS, Game, make_game
-from pyragym.envs.notation.replays import Replay
-from pyragym.session.opening import LONGEST_NAME, plain_name
+from pyragym.session.opening import LONGEST_NAME
+from pyragym.web import words
+
+_BLUFFERS = ("honest", "liar", "caller", "odds", "mixed")  # with open hands they play at random
 
 
 class Roster:
     def __init__(self, labelled: Sequence[str] = ()) -> None:
         """The built-in agents, and those of the command line, each written LABEL=AGENT."""
         self._labelled: dict[str, str] = {}
+        self._refusal = functools.cache(_why_it_cannot_play)
         for entry in labelled:
             label, _, agent = (part.strip() for part in entry.partition("="))
             # With a colon, the equals sign is the agent's own, as in search:guide=best.
@@ -24,18 +29,35 @@ class Roster:
                 raise UserError(
                     f"write --agent LABEL=AGENT, such as mine=runs/golf-1, not {entry!r}"
                 )
-            if any(label in self.names(make_game(preset)) for preset in PRESETS):
+            if any(label in self._names(make_game(preset)) for preset in PRESETS):
                 raise UserError(f"there is already an agent called {label}; choose another label")
-            _check_plays_something(agent)
+            # A mistyped name is refused at the command line, and not later in the browser.
+            refusals = list(filter(None, (self._refusal(agent, preset) for preset in PRESETS)))
+            if len(refusals) == len(PRESETS):
+                raise refusals[0]
             self._labelled[label] = agent
 
-    def names(self, game: Game) -> list[str]:
+    def _names(self, game: Game) -> list[str]:
         return [*self._labelled, *named_agents(game)]
 
-    def player_of(self, replay: Replay, seat: int) -> str | None:
-        """The agent that played a seat, if it is on the list."""
-        name = plain_name(replay.players[seat])
-        return name if seat not in replay.people and name in self.names(replay.game) else None
+    def described(self, game: Game) -> list[tuple[str, str]]:
+        """Those that fit the game, each with a line about it."""
+        named = named_agents(game).keys() - (_BLUFFERS if _has_open_hands(game) else ())
+        own = self._labelled.items()
+        return [
+            *((label, f"yours, {a}") for label, a in own if not self._refusal(a, game.preset)),
+            *((name, line) for name, line in words.AGENTS.items() if name in named),
+            *((name, "built in") for name in sorted(named - words.AGENTS.keys())),
+        ]
+
+    def name_for(self, played_as: str | None, game: Game) -> str | None:
+        """What the list calls the agent that a replay knows by this name, if it is on the list."""
+        if played_as is None or played_as in named_agents(game):
+            return played_as
+        for label, agent in self._labelled.items():
+            if played_as == label or os.path.normpath(played_as) == os.path.normpath(agent):
+                return None if self._refusal(agent, game.preset) else label
+        return None
 
     def make(self, name: str, game: Game) -> Agent:
         """A new one each time, since someone's own agent may not be safe to share among threads."""
@@ -43,21 +65,19 @@ class Roster:
             return make_agent(self._labelled[name], game)
         named = named_agents(game)
         if name not in named:
-            refusal = unknown("agent", name[:LONGEST_NAME], self.names(game))
+            refusal = unknown("agent", name[:LONGEST_NAME], self._names(game))
             raise UserError(f"{refusal}; to offer another, start pyragym web with --agent")
         return named[name](game)
 
 
-def _check_plays_something(agent: str) -> None:
-    """So that a mistyped name is refused at the command line, and not later in the browser."""
-    refusals: list[Exception] = []
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", RulesNotice)
-        for preset in PRESETS:
-            try:
-                make_agent(agent, preset)
-            except (UserError, AgentFailure) as refusal:
-                refusals.append(refusal)
-            else:
-                return
-    raise refusals[0]
+def _has_open_hands(game: Game) -> bool:
+    return game.options.get("mode") == "quick"
+
+
+def _why_it_cannot_play(agent: str, preset: str) -> Exception | None:
+    try:
+        with warnings.catch_warnings(action="ignore", category=RulesNotice):
+            make_agent(agent, preset)
+    except (UserError, AgentFailure) as refusal:
+        return refusal
+    return None

@@ -15,7 +15,9 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 export function fill(element, ...children) {
-  const present = children.flat(Infinity).filter((child) => (child ?? false) !== false);
+  const present = children
+    .flat(Infinity)
+    .filter((child) => (child ?? false) !== false && child !== "");
   element.replaceChildren(...present);
   return element;
 }

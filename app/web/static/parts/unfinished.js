@@ -11,7 +11,7 @@ export async function confirmGivingUp() {
 
 export async function unfinishedGames(areSolitaires) {
   const games = (await get("games")).filter((game) => game.is_solitaire === areSolitaires);
-  const item = ({ name, title, revision }) => {
+  const item = ({ name, title, house_rules: houseRules, revision }) => {
     const giveUp = async () => {
       if (!(await confirmGivingUp())) return;
       try {
@@ -23,7 +23,7 @@ export async function unfinishedGames(areSolitaires) {
     return h(
       "li",
       {},
-      h("a", { href: `#/game/${name}` }, title),
+      h("a", { href: `#/game/${name}` }, title, houseRules && h("small", {}, houseRules)),
       h("button", { onclick: giveUp, ariaLabel: `Give up ${title}` }, "Give up"),
     );
   };

@@ -1,5 +1,6 @@
 import { get } from "../parts/api.js";
 import { h, table } from "../parts/dom.js";
+import { heading } from "../parts/heading.js";
 import { counted, percent, signed } from "../parts/words.js";
 
 export default async function recordScreen() {
@@ -13,24 +14,24 @@ export default async function recordScreen() {
       "p.quiet",
       {},
       "The agents play the very deals that you played. Brackets are 95% intervals, and a game that " +
-        "you gave up is a loss. Left out, for a hint, an undo or a deal that you had seen: " +
+        "you gave up is a loss. An undo after the end changes nothing. Left out, for a hint, an undo or a deal that you had seen: " +
         `${counted(leftOut, "game")}.`,
     ),
   );
 }
 
-function gameRecord({ title, deals, own, rivals }) {
+function gameRecord({ title, house_rules, deals, own, rivals }) {
   const withInterval = ({ mean, low, high }, show) => [
     `${show(mean)} `,
     h("small", {}, `(${show(low)} to ${show(high)})`),
   ];
-  const rows = rivals.map(({ name, rate, lead }) => [
-    name,
+  const rows = rivals.map(({ name, about, rate, lead }) => [
+    [name, h("small.about", {}, about)],
     percent(rate),
     withInterval(lead, (share) => signed(100 * share)),
   ]);
   return [
-    h("h2", {}, `${title}: ${counted(deals, "deal")}`),
+    heading("h2", { title: `${title}: ${counted(deals, "deal")}`, house_rules }),
     table(
       ["Player", "Wins", "Your lead, in points"],
       [["You", withInterval(own, percent), ""], ...rows],
