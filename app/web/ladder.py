@@ -1,6 +1,7 @@
 """The example levels, from the easiest to the hardest, and the stars that a win on one earns."""
 
 import functools
+import itertools
 from importlib import resources
 
 from pyragym.envs.games import Game, drawn_level
@@ -39,6 +40,10 @@ def rung_of(game: Game) -> str | None:
     return next((name for name in NAMES if level(name).rules == game.rules), None)
 
 
+def after(name: str) -> str | None:
+    return dict(itertools.pairwise(NAMES)).get(name)
+
+
 def stars_for_a_win(had_hints: bool, had_foresight: bool) -> int:
-    """Foresight is an undo, or a deal that was played before."""
+    """Foresight is an undo, or a deal that was played or watched before."""
     return 1 if had_hints else 2 if had_foresight else 3

@@ -36,6 +36,7 @@ class Notes:
     undos: int = 0
     stars: int = 0  # the most that it has earned
     given_up: bool = False
+    first_result: bool | None = None  # whether it was won unaided, before any undo
     turned: int = 0  # at a table, the cards that people have turned
     secrets_seen: int = 0  # of those that are due after the last move
 
@@ -84,10 +85,20 @@ class SavedGame:
     def was_unaided(self) -> bool:
         return not (self.notes.hints or self.had_foresight)
 
-    def repeats(self, earlier: "SavedGame") -> bool:
-        """Whether that game has already shown some of this one's cards in play."""
-        own, other = self.replay, earlier.replay
-        return bool(other.moves) and other.deal == own.deal and other.game.family is own.game.family
+    @property
+    def result_on_record(self) -> bool | None:
+        """Whether it was won, if it counts. A game that was given up is lost, if it had a move."""
+        if self.notes.first_result is not None:
+            return self.notes.first_result
+        return self.is_won if self.has_result and self.was_unaided else None
+
+    @property
+    def has_result(self) -> bool:
+        return self.replay.game.is_solitaire and self.is_over and bool(self.replay.moves)
+
+    @property
+    def has_shown_its_deal(self) -> bool:
+        return bool(self.replay.moves or self.notes.undos or self.notes.hints)
 
     # Steps in a solitaire
 
@@ -95,11 +106,15 @@ class SavedGame:
         self.replay.game.require_solitaire("a move by itself is for a solitaire")
         session = self.session()
         session.play(action)
-        played = dataclasses.replace(self, replay=session.replay)
-        if not played.is_won or self.notes.taken_over_at is not None:
-            return played
-        stars = ladder.stars_for_a_win(bool(self.notes.hints), self.had_foresight)
-        return played.noting(stars=max(stars, self.notes.stars))
+        return dataclasses.replace(self, replay=session.replay)
+
+    def with_its_stars(self, was_seen: bool) -> Self:
+        """After a win. The deal may have been seen elsewhere since this game began."""
+        won = self.noting(is_repeat=self.notes.is_repeat or was_seen)
+        if won.notes.taken_over_at is not None:
+            return won
+        stars = ladder.stars_for_a_win(bool(won.notes.hints), won.had_foresight)
+        return won.noting(stars=max(stars, won.notes.stars))
 
     def pick(self, places: Sequence[int]) -> Self:
         try:
@@ -117,7 +132,8 @@ class SavedGame:
     def undo(self) -> Self:
         session = self.session()
         session.undo()
-        return dataclasses.replace(self, replay=session.replay).noting(undos=self.notes.undos + 1)
+        undone = dataclasses.replace(self, replay=session.replay)
+        return undone.noting(undos=self.notes.undos + 1, first_result=self.result_on_record)
 
     def give_up(self) -> Self:
         return self if self.is_over else self.noting(given_up=True)
