@@ -1,22 +1,24 @@
 """How a person has done: on one deal, over many beside the agents, and on the ladder."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection
 
 import numpy as np
 
 from pyragym.agents.core.limits import Limits
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.games import stored_game
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval import statistics
 from pyragym.eval.blunders.of_replay import review_replay
 from pyragym.eval.blunders.table import tell_hindsight
 from pyragym.eval.statistics import Moments
-from pyragym.web import ladder
+from pyragym.session.hints import chances_of
+from pyragym.web import ladder, words
 from pyragym.web.boards import Json, with_signs
 from pyragym.web.menu import outline
-from pyragym.web.rivals import games_of_rivals
-from pyragym.web.saved_game import SavedGame
+from pyragym.web.rivals import RIVALS, games_of_rivals
+from pyragym.web.store import Store
 
 _BRIEF_LIMITS = Limits(nodes=50_000, memory_mb=16)  # tried at each move, while someone waits
 _COSTLIEST = 3
@@ -27,6 +29,7 @@ def result_json(replay: Replay) -> Json:
     last = replay.states()[-1][0]
     return {
         "name": replay.players[0],
+        "about": None if replay.people else words.AGENTS[replay.players[0]],
         "cards_left": int(last.cards_left),
         "moves": len(replay.moves),
     }
@@ -38,63 +41,75 @@ def costliest_moves(replay: Replay) -> Json:
     costly = [move for move in review["moves"] if move["mean"] >= _LEAST_COST]
     costly.sort(key=lambda move: (not move["is_blunder"], -move["mean"]))
     return {
-        "moves": [
-            {**move, "played": with_signs(move["played"]), "better": with_signs(move["better"])}
-            for move in costly[:_COSTLIEST]
-        ],
+        "moves": list(filter(None, (_second_look(replay, move) for move in costly[:_COSTLIEST]))),
         "hindsight": with_signs(tell_hindsight(review["hindsight"])),
     }
 
 
-def win_rates(games: Collection[SavedGame]) -> Json:
-    """For each solitaire. A game that was given up is a loss, unless it had no move."""
-    ended = [
-        each
-        for each in games
-        if each.replay.game.is_solitaire and each.is_over and each.replay.moves
-    ]
-    by_rules = defaultdict[str, list[SavedGame]](list)
-    for each in ended:
-        if each.was_unaided:
-            by_rules[repr((each.replay.game.preset, each.replay.game.options))].append(each)
-    rows = [_win_rates(group) for group in sorted(by_rules.values(), key=len, reverse=True)]
-    return {"games": rows, "left_out": sum(not each.was_unaided for each in ended)}
+def _second_look(replay: Replay, move: Json) -> Json | None:
+    """The chance of winning after each of the two moves, unless that finds no gap between them."""
+    game, number = replay.game, move["move"]
+    views = game.views(replay.states()[number - 1])
+    advice = chances_of(game, views, _BRIEF_LIMITS)
+    by_name = {game.family.action_name(views[0], row["action"]): row for row in advice["moves"]}
+    played, better = (by_name[move[key]] for key in ("played", "better"))
+    if better["chance"] - played["chance"] < _LEAST_COST:
+        return None
+    names = {"played": with_signs(played["move"]), "better": with_signs(better["move"])}
+    return move | names | {"chance": played["chance"], "better_chance": better["chance"]}
 
 
-def _win_rates(games: list[SavedGame]) -> Json:
-    replays = [each.replay for each in games]
-    own = _wins(replays)
-    rivals = {name: _wins(played) for name, played in games_of_rivals(replays).items()}
+def win_rates(store: Store) -> Json:
+    """For each set of rules. The rivals play each deal once, and the index keeps their results."""
+    index, new_games = store.index(), defaultdict[str, dict[str, Replay]](dict)
+    for name, saved in store.load_each(index.without_rivals()).items():
+        new_games[repr((saved.replay.game.preset, saved.replay.game.options))][name] = saved.replay
+    for replays in new_games.values():
+        tips, best = map(_wins, games_of_rivals([*replays.values()]).values())
+        index.note_rivals(list(zip(tips, best, replays, strict=True)))
+    by_rules = defaultdict[str, list[Array]](list)
+    for rules, *wins, count in index.outcomes():
+        by_rules[rules].append(np.tile(np.array(wins, float), (count, 1)))
+    rows = [_win_rates(rules, np.vstack(parts)) for rules, parts in by_rules.items()]
+    rows.sort(key=lambda row: -row["deals"])
+    return {"games": rows, "left_out": index.count_left_out()}
+
+
+def _wins(replays: list[Replay]) -> list[bool]:
+    return [any(replay.payoffs or ()) for replay in replays]
+
+
+def _win_rates(rules: str, wins: Array) -> Json:
+    """`wins` has a row for each deal: the person's result, and then each rival's."""
+    game, (own, *rivals) = stored_game(*json.loads(rules)), wins.T
     return {
-        "title": str(replays[0].game),
-        "deals": len(replays),
+        "title": words.game_title(game),
+        "house_rules": words.house_rules(game),
+        "deals": len(own),
         "own": statistics.win_rate(Moments.of(own)).as_json(),
         "rivals": [
             {
                 "name": name,
-                "rate": wins.mean(),
-                "lead": statistics.win_rate_difference(Moments.of(own - wins)).as_json(),
+                "about": words.AGENTS[name],
+                "rate": theirs.mean(),
+                "lead": statistics.win_rate_difference(Moments.of(own - theirs)).as_json(),
             }
-            for name, wins in rivals.items()
+            for name, theirs in zip(RIVALS, rivals, strict=True)
         ],
     }
 
 
-def _wins(replays: list[Replay]) -> Array:
-    return np.array([any(replay.payoffs or ()) for replay in replays], float)
-
-
-def rungs(games: Collection[SavedGame]) -> list[Json]:
-    stars = dict.fromkeys(ladder.NAMES, 0)
-    for each in games:
-        if each.notes.stars and (name := ladder.rung_of(each.replay.game)):
-            stars[name] = max(stars[name], each.notes.stars)
+def rungs(store: Store) -> list[Json]:
+    index, oldest_first = store.index(), reversed(store.unfinished().items())
+    under_way = {ladder.rung_of(saved.replay.game): name for name, saved in oldest_first}
     return [
         {
             "game": name,
+            "title": words.game_title(ladder.level(name)),
             "description": ladder.description(name),
             "outline": outline(ladder.level(name)),
-            "stars": stars[name],
+            "stars": index.stars(name),
+            "under_way": under_way.get(name),
         }
         for name in ladder.NAMES
     ]

@@ -30,7 +30,7 @@ _Result = TypeVar("_Result")
 
 class Site:
     def __init__(self, folder: Path, replays: Sequence[str], labelled: Sequence[str]) -> None:
-        self.roster, self.store = Roster(labelled), Store(folder / "played")
+        self.roster, self.store = Roster(labelled), Store(folder)
         self.library = Library(folder, self.store, replays)
         self._searches = anyio.CapacityLimiter(_SEARCHES_AT_ONCE)
         # An agent can take seconds to load, so each is kept for the game that it is in.
@@ -43,7 +43,7 @@ class Site:
 
     def start(self, saved: SavedGame) -> str:
         """Save a new game, once the agents that move first have moved. Returns its name."""
-        return self.store.add(saved.after_other_turns(self._seat_agents(saved)))
+        return self.store.add(party.after_other_turns(saved, self._seat_agents(saved)))
 
     def _seat_agents(self, saved: SavedGame) -> Agents:
         seated = saved.notes.agents.items()

@@ -5,8 +5,10 @@ import functools
 import json
 import re
 import secrets
+import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,8 +16,9 @@ from pydantic import TypeAdapter, ValidationError
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import read_bytes, write_atomically
 from pyragym.envs.locks import InUse, locked_file
-from pyragym.envs.notation.replays import parse_replay
+from pyragym.envs.notation.replays import Replay, parse_replay
 from pyragym.envs.stored import MOST_BYTES, check_version
+from pyragym.web.index import Index, key_of_deal
 from pyragym.web.saved_game import Notes, SavedGame
 
 MOST_UNFINISHED = 100
@@ -43,17 +46,19 @@ def file_in(folder: Path, name: str) -> Path:
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._seen = folder / "played", folder / "seen"
+        self._indexing = threading.Lock()
+        # The index lacks only our own changes, as long as the folder's time is the one noted.
+        self._unindexed, self._folder_time = set[str](), 0
 
     def add(self, saved: SavedGame) -> str:
         """Returns its name, which is random, as the number of a deal would give its cards away."""
-        others = self.all().values()
-        if sum(not each.is_over for each in others) >= MOST_UNFINISHED:
+        if len(self.index().unfinished()) >= MOST_UNFINISHED:
             raise UserError(f"{MOST_UNFINISHED} games are unfinished; finish one, or give it up")
-        is_repeat = any(saved.repeats(each) for each in others)
         name = f"{saved.replay.game.label}-{secrets.token_hex(5)}"
-        self.folder.mkdir(parents=True, exist_ok=True)
-        _write(self.folder / f"{name}.jsonl", saved.noting(is_repeat=is_repeat))
+        saved = saved.noting(is_repeat=self.was_seen(saved.replay, name))
+        with self._changing(name):
+            _write(self.folder / f"{name}.jsonl", saved)
         return name
 
     def load(self, name: str) -> SavedGame:
@@ -62,7 +67,7 @@ class Store:
     def change(self, name: str, revision: int, step: Callable[[SavedGame], SavedGame]) -> SavedGame:
         """Take one step from the position that the browser saw. It is on disk when this returns."""
         try:
-            with locked_file(file_in(self.folder, name)) as path:
+            with self._changing(name), locked_file(file_in(self.folder, name)) as path:
                 saved = _read(path)
                 if saved.notes.revision != revision:
                     raise Stale
@@ -72,15 +77,62 @@ class Store:
             raise Stale from None
         return changed
 
-    def all(self) -> dict[str, SavedGame]:
-        """By name, the latest first. A file that cannot be read is left out, and left alone."""
+    def load_each(self, names: Iterable[str]) -> dict[str, SavedGame]:
+        """A file that cannot be read is left out, and left alone."""
         games = {}
-        for path in sorted(self.folder.glob("*.jsonl"), key=lambda path: -path.stat().st_mtime_ns):
+        for name in names:
             try:
-                games[path.stem] = _read(path)
+                games[name] = self.load(name)
             except UserError as error:
                 warnings.warn(f"{error}; it is left out", stacklevel=1)
         return games
+
+    def unfinished(self) -> dict[str, SavedGame]:
+        return self.load_each(self.index().unfinished())
+
+    def note_watched(self, replay: Replay) -> None:
+        self._seen.mkdir(parents=True, exist_ok=True)
+        (self._seen / key_of_deal(replay)).touch()
+
+    def was_seen(self, replay: Replay, name: str) -> bool:
+        """Whether its deal has been watched, or played in any game but the one of this name."""
+        deal = key_of_deal(replay)
+        return (self._seen / deal).exists() or self.index().was_played(deal, name)
+
+    def index(self) -> Index:
+        """Brought up to date, which reads only the files that have changed."""
+        with self._indexing:
+            names, self._unindexed = self._unindexed, set()
+            if (now := self._time_of_folder()) != self._folder_time:
+                files = {path.stem: _time_of(path) for path in self.folder.glob("*.jsonl")}
+                names |= {name for name, _ in files.items() ^ self._index.times().items()}
+                self._folder_time = now
+            times = {name: _time_of(self.folder / f"{name}.jsonl") for name in names}
+            self._index.update(times, self.load_each(filter(times.get, names)))
+        return self._index
+
+    @functools.cached_property
+    def _index(self) -> Index:
+        return Index(self.folder.parent)
+
+    def _time_of_folder(self) -> int:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return self.folder.stat().st_mtime_ns
+
+    @contextmanager
+    def _changing(self, name: str) -> Iterator[None]:
+        was_in_step = self._time_of_folder() == self._folder_time
+        try:
+            yield
+        finally:
+            with self._indexing:
+                self._unindexed.add(name)
+                if was_in_step:
+                    self._folder_time = self._time_of_folder()
+
+
+def _time_of(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 def _write(path: Path, saved: SavedGame) -> None:
@@ -96,14 +148,22 @@ def _read(path: Path) -> SavedGame:
         raise UserError(f"{path}: {error}") from None
 
 
-@functools.lru_cache(4096)  # each list of games reads every file
 def _parse(content: bytes) -> SavedGame:
     if len(content.strip().splitlines()) > 1:
         raise UserError("it was played on in the terminal, so open it as a replay")
     try:
         line = content.decode("utf-8-sig")
-        replay, notes = parse_replay(line), _NOTES.validate_python(json.loads(line)[_NOTES_KEY])
-    except (UnicodeError, KeyError, ValidationError):
-        raise UserError("it is damaged, or was not played in the browser") from None
+    except UnicodeError:
+        raise UserError("it is not UTF-8, which replays are") from None
+    replay, notes = parse_replay(line), notes_in(line)
+    if notes is None:
+        raise UserError("it is damaged, or was not played in the browser")
     check_version("its notes have format version", notes.format_version, Notes.format_version)
     return SavedGame(replay, notes)
+
+
+def notes_in(line: str) -> Notes | None:
+    try:
+        return _NOTES.validate_python(json.loads(line)[_NOTES_KEY])
+    except (KeyError, ValidationError):
+        return None
