@@ -18,7 +18,6 @@ from pyragym.web.menu import menu
 from pyragym.web.rivals import games_of_rivals
 from pyragym.web.saved_game import SavedGame
 from pyragym.web.site import Reply, Site, TheSite
-from pyragym.web.store import Stale
 
 router = APIRouter()
 
@@ -48,15 +47,45 @@ class Answer(Step):
 
 
 @dataclass(frozen=True)
+class Claim(Play):
+    seat: int
+
+
+@dataclass(frozen=True)
 class Again(Step):
     same_deal: bool = False
 
 
-def _title(saved: SavedGame) -> str:
-    """At a table the deal's number stays secret, since every hand follows from it."""
+def _screen(saved: SavedGame) -> Json:
+    screen = words.heading(saved.replay) | {
+        "revision": saved.notes.revision,
+        "is_over": saved.is_over,
+        "given_up": saved.notes.given_up,
+    }
     if saved.replay.game.is_solitaire:
-        return title_of(saved.replay)
-    return f"{saved.replay.game.preset}: {', '.join(saved.replay.players)}"
+        return screen | {"solitaire": _solitaire(saved)}
+    secret = saved.secret and {
+        "seat": saved.secret.seat,
+        "what": saved.secret.what,
+        "times_opened": party.times_opened(saved),
+    }
+    more = {"people": saved.replay.people, "can_take_back": bool(saved.notes.answers)}
+    return screen | {"table": vars(saved.tabletop) | more | {"secret": secret}}
+
+
+def _solitaire(saved: SavedGame) -> Json:
+    replay, session, rung = saved.replay, saved.session(), ladder.rung_of(saved.replay.game)
+    return solitaire_json(replay, session.scene(), session.moves()) | {
+        "the_one_rule": words.the_one_rule(replay.game),
+        "moves_made": len(replay.moves),
+        "run": _current_run(replay),
+        "can_undo": session.can_undo and not saved.notes.given_up,
+        "is_won": saved.is_won,
+        "was_unaided": saved.was_unaided,
+        "first_result": saved.notes.first_result,
+        "stars": saved.notes.stars if rung else None,
+        "next_level": rung and ladder.after(rung),
+    }
 
 
 def _current_run(replay: Replay) -> int:
@@ -66,13 +95,22 @@ def _current_run(replay: Replay) -> int:
     return len(replay.moves) - max(idle, default=0)
 
 
-def _step(site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]) -> Reply:
+def _take(
+    site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]
+) -> SavedGame:
     def if_still_open(saved: SavedGame) -> SavedGame:
         if saved.notes.given_up:
             raise UserError("this game was given up")
-        return step(saved)
+        after = step(saved)
+        if after.is_won and not saved.is_won:
+            return after.with_its_stars(site.store.was_seen(after.replay, name))
+        return after
 
-    return _screen(site.store.change(name, request.revision, if_still_open))
+    return site.store.change(name, request.revision, if_still_open)
+
+
+def _step(site: Site, name: str, request: Step, step: Callable[[SavedGame], SavedGame]) -> Reply:
+    return Reply(_screen(_take(site, name, request, step)))
 
 
 def _finished_solitaire(site: Site, name: str) -> SavedGame:
@@ -96,24 +134,23 @@ def list_games(site: TheSite) -> Reply:
     games = [
         {
             "name": name,
-            "title": _title(saved),
+            **words.heading(saved.replay),
             "is_solitaire": saved.replay.game.is_solitaire,
             "revision": saved.notes.revision,
         }
-        for name, saved in site.store.all().items()
-        if not saved.is_over
+        for name, saved in site.store.unfinished().items()
     ]
     return Reply(games)
 
 
 @router.get("/ladder")
 def get_ladder(site: TheSite) -> Reply:
-    return Reply(record.rungs(site.store.all().values()))
+    return Reply(record.rungs(site.store))
 
 
 @router.get("/record")
 async def get_record(site: TheSite) -> Reply:
-    return Reply(await site.search(lambda: record.win_rates(site.store.all().values())))
+    return Reply(await site.search(lambda: record.win_rates(site.store)))
 
 
 @router.post("/games")
@@ -129,7 +166,7 @@ def get_game(site: TheSite, name: str) -> Reply:
     saved = site.store.load(name)
     if not saved.is_over:
         site.agents_of(name)  # now, so that the first move is as quick as the rest
-    return _screen(saved)
+    return Reply(_screen(saved))
 
 
 @router.get("/games/{name}/rules")
@@ -224,17 +261,30 @@ def look(site: TheSite, name: str, request: Step) -> Reply:
 
 @router.post("/games/{name}/hide")
 def hide(site: TheSite, name: str, request: Step) -> Reply:
-    return _step(site, name, request, lambda saved: saved.hide_secret(site.agents_of(name)))
+    return _step(site, name, request, lambda saved: party.hide_secret(saved, site.agents_of(name)))
 
 
 @router.post("/games/{name}/turn")
 def turn_card(site: TheSite, name: str, request: Step) -> Reply:
-    return _step(site, name, request, SavedGame.turn_card)
+    return _step(site, name, request, lambda saved: party.next_card(saved, site.agents_of(name)))
+
+
+@router.post("/games/{name}/claim")
+def claim(site: TheSite, name: str, request: Claim) -> Reply:
+    def step(saved: SavedGame) -> SavedGame:
+        return party.claim(saved, request.seat, request.action, site.agents_of(name))
+
+    return _step(site, name, request, step)
 
 
 @router.post("/games/{name}/answer")
 def answer(site: TheSite, name: str, request: Answer) -> Reply:
     def step(saved: SavedGame) -> SavedGame:
-        return saved.answer(request.actions, site.agents_of(name))
+        return party.answer(saved, request.actions, site.agents_of(name))
 
     return _step(site, name, request, step)
+
+
+@router.post("/games/{name}/take-back")
+def take_back(site: TheSite, name: str, request: Step) -> Reply:
+    return _step(site, name, request, party.take_back)

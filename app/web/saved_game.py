@@ -1,6 +1,7 @@
 """A game in the browser. The server remembers nothing: a game is its replay and a few notes.
 
-Each step gives a new `SavedGame`, by way of a `Session` that is taken up from the old one.
+Each step gives a new `SavedGame`, by way of a `Session` that is taken up from the old one. The
+steps at a table are in `party.py`.
 """
 
 import dataclasses
@@ -39,6 +40,9 @@ class Notes:
     first_result: bool | None = None  # whether it was won unaided, before any undo
     turned: int = 0  # at a table, the cards that people have turned
     secrets_seen: int = 0  # of those that are due after the last move
+    openings: list[tuple[int, int]] = field(default_factory=list)  # of secrets, as (seat, move)
+    claim: tuple[int, int] | None = None  # a seat and its action, which waits for its turn
+    answers: list[int] = field(default_factory=list)  # the move of each that can be taken back
 
 
 @dataclass(frozen=True)
@@ -137,33 +141,3 @@ class SavedGame:
 
     def give_up(self) -> Self:
         return self if self.is_over else self.noting(given_up=True)
-
-    # Steps at a table
-
-    def hide_secret(self, agents: Agents) -> Self:
-        if self.secret is None:
-            raise UserError("no cards are being shown")
-        return self.noting(secrets_seen=self.notes.secrets_seen + 1).after_other_turns(agents)
-
-    def turn_card(self) -> Self:
-        if self.secret or self.tabletop.next_flip is None:
-            raise UserError("it is not time to turn a card")
-        return self.noting(turned=self.notes.turned + 1)
-
-    def answer(self, actions: Sequence[int], agents: Agents) -> Self:
-        question = self.tabletop.question
-        if self.secret or question is None:
-            raise UserError("it is nobody's turn just now")
-        if len(actions) != question.count:
-            raise UserError(f"that adds up to {len(actions)}, and it must be {question.count}")
-        session = self.session()
-        session.play(*actions)
-        played = dataclasses.replace(self, replay=session.replay).noting(secrets_seen=0)
-        return played.after_other_turns(agents)
-
-    def after_other_turns(self, agents: Agents) -> Self:
-        if self.secret:
-            return self
-        session = self.session(agents)
-        session.play_other_turns()
-        return dataclasses.replace(self, replay=session.replay)

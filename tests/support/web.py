@@ -1,6 +1,7 @@
 """The web app as tests drive it: inside the test process, or as the real command."""
 
 import contextlib
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from fastapi.testclient import TestClient
 from pyragym.envs.notation.replays import read_replays
 from pyragym.web.application import load_api, make_application
 from pyragym.web.guard import Access
+from support.tables import table_deck
 
 FOLDER = Path("replays/web")
 
@@ -68,6 +70,9 @@ class Tab:
         self.screen = ok(self.post(what, **content))
         return self.screen
 
+    def look(self):
+        return self.step("look")["secret_cards"]
+
     def go_on(self, choice=0):
         """Whatever the screen asks for, with the first of its choices unless another is given."""
         if "solitaire" in self.screen:
@@ -83,6 +88,14 @@ class Tab:
         while not self.screen["is_over"]:
             self.go_on(choice)
         return self
+
+
+def redeal(file, hands, flips):
+    """Swap a new game's deal for one with these hands and flips."""
+    content = json.loads(file.read_text())
+    del content["deal"]
+    content |= {"deck": " ".join(table_deck(hands, flips)), "moves": [], "payoffs": None}
+    file.write_text(json.dumps(content))
 
 
 def cards_in(content):

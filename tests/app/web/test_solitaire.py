@@ -1,6 +1,7 @@
 """Solitaires in the browser, through the routes that the page calls."""
 
 import concurrent.futures
+import contextlib
 import itertools
 import json
 import re
@@ -12,8 +13,9 @@ import pyragym
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.core.scene import printed_name
 from pyragym.envs.games import PRESETS
-from pyragym.web import ladder, store
-from pyragym.web.menu import OPTION_LABELS
+from pyragym.web import ladder, record, store, words
+from pyragym.web.menu import GameChoice
+from pyragym.web.words import OPTION_LABELS
 from support.cli import ROOT, cli
 from support.games import SOLITAIRES
 from support.levels import EXAMPLES
@@ -88,7 +90,11 @@ def test_a_wrong_move_says_why_and_changes_nothing(api):
     [
         ({"game": "golf", "deal": "seven"}, "a deal is a whole number"),
         ({"game": "golf", "rules": {"stock": "40"}}, "too long"),
-        ({"game": "golf-wrap", "rules": {"dead_king": "true"}}, "set one to false"),
+        (
+            {"game": "golf-wrap", "rules": {"dead_king": "true"}},
+            '"Nothing goes on a king" forbids it',
+        ),
+        ({"game": "pyramid", "deal": "1", "winnable": True}, "not found to be winnable"),
         ({"game": "level", "drawing": "oo"}, "line 1, column 1: two cards touch"),
         ({"game": "golf", "players": [{"name": "Ann", "agent": "best"}]}, "has one player"),
     ],
@@ -216,6 +222,7 @@ def test_the_review_agrees_with_eval_and_blunders(api):
     costliest = max(pyragym.review(tab.file)["moves"], key=lambda move: move["mean"])
     shown = ok(tab.get("review"))["moves"][0]
     assert (shown["move"], shown["mean"]) == (costliest["move"], costliest["mean"])
+    assert shown["better_chance"] - shown["chance"] == pytest.approx(shown["mean"], abs=0.05)
 
 
 @pytest.mark.slow
@@ -236,10 +243,112 @@ def test_the_record_pairs_unaided_games_with_the_agents_on_their_deals(api):
     hinted.step("ask-for-hint"), undone.go_on(), undone.step("undo"), win(hinted), win(undone)
     win(Tab(api, "tripeaks", deal=str(lost.replay.deal)))
 
-    record = ok(api.get("record"))
-    (row,) = record["games"]
-    assert (row["deals"], row["own"]["mean"], record["left_out"]) == (4, 0.5, 3)
+    found = ok(api.get("record"))
+    (row,) = found["games"]
+    assert (row["deals"], row["own"]["mean"], found["left_out"]) == (4, 0.5, 3)
     counted = [tab.replay.deal for tab in (won, lost, left, also_won)]
     evaluated = pyragym.evaluate("tripeaks", ["tips", "best"], deal=counted)["agents"]
     for rival, expected in zip(row["rivals"], evaluated, strict=True):
         assert (rival["rate"], rival["lead"]["mean"]) == (expected["mean"], 0.5 - expected["mean"])
+
+
+@pytest.mark.slow
+def test_the_first_result_on_a_deal_stands(api):
+    tab = Tab(api, "tripeaks", deal=str(pyragym.seeds.winnable("tripeaks")[0])).finish(choice=-1)
+    lost = ok(api.get("record"))
+    assert [(row["deals"], row["own"]["mean"]) for row in lost["games"]] == [(1, 0)]
+    while tab.screen["solitaire"]["can_undo"]:
+        tab.step("undo")
+    assert ok(api.get("record")) == lost
+    assert win(tab).screen["solitaire"]["first_result"] is False and ok(api.get("record")) == lost
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("when", ["before", "meanwhile"])
+@pytest.mark.parametrize("how", ["hinted", "undone", "watched", "only dealt"])
+def test_what_was_seen_stays_seen(api, how, when):
+    tab = Tab(api, "funnels", deal="1") if when == "meanwhile" else None
+    other = Tab(api, "funnels", deal="1")
+    if how == "hinted":
+        other.step("ask-for-hint")
+    if how == "undone":
+        other.go_on(), other.step("undo")
+    other.step("give-up")
+    if how == "watched":
+        ok(api.get(f"replays/played/{other.name}/1/0?hidden=true"))
+    won = win(tab or Tab(client(), "funnels", deal="1")).screen["solitaire"]
+    assert (won["stars"], won["was_unaided"]) == ((3, True) if how == "only dealt" else (2, False))
+
+
+@pytest.mark.slow
+def test_a_rung_names_its_game_and_a_win_the_next_level(api):
+    tab = Tab(api, "funnels", deal="1")
+    assert [rung["under_way"] for rung in ok(api.get("ladder"))[:2]] == [tab.name, None]
+    assert win(tab).screen["solitaire"]["next_level"] == "diamond"
+    assert ok(api.get("ladder"))[0]["under_way"] is None
+
+
+def test_the_run_counts_the_moves_since_the_last_draw(api):
+    tab, run, longest = Tab(api, "tripeaks", deal="11"), 0, 0
+    while not tab.screen["is_over"]:
+        run = run + 1 if tab.screen["solitaire"]["moves"][0]["places"] else 0
+        assert tab.go_on()["solitaire"]["run"] == run
+        longest = max(run, longest)
+    assert longest > 2
+
+
+@pytest.mark.slow
+def test_a_hint_in_a_lost_game_says_so(api):
+    tab = Tab(api, "tripeaks", deal="12")
+    for _ in range(22):
+        tab.go_on(choice=-1)
+    tab.step("ask-for-hint")
+    assert re.match("this game (can no longer be won|is all but lost)", ok(tab.get("hint"))["text"])
+
+
+def test_a_player_reads_titles_and_sentences_and_no_ids(api):
+    stairs = Tab(api, "stairs", deal="9002").screen
+    assert stairs["title"] == "Stairs · deal 9002"
+    assert stairs["house_rules"] == "You must play a card if one fits."
+    changed = Tab(api, "pyramid-microsoft", rules={"relaxed": "false", "redeals": "1"}).screen
+    assert changed["house_rules"] == "All 52 cards must go. Redeals: 1."
+    menu = ok(api.get("menu"))
+    assert menu[0]["game"] == "pyramid-microsoft"
+    assert not any("built in" in dict(entry["agents"]).values() for entry in menu)
+    for entry in menu:
+        for option in entry["options"]:
+            for value in ("true", "false") if isinstance(option["value"], bool) else ():
+                game = GameChoice(game=entry["game"], drawing=DRAWING).resolve()
+                with contextlib.suppress(pyragym.UserError):
+                    game = pyragym.make_game(game, **{option["name"]: value == "true"})
+                assert not re.search("[_=]|null", words.house_rules(game) + entry["title"])
+
+
+@pytest.mark.slow
+def test_no_screen_reads_the_old_games_again(api, monkeypatch):
+    old = [Tab(api, "tripeaks", deal=str(deal)).finish() for deal in range(3)]
+    before, read, parse = ok(api.get("record")), [], store._parse
+    monkeypatch.setattr(store, "_parse", lambda content: read.append(content) or parse(content))
+    monkeypatch.setattr(record, "games_of_rivals", None)
+    restarted = client()
+    Tab(restarted, "golf").go_on()
+    assert ok(restarted.get("record")) == before
+    assert len(ok(restarted.get("games"))) == 1 and ok(restarted.get("ladder"))
+    assert read and not {tab.file.read_bytes() for tab in old} & {*read}
+
+
+@pytest.mark.slow
+def test_the_index_follows_the_folder_and_is_made_again_if_it_is_damaged(api):
+    def deals(api):
+        return ok(api.get("record"))["games"][0]["deals"]
+
+    first, _ = (Tab(api, "tripeaks", deal=str(deal)).finish() for deal in range(2))
+    assert deals(api) == 2
+    content = first.file.read_bytes()
+    first.file.unlink()
+    assert deals(api) == 1
+    first.file.write_bytes(content)
+    (index,) = FOLDER.glob("index-*")
+    index.unlink()
+    index.write_text("not a database" * 100)
+    assert deals(client()) == 2
