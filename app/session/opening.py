@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from collections import Counter, deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -101,7 +102,7 @@ def free_name(name: str, taken: Sequence[str]) -> str:
 
 def plain_name(name: str) -> str:
     """Without the number that `free_name` may have added."""
-    return name.partition("#")[0]
+    return re.sub(r"#[0-9]+$", "", name)
 
 
 def _file_to_save_in(name: str | None) -> Path | None:

@@ -2,27 +2,47 @@
 
 import functools
 import hashlib
-import itertools
+import json
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
-from pyragym.envs.notation.replays import (
-    CutShort,
-    Replay,
-    numbered_replays,
-    read_replays,
-    whole_replays,
-)
-from pyragym.web.store import NotFound, Store, file_in
+from pyragym.envs.notation.replays import LONGEST_LINE, Replay, parse_replay, whole_replays
+from pyragym.session.opening import free_name, plain_name
+from pyragym.web.store import NotFound, Store, file_in, notes_in
 
 # Named on the command line; played in the browser; played by agents; opened from the browser.
 Shelf = Literal["given", "played", "watched", "opened"]
 
 _OPENED_KEPT = 20  # they are only copies
+
+_TABLE_KEYS = ("game", "options", "deal", "deck", "seat")  # two games that share these are twins
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A replay whose seats all have names of their own, and the agents that really played it."""
+
+    replay: Replay
+    agents: dict[int, str]
+    since: int = 0  # before this move, those seats may have had other agents
+
+    def agent_at(self, seat: int, move: int) -> str | None:
+        return self.agents.get(seat) if move >= self.since else None
+
+
+class Line(NamedTuple):
+    """One game of a file, before it has been checked."""
+
+    start: int  # in bytes
+    player: str
+    twins: list[int]  # the numbers of all the games on its deal and in its seat
 
 
 class Library:
@@ -32,7 +52,7 @@ class Library:
         if "-" in given:
             raise UserError("a browser cannot watch standard input; name a file of replays")
         for path in self.given.values():
-            next(whole_replays(path))
+            _require_a_game(path)
 
     def add_watched(self, replays: Sequence[Replay]) -> str:
         return self._add("watched", "".join(each.to_line() for each in replays).encode()).stem
@@ -40,7 +60,7 @@ class Library:
     def add_opened(self, content: bytes) -> str:
         path = self._add("opened", content)
         try:
-            next(whole_replays(path))
+            _require_a_game(path)
         except UserError as error:
             path.unlink()
             raise UserError(str(error).replace(str(path), "that file")) from None
@@ -56,15 +76,11 @@ class Library:
             write_atomically(path, content)
         return path
 
-    def games(
-        self, shelf: Shelf, name: str, skip: int, count: int
-    ) -> list[tuple[int, Replay | CutShort]]:
-        """Some of a file's games, each with its number."""
-        return list(itertools.islice(numbered_replays(self._file(shelf, name)), skip, skip + count))
+    def lines(self, shelf: Shelf, name: str) -> list[Line]:
+        return _lines_of(self._file(shelf, name))
 
-    def game(self, shelf: Shelf, name: str, number: int) -> Replay:
-        path = self._file(shelf, name)
-        return _game_of(path, number, path.stat().st_mtime_ns)
+    def game(self, shelf: Shelf, name: str, number: int) -> Recording:
+        return _game_of(self._file(shelf, name), number)
 
     def _file(self, shelf: Shelf, name: str) -> Path:
         if shelf == "given":
@@ -76,7 +92,53 @@ class Library:
         return file_in(self._store.folder if shelf == "played" else self._folder / shelf, name)
 
 
-@functools.lru_cache(64)
-def _game_of(path: Path, number: int, _last_changed: int) -> Replay:
-    """Each step asks again, and a game may be far down a long file."""
-    return next(read_replays(path, number))
+def _require_a_game(path: Path) -> None:
+    """One bad line hides no other game. If all are bad, the error is that of the first."""
+    for number in range(1, len(_lines_of(path)) + 1 if path.is_file() else 0):
+        with suppress(UserError):
+            _game_of(path, number)
+            return
+    next(whole_replays(path))
+
+
+def _game_of(path: Path, number: int) -> Recording:
+    lines = _lines_of(path)
+    if number > len(lines):
+        raise UserError(f"that file holds {len(lines)} games")
+    with path.open("rb") as file:
+        file.seek(lines[number - 1].start)
+        return _parse(file.readline(LONGEST_LINE).decode("utf-8-sig", "replace"))
+
+
+@functools.lru_cache(64)  # each step asks again
+def _parse(line: str) -> Recording:
+    replay, names = parse_replay(line), list[str]()
+    for name in replay.players:
+        names.append(free_name(name, names))
+    replay = replace(replay, players=tuple(names))
+    if notes := notes_in(line):  # at a party, people give an agent any name they like
+        return Recording(replay, notes.agents, notes.taken_over_at or 0)
+    seats = set(range(len(names))) - set(replay.people)
+    return Recording(replay, {seat: plain_name(names[seat]) for seat in seats})
+
+
+def _lines_of(path: Path) -> list[Line]:
+    status = path.stat()
+    return _read_lines(path, status.st_mtime_ns, status.st_size)
+
+
+@functools.lru_cache(8)
+def _read_lines(path: Path, *_version: int) -> list[Line]:
+    lines, by_table, start = [], defaultdict[str, list[int]](list), 0
+    with path.open("rb") as file:
+        for text in file:
+            if text.strip():
+                player, twins = "", []
+                with suppress(ValueError, LookupError, TypeError, RecursionError):
+                    content = json.loads(text)
+                    player = plain_name(content["players"][content["seat"]])
+                    twins = by_table[json.dumps([content.get(key) for key in _TABLE_KEYS])]
+                lines.append(Line(start, player, twins))
+                twins.append(len(lines))
+            start += len(text)
+    return lines

@@ -5,14 +5,16 @@ import { h } from "../parts/dom.js";
 import { sentence } from "../parts/words.js";
 
 export default async function replayList({ parts: [shelf, name] }) {
-  const item = ({ number, title, result, same_deal_as: other, fault }) => {
+  const item = ({ number, title, house_rules: houseRules, result, beside, fault }) => {
     if (fault) return h("li", {}, h("span", {}, `${number}. ${sentence(fault)}`));
     const href = `#/replay/${shelf}/${name}/${number}`;
     return h(
       "li",
       {},
-      h("a", { href }, `${number}. ${title}`, h("small", {}, result)),
-      other && h("a.button", { href: `${href}-${other}` }, `Beside ${other}`),
+      h("a", { href }, `${number}. ${title}`, h("small", {}, `${result}. ${houseRules}`)),
+      beside.map(([twin, player]) =>
+        h("a.button", { href: `${href}-${twin}` }, "Beside ", h("bdi", {}, player)),
+      ),
     );
   };
   const list = h("ul.list");
