@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.limits import QUICK_LIMITS
+from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.replays import Replay
 from pyragym.session.opening import check_names, free_name
 from pyragym.session.session import Session, random_deal
+from pyragym.web.library import Recording
 from pyragym.web.menu import GameChoice
 from pyragym.web.roster import Roster
 from pyragym.web.saved_game import Notes, SavedGame
@@ -37,7 +40,7 @@ def new_game(form: NewGame) -> SavedGame:
     agents = {index: seat.agent for index, seat in enumerate(form.players) if seat.agent}
     check_names(names)
     if len(names) != game.players:
-        raise UserError(f"{game} seats {game.players}, and {len(names)} are named")
+        raise UserError(f"this game seats {game.players}, and {len(names)} are named")
     if agents:
         game.require_table("seat for an agent")
     if form.winnable:
@@ -48,6 +51,8 @@ def new_game(form: NewGame) -> SavedGame:
     if not form.deal.strip():
         return SavedGame(random_deal(table, np.random.default_rng(), form.winnable), notes)
     dealt = dataclasses.replace(table, deal=parse_deal(form.deal), luck=secrets.randbits(52))
+    if form.winnable and not solve_state(game, dealt.first_state(), limits=QUICK_LIMITS).solvable:
+        raise UserError("that deal was not found to be winnable")
     return SavedGame(dealt, notes)
 
 
@@ -59,19 +64,20 @@ def again(saved: SavedGame, same_deal: bool) -> SavedGame:
     return SavedGame(random_deal(saved.replay, np.random.default_rng(), notes.winnable), notes)
 
 
-def take_over(replay: Replay, move: int, seat: int, roster: Roster) -> SavedGame:
-    """People keep their seats. Where the roster lacks a seat's agent, `tips` stands in for it."""
-    game, names = replay.game, list(replay.players)
+def take_over(recording: Recording, move: int, seat: int, roster: Roster) -> SavedGame:
+    """People keep their seats. Where the roster lacks a seat's agent, `tips` sits down instead."""
+    replay = recording.replay
+    game, names, agents = replay.game, list(replay.players), {}
     so_far = dataclasses.replace(replay, forfeited=replay.forfeited and move == len(replay.moves))
     so_far = so_far.with_moves(replay.moves[:move])
     if so_far.payoffs is not None:
         raise UserError("the game is over there; step back to take it over")
     people = tuple(sorted({seat, *replay.people}))
-    agents = {
-        other: roster.player_of(replay, other) or "tips"
-        for other in range(game.players)
-        if other not in people
-    }
+    for other in sorted(set(range(game.players)) - set(people)):
+        same = roster.name_for(recording.agent_at(other, move), game)
+        agents[other] = same or "tips"
+        if same is None:
+            names[other] = free_name("tips", names)
     if seat not in replay.people:
         names[seat] = free_name(YOU, names)
     taken = dataclasses.replace(so_far, players=tuple(names), people=people, seat=seat)
