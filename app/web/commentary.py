@@ -1,5 +1,7 @@
 """What an agent makes of each position of a replay, whoever played it."""
 
+import copy
+import functools
 import threading
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, checked_decision
 from pyragym.agents.families import agents_for
+from pyragym.agents.neural.players import NetworkAgent
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
@@ -15,10 +18,27 @@ from pyragym.envs.notation.replays import Replay
 from pyragym.web.boards import Json
 from pyragym.web.rivals import keys_of
 
+_MOST_MARKS = 5
+_COSTLY_CHANCE, _COSTLY_SIPS = 0.01, 0.5
+
+
+def choices_of(replay: Replay, seat: int) -> list[int]:
+    """The moves at which a seat had more than one to choose from."""
+    turns = enumerate(state[0] for state in replay.states()[:-1])
+    return [
+        move for move, state in turns if state.seat == seat and np.bitwise_count(state.legal) > 1
+    ]
+
 
 class Commentary:
     def __init__(self, replay: Replay, name: str, agent: Agent) -> None:
         self._replay, self._name, self._agent = replay, name, agent
+        self.opinion = functools.cache(self._opinion)
+        # In a solitaire a policy network takes its likeliest move, which hides its probabilities.
+        self._takes_likeliest = isinstance(agent, NetworkAgent) and not agent.samples
+        if isinstance(agent, NetworkAgent) and not agent.network.gives_only_a_value:
+            self._agent = copy.copy(agent)
+            self._agent.samples = True
         self._states, self._keys = replay.states(), keys_of(replay)
         self._decisions: dict[int, Decision] = {}
         # At a table values come from playouts, for which an agent must be quick and need no past.
@@ -26,7 +46,17 @@ class Commentary:
         self._has_values = replay.game.is_solitaire or is_quick
         self._lock = threading.Lock()  # the agent may not be safe to share
 
-    def opinion(self, move: int) -> Json:
+    def costly_moves(self, seat: int) -> list[int]:
+        """Those of one seat that gave up the most, by this agent's values."""
+        least = _COSTLY_CHANCE if self._replay.game.is_solitaire else _COSTLY_SIPS
+        costs = {}
+        for move in choices_of(self._replay, seat):
+            values = {a: each["value"] for a, each in self.opinion(move)["moves"].items()}
+            costs[move] = max(values.values()) - values.get(self._replay.moves[move], -np.inf)
+        costliest = sorted(costs, key=lambda move: -costs[move])[:_MOST_MARKS]
+        return sorted(move for move in costliest if costs[move] >= least)
+
+    def _opinion(self, move: int) -> Json:
         """Of the position after so many moves: a probability and a value for each legal action."""
         with self._lock:
             decision = self._decision(move)
@@ -35,9 +65,13 @@ class Commentary:
         legal = bit_indices(self._states[move][0].legal)
         if not np.isfinite([probabilities[legal], values[legal]]).all():
             raise UserError(f"{self._name} gave a probability or a value that is not finite")
+        is_certain = probabilities.max() == 1
         return {
             "agent": self._name,
             "sees_every_card": self._agent.sees_every_card,
+            "plays": probabilities.argmax() if is_certain or self._takes_likeliest else None,
+            # A value network or a search has no policy. Its own figures are its chances of winning.
+            "has_policy": not (is_certain and decision.values is not None),
             "judge": judge,
             "meaning": meaning,
             "moves": {a: {"probability": probabilities[a], "value": values[a]} for a in legal},
@@ -69,7 +103,7 @@ class Commentary:
         game = self._replay.game
         agents, expert, views = agents_for(game), expert_name(game), game.views(state)
         if decision.values is not None:
-            meaning = "the chance of winning" if game.is_solitaire else "the payoff"
+            meaning = "the chance of winning" if game.is_solitaire else "the score"
             return self._name, np.asarray(decision.values)[0], meaning
         if self._has_values:
             try:

@@ -1,6 +1,5 @@
 """The routes for watching. A position is sent by itself, and its hidden cards only on request."""
 
-import itertools
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,13 +11,13 @@ from pydantic import Field
 from pyragym.agents.built_in import expert_name
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.deal_names import parse_deal
-from pyragym.envs.notation.replays import CutShort, Replay
-from pyragym.session.captions import result_of, title_of
+from pyragym.envs.notation.replays import Replay
 from pyragym.session.opening import free_name
 from pyragym.session.session import random_deal
-from pyragym.web import starting
+from pyragym.web import starting, words
 from pyragym.web.boards import Json
-from pyragym.web.library import Shelf
+from pyragym.web.commentary import choices_of
+from pyragym.web.library import Recording, Shelf
 from pyragym.web.menu import GameChoice
 from pyragym.web.moment import Moment
 from pyragym.web.rivals import play_through
@@ -27,6 +26,7 @@ from pyragym.web.site import Reply, Site, TheSite
 router = APIRouter(prefix="/replays")
 
 _PAGE = 30  # games in one part of a list
+_MOST_TWINS = 6  # that a game is offered beside
 _LARGEST_FILE = 2**23  # bytes; the command line takes any
 
 
@@ -37,15 +37,17 @@ class Showing(GameChoice):
     deal: str = ""
 
 
-def _replay(site: TheSite, shelf: Shelf, name: str, number: int) -> Replay:
-    return site.library.game(shelf, name, whole_number("a game's number", number, 1))
+def _recording(site: TheSite, shelf: Shelf, name: str, number: int) -> Recording:
+    recording = site.library.game(shelf, name, whole_number("a game's number", number, 1))
+    site.store.note_watched(recording.replay)
+    return recording
 
 
-TheReplay = Annotated[Replay, Depends(_replay)]
+TheRecording = Annotated[Recording, Depends(_recording)]
 
 
-def _moment(replay: TheReplay, move: int, seat: int = 0, hidden: bool = False) -> Moment:
-    return Moment(replay, move, seat, hidden)
+def _moment(recording: TheRecording, move: int, seat: int = 0, hidden: bool = False) -> Moment:
+    return Moment(recording.replay, move, seat, hidden)
 
 
 TheMoment = Annotated[Moment, Depends(_moment)]
@@ -53,14 +55,17 @@ TheMoment = Annotated[Moment, Depends(_moment)]
 
 @router.get("")
 def list_files(site: TheSite) -> Reply:
-    ended = ((name, saved.replay) for name, saved in site.store.all().items() if saved.is_over)
-    played = itertools.islice(((name, replay) for name, replay in ended if replay.moves), _PAGE)
-    given = [{"name": name, "title": str(path)} for name, path in site.library.given.items()]
-    return Reply({"given": given, "played": [{"name": n, **_summary(each)} for n, each in played]})
+    played = site.store.load_each(site.store.index().finished(_PAGE)).items()
+    return Reply(
+        {
+            "given": [{"name": n, "title": str(path)} for n, path in site.library.given.items()],
+            "played": [{"name": name, **_summary(saved.replay)} for name, saved in played],
+        }
+    )
 
 
 def _summary(replay: Replay) -> Json:
-    return {"title": title_of(replay), "result": result_of(replay)}
+    return words.heading(replay) | {"result": words.result_in_words(replay)}
 
 
 @router.post("/watched")
@@ -93,24 +98,41 @@ async def open_file(site: TheSite, request: Request) -> Reply:
 def list_games(
     site: TheSite, shelf: Shelf, name: str, skip: Annotated[int, Query(ge=0, le=10**9)] = 0
 ) -> Reply:
-    found = site.library.games(shelf, name, skip, _PAGE + 1)
-    following = [replay for _, replay in found[1:]]
-    games = [_entry(*each, after) for each, after in zip(found, [*following, None], strict=False)]
-    return Reply({"games": games[:_PAGE], "has_more": len(games) > _PAGE})
+    lines = site.library.lines(shelf, name)
 
+    def entry(number: int) -> Json:
+        try:
+            summary = _summary(site.library.game(shelf, name, number).replay)
+        except UserError as error:
+            return {"number": number, "fault": words.in_plain_words(str(error))}
+        own = lines[number - 1]
+        twins = {lines[twin - 1].player: twin for twin in reversed(own.twins)}
+        beside = sorted((twin, player) for player, twin in twins.items() if player != own.player)
+        return {"number": number, **summary, "beside": beside[:_MOST_TWINS]}
 
-def _entry(number: int, replay: Replay | CutShort, after: Replay | CutShort | None) -> Json:
-    if isinstance(replay, CutShort):
-        return {"number": number, "fault": "it is damaged or cut short"}
-    has_twin = isinstance(after, Replay) and (after.game, after.deal) == (replay.game, replay.deal)
-    return {"number": number, **_summary(replay), "same_deal_as": number + 1 if has_twin else None}
+    numbers = range(1, len(lines) + 1)[skip:]
+    return Reply({"games": [*map(entry, numbers[:_PAGE])], "has_more": len(numbers) > _PAGE})
 
 
 @router.get("/{shelf}/{name}/{number}")
-def get_replay(site: TheSite, replay: TheReplay) -> Reply:
+def get_replay(site: TheSite, recording: TheRecording) -> Reply:
     """The actions are there for finding where two games part. They name places, and no card."""
-    details = {"players": replay.players, "seat": replay.seat, "actions": replay.moves}
-    return Reply(_summary(replay) | details | {"agents": site.roster.names(replay.game)})
+    replay = recording.replay
+    details = {
+        "players": replay.players,
+        "seat": replay.seat,
+        "actions": replay.moves,
+        "choices": [choices_of(replay, seat) for seat in range(replay.game.players)],
+        "agents": site.roster.described(replay.game),
+        "expert": expert_name(replay.game),
+    }
+    return Reply(_summary(replay) | details)
+
+
+@router.get("/{shelf}/{name}/{number}/costly")
+async def get_costly_moves(site: TheSite, recording: TheRecording, seat: int = 0) -> Reply:
+    line, expert = recording.replay.to_line(), expert_name(recording.replay.game)
+    return Reply(await site.search(lambda: site.commentary(line, expert).costly_moves(seat)))
 
 
 @router.get("/{shelf}/{name}/{number}/{move}")
@@ -119,20 +141,24 @@ def get_moment(moment: TheMoment) -> Reply:
 
 
 @router.get("/{shelf}/{name}/{number}/{move}/opinion")
-async def get_opinion(site: TheSite, moment: TheMoment, agent: str = "") -> Reply:
+async def get_opinion(
+    site: TheSite, recording: TheRecording, moment: TheMoment, agent: str = ""
+) -> Reply:
     """By default that of the agent whose move it is, or else the expert's."""
 
     def ask() -> Json:
         replay, mover = moment.replay, moment.mover
         if mover is None:
             raise UserError("nobody is to move there whose cards you can see")
-        name = agent or site.roster.player_of(replay, mover) or expert_name(replay.game)
-        return site.commentary(replay.to_line(), name).opinion(moment.move)
+        own = site.roster.name_for(recording.agent_at(mover, moment.move), replay.game)
+        name = agent or own or expert_name(replay.game)
+        opinion = site.commentary(replay.to_line(), name).opinion(moment.move)
+        return opinion | {"player": replay.players[mover], "is_the_players": name == own}
 
     return Reply(await site.search(ask))
 
 
 @router.post("/{shelf}/{name}/{number}/{move}/take-over")
-def take_over(site: TheSite, moment: TheMoment) -> Reply:
-    taken = starting.take_over(moment.replay, moment.move, moment.seat, site.roster)
+def take_over(site: TheSite, recording: TheRecording, moment: TheMoment) -> Reply:
+    taken = starting.take_over(recording, moment.move, moment.seat, site.roster)
     return Reply({"name": site.start(taken)})

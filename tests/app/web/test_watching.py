@@ -7,7 +7,8 @@ import pytest
 
 import pyragym
 from pyragym.envs.notation.replays import read_replays
-from support.web import FOLDER, Tab, cards_in, client, ok, refusal
+from support.cli import ROOT
+from support.web import FOLDER, Tab, cards_in, client, ok, refusal, seats
 
 pytestmark = pytest.mark.slow
 
@@ -108,7 +109,7 @@ def test_whoever_takes_a_seat_over_is_shown_its_hand(api):
     path, _ = watch(api, "drinking-bluff", "best", against="honest")
     watched = ok(api.get(f"{path}/1/20?seat=2"))["table"]
     tab = Tab(api, name=ok(api.post(f"{path}/1/20/take-over?seat=2"))["name"])
-    assert cards_in(ok(tab.post("look"))) == cards_in(watched["players"][2])
+    assert cards_in(tab.look()) == cards_in(watched["players"][2])
     assert tab.screen["table"]["turned"] == watched["turned"]
     assert tab.finish().replay.players == ("best", "honest", "You", "honest#3")
 
@@ -123,18 +124,83 @@ def test_a_file_opens_from_the_command_line_or_the_browser_a_page_at_a_time(here
         first, rest = ok(api.get(path)), ok(api.get(path, params={"skip": 30}))
         assert [game["number"] for game in first["games"] + rest["games"]] == list(range(1, 41))
         assert (first["has_more"], rest["has_more"]) == (True, False)
-        assert [game["same_deal_as"] for game in first["games"][:3]] == [2, None, 4]
+        assert [game["beside"][0][0] for game in first["games"][:3]] == [2, 1, 4]
         assert "illegal action" in ok(api.get(f"{path}/2/1"))["last_move"]
         ok(api.post(f"{path}/2/0/take-over"))
         assert "holds 40 games" in refusal(api.get(f"{path}/41"))
         assert "from 0 to 1" in refusal(api.get(f"{path}/2/2"))
 
 
-def test_a_game_that_was_cut_short_is_listed_as_such(api, here):
+def test_a_bad_line_hides_no_other_game(api, here):
     pyragym.evaluate("golf", "tips", deals=3, record="games.jsonl")
-    opened = ok(api.post("replays/opened", content=(here / "games.jsonl").read_bytes()[:-20]))
-    games = ok(api.get(f"replays/opened/{opened['name']}"))["games"]
-    assert ["fault" in game for game in games] == [False, False, True]
+    one, two, three = (here / "games.jsonl").read_bytes().splitlines(keepends=True)
+    wrong = two.replace(b'"payoffs":[', b'"payoffs":[9')
+    lines = [b"my games\n", one, b"\xff\n", b"[]\n", wrong, b"\r\n", two, three[:-20]]
+    name = ok(api.post("replays/opened", content=b"".join(lines)))["name"]
+    games = ok(api.get(f"replays/opened/{name}"))["games"]
+    assert [game["number"] for game in games if "fault" not in game] == [2, 6]
+    assert len(games) == 7 and "payoff" not in games[4]["fault"]
+    assert ok(api.get(f"replays/opened/{name}/6"))["title"] == "Golf · deal 1"
+
+
+def test_games_are_paired_by_deal_and_seat_for_any_two_agents(here):
+    pyragym.evaluate("drinking-bluff", ["odds", "liar"], deal=1, record="games.jsonl")
+    pyragym.evaluate("drinking-bluff", "honest", deal=1, record="games.jsonl")
+    games, api = list(read_replays("games.jsonl")), client(replays=["games.jsonl"])
+    for entry, game in zip(ok(api.get("replays/given/1"))["games"], games, strict=True):
+        others = {"odds", "liar", "honest", "tips"} - {game.players[game.seat]}
+        assert sorted(player for _, player in entry["beside"]) == sorted(others)
+        for number, player in entry["beside"]:
+            assert (games[number - 1].seat, games[number - 1].players[game.seat]) == (
+                game.seat,
+                player,
+            )
+    assert ok(api.get("replays/given/1/1"))["players"] == ["odds", "tips", "tips#2", "tips#3"]
+
+
+def test_no_agent_is_shown_or_played_under_anothers_name(here):
+    (here / "mine.py").write_text(COUNTER)
+    own = "py:mine.py:Counter"
+    pyragym.evaluate("drinking-bluff", own, deal=1, baseline=own, record="games.jsonl")
+    for agents, shown, seated in (([f"mine={own}"], "mine", own), ([], "best", "tips#4")):
+        api = client(replays=["games.jsonl"], agents=agents)
+        opinion = ok(api.get("replays/given/1/1/0/opinion"))
+        assert (opinion["agent"], opinion["is_the_players"]) == (shown, bool(agents))
+        tab = Tab(api, name=ok(api.post("replays/given/1/1/0/take-over?seat=1"))["name"])
+        assert tab.replay.players[0] == seated
+
+    tab = Tab(
+        api, "drinking-bluff", players=seats("best=liar", "Ann"), rules={"rows": "3"}
+    ).finish()
+    assert ok(api.get(f"replays/played/{tab.name}/1/0/opinion"))["agent"] == "liar"
+
+
+def test_a_policy_network_shows_its_probabilities_and_is_offered_only_for_its_game(here):
+    api = client(agents=[f"mine={ROOT}/tests/stored/run-1-with-checkpoint"])
+    offered = {entry["game"]: dict(entry["agents"]) for entry in ok(api.get("menu"))}
+    assert "mine" in offered["tripeaks"] and "mine" not in offered["golf"]
+    assert "liar" in offered["drinking-bluff"] and "liar" not in offered["drinking-quick"]
+    path, (replay, _) = watch(api, "tripeaks", "mine", "best", deal="11")
+    move = ok(api.get(f"{path}/1"))["choices"][0][0]
+    opinion = ok(api.get(f"{path}/1/{move}/opinion"))
+    shares = {int(action): each["probability"] for action, each in opinion["moves"].items()}
+    assert (
+        opinion["has_policy"]
+        and min(shares.values()) > 0
+        and sum(shares.values()) == pytest.approx(1)
+    )
+    assert opinion["plays"] == replay.moves[move] == max(shares, key=shares.get)
+    assert not ok(api.get(f"{path}/2/{move}/opinion"))["has_policy"], "best has only values"
+
+
+def test_the_costly_moves_are_those_that_give_up_most_by_the_experts_values(api):
+    path, (replay, _) = watch(api, "tripeaks", "random", "best", deal="11")
+    costly = ok(api.get(f"{path}/1/costly"))
+    assert 1 <= len(costly) <= 5 and ok(api.get(f"{path}/2/costly")) == []
+    for move in costly:
+        moves = ok(api.get(f"{path}/1/{move}/opinion?agent=best"))["moves"]
+        best = max(each["value"] for each in moves.values())
+        assert best - moves[str(replay.moves[move])]["value"] >= 0.01
 
 
 def test_a_file_that_holds_no_replay_is_refused_and_not_kept(api):
