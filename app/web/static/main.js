@@ -32,6 +32,7 @@ async function showScreen() {
     link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
   }
   clearTrouble();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   const main = document.querySelector("main");
   main.inert = true; // until the next screen is ready
   const module = `./screens/${SCREENS.get(section) ?? SCREENS.get("")}.js`;

@@ -27,7 +27,7 @@ export function dialog(title, content, ...buttonNames) {
   buttons.at(-1).classList.add("primary");
   const heading = h("h2", { tabIndex: -1, autofocus: true }, title);
   const form = h("form.row", { method: "dialog" }, buttons);
-  const element = h("dialog", { ariaLabel: title }, heading, content, form);
+  const element = h("dialog", { ariaLabel: title }, heading, h("div.stack", {}, content), form);
   document.body.append(element);
   element.showModal();
   return new Promise((resolve) => {
