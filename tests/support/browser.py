@@ -1,11 +1,13 @@
 """A person at a real browser, who notices what is wrong with a screen."""
 
 import math
+import re
 import time
 
 from playwright.sync_api import expect
 
-_BETWEEN_TAPS = 0.35  # seconds; any sooner on one spot is a double tap
+_BETWEEN_TAPS = 0.5  # seconds; any sooner on one spot is a double tap
+_JARGON = re.compile(r"payoff|\w=(?:true|false|\d)|\b(?:drinking|pyramid|golf|tripeaks)-[a-z]+")
 _FAULTS = """() => {
   const shown = (kinds) => [...document.querySelectorAll(kinds)].filter((e) => e.checkVisibility());
   const ownText = (e) => e.matches("a, button") && e.innerText;
@@ -17,11 +19,21 @@ _FAULTS = """() => {
   ];
 }"""
 
+_QUICK_TAPS = """async (element, [times, milliseconds]) => {
+  const box = element.getBoundingClientRect();
+  const spot = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 3 };
+  for (let tap = 0; tap < times; tap++) {
+    const button = document.elementFromPoint(spot.clientX, spot.clientY).closest("button:enabled");
+    button?.dispatchEvent(new MouseEvent("click", { ...spot, detail: 1, bubbles: true }));
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  }
+}"""
+
 
 class Person:
     def __init__(self, page, server):
         self.page, self.server, self.faults = page, server, []
-        self._is_on_phone = page.viewport_size["width"] < 600
+        self._is_on_phone, self.taps = page.viewport_size["width"] < 900, 0
         self._last_tap = (-100, -100), 0.0
         page.on("pageerror", lambda error: self.faults.append(error.message))
         page.on("console", self._note_violation)
@@ -38,6 +50,13 @@ class Person:
     def open(self, screen=""):
         self.page.goto(f"{self.server.address}#/{screen}")
 
+    def slow_down(self, milliseconds):
+        network = self.page.context.new_cdp_session(self.page)
+        network.send("Network.enable")
+        speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
+        conditions = {"offline": False, "latency": milliseconds, **speeds}
+        network.send("Network.emulateNetworkConditions", conditions)
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -51,7 +70,14 @@ class Person:
         if math.dist(spot, last_spot) < 100:
             time.sleep(max(0, when + _BETWEEN_TAPS - time.monotonic()))
         (element.tap if self._is_on_phone else element.click)(position=position)
-        self._last_tap = spot, time.monotonic()
+        self._last_tap, self.taps = (spot, time.monotonic()), self.taps + 1
+
+    def tap_quickly(self, target, times, milliseconds):
+        """On one spot, whatever comes to be there. The page's own timer spaces the taps."""
+        element = self.button(target) if isinstance(target, str) else target
+        expect(element).to_be_enabled()
+        time.sleep(_BETWEEN_TAPS)
+        element.evaluate(_QUICK_TAPS, [times, milliseconds])
 
     def step(self, target):
         """Tap what takes a step in a game, and wait until its reply has been drawn."""
@@ -64,3 +90,10 @@ class Person:
         """It also checks the whole screen."""
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
         assert self.faults + self.page.evaluate(_FAULTS) == []
+        assert not _JARGON.search(self.page.inner_text("body"))
+
+    def has_in_view(self, *targets):
+        """Whole, and without scrolling."""
+        for each in targets:
+            element = self.button(each) if isinstance(each, str) else each
+            expect(element).to_be_in_viewport(ratio=0.99, timeout=10_000)

@@ -9,6 +9,7 @@ const TOO_LARGE = "That is too large. A long file of replays can be named on the
 export class Refusal extends Error {
   constructor(message, status) {
     super(message);
+    this.isAgainstTheRules = status === 400;
     this.isStale = status === 409;
   }
 }
@@ -24,6 +25,14 @@ export function abandonQuestionsOn(leaving) {
 export function get(path, query = {}) {
   const answer = request(`${path}?${new URLSearchParams(query)}`, { signal });
   return answer.catch((error) => (error.name === "AbortError" ? new Promise(() => {}) : answer));
+}
+
+/** For what nobody is waiting for. */
+export function getQuietly(path, query) {
+  return fetch(`api/${path}?${new URLSearchParams(query)}`, { signal }).then(
+    (response) => (response.ok ? response.json() : null),
+    () => null,
+  );
 }
 
 export function post(path, content = {}) {

@@ -50,6 +50,7 @@ export class Board {
     for (const [place, { element }] of this.#shown) {
       element.classList.toggle(className, places.includes(place));
     }
+    return this;
   }
 
   #draw(card, earlier) {
@@ -58,8 +59,9 @@ export class Board {
       fill(element, cardPicture(card));
       if (earlier) animate(element.firstChild, { scale: ["0 1", "1 1"] });
     }
+    // A card on its way lets a tap through, to the next card of the stock that it is leaving.
     if (earlier && !isSamePosition(card, earlier.card))
-      animate(element, { zIndex: [ON_TOP, ON_TOP] });
+      animate(element, { zIndex: [ON_TOP, ON_TOP], pointerEvents: ["none", "none"] });
     element.ariaLabel = [cardName(card), card.where].filter(Boolean).join(", ");
     element.classList.toggle("covered", Boolean(card.is_covered));
     return position(element, card.at, "x", "y");

@@ -1,6 +1,9 @@
-// The server answers so quickly that the second half of a double tap would be a move of its own.
+// A tap does what was meant, once.
 
-const DOUBLE_TAP_MS = 300;
+import { h } from "./dom.js";
+
+export const READING_MS = 500; // nobody answers a question sooner than this
+const DOUBLE_TAP_MS = 450;
 const FINGER_WIDTH = 24;
 
 /** A button that is meant to be tapped quickly again and again has the class "repeats". */
@@ -18,6 +21,15 @@ export function ignoreDoubleTaps() {
     }
   };
   addEventListener("click", onClick, { capture: true });
+}
+
+/** The controls of a new question, which must not take a tap that was aimed at the last one. */
+export function newQuestion(...content) {
+  const controls = h("fieldset.question", { disabled: true }, content);
+  setTimeout(() => {
+    controls.disabled = false;
+  }, READING_MS);
+  return controls;
 }
 
 /** Calls the handler for a key, unless it is meant for a field, a dialog or the browser. */

@@ -17,7 +17,7 @@ export default async function gameScreen({ parts: [name], signal }) {
 }
 
 class Game {
-  #isWaiting = false;
+  #queue = [];
 
   constructor(name, state) {
     this.name = name;
@@ -41,17 +41,23 @@ class Game {
     }
   }
 
-  /** Resolves to whether it was taken. It is not, while another is on its way. */
   async step(what, content) {
-    if (this.#isWaiting) return false;
-    this.#isWaiting = true;
     clearTrouble();
+    this.#show(await this.post(what, content));
+  }
+
+  get isBusy() {
+    return this.#queue.length > 0;
+  }
+
+  /** Runs it after all that was tapped before. If one fails, those behind it are dropped. */
+  async inTurn(task) {
+    if (this.#queue.push(task) > 1) return;
     try {
-      this.#show(await this.post(what, content));
+      for (; this.#queue.length > 0; this.#queue.shift()) await this.#queue[0]();
     } finally {
-      this.#isWaiting = false;
+      this.#queue = [];
     }
-    return true;
   }
 
   /** With what another tab has played. */

@@ -2,6 +2,8 @@
 
 import { animate, Board } from "../parts/board.js";
 import { fill, h } from "../parts/dom.js";
+import { fountain } from "../parts/fountain.js";
+import { heading } from "../parts/heading.js";
 import { noteLines } from "../parts/notes.js";
 import { onKeys } from "../parts/taps.js";
 import { confirmGivingUp } from "../parts/unfinished.js";
@@ -17,13 +19,15 @@ export class SolitaireScreen {
   #game;
   #picked = [];
   #isSearching = false;
-  #board = new Board((place) => this.#pick(place));
+  #wasWon;
+  #board = new Board((place) => this.#tap(place));
   #notes = h("div.notes");
+  #run = h("b.run");
   #message = h("p.message", { role: "status" });
   #ending = h("div");
   #buttons = {
-    draw: h("button.primary", { onclick: () => this.#draw() }),
-    undo: h("button.repeats", { onclick: () => this.#game.step("undo") }, "Undo"),
+    draw: h("button.primary.repeats", { onclick: () => this.#draw() }),
+    undo: h("button.repeats", { onclick: () => this.#undo() }, "Undo"),
     hint: h("button", { onclick: () => this.#hint() }, "Hint"),
     rules: h("button", { onclick: () => this.#showRules() }, "Rules"),
     giveUp: h("button", { onclick: () => this.#giveUp() }, "Give up"),
@@ -32,16 +36,10 @@ export class SolitaireScreen {
 
   constructor(game, signal) {
     this.#game = game;
-    const felt = h("div.felt", {}, this.#board.element, this.#notes);
+    this.#wasWon = this.#position.is_won;
+    const felt = h("div.felt", {}, h("div.room", {}, this.#board.element), this.#notes, this.#run);
     const toolbar = h("div.toolbar", {}, Object.values(this.#buttons));
-    const play = h(
-      "div.stack",
-      {},
-      h("h1.title", {}, game.state.title),
-      felt,
-      this.#message,
-      toolbar,
-    );
+    const play = h("div.play", {}, heading("h1", game.state), felt, this.#message, toolbar);
     this.element = h("div.solitaire", {}, play, this.#ending);
     onKeys((key) => this.#handlerOf(key), signal);
   }
@@ -55,9 +53,20 @@ export class SolitaireScreen {
     return this.#position.moves.find((move) => move.places.length === 0);
   }
 
+  get #stockPlace() {
+    return this.#board.cards.find((card) => card.where === "stock")?.place;
+  }
+
   draw() {
     const { is_over: isOver, given_up: isGivenUp } = this.#game.state;
-    const { board, notes, can_undo: canUndo, moves_made: movesMade } = this.#position;
+    const {
+      board,
+      notes,
+      can_undo: canUndo,
+      moves_made: movesMade,
+      run,
+      is_won: isWon,
+    } = this.#position;
     const hadFocus = this.#board.element.contains(document.activeElement);
     this.#board.show(board);
     this.#board.element.inert = isOver;
@@ -65,12 +74,17 @@ export class SolitaireScreen {
     this.#suggest(null);
     this.#say("");
     const inReach = this.#cardsInReach();
+    this.#board.mark("repeats", [this.#stockPlace]);
     for (const { place } of board.cards) {
       this.#board.elementAt(place).tabIndex = inReach.includes(place) ? 0 : -1;
     }
     if (hadFocus && !document.activeElement.matches(".card:not([inert])"))
       this.#focusNext(inReach, 1);
     fill(this.#notes, noteLines(notes, `moves: ${movesMade}`));
+    this.#run.textContent = run > 1 && !isOver ? `Run of ${run}` : "";
+    animate(this.#run, { scale: [1.4, 1] });
+    if (isWon && !this.#wasWon) fountain(this.#board.element);
+    this.#wasWon = isWon;
 
     const { draw, undo, hint, giveUp } = this.#buttons;
     draw.textContent = capitalised(this.#stockMove?.name ?? "draw");
@@ -78,8 +92,24 @@ export class SolitaireScreen {
     undo.disabled = !canUndo;
     hint.disabled = isOver;
     giveUp.disabled = isOver;
-    this.element.classList.toggle("is-over", isOver);
+    this.element.classList.toggle("fills", !isOver);
     fill(this.#ending, isOver && afterTheGame(this.#game));
+  }
+
+  /** Taps and keys wait their turn. By then the game may have ended. */
+  #whileInPlay(task) {
+    this.#buttons.undo.disabled &&= this.#game.state.is_over;
+    return this.#game.inTurn(() => this.#game.state.is_over || task());
+  }
+
+  /** A tap on the stock is for whichever card is on top by then. Any other is for that very card. */
+  #tap(place) {
+    const card = this.#board.cards.find((each) => each.place === place);
+    const hasUse = this.#picked.length > 0 || this.#movesWith([place]).length > 0;
+    if (card.where === "stock" && !(card.rank && hasUse)) return this.#draw(true);
+    const isUnmoved = () =>
+      this.#board.cards.some((each) => each.place === place && each.where === card.where);
+    return this.#whileInPlay(() => isUnmoved() && this.#pick(place));
   }
 
   /** A card waits for a second if some move needs it with another. All else is for the server. */
@@ -94,6 +124,7 @@ export class SolitaireScreen {
     try {
       await this.#game.step("pick", { places });
     } catch (refusal) {
+      if (!refusal.isAgainstTheRules) throw refusal;
       this.#setPicked([]);
       this.#say(refusal.message, "wrong");
       const element = this.#board.elementAt(place);
@@ -115,12 +146,30 @@ export class SolitaireScreen {
     }
   }
 
-  #draw() {
-    return this.#game.step("play", { action: this.#stockMove.action });
+  /** A tap that was meant as a draw never redeals. */
+  #draw(isOnStock = false) {
+    const meant = this.#stockMove?.name;
+    return this.#whileInPlay(() => {
+      const move = this.#stockMove;
+      if (!move) return isOnStock && this.#pick(this.#stockPlace);
+      return (meant ?? "draw") === move.name && this.#game.step("play", { action: move.action });
+    });
   }
 
-  async #hint() {
-    if (this.#isSearching || !(await this.#game.step("ask-for-hint"))) return;
+  #undo() {
+    return this.#game.inTurn(() => this.#position.can_undo && this.#game.step("undo"));
+  }
+
+  /** The game can go on during the search. */
+  #hint() {
+    return this.#whileInPlay(async () => {
+      if (this.#isSearching) return;
+      await this.#game.step("ask-for-hint");
+      this.#findHint();
+    });
+  }
+
+  async #findHint() {
     this.#isSearching = true;
     this.#say("Looking for the best move…");
     const { revision, action, text } = await this.#game.get("hint").finally(() => {
@@ -138,7 +187,7 @@ export class SolitaireScreen {
   }
 
   #say(text, kind = "") {
-    this.#message.textContent = text && sentence(text);
+    this.#message.textContent = text ? sentence(text) : this.#position.the_one_rule;
     this.#message.dataset.kind = kind;
   }
 
@@ -147,25 +196,31 @@ export class SolitaireScreen {
   }
 
   async #giveUp() {
-    if (await confirmGivingUp()) await this.#game.step("give-up");
+    if (await confirmGivingUp()) await this.#whileInPlay(() => this.#game.step("give-up"));
   }
 
   async #newDeal() {
     const isUnderWay = !this.#game.state.is_over && this.#position.moves_made > 0;
-    if (!isUnderWay || (await confirmGivingUp())) await this.#game.playAgain();
+    if (!isUnderWay || (await confirmGivingUp()))
+      await this.#game.inTurn(() => this.#game.playAgain());
   }
 
   // The keyboard
 
   #handlerOf(key) {
-    const { draw, undo, hint, rules } = this.#buttons;
-    const button = { D: draw, U: undo, H: hint, "?": rules }[key];
-    if (button) return () => button.click();
+    const command = {
+      D: () => this.#draw(),
+      U: () => this.#undo(),
+      H: () => this.#hint(),
+      "?": () => this.#showRules(),
+    }[key];
+    if (command) return command;
     if (this.#game.state.is_over) return null;
     if (key === "Escape") return () => this.#setPicked([]);
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (step) return () => this.#focusNext(this.#cardsInReach(), step);
-    return /^[0-9ATJQK]$/.test(key) ? () => this.#pickRank(RANK_KEYS[key] ?? key) : null;
+    const pickRank = () => this.#whileInPlay(() => this.#pickRank(RANK_KEYS[key] ?? key));
+    return /^[0-9ATJQK]$/.test(key) ? pickRank : null;
   }
 
   /** Their places, from left to right. */

@@ -10,7 +10,7 @@ from support.web import running
 PATIENCE_MS = 180_000  # a game's rules may have to be compiled
 SCREENS = {
     "phone": {
-        "viewport": {"width": 360, "height": 700},
+        "viewport": {"width": 360, "height": 640},
         "has_touch": True,
         "is_mobile": True,
         "color_scheme": "dark",
