@@ -2,7 +2,13 @@ import { get, post } from "../parts/api.js";
 import { h } from "../parts/dom.js";
 import { outlinePicture } from "../parts/forms.js";
 import { stars } from "../parts/stars.js";
-import { capitalised } from "../parts/words.js";
+
+/** Goes on with the game that is under way on a rung, or else deals one. */
+export async function climb(level) {
+  const rung = (await get("ladder")).find(({ game }) => game === level);
+  const name = rung.under_way ?? (await post("games", { game: level, winnable: true })).name;
+  location.hash = `#/game/${name}`;
+}
 
 export default async function ladderScreen() {
   const rungs = await get("ladder");
@@ -10,12 +16,10 @@ export default async function ladderScreen() {
   const earned = rungs.reduce((total, rung) => total + rung.stars, 0);
 
   const item = (rung, index) => {
-    const onclick = async () => {
-      const { name } = await post("games", { game: rung.game, winnable: true });
-      location.hash = `#/game/${name}`;
-    };
-    const name = h("b", {}, `${index + 1}. ${capitalised(rung.game)}`);
-    const heading = h("span", {}, name, rung === next && [" ", h("mark", {}, "next")]);
+    const onclick = () => climb(rung.game);
+    const mark = rung.under_way ? "under way" : rung === next && "next";
+    const name = h("b", {}, `${index + 1}. ${rung.title}`);
+    const heading = h("span", {}, name, mark && [" ", h("mark", {}, mark)]);
     const words = h("span.words", {}, heading, h("small", {}, rung.description));
     return h(
       "li",

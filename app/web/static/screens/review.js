@@ -1,8 +1,10 @@
 // After a solitaire: the result, the agents on the same deal, and the costliest moves.
 
-import { fill, h, setVariables, table } from "../parts/dom.js";
+import { fill, h, table } from "../parts/dom.js";
 import { stars } from "../parts/stars.js";
-import { counted, sentence } from "../parts/words.js";
+import { newQuestion } from "../parts/taps.js";
+import { capitalised, counted, percent, sentence } from "../parts/words.js";
+import { climb } from "./ladder.js";
 
 export function afterTheGame(game) {
   const { given_up: isGivenUp, solitaire } = game.state;
@@ -19,35 +21,44 @@ export function afterTheGame(game) {
   const panel = h(
     "section.panel.ending",
     {},
-    solitaire.is_won && confetti(),
     h(
       "h2",
       { role: "status" },
       verdict,
       solitaire.is_won && solitaire.stars ? [" ", stars(solitaire.stars)] : null,
     ),
-    h(
-      "div.row",
-      {},
-      h("button.primary", { onclick: () => game.playAgain() }, "Play again"),
-      h("button", { onclick: () => game.playAgain(true) }, "Same deal"),
-      solitaire.stars !== null && h("a.button", { href: "#/ladder" }, "The ladder"),
-    ),
+    newQuestion(h("div.row", {}, waysOn(game))),
     h("h3", {}, "On the same deal"),
     rivals,
     h("h3", {}, "Your costliest moves"),
     costliest,
-    !solitaire.was_unaided &&
-      h("p.quiet", {}, "You had help, so your record leaves this game out."),
+    !solitaire.was_unaided && h("p.quiet", {}, whatTheRecordHas(solitaire.first_result)),
   );
   requestAnimationFrame(() => panel.scrollIntoView({ behavior: "smooth", block: "nearest" }));
   return panel;
 }
 
+function waysOn(game) {
+  const { is_won: isWon, next_level: nextLevel, stars: earned } = game.state.solitaire;
+  const buttons = [
+    isWon && nextLevel && h("button", { onclick: () => climb(nextLevel) }, "Next level"),
+    h("button", { onclick: () => game.playAgain() }, "Play again"),
+    h("button", { onclick: () => game.playAgain(true) }, "Same deal"),
+    earned !== null && h("a.button", { href: "#/ladder" }, "The ladder"),
+  ].filter(Boolean);
+  buttons[0].classList.add("primary");
+  return buttons;
+}
+
+function whatTheRecordHas(wasWon) {
+  if (wasWon === null) return "You had help, so your record leaves this game out.";
+  return `Your record keeps your first result on this deal, a ${wasWon ? "win" : "loss"}.`;
+}
+
 /** `watched` is a file with your game first, and then each agent's. */
 function rivalResults({ results, watched }) {
-  const row = ({ name, cards_left: cardsLeft, moves }, index) => [
-    name,
+  const row = ({ name, about, cards_left: cardsLeft, moves }, index) => [
+    [name, about && h("small.about", {}, about)],
     cardsLeft ? `${counted(cardsLeft, "card")} left` : `won in ${moves}`,
     h(
       "a",
@@ -59,25 +70,17 @@ function rivalResults({ results, watched }) {
 }
 
 function costlyMoves({ moves, hindsight }, watched) {
-  const points = (share) => (100 * share).toFixed(1);
-  const item = ({ move, played, better, mean, low, high, exact, is_blunder: isClear }) => {
-    const interval = `${points(low)} to ${points(high)}${isClear ? "" : ", so it may be noise"}`;
+  const item = ({ move, played, better, chance, better_chance: betterChance }) => {
+    const digits = betterChance - chance < 0.02 ? 1 : 0;
     return h(
       "li",
       {},
       h("a", { href: `#/replay/watched/${watched}/1?move=${move - 1}` }, `Move ${move}`),
-      `: you chose ${played}. Better was `,
-      h("b", {}, better),
-      `, by ${points(mean)} points of winning chance `,
-      h("small", {}, `(${exact ? "exactly" : interval})`),
+      `: you chose ${played}. `,
+      h("b", {}, capitalised(better)),
+      ` was better: a ${percent(betterChance, digits)} chance of winning, in place of ${percent(chance, digits)}.`,
     );
   };
   const none = h("p", {}, "None of your moves gave up any chance that could be measured.");
   return [moves.length ? h("ol.points", {}, moves.map(item)) : none, h("p.quiet", {}, hindsight)];
-}
-
-function confetti() {
-  const flake = (_, i) =>
-    setVariables(h("span", {}, "♠♥♣♦"[i % 4]), { across: Math.random(), delay: Math.random() });
-  return h("div.confetti", { ariaHidden: "true" }, Array.from({ length: 40 }, flake));
 }

@@ -60,18 +60,24 @@ def test_pyramid_is_won_by_tapping_and_then_compared(person):
     win_by_tapping(person)
     person.sees("With every card known, no move lost the deal")
     person.tap(person.page.get_by_role("link", name="Beside yours").last)
-    person.sees(re.compile(r"^best: \w+ after"))
+    person.sees(re.compile(r"^best (won|lost)"))
     person.open("record")
-    person.sees("pyramid-microsoft: 1 deal")
+    person.sees("Microsoft Pyramid: 1 deal")
 
 
 def test_a_level_of_the_ladder_earns_its_stars(person):
     person.open("ladder")
     person.sees("0 of 30 stars")
     person.tap(person.page.get_by_role("button", name="Sea"))
-    person.sees("moves: 0")
+    person.sees("Tap a free card that is one higher or lower")
+    address = person.page.url
+    person.open("ladder")
+    person.tap(person.page.get_by_role("button", name="Sea"))
+    person.page.wait_for_url(address)
     win_by_tapping(person)
-    person.tap(person.page.get_by_role("link", name="The ladder"))
+    person.tap("Next level")
+    person.sees("Gates · deal")
+    person.open("ladder")
     person.sees("3 of 30 stars")
 
 
@@ -92,7 +98,7 @@ def test_a_game_is_played_with_the_keyboard_and_its_costliest_moves_are_shown(pe
         person.sees(f"moves: {moves}")
     person.sees("No move is left")
     person.sees("your record leaves this game out")
-    person.sees(re.compile("Move 4: you chose draw. Better was play A♠"))
+    person.sees(re.compile(r"Move 4: you chose draw. Play A♠ was better: a [\d.]+% chance"))
     person.tap(page.get_by_role("link", name="Move 4"))
     person.sees("3 of 23")
 
@@ -104,23 +110,14 @@ def test_a_card_slides_to_the_waste(person):
     person.page.wait_for_function("() => window.slid?.ariaLabel === '7 of diamonds, waste'")
 
 
-def test_a_double_tap_a_stale_tab_and_a_killed_server_cost_nothing(person, here):
+def test_a_stale_tab_and_a_killed_server_cost_nothing(person, here):
     page = person.page
     deal(person, "Black Hole", 1)  # the widest preset, which must fit too
     deal(person, "Golf", 1)
     stale = page.context.new_page()
     stale.goto(page.url)
     stale.get_by_text("moves: 0").wait_for()
-    # By now the first tap has been answered, so only the page can tell that the two are one.
-    person.button("Draw").evaluate(
-        """async (button) => {
-          const taps = [1, 2].map((detail) => new MouseEvent("click", { detail, bubbles: true }));
-          button.dispatchEvent(taps[0]);
-          const isAnswered = () => document.body.innerText.includes("moves: 1");
-          while (!isAnswered()) await new Promise(requestAnimationFrame);
-          button.dispatchEvent(taps[1]);
-        }"""
-    )
+    person.step("Draw")
     stale.get_by_role("button", name="Draw").click()
     expect(stale.get_by_role("alert")).to_contain_text("moved on")
     stale.get_by_text("moves: 1").wait_for()
@@ -134,7 +131,7 @@ def test_a_double_tap_a_stale_tab_and_a_killed_server_cost_nothing(person, here)
         person.tap("Draw")
         person.sees("moves: 2")
         person.open()
-        person.tap(page.get_by_role("link", name="golf, deal 1"))
+        person.tap(page.get_by_role("link", name="Golf · deal 1"))
         page.reload()
         person.sees("moves: 2")
 
@@ -145,3 +142,44 @@ def test_the_page_says_so_while_the_rules_are_compiled(person, here, monkeypatch
         person.open()
         person.tap("Deal")
         person.sees("Compiling for first use")
+
+
+def test_quick_taps_and_keys_all_count_on_a_slow_network(person):
+    deal(person, "TriPeaks", 12)
+    person.slow_down(300)
+    person.tap_quickly(card_at(person, "row 4, card 1"), 2, 350)
+    person.sees("moves: 1")
+    person.tap_quickly("Draw", 8, 200)
+    person.sees("moves: 9")
+    person.tap_quickly(card_at(person, "stock"), 4, 200)
+    person.sees("moves: 13")
+    for key in "ddduuuuud":
+        person.page.keyboard.press(key)
+    person.page.wait_for_function("() => document.querySelector('.notes').innerText.endsWith('11')")
+    person.sees("moves: 12")
+    assert saved(person).moves[1:] == (28,) * 11
+
+
+@pytest.mark.parametrize("person", ["phone"], indirect=True)
+def test_the_cards_and_buttons_fit_a_small_phone_either_way_up(person):
+    page = person.page
+    deal(person, "Pyramid", 3)
+    person.sees("Microsoft Pyramid")
+    for width, height in ((360, 640), (640, 360)):
+        page.set_viewport_size({"width": width, "height": height})
+        person.has_in_view("Draw", "New deal", *page.locator(".card").all())
+        person.tap("Rules")
+        person.sees("Keyboard")
+        text, close = page.locator("dialog > .stack"), person.button("Close")
+        box = text.bounding_box()
+        assert box["y"] + box["height"] <= close.bounding_box()["y"]
+        person.tap("Close")
+    person.tap("Give up")
+    person.sees("Give this game up?")
+    page.go_back()
+    person.sees("Play a solitaire")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    winnable = page.get_by_label("Only deals that can be won")
+    expect(winnable).to_be_checked()
+    page.get_by_label("Deal number").fill("1")
+    expect(winnable).not_to_be_checked()
