@@ -20,6 +20,9 @@ export function setChoices(control, choices, ...wanted) {
   return control;
 }
 
+/** An agent of the menu, as a choice with a line about it. */
+export const agentChoice = ([name, about]) => [name, `${name}: ${about}`];
+
 export const dealBox = () => h("input", { placeholder: "Any", autocomplete: "off", maxLength: 40 });
 
 /** `submit` resolves to the address of the next screen. A refusal leaves the form as it is. */
@@ -51,22 +54,28 @@ const EXAMPLE_LEVEL = "  ?     ?\n ? ?   ? ?\no o o o o o\nstock: 12";
 
 export class GamePicker {
   #variant = h("select", { onchange: () => this.#showRules() });
-  #drawing = h("textarea", { rows: 7, wrap: "off", spellcheck: false, value: EXAMPLE_LEVEL });
+  #drawing = h("textarea", { rows: 7, wrap: "off", spellcheck: false });
   #drawingField = field("Draw it: o is a face-up card, and ? a face-down one", this.#drawing);
   #ruleFields = h("div.fields");
   #rules = new Map(); // by name: { option, control }
   #games;
   #settings;
 
-  /** `games` are entries of the menu. `onChange` is called when another of them is chosen. */
-  constructor(games, { label = "Variant", first, without = [], onChange = () => {} }) {
+  /** `games` are entries of the menu, and `last` is a `choice` to start from. */
+  constructor(games, { label = "Variant", last, without = [], onChange = () => {} }) {
     this.#games = games;
     this.#settings = { without, onChange };
-    const start = games.find(({ game }) => game === first) ?? games[0];
+    const start = games.find(({ game }) => game === last.game) ?? games[0];
     this.rulesElement = h("details", {}, h("summary", {}, "House rules"), this.#ruleFields);
     const tiles = this.#tiles(start.family);
     this.element = h("div.stack", {}, tiles, field(label, this.#variant), this.#drawingField);
     this.#showFamily(start.family, start.game);
+    this.#drawing.value = last.drawing ?? EXAMPLE_LEVEL;
+    for (const [name, text] of Object.entries(last.rules ?? {})) {
+      const control = this.#rules.get(name)?.control;
+      if (control) Object.assign(control, { value: text, checked: text === "true" });
+    }
+    this.rulesElement.open = Object.keys(this.choice.rules).length > 0;
   }
 
   get entry() {
@@ -130,6 +139,6 @@ export class GamePicker {
 
 function ruleControl({ value, values }) {
   if (typeof value === "boolean") return checkbox(value);
-  if (values.includes(String(value))) return select(values, String(value));
+  if (values.some(([each]) => each === String(value))) return select(values, String(value));
   return h("input", { value, required: true, autocomplete: "off" });
 }

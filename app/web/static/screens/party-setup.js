@@ -1,6 +1,6 @@
 import { get, post } from "../parts/api.js";
 import { fill, h } from "../parts/dom.js";
-import { form, GamePicker, setChoices } from "../parts/forms.js";
+import { agentChoice, form, GamePicker, setChoices } from "../parts/forms.js";
 import { recall, remember } from "../parts/remembered.js";
 import { unfinishedGames } from "../parts/unfinished.js";
 
@@ -10,11 +10,13 @@ export default async function partySetup() {
   const [menu, unfinished] = await Promise.all([get("menu"), unfinishedGames(false)]);
   const games = menu.filter((entry) => !entry.is_solitaire && entry.options.length > 0);
   const last = recall("party", { game: "drinking-quick", players: FIRST_PLAYERS });
-  const sizes = games[0].options.find(({ name }) => name === "players").values.map(Number);
+  const sizes = games[0].options
+    .find(({ name }) => name === "players")
+    .values.map(([size]) => Number(size));
   const seats = new Seats(last.players, Math.min(...sizes), Math.max(...sizes));
   const picker = new GamePicker(games, {
     label: "Mode",
-    first: last.game,
+    last,
     without: ["players"],
     onChange: ({ agents }) => seats.offer(agents),
   });
@@ -27,14 +29,18 @@ export default async function partySetup() {
       players,
       rules: { ...rules, players: `${players.length}` },
     });
-    remember("party", { game, players });
+    remember("party", { game, rules, players: seats.typed });
     return `#/game/${name}`;
   };
   const setup = form(
     "Deal",
     start,
     h("h1", {}, "The Pyramid drinking game"),
-    h("p.quiet", {}, "One phone goes round the table. To play for points, see the house rules."),
+    h(
+      "p.quiet",
+      {},
+      "Lay the phone where everyone can reach it. To play for points, see the house rules.",
+    ),
     seats.element,
     picker.element,
     picker.rulesElement,
@@ -53,11 +59,18 @@ class Seats {
     this.#limits = { fewest, most };
   }
 
+  get typed() {
+    return this.#seats.map(({ name, agent }) => ({
+      name: name.value.trim(),
+      agent: agent.value || null,
+    }));
+  }
+
   /** A seat with no name takes the one that its box suggests. */
   get players() {
-    return this.#seats.map(({ name, agent }) => ({
-      name: name.value.trim() || name.placeholder,
-      agent: agent.value || null,
+    return this.typed.map(({ name, agent }, i) => ({
+      name: name || this.#seats[i].name.placeholder,
+      agent,
     }));
   }
 
@@ -82,7 +95,7 @@ class Seats {
 
   #row(seat, number) {
     const { name, agent } = seat;
-    const choices = [["", "A person"], ...this.#agents.map((each) => [each, `Agent: ${each}`])];
+    const choices = [["", "A person"], ...this.#agents.map(agentChoice)];
     setChoices(agent, choices, agent.value, "tips");
     name.placeholder = `Player ${number}`;
     name.ariaLabel = `Name of player ${number}`;

@@ -9,17 +9,26 @@ export default async function solitaireSetup() {
   const last = recall("solitaire", { game: "tripeaks", winnable: true });
   const picker = new GamePicker(
     menu.filter((entry) => entry.is_solitaire),
-    { first: last.game },
+    { last },
   );
   const [deal, winnable] = [dealBox(), checkbox(last.winnable)];
+  let wantsWinnable = last.winnable;
+  winnable.onchange = () => {
+    wantsWinnable = winnable.checked;
+  };
+  // Nobody has checked a deal that was asked for by its number.
   deal.oninput = () => {
     winnable.disabled = deal.value.trim() !== "";
+    winnable.checked = wantsWinnable && !winnable.disabled;
   };
 
   const start = async () => {
-    const choice = { ...picker.choice, deal: deal.value, winnable: winnable.checked };
-    const { name } = await post("games", choice);
-    remember("solitaire", { game: choice.game, winnable: choice.winnable });
+    const { name } = await post("games", {
+      ...picker.choice,
+      deal: deal.value,
+      winnable: winnable.checked,
+    });
+    remember("solitaire", { ...picker.choice, winnable: wantsWinnable });
     return `#/game/${name}`;
   };
   const setup = form(

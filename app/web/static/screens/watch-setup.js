@@ -1,6 +1,7 @@
 import { get, post, upload } from "../parts/api.js";
 import { h } from "../parts/dom.js";
-import { dealBox, field, form, GamePicker, setChoices } from "../parts/forms.js";
+import { agentChoice, dealBox, field, form, GamePicker, setChoices } from "../parts/forms.js";
+import { recall, remember } from "../parts/remembered.js";
 
 export default async function watchSetup() {
   const [menu, files] = await Promise.all([get("menu"), get("replays")]);
@@ -9,21 +10,30 @@ export default async function watchSetup() {
 }
 
 function agentsForm(menu) {
-  const [first, second, against] = [h("select"), h("select"), h("select")];
+  const last = recall("watch", {
+    game: "tripeaks",
+    agents: ["best", "tips"],
+    against: "tips",
+    deal: "",
+  });
+  const remembered = [last.agents[0], last.agents[1] ?? "", last.against];
+  const [first, second, against] = remembered.map((name) => setChoices(h("select"), [name]));
   const againstField = field("In the other seats", against);
   const onChange = ({ agents, is_solitaire: isSolitaire }) => {
-    setChoices(first, agents, first.value, "best", "cfr");
-    setChoices(second, [["", "Nobody"], ...agents], second.length ? second.value : "tips", "tips");
-    setChoices(against, agents, against.value, "tips");
+    const choices = agents.map(agentChoice);
+    setChoices(first, choices, first.value, "best", "cfr");
+    setChoices(second, [["", "Nobody"], ...choices], second.value, "tips");
+    setChoices(against, choices, against.value, "tips");
     againstField.hidden = isSolitaire;
   };
-  const picker = new GamePicker(menu, { first: "tripeaks", onChange });
-  const deal = dealBox();
+  const picker = new GamePicker(menu, { last, onChange });
+  const deal = Object.assign(dealBox(), { value: last.deal });
 
   const start = async () => {
     const agents = [first.value, second.value].filter(Boolean);
     const choice = { ...picker.choice, agents, against: against.value, deal: deal.value };
     const { name } = await post("replays/watched", choice);
+    remember("watch", choice);
     return `#/replay/watched/${name}/${agents.length > 1 ? "1-2" : "1"}`;
   };
   return form(
