@@ -2,39 +2,54 @@
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
+import { shortNames } from "./words.js";
 
-export function tally({ players, question }) {
-  const chip = ({ name, tally: counts }, seat) =>
+/** A function from a seat to its name, as an element that fits a narrow place. */
+export function nameTags(players) {
+  const short = shortNames(players.map(({ name }) => name));
+  return (seat) => h("bdi", { title: players[seat].name }, short[seat]);
+}
+
+export function tally({ players, mover, floor }, showsEveryTurn = false) {
+  const nameOf = nameTags(players);
+  const current = floor && !showsEveryTurn ? null : mover;
+  const count = ([what, number]) => h("span", {}, `${what} `, h("b", {}, number));
+  const chip = (player, seat) =>
     h(
       "li",
-      { ariaCurrent: seat === question?.seat ? "true" : null },
-      h("bdi", { title: name }, name),
-      h(
-        "div",
-        {},
-        Object.entries(counts).map(([what, n]) => h("span", {}, `${what} `, h("b", {}, n))),
-      ),
+      { ariaCurrent: seat === current ? "true" : null },
+      nameOf(seat),
+      h("div", {}, Object.entries(player.tally).map(count)),
     );
   return h("ul.tally", { ariaLabel: "Tally" }, players.map(chip));
 }
 
 export function hands(players) {
-  const hand = ({ name, hand: cards }) =>
-    h("li", {}, h("bdi", {}, name), new Board().show({ ...cards, labels: [] }).element);
+  const nameOf = nameTags(players);
+  const hand = (player, seat) =>
+    h("li", {}, nameOf(seat), new Board().show({ ...player.hand, labels: [] }).element);
   return h("ul.hands", { ariaLabel: "Hands" }, players.map(hand));
 }
 
-export function flipNews({ title, events }) {
+export function flipNews({ title, events, remark }) {
   const line = ({ text, mark }) => h("li", {}, text, mark && [" ", h("mark", {}, mark)]);
-  return h("div.flip", {}, h("h3", {}, title), h("ul", {}, events.map(line)));
+  const lines = remark ? [{ text: remark }] : events;
+  return h("div.flip", {}, h("h3", {}, title), h("ul", {}, lines.map(line)));
 }
 
-/** What has happened on the last card that was turned. */
-export function latestNews({ flips, question }) {
-  const flip = flips.at(-1);
-  if (!flip) return null;
-  const isQuiet = flip.events.length === 0 && !question;
-  return flipNews(isQuiet ? { ...flip, events: [{ text: "Nobody has a match." }] } : flip);
+export function showdownBanner({ is_proved: isProved, card, text, penalty }) {
+  return h(
+    isProved ? "div.showdown.proved" : "div.showdown.caught",
+    { role: "status" },
+    new Board().show({ ...card, labels: [] }).element,
+    h(
+      "div",
+      {},
+      h("h2", {}, isProved ? "Proved!" : "Caught!"),
+      h("b", {}, penalty),
+      h("p", {}, text),
+    ),
+  );
 }
 
 export function titleList({ titles, players }) {

@@ -1,147 +1,128 @@
-// The drinking game, on one phone that goes round the table.
+// The drinking game, on one phone that lies on the table.
 
 import { Board } from "../parts/board.js";
-import { cardName, cardPicture } from "../parts/card.js";
 import { fill, h } from "../parts/dom.js";
-import { flipNews, hands, latestNews, tally, titleList } from "../parts/tabletop.js";
-import { questionPanel } from "./question.js";
-
-const HANDOVER_MS = 700;
+import { flipNews, hands, showdownBanner, tally, titleList } from "../parts/tabletop.js";
+import { newQuestion, READING_MS } from "../parts/taps.js";
+import { cover } from "./cover.js";
+import { floorPanel, questionPanel } from "./question.js";
 
 export class PartyScreen {
   #game;
-  #holder = null; // the seat of the person who has the phone, if we know
-  #pyramid = new Board(() => this.#game.step("turn"));
-  #tally = h("div.tally-bar");
-  #felt = h("div.felt.pyramid", {}, this.#pyramid.element);
-  #rest = h("div.rest");
-  #table = h("div.table", {}, this.#felt, this.#rest);
-  #cover = h("section.cover");
-  element = h("div.party", {}, this.#tally, this.#cover, this.#table);
+  #drawnAt = 0;
+  #earlier = null; // the table as it was last drawn
+  #showdown = null;
+  #claimers = new Set(); // the seats that have tapped their names, and are still to claim
+  #pyramid = new Board(() => performance.now() - this.#drawnAt > READING_MS && this.#step("turn"));
+  element = h("div.party");
 
   constructor(game) {
     this.#game = game;
   }
 
+  /** Whether it was taken. A tap while the server is answering is for a question that has gone. */
+  #step = (what, content) => {
+    if (this.#game.isBusy) return false;
+    this.#game.inTurn(() => this.#game.step(what, content));
+    return true;
+  };
+
   draw() {
-    const { table, given_up: isGivenUp } = this.#game.state;
-    const cover = !isGivenUp && this.#coverFor(table);
-    fill(this.#tally, tally(table));
-    this.#showCover(cover);
-    this.#drawPyramid(table.pyramid, isGivenUp ? null : table.next_flip);
-    fill(this.#rest, cover ? [] : this.#panels(table, isGivenUp));
-    this.#goToWhatIsNext(table);
+    const { table, given_up: isGivenUp, secret_cards: secretCards } = this.#game.state;
+    this.#noteWhatIsNew(table);
+    const showdown = this.#showdown && showdownBanner(this.#showdown);
+    let parts = this.#table(table, showdown, isGivenUp);
+    if (table.titles) parts = this.#ending(table, showdown);
+    else if (table.secret && !isGivenUp) parts = cover(table, secretCards, showdown, this.#step);
+    this.element.classList.toggle("fills", !table.titles);
+    fill(this.element, tally(table), parts);
+    this.#drawnAt = performance.now();
+    const news = this.element.querySelector(".dock .flip ul");
+    news?.scrollTo(0, news.scrollHeight);
+    this.element.querySelector("[tabindex='-1']")?.focus({ preventScroll: true });
   }
 
-  #goToWhatIsNext({ question, next_flip: nextFlip }) {
-    const panel = question ? this.#rest.querySelector(".now") : this.#felt;
-    panel?.scrollIntoView({ behavior: "smooth", block: "nearest" });
-    const control = this.#cover.hidden
-      ? this.#pyramid.elementAt(nextFlip)
-      : this.#cover.querySelector("h1");
-    (control ?? this.#rest.querySelector("h2"))?.focus({ preventScroll: true });
+  /** A call stays large until the next answer. After a reload, it does so if nothing has followed. */
+  #noteWhatIsNew(table) {
+    const eventsOf = (top) => top.flips.at(-1)?.events ?? [];
+    const callsIn = (events) => events.map((event) => event.showdown).filter(Boolean);
+    const isSameCard = this.#earlier?.turned === table.turned;
+    const heard = this.#earlier
+      ? isSameCard
+        ? eventsOf(this.#earlier)
+        : []
+      : eventsOf(table).slice(0, -1);
+    const [fresh] = callsIn(eventsOf(table)).slice(callsIn(heard).length);
+    if (fresh || !this.#earlier?.secret) this.#showdown = fresh;
+    if (!isSameCard) this.#claimers.clear();
+    this.#earlier = table;
   }
 
-  #drawPyramid(pyramid, nextFlip) {
-    this.#pyramid.show(pyramid).mark("glows", [nextFlip]);
-    for (const { place } of pyramid.cards)
-      this.#pyramid.elementAt(place).disabled = place !== nextFlip;
-    if (nextFlip !== null) this.#pyramid.elementAt(nextFlip).ariaLabel = "Turn the next card";
-  }
-
-  #panels(table, isGivenUp) {
-    const news = latestNews(table);
-    const handsInSight = h("div.felt", {}, hands(table.players));
-    if (table.titles) {
-      return [h("section.panel", {}, news), this.#titles(table), handsInSight, reveal(table.flips)];
+  #table(table, showdown, isGivenUp) {
+    const { pyramid, next_flip: nextFlip } = table;
+    this.#pyramid
+      .show(pyramid)
+      .mark("glows", [nextFlip])
+      .mark("in-play", [table.turned - 1]);
+    for (const { place } of pyramid.cards) {
+      this.#pyramid.elementAt(place).disabled = isGivenUp || place !== nextFlip;
     }
-    const next = isGivenUp ? h("h2", {}, "This game was given up") : this.#prompt(table);
+    if (nextFlip !== null) this.#pyramid.elementAt(nextFlip).ariaLabel = "Turn this card";
+    const openHands = !table.has_secret_hands && hands(table.players);
+    const controls = isGivenUp ? h("h2", {}, "This game was given up") : this.#controls(table);
     return [
-      h("section.panel.now", {}, news, next),
-      !table.has_secret_hands && handsInSight,
-      h("button", { onclick: () => this.#game.showRules() }, "Rules"),
+      h("div.felt", {}, h("div.room", {}, this.#pyramid.element), openHands),
+      h("section.panel.dock", {}, table.flips.map(flipNews), showdown, controls),
     ];
   }
 
-  #prompt(table) {
-    if (!table.question) return h("p.prompt", {}, "Tap the glowing card.");
-    return questionPanel(table, (actions) => this.#game.step("answer", { actions }));
-  }
-
-  #titles(table) {
-    return h(
-      "section.panel",
+  #controls(table) {
+    const isLastCard = table.turned === table.pyramid.cards.length;
+    const goOn = h(
+      "button.primary",
+      { onclick: () => this.#step("turn"), hidden: Boolean(table.question && !table.floor) },
+      isLastCard ? "End the game" : table.turned ? "Next card" : "First card",
+    );
+    const takeBack = () => this.#step("take-back");
+    const buttons = h(
+      "div.buttons",
       {},
-      h("h2", { tabIndex: -1 }, "The titles"),
-      titleList(table),
-      h(
-        "div.row",
-        {},
-        h("button.primary", { onclick: () => this.#game.playAgain() }, "Play again"),
-        h("a.button", { href: `#/replay/played/${this.#game.name}/1` }, "Watch it again"),
-      ),
+      h("button", { onclick: () => this.#game.showRules() }, "Rules"),
+      h("button", { onclick: takeBack, disabled: !table.can_take_back }, "Take back"),
+      goOn,
+    );
+    const answer = (actions) => this.#step("answer", { actions });
+    const claim = (seat, action) => {
+      if (this.#step("claim", { seat, action })) this.#claimers.delete(seat);
+    };
+    return newQuestion(
+      table.floor
+        ? floorPanel(table, this.#claimers, claim, goOn)
+        : table.question && questionPanel(table, answer),
+      buttons,
     );
   }
 
-  // The cover
-
-  #showCover(content) {
-    fill(this.#cover, content).hidden = !content;
-    this.#table.hidden = Boolean(content);
-  }
-
-  #coverFor(table) {
-    const { secret, question, people, players } = table;
-    const isShared = people.length > 1;
-    const seat = secret?.seat ?? (isShared && table.has_secret_hands ? question?.seat : undefined);
-    if (seat === undefined || (!secret && seat === this.#holder)) return null;
-
-    const name = () => h("bdi", {}, players[seat].name);
-    const onclick = () => {
-      this.#holder = seat;
-      return secret ? this.#showSecret(secret) : this.draw();
-    };
-    const flipped = table.pyramid.cards.find((card) => card.place === table.turned - 1);
-    const card =
-      flipped && h("div.card", { role: "img", ariaLabel: cardName(flipped) }, cardPicture(flipped));
-    const changesHands = isShared && seat !== this.#holder;
-    const label = secret ? `Show ${secret.what.replace("your", "my")}` : ["I am ", name()];
-    const button = h("button.primary.large", { onclick, disabled: Boolean(secret) }, label);
-    // The last player's finger is still on the screen, and must not uncover the next one's hand.
-    setTimeout(() => {
-      button.disabled = false;
-    }, HANDOVER_MS);
+  #ending(table, showdown) {
+    const again = h("button.primary", { onclick: () => this.#game.playAgain() }, "Play again");
+    const watch = h("a.button", { href: `#/replay/played/${this.#game.name}/1` }, "Watch it again");
     return [
       h(
-        "h1",
-        { tabIndex: -1 },
-        changesHands ? "Pass the phone to " : "For your eyes only, ",
-        name(),
+        "section.panel",
+        {},
+        h("h1", { tabIndex: -1 }, "The game is over"),
+        showdown,
+        titleList(table),
+        newQuestion(h("div.row", {}, again, watch)),
+        flipNews(table.flips.at(-1)),
       ),
-      flipped && h("div.so-far", {}, card, latestNews(table)),
-      secret && h("p", {}, `You see ${secret.what} only once. Let nobody else look.`),
-      button,
+      h("div.felt", {}, this.#pyramid.element, hands(table.players)),
+      reveal(table.flips),
     ];
-  }
-
-  async #showSecret({ what }) {
-    const cards = await this.#game.post("look");
-    const done = h(
-      "button.primary.large",
-      { onclick: () => this.#game.step("hide") },
-      "I have it: hide",
-    );
-    this.#showCover([
-      h("h1", {}, `Memorise ${what}`),
-      new Board().show(cards).element,
-      h("p", {}, "If you are called, you must point to the right slot."),
-      done,
-    ]);
-    done.focus();
   }
 }
 
-/** The bluffs that worked and the slips of memory, and beneath them the whole game. */
+/** The bluffs and the slips of memory, and beneath them the whole game. */
 function reveal(flips) {
   const marked = flips
     .map((flip) => ({ ...flip, events: flip.events.filter((event) => event.mark) }))
