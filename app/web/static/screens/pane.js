@@ -3,16 +3,15 @@
 import { get, post } from "../parts/api.js";
 import { Board } from "../parts/board.js";
 import { fill, h } from "../parts/dom.js";
-import { field, select } from "../parts/forms.js";
+import { agentChoice, field, select } from "../parts/forms.js";
 import { noteLines } from "../parts/notes.js";
 import { addBadges, opinionTable, rankMoves } from "../parts/opinion.js";
-import { hands, latestNews, tally, titleList } from "../parts/tabletop.js";
+import { flipNews, hands, tally, titleList } from "../parts/tabletop.js";
 import { sentence } from "../parts/words.js";
 
 const NOT_YOURS = "It is another player's turn. Their opinion would give their cards away.";
 
 export class Pane {
-  #path;
   #shown = null; // { move, view, frame }
   #latest = null; // the request whose answer is still wanted
   #isAsking = false;
@@ -25,11 +24,14 @@ export class Pane {
   #commentator;
 
   constructor(path, replay) {
-    this.#path = path;
+    this.path = path;
     this.replay = replay;
-    this.#commentator = select([["", "The player"], ...replay.agents]);
+    this.#commentator = select([
+      ["", `Whoever moves, or else ${replay.expert}`],
+      ...replay.agents.map(agentChoice),
+    ]);
     this.#commentator.onchange = () => this.show(this.#shown.move, this.#shown.view);
-    const felt = h("div.felt", {}, this.#board.element, this.#onFelt);
+    const felt = h("div.felt", {}, h("div.room", {}, this.#board.element), this.#onFelt);
     const controls = h(
       "div.row.settings",
       {},
@@ -39,8 +41,8 @@ export class Pane {
     this.element = h(
       "section.pane",
       { ariaLabel: replay.result },
-      h("div.stage.stack", {}, h("h2", {}, replay.result), this.#above, felt),
-      h("div.analysis.stack", {}, this.#below, this.#opinion, controls),
+      h("div.stage", {}, h("h2", {}, replay.result), this.#above, felt),
+      h("div.analysis", {}, controls, this.#opinion, this.#below),
     );
   }
 
@@ -49,7 +51,7 @@ export class Pane {
     const move = Math.min(wantedMove, this.replay.actions.length);
     const request = Symbol("position");
     this.#latest = request;
-    const frame = await get(`${this.#path}/${move}`, view);
+    const frame = await get(`${this.path}/${move}`, view);
     if (this.#latest !== request) return;
     this.#shown = { move, view, frame };
     this.#takeOver.disabled = frame.is_over;
@@ -67,9 +69,9 @@ export class Pane {
 
   #drawTable({ table: top }) {
     this.#board.show(top.pyramid);
-    fill(this.#above, tally(top));
+    fill(this.#above, tally(top, true));
     fill(this.#onFelt, hands(top.players));
-    fill(this.#below, latestNews(top), top.titles && titleList(top));
+    fill(this.#below, top.titles && titleList(top), top.flips.slice(-2).reverse().map(flipNews));
   }
 
   /** One request at a time, for the latest position, however fast the timeline is dragged. */
@@ -81,7 +83,7 @@ export class Pane {
     if (frame.has_opinion) {
       this.#isAsking = true;
       const query = { ...view, agent: this.#commentator.value };
-      draw = await get(`${this.#path}/${move}/opinion`, query).then(
+      draw = await get(`${this.path}/${move}/opinion`, query).then(
         (opinion) => () => this.#drawOpinion(opinion),
         (error) => () => fill(this.#opinion, h("p", {}, sentence(error.message))),
       );
@@ -118,7 +120,7 @@ export class Pane {
 
   async #startPlaying() {
     const { move, view } = this.#shown;
-    const { name } = await post(`${this.#path}/${move}/take-over?seat=${view.seat}`);
+    const { name } = await post(`${this.path}/${move}/take-over?seat=${view.seat}`);
     location.hash = `#/game/${name}`;
   }
 }

@@ -1,8 +1,9 @@
 // One replay, or two side by side, under one timeline.
 
-import { get } from "../parts/api.js";
-import { h } from "../parts/dom.js";
+import { get, getQuietly } from "../parts/api.js";
+import { fill, h, setVariables } from "../parts/dom.js";
 import { checkbox, field, select, tick } from "../parts/forms.js";
+import { heading } from "../parts/heading.js";
 import { onKeys } from "../parts/taps.js";
 import { Pane } from "./pane.js";
 
@@ -28,6 +29,7 @@ class Player {
     ariaLabel: "Move",
     oninput: () => this.#jumpTo(this.#timeline.valueAsNumber),
   });
+  #marks = h("div.marks");
   #counter = h("output");
   #play = h("button.primary.repeats", { onclick: () => this.#playOrPause() }, "Play");
   #hidden = checkbox(false);
@@ -35,29 +37,41 @@ class Player {
   #addressTimer;
 
   constructor(panes, signal) {
-    const { title, players, seat } = panes[0].replay;
+    const { players, seat } = panes[0].replay;
     this.#panes = panes;
     this.#signal = signal;
     this.#timeline.max = Math.max(...panes.map(({ replay }) => replay.actions.length));
     this.#seat = select(
-      players.map((name, index) => [index, `seat ${index}: ${name}`]),
+      players.map((name, index) => [index, name]),
       String(seat),
     );
     this.#hidden.onchange = () => this.goTo(this.#move);
-    this.#seat.onchange = this.#hidden.onchange;
+    this.#seat.onchange = () => {
+      this.goTo(this.#move);
+      this.#markCostlyMoves();
+    };
 
     const back = () => this.#jumpTo(this.#move - 1);
     const on = () => this.#jumpTo(this.#move + 1);
-    const keys = { ArrowLeft: back, ArrowRight: on, P: () => this.#playOrPause() };
+    const lastTurn = () => this.#jumpTo(this.#turns.findLast((move) => move < this.#move) ?? 0);
+    const nextTurn = () =>
+      this.#jumpTo(this.#turns.find((move) => move > this.#move) ?? this.#last);
+    const keys = {
+      ArrowLeft: back,
+      ArrowRight: on,
+      "[": lastTurn,
+      "]": nextTurn,
+      P: () => this.#playOrPause(),
+    };
     onKeys((key) => keys[key], signal);
     signal.addEventListener("abort", () => this.#pause());
     this.element = h(
-      "div.watch.stack",
+      "div.watch",
       {},
-      h("h1.title", {}, title),
       h(
         "div.row.settings",
         {},
+        heading("h1", panes[0].replay),
         tick("Show hidden cards", this.#hidden),
         players.length > 1 && field("As seen by", this.#seat),
       ),
@@ -69,13 +83,44 @@ class Player {
       h(
         "div.transport",
         {},
-        h("div.timeline", {}, this.#timeline, this.#counter),
+        h("div.timeline", {}, h("div.track", {}, this.#marks, this.#timeline), this.#counter),
+        h("button.repeats", { onclick: lastTurn }, "Last turn"),
         h("button.repeats", { onclick: back }, "Back"),
         this.#play,
         h("button.repeats", { onclick: on }, "Step"),
+        h("button.repeats", { onclick: nextTurn }, "Next turn"),
         panes.length > 1 && this.#partingButton(),
       ),
     );
+    this.#markCostlyMoves();
+  }
+
+  /** The moves at which the chosen seat has a choice, in either game. */
+  get #turns() {
+    return this.#panes
+      .flatMap(({ replay }) => replay.choices[this.#seat.value] ?? [])
+      .sort((a, b) => a - b);
+  }
+
+  /** A row of marks for each game. They follow later, as each takes the expert's opinion. */
+  #markCostlyMoves() {
+    const row = ({ path, replay }) => {
+      const mark = (move) => {
+        const ariaLabel = `Costly move ${move + 1}, by ${replay.players[this.#seat.value]}`;
+        const button = h("button", {
+          onclick: () => this.#jumpTo(move),
+          ariaLabel,
+          title: ariaLabel,
+        });
+        return setVariables(button, { share: move / this.#last });
+      };
+      const element = h("div");
+      getQuietly(`${path}/costly`, { seat: this.#seat.value }).then((moves) =>
+        fill(element, moves?.map(mark)),
+      );
+      return element;
+    };
+    fill(this.#marks, this.#panes.map(row));
   }
 
   get #last() {

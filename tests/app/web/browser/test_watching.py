@@ -21,10 +21,14 @@ def test_two_agents_are_watched_side_by_side_and_one_is_taken_over(person):
 
     person.tap("Where they part")
     person.sees("11 of 50")
-    for pane, card, figures in ((best, "♥", "100%"), (tips, "♠", "25%")):
+    for pane, card, figures in ((best, "♥", ""), (tips, "♠", " 25%")):
         expect(pane.get_by_role("row").filter(has_text="played")).to_contain_text(f"Play Q{card}")
         queen = pane.get_by_role("img", name="queen of hearts")
-        expect(queen.locator(".badge")).to_have_text(re.compile(rf"a {figures}\d+\.\d%"))
+        expect(queen.locator(".badge")).to_have_text(re.compile(rf"a{figures}\d+\.\d%"))
+
+        if page.viewport_size["width"] > 900:
+            person.has_in_view(pane.get_by_role("table"))
+    expect(page.get_by_role("button", name="Costly move 12, by tips")).to_be_visible()
 
     expect(page.get_by_role("img", name=", face down")).to_have_count(0)
     page.get_by_label("Show hidden cards").check()
@@ -41,6 +45,8 @@ def test_two_agents_are_watched_side_by_side_and_one_is_taken_over(person):
     person.sees("49 of 50")
     person.tap(tips.get_by_role("button", name="Take over"))
     person.sees("moves: 49")
+    person.open("watch")
+    expect(page.get_by_label("Deal number")).to_have_value("11")
 
 
 def test_a_replay_file_is_opened_and_paused(person, here):
@@ -53,11 +59,14 @@ def test_a_replay_file_is_opened_and_paused(person, here):
     person.faults.clear()
     page.get_by_label("Open a file of replays").set_input_files(here / "games.jsonl")
     person.sees("The games of this file")
-    person.tap(page.get_by_role("link", name=re.compile("solid in seat 0")).first)
+    person.tap(page.get_by_role("link", name=re.compile("solid gave.*from seat 1")).first)
     person.sees("Moves for solid")
     expect(page.locator(".hands .badge")).to_have_count(3)
     page.get_by_label("As seen by").select_option("1")
     person.sees("would give their cards away")
+    expect(page.get_by_text("Nobody")).to_have_count(0)
+    person.tap("Next turn")
+    person.sees("Moves for tips")
 
     person.tap("Play")
     page.wait_for_function("() => document.querySelector('[type=range]').value > 1")
