@@ -187,7 +187,8 @@ export class SolitaireScreen {
   }
 
   #say(text, kind = "") {
-    this.#message.textContent = text ? sentence(text) : this.#position.the_one_rule;
+    const otherwise = this.#game.state.is_over ? "" : this.#position.the_one_rule;
+    this.#message.textContent = text ? sentence(text) : otherwise;
     this.#message.dataset.kind = kind;
   }
 
