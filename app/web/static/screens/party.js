@@ -31,9 +31,11 @@ export class PartyScreen {
     const { table, given_up: isGivenUp, secret_cards: secretCards } = this.#game.state;
     this.#noteWhatIsNew(table);
     const showdown = this.#showdown && showdownBanner(this.#showdown);
-    let parts = this.#table(table, showdown, isGivenUp);
+    this.#drawPyramid(table, isGivenUp);
+    let parts;
     if (table.titles) parts = this.#ending(table, showdown);
     else if (table.secret && !isGivenUp) parts = cover(table, secretCards, showdown, this.#step);
+    else parts = this.#table(table, showdown, isGivenUp);
     this.element.classList.toggle("fills", !table.titles);
     fill(this.element, tally(table), parts);
     this.#drawnAt = performance.now();
@@ -58,7 +60,7 @@ export class PartyScreen {
     this.#earlier = table;
   }
 
-  #table(table, showdown, isGivenUp) {
+  #drawPyramid(table, isGivenUp) {
     const { pyramid, next_flip: nextFlip } = table;
     this.#pyramid
       .show(pyramid)
@@ -68,6 +70,9 @@ export class PartyScreen {
       this.#pyramid.elementAt(place).disabled = isGivenUp || place !== nextFlip;
     }
     if (nextFlip !== null) this.#pyramid.elementAt(nextFlip).ariaLabel = "Turn this card";
+  }
+
+  #table(table, showdown, isGivenUp) {
     const openHands = !table.has_secret_hands && hands(table.players);
     const controls = isGivenUp ? h("h2", {}, "This game was given up") : this.#controls(table);
     return [
