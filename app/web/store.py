@@ -66,8 +66,9 @@ class Store:
 
     def change(self, name: str, revision: int, step: Callable[[SavedGame], SavedGame]) -> SavedGame:
         """Take one step from the position that the browser saw. It is on disk when this returns."""
+        path = file_in(self.folder, name)
         try:
-            with self._changing(name), locked_file(file_in(self.folder, name)) as path:
+            with self._changing(name), locked_file(path):
                 saved = _read(path)
                 if saved.notes.revision != revision:
                     raise Stale
