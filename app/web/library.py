@@ -21,7 +21,6 @@ from pyragym.web.store import NotFound, Store, file_in, notes_in
 Shelf = Literal["given", "played", "watched", "opened"]
 
 _OPENED_KEPT = 20  # they are only copies
-
 _TABLE_KEYS = ("game", "options", "deal", "deck", "seat")  # two games that share these are twins
 
 
@@ -94,7 +93,8 @@ class Library:
 
 def _require_a_game(path: Path) -> None:
     """One bad line hides no other game. If all are bad, the error is that of the first."""
-    for number in range(1, len(_lines_of(path)) + 1 if path.is_file() else 0):
+    count = len(_lines_of(path)) if path.is_file() else 0
+    for number in range(1, count + 1):
         with suppress(UserError):
             _game_of(path, number)
             return

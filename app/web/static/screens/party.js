@@ -49,11 +49,8 @@ export class PartyScreen {
     const eventsOf = (top) => top.flips.at(-1)?.events ?? [];
     const callsIn = (events) => events.map((event) => event.showdown).filter(Boolean);
     const isSameCard = this.#earlier?.turned === table.turned;
-    const heard = this.#earlier
-      ? isSameCard
-        ? eventsOf(this.#earlier)
-        : []
-      : eventsOf(table).slice(0, -1);
+    let heard = isSameCard ? eventsOf(this.#earlier) : [];
+    if (!this.#earlier) heard = eventsOf(table).slice(0, -1);
     const [fresh] = callsIn(eventsOf(table)).slice(callsIn(heard).length);
     if (fresh || !this.#earlier?.secret) this.#showdown = fresh;
     if (!isSameCard) this.#claimers.clear();
