@@ -38,21 +38,20 @@ def three_phones(browser: Browser, address: str) -> Image.Image:
     def press(*names: str) -> None:
         for name in names:
             page.get_by_role("button", name=name).first.click()
-            page.wait_for_timeout(400)
+            page.wait_for_timeout(600)
 
     page.goto(f"{address}#/game/{start(page, address, 'games', game='pyramid', deal='3')}")
     press("9 of hearts", "4 of spades")
     page.get_by_text("moves: 1").wait_for()
     press("Hint")
-    page.get_by_text("chance of winning").wait_for()
+    page.get_by_text("Hint: ").wait_for()
     screens = [screenshot(page)]
 
     name = start(page, address, "games", game="drinking-bluff", players=PLAYERS, deal="8")
     page.goto(f"{address}#/game/{name}")
-    press("Show my hand")
+    press(*["Show", "hide"] * 3, "First card", "Ann claims")
     screens.append(screenshot(page))
-    press("hide", *["Show my hand", "hide"] * 2, "Turn the next card")
-    press("I am", "against Cat", "I am", "Call", "I am", "slot 2", "I am")
+    press("against Cat", "Call", "slot 2")
     screens.append(screenshot(page))
 
     sheet = Image.new("RGB", (3 * PHONE[0] + 2 * GAP, PHONE[1]), "white")
