@@ -190,7 +190,7 @@ def test_nor_are_those_from_before_a_change_that_the_file_does_not_show():
     scale = 0
     pyragym.tune("tripeaks-wrap", dawdle, trials=1, deals=30)
     scale = 10
-    with pytest.raises(pyragym.UserError, match="dawdle:label=y has changed"):
+    with pytest.raises(pyragym.UserError, match="dawdle has changed"):
         pyragym.tune("tripeaks-wrap", dawdle, trials=2, deals=30, resume=True)
 
 
