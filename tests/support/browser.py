@@ -81,6 +81,7 @@ class Person:
 
     def step(self, target):
         """Tap what takes a step in a game, and wait until its reply has been drawn."""
+        (self.button(target) if isinstance(target, str) else target).wait_for()
         before = self.page.inner_text("main")
         self.tap(target)
         has_changed = "(before) => document.querySelector('main').innerText !== before"
