@@ -148,7 +148,7 @@ def test_games_are_paired_by_deal_and_seat_for_any_two_agents(here):
     pyragym.evaluate("drinking-bluff", "honest", deal=1, record="games.jsonl")
     games, api = list(read_replays("games.jsonl")), client(replays=["games.jsonl"])
     for entry, game in zip(ok(api.get("replays/given/1"))["games"], games, strict=True):
-        others = {"odds", "liar", "honest", "tips"} - {game.players[game.seat]}
+        others = {"odds", "liar", "honest"} - {game.players[game.seat]}
         assert sorted(player for _, player in entry["beside"]) == sorted(others)
         for number, player in entry["beside"]:
             assert (games[number - 1].seat, games[number - 1].players[game.seat]) == (
