@@ -32,9 +32,9 @@ class Roster:
             if any(label in self._names(make_game(preset)) for preset in PRESETS):
                 raise UserError(f"there is already an agent called {label}; choose another label")
             # A mistyped name is refused at the command line, and not later in the browser.
-            refusals = list(filter(None, (self._refusal(agent, preset) for preset in PRESETS)))
-            if len(refusals) == len(PRESETS):
-                raise refusals[0]
+            refusal = self._refusal(agent, next(iter(PRESETS)))
+            if refusal and all(self._refusal(agent, preset) for preset in PRESETS):
+                raise refusal
             self._labelled[label] = agent
 
     def _names(self, game: Game) -> list[str]:
