@@ -22,12 +22,13 @@ _MOST_MARKS = 5
 _COSTLY_CHANCE, _COSTLY_SIPS = 0.01, 0.5
 
 
-def choices_of(replay: Replay, seat: int) -> list[int]:
-    """The moves at which a seat had more than one to choose from."""
-    turns = enumerate(state[0] for state in replay.states()[:-1])
-    return [
-        move for move, state in turns if state.seat == seat and np.bitwise_count(state.legal) > 1
-    ]
+def choices_of(replay: Replay) -> dict[int, list[int]]:
+    """By seat, the moves at which it had more than one to choose from."""
+    choices = {seat: list[int]() for seat in range(replay.game.players)}
+    for move, (state,) in enumerate(replay.states()[:-1]):
+        if np.bitwise_count(state.legal) > 1:
+            choices[int(state.seat)].append(move)
+    return choices
 
 
 class Commentary:
@@ -50,7 +51,7 @@ class Commentary:
         """Those of one seat that gave up the most, by this agent's values."""
         least = _COSTLY_CHANCE if self._replay.game.is_solitaire else _COSTLY_SIPS
         costs = {}
-        for move in choices_of(self._replay, seat):
+        for move in choices_of(self._replay).get(seat, []):
             values = {a: each["value"] for a, each in self.opinion(move)["moves"].items()}
             costs[move] = max(values.values()) - values.get(self._replay.moves[move], -np.inf)
         costliest = sorted(costs, key=lambda move: -costs[move])[:_MOST_MARKS]

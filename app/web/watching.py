@@ -122,7 +122,7 @@ def get_replay(site: TheSite, recording: TheRecording) -> Reply:
         "players": replay.players,
         "seat": replay.seat,
         "actions": replay.moves,
-        "choices": [choices_of(replay, seat) for seat in range(replay.game.players)],
+        "choices": list(choices_of(replay).values()),
         "agents": site.roster.described(replay.game),
         "expert": expert_name(replay.game),
     }
