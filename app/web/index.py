@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.provenance import VERSION
+from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay
 from pyragym.web import ladder
 from pyragym.web.saved_game import SavedGame
@@ -35,6 +36,10 @@ def key_of_deal(replay: Replay) -> str:
     """The same for a number and for its deck, under any rules of the family."""
     cards = replay.first_state()["cards"].tobytes()
     return hashlib.sha256(replay.game.family.name.encode() + cards).hexdigest()[:20]
+
+
+def key_of_rules(game: Game) -> str:
+    return json.dumps([game.preset, game.options])
 
 
 class Index:
@@ -113,6 +118,6 @@ def _facts(saved: SavedGame | None) -> tuple[object, ...]:
         ladder.rung_of(game) if saved.notes.stars else None,
         saved.notes.stars,
         saved.has_result and won is None,
-        None if won is None else json.dumps([game.preset, game.options]),
+        None if won is None else key_of_rules(game),
         won,
     )

@@ -16,6 +16,7 @@ from pyragym.eval.statistics import Moments
 from pyragym.session.hints import chances_of
 from pyragym.web import ladder, words
 from pyragym.web.boards import Json, with_signs
+from pyragym.web.index import key_of_rules
 from pyragym.web.menu import outline
 from pyragym.web.rivals import RIVALS, games_of_rivals
 from pyragym.web.store import Store
@@ -63,7 +64,7 @@ def win_rates(store: Store) -> Json:
     """For each set of rules. The rivals play each deal once, and the index keeps their results."""
     index, new_games = store.index(), defaultdict[str, dict[str, Replay]](dict)
     for name, saved in store.load_each(index.without_rivals()).items():
-        new_games[repr((saved.replay.game.preset, saved.replay.game.options))][name] = saved.replay
+        new_games[key_of_rules(saved.replay.game)][name] = saved.replay
     for replays in new_games.values():
         tips, best = map(_wins, games_of_rivals([*replays.values()]).values())
         index.note_rivals(list(zip(tips, best, replays, strict=True)))
