@@ -100,6 +100,13 @@ def free_name(name: str, taken: Sequence[str]) -> str:
     return next(spelling for spelling in spellings if spelling.casefold() not in folded)
 
 
+def free_names(wanted: Sequence[str]) -> tuple[str, ...]:
+    names = list[str]()
+    for name in wanted:
+        names.append(free_name(name, names))
+    return tuple(names)
+
+
 def plain_name(name: str) -> str:
     """Without the number that `free_name` may have added."""
     return re.sub(r"#[0-9]+$", "", name)

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from pyragym.envs.errors import UserError
 from pyragym.envs.files import write_atomically
 from pyragym.envs.notation.replays import LONGEST_LINE, Replay, parse_replay, whole_replays
-from pyragym.session.opening import free_name, plain_name
+from pyragym.session.opening import free_names, plain_name
 from pyragym.web.store import NotFound, Store, file_in, notes_in
 
 # Named on the command line; played in the browser; played by agents; opened from the browser.
@@ -112,10 +112,9 @@ def _game_of(path: Path, number: int) -> Recording:
 
 @functools.lru_cache(64)  # each step asks again
 def _parse(line: str) -> Recording:
-    replay, names = parse_replay(line), list[str]()
-    for name in replay.players:
-        names.append(free_name(name, names))
-    replay = replace(replay, players=tuple(names))
+    replay = parse_replay(line)
+    names = free_names(replay.players)
+    replay = replace(replay, players=names)
     if notes := notes_in(line):  # at a party, people give an agent any name they like
         return Recording(replay, notes.agents, notes.taken_over_at or 0)
     seats = set(range(len(names))) - set(replay.people)

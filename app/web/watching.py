@@ -12,7 +12,7 @@ from pyragym.agents.built_in import expert_name
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.replays import Replay
-from pyragym.session.opening import free_name
+from pyragym.session.opening import free_names
 from pyragym.session.session import random_deal
 from pyragym.web import starting, words
 from pyragym.web.boards import Json
@@ -80,11 +80,9 @@ def _play_and_save(site: Site, form: Showing) -> str:
     else:
         dealt = random_deal(Replay(game, 0, ()), np.random.default_rng(), winnable=False)
     for agent in form.agents:
-        names, agents = list[str](), []
-        for name in [agent, *[form.against] * (game.players - 1)]:
-            names.append(free_name(name, names))
-            agents.append(site.roster.make(name, game))
-        replays += play_through([dealt], names, agents)
+        seated = [agent, *[form.against] * (game.players - 1)]
+        agents = [site.roster.make(name, game) for name in seated]
+        replays += play_through([dealt], free_names(seated), agents)
     return site.library.add_watched(replays)
 
 
