@@ -4,7 +4,6 @@ import bisect
 import itertools
 import math
 import re
-from typing import Any
 
 from pyragym.envs.core.card_words import require_card
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
@@ -20,8 +19,7 @@ from pyragym.envs.core.scene import (
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.solitaire.typed_moves import TypedMoves
-
-Json = dict[str, Any]
+from pyragym.eval.results import Json
 
 _WIDEST_ON_A_PHONE = 10 * CARD_WIDTH  # any more cards in a row would be too small to tap
 _TYPED_CARD = re.compile(r"\b[A2-9TJQK][cdhs]\b")

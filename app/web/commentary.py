@@ -15,7 +15,7 @@ from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
-from pyragym.web.boards import Json
+from pyragym.eval.results import Json
 from pyragym.web.rivals import keys_of
 
 _MOST_MARKS = 5

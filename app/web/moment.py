@@ -6,8 +6,9 @@ from pyragym.envs.core.prompts import Prompts
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import whole_number
 from pyragym.envs.notation.replays import Replay
+from pyragym.eval.results import Json
 from pyragym.session.captions import name_move
-from pyragym.web.boards import Json, solitaire_json, with_signs
+from pyragym.web.boards import solitaire_json, with_signs
 
 
 class Moment:

@@ -12,8 +12,9 @@ from pyragym.agents.families import agents_for
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
+from pyragym.eval.results import Json
 from pyragym.web import ladder, party, record, starting, words
-from pyragym.web.boards import Json, solitaire_json, with_signs
+from pyragym.web.boards import solitaire_json, with_signs
 from pyragym.web.menu import menu
 from pyragym.web.rivals import games_of_rivals
 from pyragym.web.saved_game import SavedGame

@@ -12,10 +12,11 @@ from pyragym.envs.notation.replays import Replay
 from pyragym.eval import statistics
 from pyragym.eval.blunders.of_replay import review_replay
 from pyragym.eval.blunders.table import tell_hindsight
+from pyragym.eval.results import Json
 from pyragym.eval.statistics import Moments
 from pyragym.session.hints import chances_of
 from pyragym.web import ladder, words
-from pyragym.web.boards import Json, with_signs
+from pyragym.web.boards import with_signs
 from pyragym.web.index import key_of_rules
 from pyragym.web.menu import outline
 from pyragym.web.rivals import RIVALS, games_of_rivals

@@ -12,10 +12,10 @@ from pyragym.agents.built_in import expert_name
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.replays import Replay
+from pyragym.eval.results import Json
 from pyragym.session.opening import free_names
 from pyragym.session.session import random_deal
 from pyragym.web import starting, words
-from pyragym.web.boards import Json
 from pyragym.web.commentary import choices_of
 from pyragym.web.library import Recording, Shelf
 from pyragym.web.menu import GameChoice

@@ -6,9 +6,9 @@ from pyragym.envs.core.options import spell
 from pyragym.envs.core.tabletop import isolated
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.notation.replays import Replay
+from pyragym.eval.results import Json
 from pyragym.session.session import Session
 from pyragym.web import ladder
-from pyragym.web.boards import Json
 
 OWN_LEVEL = "of your own"
 FAMILIES = {
