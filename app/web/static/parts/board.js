@@ -5,7 +5,7 @@ import { fill, h, setVariables } from "./dom.js";
 
 const MOVE_MS = 260;
 const ON_TOP = 200;
-const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   #shown = new Map(); // by place: { card, element }

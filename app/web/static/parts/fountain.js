@@ -1,5 +1,6 @@
 // After a win, a whole suit leaps off the table, and then the other three.
 
+import { lessMotion } from "./board.js";
 import { cardPicture } from "./card.js";
 import { h } from "./dom.js";
 
@@ -9,7 +10,7 @@ const BETWEEN_CARDS_MS = 35;
 const STEPS = 12;
 
 export function fountain(source) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (lessMotion.matches) return;
   const { left, width, bottom } = source.getBoundingClientRect();
   const deck = [..."♠♥♣♦"].flatMap((suit) => RANKS.map((rank) => ({ rank, suit })));
   const layer = document.body.appendChild(h("div.fountain", { ariaHidden: "true" }));
