@@ -30,10 +30,8 @@ def chances_of(game: Game, views: States, limits: Limits) -> Advice:
 
 def best_move(game: Game, views: States, limits: Limits) -> Hint:
     """The move of `search`, or the best where that is known, with its chance."""
-    action, advice = (
-        make_agent("search", game).act(views, _KEYS)[0],
-        chances_of(game, views, limits),
-    )
+    action = make_agent("search", game).act(views, _KEYS)[0]
+    advice = chances_of(game, views, limits)
     move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
     if not any(each["chance"] for each in advice["moves"]):
         lost = "can no longer be won" if advice["exact"] else "is all but lost"
