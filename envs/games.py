@@ -19,9 +19,14 @@ from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options, find_option
+from pyragym.envs.core.prompts import Prompts
+from pyragym.envs.core.state import State
+from pyragym.envs.core.table_game import TableGame
+from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
-from pyragym.envs.solitaire.family import Notation, Solitaire
+from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.position import Cards, Notation
 from pyragym.envs.updown.level_files import read_level
 from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels, names_no_file
 
@@ -63,7 +68,7 @@ class Game:
 
     @functools.cached_property
     def players(self) -> int:
-        return int(self.options.get("players", 1))
+        return int(self.options.get("players", getattr(self.family, "players", 1)))
 
     @property
     def is_solitaire(self) -> bool:
@@ -90,10 +95,20 @@ class Game:
     @functools.cached_property
     def notation(self) -> Notation:
         if self.solitaire.notation is None:
-            raise UserError(f"{self} has no way to type its positions and moves")
+            raise UserError(f"{self} has no way to type its positions")
         if len(self.variants) > 1:
             raise UserError(f"typed cards and moves are for one level at a time, not {self}")
         return self.solitaire.notation(self.options)
+
+    def moves(self, view: State, cards: Cards | None = None) -> TypedMoves:
+        """The legal moves of a solitaire, as people name and pick them."""
+        return self.solitaire.typed_moves(self.family, view, cards)
+
+    @property
+    def prompts(self) -> Prompts | None:
+        """How a table talks to people. A solitaire has none."""
+        family = self.family
+        return (family.prompts or family.plain_prompts()) if isinstance(family, TableGame) else None
 
     @property
     def action_count(self) -> int:
@@ -177,6 +192,8 @@ class Game:
     @functools.cached_property
     def _setups(self) -> bytes:
         states = np.zeros(len(self.variants), self.family.state_dtype)
+        if self.players > 1:
+            states["players"] = self.players
         for state, variant in zip(states, self.variants, strict=True):
             self.family.configure(state, variant.options)
         return states.tobytes()

@@ -93,6 +93,7 @@ def copy_states(stored: Array, layout: str, states: States) -> bool:
     """
     dtype = np.lib.format.descr_to_dtype(ast.literal_eval(layout))
     old, gained = stored.view(dtype), set(states.dtype.names or ()) ^ set(dtype.names or ())
+    gained -= {"to_clear"}  # only the env's own shaped reward reads it, which no learner takes
     is_early_table = gained == {"events", "event_count", "received"}
     if gained and not (is_early_table and not old["discarded"].any()):
         return False

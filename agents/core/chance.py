@@ -1,17 +1,24 @@
-"""The cards that a solitaire move can bring into sight, and their chances."""
+"""The cards that a solitaire move can bring into sight, and their chances.
+
+Cards that play alike are of one *kind*: a rank, or where suits matter a single card. An *outcome*
+of a move is a number, with a digit for the kind of each card that the move shows.
+"""
 
 import functools
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, States, inline, kernel
+from pyragym.envs.compiled.jit import Array, States, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite
-from pyragym.envs.compiled.streams import below, random_bits
-from pyragym.envs.core.cards import RANKS
+from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, RANKS
+from pyragym.envs.core.state import State
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import SolitaireState, count_unseen
+
+_EVERY_CARD = ((1 << DECK_SIZE) - 1) << FIRST_CARD
+_MOST_COUNTED = 6  # cards that one move shows; so many already have millions of outcomes
 
 
 @inline
@@ -20,66 +27,69 @@ def standard_deviation(chance: float) -> float:
     return float(np.sqrt(max(chance * (1 - chance), 0.0)))
 
 
+@inline
+def unseen_cards(view: State) -> int:
+    """With a bit for each card's code."""
+    seen = 0
+    for place in range(DECK_SIZE):
+        seen |= 1 << view.cards[place]
+    return _EVERY_CARD & ~seen
+
+
+class Chance(NamedTuple):
+    """One game's kernels. `unseen` is always from `unseen_cards`, before any card was dealt."""
+
+    kinds: int
+    of_kind: Callable[[int], int]  # (kind): its cards
+    revealed_by: Callable[[State, int], int]  # (view, action): the places that come into sight
+    count_outcomes: Callable[[int], int]  # (places), possible or not
+    deal: Callable[[State, int, int, int], float]  # (view, unseen, places, outcome): its chance
+    # (view, action, views, chances): write each view that can follow. Returns how many.
+    list_outcomes: Callable[[State, int, States, Array], int]
+
+
 @functools.cache
-def revealer(family: Solitaire) -> Callable[[SolitaireState, int], int]:
-    step, seen_places = family.step, family.seen_places
+def chance_in(family: Solitaire) -> Chance:
+    step, seen_places = family.play, family.seen
+    kinds = DECK_SIZE if family.suits_matter else RANKS
+    alike = DECK_SIZE // kinds
+
+    @inline
+    def of_kind(kind: int) -> int:
+        return ((1 << alike) - 1) << (FIRST_CARD + alike * kind)
 
     @kernel
-    def revealed_by(view: SolitaireState, action: int) -> int:
+    def revealed_by(view: State, action: int) -> int:
         after = copy_of(view)
         step(after, action)
         return int(seen_places(after) & ~seen_places(view))
 
-    return revealed_by
-
-
-@kernel
-def deal_ranks(state: SolitaireState, places: int, ranks: int) -> float:
-    """Put ranks, given as digits, into unseen places. Returns the chance of just those."""
-    left, taken, chance = count_unseen(state), 0, 1.0
-    while places:
-        rank = ranks % RANKS + 1
-        chance *= max(state.unseen[rank] - (taken >> 4 * rank & 15), 0) / left
-        state.cards[lowest_bit(places)] = 4 * rank
-        left, taken = left - 1, taken + (1 << 4 * rank)
-        places, ranks = without_lowest(places), ranks // RANKS
-    return chance
-
-
-@kernel
-def sample_ranks(view: SolitaireState, first: int, count: int, key: Key) -> int:
-    """`count` digits for `deal_ranks`: the digit `first`, then others drawn from the rest."""
-    ranks, scale, taken = first, RANKS, 1 << 4 * (first + 1)
-    left = count_unseen(view) - 1
-    for index in range(count - 1):
-        pick, rank = below(random_bits(key, index), left - index), 0
-        while pick >= 0:
-            rank += 1
-            pick -= view.unseen[rank] - (taken >> 4 * rank & 15)
-        ranks, scale, taken = ranks + (rank - 1) * scale, scale * RANKS, taken + (1 << 4 * rank)
-    return ranks
-
-
-@functools.cache
-def outcome_lister(family: Solitaire) -> Callable[[SolitaireState, int, States, Array], int]:
-    step, revealed_by = family.step, revealer(family)
+    @inline
+    def count_outcomes(places: int) -> int:
+        return int(kinds ** min(count_bits(places), _MOST_COUNTED))
 
     @kernel
-    def list_outcomes(view: SolitaireState, action: int, views: States, chances: Array) -> int:
-        """Write each view that a move can lead to, and its chance. Returns how many."""
-        places, count = revealed_by(view, action), 0
-        for ranks in range(count_ways(places)):
+    def deal(view: State, unseen: int, places: int, outcome: int) -> float:
+        chance = 1.0
+        while places:
+            cards = unseen & of_kind(outcome % kinds)
+            if cards == 0:
+                return 0.0
+            chance *= count_bits(cards) / count_bits(unseen)
+            view.cards[lowest_bit(places)] = lowest_bit(cards)
+            unseen ^= 1 << lowest_bit(cards)
+            places, outcome = without_lowest(places), outcome // kinds
+        return chance
+
+    @kernel
+    def list_outcomes(view: State, action: int, views: States, chances: Array) -> int:
+        places, unseen, count = revealed_by(view, action), unseen_cards(view), 0
+        for outcome in range(count_outcomes(places)):
             overwrite(views[count], view)
-            chances[count] = deal_ranks(views[count], places, ranks)
+            chances[count] = deal(views[count], unseen, places, outcome)
             if chances[count]:
                 step(views[count], action)
                 count += 1
         return count
 
-    return list_outcomes
-
-
-@inline
-def count_ways(places: int) -> int:
-    """To put ranks into these places, possible or not."""
-    return int(RANKS ** count_bits(places))
+    return Chance(kinds, of_kind, revealed_by, count_outcomes, deal, list_outcomes)

@@ -36,6 +36,8 @@ class Pruning(Generic[OwnState]):
     begin: Callable[[OwnState, Array], bool]
     # (before, after, rank_places): whether this move has lost the game.
     is_lost: Callable[[OwnState, OwnState, Array], bool]
+    # (state, action): whether the position after this move is an anchor.
+    is_anchor: Callable[[OwnState, int], bool]
     # (state, anchor, shortest): the actions to try, as a bit mask.
     worth_trying: Callable[[OwnState, OwnState, bool], int]
     # (state, actions): the one of these to try first.

@@ -5,12 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.core.chance import count_ways, outcome_lister, revealer
+from pyragym.agents.core.chance import chance_in
 from pyragym.envs.compiled.jit import Array, States, entry, take_states
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
 
 _BATCH = 4096  # positions for the critic, unless one move alone leads to more
+_MOST_OUTCOMES = 200_000  # three cards with their suits, or four ranks
 
 
 def one_move_ahead(game: Game, views: States, critic: Callable[[States], Array]) -> Array:
@@ -21,6 +23,11 @@ def one_move_ahead(game: Game, views: States, critic: Callable[[States], Array])
     rows, actions = np.nonzero(game.masks(views))
     ways, values = np.empty(len(rows), np.int64), np.zeros((len(views), game.action_count))
     count_all(views, rows, actions, ways)
+    if ways.max(initial=0) > _MOST_OUTCOMES:
+        raise UserError(
+            f"a move of {game} has over {_MOST_OUTCOMES:,} outcomes, which are too many for a "
+            "critic to value; take an agent that gives the values of moves itself"
+        )
     parts = np.flatnonzero(np.diff(ways.cumsum() // _BATCH)) + 1
     for moves in np.split(np.arange(len(rows)), parts):
         room = ways[moves].sum()
@@ -36,12 +43,12 @@ def one_move_ahead(game: Game, views: States, critic: Callable[[States], Array])
 
 @functools.cache
 def _entries(family: Solitaire) -> tuple[Callable[..., None], Callable[..., int]]:
-    revealed_by, list_outcomes = revealer(family), outcome_lister(family)
+    _, _, revealed_by, count_outcomes, _, list_outcomes = chance_in(family)
 
     @entry
     def count_all(views: States, rows: Array, actions: Array, ways: Array) -> None:
         for move in range(len(rows)):
-            ways[move] = count_ways(revealed_by(views[rows[move]], actions[move]))
+            ways[move] = count_outcomes(revealed_by(views[rows[move]], actions[move]))
 
     @entry
     def list_all(

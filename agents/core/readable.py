@@ -16,7 +16,7 @@ from pyragym.envs.core.state import OwnState
 from pyragym.envs.drawing import png_of
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.scoring import OwnLayoutState
+from pyragym.envs.solitaire.state import OwnLayoutState
 
 if TYPE_CHECKING:
     from pyragym.agents.core.world_batches import WorldBatch

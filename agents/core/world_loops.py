@@ -23,7 +23,7 @@ class WorldLoops(NamedTuple):
 
 @functools.cache
 def of(family: Family) -> WorldLoops:
-    dtype, resample, step = family.state_dtype, family.resample, family.step
+    dtype, resample, step = family.state_dtype, family.resample, family.play
     hide, payoff = family.hide, family.payoff
 
     @entry
@@ -58,7 +58,7 @@ def of(family: Family) -> WorldLoops:
 
 @functools.cache
 def playout(family: Family, choose: Callable[[State, Key, Any], int]) -> Direct:
-    dtype, step, hide, payoff = family.state_dtype, family.step, family.hide, family.payoff
+    dtype, step, hide, payoff = family.state_dtype, family.play, family.hide, family.payoff
 
     @entry
     def play_out(world: Array, key: int, data: Any, payoffs: Array) -> None:

@@ -6,20 +6,20 @@ import numpy as np
 
 from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.drinking import payoffs
-from pyragym.envs.drinking.state import SLOTS, TableState
+from pyragym.envs.drinking.state import SLOTS, DrinkingState
 
 # [cards, how many of them]: the ways to choose, for the cards of one rank.
 CHOOSE = np.array([[math.comb(n, k) for k in range(SLOTS + 1)] for n in range(SLOTS + 1)], float)
 
 
 @inline
-def balanced_false_share(view: TableState) -> float:
+def balanced_false_share(view: DrinkingState) -> float:
     """The share of false claims at which drinking and calling cost the same."""
     return (payoffs.doubled_stake(view) - payoffs.stake(view)) / (2 * payoffs.doubled_stake(view))
 
 
 @inline
-def balanced_call_rate(view: TableState) -> float:
+def balanced_call_rate(view: DrinkingState) -> float:
     """The chance of a call at which a bluff gains nothing."""
     return payoffs.stake(view) / (payoffs.stake(view) + payoffs.doubled_stake(view))
 
@@ -34,7 +34,7 @@ def chance_of_none(wanted: int, among: int, drawn: int) -> float:
 
 
 @kernel
-def prior_chance_of_holding(view: TableState) -> float:
+def prior_chance_of_holding(view: DrinkingState) -> float:
     """Counting no card but the flipped one. For a second claim: of holding two, given one."""
     others, cards, hand = view.copies - 1, view.ranks * view.copies - 1, int(view.hand)
     any_held = 1 - chance_of_none(others, cards, hand)
@@ -45,7 +45,7 @@ def prior_chance_of_holding(view: TableState) -> float:
 
 
 @inline
-def balanced_bluff_rate(view: TableState) -> float:
+def balanced_bluff_rate(view: DrinkingState) -> float:
     """How often to claim without the rank, so that the balanced share of claims is false."""
     holding, false = prior_chance_of_holding(view), balanced_false_share(view)
     return holding * false / ((1 - holding) * (1 - false))

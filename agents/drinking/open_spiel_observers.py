@@ -7,11 +7,11 @@ import numpy as np
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import events, payoffs, rules
-from pyragym.envs.drinking.state import OUTCOMES, SEATS, SLOTS, TableState
+from pyragym.envs.drinking.state import OUTCOMES, SEATS, SLOTS, DrinkingState
 from pyragym.envs.games import Game
 
 
-def most_moves(table: TableState) -> int:
+def most_moves(table: DrinkingState) -> int:
     """In a game under these options."""
     flips, players = payoffs.flip_count(table), int(table.players)
     if table.quick:  # a sip for each of a flip's three matches, and then each seat may continue
@@ -71,7 +71,7 @@ def _one_hot(numbers: Any, most: int) -> Array:
     return found
 
 
-def _parts(table: TableState, seat: int) -> dict[str, Array]:
+def _parts(table: DrinkingState, seat: int) -> dict[str, Array]:
     flips, players, hand = payoffs.flip_count(table), int(table.players), int(table.hand)
     is_turned = np.arange(flips) <= table.flip
     parts = {

@@ -8,7 +8,7 @@ from pyragym.agents.core.moves import Card, make_card
 from pyragym.agents.core.readable import View
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.drinking import history, payoffs, rules, text
-from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING, TableState
+from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING, DrinkingState
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _number(field: str) -> Any:
     return property(lambda view: int(view._state[field]))
 
 
-class ReadableView(View[TableState]):
+class ReadableView(View[DrinkingState]):
     seat = _number("viewer")
     row = _number("row")
     sips_left = _number("sips_left")

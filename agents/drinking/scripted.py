@@ -15,7 +15,7 @@ from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import clear_from, copy_of, overwrite_front, scratch
 from pyragym.envs.compiled.streams import below, mix, random_bits
 from pyragym.envs.core.cards import rank_of
-from pyragym.envs.drinking import rules
+from pyragym.envs.drinking import play_move, rules
 from pyragym.envs.drinking.payoffs import payoff
 from pyragym.envs.drinking.state import (
     ACTIONS,
@@ -29,7 +29,7 @@ from pyragym.envs.drinking.state import (
     PASS,
     RESPONDING,
     SHOWING,
-    TableState,
+    DrinkingState,
 )
 from pyragym.envs.games import Game
 
@@ -39,7 +39,7 @@ QUICK_STYLES = ("spread", "pile-on", "retaliate")
 SPREAD, PILE_ON, RETALIATE = range(len(QUICK_STYLES))
 
 # A kernel: (view, settings, key, zeroed row of chances). The view's history may be blank.
-Script = Callable[[TableState, Array, Key, Array], None]
+Script = Callable[[DrinkingState, Array, Key, Array], None]
 
 
 class ScriptedAgent(Agent):
@@ -101,9 +101,9 @@ def _runner(script: Script) -> Callable[[States, Array, Array, Array], None]:
 
 
 @functools.cache
-def _picker(script: Script) -> Callable[[TableState, Key, Array], int]:
+def _picker(script: Script) -> Callable[[DrinkingState, Key, Array], int]:
     @inline
-    def pick(view: TableState, key: Key, settings: Array) -> int:
+    def pick(view: DrinkingState, key: Key, settings: Array) -> int:
         chances = scratch(ACTIONS, np.float64)
         script(view, settings, key, chances)
         return sample_one(chances, view.legal, random_bits(key, view.moves))
@@ -134,7 +134,7 @@ def _turn_player(script: Script) -> Callable[..., None]:
             while state.legal and occupants[row, state.seat] == index:
                 overwrite_front(view, state, FIRST_HISTORY_BYTE)
                 rules.hide_cards(view, view.seat)
-                rules.step(state, pick(view, keys[row, state.seat], settings))
+                play_move(state, pick(view, keys[row, state.seat], settings))
             for seat in range(state.players):
                 payoffs[row, seat] += payoff(state, seat)
 
@@ -151,12 +151,12 @@ def share_out(chances: Array, actions: int, total: float) -> None:
 
 
 @inline
-def holds_rank(view: TableState) -> bool:
+def holds_rank(view: DrinkingState) -> bool:
     return rules.can_back_claim(view, view.pictures[view.seat])
 
 
 @inline
-def claim_with_chance(view: TableState, chances: Array, claims: int, chance: float) -> None:
+def claim_with_chance(view: DrinkingState, chances: Array, claims: int, chance: float) -> None:
     chances[PASS] = 1 - chance
     share_out(chances, claims, chance)
 
@@ -167,7 +167,7 @@ def call_with_chance(chances: Array, chance: float) -> None:
 
 
 @kernel
-def pictured_shows(view: TableState) -> int:
+def pictured_shows(view: DrinkingState) -> int:
     """The legal shows of a slot where the rank is pictured, or all of them if there is none."""
     shows = 0
     for slot in range(view.hand):
@@ -177,7 +177,7 @@ def pictured_shows(view: TableState) -> int:
 
 
 @kernel
-def follow_style(view: TableState, style: int, chances: Array) -> None:
+def follow_style(view: DrinkingState, style: int, chances: Array) -> None:
     if view.phase == CLAIMING:
         bluff = 1.0 if style == LIAR else 0.0
         if style == ODDS:
@@ -194,17 +194,17 @@ def follow_style(view: TableState, style: int, chances: Array) -> None:
 
 
 @kernel
-def play_style(view: TableState, settings: Array, _key: Key, chances: Array) -> None:
+def play_style(view: DrinkingState, settings: Array, _key: Key, chances: Array) -> None:
     follow_style(view, int(settings[0]), chances)
 
 
 @kernel
-def play_secret_style(view: TableState, _settings: Array, key: Key, chances: Array) -> None:
+def play_secret_style(view: DrinkingState, _settings: Array, key: Key, chances: Array) -> None:
     follow_style(view, below(mix(key), ODDS + 1), chances)
 
 
 @kernel
-def play_quick_style(view: TableState, settings: Array, _key: Key, chances: Array) -> None:
+def play_quick_style(view: DrinkingState, settings: Array, _key: Key, chances: Array) -> None:
     if view.phase != GIVING:
         share_out(chances, view.legal, 1.0)
         return

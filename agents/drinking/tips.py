@@ -9,7 +9,7 @@ from pyragym.agents.core.tip_selection import Tips, TipSelection
 from pyragym.agents.drinking import odds, scripted
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.drinking import payoffs, rules
-from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING, TableState
+from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING, DrinkingState
 
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
 TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}
@@ -38,7 +38,7 @@ def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
 
 
 @kernel
-def play_by_tips(view: TableState, settings: Array, _key: Key, chances: Array) -> None:
+def play_by_tips(view: DrinkingState, settings: Array, _key: Key, chances: Array) -> None:
     is_top_card = view.flip + 1 == payoffs.flip_count(view)
     if view.phase == CLAIMING and settings[_PROBE]:
         _probe(view, settings, chances)
@@ -54,12 +54,12 @@ def play_by_tips(view: TableState, settings: Array, _key: Key, chances: Array) -
 
 
 @inline
-def _is_cheap_row(view: TableState) -> bool:
+def _is_cheap_row(view: DrinkingState) -> bool:
     return bool(2 * view.row <= view.rows)
 
 
 @kernel
-def _probe(view: TableState, settings: Array, chances: Array) -> None:
+def _probe(view: DrinkingState, settings: Array, chances: Array) -> None:
     """Test the least known seats while it is cheap. Bluff the drinkers; prove to the callers."""
     balanced = odds.balanced_call_rate(view)
     keenest = shyest = least_known = -np.inf

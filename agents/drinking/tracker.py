@@ -9,7 +9,7 @@ from pyragym.envs.compiled.jit import Array, Key, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import memory, orders, rules
-from pyragym.envs.drinking.state import CLAIMING, FIRST_SHOW, PASS, RESPONDING, SLOTS, TableState
+from pyragym.envs.drinking.state import CLAIMING, FIRST_SHOW, PASS, RESPONDING, SLOTS, DrinkingState
 from pyragym.envs.games import Game
 
 # The chances of a proof above which it claims, and below which it calls. Tuned on validation deals.
@@ -25,7 +25,7 @@ class Tracker(scripted.ScriptedAgent):
 
 
 @kernel
-def _track_slots(view: TableState, settings: Array, _key: Key, chances: Array) -> None:
+def _track_slots(view: DrinkingState, settings: Array, _key: Key, chances: Array) -> None:
     if view.phase == RESPONDING:
         scripted.call_with_chance(chances, 1.0 * (_chance_of_their_proof(view) < settings[1]))
         return
@@ -42,7 +42,7 @@ def _track_slots(view: TableState, settings: Array, _key: Key, chances: Array) -
 
 
 @kernel
-def _chance_of_their_proof(view: TableState) -> float:
+def _chance_of_their_proof(view: DrinkingState) -> float:
     """If the claim is true. The card was last seen in the deal, or when it was last shown."""
     last_seen = -1
     for flip in range(view.flip):

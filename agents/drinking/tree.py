@@ -18,9 +18,9 @@ from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, nth_bit
 from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.core.cards import rank_of
-from pyragym.envs.drinking import payoffs, rules
+from pyragym.envs.drinking import payoffs, play_move, rules
 from pyragym.envs.drinking.resampling import public_cards
-from pyragym.envs.drinking.state import SHOWING, TableState
+from pyragym.envs.drinking.state import SHOWING, DrinkingState
 from pyragym.envs.games import Game, make_game
 
 _BATCH = 512  # public nodes that are expanded at once
@@ -97,7 +97,7 @@ def _roots(game: Game, chances: Array) -> tuple[States, Array]:
 
 
 @inline
-def _rank_in(state: TableState, hand: int, slot: int) -> int:
+def _rank_in(state: DrinkingState, hand: int, slot: int) -> int:
     for _ in range(slot):
         hand //= state.ranks
     return int(hand % state.ranks + 1)
@@ -127,7 +127,7 @@ def _list_infosets(states: States, nodes: Array, first: int, views: States, earl
 
 
 @kernel
-def _deal_hand(state: TableState, hand: int, seen: int) -> None:
+def _deal_hand(state: DrinkingState, hand: int, seen: int) -> None:
     seat = state.seat
     for slot in range(state.hand):
         card = state.last_shown[seat, slot] or _new_card(seen, _rank_in(state, hand, slot))
@@ -168,7 +168,7 @@ def _expand(
 
 
 @kernel
-def _put_in_slot(state: TableState, node: Any, slot: int, rank: int, chances: Array) -> bool:
+def _put_in_slot(state: DrinkingState, node: Any, slot: int, rank: int, chances: Array) -> bool:
     """Make this the rank that is about to be shown. Returns whether it can be."""
     seat = state.seat
     for hand in range(chances.shape[1]):
@@ -183,11 +183,11 @@ def _put_in_slot(state: TableState, node: Any, slot: int, rank: int, chances: Ar
 
 @kernel
 def _follow(
-    state: TableState, node: Any, action: int, chances: Array, states: States, nodes: Array
+    state: DrinkingState, node: Any, action: int, chances: Array, states: States, nodes: Array
 ) -> int:
     """Note the move's payoff in `node`, write the decisions that it leads to, and count them."""
     after = copy_of(state)
-    rules.step(after, action)
+    play_move(after, action)
     node.payoff = after.rewards[0]
     if after.flip == state.flip:
         overwrite(states[0], after)
@@ -200,7 +200,7 @@ def _follow(
         if _keep_possible_hands(nodes[count], chances):
             overwrite(states[count], state)
             states[count].pyramid[after.flip] = _new_card(seen, rank)
-            rules.step(states[count], action)
+            play_move(states[count], action)
             count += 1
     return count
 

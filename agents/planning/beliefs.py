@@ -18,9 +18,10 @@ from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel,
 from pyragym.envs.compiled.stack import copy_of, raw_scratch
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.position import Pools, Position
-from pyragym.envs.solitaire.scoring import LayoutState
+from pyragym.envs.solitaire.state import LayoutState
 
 _EVERY_RANK = (1 << KING + 1) - 2  # as a bit mask
 RANK_TABLE = KING + 1
@@ -93,8 +94,8 @@ def next_rank_chances(pools: Pools, shown: int, chances: Array) -> None:
 class Knowledge:
     """That of a player who starts from a position, in each of many worlds that agree with it."""
 
-    def __init__(self, position: Position, worlds: int) -> None:
-        self._step, self._look = _kernels(position.game.solitaire)
+    def __init__(self, game: Game, position: Position, worlds: int) -> None:
+        self._step, self._look = _kernels(game.solitaire)
         self._pools = position.pools()
         self._in_play = sum(1 << place for place in position.unknown)
         unnamed = sum(1 << place for place, card in enumerate(position.cards) if card is None)
@@ -133,7 +134,7 @@ def _likely_pool(pools: Pools, shown: int, key: Key) -> int:
 
 @functools.cache
 def _kernels(family: Solitaire) -> tuple[Callable[..., None], Callable[..., None]]:
-    step, seen_places, shown_by = family.step, family.seen_places, sight_of(family).shown_by
+    step, seen_places, shown_by = family.play, family.seen, sight_of(family).shown_by
 
     @entry
     def step_and_learn(

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from pyragym.agents.core.chance import chance_in
 from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import FAIR_LIMITS, Limits
 from pyragym.agents.families import planning_for
@@ -12,6 +13,7 @@ from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import loops
+from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.position import Position
 
@@ -24,8 +26,12 @@ _MOST_UNSEEN, _BRIEF_LIMITS = 16, Limits(nodes=500_000, memory_mb=64)
 
 def is_known(game: Game, views: States) -> Array:
     """For each view, whether it leaves no doubt about any card in play."""
-    has_one_rank_unseen: Array = np.count_nonzero(views["unseen"][:, 1:], axis=1) <= 1
-    return has_one_rank_unseen | planning_for(game.family).hides_nothing(views)
+    is_unseen = np.ones((len(views), FIRST_CARD + DECK_SIZE), bool)
+    np.put_along_axis(is_unseen, views["cards"], False, axis=1)
+    kinds = chance_in(game.solitaire).kinds
+    by_kind = is_unseen[:, FIRST_CARD:].reshape(len(views), kinds, DECK_SIZE // kinds).any(axis=2)
+    has_one_kind_unseen: Array = by_kind.sum(axis=1) <= 1
+    return has_one_kind_unseen | planning_for(game.family).hides_nothing(views)
 
 
 def optimum(game: Game, position: Position, limits: Limits) -> Optimum:
@@ -44,7 +50,7 @@ def _first_found(
     That solver is the faster, unless cards have gone unnamed or were never dealt. Each of those
     multiplies the stocks that it must number, though few of them can come up.
     """
-    attempts = [functools.partial(late_optimum, position, late_limits)]
+    attempts = [functools.partial(late_optimum, game, position, late_limits)]
     solver = planning_for(game.family).open_solver
     if solver and solver.is_open(views)[0] and not position.foreseen:
         has_spare_cards = position.count_unnamed().sum() > len(position.unknown)
@@ -76,7 +82,7 @@ def chances_along(level: Game, views: States, late_limits: Limits) -> Array:
     Turns that leave no choice or hide nothing are not worth a solve of their own.
     """
     chances = np.full((len(views), level.action_count), np.nan)
-    unseen = views["unseen"][:, 1:].sum(axis=1)
+    unseen = (views["cards"] == UNSEEN).sum(axis=1)
     is_near = unseen <= MOST_UNKNOWN
     if solver := planning_for(level.family).open_solver:
         is_near |= solver.is_open(views)

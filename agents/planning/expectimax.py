@@ -1,6 +1,6 @@
 """Best-first expectimax from a view, with a guide that values the moves at its leaves.
 
-The tree alternates between moves and outcomes: the ranks that a move can bring into sight. A card
+The tree alternates between moves and outcomes: the cards that a move can bring into sight. A card
 is dealt only as it would be seen, so no choice in the tree rests on one that is still hidden.
 Averaging over solved deals would make that mistake.
 
@@ -14,21 +14,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.chance import count_ways, deal_ranks, revealer, standard_deviation
+from pyragym.agents.core.chance import (
+    chance_in,
+    standard_deviation,
+    unseen_cards,
+)
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of
-from pyragym.envs.core.cards import RANKS
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import SolitaireState
+from pyragym.envs.solitaire.state import SolitaireState
 
 NODE = np.dtype(
     [
         ("value", np.float64),  # the chance of winning
         ("urgency", np.float64),  # of the best leaf to grow beneath
         ("chance", np.float64),  # of an outcome, given its move
-        ("label", np.int32),  # a move's action, or an outcome's ranks as digits
+        ("label", np.int32),  # a move's action, or an outcome's number
         ("parent", np.int32),
         ("first_child", np.int32),
         ("children", np.int32),
@@ -45,12 +48,11 @@ LeafValue = Callable[[SolitaireState, int, Any, int], float]
 # network's few large errors cost more than all its small ones.
 _CLEAR_LEAD = 5.0
 _LEAST_STAKE = 2e-4  # nor does a choice that can change the chance of winning by less
-_MOST_MOVES = 32  # legal in one position
 
 
-def tree_size(budget: int) -> int:
+def tree_size(budget: int, action_count: int) -> int:
     """The last leaf may overshoot the budget, and an outcome that ends the game has no moves."""
-    return 3 * budget + (_MOST_MOVES + 1) * (budget + RANKS**2)
+    return 3 * budget + (action_count + 1) * (budget + 1)
 
 
 @kernel
@@ -98,7 +100,7 @@ class Growth(NamedTuple):
 
 @functools.cache
 def growth(family: Solitaire, leaf_value: LeafValue) -> Growth:
-    step, revealed_by = family.step, revealer(family)
+    step, (_, _, revealed_by, count_outcomes, deal, _) = family.play, chance_in(family)
     is_hopeless, value_error = planning_for(family).is_hopeless, planning_for(family).value_error
 
     @kernel
@@ -114,7 +116,7 @@ def growth(family: Solitaire, leaf_value: LeafValue) -> Growth:
             leaf, action = tree[size + node.children], lowest_bit(legal)
             leaf.label, leaf.parent, leaf.children = action, outcome, 0
             leaf.value = leaf_value(view, action, guide, number)
-            cost = count_ways(revealed_by(view, action))
+            cost = count_outcomes(revealed_by(view, action))
             leaf.urgency = (standard_deviation(leaf.value) + 1e-6) / cost
             node.children += 1
             legal = without_lowest(legal)
@@ -133,7 +135,7 @@ def growth(family: Solitaire, leaf_value: LeafValue) -> Growth:
         move = int(tree[0].next)
         while tree[move].children:
             outcome = tree[tree[move].next]
-            deal_ranks(state, revealed_by(state, tree[move].label), outcome.label)
+            deal(state, unseen_cards(state), revealed_by(state, tree[move].label), outcome.label)
             step(state, tree[move].label)
             move = outcome.next
         return move
@@ -146,20 +148,20 @@ def growth(family: Solitaire, leaf_value: LeafValue) -> Growth:
         state = copy_of(view)
         move = find_leaf(tree, state)
         leaf, judged = tree[move], 0
-        places = revealed_by(state, leaf.label)
-        ways = count_ways(places)
+        places, unseen = revealed_by(state, leaf.label), unseen_cards(state)
+        ways = count_outcomes(places)
         if ways > allowance:
             leaf.urgency = 0.0
         else:
             leaf.first_child = size
-            for ranks in range(ways):
-                chance = deal_ranks(state, places, ranks)
+            for label in range(ways):
+                chance = deal(state, unseen, places, label)
                 if chance:
-                    tree[size].chance, tree[size].label, tree[size].parent = chance, ranks, move
+                    tree[size].chance, tree[size].label, tree[size].parent = chance, label, move
                     size, leaf.children = size + 1, leaf.children + 1
             for number in range(leaf.children):
                 after, child = copy_of(state), leaf.first_child + number
-                deal_ranks(after, places, tree[child].label)
+                deal(after, unseen, places, tree[child].label)
                 step(after, leaf.label)
                 judged += add_moves(tree, child, size + judged, after, guide, number)
             _settle_move(tree, move)

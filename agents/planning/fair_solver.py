@@ -20,9 +20,10 @@ from pyragym.envs.compiled.jit import Array, States, entry, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import KING
+from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.position import Pools, Position
-from pyragym.envs.solitaire.scoring import LayoutState
+from pyragym.envs.solitaire.state import LayoutState
 
 MOST_UNKNOWN = 10  # cards in play; with more, the table nearly always fills
 _MOST_ENTRIES, _ENTRY_BYTES = 1 << 23, 16  # of the table, which takes a second or two to fill
@@ -52,7 +53,7 @@ class _Work(NamedTuple):
     values: Array
 
 
-def late_optimum(position: Position, limits: Limits) -> Optimum:
+def late_optimum(game: Game, position: Position, limits: Limits) -> Optimum:
     """A node is a position that is stored in the table."""
     room = min(_MOST_ENTRIES, limits.memory // _ENTRY_BYTES, 2 * limits.nodes + 2)
     if len(position.unknown) > MOST_UNKNOWN:
@@ -62,17 +63,17 @@ def late_optimum(position: Position, limits: Limits) -> Optimum:
     # For counting, the unknown cards count as unseen, and any that have gone do not.
     root["unseen"] -= position.count_unnamed() - pools.counts[0]
     unknown = sum(1 << place for place in position.unknown)
-    chances = np.zeros(position.game.solitaire.action_count)
+    chances = np.zeros(game.solitaire.action_count)
     with limits.claim(entries * _ENTRY_BYTES):
         line = np.empty(DEEPEST, root.dtype), np.empty(DEEPEST, _NODE)
         work = _Work(*line, keys=np.zeros((entries, 1), np.int64), values=np.empty(entries))
-        stored = _solver(position.game.solitaire)(root[0], unknown, pools, work, chances)
+        stored = _solver(game.solitaire)(root[0], unknown, pools, work, chances)
     return Optimum(None if is_full(work.keys, stored) else np.minimum(chances, 1)[None], stored)
 
 
 @functools.cache
 def _solver(family: Solitaire) -> Callable[[LayoutState, int, Pools, _Work, Array], int]:
-    step, seen_places, planning = family.step, family.seen_places, planning_for(family)
+    step, seen_places, planning = family.play, family.seen, planning_for(family)
     is_hopeless, first_of = planning.is_hopeless, planning.pruning.first_of
     shown_by, position_key = sight_of(family)
 

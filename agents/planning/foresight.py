@@ -28,7 +28,7 @@ from pyragym.envs.compiled.stack import copy_of, overwrite, raw_scratch, scratch
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import LayoutState
+from pyragym.envs.solitaire.state import LayoutState
 
 _WORLDS, _DRAWS = 8, 4  # tuned on validation deals
 _Network = tuple[Array, Array, Array]  # its parameters, widths and units
@@ -37,15 +37,16 @@ _Network = tuple[Array, Array, Array]  # its parameters, widths and units
 def improve(guide: MoveScorer, views: States, keys: Array, actions: Array) -> Array:
     """Each action, or one that does better with the cards that its view foresees."""
     improved, network = actions.copy(), (*guide.packed, guide.packed.new_units())
-    _searcher(guide.game.solitaire, guide.features)(views, keys, network, improved)
+    _searcher(guide.game.solitaire, guide.features, guide.game.notation.first_draw)(
+        views, keys, network, improved
+    )
     return improved
 
 
 @functools.cache
-def _searcher(family: Solitaire, features: MoveFeatures) -> Callable[..., None]:
-    step, hide, seen_places = family.step, family.hide, family.seen_places
+def _searcher(family: Solitaire, features: MoveFeatures, first_draw: int) -> Callable[..., None]:
+    step, hide, seen_places = family.play, family.hide, family.seen
     judge, is_hopeless = judge_for(features), planning_for(family).is_hopeless
-    first_draw = family.first_draw
 
     @kernel
     def fill_in(view: LayoutState, key: Key) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.chance import count_ways, outcome_lister, revealer
+from pyragym.agents.core.chance import chance_in
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import MoveScorer, judge_for
@@ -20,7 +20,7 @@ from pyragym.envs.compiled.jit import Array, States, entry, kernel, take_states
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import SolitaireState
+from pyragym.envs.solitaire.state import SolitaireState
 
 _NODES_AT_ONCE = 4_000_000  # of the trees that grow together
 _BATCH = 4096  # views for the guide, unless one leaf alone leads to more
@@ -30,7 +30,8 @@ _Network = tuple[Array, Array, Array]  # its parameters, widths and units
 
 def search_compiled(guide: MoveScorer, views: States, nodes: int, only_to_choose: bool) -> Array:
     """One tree after another, with no call to Python."""
-    values, tree = np.zeros((len(views), guide.game.action_count)), np.empty(tree_size(nodes), NODE)
+    actions = guide.game.action_count
+    values, tree = np.zeros((len(views), actions)), np.empty(tree_size(nodes, actions), NODE)
     network = *guide.packed, guide.packed.new_units()
     search = compiled_search(guide.game.solitaire, guide.features)
     search(views, nodes, only_to_choose, tree, network, values)
@@ -83,8 +84,9 @@ def search_in_batches(guide: Agent, views: States, nodes: int, only_to_choose: b
     """In each round many trees grow by a leaf, and the guide is asked about them all at once."""
     family, values = guide.game.solitaire, np.zeros((len(views), guide.game.action_count))
     plant_all, list_leaves, grow_all = _batch_entries(family)
-    together = max(_NODES_AT_ONCE // tree_size(nodes), 1)
-    trees = np.empty((min(together, len(views)), tree_size(nodes)), NODE)
+    size = tree_size(nodes, family.action_count)
+    together = max(_NODES_AT_ONCE // size, 1)
+    trees = np.empty((min(together, len(views)), size), NODE)
     batch = np.empty(max(_BATCH, nodes), views.dtype)
     chances = np.empty(len(batch))
     for first in range(0, len(views), together):
@@ -123,7 +125,7 @@ def _looked_up(_view: SolitaireState, action: int, answers: Array, number: int) 
 @functools.cache
 def _batch_entries(family: Solitaire) -> tuple[Callable[..., Any], ...]:
     plant, find_leaf, grow, goes_on = growth(family, _looked_up)
-    revealed_by, list_outcomes = revealer(family), outcome_lister(family)
+    _, _, revealed_by, count_outcomes, _, list_outcomes = chance_in(family)
 
     @kernel
     def note_progress(forest: _Forest, row: int, size: int, judged: int) -> None:
@@ -146,7 +148,7 @@ def _batch_entries(family: Solitaire) -> tuple[Callable[..., Any], ...]:
         for index, row in enumerate(rows):
             state, start = copy_of(forest.views[row]), starts[index]
             action = forest.trees[row, find_leaf(forest.trees[row], state)].label
-            ways = count_ways(revealed_by(state, action))
+            ways = count_outcomes(revealed_by(state, action))
             if ways <= forest.allowances[row]:
                 if start + ways > len(batch):
                     return index

@@ -43,7 +43,7 @@ class SearchAgent(SolvingAgent):
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
         choosing = hidden[np.bitwise_count(views["legal"][hidden]) > 1]
         if self._looks_through_stock:
-            actions[hidden] = self.game.solitaire.first_draw
+            actions[hidden] = self.game.notation.first_draw
         elif len(choosing):
             values = self._look_ahead(views.take(choosing), only_to_choose=True)
             gains = values.max(axis=1) - values[np.arange(len(values)), actions[choosing]]

@@ -18,16 +18,17 @@ from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import overwrite, scratch
 from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
+from pyragym.envs.core.family import MOST_MOVES
 from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
 
-DEEPEST = 2048  # 28 removals, with under two passes of the stock before each
+DEEPEST = MOST_MOVES + 48  # the fair solver also has a node for each card that it deals
 _STRETCH, _MOST_NODES = 5_000_000, DEFAULT_LIMITS.nodes
 _FIRST_TABLE = 1 << 12  # most deals are easy, and a small table stays in cache
 _NO_SOLUTION = DEEPEST
 _DEPTH, _NODES, _STORED, _LENGTH = range(4)  # of a search's progress
-_UNTRIED, _ANCHOR, _ACTION = range(3)  # of a frame; its anchor is the depth of the last removal
+_UNTRIED, _ANCHOR, _ACTION = range(3)  # of a frame; its anchor is given by its depth
 
 
 class Verdict(NamedTuple):
@@ -141,10 +142,10 @@ def loss_prover(family: Solitaire) -> Callable[[State, Workspace], bool]:
 
 @functools.cache
 def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
-    step, first_draw, pruning = family.step, family.first_draw, planning_for(family).pruning
+    step, pruning = family.play, planning_for(family).pruning
     begin, is_lost, signature = pruning.begin, pruning.is_lost, pruning.signature
     worth_trying, first_of = pruning.worth_trying, pruning.first_of
-    moves_needed = pruning.moves_needed
+    moves_needed, is_anchor = pruning.moves_needed, pruning.is_anchor
 
     @kernel
     def search(work: Workspace, shortest: bool, pause_at: int) -> bool:
@@ -190,7 +191,7 @@ def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
                 stored += table[index, 0] == 0
                 table[index, 0], table[index, 1] = key, cost
             depth += 1
-            anchor = frames[depth, _ANCHOR] = depth if action < first_draw else anchor
+            anchor = frames[depth, _ANCHOR] = depth if is_anchor(state, action) else anchor
             frames[depth, _UNTRIED] = worth_trying(child, stack[anchor], shortest)
         progress[_DEPTH], progress[_NODES] = depth, nodes
         progress[_STORED], progress[_LENGTH] = stored, length

@@ -33,6 +33,11 @@ def begin(state: PyramidState, rank_places: Array) -> bool:
 
 
 @inline
+def is_removal(_state: PyramidState, action: int) -> bool:
+    return action < DRAW
+
+
+@inline
 def worth_trying(state: PyramidState, anchor: PyramidState, shortest: bool) -> int:
     actions = int(state.legal)
     # A king takes nothing with it. In the piles, though, it sets where a draw of three falls, and
@@ -105,6 +110,7 @@ def _piles_are_a_pool(state: PyramidState) -> bool:
 PRUNING = Pruning(
     begin=begin,
     is_lost=pairing.has_just_lost,
+    is_anchor=is_removal,
     worth_trying=worth_trying,
     first_of=first_of,
     moves_needed=moves_needed,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pyragym.agents.families import agents_for
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.state import State
-from pyragym.envs.core.wording import SEAT_NAMES, Wording
+from pyragym.envs.core.wording import SEAT_NAMES
 from pyragym.envs.errors import RulesNotice, UserError, true_or_false
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game
@@ -14,14 +14,9 @@ from pyragym.envs.games import Game
 _REQUEST = "Choose one of these moves. Write it once, as it stands here, in <answer></answer> tags."
 
 
-def wording_of(game: Game) -> Wording[State]:
-    if game.family.wording is None:
-        raise UserError(f"{game} has no rules in words")
-    return game.family.wording
-
-
 def move_names(game: Game, view: State) -> dict[int, str]:
-    return {action: wording_of(game).move(view, action) for action in bit_indices(view.legal)}
+    name = game.family.wording.move or game.family.action_name
+    return {action: name(view, action) for action in bit_indices(view.legal)}
 
 
 @dataclass(frozen=True)
@@ -31,7 +26,7 @@ class Prompter:
     only_in_sight: bool = False  # as in the observation "table"
 
     def __post_init__(self) -> None:
-        if wording_of(self.game).in_sight is None and self.only_in_sight:
+        if self.game.family.wording.in_sight is None and self.only_in_sight:
             raise UserError(f"{self.game} has no prompts for the observation 'table'")
         reason = agents_for(self.game).why_tips_do_not_apply(self.game)
         if true_or_false("tips", self.tips) and reason:
@@ -43,10 +38,11 @@ class Prompter:
 
         `fault` is what was wrong with the last reply, if the reader is being asked again.
         """
-        wording, moves = wording_of(self.game), move_names(self.game, view).values()
+        wording, moves = self.game.family.wording, move_names(self.game, view).values()
         advice = agents_for(self.game).advice.values() if self.tips else ()
         rules = [*wording.rules(view, SEAT_NAMES), wording.legend]
         position = (self.only_in_sight and wording.in_sight) or wording.position
+        position = position or self.game.family.describe
         sections = {
             "Rules": "\n".join(f"- {point}" for point in rules),
             "Tips": "\n".join(f"- {tip}" for tip in advice),

@@ -112,9 +112,11 @@ def _try_choice(game: Game, view: State, choice: re.Match[str]) -> int | None:
 def _read_choice(game: Game, view: State, choice: re.Match[str]) -> int:
     """Every word must belong to the move."""
     words = _words(choice["move"] if game.is_solitaire else _A_RANK.sub("", choice["move"]))
-    names, level = _words_of_moves(game, view), game.variants[0]  # all levels read a move alike
-    if words not in names.values() and level.has_notation:
-        return level.notation.moves(level, view).read(" ".join(words))
+    names = _words_of_moves(game, view)
+    if len(exact := [action for action, name in names.items() if name == words]) == 1:
+        return exact[0]
+    if game.is_solitaire:
+        return game.moves(view).read(" ".join(words))
     if not any(read_card(word) for name in names.values() for word in name):
         words = [word for word in words if not read_card(word)]  # a rank, or a number of sips
     fitting = [action for action, name in names.items() if words and set(words) <= set(name)]

@@ -8,7 +8,7 @@ from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.layout import MOST_SLOTS
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, free_among, is_dead, turned_by
 from pyragym.envs.updown.state import UpDownState
 

@@ -5,7 +5,7 @@ from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING
 from pyragym.envs.solitaire.layout import MOST_SLOTS
-from pyragym.envs.updown.rules import HIGHER, LOWER, top_rank
+from pyragym.envs.updown.rules import HIGHER, LOWER, is_draw, top_rank
 from pyragym.envs.updown.state import UpDownState, level_of
 
 
@@ -36,6 +36,11 @@ def is_lost(before: UpDownState, after: UpDownState, rank_places: Array) -> bool
     return _is_crowded(after, rank_places, LOWER[wrap, covered]) or _is_crowded(
         after, rank_places, HIGHER[wrap, covered]
     )
+
+
+@inline
+def is_removal(state: UpDownState, action: int) -> bool:
+    return not is_draw(state, action)
 
 
 @inline
@@ -75,6 +80,7 @@ def signature(
 PRUNING = Pruning(
     begin=begin,
     is_lost=is_lost,
+    is_anchor=is_removal,
     worth_trying=worth_trying,
     first_of=first_of,
     moves_needed=moves_needed,

@@ -9,7 +9,8 @@ from pyragym.agents.core.limits import Limits
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import States
-from pyragym.envs.core.prompts import Names, Prompts
+from pyragym.envs.core.prompts import Prompts
+from pyragym.envs.core.wording import Names
 from pyragym.envs.games import Game
 from pyragym.eval.analysis.advice import SLOW_SAMPLES, Advice, rank_moves
 

@@ -19,10 +19,10 @@ from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.prompts import Secret
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.core.tabletop import Tabletop
+from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError
 from pyragym.envs.locks import first_free_file
 from pyragym.envs.notation.replays import Replay, append_replays
-from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.eval.analysis.advice import PATIENT_LIMITS
 from pyragym.seeds import SUITES
 from pyragym.session import hints
@@ -70,7 +70,7 @@ class Session:
         """Take up a game, which may have moves already. The people join it now, or at that move."""
         self.replay = replay
         self._sat_down_at = len(replay.moves) if sat_down_at is None else sat_down_at
-        if self.game.family.prompts:
+        if self.game.prompts:
             seated = list(self.agents)
             occupants = [seated.index(s) if s in seated else NOBODY for s in range(len(self.names))]
             keys = self.rng.integers(2**63, size=(1, len(self.names))).astype(np.uint64)
@@ -101,7 +101,7 @@ class Session:
 
     def scene(self, since_move: int = 0) -> Scene:
         """What everyone may see. At a table, it tells what has happened since that move."""
-        prompts = self.game.family.prompts
+        prompts = self.game.prompts
         if prompts is None:
             return drawing.scene_of(self.game, self._state, 0)
         scene = drawing.scene_of(self.game, self._state, drawing.NOBODY, names=self.names)
@@ -110,18 +110,18 @@ class Session:
 
     def moves(self) -> TypedMoves:
         """Those that are legal in a solitaire."""
-        return self.game.notation.moves(self.game, self.view()[0])
+        return self.game.moves(self.view()[0])
 
     def tabletop(self, turned: int | None = None) -> Tabletop:
         """What everyone at a table may see, once the people have turned so many cards."""
-        prompts = self.game.family.prompts
-        if prompts is None:
-            raise UserError(f"{self.game} is not played at a table")
+        prompts = self.game.prompts
+        if prompts is None or prompts.tabletop is None:
+            raise UserError(f"{self.game} is not played at a table on a screen")
         return prompts.tabletop(self.view()[0], None, drawing.NOBODY, self.names, turned)
 
     def secrets(self) -> list[Secret]:
         """The cards that people are to be shown in private, before the game goes on."""
-        prompts, states, moves = self.game.family.prompts, self._past(), self.replay.moves
+        prompts, states, moves = self.game.prompts, self._past(), self.replay.moves
         if prompts is None or self.is_over:
             return []
         if len(moves) == self._sat_down_at:
@@ -142,7 +142,7 @@ class Session:
 
     def play_other_turns(self) -> None:
         """Those of agents, and those that need no decision, until a person has one to make."""
-        prompts = self.game.family.prompts
+        prompts = self.game.prompts
         while prompts and not self.is_over:
             if self.seat in self.agents:  # even with no decision to make, as it may remember
                 payoffs = np.zeros((1, len(self.names)))
@@ -167,7 +167,7 @@ class Session:
 
     def hint(self, limits: Limits = PATIENT_LIMITS) -> hints.Hint:
         """For the person whose turn it is. At a table it gives their hand away."""
-        prompts = self.game.family.prompts
+        prompts = self.game.prompts
         if prompts is None:
             return hints.best_move(self.game, self.view(), limits)
         return hints.experts_habits(self.game, self.view(), prompts, self.names)

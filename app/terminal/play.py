@@ -7,7 +7,7 @@ from pyragym.terminal.table import Table
 
 
 def play(session: Session) -> None:
-    prompts = session.game.family.prompts
+    prompts = session.game.prompts
 
     def play_on() -> None:
         while True:

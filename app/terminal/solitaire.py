@@ -11,7 +11,7 @@ _SHORT_FORMS = {"u": "undo", "h": "hint", "n": "new", "": "help", "?": "help"}
 
 def play_solitaire(session: Session) -> None:
     """One deal, until the player asks for another."""
-    examples = session.game.notation.moves.examples
+    examples = session.moves().examples
     help_text = f"Type a move, such as {examples}; or hint, undo, new or quit."
     console.say(f"{session.title}\n{help_text}")
     while True:

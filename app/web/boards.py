@@ -16,9 +16,9 @@ from pyragym.envs.core.scene import (
     face,
     printed_name,
 )
+from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.notation.replays import Replay
-from pyragym.envs.solitaire.typed_moves import TypedMoves
 from pyragym.eval.results import Json
 
 _WIDEST_ON_A_PHONE = 10 * CARD_WIDTH  # any more cards in a row would be too small to tap

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.envs.core.prompts import Prompts
 from pyragym.envs.drawing import scene_of
-from pyragym.envs.errors import whole_number
+from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval.results import Json
 from pyragym.session.captions import name_move
@@ -26,7 +26,7 @@ class Moment:
         return int(state.seat) if state.legal and may_know else None
 
     def as_json(self) -> Json:
-        prompts = self.replay.game.family.prompts
+        prompts = self.replay.game.prompts
         frame = self._table(prompts) if prompts else self._solitaire()
         return frame | {"has_opinion": self.mover is not None, "is_over": not self._state[0].legal}
 
@@ -35,7 +35,7 @@ class Moment:
         if self.move:
             last_move = name_move(replay, self._states[self.move - 1], replay.moves[self.move - 1])
         scene = scene_of(game, self._state, 0, self._shows_hidden)
-        moves = game.notation.moves(game, game.views(self._state)[0])
+        moves = game.moves(game.views(self._state)[0])
         return {
             "solitaire": solitaire_json(replay, scene, moves),
             "last_move": with_signs(last_move),
@@ -46,5 +46,7 @@ class Moment:
         viewer = self.seat if self.mover is None else self.mover
         view = self.replay.game.views(self._state, seats=np.array([viewer]))[0]
         whole = self._state[0] if self._shows_hidden else None
+        if prompts.tabletop is None:
+            raise UserError(f"{self.replay.game} has no table for a screen; use pyragym replay")
         tabletop = prompts.tabletop(view, whole, self.seat, self.replay.players, None)
         return {"table": tabletop}

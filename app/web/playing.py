@@ -174,7 +174,7 @@ def get_game(site: TheSite, name: str) -> Reply:
 def get_rules(site: TheSite, name: str) -> Reply:
     session = site.store.load(name).session()
     wording, agents = session.game.family.wording, agents_for(session.game)
-    rules = wording.rules(session.view()[0], session.names) if wording else []
+    rules = wording.rules(session.view()[0], session.names)
     tips = [] if agents.why_tips_do_not_apply(session.game) else list(agents.advice.values())
     return Reply({"rules": rules, "tips": tips})
 

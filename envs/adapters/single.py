@@ -64,10 +64,7 @@ class Shortcut:
         return Shortcut, (self._batch,)
 
     def step(self, action: Any) -> tuple[bool, int, float]:
-        """Returns whether the game ended, the seat to act next, and the largest reward's size.
-
-        In a solitaire that is the reward, which is never negative.
-        """
+        """Returns whether the game ended, the seat to act next, and the largest reward or loss."""
         batch = self._batch
         number = action if type(action) is int and 0 <= action < 64 else single_action(action)
         result, seat, reward = self._step.call(batch.states, number, batch.refuse_illegal)

@@ -40,6 +40,10 @@ def inline(function: _Function) -> _Function:
     return function
 
 
+def is_kernel(function: object) -> bool:
+    return hasattr(function, "is_linked")
+
+
 def by_field(name: str, with_it: _Function, without_it: _Function) -> _Function:
     """One inline kernel of a state from two, chosen when it compiles by the state's fields."""
 

@@ -38,6 +38,7 @@ def link_calls(
         return context.call_internal(builder, callee.fndesc, signature, arguments)
 
     signature.pysig = parameters  # type: ignore[attr-defined]
+    function.is_linked = True  # type: ignore[attr-defined]
     type_callable(function)(lambda _context: signature)
     lower_builtin(function, types.VarArg(types.Any))(call)
 

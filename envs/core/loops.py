@@ -48,7 +48,7 @@ def set_up(state: State, setups: States, deal: int) -> Key:
 
 @functools.cache
 def starter(family: Family) -> Callable[[States, States, Array, Array, Array], None]:
-    start = family.start
+    start = family.begin
 
     @entry
     def start_games(
@@ -110,11 +110,11 @@ def _is_refused(state: State, action: int, action_count: int, refuse_illegal: bo
 
 @functools.cache
 def single_stepper(family: Family) -> Direct:
-    step, forfeit, action_count = family.step, family.forfeit, family.action_count
+    step, forfeit, action_count = family.play, family.forfeit, family.action_count
 
     @entry
     def step_one(states: States, action: int, refuse_illegal: bool) -> tuple[int, int, float]:
-        """Returns what became of the action, the next seat to act, and the largest |reward|."""
+        """Returns what became of the action, the next seat, and the largest reward or loss."""
         state = states[0]
         if _is_refused(state, action, action_count, refuse_illegal):
             return REFUSED, 0, 0.0
@@ -124,7 +124,7 @@ def single_stepper(family: Family) -> Direct:
             forfeit(state)
         largest = 0.0
         for reward in state.rewards:
-            largest = max(largest, abs(reward))
+            largest = reward if abs(reward) > abs(largest) else largest
         return PLAYED if state.legal else ENDED, int(state.seat), largest
 
     return Direct(step_one)
@@ -147,7 +147,7 @@ def refusal_finder(family: Family) -> Direct:
 
 @functools.cache
 def advancer(family: Family, encoding: Encoding) -> Direct:
-    start, step, forfeit = family.start, family.step, family.forfeit
+    start, step, forfeit = family.begin, family.play, family.forfeit
     show, write_ending = _shower(family, encoding), family.endings.write
     busy_bytes = family.busy_bytes or family.state_dtype.itemsize
     (most_seats,) = family.state_dtype["rewards"].shape
@@ -206,7 +206,7 @@ def advancer(family: Family, encoding: Encoding) -> Direct:
 
 @functools.cache
 def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
-    step, forfeit = family.step, family.forfeit
+    step, forfeit = family.play, family.forfeit
 
     @entry
     def step_games(states: States, rows: Array, actions: Array, payoffs: Array) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options
+from pyragym.envs.core.table_game import TableGame
 from pyragym.envs.drinking import (
     history,
     observation,
@@ -22,18 +22,18 @@ from pyragym.envs.drinking import (
     text,
     wording,
 )
-from pyragym.envs.drinking.state import TableState
+from pyragym.envs.drinking.state import DrinkingState
 
 
-class _Drinking(Family[TableState]):
+class _Drinking(TableGame[DrinkingState]):
     def resolve(self, preset: str, changes: Mapping[str, Any]) -> Options:
         return options.resolve(preset, changes)
 
-    def tell_move(self, view: TableState, action: int, names: Sequence[str]) -> str:
+    def tell_move(self, view: DrinkingState, action: int, names: Sequence[str]) -> str:
         return text.Narrator(view, names).move(action)
 
 
-def _whereabouts(table: TableState) -> Array:
+def _whereabouts(table: DrinkingState) -> Array:
     """Each hand in its real order, the pyramid, and the reserve from its top."""
     reserve = np.pad(table.cards[table.reserve :], (0, table.reserve))
     return np.concatenate([table.hands[: table.players].ravel(), table.pyramid, reserve])
@@ -42,7 +42,7 @@ def _whereabouts(table: TableState) -> Array:
 FAMILY = _Drinking(
     name="drinking",
     rules_version=rules.RULES_VERSION,
-    state_dtype=state.STATE,
+    state=DrinkingState,
     busy_bytes=state.FIRST_HISTORY_BYTE,
     action_count=state.ACTIONS,
     start=rules.start,
@@ -64,3 +64,4 @@ FAMILY = _Drinking(
     prompts=prompts.PROMPTS,
     wording=wording.WORDING,
 )
+begin_game, play_move = FAMILY.begin, FAMILY.play  # for kernels

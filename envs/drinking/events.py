@@ -14,7 +14,7 @@ from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.simd import write_run
 from pyragym.envs.core.cards import RANK_NAMES, RANKS, rank_of
 from pyragym.envs.core.encoding import Encoding, Field
-from pyragym.envs.drinking.state import EVENTS, SEATS, SLOTS, TableState
+from pyragym.envs.drinking.state import EVENTS, SEATS, SLOTS, DrinkingState
 
 _RANKS, _SEATS = RANK_NAMES[1:], range(SEATS)
 _PAIRS = list(itertools.product(_SEATS, _SEATS))
@@ -47,7 +47,7 @@ Gifts = Counter[tuple[int, int, int]]  # the sips of quick mode, by (flip, giver
 
 
 @inline
-def log(state: TableState, token: int) -> None:
+def log(state: DrinkingState, token: int) -> None:
     state.events[state.event_count] = token
     state.event_count += 1
 
@@ -68,7 +68,7 @@ def of_show(slot: int, card: int) -> int:
 
 
 @kernel
-def write_history(state: TableState, seat: int, out: Array) -> None:
+def write_history(state: DrinkingState, seat: int, out: Array) -> None:
     """The seat, its hand as dealt, and then the log with the cards that it drew filled in."""
     received, hand = state.received[seat], int(state.hand)
     out[0] = SEAT + seat
@@ -82,7 +82,7 @@ def write_history(state: TableState, seat: int, out: Array) -> None:
             out[place], drawn = of_card(CARD, received[drawn]), drawn + 1
 
 
-def gifts(state: TableState) -> Gifts:
+def gifts(state: DrinkingState) -> Gifts:
     found, flip = Gifts(), -1
     for token in state.events[: state.event_count].tolist():
         flip += FLIP <= token < PASS

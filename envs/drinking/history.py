@@ -8,7 +8,7 @@ from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.drinking.payoffs import title_share
-from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, STATE, TableState
+from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, STATE, DrinkingState
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     lacked: bool  # of other seats, known only at the final reveal
 
 
-def turns(state: TableState, only_flip: int | None = None) -> list[Turn]:
+def turns(state: DrinkingState, only_flip: int | None = None) -> list[Turn]:
     found = []
     outcomes, targets, slots, cards, lacked = (
         state[field] for field in ("outcomes", "targets", "slots", "shown", "lacked")
@@ -47,7 +47,7 @@ def turns(state: TableState, only_flip: int | None = None) -> list[Turn]:
 
 
 @kernel
-def _write_ending(state: TableState, row: int, totals: Array, titles: Array) -> None:
+def _write_ending(state: DrinkingState, row: int, totals: Array, titles: Array) -> None:
     """A forfeited game awards no title."""
     bluffs_that_worked = scratch(SEATS, np.int16)
     for seat in range(state.players):
@@ -66,7 +66,7 @@ def _write_ending(state: TableState, row: int, totals: Array, titles: Array) -> 
 endings = Endings(("given", "drunk"), tuple(TITLE_NAMES), _write_ending)
 
 
-def title_holders(view: TableState) -> dict[str, list[int]]:
+def title_holders(view: DrinkingState) -> dict[str, list[int]]:
     """At the end, the seats that share each title of this mode."""
     flags = endings(np.array([view], STATE))
     keys = QUICK_TITLES if view.quick else TITLE_NAMES

@@ -4,7 +4,7 @@ from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core.cards import rank_of
-from pyragym.envs.drinking.state import SEATS, TableState
+from pyragym.envs.drinking.state import SEATS, DrinkingState
 
 
 @inline
@@ -20,7 +20,7 @@ def move_to_slot(cards: Array, card: int, slot: int) -> None:
 
 
 @kernel
-def slip(state: TableState) -> None:
+def slip(state: DrinkingState) -> None:
     """Before a flip, each seat may have two of its cards change slots, unseen."""
     for seat in range(state.players):
         if state.recall[seat] < 1:
@@ -32,7 +32,7 @@ def slip(state: TableState) -> None:
 
 
 @kernel
-def chance_in_place(state: TableState, seat: int, slips: int) -> float:
+def chance_in_place(state: DrinkingState, seat: int, slips: int) -> float:
     """That a card is in the slot where it was seen, after so many chances of a slip."""
     size = int(state.hand)
     # Each one brings the card this much nearer to being in any slot.
@@ -41,7 +41,7 @@ def chance_in_place(state: TableState, seat: int, slips: int) -> float:
 
 
 @kernel
-def correct_picture(state: TableState, seat: int, slot: int) -> None:
+def correct_picture(state: DrinkingState, seat: int, slot: int) -> None:
     """Put the card just shown into its slot of the picture, by a swap."""
     picture, card = state.pictures[seat], state.hands[seat, slot]
     # The rank alone picks the swap, as suits never matter. A slot shown on this flip is right.

@@ -23,7 +23,7 @@ from pyragym.envs.drinking.state import (
     SEATS,
     SHOWING,
     SLOTS,
-    TableState,
+    DrinkingState,
 )
 
 _MOST_CAP = 10
@@ -132,7 +132,7 @@ _DIVISORS = np.array(
 
 
 @inline
-def unaccounted(state: TableState, seat: int, rank: int) -> int:
+def unaccounted(state: DrinkingState, seat: int, rank: int) -> int:
     """How many cards of a rank this seat cannot place."""
     placed = state.flipped[rank] + state.discarded[rank] + count_rank(state.pictures[seat], rank)
     for other in range(state.players):
@@ -141,7 +141,7 @@ def unaccounted(state: TableState, seat: int, rank: int) -> int:
 
 
 @inline
-def write_compact(state: TableState, seat: int, out: Array) -> None:
+def write_compact(state: DrinkingState, seat: int, out: Array) -> None:
     seat &= SEATS - 1  # tells the compiler that it is not negative, so indexing needs no check
     _write_table(state, seat, out)
     for steps in range(min(state.players, SEATS)):
@@ -150,7 +150,7 @@ def write_compact(state: TableState, seat: int, out: Array) -> None:
 
 
 @kernel
-def write_float(state: TableState, seat: int, out: Array) -> None:
+def write_float(state: DrinkingState, seat: int, out: Array) -> None:
     write_compact(state, seat, out)
     for index in range(_TABLE_SIZE + state.players * _SEAT_SIZE):
         out[index] /= _DIVISORS[index]
@@ -167,7 +167,7 @@ def _write_by_rank(out: Array, at: int, counts: Array) -> None:
 
 
 @inline
-def _write_table(state: TableState, seat: int, out: Array) -> None:
+def _write_table(state: DrinkingState, seat: int, out: Array) -> None:
     rank, picture = flipped_rank(state), state.pictures[seat]
     if state.phase != OVER:
         out[_PHASE + state.phase] = 1
@@ -197,7 +197,7 @@ def _write_table(state: TableState, seat: int, out: Array) -> None:
 
 
 @inline
-def _write_seat(state: TableState, observer: int, seat: int, out: Array, first: int) -> None:
+def _write_seat(state: DrinkingState, observer: int, seat: int, out: Array, first: int) -> None:
     out[first + _SEATED] = 1
     out[first + _IS_CLAIMER] = (seat == state.turn) & (state.phase < CONTINUING)
     out[first + _IS_TARGET] = (seat == state.target) & (RESPONDING <= state.phase <= SHOWING)

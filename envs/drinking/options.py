@@ -8,7 +8,7 @@ import numpy as np
 
 from pyragym.envs.core.cards import RANKS
 from pyragym.envs.core.options import Option, Options, spell, with_defaults
-from pyragym.envs.drinking.state import OBJECTIVES, TableState
+from pyragym.envs.drinking.state import OBJECTIVES, DrinkingState
 from pyragym.envs.errors import UserError
 
 SMALL, MEDIUM = SOLVED = "drinking-small", "drinking-medium"  # small enough for exact analysis
@@ -92,7 +92,7 @@ def _resolve_fixed(preset: str, changes: Mapping[str, Any]) -> Options:
     return options
 
 
-def configure(state: TableState, options: Options) -> None:
+def configure(state: DrinkingState, options: Options) -> None:
     options = {"ranks": RANKS, "copies": 4} | with_defaults(OPTIONS, {}) | options
     state.quick = options.pop("mode") == "quick"
     state.points = options.pop("unit") == "points"

@@ -13,7 +13,7 @@ from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core.cards import rank_of
-from pyragym.envs.drinking.state import CLAIMS, FLIPS, SLOTS, TableState
+from pyragym.envs.drinking.state import CLAIMS, FLIPS, SLOTS, DrinkingState
 
 # Orders and swaps are listed so that those of a smaller hand come first.
 _ORDERS = sorted(itertools.permutations(range(SLOTS)), key=lambda order: order[::-1], reverse=True)
@@ -33,7 +33,9 @@ _ORDERS_OF_HAND = np.array([1, 1, 2, 6, 24])
 
 
 @kernel
-def weigh_orders(view: TableState, seat: int, cards: Array, kept: int, likelihoods: Array) -> None:
+def weigh_orders(
+    view: DrinkingState, seat: int, cards: Array, kept: int, likelihoods: Array
+) -> None:
     """Row t gets the chance of all later shows, for each order that the hand has after t flips.
 
     `kept` has a bit for each (flip, claim) whose shown card went back, and so is among `cards`.
@@ -54,7 +56,9 @@ def weigh_orders(view: TableState, seat: int, cards: Array, kept: int, likelihoo
 
 
 @kernel
-def sample_orders(view: TableState, seat: int, likelihoods: Array, key: Key, path: Array) -> None:
+def sample_orders(
+    view: DrinkingState, seat: int, likelihoods: Array, key: Key, path: Array
+) -> None:
     """Write the order as dealt, and then the order on each flip."""
     weights = raw_scratch(ORDER_COUNT, np.float64)
     path[0] = _pick(likelihoods, _ORDERS_OF_HAND[view.hand], random_bits(key, 0))
@@ -68,7 +72,7 @@ def sample_orders(view: TableState, seat: int, likelihoods: Array, key: Key, pat
 
 
 @kernel
-def track_own_order(view: TableState, cards: Array, chances: Array) -> None:
+def track_own_order(view: DrinkingState, cards: Array, chances: Array) -> None:
     """Write the viewer's cards, and the chance of each order of them now, by Bayes' rule."""
     seat, orders = view.viewer, _ORDERS_OF_HAND[view.hand]
     for slot in range(view.hand):
@@ -93,7 +97,7 @@ def track_own_order(view: TableState, cards: Array, chances: Array) -> None:
 
 
 @kernel
-def sample_own_order(view: TableState, key: Key) -> None:
+def sample_own_order(view: DrinkingState, key: Key) -> None:
     """Put the viewer's cards into its hand."""
     cards, chances = raw_scratch(SLOTS, np.int8), raw_scratch(ORDER_COUNT, np.float64)
     track_own_order(view, cards, chances)
@@ -103,7 +107,7 @@ def sample_own_order(view: TableState, key: Key) -> None:
 
 
 @kernel
-def chances_by_slot(view: TableState, rank: int, by_slot: Array) -> None:
+def chances_by_slot(view: DrinkingState, rank: int, by_slot: Array) -> None:
     """Add the chance that each of the viewer's slots really holds a card of this rank."""
     cards, chances = raw_scratch(SLOTS, np.int8), raw_scratch(ORDER_COUNT, np.float64)
     track_own_order(view, cards, chances)
@@ -113,7 +117,7 @@ def chances_by_slot(view: TableState, rank: int, by_slot: Array) -> None:
 
 
 @inline
-def _slip(view: TableState, seat: int, chances: Array) -> None:
+def _slip(view: DrinkingState, seat: int, chances: Array) -> None:
     before, orders = raw_scratch(ORDER_COUNT, np.float64), _ORDERS_OF_HAND[view.hand]
     each_swap = (1 - view.recall[seat]) / _count_swaps(view)
     for order in range(orders):
@@ -126,13 +130,13 @@ def _slip(view: TableState, seat: int, chances: Array) -> None:
 
 
 @inline
-def _count_swaps(view: TableState) -> int:
+def _count_swaps(view: DrinkingState) -> int:
     return int(view.hand) * (int(view.hand) - 1) // 2
 
 
 @inline
 def _weigh_slip(
-    view: TableState, seat: int, likelihoods: Array, time: int, order: int, swap: int
+    view: DrinkingState, seat: int, likelihoods: Array, time: int, order: int, swap: int
 ) -> float:
     """The chance of this swap, or with -1 of none, and then of the later shows."""
     chance = view.recall[seat] if swap < 0 else (1 - view.recall[seat]) / _count_swaps(view)

@@ -1,38 +1,38 @@
 """Penalties, and the rewards that follow from them."""
 
 from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.drinking.state import NET, OVER, TITLES, TableState
+from pyragym.envs.drinking.state import NET, OVER, TITLES, DrinkingState
 
 
 @inline
-def flip_count(state: TableState) -> int:
+def flip_count(state: DrinkingState) -> int:
     return int(state.rows) * (int(state.rows) + 1) // 2
 
 
 @inline
-def capped(state: TableState, sips: int) -> int:
+def capped(state: DrinkingState, sips: int) -> int:
     return min(int(sips), int(state.cap))
 
 
 @inline
-def stake(state: TableState) -> int:
+def stake(state: DrinkingState) -> int:
     return capped(state, state.row)
 
 
 @inline
-def doubled_stake(state: TableState) -> int:
+def doubled_stake(state: DrinkingState) -> int:
     return capped(state, 2 * stake(state))
 
 
 @inline
-def hand_over(state: TableState, giver: int, drinker: int, sips: int) -> None:
+def hand_over(state: DrinkingState, giver: int, drinker: int, sips: int) -> None:
     state.given[giver] += sips
     state.drunk[drinker] += sips
     state.sips[giver, drinker] += sips
 
 
 @inline
-def pay(state: TableState) -> None:
+def pay(state: DrinkingState) -> None:
     """Reward what has happened since the last step, or since the deal."""
     for seat in range(state.players):
         if state.objective != TITLES:
@@ -45,7 +45,7 @@ def pay(state: TableState) -> None:
 
 
 @inline
-def payoff(state: TableState, seat: int) -> float:
+def payoff(state: DrinkingState, seat: int) -> float:
     """What a seat's rewards add up to so far. Titles are paid only by the last step."""
     return float(state.rewards[seat] if state.objective == TITLES else state.paid[seat])
 
@@ -61,7 +61,7 @@ def title_share(counts: Array, seat: int) -> float:
 
 
 @kernel
-def worst_remaining_payoff(state: TableState) -> float:
+def worst_remaining_payoff(state: DrinkingState) -> float:
     """On each flip left, a seat can lose one claim of its own and every claim of the others."""
     if state.objective == TITLES:
         return -1.0

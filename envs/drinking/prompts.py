@@ -1,26 +1,27 @@
 """What people at the table are asked, told and shown."""
 
 from pyragym.envs.core.cards import card_name
-from pyragym.envs.core.prompts import Names, Prompts, Secret
+from pyragym.envs.core.prompts import Prompts, Secret
+from pyragym.envs.core.wording import Names
 from pyragym.envs.drinking import events, typed_moves
 from pyragym.envs.drinking.scene import cards_in_a_row
-from pyragym.envs.drinking.state import CONTINUE, CONTINUING, TableState
+from pyragym.envs.drinking.state import CONTINUE, CONTINUING, DrinkingState
 from pyragym.envs.drinking.tabletop import tabletop
 from pyragym.envs.drinking.text import Narrator, describe_action
 
 
-def _automatic_action(view: TableState) -> int | None:
+def _automatic_action(view: DrinkingState) -> int | None:
     return CONTINUE if view.phase == CONTINUING else None
 
 
-def _own_hand(state: TableState, seat: int) -> Secret | None:
+def _own_hand(state: DrinkingState, seat: int) -> Secret | None:
     if state.quick:  # the game finds the matches, so nobody needs to remember a hand
         return None
     cards = [(card, False) for card in state.pictures[seat, : state.hand]]
     return Secret(seat, "your hand", cards_in_a_row(cards))
 
 
-def _replaced_card(before: TableState, action: int, after: TableState) -> Secret | None:
+def _replaced_card(before: DrinkingState, action: int, after: DrinkingState) -> Secret | None:
     if after.reserve == before.reserve:
         return None
     seat, slot = int(before.seat), describe_action(before, action)[2] or 0
@@ -29,7 +30,7 @@ def _replaced_card(before: TableState, action: int, after: TableState) -> Secret
     return Secret(seat, "your new card", scene, f"You showed {shown}.")
 
 
-def _news(view: TableState, names: Names, since: TableState) -> list[str]:
+def _news(view: DrinkingState, names: Names, since: DrinkingState) -> list[str]:
     lines = Narrator(view, names).news(int(since.flip) if since.moves else 0, events.gifts(view))
     return lines[:-1] if view.legal else lines  # the question says who is next
 

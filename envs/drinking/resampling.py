@@ -30,7 +30,7 @@ from pyragym.envs.drinking.state import (
     RECEIVED,
     SEATS,
     SLOTS,
-    TableState,
+    DrinkingState,
 )
 
 _GIBBS_SWEEPS = 4
@@ -41,7 +41,7 @@ _OWN_ORDER = 2 + FLIPS + DECK_SIZE  # a random stream, after those of the cards
 
 
 @kernel
-def resample(view: TableState, key: Key) -> None:
+def resample(view: DrinkingState, key: Key) -> None:
     """Of `cards`, only the reserve is filled in, since no rule reads the others again."""
     view.luck, view.legal = random_bits(key, 0), rules.legal_actions(view, view.phase)
     if view.phase == OVER:  # the final reveal has shown all that matters
@@ -61,7 +61,7 @@ def resample(view: TableState, key: Key) -> None:
 
 
 @kernel
-def deal_the_rest(view: TableState, unseen: int, key: Key) -> None:
+def deal_the_rest(view: DrinkingState, unseen: int, key: Key) -> None:
     """Shuffle the cards that are in no hand into the face-down pyramid and the reserve."""
     for flip in range(view.flip + 1, payoffs.flip_count(view)):
         view.pyramid[flip], unseen = _take(unseen, random_bits(key, 2 + flip))
@@ -77,7 +77,7 @@ def _take(cards: int, bits: Key) -> tuple[int, int]:
 
 
 @kernel
-def _sort_shows(view: TableState, kept: Array, replaced: Array) -> None:
+def _sort_shows(view: DrinkingState, kept: Array, replaced: Array) -> None:
     """For each seat, a bit for each (flip, claim). Cards are replaced while the reserve lasts."""
     replacements = view.discarded.sum()
     for flip in range(view.flip + 1):
@@ -90,7 +90,7 @@ def _sort_shows(view: TableState, kept: Array, replaced: Array) -> None:
 
 
 @kernel
-def public_cards(state: TableState) -> int:
+def public_cards(state: DrinkingState) -> int:
     """A bit for each card that everyone has seen."""
     cards = 0
     for flip in range(state.flip + 1):
@@ -105,7 +105,7 @@ def public_cards(state: TableState) -> int:
 
 
 @kernel
-def unseen_cards(view: TableState) -> int:
+def unseen_cards(view: DrinkingState) -> int:
     """A bit for each card of the deck in use that the viewer has not seen."""
     cards = 0
     for rank in range(1, view.ranks + 1):
@@ -116,7 +116,7 @@ def unseen_cards(view: TableState) -> int:
 
 
 @kernel
-def _draw_hands(view: TableState, unseen: int, kept: Array, replaced: Array, key: Key) -> int:
+def _draw_hands(view: DrinkingState, unseen: int, kept: Array, replaced: Array, key: Key) -> int:
     """Returns the cards that are still unseen and in no hand."""
     left, seat, patience = unseen, 0, _FIRST_PATIENCE
     while seat < view.players:
@@ -134,7 +134,7 @@ def _draw_hands(view: TableState, unseen: int, kept: Array, replaced: Array, key
 
 
 @inline
-def cards_of(state: TableState, seat: int) -> int:
+def cards_of(state: DrinkingState, seat: int) -> int:
     cards = 0
     for slot in range(state.hand):
         cards |= 1 << state.pictures[seat, slot]
@@ -143,7 +143,7 @@ def cards_of(state: TableState, seat: int) -> int:
 
 @kernel
 def _draw_hand(
-    view: TableState, seat: int, unseen: int, kept: int, replaced: int, tries: int, key: Key
+    view: DrinkingState, seat: int, unseen: int, kept: int, replaced: int, tries: int, key: Key
 ) -> bool:
     """Returns whether one of the tries fitted, and is now the seat's hand."""
     if seat == view.viewer:
@@ -171,7 +171,7 @@ def _draw_hand(
 
 
 @inline
-def _list_known_cards(view: TableState, seat: int, kept: int, cards: Array) -> int:
+def _list_known_cards(view: DrinkingState, seat: int, kept: int, cards: Array) -> int:
     """Of those that the seat holds now. Returns how many."""
     known = 0
     for turn in range(_TURNS):
@@ -184,7 +184,7 @@ def _list_known_cards(view: TableState, seat: int, kept: int, cards: Array) -> i
 
 @kernel
 def _replay(
-    trial: TableState, view: TableState, seat: int, cards: Array, path: Array, replaced: int
+    trial: DrinkingState, view: DrinkingState, seat: int, cards: Array, path: Array, replaced: int
 ) -> bool:
     """Live through the game of a seat that ends with `cards`. Returns whether the take rows fit."""
     held, newcomers = scratch(SLOTS, np.int8), raw_scratch(_TURNS, np.int8)

@@ -5,7 +5,7 @@ import numpy as np
 from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.core.cards import RANKS
-from pyragym.envs.drinking import events, memory, payoffs, rules
+from pyragym.envs.drinking import begin_game, events, memory, payoffs, play_move
 from pyragym.envs.drinking.state import (
     CALL,
     CONTINUE,
@@ -16,7 +16,7 @@ from pyragym.envs.drinking.state import (
     PASS,
     SEATS,
     SHOWING,
-    TableState,
+    DrinkingState,
 )
 
 _NO_MOVE = -1
@@ -37,7 +37,7 @@ def retrace(world: States, first_move: int = 0) -> tuple[States, Array]:
 def _retrace(worlds: States, first_move: int, states: States, actions: Array) -> None:
     world, state = worlds[0], copy_of(worlds[0])
     _stack_deck(world, state.cards)
-    rules.start(state, world.luck)
+    begin_game(state, world.luck)
     for token in world.events[: world.event_count]:
         action = _action_of(state, int(token))
         if action == _NO_MOVE:
@@ -48,11 +48,11 @@ def _retrace(worlds: States, first_move: int, states: States, actions: Array) ->
         if state.moves >= first_move:
             overwrite(states[state.moves - first_move], state)
             actions[state.moves - first_move] = action
-        rules.step(state, action)
+        play_move(state, action)
 
 
 @kernel
-def _stack_deck(world: TableState, cards: Array) -> None:
+def _stack_deck(world: DrinkingState, cards: Array) -> None:
     """In the order in which the cards were dealt and drawn."""
     place, drawn = 0, scratch(SEATS, np.int64)
     for seat in range(world.players):
@@ -68,7 +68,7 @@ def _stack_deck(world: TableState, cards: Array) -> None:
 
 
 @inline
-def _action_of(state: TableState, token: int) -> int:
+def _action_of(state: DrinkingState, token: int) -> int:
     if events.PASS <= token < events.CLAIM:
         return PASS
     if events.CLAIM <= token < events.DRINK:
@@ -83,5 +83,5 @@ def _action_of(state: TableState, token: int) -> int:
 
 
 @inline
-def _steps_to(state: TableState, seat: int) -> int:
+def _steps_to(state: DrinkingState, seat: int) -> int:
     return int((seat - state.seat) % state.players)

@@ -33,19 +33,19 @@ from pyragym.envs.drinking.state import (
     SEATS,
     SHOWING,
     SLOTS,
-    TableState,
+    DrinkingState,
 )
 
 RULES_VERSION = 1
 
 
 @inline
-def flipped_rank(state: TableState) -> int:
+def flipped_rank(state: DrinkingState) -> int:
     return rank_of(int(state.pyramid[state.flip]))
 
 
 @inline
-def row_of(state: TableState, flip: int) -> int:
+def row_of(state: DrinkingState, flip: int) -> int:
     row, width = 1, int(state.rows)
     while flip >= width:
         flip, row, width = flip - width, row + 1, width - 1
@@ -53,12 +53,12 @@ def row_of(state: TableState, flip: int) -> int:
 
 
 @inline
-def is_take_row(state: TableState, row: int) -> bool:
+def is_take_row(state: DrinkingState, row: int) -> bool:
     return bool(state.give_take and row % 2 == 0 and row != state.rows)
 
 
 @inline
-def seat_after(state: TableState, seat: int, steps: int) -> int:
+def seat_after(state: DrinkingState, seat: int, steps: int) -> int:
     seat += steps
     return seat - int(state.players) if seat >= state.players else seat
 
@@ -72,22 +72,20 @@ def count_rank(cards: Array, rank: int) -> int:
 
 
 @inline
-def can_back_claim(state: TableState, hand: Array) -> bool:
+def can_back_claim(state: DrinkingState, hand: Array) -> bool:
     """Whether a claim by this hand is true now. A card proved and replaced on this flip counts."""
     return bool(count_rank(hand, flipped_rank(state)) + state.replaced > state.claim)
 
 
 @inline
-def replaces_shown_card(state: TableState) -> bool:
+def replaces_shown_card(state: DrinkingState) -> bool:
     return bool(state.replace_shown and state.reserve < DECK_SIZE)
 
 
 @kernel
-def start(state: TableState, key: Key) -> None:
+def start(state: DrinkingState, key: Key) -> None:
     clear_from(state, FIRST_GAME_BYTE)
-    state.moves, state.forfeited, state.luck = 0, False, key
-    for seat in range(SEATS):
-        state.rewards[seat] = 0.0
+    state.luck = key
     for seat in range(state.players):
         for slot in range(state.hand):
             card = _deal_card(state)
@@ -103,7 +101,7 @@ def start(state: TableState, key: Key) -> None:
 
 
 @kernel
-def _deal_card(state: TableState) -> int:
+def _deal_card(state: DrinkingState) -> int:
     """The next card that belongs to the deck in use."""
     while True:
         card = state.cards[state.reserve]
@@ -113,8 +111,7 @@ def _deal_card(state: TableState) -> int:
 
 
 @inline
-def step(state: TableState, action: int) -> None:
-    state.moves += 1
+def step(state: DrinkingState, action: int) -> None:
     state.decided |= 1 << state.seat
     if action < DRINK:
         _pass_or_claim(state, action)
@@ -131,7 +128,7 @@ def step(state: TableState, action: int) -> None:
 
 
 @kernel
-def forfeit(state: TableState) -> None:
+def forfeit(state: DrinkingState) -> None:
     payoffs.pay(state)
     state.rewards[state.seat] += payoffs.worst_remaining_payoff(state)
     state.forfeited = True
@@ -139,12 +136,12 @@ def forfeit(state: TableState) -> None:
 
 
 @inline
-def _ask(state: TableState, phase: int, seat: int) -> None:
+def _ask(state: DrinkingState, phase: int, seat: int) -> None:
     state.phase, state.seat, state.legal = phase, seat, legal_actions(state, phase)
 
 
 @inline
-def legal_actions(state: TableState, phase: int) -> int:
+def legal_actions(state: DrinkingState, phase: int) -> int:
     if phase == CLAIMING:
         return 1 << PASS | _each_other_seat(state, FIRST_CLAIM)
     if phase == RESPONDING:
@@ -157,12 +154,12 @@ def legal_actions(state: TableState, phase: int) -> int:
 
 
 @inline
-def _each_other_seat(state: TableState, first_action: int) -> int:
+def _each_other_seat(state: DrinkingState, first_action: int) -> int:
     return ((1 << (int(state.players) - 1)) - 1) << first_action
 
 
 @kernel
-def _turn_over(state: TableState) -> None:
+def _turn_over(state: DrinkingState) -> None:
     memory.slip(state)
     state.row, state.turn = row_of(state, state.flip), 0
     state.flipped[flipped_rank(state)] += 1
@@ -170,7 +167,7 @@ def _turn_over(state: TableState) -> None:
 
 
 @kernel
-def _seek_decision(state: TableState) -> None:
+def _seek_decision(state: DrinkingState) -> None:
     """Go on from the start of `turn` until somebody has to choose."""
     state.claim = state.shown_slots = state.replaced = 0
     while True:
@@ -187,7 +184,7 @@ def _seek_decision(state: TableState) -> None:
 
 
 @inline
-def _begin_turn(state: TableState, seat: int) -> bool:
+def _begin_turn(state: DrinkingState, seat: int) -> bool:
     """Returns whether the seat has a decision to make."""
     rank, is_take = flipped_rank(state), is_take_row(state, state.row)
     if not (state.quick or is_take):
@@ -208,13 +205,13 @@ def _begin_turn(state: TableState, seat: int) -> bool:
 
 
 @inline
-def _end_turn(state: TableState) -> None:
+def _end_turn(state: DrinkingState) -> None:
     state.turn += 1
     _seek_decision(state)
 
 
 @kernel
-def _finish(state: TableState) -> None:
+def _finish(state: DrinkingState) -> None:
     """A seat that never had a decision needs one turn, to collect its rewards."""
     undecided = ((1 << state.players) - 1) & ~state.decided
     if undecided:
@@ -224,7 +221,7 @@ def _finish(state: TableState) -> None:
 
 
 @inline
-def _give(state: TableState, drinker: int) -> None:
+def _give(state: DrinkingState, drinker: int) -> None:
     events.log(state, events.of_seats(events.GIVE, state.turn, drinker))
     payoffs.hand_over(state, state.turn, drinker, 1)
     state.sips_left -= 1
@@ -233,12 +230,12 @@ def _give(state: TableState, drinker: int) -> None:
 
 
 @inline
-def _offer_claim(state: TableState) -> None:
+def _offer_claim(state: DrinkingState) -> None:
     _ask(state, CLAIMING, state.turn)
 
 
 @inline
-def _pass_or_claim(state: TableState, action: int) -> None:
+def _pass_or_claim(state: DrinkingState, action: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
     state.lacked[entry] = not can_back_claim(state, state.hands[seat])
@@ -258,7 +255,7 @@ def _pass_or_claim(state: TableState, action: int) -> None:
 
 
 @inline
-def _respond(state: TableState, calls: bool) -> None:
+def _respond(state: DrinkingState, calls: bool) -> None:
     events.log(state, events.CALL if calls else events.DRINK)
     state.responses[state.target] += 1
     if calls:
@@ -270,7 +267,7 @@ def _respond(state: TableState, calls: bool) -> None:
 
 
 @kernel
-def _show(state: TableState, slot: int) -> None:
+def _show(state: DrinkingState, slot: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
     state.slots[entry], state.shown[entry] = slot, state.hands[seat, slot]
@@ -291,7 +288,7 @@ def _show(state: TableState, slot: int) -> None:
 
 
 @inline
-def _put_back(state: TableState, seat: int, slot: int, is_proof: bool) -> None:
+def _put_back(state: DrinkingState, seat: int, slot: int, is_proof: bool) -> None:
     card = state.hands[seat, slot]
     rank = rank_of(card)
     # A slot still masked holds the proof of the first claim, so a second proof shows a pair.
@@ -312,7 +309,7 @@ def _put_back(state: TableState, seat: int, slot: int, is_proof: bool) -> None:
 
 
 @kernel
-def _win_claim(state: TableState, outcome: int, sips: int) -> None:
+def _win_claim(state: DrinkingState, outcome: int, sips: int) -> None:
     state.outcomes[state.flip, state.turn, state.claim] = outcome
     payoffs.hand_over(state, state.turn, state.target, sips)
     if state.claim + 1 < state.claims_per_card:
@@ -323,7 +320,7 @@ def _win_claim(state: TableState, outcome: int, sips: int) -> None:
 
 
 @kernel
-def hide(state: TableState, seat: int) -> None:
+def hide(state: DrinkingState, seat: int) -> None:
     hide_cards(state, seat)
     for other in range(0 if state.phase == OVER else SEATS):
         if other != seat:
@@ -335,7 +332,7 @@ def hide(state: TableState, seat: int) -> None:
 
 
 @inline
-def hide_cards(state: TableState, seat: int) -> None:
+def hide_cards(state: DrinkingState, seat: int) -> None:
     """All of `hide` that a view without its history needs."""
     state.viewer, state.luck = seat, 0
     for place in range(DECK_SIZE):

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drinking import payoffs, rules
-from pyragym.envs.drinking.state import OVER, TableState
+from pyragym.envs.drinking.state import OVER, DrinkingState
 from pyragym.envs.drinking.text import Narrator
 
 _PYRAMID_X, _HANDS_X, _LONGEST_NAME = 6, 38, 16
 
 
-def lay_out(view: TableState, whole: TableState | None, seat: int, names: Sequence[str]) -> Scene:
+def lay_out(
+    view: DrinkingState, whole: DrinkingState | None, seat: int, names: Sequence[str]
+) -> Scene:
     """With a `seat` below 0, no hand is shown that does not lie face up."""
     narrator, pitch = Narrator(view, names), CARD_HEIGHT if view.players <= 4 else CARD_HEIGHT - 1
     height = max(2 * int(view.rows) + 2, pitch * (int(view.players) - 1) + CARD_HEIGHT)
@@ -29,7 +31,7 @@ def lay_out(view: TableState, whole: TableState | None, seat: int, names: Sequen
 
 
 def hand_in_sight(
-    view: TableState, whole: TableState | None, seat: int, owner: int
+    view: DrinkingState, whole: DrinkingState | None, seat: int, owner: int
 ) -> list[tuple[int, bool]]:
     """Each card of the owner's as `seat` knows it, and whether it lies face down."""
     is_open = bool(view.quick or view.phase == OVER)
@@ -52,7 +54,7 @@ def cards_in_a_row(cards: Sequence[tuple[int, bool]], first_slot: int = 0) -> Sc
     return scene
 
 
-def add_pyramid(scene: Scene, view: TableState, whole: TableState | None) -> None:
+def add_pyramid(scene: Scene, view: DrinkingState, whole: DrinkingState | None) -> None:
     for row in range(view.rows, 0, -1):
         y = 2 * (int(view.rows) - row)
         flips = [f for f in range(payoffs.flip_count(view)) if rules.row_of(view, f) == row]

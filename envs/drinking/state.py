@@ -5,9 +5,17 @@ from typing import Annotated
 import numpy as np
 
 from pyragym.envs.compiled.jit import Array, Key
-from pyragym.envs.core.state import Bool, Int8, Int16, State, offset_of, state_dtype
+from pyragym.envs.core.state import (
+    MOST_SEATS,
+    Bool,
+    Int8,
+    Int16,
+    TableState,
+    dtype_of,
+    offset_of,
+)
 
-SEATS, SLOTS, FLIPS, CLAIMS = 8, 4, 15, 2  # the most of each
+SEATS, SLOTS, FLIPS, CLAIMS = MOST_SEATS, 4, 15, 2  # the most of each
 RECEIVED = SLOTS + FLIPS * CLAIMS  # the most cards that one seat can be dealt and then draw
 # Room for 673 events, rounded up to whole vectors. A flip is one, and it can add five for each seat
 # and one more for each of its three possible proofs. Eight seats can draw 13 cards in all.
@@ -34,11 +42,10 @@ OUTCOMES = ("none", "passed", "open", "called", "drunk", "proved", "caught")
 NO_TURN, PASSED, OPEN, CALLED, DRUNK, PROVED, CAUGHT = range(len(OUTCOMES))
 
 
-class TableState(State):
+class DrinkingState(TableState):
     # The options.
     recall: Annotated[Array, np.float32, (SEATS,)]
     quick: Bool
-    players: Int8
     hand: Int8
     rows: Int8
     cap: Int8
@@ -111,7 +118,7 @@ class TableState(State):
     received: Annotated[Array, np.int8, (SEATS, RECEIVED)]
 
 
-STATE = state_dtype(SEATS, TableState)
+STATE = dtype_of(DrinkingState)
 
 FIRST_GAME_BYTE = offset_of(STATE, "flip")  # a new game clears every byte from here on
 FIRST_HISTORY_BYTE = offset_of(STATE, "matches")

@@ -9,7 +9,6 @@ import numpy as np
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import UNSEEN
-from pyragym.envs.core.prompts import Names
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene, face, printed_name
 from pyragym.envs.core.tabletop import (
     Choice,
@@ -23,6 +22,7 @@ from pyragym.envs.core.tabletop import (
     Title,
     isolated,
 )
+from pyragym.envs.core.wording import Names
 from pyragym.envs.drinking import events, history, payoffs, rules, scene, typed_moves
 from pyragym.envs.drinking.events import Gifts
 from pyragym.envs.drinking.state import (
@@ -36,7 +36,7 @@ from pyragym.envs.drinking.state import (
     RESPONDING,
     SHOWING,
     STATE,
-    TableState,
+    DrinkingState,
 )
 from pyragym.envs.drinking.text import Narrator, describe_action
 
@@ -51,7 +51,7 @@ _MEANINGS = {
 class _ScreenNarrator(Narrator):
     """A screen can show any sign, and no name can steer it as one could a terminal."""
 
-    def __init__(self, view: TableState, names: Names, tells_passes: bool) -> None:
+    def __init__(self, view: DrinkingState, names: Names, tells_passes: bool) -> None:
         super().__init__(view, names, tells_passes)
         self.names = [*map(isolated, names)]
 
@@ -88,7 +88,7 @@ class _ScreenNarrator(Narrator):
 
 
 def tabletop(
-    view: TableState, whole: TableState | None, seat: int, names: Names, turned: int | None
+    view: DrinkingState, whole: DrinkingState | None, seat: int, names: Names, turned: int | None
 ) -> Tabletop:
     """With `turned` at None, the game is being watched, and the screen keeps up with the rules."""
     gifts, next_flip = events.gifts(view), None
@@ -118,15 +118,17 @@ def tabletop(
     )
 
 
-def _player(view: TableState, whole: TableState | None, seat: int, owner: int, name: str) -> Player:
+def _player(
+    view: DrinkingState, whole: DrinkingState | None, seat: int, owner: int, name: str
+) -> Player:
     hand = scene.cards_in_a_row(scene.hand_in_sight(view, whole, seat, owner))
     taken = "points" if view.points else "drank"
     return Player(name, hand, {"gave": int(view.given[owner]), taken: int(view.drunk[owner])})
 
 
-def _before_flip(view: TableState, flip: int, gifts: Gifts) -> TableState:
+def _before_flip(view: DrinkingState, flip: int, gifts: Gifts) -> DrinkingState:
     """A copy that has no trace of this flip or any later one, in its pyramid or its tally."""
-    earlier: TableState = np.array([view], STATE)[0]
+    earlier: DrinkingState = np.array([view], STATE)[0]
     earlier.pyramid[flip:] = UNSEEN
     earlier.flip, earlier.row = flip - 1, rules.row_of(view, flip)
     earlier.phase, earlier.legal = CLAIMING, 0
@@ -138,7 +140,7 @@ def _before_flip(view: TableState, flip: int, gifts: Gifts) -> TableState:
     return earlier
 
 
-def _penalties(view: TableState, flip: int, gifts: Gifts) -> list[tuple[int | None, int, int]]:
+def _penalties(view: DrinkingState, flip: int, gifts: Gifts) -> list[tuple[int | None, int, int]]:
     """Those of one flip, as (giver, drinker, sips). On a take row nobody gives them."""
     row = rules.row_of(view, flip)
     if rules.is_take_row(view, row):
@@ -157,7 +159,7 @@ def _penalties(view: TableState, flip: int, gifts: Gifts) -> list[tuple[int | No
     return found
 
 
-def _question(view: TableState, narrator: Narrator) -> Question:
+def _question(view: DrinkingState, narrator: Narrator) -> Question:
     name, rank = narrator.names[view.seat], narrator.rank(view.flip)
     claimed = f"a second {rank}" if view.claim else f"the {rank}"
     texts = {
@@ -171,7 +173,7 @@ def _question(view: TableState, narrator: Narrator) -> Question:
     return Question(int(view.seat), text, choices, max(int(view.sips_left), 1))
 
 
-def _floor(view: TableState, narrator: Narrator) -> Floor:
+def _floor(view: DrinkingState, narrator: Narrator) -> Floor:
     rank, seats, questions = narrator.rank(view.flip), range(view.players), []
     for seat in seats[view.turn :]:
         claimed = f"a second {rank}" if view.claim and seat == view.turn else f"the {rank}"
@@ -185,7 +187,7 @@ def _floor(view: TableState, narrator: Narrator) -> Floor:
     return Floor(f"Who claims the {rank}?", PASS, questions)
 
 
-def _choice(view: TableState, narrator: Narrator, action: int) -> Choice:
+def _choice(view: DrinkingState, narrator: Narrator, action: int) -> Choice:
     _, target, slot = describe_action(view, action)
     name = typed_moves.tell_move(view, narrator.names, action)
     if action == DRINK:
@@ -195,7 +197,7 @@ def _choice(view: TableState, narrator: Narrator, action: int) -> Choice:
     return Choice(action, name, target, slot)
 
 
-def _titles(view: TableState) -> list[Title]:
+def _titles(view: DrinkingState) -> list[Title]:
     return [
         Title(history.TITLE_NAMES[key], _MEANINGS[key], seats)
         for key, seats in history.title_holders(view).items()

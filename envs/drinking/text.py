@@ -18,23 +18,23 @@ from pyragym.envs.drinking.state import (
     OVER,
     PASS,
     PHASES,
-    TableState,
+    DrinkingState,
 )
 from pyragym.envs.files import printable
 
 
-def describe(view: TableState) -> str:
+def describe(view: DrinkingState) -> str:
     """The pyramid, the seats, and the last two flips; at the end, the final reveal."""
     return "\n".join([*draw_pyramid(view), "", *_seats(view), "", *Narrator(view).news()])
 
 
-def action_name(view: TableState, action: int) -> str:
+def action_name(view: DrinkingState, action: int) -> str:
     """The name of a legal action, with seats by their own numbers."""
     kind, target, slot = describe_action(view, action)
     return " ".join(str(part) for part in (kind, target, slot) if part is not None)
 
 
-def describe_action(view: TableState, action: int) -> tuple[str, int | None, int | None]:
+def describe_action(view: DrinkingState, action: int) -> tuple[str, int | None, int | None]:
     """An action's kind, the seat that it names, and the slot that it shows."""
     seat = int(view.seat)
     if action in (PASS, CONTINUE):
@@ -48,7 +48,7 @@ def describe_action(view: TableState, action: int) -> tuple[str, int | None, int
     return "give", rules.seat_after(view, seat, action - FIRST_GIVE + 1), None
 
 
-def draw_pyramid(view: TableState) -> list[str]:
+def draw_pyramid(view: DrinkingState) -> list[str]:
     lines = []
     for row in range(view.rows, 0, -1):
         flips = [f for f in range(payoffs.flip_count(view)) if rules.row_of(view, f) == row]
@@ -58,14 +58,14 @@ def draw_pyramid(view: TableState) -> list[str]:
     return lines
 
 
-def cards_known(view: TableState, seat: int) -> Array:
+def cards_known(view: DrinkingState, seat: int) -> Array:
     """The viewer's own as it remembers them, and another's as they were last shown."""
     cards = view.pictures[seat] if seat == view.viewer else view.last_shown[seat]
     known: Array = (view.hands[seat] if view.phase == OVER else cards)[: view.hand]
     return known
 
 
-def _seats(view: TableState) -> list[str]:
+def _seats(view: DrinkingState) -> list[str]:
     lines = []
     for seat in range(view.players):
         you = "  (you)" if seat == view.viewer else ""
@@ -78,7 +78,7 @@ class Narrator:
     """Tells what has happened. Given the players' names, it counts slots from 1, as they do."""
 
     def __init__(
-        self, view: TableState, names: Sequence[str] = (), tells_passes: bool = False
+        self, view: DrinkingState, names: Sequence[str] = (), tells_passes: bool = False
     ) -> None:
         self.view, self.first_slot, self._tells_passes = view, 1 if names else 0, tells_passes
         self.names = [*map(printable, names)] or [f"seat {seat}" for seat in range(view.players)]

@@ -17,13 +17,13 @@ from pyragym.envs.drinking.state import (
     PASS,
     RESPONDING,
     SHOWING,
-    TableState,
+    DrinkingState,
 )
 from pyragym.envs.drinking.text import Narrator, describe_action
 from pyragym.envs.errors import UserError, did_you_mean
 
 
-def prompt(view: TableState, names: Sequence[str]) -> str:
+def prompt(view: DrinkingState, names: Sequence[str]) -> str:
     me, rank = names[view.seat], RANK_NAMES[rules.flipped_rank(view)].replace("T", "10")
     narrator = Narrator(view, names)
     if view.phase == CLAIMING:
@@ -38,7 +38,7 @@ def prompt(view: TableState, names: Sequence[str]) -> str:
     return f"{me}: hand out {narrator.sips(view.sips_left)} to whom? (NAME, or NAME 2, NAME 1)"
 
 
-def tell_chances(view: TableState, names: Sequence[str], chances: Array) -> str:
+def tell_chances(view: DrinkingState, names: Sequence[str], chances: Array) -> str:
     """Such as "call 60% of the time, drink 40%". A move that rounds to 0% is left out."""
     actions = sorted(bit_indices(view.legal), key=lambda action: -chances[action])
     first, *others = (
@@ -49,7 +49,7 @@ def tell_chances(view: TableState, names: Sequence[str], chances: Array) -> str:
     return ", ".join([f"{first} of the time", *others])
 
 
-def tell_move(view: TableState, names: Sequence[str], action: int) -> str:
+def tell_move(view: DrinkingState, names: Sequence[str], action: int) -> str:
     kind, target, slot = describe_action(view, action)
     if target is not None:
         return f"{'claim against' if kind == 'claim' else 'give one to'} {names[target]}"
@@ -58,7 +58,7 @@ def tell_move(view: TableState, names: Sequence[str], action: int) -> str:
     return "accept" if action == DRINK and view.points else kind
 
 
-def read_actions(view: TableState, names: Sequence[str], answer: str) -> list[int]:
+def read_actions(view: DrinkingState, names: Sequence[str], answer: str) -> list[int]:
     word = answer.casefold()
     if view.phase == CLAIMING:
         if word in ("pass", "p") and (word == "pass" or not _players_like(view, names, word)):
@@ -78,11 +78,11 @@ def read_actions(view: TableState, names: Sequence[str], answer: str) -> list[in
     return _read_gifts(view, names, answer)
 
 
-def _slots(view: TableState) -> list[str]:
+def _slots(view: DrinkingState) -> list[str]:
     return [str(action - FIRST_SHOW + 1) for action in bit_indices(view.legal)]
 
 
-def _read_gifts(view: TableState, names: Sequence[str], answer: str) -> list[int]:
+def _read_gifts(view: DrinkingState, names: Sequence[str], answer: str) -> list[int]:
     actions, folded = [], [name.casefold() for name in names]
     for part in [answer] if answer.casefold() in folded else answer.split(","):
         name, sips = part.strip(), 1
@@ -95,7 +95,7 @@ def _read_gifts(view: TableState, names: Sequence[str], answer: str) -> list[int
     return actions
 
 
-def _players_like(view: TableState, names: Sequence[str], word: str) -> list[int]:
+def _players_like(view: DrinkingState, names: Sequence[str], word: str) -> list[int]:
     """A whole name wins over a seat's number, and that over the start of another's name."""
     folded = [name.casefold() for name in names]
     for spellings in (folded, [str(seat + 1) for seat in range(len(names))]):
@@ -104,7 +104,7 @@ def _players_like(view: TableState, names: Sequence[str], word: str) -> list[int
     return [s for s, name in enumerate(folded) if word and name.startswith(word) and s != view.seat]
 
 
-def _steps_to(view: TableState, names: Sequence[str], given: str, *also: str) -> int:
+def _steps_to(view: DrinkingState, names: Sequence[str], given: str, *also: str) -> int:
     seats = _players_like(view, names, given.strip().casefold())
     others = [name for seat, name in enumerate(names) if seat != view.seat]
     if seats == [view.seat]:

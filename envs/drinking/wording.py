@@ -1,10 +1,9 @@
 """The drinking game in words alone. Seats have names, and slots count from 1."""
 
 from pyragym.envs.core.cards import RANK_NAMES, RANKS, card_name
-from pyragym.envs.core.prompts import Names
-from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Wording, when
+from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Names, Wording, when
 from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
-from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, TableState
+from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, DrinkingState
 
 _GOALS = {
     NET: "Your score is the {sips} that you give, minus those that you take.",
@@ -14,7 +13,7 @@ _GOALS = {
 }
 
 
-def _rules(view: TableState, names: Names) -> list[str]:
+def _rules(view: DrinkingState, names: Names) -> list[str]:
     sips = "points" if view.points else "sips"
     rows = range(1, view.rows + 1)
     take_rows = " and ".join(str(row) for row in rows if rules.is_take_row(view, row))
@@ -44,7 +43,7 @@ def _quick_rules(sips: str) -> list[str]:
     ]
 
 
-def _bluff_rules(view: TableState, names: Names, sips: str) -> list[str]:
+def _bluff_rules(view: DrinkingState, names: Names, sips: str) -> list[str]:
     recall = zip(names, view.recall[: view.players], strict=False)
     slips = ", ".join(f"{name} {1 - chance:.0%}" for name, chance in recall if chance < 1)
     return [
@@ -71,7 +70,7 @@ def _bluff_rules(view: TableState, names: Names, sips: str) -> list[str]:
     ]
 
 
-def _position(view: TableState) -> str:
+def _position(view: DrinkingState) -> str:
     names = SEAT_NAMES[: view.players]
     narrator = text.Narrator(view, names, tells_passes=True)
     seats = [
@@ -94,12 +93,12 @@ def _position(view: TableState) -> str:
     )
 
 
-def _hand(view: TableState, seat: int) -> str:
+def _hand(view: DrinkingState, seat: int) -> str:
     cards = text.cards_known(view, seat)
     return ", ".join(f"slot {slot} {card_name(card)}" for slot, card in enumerate(cards, 1))
 
 
-def _move(view: TableState, action: int) -> str:
+def _move(view: DrinkingState, action: int) -> str:
     return typed_moves.tell_move(view, SEAT_NAMES, action)
 
 

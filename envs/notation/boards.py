@@ -16,8 +16,7 @@ from pyragym.envs.core.card_words import (
 )
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.notation.deck_lines import FOUNDATIONS, STOCK, TALON, WASTE, Line, where_are
-from pyragym.envs.solitaire.family import Notation
-from pyragym.envs.solitaire.position import TypedPosition
+from pyragym.envs.solitaire.position import Notation, TypedPosition
 
 BOARD_FORM = "a 'Talon:' line for any stock, a 'Foundations:' line, and then a line for each pile"
 _JSON_FORM = '{"tableau piles": [["KD", "10S"], ...], "hole": "AS"}'

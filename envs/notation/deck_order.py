@@ -19,7 +19,7 @@ from pyragym.envs.notation.deck_lines import (
     Line,
     where_are,
 )
-from pyragym.envs.solitaire.family import Notation
+from pyragym.envs.solitaire.position import Notation
 
 _ORDER = "write the layout first, then any waste card, then the stock from its top"
 

@@ -21,7 +21,7 @@ from pyragym.envs.notation.boards import (
 )
 from pyragym.envs.notation.deck_lines import Line, is_empty_pile, read_line, where_are
 from pyragym.envs.notation.deck_order import drawn_cards
-from pyragym.envs.solitaire.family import Notation
+from pyragym.envs.solitaire.position import Notation
 
 MOST_BYTES = 64 * 2**20  # about 400,000 decks
 

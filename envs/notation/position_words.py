@@ -8,7 +8,7 @@ from pyragym.envs.core.card_words import Word
 from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.errors import UserError, did_you_mean
 from pyragym.envs.notation.deck_lines import card_words, is_prose
-from pyragym.envs.solitaire.family import Notation
+from pyragym.envs.solitaire.position import Notation
 
 LAYOUT = ""  # the label of the words that have none
 

@@ -4,7 +4,8 @@ from pyragym.envs.core.options import Option, Options
 from pyragym.envs.pyramid import observation, rules, scene, text, wording
 from pyragym.envs.pyramid.position import PyramidMoves, PyramidPosition
 from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.family import Notation, Solitaire
+from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.position import Notation
 
 OPTIONS = (
     Option("relaxed", False),
@@ -33,14 +34,13 @@ def _configure(state: PyramidState, options: Options) -> None:
 FAMILY = Solitaire(
     name="pyramid",
     rules_version=rules.RULES_VERSION,
-    state_dtype=rules.STATE,
+    state=PyramidState,
     action_count=rules.ACTIONS,
-    first_draw=rules.DRAW,
     start=rules.start,
     step=rules.step,
     hide=rules.hide,
-    legal_actions=rules.legal_actions,
-    removed_by=rules.removed_by,
+    taken_by=rules.removed_by,
+    suits_matter=False,
     seen_places=rules.seen_places,
     options=OPTIONS,
     presets=PRESETS,
@@ -50,5 +50,6 @@ FAMILY = Solitaire(
     action_name=text.action_name,
     lay_out=scene.lay_out,
     wording=wording.WORDING,
-    notation=lambda _: Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, PyramidMoves),
+    typed_moves=PyramidMoves,
+    notation=lambda _: Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, rules.DRAW),
 )

@@ -15,9 +15,14 @@ from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import SLOTS, PyramidState
-from pyragym.envs.solitaire.game import SolitaireGame
-from pyragym.envs.solitaire.position import Pools, Position, TypedPosition, known_cards
-from pyragym.envs.solitaire.typed_moves import TypedMoves
+from pyragym.envs.solitaire.layout_moves import LayoutMoves
+from pyragym.envs.solitaire.position import (
+    Pools,
+    Position,
+    SolitaireGame,
+    TypedPosition,
+    known_cards,
+)
 
 _RANKS = np.arange(KING + 1)
 _CHOOSE = np.array([[math.comb(cards, taken) for taken in range(5)] for cards in range(5)])
@@ -26,6 +31,8 @@ _WHOLE_DECK = (1 << DECK_SIZE) - 1
 
 @dataclass(frozen=True)
 class PyramidPosition(Position[PyramidState]):
+    legal_actions = rules.legal_actions
+
     redeals_left: int
     idle_passes: int
 
@@ -156,8 +163,8 @@ def _ways_to_have_gone(position: Position) -> tuple[Array, Array]:
     return ways, _CHOOSE[4 - here - named, ways].prod(axis=1).astype(float)
 
 
-class PyramidMoves(TypedMoves[PyramidState]):
-    examples = "'6 7', 'K' or 'draw'"
+class PyramidMoves(LayoutMoves[PyramidState]):
+    examples, _layout = "'6 7', 'K' or 'draw'", rules.LAYOUT
 
     def _why_not(self, cards: list[TypedCard]) -> str:
         total = sum(card.rank for card in cards)

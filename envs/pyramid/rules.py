@@ -14,10 +14,10 @@ from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit
 from pyragym.envs.compiled.jit import Key, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.core.state import Bool, Int8, Int64
-from pyragym.envs.solitaire import scoring
+from pyragym.envs.core.family import NOWHERE
+from pyragym.envs.core.state import Bool, Int8
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.scoring import LayoutState, solitaire_state
+from pyragym.envs.solitaire.state import LayoutState, see_nothing
 
 RULES_VERSION = 1
 ROWS = 7
@@ -27,7 +27,6 @@ ROW_SIZES, SLOTS, ALL_SLOTS = LAYOUT.row_sizes, LAYOUT.size, LAYOUT.all_slots
 STOCK_SIZE = DECK_SIZE - SLOTS
 UNLIMITED = 10  # as a number of redeals
 IDLE_PASS_LIMIT = 2
-NOWHERE = -1
 
 STOCK, WASTE, SOURCES = 7, 8, 9
 PAIRS = [(low, high) for high in range(SOURCES) for low in range(high)]  # actions 0 to 35
@@ -47,8 +46,6 @@ _PAIR_SOURCES = np.array(PAIRS)
 
 
 class PyramidState(LayoutState):
-    remaining: Int64  # the places in `cards` that still hold a card
-    cursor: Int8
     seen: Int8  # the player has seen every card before this place
     redeals_left: Int8
     idle_passes: Int8  # passes in a row, this one included, that removed nothing
@@ -57,9 +54,6 @@ class PyramidState(LayoutState):
     covering_pairs: Bool
     draw: Int8
     open_stock: Bool
-
-
-STATE = solitaire_state(PyramidState)
 
 
 @inline
@@ -126,7 +120,8 @@ def places_to_clear(state: PyramidState) -> int:
 
 @kernel
 def start(state: PyramidState, _key: Key) -> None:
-    scoring.begin(state, count_bits(places_to_clear(state)))
+    see_nothing(state)
+    state.cards_left = count_bits(places_to_clear(state))
     state.remaining = (1 << DECK_SIZE) - 1
     state.cursor = SLOTS
     state.seen = 0
@@ -147,8 +142,7 @@ def step(state: PyramidState, action: int) -> None:
     else:
         _redeal(state)
     _look(state)
-    goal = places_to_clear(state)
-    scoring.score_move(state, count_bits(removed & goal), count_bits(goal))
+    state.cards_left -= count_bits(removed & places_to_clear(state))
     state.legal = legal_actions(state)
 
 

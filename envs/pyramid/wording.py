@@ -3,8 +3,7 @@
 import functools
 
 from pyragym.envs.core.cards import format_deck
-from pyragym.envs.core.prompts import Names
-from pyragym.envs.core.wording import CARD_NAMES, DECK, Wording, when
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, Wording, when
 from pyragym.envs.pyramid import rules, text
 from pyragym.envs.pyramid.rules import PyramidState
 
@@ -53,5 +52,4 @@ WORDING = Wording(
     position=_position,
     in_sight=functools.partial(_position, recalls=False),
     legend=_LEGEND,
-    move=text.action_name,
 )

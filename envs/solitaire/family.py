@@ -1,72 +1,107 @@
-"""What a solitaire adds to the contract of a game."""
+"""What a solitaire adds to the contract of a game, and how its moves are rewarded."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
-from pyragym.envs.compiled.jit import Key, States, kernel
-from pyragym.envs.core.cards import DECK_SIZE
-from pyragym.envs.core.deals import deal_unseen
+from pyragym.envs.compiled.jit import Array, Key, inline, kernel
+from pyragym.envs.compiled.stack import copy_of
+from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN
 from pyragym.envs.core.endings import Endings
-from pyragym.envs.core.family import Counts, Family, Scorecard
+from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options
 from pyragym.envs.core.scene import Scene
-from pyragym.envs.core.state import State
-from pyragym.envs.solitaire import scoring
-from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.position import Position
-from pyragym.envs.solitaire.scoring import OwnSolitaireState
-from pyragym.envs.solitaire.typed_moves import TypedMoves
+from pyragym.envs.core.typed_moves import TypedMoves
+from pyragym.envs.errors import UserError
+from pyragym.envs.solitaire.position import Notation
+from pyragym.envs.solitaire.state import OwnSolitaireState, SolitaireState
+
+# The shaped reward spreads this much over the cards and keeps the rest for the win. So every win
+# totals 1, and every loss less than this.
+SHAPED_SHARE = 0.5
 
 
-class Notation(NamedTuple):
-    """How people type a solitaire. `play`, `solve` and `advise` need it."""
-
-    layout: Layout
-    stock_size: int  # of a fresh deal
-    position: type[Position]
-    moves: type[TypedMoves]
-    dealt: int = DECK_SIZE  # the cards that are in the game: the first of the deck
-    first_waste: int | None = None  # a card that is taken out of the deck to start the waste
-
-    @property
-    def waste_size(self) -> int:
-        """Of a fresh deal."""
-        return self.dealt - self.layout.size - self.stock_size
+@inline
+def _is_won(state: SolitaireState, _seat: int) -> float:
+    return 1.0 if state.cards_left == 0 else 0.0
 
 
 @kernel
-def _deal_unseen_cards(view: State, key: Key) -> None:
-    deal_unseen(view.cards, key)
+def _give_up(state: SolitaireState) -> None:
+    state.rewards[0], state.forfeited, state.legal = 0.0, True, 0
 
 
-def _tally(family: Family, states: States, _seat: int) -> Counts:
-    return {key: int(values.sum()) for key, values in family.endings(states).items()}
-
-
-def _summarise(family: Family, _options: Options, counts: Counts) -> dict[str, Any]:
-    means = {key: counts[key] / counts["games"] for key in family.endings.counts}
-    return {"wins": counts["is_success"], **means}
+@inline
+def write_ending(state: SolitaireState, row: int, counts: Array, flags: Array) -> None:
+    counts[0, row, 0], flags[0, row, 0] = state.cards_left, state.cards_left == 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Solitaire(Family[OwnSolitaireState]):
-    """A game for one, which is won or lost. Its state comes from `scoring.solitaire_state`."""
+    """A game for one, won when `state.cards_left` reaches 0. The deck is its only chance."""
 
-    first_draw: int  # the actions below this remove cards, and the rest turn the stock
+    suits_matter: bool = True  # if not, a search tries only one card of each rank
+    # A kernel: the places whose cards the player has seen. It only saves asking `hide`.
+    seen_places: Callable[[OwnSolitaireState], int] | None = None
+    typed_moves: type[TypedMoves] = TypedMoves
+    notation: Callable[[Options], Notation] | None = None  # for typed positions, and `advise`
 
-    # Kernels. A set of places in the deck is a bit mask.
-    legal_actions: Callable[[OwnSolitaireState], int]  # works out `state.legal`
-    removed_by: Callable[[OwnSolitaireState, int], int]  # the places that a legal action empties
-    seen_places: Callable[[OwnSolitaireState], int]  # the places whose cards the player has seen
+    forfeit: Callable[[OwnSolitaireState], None] = _give_up
+    payoff: Callable[[OwnSolitaireState, int], float] = _is_won
+    endings: Endings = Endings(("cards_left",), ("is_success",), write_ending)  # noqa: RUF009
 
-    notation: Callable[[Options], Notation] | None = None
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not issubclass(self.state, SolitaireState):
+            raise UserError(f"the state of {self.name} must be a subclass of SolitaireState")
 
-    resample: Callable[[OwnSolitaireState, Key], None] = _deal_unseen_cards
-    payoff: Callable[[OwnSolitaireState, int], float] = scoring.payoff
-    forfeit: Callable[[OwnSolitaireState], None] = scoring.forfeit
-    endings: Endings = Endings(("cards_left",), ("is_success",), scoring.write_ending)  # noqa: RUF009
-    scorecard: Scorecard = Scorecard(_tally, _summarise)  # noqa: RUF009
+    @functools.cached_property
+    def begin(self) -> Callable[[OwnSolitaireState, Key], None]:
+        start = self.start
+
+        @inline
+        def start_and_count(state: OwnSolitaireState, key: Key) -> None:
+            start(state, key)
+            state.to_clear = state.cards_left
+
+        return self._with_a_clean_slate(start_and_count)
+
+    @functools.cached_property
+    def play(self) -> Callable[[OwnSolitaireState, int], None]:
+        step = self.step
+
+        @inline
+        def step_and_pay(state: OwnSolitaireState, action: int) -> None:
+            before = state.cards_left
+            step(state, action)
+            reward = _is_won(state, 0)
+            if state.cards_left == 0:
+                state.legal = 0
+            if state.shaped:
+                cleared = before - state.cards_left
+                reward = SHAPED_SHARE * cleared / state.to_clear + (1.0 - SHAPED_SHARE) * reward
+            state.rewards[0] = reward
+
+        return self._counted(step_and_pay)
+
+    @functools.cached_property
+    def seen(self) -> Callable[[OwnSolitaireState], int]:
+        """What shared code calls for `seen_places`."""
+        hide = self.hide
+
+        @kernel
+        def left_by_hide(state: OwnSolitaireState) -> int:
+            view, places = copy_of(state), 0
+            for place in range(DECK_SIZE):
+                view.cards[place] = (
+                    FIRST_CARD + place
+                )  # a view may lack a card that it has just shown
+            hide(view, 0)
+            for place in range(DECK_SIZE):
+                places |= int(view.cards[place] != UNSEEN) << place
+            return places
+
+        return self.seen_places or left_by_hide
 
     def tell_result(self, name: str, seat: int, payoff: float) -> str:
         return f"{name}: {'won' if payoff else 'lost'}"

@@ -2,9 +2,9 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Self
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -13,16 +13,51 @@ from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import loops
 from pyragym.envs.core.card_words import TypedCard, Word, list_faults, surplus, typed, with_suits
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym.envs.core.family import Family
+from pyragym.envs.core.options import Options
+from pyragym.envs.core.state import State
+from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError
-from pyragym.envs.solitaire.game import SolitaireGame
-from pyragym.envs.solitaire.scoring import (
-    LayoutState,
-    OwnLayoutState,
-)
+from pyragym.envs.solitaire.layout import Layout
+from pyragym.envs.solitaire.state import LayoutState, OwnLayoutState
 from pyragym.envs.solitaire.text import draw_rows
-from pyragym.envs.solitaire.typed_moves import TypedMoves
 
 Cards = tuple[TypedCard | None, ...]  # None for one that is not known
+
+
+class Notation(NamedTuple):
+    """How people type the decks and positions of a solitaire with a layout and a stock."""
+
+    layout: Layout
+    stock_size: int  # of a fresh deal
+    position: type["Position"]
+    first_draw: int  # the actions below this remove cards, and the rest turn the stock
+    dealt: int = DECK_SIZE  # the cards that are in the game: the first of the deck
+    first_waste: int | None = None  # a card that is taken out of the deck to start the waste
+
+    @property
+    def waste_size(self) -> int:
+        """Of a fresh deal."""
+        return self.dealt - self.layout.size - self.stock_size
+
+
+class SolitaireGame(Protocol):
+    """The part of `Game` that this layer, which lies beneath it, may use."""
+
+    @property
+    def options(self) -> Options: ...
+
+    @property
+    def family(self) -> Family: ...
+
+    @property
+    def notation(self) -> Notation: ...
+
+    def blank_states(self, count: int) -> States: ...
+
+    def resample(self, views: States, keys: Array) -> States: ...
+
+    def moves(self, view: State, cards: Cards | None = None) -> TypedMoves: ...
 
 
 class Pools(NamedTuple):
@@ -75,6 +110,8 @@ class TypedPosition(NamedTuple):
 @dataclass(frozen=True)
 class Position(ABC, Generic[OwnLayoutState]):
     """The fields mean what they do in the game's state. A card that has gone keeps some place."""
+
+    legal_actions: ClassVar[Callable[[Any], int]]  # the kernel that works out `state.legal`
 
     game: SolitaireGame
     cards: Cards  # by place in the deck
@@ -165,11 +202,11 @@ class Position(ABC, Generic[OwnLayoutState]):
         seen = rank_of(np.delete(codes, self.foreseen))
         view.unseen = np.maximum(4 - np.bincount(seen, minlength=KING + 1), 0)
         self._fill_in(view)
-        loops.legality_finder(self.game.solitaire.legal_actions)(views)
+        loops.legality_finder(type(self).legal_actions)(views)
         return views
 
     def moves(self) -> TypedMoves:
-        return self.game.notation.moves(self.game, self.view()[0], self.cards)
+        return self.game.moves(self.view()[0], self.cards)
 
     def with_card(self, place: int, card: TypedCard) -> Self:
         cards = (*self.cards[:place], card, *self.cards[place + 1 :])
@@ -192,7 +229,7 @@ class Position(ABC, Generic[OwnLayoutState]):
 
     def _view_after(self, action: int) -> OwnLayoutState:
         views = self.view()
-        loops.single_stepper(self.game.solitaire).call(views, int(action), True)
+        loops.single_stepper(self.game.family).call(views, int(action), True)
         after: OwnLayoutState = views[0]
         return after
 

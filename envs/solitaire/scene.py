@@ -7,7 +7,7 @@ from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.scoring import LayoutState
+from pyragym.envs.solitaire.state import LayoutState
 from pyragym.envs.solitaire.text import outcome
 
 COLUMN_WIDTH = CARD_WIDTH // 2

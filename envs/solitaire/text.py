@@ -6,7 +6,7 @@ from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import card_name, format_deck
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.scoring import LayoutState
+from pyragym.envs.solitaire.state import LayoutState
 
 _COLUMN_WIDTH = 2  # that of a card's name
 

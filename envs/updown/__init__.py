@@ -7,9 +7,9 @@ from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.core.cards import ACE_OF_SPADES
 from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options
-from pyragym.envs.solitaire import scoring
-from pyragym.envs.solitaire.family import Notation, Solitaire
+from pyragym.envs.solitaire.family import Solitaire, write_ending
 from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
+from pyragym.envs.solitaire.position import Notation
 from pyragym.envs.updown import layouts, observation, rules, scene, text, wording
 from pyragym.envs.updown.families import AnyLayout, FixedLayout
 from pyragym.envs.updown.level_files import SETTINGS, TOP
@@ -17,8 +17,6 @@ from pyragym.envs.updown.options import LEVEL_OPTIONS
 from pyragym.envs.updown.position import UpDownMoves, UpDownPosition
 from pyragym.envs.updown.state import (
     FIRST_TABLE_BYTE,
-    LEVEL_STATE,
-    TRIPEAKS_STATE,
     LevelState,
     UpDownState,
     full_stock,
@@ -34,7 +32,7 @@ def _layout_of(level: Options) -> Layout:
 
 @inline
 def _write_ending(state: UpDownState, row: int, counts: Array, flags: Array) -> None:
-    scoring.write_ending(state, row, counts, flags)
+    write_ending(state, row, counts, flags)
     counts[1, row, 0] = state.longest_run
 
 
@@ -43,8 +41,9 @@ _SHARED: dict[str, Any] = {
     "start": rules.start,
     "step": rules.step,
     "hide": rules.hide,
-    "legal_actions": rules.legal_actions,
-    "removed_by": rules.removed_by,
+    "taken_by": rules.removed_by,
+    "suits_matter": False,
+    "typed_moves": UpDownMoves,
     "seen_places": rules.seen_places,
     "endings": Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
     "describe": text.describe,
@@ -54,10 +53,10 @@ _SHARED: dict[str, Any] = {
 }
 
 
-def _notation(layout: Layout, options: Options) -> Notation:
+def _notation(layout: Layout, draw: int, options: Options) -> Notation:
     stock = options.get("stock", full_stock(layout))
     ace = ACE_OF_SPADES if options.get("ace_starts") else None
-    return Notation(layout, stock, UpDownPosition, UpDownMoves, layout.size + 1 + stock, ace)
+    return Notation(layout, stock, UpDownPosition, draw, layout.size + 1 + stock, ace)
 
 
 def _configure(state: LevelState, layout: Layout, draw: int, options: Options) -> None:
@@ -69,17 +68,16 @@ def _configure(state: LevelState, layout: Layout, draw: int, options: Options) -
 def _fixed(layout: Layout) -> dict[str, Any]:
     """The parts of a family that follow from its layout."""
     return {
-        "first_draw": layout.size,
         "action_count": layout.size + 1,
         "encodings": observation.encodings(layout.size, full_stock(layout)),
-        "notation": functools.partial(_notation, layout),
+        "notation": functools.partial(_notation, layout, layout.size),
     }
 
 
 def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLayout:
     return FixedLayout(
         name=name,
-        state_dtype=LEVEL_STATE,
+        state=LevelState,
         busy_bytes=FIRST_TABLE_BYTE,
         options=SETTINGS,
         presets=presets,
@@ -91,7 +89,7 @@ def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLa
 
 TRIPEAKS = Solitaire(
     name="tripeaks",
-    state_dtype=TRIPEAKS_STATE,
+    state=UpDownState,
     options=(Option("wrap", False), Option("must_remove", False)),
     presets={"tripeaks": {}, "tripeaks-wrap": {"wrap": True}},
     **_fixed(layouts.TRIPEAKS),
@@ -107,13 +105,12 @@ BLACK_HOLE = _relative(
 )
 LEVEL = AnyLayout(
     name="level",
-    state_dtype=LEVEL_STATE,
+    state=LevelState,
     options=LEVEL_OPTIONS,
     presets={"level": {}},
     configure=lambda state, level: _configure(state, _layout_of(level), MOST_SLOTS, level),
-    first_draw=MOST_SLOTS,
     action_count=MOST_SLOTS + 1,
     encodings=tuple(map(observation.with_level, observation.encodings(MOST_SLOTS, MOST_SLOTS - 1))),
-    notation=lambda level: _notation(_layout_of(level), level),
+    notation=lambda level: _notation(_layout_of(level), MOST_SLOTS, level),
     **_SHARED,
 )

@@ -1,6 +1,7 @@
 """Positions and moves as people type them."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -13,15 +14,17 @@ from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.card_words import TypedCard, typed
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.errors import UserError
-from pyragym.envs.solitaire.game import SolitaireGame
-from pyragym.envs.solitaire.position import Position, TypedPosition, known_cards
-from pyragym.envs.solitaire.typed_moves import TypedMoves
+from pyragym.envs.solitaire.layout import Layout
+from pyragym.envs.solitaire.layout_moves import LayoutMoves
+from pyragym.envs.solitaire.position import Position, SolitaireGame, TypedPosition, known_cards
 from pyragym.envs.updown import rules
-from pyragym.envs.updown.state import UpDownState
+from pyragym.envs.updown.state import UpDownState, layout_of
 
 
 @dataclass(frozen=True)
 class UpDownPosition(Position[UpDownState]):
+    legal_actions = rules.legal_actions
+
     top: int  # the place of the waste top
 
     @classmethod
@@ -73,8 +76,12 @@ class UpDownPosition(Position[UpDownState]):
             view.face_up_by_rank[rank_of(view.cards[slot])] |= 1 << slot
 
 
-class UpDownMoves(TypedMoves[UpDownState]):
+class UpDownMoves(LayoutMoves[UpDownState]):
     examples = "'7', '7h' or 'draw'"
+
+    @functools.cached_property
+    def _layout(self) -> Layout:
+        return layout_of(self._view)
 
     def _why_not(self, cards: list[TypedCard]) -> str:
         if len(cards) > 1:

@@ -5,7 +5,7 @@ import numpy as np
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, widened, without_lowest
 from pyragym.envs.compiled.jit import Key, inline, kernel
 from pyragym.envs.core.cards import ACE_OF_SPADES, DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.solitaire import scoring
+from pyragym.envs.solitaire.state import see_nothing
 from pyragym.envs.updown.state import NO_RANK, UpDownState, level_of
 
 RULES_VERSION = 1
@@ -80,7 +80,8 @@ def start(state: UpDownState, _key: Key) -> None:
     level = level_of(state)
     if level.ace_starts:
         _move_ace(state, widened(level.slots))
-    scoring.begin(state, level.slots)
+    see_nothing(state)
+    state.cards_left = level.slots
     state.remaining = (1 << level.slots) - 1
     state.face_up = state.waste_size = state.longest_run = 0
     state.cursor = level.slots
@@ -108,12 +109,10 @@ def _move_ace(state: UpDownState, target: int) -> None:
 
 @inline
 def step(state: UpDownState, action: int) -> None:
-    draws = is_draw(state, action)
-    if not draws:
+    if not is_draw(state, action):
         _play(state, action)
     elif stock_size(state):
         _draw(state)
-    scoring.score_move(state, int(not draws), level_of(state).slots)
     state.legal = legal_actions(state)
 
 
@@ -140,6 +139,7 @@ def _play(state: UpDownState, slot: int) -> None:
     state.remaining &= ~(1 << slot)
     state.face_up &= ~(1 << slot)
     state.face_up_by_rank[rank_of(card)] &= ~(1 << slot)
+    state.cards_left -= 1
     state.run += 1
     state.longest_run = max(state.longest_run, state.run)
     _discard(state, card)

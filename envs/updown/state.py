@@ -12,9 +12,16 @@ import numpy as np
 from pyragym.envs.compiled.bits import count_bits, has_bit
 from pyragym.envs.compiled.jit import Array, by_field
 from pyragym.envs.core.cards import DECK_SIZE
-from pyragym.envs.core.state import Bool, Int8, Int32, Int64, offset_of, record_fields, state_dtype
+from pyragym.envs.core.state import (
+    Bool,
+    Int8,
+    Int32,
+    Int64,
+    dtype_of,
+    offset_of,
+)
 from pyragym.envs.solitaire.layout import FACE_DOWN_MARK, FACE_UP_MARK, MOST_SLOTS, Layout
-from pyragym.envs.solitaire.scoring import LayoutState, SolitaireState, solitaire_state
+from pyragym.envs.solitaire.state import LayoutState
 from pyragym.envs.updown.layouts import TRIPEAKS
 
 NO_RANK = 14  # stands for the neighbour that an ace or a king lacks. No card has it.
@@ -36,7 +43,7 @@ class Level:
     columns: Annotated[Array, np.int8, (MOST_SLOTS,)]
 
 
-LEVEL = np.dtype(list(record_fields(Level).values()), align=True)
+LEVEL = dtype_of(Level)
 
 
 class UpDownState(LayoutState):
@@ -45,7 +52,6 @@ class UpDownState(LayoutState):
     face_up_by_rank: Annotated[Array, np.int32, (NO_RANK + 1,)]
     waste: Annotated[Array, np.int8, (DECK_SIZE,)]  # oldest first
     waste_size: Int8
-    cursor: Int8  # the place in `cards` of the next stock card
     run: Int8  # cards played since the last draw
     longest_run: Int8
     wrap: Bool
@@ -58,8 +64,7 @@ class LevelState(UpDownState):
     level: Annotated[Level, LEVEL]
 
 
-TRIPEAKS_STATE = solitaire_state(UpDownState)
-LEVEL_STATE = state_dtype(1, UpDownState, SolitaireState, LevelState)
+LEVEL_STATE = dtype_of(LevelState)
 FIRST_TABLE_BYTE = offset_of(LEVEL_STATE, "level") + offset_of(LEVEL, "covers")
 
 

@@ -2,8 +2,7 @@
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import KING, format_deck
-from pyragym.envs.core.prompts import Names
-from pyragym.envs.core.wording import CARD_NAMES, DECK, Wording, when
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, Wording, when
 from pyragym.envs.updown import rules, text
 from pyragym.envs.updown.state import UpDownState, layout_of
 
@@ -45,6 +44,4 @@ _LEGEND = (
     "its top card, and 'stock' is the number of cards left to draw."
 )
 
-WORDING = Wording(
-    rules=_rules, position=_position, in_sight=_in_sight, legend=_LEGEND, move=text.action_name
-)
+WORDING = Wording(rules=_rules, position=_position, in_sight=_in_sight, legend=_LEGEND)

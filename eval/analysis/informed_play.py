@@ -7,7 +7,6 @@ from pyragym.agents.families import agents_for
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning import foresight
 from pyragym.agents.planning.beliefs import Knowledge
-from pyragym.agents.planning.exact import is_known
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.games import Game
@@ -26,7 +25,7 @@ class InformedPlayer:
 
     def wins_after(self, worlds: States, keys: Array, action: int) -> Array:
         """1 or 0 for each world. Once it knows every card in play, it wins if that can be done."""
-        states, knowledge = copy_states(worlds), Knowledge(self._position, len(worlds))
+        states, knowledge = copy_states(worlds), Knowledge(self._game, self._position, len(worlds))
         rows, actions = np.arange(len(states)), np.full(len(states), action)
         wins = np.zeros(len(states))
         while len(rows):
@@ -44,5 +43,6 @@ class InformedPlayer:
         without_foresight = self._game.views(views)
         actions = self.best.act(without_foresight, keys)
         if self._looks_through_stock:
-            actions[~is_known(self._game, without_foresight)] = self._game.solitaire.first_draw
+            is_in_doubt = np.count_nonzero(views["unseen"][:, 1:], axis=1) > 1
+            actions[is_in_doubt] = self._game.notation.first_draw
         return foresight.improve(self.best, views, keys, actions) if self._searches else actions

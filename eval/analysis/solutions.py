@@ -211,7 +211,7 @@ def _action_named(batch: Batch, move: int | str, number: int) -> int:
         return move
     game = batch.game
     try:
-        return game.notation.moves(game, game.views(batch.states)[0]).read(move)
+        return game.moves(game.views(batch.states)[0]).read(move)
     except UserError as error:
         raise UserError(f"move {number}: {error}") from None
 

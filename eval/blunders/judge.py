@@ -104,7 +104,7 @@ class Judge:
         """An index into `KINDS`."""
         if not has_bit(view.legal, action):
             return _ILLEGAL
-        removed_by = self.game.solitaire.removed_by
+        removed_by = self.game.family.taken_by
         ranks, better_ranks = (
             sorted(rank_of(view.cards[bit_indices(removed_by(view, each))]))
             for each in (action, better)

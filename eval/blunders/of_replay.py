@@ -131,7 +131,7 @@ def hindsight(replay: Replay) -> Json:
             "played": None,
             "winning": None,
         }
-    names = game.notation.moves(game, game.views(states[lost_at - 1])[0]).names
+    names = game.moves(game.views(states[lost_at - 1])[0]).names
     played, winning = replay.moves[lost_at - 1], verdicts[lost_at - 1].actions[0]
     return {
         "winnable": True,

@@ -132,7 +132,7 @@ def test_tripeaks_spare_draws_past_a_card_only_when_it_comes_first():
 
     def early_draws(name):
         actions = pyragym.make_agent(name, game).act(views, keys(len(views)))
-        return np.count_nonzero(could_play & (actions == game.solitaire.first_draw))
+        return np.count_nonzero(could_play & (actions == game.notation.first_draw))
 
     assert early_draws("tips:spare=first") > 0
     assert early_draws("tips:spare=second") == early_draws("tips:-spare") == 0

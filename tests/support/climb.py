@@ -12,8 +12,8 @@ from pyragym.envs.core.cards import DECK_SIZE, RANKS, UNSEEN, card_name, rank_of
 from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.core.options import Option
 from pyragym.envs.core.state import Bool, Int8
-from pyragym.envs.solitaire import scoring
 from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.state import SolitaireState
 from pyragym.factories import register_game
 
 KEEP, DRAW = range(2)
@@ -21,7 +21,7 @@ TURNED, TO_KEEP = 12, 4
 
 
 # 1. The state: one record, which also holds the options.
-class ClimbState(scoring.SolitaireState):
+class ClimbState(SolitaireState):
     cursor: Int8  # the place in the deck of the card that is showing
     height: Int8  # the rank last kept
     ties: Bool  # whether that rank may be kept again
@@ -44,13 +44,12 @@ def legal_actions(state):
 @inline
 def turn_up(state, place):
     state.cursor = place
-    state.unseen[showing(state)] -= 1
     state.legal = legal_actions(state)
 
 
 @kernel
 def start(state, _key):
-    scoring.begin(state, TO_KEEP)
+    state.cards_left = TO_KEEP
     state.height = 0
     turn_up(state, 0)
 
@@ -59,7 +58,7 @@ def start(state, _key):
 def step(state, action):
     if action == KEEP:
         state.height = showing(state)
-    scoring.score_move(state, int(action == KEEP), TO_KEEP)
+        state.cards_left -= 1
     turn_up(state, state.cursor + 1)
 
 
@@ -96,14 +95,12 @@ FIELDS = (
 CLIMB = Solitaire(
     name="climb",
     rules_version=1,
-    state_dtype=scoring.solitaire_state(ClimbState),
+    state=ClimbState,
     action_count=2,
-    first_draw=DRAW,
     start=start,
     step=step,
     hide=hide,
-    legal_actions=legal_actions,
-    removed_by=removed_by,
+    taken_by=removed_by,
     seen_places=seen_places,
     options=(Option("ties", False),),
     presets={"climb": {}, "climb-easy": {"ties": True}},

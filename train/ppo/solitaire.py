@@ -102,7 +102,7 @@ def _never(_state: State) -> bool:
 
 @functools.cache
 def _skipper(family: Family, gives_up: bool) -> Callable[[States, Array], None]:
-    step, is_hopeless = family.step, planning_for(family).is_hopeless if gives_up else _never
+    step, is_hopeless = family.play, planning_for(family).is_hopeless if gives_up else _never
 
     @entry
     def skip_to_choice(states: States, rows: Array) -> None:

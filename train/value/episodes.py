@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.chance import standard_deviation
+from pyragym.agents.core.chance import standard_deviation, unseen_cards
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.perceptron import sigmoid
@@ -18,7 +18,7 @@ from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
 from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core import loops
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import SolitaireState, count_unseen
+from pyragym.envs.solitaire.state import SolitaireState
 from pyragym.train.shaping import shaped_result
 from pyragym.train.value.gradients import backward
 from pyragym.train.value.look_ahead import make_look_ahead
@@ -58,7 +58,7 @@ Record = Any  # one item of these dtypes, whose fields are attributes
 @functools.cache
 def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> Callable[..., None]:
     """`units` has a row for each move of a game, one for errors, and one to work in."""
-    start, step, hide = family.start, family.step, family.hide
+    start, step, hide = family.begin, family.play, family.hide
     judge, look_ahead = judge_for(features), make_look_ahead(family, features)
     is_hopeless = planning_for(family).is_hopeless
     first_lost = solver_teacher(family) if is_taught else no_teacher
@@ -98,7 +98,7 @@ def batch_player(family: Solitaire, features: MoveFeatures, is_taught: bool) -> 
             if is_cut_off or length + 1 == len(moves):
                 return length, best
             move.best, move.gap_error = best, 0.0
-            can_compare = not explores and not (is_taught and count_unseen(view) == 0)
+            can_compare = not explores and not (is_taught and unseen_cards(view) == 0)
             if can_compare and uniform(random_bits(bits, 2)) < _interest(best, second, hyper):
                 gap = look_ahead(view, chosen, bits, parameters, widths, work)
                 gap -= look_ahead(view, rival, bits, parameters, widths, work)

@@ -7,25 +7,35 @@ between two close moves can be learned from few examples.
 import functools
 from collections.abc import Callable
 
-from pyragym.agents.core.chance import deal_ranks, revealer, sample_ranks
+from pyragym.agents.core.chance import chance_in, unseen_cards
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, kernel
 from pyragym.envs.compiled.stack import copy_of
-from pyragym.envs.compiled.streams import random_bits
-from pyragym.envs.core.cards import RANKS
+from pyragym.envs.compiled.streams import below, random_bits
+from pyragym.envs.core.state import State
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import SolitaireState
+from pyragym.envs.solitaire.state import SolitaireState
 
 _NO_MOVE = -1
 
 
+@kernel
+def _deal_after(view: State, places: int, card: int, unseen: int, key: Key) -> None:
+    """Put this card in the first of the places, and cards drawn from the unseen in the others."""
+    for index in range(count_bits(places)):
+        view.cards[nth_bit(places, index)] = card
+        unseen ^= 1 << card
+        card = nth_bit(unseen, below(random_bits(key, index), count_bits(unseen)))
+
+
 @functools.cache
 def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., float]:
-    step, revealed_by, judge = family.step, revealer(family), judge_for(features)
+    step, judge, chance = family.play, judge_for(features), chance_in(family)
+    kinds, of_kind, revealed_by = chance.kinds, chance.of_kind, chance.revealed_by
     is_hopeless = planning_for(family).is_hopeless
 
     @kernel
@@ -55,19 +65,14 @@ def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., 
             if action == _NO_MOVE:
                 return value
             places = revealed_by(view, action)
-        total, unseen = 0.0, 0
-        for first in range(RANKS):
-            copies = view.unseen[first + 1]
-            if copies:
+        total, unseen = 0.0, unseen_cards(view)
+        for kind in range(kinds):
+            cards = unseen & of_kind(kind)
+            if cards:
                 after = copy_of(view)
-                deal_ranks(
-                    after,
-                    places,
-                    sample_ranks(view, first, count_bits(places), random_bits(key, first)),
-                )
+                _deal_after(after, places, lowest_bit(cards), unseen, random_bits(key, kind))
                 step(after, action)
-                total += copies * best_move(after, parameters, widths, units)[0]
-                unseen += copies
-        return total / unseen
+                total += count_bits(cards) * best_move(after, parameters, widths, units)[0]
+        return total / count_bits(unseen)
 
     return look_ahead

@@ -9,9 +9,10 @@ import functools
 from collections.abc import Callable
 
 from pyragym.agents.planning.solver import Workspace, loss_prover
+from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import States, kernel
+from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.solitaire.family import Solitaire
-from pyragym.envs.solitaire.scoring import count_unseen
 
 # A kernel: (the position after each move of a game, workspace) -> the index of the first that is
 # proved lost, or their number if none is.
@@ -20,13 +21,14 @@ Teacher = Callable[[States, Workspace], int]
 
 @functools.cache
 def solver_teacher(family: Solitaire) -> Teacher:
-    is_proved_lost = loss_prover(family)
+    is_proved_lost, seen_places = loss_prover(family), family.seen
 
     @kernel
     def first_lost(positions: States, work: Workspace) -> int:
         # Backwards, since the late positions are quick to solve, and a won game stops at once.
         for index in range(len(positions) - 1, -1, -1):
-            if count_unseen(positions[index]) or not is_proved_lost(positions[index], work):
+            hides_a_card = count_bits(seen_places(positions[index])) < DECK_SIZE
+            if hides_a_card or not is_proved_lost(positions[index], work):
                 return index + 1
         return 0
 

@@ -14,7 +14,7 @@ from pyragym.envs.drinking.state import (
     FIRST_CLAIM,
     FIRST_GIVE,
     FIRST_SHOW,
-    TableState,
+    DrinkingState,
 )
 
 TERMS = (
@@ -59,7 +59,7 @@ _as_record = overlay(FIELDS)
 
 
 @kernel
-def write_countables(view: TableState, action: int, row: Array) -> None:
+def write_countables(view: DrinkingState, action: int, row: Array) -> None:
     out, me, rank = _as_record(row), widened(view.seat), rules.flipped_rank(view)
     out.stake, out.flips_left = payoffs.stake(view), payoffs.flip_count(view) - 1 - view.flip
     out.flipped, out.placed = view.flipped[rank], view.copies - unaccounted(view, me, rank)
@@ -77,7 +77,7 @@ def write_countables(view: TableState, action: int, row: Array) -> None:
 
 
 @kernel
-def _count_shown(view: TableState, seat: int) -> int:
+def _count_shown(view: DrinkingState, seat: int) -> int:
     cards = 0
     for rank in range(1, KING + 1):
         cards += view.known_held[seat, rank]
@@ -85,7 +85,7 @@ def _count_shown(view: TableState, seat: int) -> int:
 
 
 @kernel
-def _count_other(view: TableState, seat: int, out: Record) -> None:
+def _count_other(view: DrinkingState, seat: int, out: Record) -> None:
     rank, calls = rules.flipped_rank(view), view.calls[seat]
     drinks = view.responses[seat] - calls
     out.they_hold = view.known_held[seat, rank] > view.claim

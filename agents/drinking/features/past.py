@@ -24,7 +24,7 @@ from pyragym.envs.drinking.state import (
     FIRST_SHOW,
     PASSED,
     SLOTS,
-    TableState,
+    DrinkingState,
 )
 
 _BELIEF = (
@@ -62,7 +62,7 @@ _FOR_A_PASS, _FOR_A_CLAIM, _FOR_BEING_CAUGHT, _MOST_EVIDENCE = 0.05, 6.0, 0.01, 
 
 
 @kernel
-def write_features(view: TableState, action: int, row: Array) -> None:
+def write_features(view: DrinkingState, action: int, row: Array) -> None:
     summary.write_features(view, action, row)
     if view.quick:
         return
@@ -89,7 +89,7 @@ def write_features(view: TableState, action: int, row: Array) -> None:
 
 
 @kernel
-def _weigh_ranks(view: TableState, seat: int, evidence: Array) -> None:
+def _weigh_ranks(view: DrinkingState, seat: int, evidence: Array) -> None:
     """For each rank, how many times likelier the seat's settled turns are if it hides that rank."""
     for rank in range(_RANK_TABLE):
         evidence[rank] = 1
@@ -111,7 +111,7 @@ def _weigh_ranks(view: TableState, seat: int, evidence: Array) -> None:
 
 
 @inline
-def _replace_card(view: TableState, discarded: int, evidence: Array) -> None:
+def _replace_card(view: DrinkingState, discarded: int, evidence: Array) -> None:
     """The discard explains the claims on its rank, and the new card may be of any rank."""
     evidence[discarded] = min(evidence[discarded], 1)
     for rank in range(_RANK_TABLE):
@@ -120,7 +120,7 @@ def _replace_card(view: TableState, discarded: int, evidence: Array) -> None:
 
 @kernel
 def _describe_belief(
-    view: TableState, seat: int, evidence: Array, cards: Array, belief: Record
+    view: DrinkingState, seat: int, evidence: Array, cards: Array, belief: Record
 ) -> None:
     """`cards` has, by rank, those that could be in the seat's hidden slots."""
     rank, slots = rules.flipped_rank(view), int(view.hand)
@@ -147,7 +147,7 @@ def _describe_belief(
 
 
 @kernel
-def _describe_future(view: TableState, me: int, unplaced: Array, out: Record) -> float:
+def _describe_future(view: DrinkingState, me: int, unplaced: Array, out: Record) -> float:
     """Returns the stakes to come, shared out among the cards that I cannot place."""
     stakes = cards = held = 0
     flips_left = payoffs.flip_count(view) - 1 - view.flip
@@ -169,7 +169,12 @@ def _describe_future(view: TableState, me: int, unplaced: Array, out: Record) ->
 
 @kernel
 def _describe_prospects(
-    view: TableState, seat: int, evidence: Array, unplaced: Array, stakes_a_card: float, out: Record
+    view: DrinkingState,
+    seat: int,
+    evidence: Array,
+    unplaced: Array,
+    stakes_a_card: float,
+    out: Record,
 ) -> None:
     shown = claimed = denied = 0
     for rank in range(1, view.ranks + 1):
@@ -181,7 +186,7 @@ def _describe_prospects(
 
 
 @kernel
-def _describe_slots(view: TableState, me: int, action: int, out: Record) -> None:
+def _describe_slots(view: DrinkingState, me: int, action: int, out: Record) -> None:
     is_show = FIRST_SHOW <= action < FIRST_GIVE
     if is_show:
         out.shows_known_card = view.last_shown[me, action - FIRST_SHOW] != 0

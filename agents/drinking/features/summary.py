@@ -32,7 +32,7 @@ from pyragym.envs.drinking.state import (
     PASS,
     SEATS,
     SLOTS,
-    TableState,
+    DrinkingState,
 )
 
 _KIND = Axis(
@@ -111,7 +111,7 @@ _RANK_TABLE = KING + 1  # the size of an array by rank
 
 
 @kernel
-def write_features(view: TableState, action: int, row: Array) -> None:
+def write_features(view: DrinkingState, action: int, row: Array) -> None:
     me = widened(view.seat)
     out, other = _as_record(row), _NOBODY
     if action in (PASS, CONTINUE):
@@ -142,7 +142,7 @@ def write_features(view: TableState, action: int, row: Array) -> None:
 
 
 @inline
-def count_unplaced(view: TableState, me: int, unplaced: Array) -> None:
+def count_unplaced(view: DrinkingState, me: int, unplaced: Array) -> None:
     """`unaccounted` for every rank at once."""
     for rank in range(_RANK_TABLE):
         placed = view.flipped[rank] + view.discarded[rank] - view.known_held[me, rank]
@@ -154,7 +154,7 @@ def count_unplaced(view: TableState, me: int, unplaced: Array) -> None:
 
 
 @inline
-def count_in_doubt(view: TableState, me: int, unplaced: Array, in_doubt: Array) -> None:
+def count_in_doubt(view: DrinkingState, me: int, unplaced: Array, in_doubt: Array) -> None:
     """By rank, the cards that one who cannot see my hand cannot place."""
     for rank in range(_RANK_TABLE):
         in_doubt[rank] = unplaced[rank] - view.known_held[me, rank]
@@ -163,7 +163,7 @@ def count_in_doubt(view: TableState, me: int, unplaced: Array, in_doubt: Array) 
 
 
 @kernel
-def _describe_table(view: TableState, me: int, unplaced: Array, out: Record) -> None:
+def _describe_table(view: DrinkingState, me: int, unplaced: Array, out: Record) -> None:
     rank, flips_left = rules.flipped_rank(view), payoffs.flip_count(view) - 1 - view.flip
     out.call_raise = payoffs.doubled_stake(view) / payoffs.stake(view) - 1
     out.flips_left = flips_left / payoffs.flip_count(view)
@@ -181,7 +181,9 @@ def _describe_table(view: TableState, me: int, unplaced: Array, out: Record) -> 
 
 
 @kernel
-def _describe_story(view: TableState, me: int, seat: int, in_doubt: Array, story: Record) -> None:
+def _describe_story(
+    view: DrinkingState, me: int, seat: int, in_doubt: Array, story: Record
+) -> None:
     """What speaks for and against `seat` holding the flipped rank, to those who do not know."""
     rank = rules.flipped_rank(view)
     hidden_slots, hidden, claimed_elsewhere, ruled_out = int(view.hand), 0, 0, 0
@@ -207,7 +209,7 @@ def _describe_story(view: TableState, me: int, seat: int, in_doubt: Array, story
 
 
 @kernel
-def _describe_habits(view: TableState, seat: int, out: Record) -> None:
+def _describe_habits(view: DrinkingState, seat: int, out: Record) -> None:
     claims, passes = view.claims[seat], view.passes[seat]
     responses, calls = view.responses[seat], view.calls[seat]
     out.their_claim_rate = 2 * (claims + 0.25) / (claims + passes + 1)
@@ -227,12 +229,12 @@ def _describe_habits(view: TableState, seat: int, out: Record) -> None:
 
 
 @kernel
-def _call_rate(view: TableState, seat: int) -> float:
+def _call_rate(view: DrinkingState, seat: int) -> float:
     return float((view.calls[seat] + odds.balanced_call_rate(view)) / (view.responses[seat] + 1))
 
 
 @kernel
-def _describe_my_habits(view: TableState, me: int, out: Record) -> None:
+def _describe_my_habits(view: DrinkingState, me: int, out: Record) -> None:
     mine, highest, lowest = _call_rate(view, me), 0.0, 1.0
     for seat in range(view.players):
         if seat != me and seat != view.turn:
@@ -248,7 +250,7 @@ def _describe_my_habits(view: TableState, me: int, out: Record) -> None:
 
 
 @kernel
-def _describe_standing(view: TableState, me: int, other: int, out: Record) -> None:
+def _describe_standing(view: DrinkingState, me: int, other: int, out: Record) -> None:
     most_given = most_drunk = 0
     for seat in range(view.players):
         if seat != me:

@@ -23,7 +23,7 @@ from pyragym.envs.compiled.streams import below, random_bits, uniform
 from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import memory, orders, resampling, rules
 from pyragym.envs.drinking.retracing import retrace
-from pyragym.envs.drinking.state import FIRST_SHOW, SEATS, SHOWING, TableState
+from pyragym.envs.drinking.state import FIRST_SHOW, SEATS, SHOWING, DrinkingState
 from pyragym.envs.games import Game
 
 _NEGLIGIBLE = 1e-3  # beside the likeliest hand; the policy is not asked about such a one
@@ -81,7 +81,7 @@ class Beliefs:
         return worlds, styles
 
 
-def _pictured_slots(state: TableState, action: int) -> list[float]:
+def _pictured_slots(state: DrinkingState, action: int) -> list[float]:
     """Where the mover may have pictured the card that it shows. For another move any will do."""
     if state.phase != SHOWING:
         return [1.0]
@@ -93,7 +93,7 @@ def _pictured_slots(state: TableState, action: int) -> list[float]:
 
 
 @kernel
-def _card_shown(state: TableState, action: int) -> int:
+def _card_shown(state: DrinkingState, action: int) -> int:
     return int(state.hands[state.seat, action - FIRST_SHOW]) if state.phase == SHOWING else 0
 
 
@@ -184,7 +184,7 @@ def _draw_worlds(
 
 @kernel
 def _draw_hands(
-    world: TableState, unseen: int, hands: Array, totals: Array, key: Key, styles: Array
+    world: DrinkingState, unseen: int, hands: Array, totals: Array, key: Key, styles: Array
 ) -> int:
     """Each seat draws from its own posterior until it wants no other seat's card: Gibbs sampling.
 

@@ -13,7 +13,7 @@ from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, nth_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import RANKS, rank_of
 from pyragym.envs.drinking import rules
-from pyragym.envs.drinking.state import CLAIMS, RECEIVED, TableState
+from pyragym.envs.drinking.state import CLAIMS, RECEIVED, DrinkingState
 
 _TOP_BITS = sum(8 << 4 * rank for rank in range(RANKS + 1))
 
@@ -51,7 +51,7 @@ def counts_of(cards: int) -> int:
 
 @kernel
 def write_priors(
-    state: TableState, seat: int, shown: int, unseen: int, hands: Array, priors: Array
+    state: DrinkingState, seat: int, shown: int, unseen: int, hands: Array, priors: Array
 ) -> None:
     """For each hand, the ways in which chance could have filled it up from the cards `shown`."""
     known, available = counts_of(shown), counts_of(unseen)
@@ -67,7 +67,7 @@ def write_priors(
 
 
 @kernel
-def _counts_of_take_rows(state: TableState, seat: int) -> tuple[int, int]:
+def _counts_of_take_rows(state: DrinkingState, seat: int) -> tuple[int, int]:
     """The ranks that were counted since the seat last drew a card, as a mask, and their counts."""
     counted = matches = 0
     for flip in range(state.flip + 1):
@@ -81,7 +81,7 @@ def _counts_of_take_rows(state: TableState, seat: int) -> tuple[int, int]:
 
 
 @kernel
-def exchange(state: TableState, seat: int, old: int, new: int) -> None:
+def exchange(state: DrinkingState, seat: int, old: int, new: int) -> None:
     """Make it so that the seat has had the cards `new` all along, in place of its hidden `old`."""
     _exchange_in(state.hands[seat], state.hand, old, new)
     _exchange_in(state.pictures[seat], state.hand, old, new)

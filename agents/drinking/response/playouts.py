@@ -17,10 +17,10 @@ from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, take_st
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import loops
-from pyragym.envs.drinking import payoffs, rules
-from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, SEATS, TableState
+from pyragym.envs.drinking import payoffs, play_move
+from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, SEATS, DrinkingState
 
-Choose = Callable[[TableState, Key, Any], int]
+Choose = Callable[[DrinkingState, Key, Any], int]
 _NEVER = FLIPS * SEATS  # a turn after the last
 
 
@@ -71,7 +71,7 @@ def _player(choose_mine: Choose, choose_theirs: Choose) -> Callable[..., None]:
             me = worlds[row].seat
             for column in range(len(actions)):
                 state = copy_of(worlds[row])
-                rules.step(state, actions[column])
+                play_move(state, actions[column])
                 while state.legal and _turn_of(state) <= last_turn:
                     state.viewer, state.moves = state.seat, _place_in_game(state)
                     key = random_bits(state.luck, -1 - state.seat)
@@ -79,7 +79,7 @@ def _player(choose_mine: Choose, choose_theirs: Choose) -> Callable[..., None]:
                         action = choose_mine(state, key, mine)
                     else:
                         action = choose_theirs(state, key, theirs[styles[row, state.seat]])
-                    rules.step(state, action)
+                    play_move(state, action)
                 results[row, column] = payoffs.payoff(state, me)
 
     return play

@@ -15,7 +15,7 @@ from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.state import count_unseen
 
 _BLOCKERS, _BLOCKS = rules.LAYOUT.blockers, rules.LAYOUT.blocks
 

@@ -20,7 +20,7 @@ from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, with
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.rules import HIGHER, LOWER
 from pyragym.envs.updown.state import NO_RANK, UpDownState

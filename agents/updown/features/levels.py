@@ -15,7 +15,7 @@ from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.solitaire.layout import MOST_SLOTS
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.rules import HIGHER, LOWER
 from pyragym.envs.updown.state import UpDownState

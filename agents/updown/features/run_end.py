@@ -10,7 +10,7 @@ from pyragym.envs.compiled.bits import count_bits
 from pyragym.envs.compiled.jit import kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.cards import KING
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown.rules import stock_size
 from pyragym.envs.updown.state import UpDownState
 

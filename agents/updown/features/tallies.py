@@ -23,7 +23,7 @@ from pyragym.agents.updown.features.tripeaks_layout import (
 from pyragym.envs.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING, rank_of
-from pyragym.envs.solitaire.scoring import count_unseen
+from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.rules import HIGHER, LOWER
 from pyragym.envs.updown.state import NO_RANK, UpDownState

@@ -84,7 +84,7 @@ def _solve(
 
 def _afterstates(game: Game, views: States, rows: Array, actions: Array, layouts: Layouts) -> Array:
     """The layout and the waste top after each move, before any card is drawn."""
-    is_play = actions < game.solitaire.first_draw
+    is_play = actions < game.variants[0].notation.first_draw
     masks = views["remaining"][rows] & ~(is_play.astype(np.int64) << actions)
     by_mask, questions = np.argsort(layouts.masks), np.empty(len(rows), QUESTION)
     questions["layout"] = by_mask[np.searchsorted(layouts.masks, masks, sorter=by_mask)]

@@ -126,7 +126,7 @@ def test_a_level_describes_three_ends_of_a_run():
     ends = out["at_once"], out["other_way"], out
     assert [3 * end["known_cards"].sum() for end in ends] == pytest.approx([4, 3, 2])
     # After a draw no run goes on, and with no stock none may stop.
-    draw, _ = described(env, 2, env.game.solitaire.first_draw)
+    draw, _ = described(env, 2, env.game.notation.first_draw)
     no_stock, _ = described(start("o o o o o\n", deck, stock=0), 2, 0)
     for out in (draw, no_stock):
         assert out["known_cards"].any() and not out["at_once"]["known_cards"].any()

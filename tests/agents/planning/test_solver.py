@@ -60,7 +60,7 @@ def small_position(game, rng):
             if not layout.covers[slot] & remaining:
                 state["face_up"] |= 1 << slot
                 state["face_up_by_rank"][state["cards"][slot] // 4] |= 1 << slot
-    refresher(game.solitaire.legal_actions)(states)
+    refresher(game.notation.position.legal_actions)(states)
     return states
 
 

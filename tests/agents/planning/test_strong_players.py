@@ -174,7 +174,7 @@ def test_search_finds_the_exact_fair_value_of_small_endgames():
     for row in range(len(views)):
         view, tree = (
             views[row : row + 1].copy(),
-            np.zeros(expectimax.tree_size(5000), expectimax.NODE),
+            np.zeros(expectimax.tree_size(5000, game.action_count), expectimax.NODE),
         )
         expectimax_search(view, 5000, True, tree, network, np.zeros((1, game.action_count)))
         moves = tree[1 : 1 + tree[0]["children"]]
@@ -192,7 +192,7 @@ def test_the_tree_stays_within_its_array(nodes, rules):
     game = pyragym.make_game("pyramid", **rules)
     guide = pyragym.make_agent("best", "pyramid")
     views = game.views(positions(game, 20, "tips"))
-    tree = np.zeros(expectimax.tree_size(nodes) + 5000, expectimax.NODE)
+    tree = np.zeros(expectimax.tree_size(nodes, game.action_count) + 5000, expectimax.NODE)
     network = *guide.packed, guide.packed.new_units()
     values = np.zeros((len(views), game.action_count))
     guides.compiled_search(game.solitaire, guide.features)(

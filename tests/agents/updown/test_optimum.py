@@ -35,7 +35,7 @@ def by_plain_recursion(position):
             if not covers[slot] & slots and fits(ranks[slot], top)
         }
         if draws and not (chances and options["must_remove"]):
-            chances[position.game.solitaire.first_draw] = draw(slots, pool, draws)
+            chances[position.game.notation.first_draw] = draw(slots, pool, draws)
         return chances
 
     @functools.cache

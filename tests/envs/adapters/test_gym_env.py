@@ -11,7 +11,7 @@ from stable_baselines3.common.env_checker import check_env as check_sb3_env
 
 import pyragym
 from pyragym.envs.games import PRESETS
-from pyragym.envs.solitaire.scoring import SHAPED_SHARE
+from pyragym.envs.solitaire.family import SHAPED_SHARE
 from support.games import SOLITAIRES, any_legal, keys
 
 

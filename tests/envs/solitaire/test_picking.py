@@ -15,7 +15,7 @@ def test_every_legal_move_can_be_picked_among_the_cards_of_the_scene(preset):
     states = positions(game, deals=2)
     for row in range(len(states)):
         state = states[row : row + 1]
-        moves = game.notation.moves(game, game.views(state)[0])
+        moves = game.moves(game.views(state)[0])
         sprites = {sprite.place: sprite.card for sprite in scene_of(game, state, 0).sprites}
         for action, places in moves.places.items():
             assert all(sprites[place] == state[0].cards[place] for place in places)
@@ -25,7 +25,7 @@ def test_every_legal_move_can_be_picked_among_the_cards_of_the_scene(preset):
 def moves_of(preset, cards, **rules):
     game = pyragym.make_game(preset, **rules)
     state = game.deal_decks(parse_deck(deck_with(cards))[None], keys(1))
-    return game.notation.moves(game, game.views(state)[0])
+    return game.moves(game.views(state)[0])
 
 
 PYRAMID = dict(zip(range(20, 29), "6" + "75222333", strict=True))

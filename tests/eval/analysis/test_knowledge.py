@@ -141,7 +141,9 @@ def test_the_player_sees_the_same_in_every_world_until_a_card_shows(name):
     text = (ROOT / f"examples/{name}-position.txt").read_text("utf-8")
     position = read_position(pyragym.make_game(name), text)
     worlds, rows = position.sample_worlds(50, 0), np.arange(50)
-    views = Knowledge(position, 50).views(copy_states(worlds), rows, np.zeros_like(keys(50)))
+    views = Knowledge(position.game, position, 50).views(
+        copy_states(worlds), rows, np.zeros_like(keys(50))
+    )
     assert len({world.tobytes() for world in worlds["cards"]}) == 50
     for field in views.dtype.names:
         assert (views[field] == views[field][0]).all(), field

@@ -38,7 +38,7 @@ def win_by_tapping(person):
     replay = saved(person)
     game = replay.game
     for action in solve_state(game, replay.states()[-1]).actions:
-        moves = game.notation.moves(game, game.views(replay.states()[-1])[0])
+        moves = game.moves(game.views(replay.states()[-1])[0])
         cards = [card_at(person, moves.where_is(place)) for place in moves.places[action]]
         for target in cards or [moves.names[action].capitalize()]:
             person.tap(target)
