@@ -4,9 +4,9 @@ from typing import Any
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.baselines import random_agent
-from pyragym.agents.core.family import AgentMaker
-from pyragym.agents.families import agents_for, tips_agent
-from pyragym.agents.neural.shipped import best_agent, solid_agent
+from pyragym.agents.core.family import AgentMaker, Scripted
+from pyragym.agents.families import agents_for, baseline_name, scripted_agents, tips_agent
+from pyragym.agents.neural.shipped import best_agent, shipped_names, solid_agent
 from pyragym.agents.planning.optimal import OptimalAgent, starts_open
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import SearchAgent
@@ -15,30 +15,51 @@ from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
+_NETWORKS = {
+    "best": Scripted(best_agent, "a trained network"),
+    "solid": Scripted(solid_agent, "a trained network that is hard to outwit"),
+}
+
+
+def described_agents(game: Game) -> dict[str, Scripted]:
+    """Each agent that the game's description makes possible, with a line about it."""
+    named = {"random": Scripted(random_agent, "moves at random"), **scripted_agents(game)}
+    if has_learned_tips(game):
+        named[LEARNED_TIPS] = Scripted(learned_tips_agent, "follows a few rules learned from best")
+    if equilibrium := agents_for(game).analysis.equilibrium(game):
+        named[equilibrium.agent] = Scripted(
+            equilibrium.make_agent, "cannot be beaten in the long run"
+        )
+    named |= {name: _NETWORKS[name] for name in shipped_names(game)}
+    if game.is_solitaire:
+        named["search"] = Scripted(_search, f"looks ahead, guided by {expert_name(game)}")
+        if starts_open(game):
+            named["optimal"] = Scripted(_optimal, "plays perfectly, and slowly")
+        named["clairvoyant"] = Scripted(Clairvoyant, "cheats: it sees every card")
+    return named
+
 
 def named_agents(game: Game) -> dict[str, AgentMaker]:
-    """Each agent that the game's descriptions make possible."""
-    agents, named = agents_for(game), dict[str, AgentMaker](random=random_agent)
-    named |= {**agents.scripted_agents(game), "tips": tips_agent}
-    if has_learned_tips(game):
-        named[LEARNED_TIPS] = learned_tips_agent
-    if equilibrium := agents.equilibrium(game):
-        named[equilibrium.agent] = equilibrium.make_agent
-    networks = {"best": best_agent, "solid": solid_agent}
-    named |= {name: networks[name] for name in agents.networks(game)}
-    if agents.planning and "best" in named:
-        named["search"] = lambda game: SearchAgent("search", game, best_agent(game))
-    if agents.planning and starts_open(game):
-        named["optimal"] = lambda game: OptimalAgent(game, best_agent(game))
-    if agents.planning:
-        named["clairvoyant"] = Clairvoyant
-    return named
+    return {name: each.make for name, each in described_agents(game).items()}
 
 
 def expert_name(game: Game) -> str:
     """The strongest player that does not search."""
-    equilibrium = agents_for(game).equilibrium(game)
-    return equilibrium.agent if equilibrium else "best"
+    if equilibrium := agents_for(game).analysis.equilibrium(game):
+        return equilibrium.agent
+    return "best" if shipped_names(game) else baseline_name(game)
+
+
+def expert_agent(game: Game) -> Agent:
+    return named_agents(game)[expert_name(game)](game)
+
+
+def _search(game: Game) -> Agent:
+    return SearchAgent("search", game, expert_agent(game))
+
+
+def _optimal(game: Game) -> Agent:
+    return OptimalAgent(game, expert_agent(game))
 
 
 def is_built_in(name: str, game: Game) -> bool:
@@ -57,7 +78,7 @@ def built_in_agent(spec: AgentSpec, game: Game) -> Agent | None:
     if spec.kind is Kind.TIPS:
         return tips_agent(game, spec)
     if spec.kind is Kind.SEARCH and "search" in named:
-        guide = built_in_agent(spec.guide, game) if spec.guide else best_agent(game)
+        guide = built_in_agent(spec.guide, game) if spec.guide else expert_agent(game)
         return guide and guided_search(spec, game, guide)
     return named[spec.text](game) if spec.text in named else None
 

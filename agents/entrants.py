@@ -14,7 +14,8 @@ from pyragym.agents.neural.players import NetworkAgent
 from pyragym.agents.registry import as_agent, make_agent
 from pyragym.agents.spec import Kind, parse_agent
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import PRESETS, Game, make_game
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.plug_ins import PRESETS
 
 
 class Place(NamedTuple):

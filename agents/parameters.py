@@ -4,10 +4,10 @@ import functools
 from typing import Any
 
 from pyragym.agents.core.keywords import Keywords, defaults_of
-from pyragym.agents.core.tip_selection import select_tips
+from pyragym.agents.core.tips import select_tips
 from pyragym.agents.custom.acting_object import can_act
 from pyragym.agents.custom.user_code import PASSED_ARGUMENTS, load_function
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import tips_of
 from pyragym.agents.spec import Kind, parse_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
@@ -19,15 +19,16 @@ def parameters_of(agent: Any, game: Game) -> Keywords:
         if not callable(agent) or can_act(agent):
             raise _has_none(agent)
         return defaults_of(agent, PASSED_ARGUMENTS[Kind.HEURISTIC])
-    spec, agents = parse_agent(agent), agents_for(game)
+    spec = parse_agent(agent)
     if spec.kind in PASSED_ARGUMENTS:
         return defaults_of(load_function(spec), PASSED_ARGUMENTS[spec.kind])
     if spec.kind is not Kind.TIPS:
         raise _has_none(agent)
-    followed, idle = select_tips(agents.tips, spec.argument).followed, agents.idle_weights(game)
+    tips = tips_of(game)
+    followed, idle = select_tips(tips, spec.argument).followed, tips.idle_weights(game)
     return {
         name: float(spec.keywords.get(name, weight))
-        for name, weight in agents.tip_weights(game).items()
+        for name, weight in tips.weights(game).items()
         if name.partition(".")[0] in followed and name not in idle
     }
 

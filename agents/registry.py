@@ -14,11 +14,13 @@ from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.open_spiel import SpielPolicy, is_spiel_policy
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
+from pyragym.agents.families import baseline_name
 from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.agents.text.agent import TextAgent
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
-from pyragym.envs.games import PRESETS, Game, GameLike, make_game
+from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.envs.plug_ins import PRESETS
 
 _OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
 
@@ -37,7 +39,9 @@ def make_opponents(against: Any, game: Game) -> list[Agent]:
         return []
     game.require_table("opponents")
     if not isinstance(against, list | tuple):
-        return [make_agent("tips" if against is None else against, game)] * (game.players - 1)
+        return [make_agent(baseline_name(game) if against is None else against, game)] * (
+            game.players - 1
+        )
     if len(against) != game.players - 1:
         raise UserError(
             f"{game} has {game.players} players, so it needs {game.players - 1} opponents, "

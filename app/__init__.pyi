@@ -12,6 +12,7 @@ from .envs.errors import RulesNotice as RulesNotice
 from .envs.errors import UserError as UserError
 from .envs.games import make_game as make_game
 from .envs.level_sets import random_levels as random_levels
+from .envs.plug_ins import register_game as register_game
 from .eval.analysis.advice import advise as advise
 from .eval.analysis.nash_conv import nash_conv as nash_conv
 from .eval.analysis.solutions import solve as solve

@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING, Any
 import gymnasium as gym
 from gymnasium.vector import AutoresetMode
 
-from pyragym.agents.core.family import FamilyAgents
 from pyragym.agents.custom.playouts import worlds_of
-from pyragym.agents.families import AGENTS, agents_for, encoding_for
+from pyragym.agents.families import encoding_for
 from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.adapters.gym_env import GameEnv
 from pyragym.envs.adapters.gym_vector import GameVectorEnv, StepLimitedVectorEnv
 from pyragym.envs.adapters.single import ReadView
 from pyragym.envs.adapters.tables import Tables
-from pyragym.envs.core.family import Family
 from pyragym.envs.engine.batch import Batch, solitaire_batch
 from pyragym.envs.errors import UserError, one_of
-from pyragym.envs.games import FAMILIES, Game, GameLike, make_game, register_family
-from pyragym.envs.ids import ENV_IDS, register_env_id
+from pyragym.envs.games import Game, GameLike, make_game
+from pyragym.envs.ids import ENV_IDS
+from pyragym.envs.plug_ins import FAMILIES
 
 if TYPE_CHECKING:
     from pyragym.envs.adapters.aec import TableEnv
@@ -30,13 +29,6 @@ _WRAPPER_SETTINGS = (*_SETTINGS, "opponents", "pool", "seat")
 
 class _UnexpectedKeyword(UserError, TypeError):
     pass
-
-
-def register_game(env_id: str, family: Family, agents: FamilyAgents) -> None:
-    """Add a game from outside the package, for this process."""
-    register_family(family)
-    AGENTS[family.name] = agents
-    register_env_id(family.name, env_id)
 
 
 def make_env(game: GameLike, **keywords: Any) -> gym.Env[Any, Any]:
@@ -203,11 +195,12 @@ def gym_vector_env(
     return StepLimitedVectorEnv(*common, max_episode_steps=max_episode_steps)
 
 
-def _view_reader(batch: Batch) -> ReadView | None:
-    return worlds_of(batch.game).read if agents_for(batch.game).readable_view else None
+def _view_reader(batch: Batch) -> ReadView:
+    return worlds_of(batch.game).read
 
 
 def _preset(family: str, preset: str | None) -> str:
+    one_of("game", family, FAMILIES)  # an installed game has its id, even if it did not load
     if preset is None:
         return FAMILIES[family].usual_preset
     return one_of(f"{family} preset", preset, FAMILIES[family].presets)

@@ -64,7 +64,9 @@ def medium_game() -> None:
     print(f"{len(public_tree(MEDIUM)):,} infosets in {time.perf_counter() - began:.0f} s")
     agents = {
         "odds": "odds",
-        "a move scorer": MoveScorer("solid", pyragym.make_game(MEDIUM), shipped_network("solid")),
+        "a move scorer": MoveScorer(
+            "solid", pyragym.make_game(MEDIUM), shipped_network(pyragym.make_game(MEDIUM), "solid")
+        ),
         "a heuristic": lambda view, _rng: dict.fromkeys(view.moves, 1),
     }
     for name, agent in agents.items():

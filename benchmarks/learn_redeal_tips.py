@@ -10,7 +10,7 @@ import pyragym
 from pyragym.agents.families import countables_for
 from pyragym.agents.rulebooks.players import rules_agent
 from pyragym.agents.rulebooks.rules import MOST_RULES, Points
-from pyragym.agents.rulebooks.shipped import FOLDER
+from pyragym.agents.rulebooks.shipped import rules_file
 from pyragym.envs.games import Game
 
 PRESETS = ("pyramid-microsoft", "pyramid-redeal")
@@ -45,7 +45,7 @@ def ship(preset: str) -> None:
     rules = [{"feature": feature, "points": value} for feature, value in ranked]
     book = {"format_version": 1, "command": "python benchmarks/learn_redeal_tips.py"}
     text = json.dumps(book | {"rules": rules}, indent=2)
-    (FOLDER / f"{preset}.json").write_text(f"{text}\n", "utf-8")
+    rules_file(pyragym.make_game(preset)).write_text(f"{text}\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import numpy as np
 
 import pyragym
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.shipped import FOLDER, shipped_network
+from pyragym.agents.neural.shipped import network_file, shipped_network
 from pyragym.agents.neural.weights import save_network
 from pyragym.envs.engine.batch import Batch
 from pyragym.envs.games import Game
@@ -37,7 +37,8 @@ def highest_inputs(game: Game, network: Network) -> np.ndarray:
 
 
 def prune(preset: str) -> None:
-    game, network, path = pyragym.make_game(preset), shipped_network(preset), FOLDER / preset
+    game = pyragym.make_game(preset)
+    network, path = shipped_network(game, preset), network_file(game, preset)
     highest = highest_inputs(game, network)
     order = np.argsort(-highest)
     kept, nearest = np.sort(order[:KEPT_UNITS]), highest[order[KEPT_UNITS:]].max(initial=-np.inf)

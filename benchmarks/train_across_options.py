@@ -75,7 +75,7 @@ Plan = tuple[Game, Parts, AnySettings]
 
 def fine_tuning(start: str, game: Game, games: list[Game], **changes: Any) -> Plan:
     """From a shipped network, with no weight yet on any newer feature of its `encoding`."""
-    (weight, bias), *later = shipped.shipped_network(start).layers
+    (weight, bias), *later = shipped.shipped_network(game, start).layers
     features = agents_for(game).features[changes.get("encoding", 0) - 1]
     widened = np.pad(weight, ((0, features.size - len(weight)), (0, 0)))
     parts = Parts(
@@ -151,7 +151,7 @@ def train_and_ship(name: str) -> None:
     training = {"algo": config.algo, "command": COMMAND, "steps": learner.steps}
     # The running average never quite forgets a first weight, and tiny floats slow some processors.
     tensors = {key: array * (abs(array) > 1e-20) for key, array in loop.kept.tensors.items()}
-    save_network(shipped.FOLDER / name, loop.kept.with_tensors(tensors), game, training)
+    save_network(shipped.network_file(game, name), loop.kept.with_tensors(tensors), game, training)
 
 
 if __name__ == "__main__":

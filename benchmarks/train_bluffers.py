@@ -12,7 +12,7 @@ from typing import Any
 from pyragym.train import learn_best_response, train
 
 ROOT = Path(__file__).parents[1]
-KEPT, SHIPPED = Path("runs/bluffers"), ROOT / "agents/neural/shipped"
+KEPT, SHIPPED = Path("runs/bluffers"), ROOT / "agents/drinking/networks"
 BLUFF, MEMORY = "drinking-bluff", "drinking-memory"
 
 # The responses learn as self-play does, and not by the defaults of `exploit`.

@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from pyragym import seeds
-from pyragym.envs import drinking, pyramid, updown
+from pyragym.envs import pyramid, updown
 from pyragym.envs.compiled.jit import Array, States, copy_states
 from pyragym.envs.core import loops
 from pyragym.envs.core.deals import TYPED_DECK
@@ -25,28 +25,11 @@ from pyragym.envs.core.table_game import TableGame
 from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
+from pyragym.envs.plug_ins import FAMILIES, PRESETS, is_installed
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.position import Cards, Notation
 from pyragym.envs.updown.level_files import read_level
 from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels, names_no_file
-
-FAMILIES: dict[str, Family] = {}
-PRESETS: dict[str, Family] = {}
-
-
-def register_family(family: Family) -> None:
-    if taken := [name for name in family.presets if name in PRESETS]:
-        raise ValueError(f"there is already a preset called {taken[0]}")
-    FAMILIES[family.name] = family
-    PRESETS.update(dict.fromkeys(family.presets, family))
-
-
-register_family(pyramid.FAMILY)
-register_family(updown.TRIPEAKS)
-register_family(updown.GOLF)
-register_family(updown.BLACK_HOLE)
-register_family(updown.LEVEL)
-register_family(drinking.FAMILY)
 
 # The sizes of typed rows give these away. Rows of one size, as Golf's, could be any wrapped text.
 TELLING_LAYOUTS = {"pyramid": pyramid.rules.LAYOUT, "tripeaks": updown.layouts.TRIPEAKS}
@@ -87,6 +70,13 @@ class Game:
         if self.is_solitaire:
             others = _usual_presets(is_solitaire=False)
             raise UserError(f"{self} has one player and no {lacking}; use {others}")
+
+    def require_installed(self, user: str) -> None:
+        if not is_installed(self.family):
+            raise UserError(
+                f"{user} runs in other processes, which cannot see {self}; install that game as a "
+                "package with an entry point"
+            )
 
     @property
     def has_notation(self) -> bool:

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from pyragym.agents.planning.solver import solve_state
-from pyragym.envs.games import PRESETS, Game, make_game
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.eval.matches.play import chunks
 from pyragym.seeds import WINNABLE_SOURCES, encode_winnable
 

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import pyragym
+from pyragym.agents.families import agents_for
 from pyragym.agents.neural import weights
 from pyragym.agents.neural.network import Architecture
-from pyragym.agents.updown import GolfAgents
 from pyragym.envs import migrations
 from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
@@ -22,7 +22,7 @@ from pyragym.train.runs import folder as run_folder
 from pyragym.train.runs.config import Runtime
 from pyragym.web.saved_game import Notes
 from support.cli import ROOT, cli, cli_error, cli_json
-from support.games import same
+from support.games import change_agents, same
 
 STORED = ROOT / "tests/stored"
 RUNS = sorted(path.name for path in STORED.glob("run-*"))
@@ -171,8 +171,8 @@ def test_trials_and_a_sweep_from_before_an_option_was_added_are_taken_up(here):
 
 def test_a_sweep_keeps_the_defaults_that_it_began_with(here, monkeypatch):
     shutil.copytree(STORED / "sweep-1", "sweep")
-    defaults = GolfAgents.ppo_settings
-    monkeypatch.setattr(GolfAgents, "ppo_settings", lambda *both: {**defaults(*both), "gamma": 0.5})
+    training = agents_for(pyragym.make_game("golf")).training
+    change_agents(monkeypatch, "golf", training=training._replace(ppo=lambda _: {"gamma": 0.5}))
     text = (STORED / "sweep-1.toml").read_text()
     assert pyragym.train.sweep(STORED / "sweep-1.toml", out="sweep")["trained"] == 0
     (here / "changed.toml").write_text(text + "gamma = 0.5\n")

@@ -13,9 +13,10 @@ import pyragym
 from pyragym.cli import app
 from pyragym.envs.core.options import spell
 from pyragym.envs.drinking import events
-from pyragym.envs.games import FAMILIES, make_game
+from pyragym.envs.games import make_game
 from pyragym.envs.notation.deal_names import parse_deal
 from pyragym.envs.notation.decks import parse_deck
+from pyragym.envs.plug_ins import FAMILIES
 from support import settings_page
 from support.cli import ROOT
 from support.levels import GATES

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support import golden
 from support.games import SOLITAIRES
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.custom.architecture import read_architecture, without_file
 from pyragym.agents.families import agents_for
-from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network
+from pyragym.agents.neural.network import MLP, MOVE_SCORER, Architecture, Network
 from pyragym.agents.neural.players import network_of
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.errors import UserError
@@ -27,9 +27,8 @@ def make_parts(game: Game, network: Any = None, init: Any = None, against: Any =
     """From the arguments of `train` with these names."""
     opponents = [] if against is None else make_opponents(against, game)
     if init is None:
-        return Parts(
-            read_architecture(MOVE_SCORER if network is None else network), None, opponents
-        )
+        usual = MOVE_SCORER if agents_for(game).features else MLP
+        return Parts(read_architecture(usual if network is None else network), None, opponents)
     agent = make_agent(init, game)
     own = network_of(agent).architecture
     if own.features and own.features not in agents_for(game).features:

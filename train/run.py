@@ -160,7 +160,7 @@ def carry_out(
         loop.run(progress, listeners.tell)
 
         progress(1.0, "playing the test deals")
-        baseline = parts.opponents[0] if config.purpose == EXPLOIT else "tips"
+        baseline = parts.opponents[0] if config.purpose == EXPLOIT else None
         agent = network_agent(str(folder), validation.game, loop.kept)
         result = validation.test(agent, deals, workers, baseline)
         write_json(folder / "evaluation.json", result)

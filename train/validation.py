@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.family import LATEST, SNAPSHOT
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import baseline_name
 from pyragym.envs.games import Game
 from pyragym.eval.analysis.nash_conv import exploitability, is_exactly_solvable
 from pyragym.eval.matches.evaluation import Evaluation, evaluate
@@ -24,7 +24,7 @@ class Validation(NamedTuple):
         """The opponents at each, as `evaluate` takes them."""
         if self.opponents or self.game.players == 1:
             return [list(self.opponents) or None]
-        return list(sorted(set(self.pool) - {LATEST, SNAPSHOT}) or ["tips"])
+        return list(sorted(set(self.pool) - {LATEST, SNAPSHOT}) or [baseline_name(self.game)])
 
     @property
     def is_exact(self) -> bool:
@@ -50,10 +50,12 @@ class Validation(NamedTuple):
         return format(score, measure_of(self.game).style)
 
     def test(
-        self, agent: Agent, deals: int, workers: int | None, baseline: Any = "tips"
+        self, agent: Agent, deals: int, workers: int | None, baseline: Any = None
     ) -> Evaluation:
         """The final comparison, on test deals, with the agent in the last row."""
-        game, agents = self.game, [*agents_for(self.game).rivals, baseline, agent]
+        game, baseline = self.game, baseline or baseline_name(self.game)
+        rivals = ["random", "greedy"] if game.is_solitaire else []
+        agents = [*dict.fromkeys([*rivals, baseline]), agent]
         result = evaluate(
             game, agents, deals, against=self.opponents or None, baseline=baseline, workers=workers
         )

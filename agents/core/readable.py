@@ -13,6 +13,7 @@ from pyragym.envs.compiled.jit import States, take_states
 from pyragym.envs.core.cards import KING
 from pyragym.envs.core.options import Options
 from pyragym.envs.core.state import OwnState
+from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.drawing import png_of
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.layout import Layout
@@ -26,15 +27,13 @@ if TYPE_CHECKING:
 class ViewBatch:
     """Views of one game that are read together, and share the work."""
 
-    def __init__(self, worlds: "Worlds", views: States) -> None:
-        self.worlds, self.views = worlds, views
+    def __init__(self, worlds: "Worlds", views: States, seats: Any = None) -> None:
+        self.worlds, self.views, self.seats = worlds, views, seats  # by default, those to act
         self.moves: list[list[Move]] | None = None
 
 
-class View(ABC, Generic[OwnState]):
+class View(Generic[OwnState]):
     """What every game's readable view has. Parts are worked out only when they are asked for."""
-
-    seat = 0
 
     def __init__(self, batch: ViewBatch, row: int) -> None:
         self._batch, self._row = batch, row
@@ -44,14 +43,24 @@ class View(ABC, Generic[OwnState]):
         return self._batch.worlds.game
 
     @property
-    def _state(self) -> OwnState:
+    def seat(self) -> int:
+        """Whose view this is."""
+        return int(self.state.seat if self._batch.seats is None else self._batch.seats[self._row])
+
+    @property
+    def state(self) -> OwnState:
+        """The game's own record, with the hidden cards blanked."""
         state: OwnState = self._batch.views[self._row]
         return state
 
     @property
-    @abstractmethod
     def moves(self) -> Sequence[Any]:
         """The legal moves, each with its `name` and its `action`."""
+        moves = TypedMoves(self.game.family, self.state)
+        return [
+            Move(action, name, tuple(map(make_card, self.state.cards[moves.places[action]])))
+            for action, name in moves.names.items()
+        ]
 
     def sample(self, rng: "Rng" = None, count: int | None = None) -> "World | WorldBatch":
         """A whole game that fits all that this seat has seen, or a batch of `count` such games."""
@@ -69,13 +78,13 @@ class View(ABC, Generic[OwnState]):
         return dict(self.game.options)
 
     def __repr__(self) -> str:
-        return self.game.family.describe(self._state)
+        return self.game.family.describe(self.state)
 
     def _repr_png_(self) -> bytes | None:
         return png_of(self.game, self.repeated(1), self.seat)
 
 
-class SolitaireView(View[OwnLayoutState]):
+class LayoutView(ABC, View[OwnLayoutState]):
     _move_rules: ClassVar[MoveRules]
 
     @property
@@ -122,7 +131,7 @@ class SolitaireView(View[OwnLayoutState]):
     @cached_property
     def unseen(self) -> dict[int, int]:
         """For each rank, how many of its four cards have not been seen yet."""
-        return dict(enumerate(self._state["unseen"][1 : KING + 1].tolist(), 1))
+        return dict(enumerate(self.state["unseen"][1 : KING + 1].tolist(), 1))
 
     @cached_property
     def seen(self) -> dict[int, int]:
@@ -138,12 +147,12 @@ class SolitaireView(View[OwnLayoutState]):
 
     @cached_property
     def _codes(self) -> list[int]:
-        codes: list[int] = self._state["cards"].tolist()
+        codes: list[int] = self.state["cards"].tolist()
         return codes
 
     @cached_property
     def _slots(self) -> int:
-        return int(self._state["remaining"]) & self._layout.all_slots
+        return int(self.state["remaining"]) & self._layout.all_slots
 
     def _card(self, place: int) -> Card:
         return make_card(self._codes[place], place if place < self._layout.size else None)

@@ -57,10 +57,9 @@ class World:
     def view(self, seat: int | None = None) -> View:
         """What a seat sees of this world; by default the seat to act."""
         worlds, views = self._worlds, np.empty(1, self._worlds.state_dtype)
-        if seat is not None:
-            seat = whole_number("seat", seat, 0, worlds.game.players - 1)
-        worlds.loops.view.call(self._bytes, self.seat if seat is None else seat, views)
-        return worlds.readable(ViewBatch(worlds, views), 0)
+        seat = self.seat if seat is None else whole_number("seat", seat, 0, worlds.game.players - 1)
+        worlds.loops.view.call(self._bytes, seat, views)
+        return worlds.readable(ViewBatch(worlds, views, (seat,)), 0)
 
     def clone(self) -> "World":
         return World(self._worlds, self._bytes.copy(), self.over, self.seat)
@@ -76,8 +75,8 @@ class World:
         self.over, self.seat = over, seat
         return self
 
-    def playout(self, agent: Any = "tips", rng: Rng = None) -> list[float]:
-        """Let an agent play every seat of a copy to its end. Returns each seat's payoff."""
+    def playout(self, agent: Any = None, rng: Rng = None) -> list[float]:
+        """Let an agent, by default `tips`, play a copy to its end. Returns each seat's payoff."""
         return self._worlds.playout_by(agent)(self._bytes, _key_from(rng)).tolist()  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
@@ -121,8 +120,10 @@ class Worlds:
     def __reduce__(self) -> tuple[Any, ...]:
         return Worlds, (self.game, self.readable, self._make_playout, self.encoding)
 
-    def read(self, views: States) -> list[View]:
-        batch = ViewBatch(self, np.ascontiguousarray(views))  # compiled code checks no stride
+    def read(self, views: States, seats: Array | None = None) -> list[View]:
+        batch = ViewBatch(
+            self, np.ascontiguousarray(views), seats
+        )  # compiled code checks no stride
         return [self.readable(batch, row) for row in range(len(views))]
 
     def sample(self, views: States, row: int, rng: Rng) -> World:

@@ -12,7 +12,8 @@ from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import FAMILIES, GameLike
+from pyragym.envs.games import GameLike
+from pyragym.envs.plug_ins import FAMILIES
 
 
 class BatchPolicy(Agent):

@@ -24,7 +24,7 @@ from pyragym.agents.core.sampling import move_bits
 from pyragym.agents.custom.move_rng import MoveRng
 from pyragym.agents.custom.past import Past
 from pyragym.agents.custom.playouts import worlds_of
-from pyragym.agents.families import tips_agent
+from pyragym.agents.families import baseline_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.family import Counts
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
@@ -58,7 +58,7 @@ class Heuristic(Agent):
             raise UserError(f"a heuristic is a function of (view, rng), not {function!r:.60}")
         super().__init__(name or name_with_keywords(function), game)
         self.function = function
-        self.fallback = tips_agent(self.game)
+        self.fallback = baseline_agent(self.game)
         self.remembers = inspect.isclass(unwrapped(function))  # a function's memory only counts
         self._worlds = worlds_of(self.game)
         self._action_count = self.game.action_count

@@ -13,7 +13,8 @@ from pyragym.envs import migrations
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.encoding import Encoding, offsets
 from pyragym.envs.errors import UserError
-from pyragym.envs.games import FAMILIES, SPACE_NOTE, Game
+from pyragym.envs.games import SPACE_NOTE, Game
+from pyragym.envs.plug_ins import FAMILIES
 
 
 class ModelInputs(NamedTuple):

@@ -32,7 +32,9 @@ def open_spiel_game(game: GameLike, /, **rules: Any) -> Any:
     """
     game = make_game(game, **rules)
     game.require_table("form in OpenSpiel")
-    return agents_for(game).open_spiel_game(game)
+    if make := agents_for(game).analysis.open_spiel_game:
+        return make(game)
+    raise UserError(f"{game} has no form in OpenSpiel")
 
 
 def is_spiel_policy(thing: Any) -> bool:

@@ -10,7 +10,7 @@ from pyragym.agents.core import world_loops
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.worlds import Playout, Worlds
 from pyragym.agents.custom.acting_object import ActingObject, can_act
-from pyragym.agents.families import agents_for, encoding_for
+from pyragym.agents.families import agents_for, baseline_agent, encoding_for
 from pyragym.agents.seating import Seating, seat_keys
 from pyragym.agents.spec import parse_agent
 from pyragym.envs.compiled.jit import Array
@@ -20,10 +20,7 @@ from pyragym.envs.games import Game
 
 
 def worlds_of(game: Game) -> Worlds:
-    readable = agents_for(game).readable_view
-    if readable is None:
-        raise UserError(f"{game} has no readable view, which a heuristic needs")
-    return Worlds(game, readable, _make_playout, functools.partial(encoding_for, game))
+    return Worlds(game, agents_for(game).view, _make_playout, functools.partial(encoding_for, game))
 
 
 def _make_playout(game: Game, given: Any) -> Playout:
@@ -42,6 +39,8 @@ def _make_playout(game: Game, given: Any) -> Playout:
 
 
 def _as_agent(game: Game, given: Any) -> Agent:
+    if given is None:
+        return baseline_agent(game)
     if isinstance(given, Agent):
         given.check_fit(game)
         return given

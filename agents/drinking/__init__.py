@@ -2,122 +2,149 @@
 
 import functools
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.family import AgentMaker, Equilibrium, FamilyAgents, Habits
-from pyragym.agents.core.tip_selection import TipSelection
+from pyragym.agents.core.family import (
+    Agents,
+    Equilibrium,
+    Habits,
+    Scripted,
+    Shipped,
+    Sizes,
+    TableAnalysis,
+)
+from pyragym.agents.core.tips import Tips, TipSelection
 from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.features.countables import COUNTABLES
 from pyragym.agents.drinking.features.past import TIERS
 from pyragym.agents.drinking.readable import ReadableView
 from pyragym.agents.drinking.response.search import LocalBestResponse
 from pyragym.agents.drinking.response.values import expected_gains
-from pyragym.agents.drinking.tips import ADVICE, TIPS, WEIGHTS, play_by_tips, settings_of
+from pyragym.agents.drinking.tips import ADVICE, READINGS, WEIGHTS, play_by_tips, settings_of
 from pyragym.agents.drinking.tracker import Tracker
 from pyragym.agents.drinking.tree import public_tree
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.drinking.options import SOLVED
+from pyragym.envs.drinking import FAMILY
+from pyragym.envs.drinking.options import SOLVED, is_quick
 from pyragym.envs.games import Game
 
+_BLUFFERS = {
+    "honest": "never bluffs, and never calls",
+    "liar": "always bluffs",
+    "caller": "always calls",
+    "odds": "bluffs and calls by the odds",
+}
+_GIVERS = {
+    "spread": "spreads the sips evenly",
+    "pile-on": "picks on whoever has had the most",
+    "retaliate": "gives back what it got",
+}
 
-class DrinkingAgents(FamilyAgents):
-    tips = TIPS
-    advice = ADVICE
-    simple_player = "odds"
-    features = TIERS
-    countables = COUNTABLES
-    readable_view = ReadableView
 
-    report_deals = 2000
-    explanation_deals = 1000
-    tip_study_deals = 10_000  # eight players play each from every seat, and effects are large
-    tip_study_opponent = "mixed"
+def _tips_player(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+    return scripted.ScriptedAgent(name, game, play_by_tips, settings_of(tips, weights))
 
-    def tip_weights(self, game: Game) -> Mapping[str, float]:
-        return WEIGHTS
 
-    def tips_agent(
-        self, name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]
-    ) -> Agent:
-        return scripted.ScriptedAgent(name, game, play_by_tips, settings_of(tips, weights))
+def _why_tips_are_useless(game: Game) -> str | None:
+    if is_quick(game.options):
+        return "the tips are about bluffing, which quick mode lacks; use drinking-bluff"
+    return None
 
-    def why_tips_do_not_apply(self, game: Game) -> str | None:
-        if _is_quick(game):
-            return "the tips are about bluffing, which quick mode lacks; use drinking-bluff"
+
+def _scripted(game: Game) -> dict[str, Scripted]:
+    """With open hands a bluffer plays at random, so the browser does not offer it."""
+    quick = is_quick(game.options)
+    styles = dict.fromkeys(_BLUFFERS, "") | _GIVERS if quick else _BLUFFERS
+    players = {
+        style: Scripted(functools.partial(scripted.styled_agent, style), about)
+        for style, about in styles.items()
+    }
+    players["mixed"] = Scripted(
+        scripted.MixedAgent, "" if quick else "has a secret style in each game"
+    )
+    if np.min(game.options.get("recall", 1)) < 1:
+        players["tracker"] = Scripted(Tracker, "works out where its cards have slipped")
+    return players
+
+
+def _networks(game: Game) -> dict[str, str]:
+    if game.preset in SOLVED:
+        return {}
+    if is_quick(game.options):
+        return {"best": "drinking-quick"}
+    return {"best": f"bluff-{game.options['objective']}", "solid": "solid"}
+
+
+def _equilibrium(game: Game) -> Equilibrium | None:
+    from pyragym.agents.drinking.cfr import CfrAgent  # not before, as it is also run by -m
+
+    if game.preset not in SOLVED:
         return None
-
-    def scripted_agents(self, game: Game) -> Mapping[str, AgentMaker]:
-        styles = scripted.BLUFF_STYLES + (scripted.QUICK_STYLES if _is_quick(game) else ())
-        makers = {style: functools.partial(scripted.styled_agent, style) for style in styles}
-        can_slip = np.min(game.options.get("recall", 1)) < 1
-        return {
-            **makers,
-            "mixed": scripted.MixedAgent,
-            **({"tracker": Tracker} if can_slip else {}),
-        }
-
-    def networks(self, game: Game) -> Mapping[str, str]:
-        if game.preset in SOLVED:
-            return {}
-        if _is_quick(game):
-            return {"best": "drinking-quick"}
-        return {"best": f"bluff-{game.options['objective']}", "solid": "solid"}
-
-    def equilibrium(self, game: Game) -> Equilibrium | None:
-        from pyragym.agents.drinking.cfr import CfrAgent  # not before, as it is also run by -m
-
-        if game.preset not in SOLVED:
-            return None
-        return Equilibrium(functools.partial(public_tree, game.preset), "cfr", CfrAgent)
-
-    def local_best_responses(self, target: Agent, base: Agent) -> list[Agent]:
-        if _is_quick(target.game):  # no hand is hidden
-            return []
-        if target.game.preset in SOLVED:  # a whole game is only a few claims
-            return [LocalBestResponse(target, base, worlds=256, whole_game=True)]
-        return [
-            LocalBestResponse(target, base, worlds=256, whole_game=False),
-            LocalBestResponse(target, base, worlds=64, whole_game=True),
-        ]
-
-    def outlook(self, agent: Agent, views: States) -> tuple[Array, str]:
-        """By playouts. Sips are paid as they happen, so those can stop early, with less noise."""
-        whole_game = agent.game.options["objective"] == "titles"
-        gain = "the score at the end" if whole_game else "the gain by the end of this turn"
-        return expected_gains(agent, views, whole_game), f"{gain}, if all play alike"
-
-    def open_spiel_game(self, game: Game) -> Any:
-        from pyragym.agents.drinking.open_spiel import spiel_game  # needs the extra
-
-        return spiel_game(game)
-
-    def habits(self, game: Game) -> Habits | None:
-        if _is_quick(game):
-            return None
-        tables = game.blank_states(game.options["rows"])
-        tables["row"] = range(1, len(tables) + 1)
-        rates = {"bluff": odds.balanced_bluff_rate, "call": odds.balanced_call_rate}
-        return Habits(
-            "Bluffs and calls",
-            "Claims among the turns without the rank, and calls among the claims faced, in the "
-            "games above. The dashed line is the rate at which the other side is indifferent.",
-            {habit: [min(rate(table), 1) for table in tables] for habit, rate in rates.items()},
-        )
-
-    def ppo_settings(self, game: Game) -> Mapping[str, Any]:
-        if game.preset in SOLVED:
-            return training.SOLVED
-        return training.QUICK if _is_quick(game) else training.BLUFF
-
-    def response_settings(self, game: Game) -> Mapping[str, Any]:
-        return {} if game.preset in SOLVED or _is_quick(game) else training.FORESIGHT
-
-    def mlp_settings(self, game: Game) -> Mapping[str, Any]:
-        return training.MLP if game.preset in SOLVED or _is_quick(game) else training.BLUFF_MLP
+    return Equilibrium(functools.partial(public_tree, game.preset), "cfr", CfrAgent)
 
 
-def _is_quick(game: Game) -> bool:
-    return bool(game.options["mode"] == "quick")
+def _local_best_responses(target: Agent, base: Agent) -> list[Agent]:
+    if is_quick(target.game.options):  # no hand is hidden
+        return []
+    if target.game.preset in SOLVED:  # a whole game is only a few claims
+        return [LocalBestResponse(target, base, worlds=256, whole_game=True)]
+    return [
+        LocalBestResponse(target, base, worlds=256, whole_game=False),
+        LocalBestResponse(target, base, worlds=64, whole_game=True),
+    ]
+
+
+def _outlook(agent: Agent, views: States) -> tuple[Array, str]:
+    """By playouts. Sips are paid as they happen, so those can stop early, with less noise."""
+    whole_game = agent.game.options["objective"] == "titles"
+    gain = "the score at the end" if whole_game else "the gain by the end of this turn"
+    return expected_gains(agent, views, whole_game), f"{gain}, if all play alike"
+
+
+def _open_spiel_game(game: Game) -> Any:
+    from pyragym.agents.drinking.open_spiel import spiel_game  # needs the extra
+
+    return spiel_game(game)
+
+
+def _habits(game: Game) -> Habits | None:
+    if is_quick(game.options):
+        return None
+    tables = game.blank_states(game.options["rows"])
+    tables["row"] = range(1, len(tables) + 1)
+    rates = {"bluff": odds.balanced_bluff_rate, "call": odds.balanced_call_rate}
+    return Habits(
+        "Bluffs and calls",
+        "Claims among the turns without the rank, and calls among the claims faced, in the games "
+        "above. The dashed line is the rate at which the other side is indifferent.",
+        {habit: [min(rate(table), 1) for table in tables] for habit, rate in rates.items()},
+    )
+
+
+DRINKING = Agents(
+    FAMILY,
+    tips=Tips(
+        ADVICE,
+        _tips_player,
+        lambda _game: WEIGHTS,
+        READINGS,
+        why_useless=_why_tips_are_useless,
+        opponent="mixed",
+    ),
+    scripted=_scripted,
+    simple_player="odds",
+    view=ReadableView,
+    features=TIERS,
+    countables=COUNTABLES,
+    analysis=TableAnalysis(
+        _equilibrium, _local_best_responses, _outlook, _open_spiel_game, _habits
+    ),
+    training=training.TRAINING,
+    shipped=Shipped(Path(__file__).parent, _networks),
+    # In a study of the tips, eight players play each deal from every seat, and effects are large.
+    deals=Sizes(report=2000, tip_study=10_000, explanation=1000),
+)

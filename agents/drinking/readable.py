@@ -50,53 +50,52 @@ _MOVES: dict[tuple[int, int, int], list[TableMove]] = {}  # by legal actions, se
 
 
 def _number(field: str) -> Any:
-    return property(lambda view: int(view._state[field]))
+    return property(lambda view: int(view.state[field]))
 
 
 class ReadableView(View[DrinkingState]):
-    seat = _number("viewer")
     row = _number("row")
     sips_left = _number("sips_left")
 
     @property
     def phase(self) -> str:
-        return (*PHASES, "over")[int(self._state.phase)]
+        return (*PHASES, "over")[int(self.state.phase)]
 
     @property
     def stake(self) -> int:
-        return payoffs.stake(self._state)
+        return payoffs.stake(self.state)
 
     @property
     def doubled_stake(self) -> int:
-        return payoffs.doubled_stake(self._state)
+        return payoffs.doubled_stake(self.state)
 
     @property
     def flips_left(self) -> int:
-        return payoffs.flip_count(self._state) - len(self.flips)
+        return payoffs.flip_count(self.state) - len(self.flips)
 
     @property
     def claimer(self) -> int | None:
-        return int(self._state.turn) if CLAIMING <= self._state.phase <= SHOWING else None
+        return int(self.state.turn) if CLAIMING <= self.state.phase <= SHOWING else None
 
     @property
     def can_back_claim(self) -> bool:
         """Whether it is this seat's turn to claim or show, and its claim is true."""
-        picture = self._state.pictures[self.seat]
-        return self.claimer == self.seat and rules.can_back_claim(self._state, picture)
+        picture = self.state.pictures[self.seat]
+        return self.claimer == self.seat and rules.can_back_claim(self.state, picture)
 
     @cached_property
     def flips(self) -> list[Card]:
         """The cards turned so far, so the current one is `flips[-1]`."""
-        return [make_card(code) for code in self._state.pyramid[: self._state.flip + 1].tolist()]
+        return [make_card(code) for code in self.state.pyramid[: self.state.flip + 1].tolist()]
 
     @cached_property
     def hand(self) -> list[Card]:
         """As this seat remembers it."""
-        return self._by_slot(self._state.pictures[self.seat])
+        return self._by_slot(self.state.pictures[self.seat])
 
     @cached_property
     def players(self) -> list[Player]:
-        state = self._state
+        state = self.state
         return [
             Player(
                 seat,
@@ -124,13 +123,13 @@ class ReadableView(View[DrinkingState]):
                 turn.outcome,
                 make_card(turn.shown, turn.slot) if turn.shown else None,
             )
-            for turn in history.turns(self._state)
+            for turn in history.turns(self.state)
             if turn.target is not None
         ]
 
     @cached_property
     def moves(self) -> list[TableMove]:
-        state = self._state
+        state = self.state
         turn = int(state["legal"]), int(state["seat"]), int(state["players"])
         if turn not in _MOVES:
             _MOVES[turn] = [
@@ -141,5 +140,5 @@ class ReadableView(View[DrinkingState]):
 
     def _by_slot(self, codes: Any) -> list[Card]:
         return [
-            make_card(code, slot) for slot, code in enumerate(codes[: self._state.hand].tolist())
+            make_card(code, slot) for slot, code in enumerate(codes[: self.state.hand].tolist())
         ]

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from pyragym.agents.core.kernel_agent import keep_best
-from pyragym.agents.core.tip_selection import Tips, TipSelection
+from pyragym.agents.core.tips import TipSelection
 from pyragym.agents.drinking import odds, scripted
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING, DrinkingState
 
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
-TIPS: Tips = {"probe": (), "slots": (), "watch": ("trust", "suspect")}
+READINGS = {"watch": ("trust", "suspect")}
 ADVICE = {
     "probe": "Bluff on the rows with low stakes to learn who calls, and use that when stakes are "
     "high.",

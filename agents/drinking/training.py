@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pyragym.agents.core.family import LATEST, SNAPSHOT
+from pyragym.agents.core.family import LATEST, SNAPSHOT, Changes, Training
+from pyragym.envs.drinking.options import SOLVED, is_quick
 
 _PLAIN: dict[str, Any] = {
     "minutes": 5.0,
@@ -39,7 +40,7 @@ QUICK = _PLAIN | {
     "value_weight": 1.0,
     "pool": (LATEST, SNAPSHOT, "tips", "spread", "pile-on", "retaliate"),
 }
-SOLVED = {
+SMALL = {
     **BLUFF,
     **EQUILIBRIUM,
     "minutes": 3.0,
@@ -55,3 +56,16 @@ SOLVED = {
 MLP: dict[str, Any] = {"minutes": 3.0, "encoding": 1, "hidden": (128, 64), "learning_rate": 2e-3}
 # In bluff mode such a network learns too slowly to gain from so much play against itself.
 BLUFF_MLP = _PLAIN | {"averaging": 0.0, "keep": "best"} | MLP
+
+
+def _by_game(small: Any, quick: Any, bluff: Any) -> Changes:
+    return lambda game: (
+        small if game.preset in SOLVED else quick if is_quick(game.options) else bluff
+    )
+
+
+TRAINING = Training(
+    ppo=_by_game(SMALL, QUICK, BLUFF),
+    response=_by_game({}, {}, FORESIGHT),
+    mlp=_by_game(MLP, MLP, BLUFF_MLP),
+)

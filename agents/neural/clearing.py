@@ -9,7 +9,7 @@ import numpy as np
 from pyragym.agents.core.agent import Chooser, Decision, Memory, certain
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.kernel_agent import KernelAgent, Shortlist
-from pyragym.agents.families import planning_for, tips_agent
+from pyragym.agents.families import baseline_agent, planning_for
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import MoveScorer, judge_for
@@ -40,7 +40,7 @@ class ClearingAgent(MoveScorer):
 
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game, network)
-        tips = tips_agent(game)
+        tips = baseline_agent(game)
         assert isinstance(tips, KernelAgent)
         self._shortlist, self._tip_weights = tips.shortlist, tips.weights
 

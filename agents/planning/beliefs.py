@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyragym.agents.core.family import Sight
+from pyragym.agents.core.planning import Sight
 from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest

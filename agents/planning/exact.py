@@ -5,8 +5,8 @@ import functools
 import numpy as np
 
 from pyragym.agents.core.chance import chance_in
-from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import FAIR_LIMITS, Limits
+from pyragym.agents.core.planning import Optimum
 from pyragym.agents.families import planning_for
 from pyragym.agents.planning.fair_solver import MOST_UNKNOWN, late_optimum
 from pyragym.agents.planning.solver import solve_state

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.planning import Optimum
 from pyragym.agents.families import planning_for
 from pyragym.agents.planning.beliefs import blank_among, next_rank_chances, sight_of
 from pyragym.agents.planning.solver import DEEPEST, find_entry, is_full

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, certain
 from pyragym.agents.core.limits import DEFAULT_LIMITS, Limits
-from pyragym.agents.families import tips_agent
+from pyragym.agents.families import baseline_agent
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.family import Counts
@@ -46,17 +46,17 @@ class SolvingAgent(Agent):
 
 
 class Clairvoyant(SolvingAgent):
-    """Wins every deal that can be won, and plays the others by the tips."""
+    """Wins every deal that can be won, and plays the others as the baseline does."""
 
     sees_every_card = True
 
     def __init__(self, game: Game) -> None:
         super().__init__("clairvoyant", game, DEFAULT_LIMITS)
-        self._tips = tips_agent(game)
+        self._baseline = baseline_agent(game)
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
-        by_the_tips = self._tips.act(self.game.views(views), keys)
-        actions, memory = self.follow_plans(views, memory, by_the_tips)
+        otherwise = self._baseline.act(self.game.views(views), keys)
+        actions, memory = self.follow_plans(views, memory, otherwise)
         return Decision(certain(actions, self.game), memory=memory)
 
     def count_conduct(self, memory: Memory) -> Counts:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
-from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import FAIR_LIMITS, QUICK_LIMITS
-from pyragym.agents.families import agents_for, planning_for
+from pyragym.agents.core.planning import Optimum
+from pyragym.agents.families import planning_for
 from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.planning.exact import is_known, known_optimum
@@ -35,15 +35,15 @@ class SearchAgent(SolvingAgent):
         self._planning = planning_for(game.family)
         nodes = self._planning.search_nodes if nodes is None else nodes
         self.nodes = whole_number("the nodes in search:NODES", nodes, 1, _MOST_NODES)
-        self._looks_through_stock = agents_for(game).first_pass_is_free(game)
+        self._free_look = self._planning.free_look(game)
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         actions, memory = self.guide.act(views, keys).copy(), memory.copy()
         hides_nothing = is_known(self.game, views)
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
         choosing = hidden[np.bitwise_count(views["legal"][hidden]) > 1]
-        if self._looks_through_stock:
-            actions[hidden] = self.game.notation.first_draw
+        if self._free_look is not None:
+            actions[hidden] = self._free_look
         elif len(choosing):
             values = self._look_ahead(views.take(choosing), only_to_choose=True)
             gains = values.max(axis=1) - values[np.arange(len(values)), actions[choosing]]

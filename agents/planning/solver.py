@@ -140,10 +140,28 @@ def loss_prover(family: Solitaire) -> Callable[[State, Workspace], bool]:
     return is_proved_lost
 
 
+def _whole_state(family: Solitaire) -> Callable[[State, State, Array, bool], tuple[int, int]]:
+    dtype, size = family.state_dtype, family.state_dtype.itemsize // 8
+
+    @kernel
+    def hash_of_state(state: State, _anchor: State, _ranks: Array, _short: bool) -> tuple[int, int]:
+        words, key = scratch(size, np.uint64), np.uint64(0)
+        overwrite(words.view(dtype)[0], state)
+        for word in words:
+            key = mix(key + word)
+        return int(np.int64(key)) | 1, 0
+
+    return hash_of_state
+
+
 @functools.cache
 def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
     step, pruning = family.play, planning_for(family).pruning
-    begin, is_lost, signature = pruning.begin, pruning.is_lost, pruning.signature
+    begin, is_lost, signature = (
+        pruning.begin,
+        pruning.is_lost,
+        pruning.signature or _whole_state(family),
+    )
     worth_trying, first_of = pruning.worth_trying, pruning.first_of
     moves_needed, is_anchor = pruning.moves_needed, pruning.is_anchor
 

@@ -1,6 +1,6 @@
 """What the Pyramid solver may skip."""
 
-from pyragym.agents.core.family import Pruning
+from pyragym.agents.core.planning import Pruning
 from pyragym.agents.pyramid import counting, pairing
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel

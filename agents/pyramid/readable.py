@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 
 from pyragym.agents.core.moves import Card, MoveRules
-from pyragym.agents.core.readable import SolitaireView
+from pyragym.agents.core.readable import LayoutView
 from pyragym.agents.pyramid.counting import free_among
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import inline
@@ -26,23 +26,23 @@ def _effect(view: PyramidState, action: int) -> tuple[int, int, int, int]:
     return kind, removed, free_among(beneath, remaining), ALL_SLOTS
 
 
-class ReadableView(SolitaireView[PyramidState]):
+class ReadableView(LayoutView[PyramidState]):
     _move_rules, _layout = MoveRules(_KINDS, _effect), rules.LAYOUT
 
     @cached_property
     def waste(self) -> list[Card]:
-        return self._cards(rules.waste_places(self._state))
+        return self._cards(rules.waste_places(self.state))
 
     @cached_property
     def stock(self) -> list[Card]:
-        return self._cards(rules.stock_places(self._state))
+        return self._cards(rules.stock_places(self.state))
 
     @property
     def redeals_left(self) -> float:
-        left = int(self._state.redeals_left)
+        left = int(self.state.redeals_left)
         return math.inf if left == rules.UNLIMITED else left
 
     @property
     def idle_passes(self) -> int:
         """Passes in a row, this one included, that have removed nothing."""
-        return int(self._state.idle_passes)
+        return int(self.state.idle_passes)

@@ -1,6 +1,6 @@
 """What a Pyramid player gets to see."""
 
-from pyragym.agents.core.family import Sight
+from pyragym.agents.core.planning import Sight
 from pyragym.envs.compiled.bits import highest_bit
 from pyragym.envs.compiled.jit import inline
 from pyragym.envs.core.cards import DECK_SIZE

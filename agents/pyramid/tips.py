@@ -3,7 +3,6 @@
 import numpy as np
 
 from pyragym.agents.core.kernel_agent import keep_best
-from pyragym.agents.core.tip_selection import Tips
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import RANK_PLACES_SIZE
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
@@ -13,7 +12,6 @@ from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
-TIPS: Tips = {"uncover": (), "even": (), "stock-first": (), "count": ()}
 ADVICE = {
     "uncover": "Of several cards that complete a pair, take the one that frees more.",
     "even": "Work across the rows that block the most.",

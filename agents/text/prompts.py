@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass
 
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import tips_of, why_no_tips
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.state import State
 from pyragym.envs.core.wording import SEAT_NAMES
@@ -28,7 +28,7 @@ class Prompter:
     def __post_init__(self) -> None:
         if self.game.family.wording.in_sight is None and self.only_in_sight:
             raise UserError(f"{self.game} has no prompts for the observation 'table'")
-        reason = agents_for(self.game).why_tips_do_not_apply(self.game)
+        reason = why_no_tips(self.game)
         if true_or_false("tips", self.tips) and reason:
             warnings.warn(f"the prompt has no tips: {reason}", RulesNotice, stacklevel=4)
             object.__setattr__(self, "tips", False)
@@ -39,7 +39,7 @@ class Prompter:
         `fault` is what was wrong with the last reply, if the reader is being asked again.
         """
         wording, moves = self.game.family.wording, move_names(self.game, view).values()
-        advice = agents_for(self.game).advice.values() if self.tips else ()
+        advice = tips_of(self.game).advice.values() if self.tips else ()
         rules = [*wording.rules(view, SEAT_NAMES), wording.legend]
         position = (self.only_in_sight and wording.in_sight) or wording.position
         position = position or self.game.family.describe

@@ -1,6 +1,6 @@
 """What the TriPeaks solver may skip."""
 
-from pyragym.agents.core.family import Pruning
+from pyragym.agents.core.planning import Pruning
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.core.cards import KING

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from pyragym.agents.core.moves import Card, MoveRules, make_card
-from pyragym.agents.core.readable import SolitaireView
+from pyragym.agents.core.readable import LayoutView
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import inline
 from pyragym.envs.core.cards import UNSEEN
@@ -29,12 +29,12 @@ def _effect(view: UpDownState, action: int) -> tuple[int, int, int, int]:
     return _PLAY, 1 << action, freed, (1 << level.slots) - 1
 
 
-class ReadableView(SolitaireView[UpDownState]):
+class ReadableView(LayoutView[UpDownState]):
     _move_rules = MoveRules(("play", "draw", "resign"), _effect)
 
     @cached_property
     def _layout(self) -> Layout:
-        return layout_of(self._state)
+        return layout_of(self.state)
 
     @property
     def rules(self) -> Options:
@@ -42,16 +42,16 @@ class ReadableView(SolitaireView[UpDownState]):
         setups = self.game.setups()
         is_own = np.ones(len(setups), bool)
         for field in ("level", "wrap", "must_remove") if len(setups) > 1 else ():
-            is_own &= setups[field] == self._state[field]
+            is_own &= setups[field] == self.state[field]
         return dict(self.game.variants[is_own.argmax()].options)
 
     @cached_property
     def waste(self) -> list[Card]:
-        return [make_card(code) for code in self._state.waste[: self._state.waste_size].tolist()]
+        return [make_card(code) for code in self.state.waste[: self.state.waste_size].tolist()]
 
     @cached_property
     def stock(self) -> list[Card]:
-        return [make_card(UNSEEN)] * rules.stock_size(self._state)
+        return [make_card(UNSEEN)] * rules.stock_size(self.state)
 
     @property
     def redeals_left(self) -> float:

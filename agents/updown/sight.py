@@ -1,6 +1,6 @@
 """What a player of TriPeaks and its relatives gets to see."""
 
-from pyragym.agents.core.family import Sight
+from pyragym.agents.core.planning import Sight
 from pyragym.envs.compiled.jit import inline
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.updown.rules import seen_places, top_rank

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pyragym.agents.core.kernel_agent import keep_best
-from pyragym.agents.core.tip_selection import Tips, TipSelection
+from pyragym.agents.core.tips import TipSelection
 from pyragym.agents.updown import chains
 from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, takers, traced
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
@@ -16,7 +16,7 @@ from pyragym.envs.updown.rules import free_among
 from pyragym.envs.updown.state import UpDownState, level_of
 
 # `spare` may draw past a card that fits, which `no-rush` forbids. It comes first or second.
-TIPS: Tips = {"uncover": (), "long-run": (), "no-rush": (), "spare": ("first", "second")}
+READINGS = {"spare": ("first", "second")}
 ADVICE = {
     "uncover": "Prefer plays that reveal a card.",
     "long-run": "Trace the orders of play, and take the longest chain.",

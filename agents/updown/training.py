@@ -1,8 +1,10 @@
-"""PPO's settings for a network that learns from the observation, tuned on validation deals."""
+"""The settings of the learners, tuned on validation deals."""
 
 from typing import Any
 
-TRIPEAKS_MLP: dict[str, Any] = {
+from pyragym.agents.core.family import Training
+
+_TRIPEAKS_MLP: dict[str, Any] = {
     "minutes": 15.0,
     "hidden": (128, 64),
     "gamma": 0.99,
@@ -12,7 +14,7 @@ TRIPEAKS_MLP: dict[str, Any] = {
     "shaping": 0.5,  # from scratch it never wins, so it needs a reward for each card
     "final_shaping": 0.2,
 }
-LEVEL_MLP: dict[str, Any] = {
+_LEVEL_MLP: dict[str, Any] = {
     "minutes": 3.0,
     "hidden": (128, 64),
     "gamma": 0.99,
@@ -23,3 +25,16 @@ LEVEL_MLP: dict[str, Any] = {
     "final_shaping": 0.9,
     "validations": 3,
 }
+_VALUE: dict[str, Any] = {"hidden": (128, 32), "validation_deals": 10_000}
+_VALUE |= {"learning_rate": 1e-3, "comparing_rate": 3e-4}
+
+
+def _on_a_level(**changes: float) -> Training:
+    return Training(mlp=lambda _: _LEVEL_MLP, value=lambda _: _VALUE | {"encoding": 1} | changes)
+
+
+TRIPEAKS = Training(mlp=lambda _: _TRIPEAKS_MLP, value=lambda _: _VALUE)
+LEVEL = _on_a_level()
+GOLF = _on_a_level(encoding=2, comparing_from=0.15, comparing_rate=6e-4)
+# No card is ever turned, so looking one card ahead would play out the whole game.
+BLACK_HOLE = _on_a_level(comparison_weight=0.0, td_lambda=0.8)

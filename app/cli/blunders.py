@@ -24,7 +24,8 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Say where an agent, or a saved game, gives up its chances in a solitaire."""
-    from pyragym.envs.games import PRESETS, parse_game
+    from pyragym.envs.games import parse_game
+    from pyragym.envs.plug_ins import PRESETS
     from pyragym.eval.blunders import of_agent
     from pyragym.eval.blunders.of_replay import review
 

@@ -33,7 +33,9 @@ def command(
     round_robin: Annotated[
         bool, Option("--round-robin", help="Also play each agent at a table of each.")
     ] = False,
-    baseline: Annotated[str, Option(metavar="AGENT", help="Differences are from this.")] = "tips",
+    baseline: Annotated[
+        str | None, Option(metavar="AGENT", help="Differences are from this. Default: tips.")
+    ] = None,
     suite: Suite = "test",
     deal: ChosenDeals = None,
     decks: Annotated[

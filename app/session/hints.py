@@ -6,7 +6,7 @@ import numpy as np
 
 from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.limits import Limits
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import planning_for
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.prompts import Prompts
@@ -25,7 +25,7 @@ class Hint(NamedTuple):
 
 def chances_of(game: Game, views: States, limits: Limits) -> Advice:
     """In a solitaire: each move's chance of winning, while somebody waits."""
-    samples = SLOW_SAMPLES // 2 if agents_for(game).stock_comes_round(game) else _SAMPLES
+    samples = SLOW_SAMPLES // 2 if planning_for(game.family).comes_to_show_all(game) else _SAMPLES
     return rank_moves(game, game.notation.position.of_view(game, views[0]), samples, limits)
 
 

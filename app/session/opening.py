@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pyragym.agents.built_in import is_built_in
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.families import baseline_name
 from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import UserError
@@ -77,10 +78,12 @@ def check_names(names: Sequence[str]) -> None:
 
 
 def _seat_players(game: Game, given: Sequence[str]) -> tuple[list[str], dict[int, Agent]]:
-    """Every seat's name, and the agents by seat. `tips` takes the seats that are left."""
+    """Every seat's name, and the agents by seat. The baseline takes the seats that are left."""
     if len(given) > game.players:
         raise UserError(f"{len(given)} players are named, and {game} seats {game.players}")
-    entries = [*(given or ["Player"]), *[f"{AGENT_PREFIX}tips"] * game.players][: game.players]
+    entries = [*(given or ["Player"]), *[AGENT_PREFIX + baseline_name(game)] * game.players][
+        : game.players
+    ]
     names, agents = [entry.strip() for entry in entries], {}
     people = [name for name in names if not name.startswith(AGENT_PREFIX)]
     check_names(people)

@@ -7,6 +7,7 @@ import re
 
 from pyragym.envs.core.card_words import require_card
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN
+from pyragym.envs.core.family import NOWHERE
 from pyragym.envs.core.scene import (
     CARD_HEIGHT,
     CARD_WIDTH,
@@ -38,7 +39,8 @@ def with_signs(text: str) -> str:
 def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:
     """The board keeps the size and the folds that suit the deal, however few cards are left."""
     dealt = scene_of(replay.game, replay.first_state(), 0)
-    board = _board(scene, _Arrangement(dealt, replay.game.notation.layout.size))
+    folded = replay.game.notation.layout.size if replay.game.has_notation else 0
+    board = _board(scene, _Arrangement(dealt, folded))
     for card in board["cards"]:
         if card["place"] is not None:
             card["where"] = moves.where_is(card["place"])
@@ -47,10 +49,17 @@ def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:
         "board": board,
         "notes": [with_signs(note) for note in scene.notes],
         "moves": [
-            {"action": action, "name": with_signs(name), "places": moves.places[action]}
+            {"action": action, "name": with_signs(name), "places": _taps(moves, action)}
             for action, name in moves.names.items()
         ],
     }
+
+
+def _taps(moves: TypedMoves, action: int) -> list[int]:
+    """The cards that a move takes; and where they go, if they could go elsewhere too."""
+    places, target = moves.places[action], moves.targets[action]
+    has_a_twin = [*moves.places.values()].count(places) > 1
+    return [*places, target] if has_a_twin and target != NOWHERE else places
 
 
 def board_json(scene: Scene) -> Json:
@@ -67,8 +76,9 @@ class _Arrangement:
         layout = [
             each for each in scene.sprites if each.place is not None and each.place < layout_size
         ]
-        self._band_height = max(sprite.y for sprite in layout) + CARD_HEIGHT + 1
-        self._edges = [self._left, *self._cuts(layout), self._left + self._width]
+        self._band_height = max((sprite.y for sprite in layout), default=0) + CARD_HEIGHT + 1
+        cuts = self._cuts(layout) if layout else []
+        self._edges = [self._left, *cuts, self._left + self._width]
         self._widths = [right - left for left, right in itertools.pairwise(self._edges)]
 
     def _cuts(self, layout: list[Sprite]) -> list[int]:

@@ -108,7 +108,7 @@ class Commentary:
             return self._name, np.asarray(decision.values)[0], meaning
         if self._has_values:
             try:
-                return self._name, *agents.outlook(self._agent, views)
+                return self._name, *agents.analysis.outlook(self._agent, views)
             except UserError:
                 self._has_values = False
-        return expert, *agents.outlook(make_agent(expert, game), views)
+        return expert, *agents.analysis.outlook(make_agent(expert, game), views)

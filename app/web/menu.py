@@ -3,9 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Option, spell
-from pyragym.envs.errors import one_of
-from pyragym.envs.games import PRESETS, Game, drawn_level, make_game
+from pyragym.envs.core.table_game import TableGame
+from pyragym.envs.drawing import scene_of
+from pyragym.envs.errors import UserError, one_of
+from pyragym.envs.games import Game, drawn_level, make_game
+from pyragym.envs.plug_ins import FAMILIES, PRESETS
+from pyragym.envs.solitaire.scene import COLUMN_WIDTH, ROW_HEIGHT
 from pyragym.web import ladder, words
 from pyragym.web.roster import Roster
 
@@ -20,6 +25,8 @@ class GameChoice:
 
     def resolve(self) -> Game:
         game = _named_game(one_of("game", self.game, [*PRESETS, *ladder.NAMES]))
+        if not _has_a_screen(game.family):
+            raise UserError(f"{game} has no picture for a browser; use pyragym play")
         if self.game == _OWN_LEVEL:
             game = drawn_level(self.drawing, words.OWN_LEVEL)
         offered = {option.name: option for option in _options_on_offer(game)}
@@ -31,18 +38,27 @@ class GameChoice:
 
 
 def menu(roster: Roster) -> list[dict[str, Any]]:
-    presets = [name for name in dict.fromkeys([*words.PRESETS, *PRESETS]) if name != _OWN_LEVEL]
+    families = [family for family in FAMILIES.values() if _has_a_screen(family)]
+    names = [name for family in families for name in (*family.labels.presets, *family.presets)]
+    presets = [name for name in dict.fromkeys(names) if name != _OWN_LEVEL]
     return [_entry(name, roster) for name in [*presets, *ladder.NAMES, _OWN_LEVEL]]
 
 
+def _has_a_screen(family: Family) -> bool:
+    if isinstance(family, TableGame):
+        return bool(family.prompts and family.prompts.tabletop)
+    return family.lay_out is not None
+
+
 def _entry(name: str, roster: Roster) -> dict[str, Any]:
-    game, title = _named_game(name), ": ".join(words.PRESETS.get(name, [name]))
+    game = _named_game(name)
+    title = ": ".join(game.family.labels.presets.get(name, [name]))
     if name in ladder.NAMES:
         title = f"{words.game_title(game)}: {ladder.description(name)}"
     return {
         "game": name,
         "title": title,
-        "family": words.FAMILIES.get(game.family.name, game.family.name),
+        "family": game.family.labels.title or game.family.name,
         "is_solitaire": game.is_solitaire,
         "needs_drawing": name == _OWN_LEVEL,
         "outline": outline(game),
@@ -50,9 +66,9 @@ def _entry(name: str, roster: Roster) -> dict[str, Any]:
         "options": [
             {
                 "name": option.name,
-                "label": words.OPTION_LABELS[option.name],
+                "label": words.option_labels(game.family)[option.name],
                 "value": game.options[option.name],
-                "values": [(spell(each), words.value_in_words(each)) for each in option.values],
+                "values": [(spell(v), words.value_in_words(game, v)) for v in option.values],
             }
             for option in _options_on_offer(game)
         ],
@@ -63,6 +79,9 @@ def outline(game: Game) -> list[tuple[int, int]]:
     """The column and row of each card of the layout, for a small picture of it."""
     if not game.is_solitaire:
         return outline(make_game("pyramid"))[:15]
+    if not game.has_notation:
+        sprites = scene_of(game, game.deal([0]), 0).sprites
+        return [(sprite.x // COLUMN_WIDTH, sprite.y // ROW_HEIGHT) for sprite in sprites]
     layout = game.notation.layout
     return [(layout.columns.item(slot), layout.rows.item(slot)) for slot in layout.deepest_first]
 
@@ -75,4 +94,4 @@ def _options_on_offer(game: Game) -> list[Option]:
     options = {option.name: option for option in game.family.options}
     if game.options.keys() - options.keys():  # a solved game, whose rules are fixed
         return []
-    return [options[name] for name in words.OPTION_LABELS if name in game.options]
+    return [options[name] for name in words.option_labels(game.family) if name in game.options]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pyragym.envs.core.tabletop import Event, Floor
 from pyragym.envs.errors import UserError
-from pyragym.web.saved_game import Agents, SavedGame
+from pyragym.web.saved_game import SavedGame, Seated
 
 # Secrets
 
@@ -21,7 +21,7 @@ def times_opened(saved: SavedGame) -> int:
     return saved.notes.openings.count(_due_secret(saved))
 
 
-def hide_secret(saved: SavedGame, agents: Agents) -> SavedGame:
+def hide_secret(saved: SavedGame, agents: Seated) -> SavedGame:
     _due_secret(saved)
     hidden = saved.noting(secrets_seen=saved.notes.secrets_seen + 1)
     return _up_to_the_claim(after_other_turns(hidden, agents), agents)
@@ -36,7 +36,7 @@ def _due_secret(saved: SavedGame) -> tuple[int, int]:
 # Answers
 
 
-def answer(saved: SavedGame, actions: Sequence[int], agents: Agents) -> SavedGame:
+def answer(saved: SavedGame, actions: Sequence[int], agents: Seated) -> SavedGame:
     question = saved.tabletop.question
     if saved.secret or question is None:
         raise UserError("it is nobody's turn just now")
@@ -45,7 +45,7 @@ def answer(saved: SavedGame, actions: Sequence[int], agents: Agents) -> SavedGam
     return _answered(saved, _up_to_the_claim(_play(saved, actions, agents), agents))
 
 
-def claim(saved: SavedGame, seat: int, action: int, agents: Agents) -> SavedGame:
+def claim(saved: SavedGame, seat: int, action: int, agents: Seated) -> SavedGame:
     """The people before that seat pass, and the agents before it have their turns."""
     questions = floor.questions if (floor := _floor(saved)) else []
     offered = [(each.seat, choice.action) for each in questions for choice in each.choices]
@@ -54,7 +54,7 @@ def claim(saved: SavedGame, seat: int, action: int, agents: Agents) -> SavedGame
     return _answered(saved, _up_to_the_claim(saved.noting(claim=(seat, action)), agents))
 
 
-def next_card(saved: SavedGame, agents: Agents) -> SavedGame:
+def next_card(saved: SavedGame, agents: Seated) -> SavedGame:
     """Whoever has not spoken up passes. If an agent then claims, the table hears that first."""
     if saved.secret or (saved.tabletop.next_flip is None and not _floor(saved)):
         raise UserError("it is not time to turn a card")
@@ -74,7 +74,7 @@ def take_back(saved: SavedGame) -> SavedGame:
     return back.noting(answers=earlier, claim=None, secrets_seen=len(back.session().secrets()))
 
 
-def after_other_turns(saved: SavedGame, agents: Agents) -> SavedGame:
+def after_other_turns(saved: SavedGame, agents: Seated) -> SavedGame:
     if saved.secret:
         return saved
     session = saved.session(agents)
@@ -82,12 +82,12 @@ def after_other_turns(saved: SavedGame, agents: Agents) -> SavedGame:
     return replace(saved, replay=session.replay)
 
 
-def _play(saved: SavedGame, actions: Sequence[int], agents: Agents) -> SavedGame:
+def _play(saved: SavedGame, actions: Sequence[int], agents: Seated) -> SavedGame:
     played = replace(saved, replay=saved.replay.then(*actions))
     return after_other_turns(played.noting(secrets_seen=0), agents)
 
 
-def _up_to_the_claim(saved: SavedGame, agents: Agents) -> SavedGame:
+def _up_to_the_claim(saved: SavedGame, agents: Seated) -> SavedGame:
     """It stops early if an agent claims against a person, and goes on after their answer."""
     while saved.notes.claim and (floor := _floor(saved)):
         seat, action = saved.notes.claim

@@ -8,8 +8,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from pyragym.agents.core.limits import Limits
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import tips_of, why_no_tips
 from pyragym.envs.core.cards import DECK_SIZE
+from pyragym.envs.core.family import MOST_ACTIONS
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval.results import Json
@@ -23,8 +24,8 @@ from pyragym.web.site import Reply, Site, TheSite
 router = APIRouter()
 
 _HINT_LIMITS = Limits(nodes=20_000_000, memory_mb=32)  # past these, playouts are quicker
-_Action = Annotated[int, Field(ge=0, lt=63)]
-_Place = Annotated[int, Field(ge=0, le=DECK_SIZE)]
+_Action = Annotated[int, Field(ge=0, lt=MOST_ACTIONS)]
+_Place = Annotated[int, Field(ge=0, le=2 * DECK_SIZE)]  # those after the deck are empty piles
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _screen(saved: SavedGame) -> Json:
 def _solitaire(saved: SavedGame) -> Json:
     replay, session, rung = saved.replay, saved.session(), ladder.rung_of(saved.replay.game)
     return solitaire_json(replay, session.scene(), session.moves()) | {
-        "the_one_rule": words.the_one_rule(replay.game),
+        "the_one_rule": replay.game.family.labels.first_move,
         "moves_made": len(replay.moves),
         "run": _current_run(replay),
         "can_undo": session.can_undo and not saved.notes.given_up,
@@ -173,9 +174,8 @@ def get_game(site: TheSite, name: str) -> Reply:
 @router.get("/games/{name}/rules")
 def get_rules(site: TheSite, name: str) -> Reply:
     session = site.store.load(name).session()
-    wording, agents = session.game.family.wording, agents_for(session.game)
-    rules = wording.rules(session.view()[0], session.names)
-    tips = [] if agents.why_tips_do_not_apply(session.game) else list(agents.advice.values())
+    rules = session.game.family.wording.rules(session.view()[0], session.names)
+    tips = [] if why_no_tips(session.game) else list(tips_of(session.game).advice.values())
     return Reply({"rules": rules, "tips": tips})
 
 
@@ -234,7 +234,7 @@ async def compare_with_rivals(site: TheSite, name: str) -> Reply:
 
     def compare() -> Json:
         own = _finished_solitaire(site, name).replay
-        games = [own, *(played for (played,) in games_of_rivals([own]).values())]
+        games = [own, *(played for (played,) in games_of_rivals([own]))]
         results = [record.result_json(each) for each in games]
         return {"results": results, "watched": site.library.add_watched(games)}
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from pyragym.agents.built_in import described_agents
 from pyragym.agents.core.limits import Limits
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import stored_game
@@ -19,7 +20,7 @@ from pyragym.web import ladder, words
 from pyragym.web.boards import with_signs
 from pyragym.web.index import key_of_rules
 from pyragym.web.menu import outline
-from pyragym.web.rivals import RIVALS, games_of_rivals
+from pyragym.web.rivals import games_of_rivals, rivals_in
 from pyragym.web.store import Store
 
 _BRIEF_LIMITS = Limits(nodes=50_000, memory_mb=16)  # tried at each move, while someone waits
@@ -31,7 +32,7 @@ def result_json(replay: Replay) -> Json:
     last = replay.states()[-1][0]
     return {
         "name": replay.players[0],
-        "about": None if replay.people else words.AGENTS[replay.players[0]],
+        "about": None if replay.people else described_agents(replay.game)[replay.players[0]].about,
         "cards_left": int(last.cards_left),
         "moves": len(replay.moves),
     }
@@ -67,7 +68,7 @@ def win_rates(store: Store) -> Json:
     for name, saved in store.load_each(index.without_rivals()).items():
         new_games[key_of_rules(saved.replay.game)][name] = saved.replay
     for replays in new_games.values():
-        tips, best = map(_wins, games_of_rivals([*replays.values()]).values())
+        tips, best = map(_wins, games_of_rivals([*replays.values()]))
         index.note_rivals(list(zip(tips, best, replays, strict=True)))
     by_rules = defaultdict[str, list[Array]](list)
     for rules, *wins, count in index.outcomes():
@@ -92,11 +93,11 @@ def _win_rates(rules: str, wins: Array) -> Json:
         "rivals": [
             {
                 "name": name,
-                "about": words.AGENTS[name],
+                "about": described_agents(game)[name].about,
                 "rate": theirs.mean(),
                 "lead": statistics.win_rate_difference(Moments.of(own - theirs)).as_json(),
             }
-            for name, theirs in zip(RIVALS, rivals, strict=True)
+            for name, theirs in zip(rivals_in(game), rivals, strict=True)
         ],
     }
 

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.families import baseline_name
 from pyragym.agents.registry import make_agent
 from pyragym.agents.seating import Seating, Turn
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.deals import TYPED_DECK
+from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval.matches.play import deal_keys
 
-RIVALS = ("tips", "best")
+
+def rivals_in(game: Game) -> tuple[str, str]:
+    """The two with whom a person is compared: `tips` and `best`, where the game has them."""
+    expert = expert_name(game)
+    return baseline_name(game), "search" if expert == baseline_name(game) else expert
 
 
 def keys_of(replay: Replay) -> Array:
@@ -47,6 +54,7 @@ def play_through(
     return [each.with_moves(tuple(own)) for each, own in zip(played, moves, strict=True)]
 
 
-def games_of_rivals(deals: Sequence[Replay]) -> dict[str, list[Replay]]:
+def games_of_rivals(deals: Sequence[Replay]) -> list[list[Replay]]:
     """How each rival plays the same deals of a solitaire."""
-    return {name: play_through(deals, [name], [make_agent(name, deals[0].game)]) for name in RIVALS}
+    game = deals[0].game
+    return [play_through(deals, [name], [make_agent(name, game)]) for name in rivals_in(game)]

@@ -5,16 +5,16 @@ import os
 import warnings
 from collections.abc import Sequence
 
-from pyragym.agents.built_in import named_agents
+from pyragym.agents.built_in import described_agents, named_agents
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import RulesNotice, UserError, unknown
-from pyragym.envs.games import PRESETS, Game, make_game
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.session.opening import LONGEST_NAME
-from pyragym.web import words
 
-_BLUFFERS = ("honest", "liar", "caller", "odds", "mixed")  # with open hands they play at random
+_FIRST = ("tips", "best", "solid", "learned-tips", "search")  # the order of a list
 
 
 class Roster:
@@ -42,12 +42,13 @@ class Roster:
 
     def described(self, game: Game) -> list[tuple[str, str]]:
         """Those that fit the game, each with a line about it."""
-        named = named_agents(game).keys() - (_BLUFFERS if _has_open_hands(game) else ())
-        own = self._labelled.items()
+        own = [
+            (label, a) for label, a in self._labelled.items() if not self._refusal(a, game.preset)
+        ]
+        lines = {name: each.about for name, each in described_agents(game).items() if each.about}
         return [
-            *((label, f"yours, {a}") for label, a in own if not self._refusal(a, game.preset)),
-            *((name, line) for name, line in words.AGENTS.items() if name in named),
-            *((name, "built in") for name in sorted(named - words.AGENTS.keys())),
+            *((label, f"yours, {agent}") for label, agent in own),
+            *((name, lines[name]) for name in dict.fromkeys([*_FIRST, *lines]) if name in lines),
         ]
 
     def name_for(self, played_as: str | None, game: Game) -> str | None:
@@ -68,10 +69,6 @@ class Roster:
             refusal = unknown("agent", name[:LONGEST_NAME], self._names(game))
             raise UserError(f"{refusal}; to offer another, start pyragym web with --agent")
         return named[name](game)
-
-
-def _has_open_hands(game: Game) -> bool:
-    return game.options.get("mode") == "quick"
 
 
 def _why_it_cannot_play(agent: str, preset: str) -> Exception | None:

@@ -19,7 +19,7 @@ from pyragym.session.session import Session
 from pyragym.web import ladder
 from pyragym.web.boards import with_signs
 
-Agents = Mapping[int, Agent]  # by seat
+Seated = Mapping[int, Agent]  # by seat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class SavedGame:
     replay: Replay
     notes: Notes
 
-    def session(self, agents: Agents | None = None) -> Session:
+    def session(self, agents: Seated | None = None) -> Session:
         """Without its agents, it can be looked at but not played on."""
         session = Session(self.replay, agents or {}, seed=self.notes.seed)
         session.begin(self.replay, self.notes.taken_over_at or 0)

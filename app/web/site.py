@@ -19,7 +19,7 @@ from pyragym.web.commentary import Commentary
 from pyragym.web.library import Library
 from pyragym.web.rivals import play_through
 from pyragym.web.roster import Roster
-from pyragym.web.saved_game import Agents, SavedGame
+from pyragym.web.saved_game import SavedGame, Seated
 from pyragym.web.store import Store
 
 _SEARCHES_AT_ONCE = 8
@@ -45,11 +45,11 @@ class Site:
         """Save a new game, once the agents that move first have moved. Returns its name."""
         return self.store.add(party.after_other_turns(saved, self._seat_agents(saved)))
 
-    def _seat_agents(self, saved: SavedGame) -> Agents:
+    def _seat_agents(self, saved: SavedGame) -> Seated:
         seated = saved.notes.agents.items()
         return {seat: self.roster.make(name, saved.replay.game) for seat, name in seated}
 
-    def _agents_of(self, name: str) -> Agents:
+    def _agents_of(self, name: str) -> Seated:
         saved = self.store.load(name)
         game = saved.replay.game
         # A game that nobody sees loads their compiled code, for which a move would have to wait.

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.core.limits import QUICK_LIMITS
+from pyragym.agents.families import baseline_name
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.deal_names import parse_deal
@@ -75,9 +76,9 @@ def take_over(recording: Recording, move: int, seat: int, roster: Roster) -> Sav
     people = tuple(sorted({seat, *replay.people}))
     for other in sorted(set(range(game.players)) - set(people)):
         same = roster.name_for(recording.agent_at(other, move), game)
-        agents[other] = same or "tips"
+        agents[other] = same or baseline_name(game)
         if same is None:
-            names[other] = free_name("tips", names)
+            names[other] = free_name(agents[other], names)
     if seat not in replay.people:
         names[seat] = free_name(YOU, names)
     taken = dataclasses.replace(so_far, players=tuple(names), people=people, seat=seat)

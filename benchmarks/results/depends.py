@@ -10,7 +10,7 @@ import json
 from pathlib import Path
 
 import pyragym
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import tips_of
 from pyragym.agents.neural import shipped
 from pyragym.agents.rulebooks.shipped import shipped_rules
 from pyragym.envs.games import Game
@@ -27,7 +27,7 @@ def of_file(path: Path) -> str:
 def of_play(preset: str, *agents: str | None) -> list[object]:
     """For these agents, and for `tips`, with which every figure is paired."""
     game = pyragym.make_game(preset)
-    tips = [agents_for(game).tip_weights(game), _golden(game.preset)["agents"]["tips"]]
+    tips = [tips_of(game).weights(game), _golden(game.preset)["agents"]["tips"]]
     own = [_of_agent(game, agent) for agent in agents if agent]
     return [game.family.rules_version, game.options, tips, own]
 
@@ -37,15 +37,16 @@ def of_training(preset: str, network: str = "moves", self_play: bool = True) -> 
     return [of_play(preset), dataclasses.asdict(default_settings(game, self_play, network))]
 
 
-def of_network(name: str) -> str:
-    return of_file(shipped.FOLDER / f"{name}.safetensors")
+def of_network(game: Game, agent: str) -> str:
+    name = shipped.shipped_names(game)[agent]
+    return of_file(shipped.network_file(game, name).with_suffix(".safetensors"))
 
 
 def _of_agent(game: Game, agent: str) -> object:
     if agent in ("best", "search"):
-        return [of_network(shipped.name_of_best(game)), _golden("search").get(game.preset)]
+        return [of_network(game, "best"), _golden("search").get(game.preset)]
     if agent == "solid":
-        return of_network(agents_for(game).networks(game)["solid"])
+        return of_network(game, "solid")
     if agent == "learned-tips":
         return shipped_rules(game)
     if agent == "cfr":

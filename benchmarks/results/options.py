@@ -7,15 +7,13 @@ from depends import of_network
 from markup import prose, table
 from measured import Result, kept
 
-from pyragym.agents.neural.shipped import name_of_best
-
 sys.path.append(str(Path(__file__).parents[1]))
 import across_options
 
 
 def _of_every_network(preset: str) -> object:
     games = across_options.games_of(preset)
-    return [[game.options, of_network(name_of_best(game))] for game in games]
+    return [[game.options, of_network(game, "best")] for game in games]
 
 
 @kept(_of_every_network)

@@ -45,9 +45,9 @@ class TableEnv(SingleGame, OnlyOpponentsChange, AECEnv[str, dict[str, Array], An
     def __init__(
         self,
         batch: Batch,
-        render_mode: str | None = None,
-        spectator: bool = False,
-        read_view: ReadView | None = None,
+        render_mode: str | None,
+        spectator: bool,
+        read_view: ReadView,
     ) -> None:
         super().__init__()
         self.batch, self.read_view = batch, read_view

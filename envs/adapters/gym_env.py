@@ -21,9 +21,9 @@ class GameEnv(SingleGame, OnlyOpponentsChange, DealsFollowNpRandom, gym.Env[Arra
     def __init__(
         self,
         batch: Batch,
-        render_mode: str | None = None,
-        spectator: bool = False,
-        read_view: ReadView | None = None,
+        render_mode: str | None,
+        spectator: bool,
+        read_view: ReadView,
     ) -> None:
         self.batch, self.read_view = batch, read_view
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator

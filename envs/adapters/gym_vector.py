@@ -23,10 +23,10 @@ class GameVectorEnv(OnlyOpponentsChange, DealsFollowNpRandom, VectorEnv[Array, A
     def __init__(
         self,
         batch: Batch,
-        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
-        render_mode: str | None = None,
-        spectator: bool = False,
-        read_view: ReadView | None = None,
+        autoreset_mode: str | AutoresetMode,
+        render_mode: str | None,
+        spectator: bool,
+        read_view: ReadView,
     ) -> None:
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]

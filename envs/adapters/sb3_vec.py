@@ -22,10 +22,10 @@ class GameVecEnv(OnlyOpponentsChange, VecEnv):
     def __init__(
         self,
         batch: Batch,
-        seed: int | None = None,
-        render_mode: str | None = None,
-        spectator: bool = False,
-        read_view: ReadView | None = None,
+        seed: int | None,
+        render_mode: str | None,
+        spectator: bool,
+        read_view: ReadView,
     ) -> None:
         self.batch, self.read_view = batch, read_view
         self.render_mode, self.spectator = Renderer(render_mode, spectator).mode, spectator

@@ -23,17 +23,15 @@ ONLY_ROW = np.zeros(1, np.int64)
 
 
 # Makes views readable. The agents know how, and envs may not import them.
-ReadView = Callable[[States], list[Any]]
+ReadView = Callable[[States, Array], list[Any]]
 
 
 def readable_views(
-    batch: Batch, read_view: ReadView | None, rows: Array, seats: Array | None = None
+    batch: Batch, read_view: ReadView, rows: Array, seats: Array | None = None
 ) -> list[Any]:
     batch.require_begun()
-    if read_view is None:
-        raise UserError(f"{batch.game} has no readable view")
     seats = batch.observers(rows) if seats is None else seats
-    return read_view(batch.game.views(batch.states, rows, seats))
+    return read_view(batch.game.views(batch.states, rows, seats), seats)
 
 
 def single_action(action: Any) -> int:
@@ -91,7 +89,7 @@ class SingleGame:
     batch: Batch
     render_mode: str | None
     spectator: bool
-    read_view: ReadView | None
+    read_view: ReadView
     _row = 0
 
     @property

@@ -17,7 +17,7 @@ from pyragym.envs.core.endings import Endings
 from pyragym.envs.core.options import Option, Options, spell, with_defaults
 from pyragym.envs.core.scene import Scene
 from pyragym.envs.core.state import OwnState, State, dtype_of
-from pyragym.envs.core.wording import Wording
+from pyragym.envs.core.wording import Labels, Wording
 from pyragym.envs.errors import UserError, whole_number
 
 MOST_ACTIONS = 63  # `state.legal` has a bit for each
@@ -125,6 +125,7 @@ class Family(Generic[OwnState]):
     # (view, the whole state for a spectator, seat, the players' names)
     lay_out: Callable[[OwnState, OwnState | None, int, Sequence[str]], Scene] | None = None
     wording: Wording[OwnState] = Wording()  # noqa: RUF009
+    labels: Labels = Labels()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "presets", self.presets or {self.name: {}})

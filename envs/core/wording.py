@@ -1,8 +1,8 @@
 """A game in words alone, for a reader who has seen neither its cards nor its manual."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from pyragym.envs.core.state import OwnState
 
@@ -20,6 +20,18 @@ _NO_RULES = "This is a card game whose rules you are not told. Try to get the hi
 def when(applies: object, point: str) -> list[str]:
     """A point of the rules that holds only under some options."""
     return [point] if applies else []
+
+
+class Labels(NamedTuple):
+    """What the browser calls a game and its options, so that a player never reads an id."""
+
+    title: str = ""
+    # A title, and what sets the preset apart. The page opens on the first: let it be an easy one.
+    presets: Mapping[str, tuple[str, str]] = {}
+    options: Mapping[str, str] = {}  # those that a form offers
+    switched_off: Mapping[str, str] = {}  # what it means that a flag is off
+    values: Mapping[str, str] = {}  # of options, where the value's own word says too little
+    first_move: str = ""  # enough for a newcomer to begin
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,5 +63,6 @@ FAMILY = _Drinking(
     lay_out=scene.lay_out,
     prompts=prompts.PROMPTS,
     wording=wording.WORDING,
+    labels=wording.LABELS,
 )
 begin_game, play_move = FAMILY.begin, FAMILY.play  # for kernels

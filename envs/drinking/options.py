@@ -61,12 +61,16 @@ PRESETS: dict[str, Options] = {
 }
 
 
+def is_quick(options: Options) -> bool:
+    return bool(options["mode"] == "quick")
+
+
 def resolve(preset: str, changes: Mapping[str, Any]) -> Options:
     if preset in SOLVED:
         return _resolve_fixed(preset, changes)
     given = {**PRESETS[preset], **changes}
     options = with_defaults(OPTIONS, given)
-    if options["mode"] == "quick":
+    if is_quick(options):
         for name in BLUFF_ONLY:
             if name in changes:
                 raise UserError(f"{name} applies only in bluff mode; drop it, or set mode=bluff")

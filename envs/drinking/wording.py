@@ -1,7 +1,7 @@
 """The drinking game in words alone. Seats have names, and slots count from 1."""
 
 from pyragym.envs.core.cards import RANK_NAMES, RANKS, card_name
-from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Names, Wording, when
+from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Labels, Names, Wording, when
 from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, DrinkingState
 
@@ -103,3 +103,26 @@ def _move(view: DrinkingState, action: int) -> str:
 
 
 WORDING = Wording(rules=_rules, position=_position, move=_move)
+LABELS = Labels(
+    "Drinking game",
+    presets={
+        "drinking-bluff": ("Bluff", "secret hands and calls"),
+        "drinking-quick": ("Quick", "open hands"),
+        "drinking-memory": ("Bluff with slips", "cards move in your hand"),
+        "drinking-small": ("Small bluff", "the solved game, with one card each"),
+        "drinking-medium": ("Medium bluff", "the solved game, with two cards each"),
+    },
+    options={
+        "players": "Players",
+        "hand": "Cards in a hand",
+        "rows": "Rows in the pyramid",
+        "cap": "Largest penalty",
+        "unit": "Play for",
+        "give_take": "Rows 2 and 4 are take rows: a match costs its holder",
+        "claims_per_card": "Claims on each card",
+        "replace_shown": "A card that was shown is replaced",
+        "recall": "Chance that a hand keeps its order at a flip",
+        "objective": "The agents try to",
+    },
+    values={"net": "give more than they take", "sober": "take the least", "titles": "win titles"},
+)

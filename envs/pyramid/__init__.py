@@ -50,6 +50,7 @@ FAMILY = Solitaire(
     action_name=text.action_name,
     lay_out=scene.lay_out,
     wording=wording.WORDING,
+    labels=wording.LABELS,
     typed_moves=PyramidMoves,
     notation=lambda _: Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, rules.DRAW),
 )

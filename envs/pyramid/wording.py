@@ -3,7 +3,7 @@
 import functools
 
 from pyragym.envs.core.cards import format_deck
-from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, Wording, when
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Labels, Names, Wording, when
 from pyragym.envs.pyramid import rules, text
 from pyragym.envs.pyramid.rules import PyramidState
 
@@ -52,4 +52,31 @@ WORDING = Wording(
     position=_position,
     in_sight=functools.partial(_position, recalls=False),
     legend=_LEGEND,
+)
+LABELS = Labels(
+    "Pyramid",
+    presets={
+        "pyramid-microsoft": ("Microsoft Pyramid", "clear the pyramid, with two redeals"),
+        "pyramid-relaxed": ("Relaxed Pyramid", "clear the pyramid in one pass"),
+        "pyramid-redeal": ("Pyramid with redeals", "clear all 52 cards, with two redeals"),
+        "pyramid": ("Strict Pyramid", "clear all 52 cards in one pass"),
+        "pyramid-forced": ("Forced Pyramid", "a pair that can go must go"),
+        "pyramid-covering": ("Covering Pyramid", "pair a card with the one beneath"),
+        "tuts-tomb": ("Tut's Tomb", "draw three, and redeal freely"),
+    },
+    options={
+        "relaxed": "Clearing the pyramid wins",
+        "redeals": "Redeals",
+        "covering_pairs": "A card may pair with the one beneath it",
+        "draw": "Cards in a draw",
+        "open_stock": "The stock's top card lies face up",
+        "must_remove": "You must play a card if one fits",
+    },
+    switched_off={
+        "relaxed": "All 52 cards must go",
+        "covering_pairs": "Only free cards pair",
+        "open_stock": "The stock lies face down",
+        "must_remove": "You may draw though a card fits",
+    },
+    first_move="Tap two free cards that add up to 13, or a king. A jack is 11, and a queen 12.",
 )

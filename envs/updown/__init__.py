@@ -77,6 +77,7 @@ def _fixed(layout: Layout) -> dict[str, Any]:
 def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLayout:
     return FixedLayout(
         name=name,
+        labels=wording.labels(name, name.replace("-", " ").title()),
         state=LevelState,
         busy_bytes=FIRST_TABLE_BYTE,
         options=SETTINGS,
@@ -89,6 +90,7 @@ def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLa
 
 TRIPEAKS = Solitaire(
     name="tripeaks",
+    labels=wording.labels("tripeaks", "TriPeaks"),
     state=UpDownState,
     options=(Option("wrap", False), Option("must_remove", False)),
     presets={"tripeaks": {}, "tripeaks-wrap": {"wrap": True}},
@@ -105,6 +107,7 @@ BLACK_HOLE = _relative(
 )
 LEVEL = AnyLayout(
     name="level",
+    labels=wording.labels("level", "Levels"),
     state=LevelState,
     options=LEVEL_OPTIONS,
     presets={"level": {}},

@@ -2,7 +2,7 @@
 
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.core.cards import KING, format_deck
-from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, Wording, when
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Labels, Names, Wording, when
 from pyragym.envs.updown import rules, text
 from pyragym.envs.updown.state import UpDownState, layout_of
 
@@ -45,3 +45,33 @@ _LEGEND = (
 )
 
 WORDING = Wording(rules=_rules, position=_position, in_sight=_in_sight, legend=_LEGEND)
+_LABELS = Labels(
+    options={  # not a level's layout, which could name a file
+        "must_remove": "You must play a card if one fits",
+        "wrap": "King and ace are neighbours",
+        "dead_king": "Nothing goes on a king",
+        "ace_starts": "The ace of spades starts the waste",
+        "stock": "Cards in the stock",
+    },
+    switched_off={
+        "must_remove": "You may draw though a card fits",
+        "wrap": "King and ace are not neighbours",
+        "dead_king": "A queen may go on a king",
+        "ace_starts": "Any card starts the waste",
+    },
+    first_move="Tap a free card that is one higher or lower than the top of the waste.",
+)
+_PRESETS = {
+    "tripeaks": ("TriPeaks", "the classic"),
+    "tripeaks-wrap": ("Wrap-around TriPeaks", "king and ace are neighbours"),
+    "golf": ("Golf", "the classic"),
+    "golf-wrap": ("Wrap-around Golf", "king and ace are neighbours"),
+    "golf-strict": ("Strict Golf", "nothing goes on a king"),
+    "black-hole": ("Black Hole", "every card is in sight"),
+    "level": ("A level of your own", "draw it here"),
+}
+
+
+def labels(family: str, title: str) -> Labels:
+    own = {preset: words for preset, words in _PRESETS.items() if preset.startswith(family)}
+    return _LABELS._replace(title=title, presets=own)

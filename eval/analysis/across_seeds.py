@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.agents.families import baseline_name
 from pyragym.agents.provenance import AgentRecord, provenance
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.files import printable
@@ -119,7 +120,16 @@ def _game_blocks(summary: Json) -> list[Block]:
     def show(value: float | None) -> str:
         return "-" if value is None else f"{value * scale:.2f}"
 
-    rows = [["setting", "seeds", f"validation {unit}", f"test {unit}", "interval", "beats tips"]]
+    rows = [
+        [
+            "setting",
+            "seeds",
+            f"validation {unit}",
+            f"test {unit}",
+            "interval",
+            f"beats {baseline_name(game)}",
+        ]
+    ]
     for row in summary["settings"]:
         beats = "{beats_tips:.0%} ({beats_tips_low:.0%} to {beats_tips_high:.0%})".format_map(row)
         name = row["setting"] + (" *" if row["setting"] == summary["picked"] else "")
@@ -130,5 +140,6 @@ def _game_blocks(summary: Json) -> list[Block]:
         ]
         lost = f" ({row['failed_seeds']} more failed)" if row["failed_seeds"] else ""
         rows.append([name, f"{len(row['seeds'])}{lost}", *scores, beats])
-    title = f"{game}: {summary['deals']:,} test deals, on which tips scores {show(summary['tips'])}"
+    baseline = f"{baseline_name(game)} scores {show(summary['tips'])}"
+    title = f"{game}: {summary['deals']:,} test deals, on which {baseline}"
     return [title, Table(rows)]

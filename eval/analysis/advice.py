@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.core.limits import Limits
-from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.planning.exact import optimum
 from pyragym.agents.provenance import provenance
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
-from pyragym.envs.games import PRESETS, Game, GameLike, make_game
+from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.notation.position_text import read_position
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
 from pyragym.eval.analysis.informed_play import InformedPlayer
@@ -102,7 +103,7 @@ def advise(
     if not isinstance(position, Position):
         position = read_position(game, position)
     if samples is None:
-        is_slow = position.foreseen or agents_for(game).stock_comes_round(game)
+        is_slow = position.foreseen or planning_for(game.family).comes_to_show_all(game)
         samples = SLOW_SAMPLES if is_slow else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
     return rank_moves(game, position, samples, PATIENT_LIMITS, seed, workers)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyragym.agents.core.limits import QUICK_LIMITS
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import planning_for
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning import foresight
 from pyragym.agents.planning.beliefs import Knowledge
@@ -19,7 +19,7 @@ class InformedPlayer:
     def __init__(self, game: Game, position: Position) -> None:
         self._game, self._position = game, position
         self.best = best_agent(self._game)
-        self._looks_through_stock = agents_for(self._game).first_pass_is_free(self._game)
+        self._looks_through_stock = planning_for(game.family).free_look(game) is not None
         self._searches = bool(position.foreseen) and not self._looks_through_stock
         self.name = "a search" if self._searches else "best"
 

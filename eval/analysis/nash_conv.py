@@ -82,13 +82,13 @@ def nash_conv(
 
 
 def is_exactly_solvable(game: Game) -> bool:
-    return agents_for(game).equilibrium(game) is not None
+    return agents_for(game).analysis.equilibrium(game) is not None
 
 
 def exploitability(
     game: Game, agent: Agent, seed: int = 0, progress: Progress = no_progress
 ) -> Exploitability:
-    equilibrium = agents_for(game).equilibrium(game)
+    equilibrium = agents_for(game).analysis.equilibrium(game)
     if equilibrium is None:
         raise UserError(f"{game} is too large for an exact analysis; use drinking-medium")
     tree = equilibrium.tree()

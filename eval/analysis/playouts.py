@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import planning_for
 from pyragym.agents.neural.shipped import best_agent
 from pyragym.agents.planning.exact import is_known
 from pyragym.agents.planning.search import SearchAgent
@@ -15,7 +15,10 @@ from pyragym.envs.games import Game
 
 def fair_player(game: Game) -> Agent:
     """`best`; but in a game that comes to hide nothing, one that then plays the exact solution."""
-    if agents_for(game).stock_comes_round(game) or is_known(game, game.views(game.deal([0])))[0]:
+    if (
+        planning_for(game.family).comes_to_show_all(game)
+        or is_known(game, game.views(game.deal([0])))[0]
+    ):
         return SearchAgent("search:1", game, best_agent(game), nodes=1)
     return best_agent(game)
 

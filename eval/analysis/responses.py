@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Pace
-from pyragym.agents.families import agents_for, tips_agent
+from pyragym.agents.families import agents_for, scripted_agents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import whole_number
 from pyragym.eval.matches.deals import suite_deals
@@ -43,15 +43,14 @@ class Contest:
         It plays `deals` test deals, or `search_deals` if it is a search. The others play fewer.
         """
         agents, few = agents_for(self._game), min(deals, _FEW_DEALS)
-        makers = {**agents.scripted_agents(self._game), "tips": tips_agent}
-        quick = {name: make(self._game) for name, make in makers.items()}
+        quick = {name: each.make(self._game) for name, each in scripted_agents(self._game).items()}
         quick |= {"trained": trained, ITSELF: self._target}
         validated = {name: self._gain(quick[name], "validation", few) for name in quick}
 
         # A playout can take up only a policy that goes by the view alone.
         bases = [n for n, agent in quick.items() if not (agent.remembers or agent.secret_mixture())]
         base = _strongest(bases, validated)
-        searches = agents.local_best_responses(self._target, quick[base]) if search_deals else []
+        searches = agents.analysis.responses(self._target, quick[base]) if search_deals else []
         few_searched = max(search_deals // _FEW_SEARCH_SHARE, 2)
         contenders = [name for name in quick if name != ITSELF]
         for search in searches:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.families import agents_for, countables_for
+from pyragym.agents.families import countables_for
 from pyragym.agents.planning.values import are_hopeless
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
@@ -39,7 +39,7 @@ def choices_of(
         for seat in range(game.players):
             turns = turns_taken(game, seat_order(table, seat), chunk, seed, seat)
             is_real = np.bitwise_count(turns.views["legal"]) > 1
-            if agents_for(game).planning:
+            if game.is_solitaire:
                 is_real &= ~are_hopeless(game, turns.views)
             real = np.flatnonzero(is_real)
             yield Choices(turns.views.take(real), turns.keys[real], turns.probabilities[real])

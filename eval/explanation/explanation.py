@@ -112,7 +112,7 @@ def explain(
     fewest = sum(1 + bool(habit.aiming) for habit in countables.habits) or 1
     max_rules = whole_number("max_rules", max_rules, fewest, MOST_RULES)
     if training_deals is None:
-        usual = agents_for(game).explanation_deals
+        usual = agents_for(game).deals.explanation
         training_deals = _SLOW_AGENT_DEALS if teacher.pace is not Pace.BATCHED else usual
     training_deals = whole_number("training_deals", training_deals, 1, _MOST_DEALS)
     numbers, seed = suite_deals(game, suite, deals), whole_number("seed", seed, 0)
@@ -157,7 +157,8 @@ def explain(
 
 def _tables(game: Game, against: Any) -> list[list[Agent]]:
     """The opponents at each. A solitaire has one table, with nobody at it."""
-    second = agents_for(game).tip_study_opponent
+    tips = agents_for(game).tips
+    second = tips and tips.opponent
     names = [against, second] if second and against is None else [against]
     return [make_opponents(name, game) for name in names]
 

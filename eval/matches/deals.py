@@ -64,7 +64,7 @@ def suite_deals(game: Game, suite: str, deals: int | None) -> range | Array:
     source = WINNABLE_SUITES.get(one_of("suite", suite, [*SUITES, *WINNABLE_SUITES]))
     numbers = game.winnable_deals(source) if source else SUITES[suite]
     if deals is None:
-        deals = min(agents_for(game).evaluation_deals, len(numbers))
+        deals = min(agents_for(game).deals.evaluation, len(numbers))
     fewest = statistics.measure_of(game).fewest_deals
     return numbers[: whole_number("deals", deals, fewest, len(numbers))]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
+from pyragym.agents.families import baseline_name
 from pyragym.agents.registry import as_list, make_agents, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, whole_number
@@ -43,7 +44,7 @@ def evaluate(
     deals: int | None = None,
     *,
     against: Any = None,
-    baseline: Any = "tips",
+    baseline: Any = None,
     suite: str = "test",
     seed: int = 0,
     workers: int | None = None,
@@ -67,7 +68,8 @@ def evaluate(
         agents: An agent, a list, or a dict by label. Each is anything that `make_agent` takes.
         deals: How many, from the start of the suite. The default suits the game.
         against: Who sits in the other seats: one agent for them all (by default "tips"), or a list.
-        baseline: The agent, or the label, from which differences are measured.
+        baseline: The agent, or the label, from which differences are measured. By default "tips",
+            or in a game without tips "greedy" or "random".
         suite: "test" or "winnable"; or for tuning, "validation" or "winnable-validation".
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
@@ -92,6 +94,7 @@ def evaluate(
     """
     game = make_game(game, **(rules or {}))
     given, labels = split_labels(agents)
+    baseline = baseline_name(game) if baseline is None else baseline
     baseline_index = find_baseline(baseline, given, labels)
     players = make_agents(given if baseline_index < len(given) else [*given, baseline], game)
     names = [*labels, *(player.name for player in players[len(labels) :])]

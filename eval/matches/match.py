@@ -18,6 +18,7 @@ from pyragym.agents.provenance import provenance, record_of
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game
+from pyragym.envs.plug_ins import is_installed
 from pyragym.eval import statistics
 from pyragym.eval.matches.deals import Deals
 from pyragym.eval.matches.play import SLOW_CHUNK, GameLog, chunks_for, play_deals, seat_order
@@ -105,6 +106,7 @@ def _choose_workers(match: Match, workers: int | None, ray: str | None) -> Threa
     )
     cores, threads = count_workers(workers), count_workers(workers, agents)
     if ray is not None:
+        match.game.require_installed("a Ray cluster")
         return RayCluster(task, workers, ray)
     large = _LARGE if threads == cores else _LARGE_IN_PYTHON
     if any(agent.pace is Pace.SOLVER for agent in agents):
@@ -114,6 +116,7 @@ def _choose_workers(match: Match, workers: int | None, ray: str | None) -> Threa
     # Only threads can share out memory that is short.
     room = memory_budget() // cores
     can_be_copied = all(agent.can_be_copied and agent.solver_memory <= room for agent in agents)
+    can_be_copied = can_be_copied and is_installed(match.game.family)
     may_have_children = not multiprocessing.current_process().daemon
     if can_be_copied and may_have_children and cores > 1 and len(match.deals) >= large:
         with contextlib.suppress(pickle.PicklingError, TypeError):

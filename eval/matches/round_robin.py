@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.families import baseline_name
 from pyragym.agents.registry import make_agents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError
@@ -62,7 +63,7 @@ def round_robin(
         if progress:
             progress(finished * total + done, (len(players) + 1) * total)
 
-    baseline = find_baseline(keywords.get("baseline", "tips"), given, labels)
+    baseline = find_baseline(keywords.get("baseline") or baseline_name(game), given, labels)
     if baseline < len(players):  # so that it is not played twice
         keywords["baseline"] = players[baseline]
     result = RoundRobin(evaluate(game, entrants, deals, progress=report, **keywords))

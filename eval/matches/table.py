@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyragym.agents.families import baseline_name
 from pyragym.envs.files import printable
-from pyragym.envs.games import PRESETS, make_game
+from pyragym.envs.games import make_game
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.eval.blocks import Block, Table
 from pyragym.eval.results import Json
 
@@ -79,7 +81,7 @@ def evaluation_blocks(result: Json) -> list[Block]:
         if share := row.get("left_to_tips"):
             verdicts += (
                 f"\n{printable(row['agent'])} returned None on {share:.1%} of its turns, "
-                "and tips played those."
+                f"and {baseline_name(make_game(result['game']))} played those."
             )
         if "calls" in row:
             verdicts += (

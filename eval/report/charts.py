@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import simple_name
 from pyragym.eval.figures import GREY, draw, label
 from pyragym.eval.report.content import Curve, Section
 
@@ -96,7 +96,6 @@ def tip_effects(section: Section, figure: Figure) -> None:
 
 
 def habits(section: Section, figure: Figure) -> None:
-    agents = agents_for(section.game)
     simple = section.habits.rates if section.habits else {}
     for axes, (habit, rates) in zip(figure.subplots(1, len(simple)), simple.items(), strict=True):
         rows, lines = range(1, len(rates) + 1), []
@@ -106,7 +105,7 @@ def habits(section: Section, figure: Figure) -> None:
             lines += axes.plot(rows, own, marker="o", color=f"C{index % 10}")
         lines += axes.plot(rows, [100 * rate for rate in rates], color=GREY, linestyle="--")
         axes.set(xlabel="row", xticks=rows, ylabel=f"{habit} rate, %", ylim=(-3, 103))
-    names = [*(label(agent["agent"]) for agent in section.learners), agents.simple_player]
+    names = [*(label(agent["agent"]) for agent in section.learners), simple_name(section.game)]
     figure.legend(lines, names, loc="outside right upper")
 
 

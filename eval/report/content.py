@@ -36,7 +36,7 @@ class Section:
 
     @property
     def habits(self) -> Habits | None:
-        return agents_for(self.game).habits(self.game)
+        return agents_for(self.game).analysis.habits(self.game)
 
     @property
     def training_metrics(self) -> list[str]:

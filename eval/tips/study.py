@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import expert_name
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import agents_for, tips_of, why_no_tips
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
@@ -68,11 +68,10 @@ def study_tips(
         print(pyragym.study_tips("tripeaks", deals=200))
     """
     game = make_game(game, **(rules or {}))
-    agents = agents_for(game)
-    if reason := agents.why_tips_do_not_apply(game):
+    if reason := why_no_tips(game):
         raise UserError(reason)
-    against = agents.tip_study_opponent if against is None else against
-    deals = agents.tip_study_deals if deals is None else deals
+    against = tips_of(game).opponent if against is None else against
+    deals = agents_for(game).deals.tip_study if deals is None else deals
     numbers, opponents = suite_deals(game, suite, deals), make_opponents(against, game)
     seed, comparisons = whole_number("seed", seed, 0), _comparisons(game)
     selections = (name for each in comparisons for name in (each.first, each.second))
@@ -118,16 +117,16 @@ def study_tips(
 
 
 def _comparisons(game: Game) -> list[_Comparison]:
-    agents = agents_for(game)
+    tips = tips_of(game)
 
-    def only(tips: set[str]) -> str:
-        return ",".join(tip for tip in agents.tips if tip in tips) or "none"
+    def only(some: set[str]) -> str:
+        return ",".join(tip for tip in tips.advice if tip in some) or "none"
 
-    every, plain, comparisons = set(agents.tips), set(agents.plain_tips), []
-    for tip, readings in agents.tips.items():
+    every, plain, comparisons = set(tips.advice), set(tips.plain), []
+    for tip in tips.advice:
         comparisons.append(_Comparison(tip, "alone", only(plain | {tip}), only(plain - {tip})))
         comparisons.append(_Comparison(tip, "in_full_set", only(every), only(every - {tip})))
-        for reading in readings[1:]:
+        for reading in tips.readings.get(tip, ())[1:]:
             comparisons.append(_Comparison(tip, "reading", f"{tip}={reading}", only(every - {tip})))
     return comparisons
 

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from pyragym.agents.core.family import Sizes
 from pyragym.agents.families import agents_for
 from pyragym.envs.games import make_game
 from pyragym.eval.blocks import Block, Drawing, Table
@@ -13,7 +14,9 @@ from pyragym.eval.statistics import measure_of
 def effect_rows(study: Json) -> list[list[str]]:
     """The study's table, headings first."""
     game = make_game(study["game"])
-    scale, digits = measure_of(game).scale, 3 if agents_for(game).wins_are_rare else 2
+    # A game has more deals than usual where wins are rare, and then an effect needs another digit.
+    digits = 3 if agents_for(game).deals.evaluation > Sizes().evaluation else 2
+    scale = measure_of(game).scale
 
     def cells(effect: Json) -> list[str]:
         figures = effect["difference"], effect["low"], effect["high"]

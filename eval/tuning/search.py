@@ -8,7 +8,7 @@ from typing import Any
 from pyragym.agents.core.agent import Pace
 from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.core.keywords import REQUIRED, Keywords, name_with_keywords, spell_keywords
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import agents_for, baseline_name
 from pyragym.agents.parameters import parameters_of, with_parameters
 from pyragym.agents.provenance import fingerprint, require_same
 from pyragym.agents.registry import make_agent, make_opponents
@@ -95,7 +95,7 @@ def tune(
         player = make_agent(with_parameters(agent, ends), game)
     trials, seed = whole_number("trials", trials, 1), whole_number("seed", seed, 0, 2**31 - 1)
     validation_suite = _VALIDATION_SUITES[one_of("suite", suite, _VALIDATION_SUITES)]
-    usual = HEURISTIC_DEALS if player.pace is Pace.PYTHON else agents_for(game).report_deals
+    usual = HEURISTIC_DEALS if player.pace is Pace.PYTHON else agents_for(game).deals.report
     deals = _count_deals(game, validation_suite, deals, usual)
     test_deals = _count_deals(game, suite, test_deals, _TEST_DEALS_A_TRIAL_DEAL * deals)
     count_workers(workers)
@@ -128,7 +128,8 @@ def tune(
                 progress(len(kept.trials), trials)
 
     winner = kept.leader
-    rivals = {"tuned": with_parameters(agent, winner.parameters), "untuned": agent, "tips": "tips"}
+    rivals = {"tuned": with_parameters(agent, winner.parameters), "untuned": agent}
+    rivals[baseline_name(game)] = baseline_name(game)
     has_defaults, gains = REQUIRED not in own.values(), Moments()
     if agent == "tips" or not has_defaults:
         del rivals["untuned"]

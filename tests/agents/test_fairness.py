@@ -7,7 +7,8 @@ import pyragym
 from pyragym.agents.built_in import named_agents
 from pyragym.agents.neural.players import MoveScorer
 from pyragym.envs.compiled.jit import copy_states
-from pyragym.envs.games import PRESETS, Game
+from pyragym.envs.games import Game
+from pyragym.envs.plug_ins import PRESETS
 from support.games import keys, positions, same
 from support.networks import random_network
 from support.tables import scramble_secrets

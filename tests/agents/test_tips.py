@@ -66,7 +66,7 @@ def test_switching_off_any_tip_changes_some_decision(game):
     def decisions(name):
         return pyragym.make_agent(name, game).act(views, keys(len(views)))
 
-    for tip in agents_for(game).tips:
+    for tip in agents_for(game).tips.advice:
         assert (decisions(f"tips:-{tip}") != decisions("tips")).any(), tip
         assert (decisions(f"tips:{tip}") != decisions("tips:none")).any(), tip
 

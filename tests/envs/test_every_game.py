@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support.games import SOLITAIRES, any_legal, keys, positions, same
 
 

@@ -1,5 +1,6 @@
 """Lists of games, and positions from the middle of them."""
 
+import dataclasses
 import itertools
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 import pyragym
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.core import loops
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PLUG_INS, PRESETS
 
 SOLITAIRES = [preset for preset in PRESETS if pyragym.make_game(preset).is_solitaire]
 
@@ -23,6 +24,10 @@ def every_combination(family):
     choices.pop("top", None)
     rows = (dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values()))
     return [row for row in rows if not (row.get("wrap") and row.get("dead_king"))]
+
+
+def change_agents(monkeypatch, family, **parts):
+    monkeypatch.setitem(PLUG_INS.entries, family, dataclasses.replace(PLUG_INS[family], **parts))
 
 
 def keys(count, first=0):

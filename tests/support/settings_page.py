@@ -6,7 +6,7 @@ To write docs/settings.md again: PYTHONPATH=tests python -m support.settings_pag
 import dataclasses
 
 import pyragym
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.train.settings.choosing import default_settings, default_value_settings
 from pyragym.train.settings.kinds import KINDS
 from pyragym.train.settings.text import describe_settings, spell_setting

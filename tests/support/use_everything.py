@@ -8,7 +8,7 @@ from numba.core import event
 
 import pyragym
 from pyragym.agents.built_in import named_agents
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support.cli import ROOT, cli
 from support.runs import tiny_run
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.neural.shipped import FOLDER
+from pyragym.agents.neural.shipped import network_file
 from pyragym.train import train
 from support.cli import cli, cli_error
 from support.games import positions
@@ -39,7 +39,9 @@ def chances(agent, game):
 def test_a_run_that_learns_nothing_plays_as_best_does(game, algo, changes):
     keywords = {"steps": 1, "deals": 2, "report": False, "changes": STILL | changes}
     train(game, algo=algo, init="best", out="run", **keywords)
-    weights = FOLDER / f"{game}.json"  # best itself breaks its network's ties by the tips
+    weights = network_file(
+        pyragym.make_game(game), game
+    )  # best itself breaks its network's ties by the tips
     assert chances("run", game) == pytest.approx(chances(weights, game), abs=1e-4)
     usual = "value" if game == "tripeaks" else "ppo"
     assert (config_of("run")["algo"], config_of("run")["init"]) == (algo or usual, "best")

@@ -21,8 +21,8 @@ _SNAPSHOTS = 30  # kept over a run
 
 def self_play_actor(game: Game, policy: Policy, settings: Settings, seed: int) -> Actor:
     """With no pool the policy learns from every move at the table, so none is wasted."""
-    sizes = find_option(game.family.options, "players").values
-    table = make_game(game, players=max(sizes)) if settings.all_table_sizes else game
+    sizes = find_option(game.family.options, "players").values if settings.all_table_sizes else ()
+    table = make_game(game, players=max(sizes)) if sizes else game
     actor: Actor
     if settings.pool:
         actor = _PoolActor(game, table, policy, settings, seed)
@@ -30,7 +30,7 @@ def self_play_actor(game: Game, policy: Policy, settings: Settings, seed: int) -
         raise UserError(f"a recurrent network learns in one seat, so give a pool, such as {LATEST}")
     else:
         actor = Actor(Batch(table, settings.envs, policy.encoding), policy, settings, seed)
-    if settings.all_table_sizes:  # half the tables keep the game's own size
+    if sizes:  # half the tables keep the game's own size
         in_turn = [size for other in sizes for size in (other, game.players)]
         actor.batch.states["players"] = np.resize(in_turn, settings.envs)
     return actor

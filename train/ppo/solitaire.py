@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.planning import never_hopeless
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.network import Network
 from pyragym.envs.compiled.bits import count_bits, lowest_bit
-from pyragym.envs.compiled.jit import Array, States, entry, kernel
+from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.core import loops
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
-from pyragym.envs.core.state import State
 from pyragym.envs.engine.batch import BatchWithOwnStep, Transition
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
@@ -95,14 +95,12 @@ def _skip_nothing(_states: States, _rows: Array) -> None:
     pass
 
 
-@kernel
-def _never(_state: State) -> bool:
-    return False
-
-
 @functools.cache
 def _skipper(family: Family, gives_up: bool) -> Callable[[States, Array], None]:
-    step, is_hopeless = family.play, planning_for(family).is_hopeless if gives_up else _never
+    step, is_hopeless = (
+        family.play,
+        planning_for(family).is_hopeless if gives_up else never_hopeless,
+    )
 
     @entry
     def skip_to_choice(states: States, rows: Array) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from pyragym.agents.built_in import expert_name, is_built_in, named_agents
 from pyragym.agents.core.limits import QUICK_LIMITS
 from pyragym.agents.custom.architecture import is_own_network
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import agents_for, baseline_name, simple_name, why_no_tips
 from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.registry import make_agent
 from pyragym.envs.errors import UserError
@@ -113,9 +113,10 @@ def _sections(paths: Sequence[Path], deals: int | None, workers: int | None) -> 
     sections = []
     for group in groups.values():
         game = group[0].game
-        agents = agents_for(game)
-        built_in = ["random", agents.simple_player, "tips", expert_name(game)]
-        count = agents.report_deals if deals is None else deals
+        built_in = dict.fromkeys(
+            ["random", simple_name(game), baseline_name(game), expert_name(game)]
+        )
+        count = agents_for(game).deals.report if deals is None else deals
         played = [run.folder for run in group if run.can_be_played]
         comparison = evaluate(game, [*built_in, *played], count, workers=workers)
         notes = [_add_stored_row(comparison, run) for run in group if not run.can_be_played]
@@ -156,16 +157,16 @@ def write_closing_report(
     """The `metrics` come from the run itself, since its metrics.csv can be out of date."""
     rows = [{key: value for key, value in row.items() if value is not None} for row in metrics]
     run = _Run(folder, read_config(folder), rows)
-    deals = min(comparison["deals"], agents_for(run.game).report_deals)
+    deals = min(comparison["deals"], agents_for(run.game).deals.report)
     page = render_page([_section([run], comparison, deals, workers)])
     write_atomically(folder / "report.html", page.encode())
 
 
 def _section(runs: Sequence[_Run], comparison: Json, deals: int, workers: int | None) -> Section:
     game, validation = runs[0].game, runs[0].validation
-    has_tips = agents_for(game).why_tips_do_not_apply(game) is None
+    has_tips = why_no_tips(game) is None
     study = study_tips(game, deals, workers=workers, adherence=False) if has_tips else None
-    ceiling = _winnable_share(game, deals) if agents_for(game).planning else None
+    ceiling = _winnable_share(game, deals) if game.is_solitaire else None
     curves, fair_scores = [_curve(run) for run in runs], _fair_scores(validation, deals, workers)
     return Section(game, curves, validation.name, fair_scores, ceiling, comparison, study)
 
@@ -188,12 +189,9 @@ def _fair_scores(validation: Validation, deals: int, workers: int | None) -> dic
     names = [name for table in tables if table for name in np.atleast_1d(table).tolist()]
     if not all(is_built_in(name, game) for name in names):  # a file must not choose what code runs
         return {}
-    tips = {"tips": validation.score(make_agent("tips", game), deals, workers)}
-    if validation.is_exact:
-        return tips | {"equilibrium": 0.0}
-    if "best" not in named_agents(game):
-        return tips
-    return tips | {"best": validation.score(make_agent("best", game), deals, workers)}
+    fair = {baseline_name(game), "best"} & named_agents(game).keys()
+    scores = {n: validation.score(make_agent(n, game), deals, workers) for n in sorted(fair)[::-1]}
+    return scores | ({"equilibrium": 0.0} if validation.is_exact else {})
 
 
 def _winnable_share(game: Game, deals: int) -> Estimate:

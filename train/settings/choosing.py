@@ -24,17 +24,17 @@ _RECURRENT: dict[str, Any] = {"envs": 256, "rollout_steps": 64}
 
 
 def default_value_settings(game: Game) -> ValueSettings:
-    return ValueSettings(**agents_for(game).value_settings(game))
+    return ValueSettings(**agents_for(game).training.value(game))
 
 
 def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCORER) -> Settings:
-    agents = agents_for(game)
+    training = agents_for(game).training
     # At a table the opponents take most of the time, so overlapping gains less than it can cost.
-    settings = Settings(**{"overlap": game.is_solitaire, **agents.ppo_settings(game)})
+    settings = Settings(**{"overlap": game.is_solitaire, **training.ppo(game)})
     if not self_play:
-        settings = replace(settings, **agents.response_settings(game))
+        settings = replace(settings, **training.response(game))
     if network != MOVE_SCORER:
-        settings = replace(settings, **agents.mlp_settings(game))
+        settings = replace(settings, **training.mlp(game))
     if network == GRU:
         settings = replace(settings, **_RECURRENT)
     if self_play or game.players == 1:
@@ -100,7 +100,9 @@ def _choose_algorithm(game: Game, parts: Parts, algo: str | None, given: AnySett
         if parts.architecture.is_module:
             raise UserError(f"value learning is for the network {MOVE_SCORER} alone; use ppo")
     if not (parts.architecture.is_module or agents_for(game).features):
-        raise UserError(f"{game} has no move features, which a network needs unless it is {MLP}")
+        raise UserError(
+            f"{game} has no move features, which the network {MOVE_SCORER} needs; use {MLP}"
+        )
     return algo
 
 

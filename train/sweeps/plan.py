@@ -146,6 +146,7 @@ def _spell(value: Any) -> str:
 
 
 def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, Any]) -> Job:
+    game.require_installed("a sweep")
     algo, against = changes.pop("algo", "ppo"), content.get("against")
     if against is not None:
         one_of("opponent", against, named_agents(game))

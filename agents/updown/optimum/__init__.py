@@ -7,8 +7,8 @@ but only a few in a hundred can be both reached and won, and only those are valu
 
 import numpy as np
 
-from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.planning import Optimum
 from pyragym.agents.updown.optimum.layouts import (
     Layouts,
     count_pile_layouts,

@@ -15,7 +15,7 @@ from pyragym.agents.core.features import (
 )
 from pyragym.agents.families import move_features
 from pyragym.envs.drinking.state import FIRST_CLAIM
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.envs.pyramid import rules as pyramid
 from support.decks import deck_with, play, start
 from support.games import positions

@@ -9,8 +9,8 @@ import torch
 import pyragym
 from pyragym.agents import Agent, BatchPolicy, Heuristic
 from pyragym.agents.built_in import named_agents
-from pyragym.agents.updown import TriPeaksAgents
-from pyragym.envs.games import PRESETS
+from pyragym.agents.core.family import Sizes
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.matches import deals, play
 from pyragym.eval.workers import count_workers
@@ -51,7 +51,7 @@ def test_every_built_in_agent_uses_every_worker(preset):
 
 
 def test_only_our_solving_agents_get_fewer_deals(monkeypatch):
-    monkeypatch.setattr(TriPeaksAgents, "evaluation_deals", 30)
+    change_agents(monkeypatch, "tripeaks", deals=Sizes(evaluation=30))
     monkeypatch.setattr(deals, "SOLVER_DEALS", 5)
     agents = [Dice("tripeaks", planner="mine"), "search:1", "clairvoyant"]
     assert [pyragym.evaluate("tripeaks", agent)["deals"] for agent in agents] == [30, 5, 5]

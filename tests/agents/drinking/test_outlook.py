@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 def outlook(env, name):
     views = env.game.views(env.batch.states)
-    return agents_for(env.game).outlook(pyragym.make_agent(name, env.game), views)[0]
+    return agents_for(env.game).analysis.outlook(pyragym.make_agent(name, env.game), views)[0]
 
 
 @pytest.mark.parametrize(("name", "claiming"), [("honest", 1), ("caller", -2)])

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.neural.shipped import FOLDER
+from pyragym.agents.neural.shipped import network_file
 from pyragym.agents.planning import expectimax, guides
 from pyragym.envs.compiled.jit import copy_states
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support.games import positions, step
 from support.levels import EXAMPLES
 
@@ -23,7 +23,10 @@ BLUFF_MODE = ("drinking-bluff", "drinking-memory")
 
 @pytest.mark.parametrize("preset", SHIPPED)
 def test_each_preset_ships_a_small_network_with_its_command(preset):
-    assert (FOLDER / f"{preset}.safetensors").stat().st_size < 1_000_000
+    assert (
+        network_file(pyragym.make_game(preset), preset).with_suffix(".safetensors").stat().st_size
+        < 1_000_000
+    )
     description = json.loads((FOLDER / f"{preset}.json").read_text())
     game = "levels" if preset == "level" else preset  # a folder of them
     command = description["training"]["command"]
@@ -59,7 +62,9 @@ def test_best_beats_tips(preset, deals, suite):
 @pytest.mark.slow
 @pytest.mark.parametrize("level", sorted(EXAMPLES.glob("*.txt")), ids=lambda path: path.stem)
 def test_one_network_beats_tips_on_each_level_that_it_never_trained_on(level):
-    trained_on = json.loads((FOLDER / "level.json").read_text())["options"]["layout"]
+    trained_on = json.loads(network_file(pyragym.make_game("level"), "level").read_text())[
+        "options"
+    ]["layout"]
     assert pyragym.make_game(level).options["layout"] not in trained_on
     with warnings.catch_warnings(action="error"):
         deals = 20_000 if level.stem in ("diamond", "gates", "stairs") else 2000  # small gains

@@ -8,7 +8,7 @@ from pyragym.agents.families import agents_for
 from pyragym.agents.text.prompts import Prompter, move_names
 from pyragym.agents.text.replies import read_move
 from pyragym.envs.core.options import find_option
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support.cli import ROOT
 from support.games import positions
 from support.tables import scramble_secrets
@@ -51,8 +51,7 @@ def test_the_tips_are_those_of_the_manual_and_come_only_when_asked_for(preset):
     game = pyragym.make_game(preset)
     view, agents = game.views(game.deal([1]))[0], agents_for(game)
     page = (ROOT / f"docs/games/{game.family.name}.md").read_text("utf-8")
-    assert list(agents.advice) == list(agents.tips)
-    for tip in agents.advice.values():
+    for tip in agents.tips.advice.values():
         assert tip in page and tip in Prompter(game, True).prompt(view)
         assert tip not in Prompter(game, False).prompt(view)
 

@@ -8,7 +8,7 @@ import pytest
 import pyragym
 from pyragym.agents.text.prompts import move_names
 from pyragym.agents.text.replies import read_move
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support.cli import CASES
 from support.games import positions
 from support.tables import act, table

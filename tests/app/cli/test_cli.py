@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from support.cli import cli, cli_error, cli_json
 
 

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import pyragym
+from pyragym.agents.neural.shipped import network_file
 from pyragym.envs.notation.replays import read_replays
 from support.cli import cli, cli_error, cli_json
 from support.games import positions
@@ -48,7 +49,7 @@ def test_a_run_on_several_levels_learns_from_each_and_plays_others_silently(here
     ("made_for", "other"), [("tripeaks", GATES), ("golf", "black-hole"), ("golf", GATES)]
 )
 def test_a_policy_for_a_fixed_layout_is_refused_on_another_by_name(made_for, other):
-    weights = pyragym.agents.neural.shipped.FOLDER / f"{made_for}.safetensors"
+    weights = network_file(pyragym.make_game(made_for), made_for).with_suffix(".safetensors")
     assert f"was made for {made_for}, not" in cli_error("eval", other, weights)
     with pytest.raises(pyragym.UserError, match=f"was made for {made_for}, not"):
         pyragym.evaluate(other, pyragym.make_agent("best", made_for))
@@ -56,7 +57,7 @@ def test_a_policy_for_a_fixed_layout_is_refused_on_another_by_name(made_for, oth
 
 @pytest.mark.parametrize("preset", ["tripeaks-wrap", "golf-wrap"])
 def test_a_network_for_levels_plays_a_preset_as_it_plays_that_level(preset):
-    weights = pyragym.agents.neural.shipped.FOLDER / "level.json"
+    weights = network_file(pyragym.make_game("level"), "level")
     (own,) = pyragym.evaluate(preset, weights, 100)["agents"]
     (as_level,) = pyragym.evaluate("level", weights, 100, rules={"layout": preset})["agents"]
     assert (own["wins"], own["cards_left"]) == (as_level["wins"], as_level["cards_left"])

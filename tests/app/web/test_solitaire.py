@@ -12,10 +12,9 @@ import pytest
 import pyragym
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.core.scene import printed_name
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.web import ladder, record, store, words
 from pyragym.web.menu import GameChoice
-from pyragym.web.words import OPTION_LABELS
 from support.cli import ROOT, cli
 from support.games import SOLITAIRES
 from support.levels import EXAMPLES
@@ -35,7 +34,8 @@ def test_the_menu_has_every_preset_level_and_option(api):
     games = {entry["game"] for entry in ok(api.get("menu"))}
     assert games == {*PRESETS, *(path.stem for path in EXAMPLES.glob("*.txt"))}
     options = {option.name for family in PRESETS.values() for option in family.options}
-    assert options - OPTION_LABELS.keys() == {"layout", "top", "name", "mode"}
+    labelled = {name for family in PRESETS.values() for name in family.labels.options}
+    assert options - labelled == {"layout", "top", "name", "mode"}
 
 
 @pytest.mark.slow

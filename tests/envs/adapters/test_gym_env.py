@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 from stable_baselines3.common.env_checker import check_env as check_sb3_env
 
 import pyragym
-from pyragym.envs.games import PRESETS
+from pyragym.envs.plug_ins import PRESETS
 from pyragym.envs.solitaire.family import SHAPED_SHARE
 from support.games import SOLITAIRES, any_legal, keys
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.core.family import Optimum
+from pyragym.agents.core.planning import Optimum
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.notation.replays import Replay

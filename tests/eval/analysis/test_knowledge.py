@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.core.family import Optimum
 from pyragym.agents.core.limits import FAIR_LIMITS
+from pyragym.agents.core.planning import Optimum
 from pyragym.agents.planning.beliefs import Knowledge
 from pyragym.agents.planning.exact import optimum
 from pyragym.envs.compiled.bits import bit_indices

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.fit import check_fit
-from pyragym.agents.families import agents_for
+from pyragym.agents.families import agents_for, why_no_tips
 from pyragym.agents.rulebooks.players import rules_agent
 from pyragym.agents.rulebooks.rules import Rule
 from pyragym.envs.games import Game, make_game
 from pyragym.envs.stored import read_json
 
-FOLDER = Path(__file__).parent
 LEARNED_TIPS = "learned-tips"
 
 
@@ -23,21 +22,24 @@ class Rulebook:
     rules: list[Rule]
 
 
-def _path(game: Game) -> Path:
-    return FOLDER / f"{agents_for(game).learned_tips_preset(game)}.json"
+def rules_file(game: Game) -> Path:
+    shipped = agents_for(game).shipped
+    assert shipped, f"{game} ships no rules"
+    return shipped.folder / "rules" / f"{shipped.rules(game)}.json"
 
 
 def has_learned_tips(game: Game) -> bool:
-    return _path(game).exists() and not agents_for(game).why_tips_do_not_apply(game)
+    ships_files = agents_for(game).shipped is not None
+    return ships_files and rules_file(game).exists() and not why_no_tips(game)
 
 
 def shipped_rules(game: Game) -> list[Rule]:
-    return read_json(_path(game), Rulebook, newest_format=1).rules
+    return read_json(rules_file(game), Rulebook, newest_format=1).rules
 
 
 def learned_tips_agent(game: Game) -> Agent:
-    learned_on = make_game(_path(game).stem)
+    learned_on = make_game(rules_file(game).stem)
     check_fit(LEARNED_TIPS, learned_on.preset, learned_on.options, game)
     agent = rules_agent(LEARNED_TIPS, game, shipped_rules(game))
-    agent.source_file = _path(game)
+    agent.source_file = rules_file(game)
     return agent
