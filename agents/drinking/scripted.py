@@ -23,9 +23,9 @@ from pyragym.envs.drinking.state import (
     CLAIMING,
     DRINK,
     FIRST_GIVE,
-    FIRST_HISTORY_BYTE,
     FIRST_SHOW,
     GIVING,
+    HISTORY,
     PASS,
     RESPONDING,
     SHOWING,
@@ -126,13 +126,13 @@ def _turn_player(script: Script) -> Callable[..., None]:
         payoffs: Array,
     ) -> None:
         view = copy_of(states[0])
-        clear_from(view, FIRST_HISTORY_BYTE)
+        clear_from(view, HISTORY)
         for row in rows:
             state = states[row]
             for seat in range(state.players):  # the rewards of these turns, as one difference
                 payoffs[row, seat] -= payoff(state, seat)
             while state.legal and occupants[row, state.seat] == index:
-                overwrite_front(view, state, FIRST_HISTORY_BYTE)
+                overwrite_front(view, state, HISTORY)
                 rules.hide_cards(view, view.seat)
                 play_move(state, pick(view, keys[row, state.seat], settings))
             for seat in range(state.players):

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.extending import _Intrinsic
 from numpy.typing import NDArray
 
 from pyragym.envs.compiled.cache import cache_on_disk
@@ -15,7 +16,7 @@ from pyragym.envs.compiled.linking import link_calls
 from pyragym.envs.errors import UserError
 
 if numba.config.DISABLE_JIT:
-    raise UserError("pyragym's rules run only when compiled; unset NUMBA_DISABLE_JIT")
+    raise UserError("unset NUMBA_DISABLE_JIT; to debug a game's rules, use pyragym.kit.Uncompiled")
 
 States: TypeAlias = NDArray[Any]  # records of one game's `State`, a row a game
 Array: TypeAlias = NDArray[Any]
@@ -38,6 +39,23 @@ def inline(function: _Function) -> _Function:
     """A small kernel that is always merged into its caller."""
     link_calls(function, lambda *_types: function, _INLINE_OPTIONS)
     return function
+
+
+class _AlsoInPython(_Intrinsic):  # type: ignore[misc]
+    def __call__(self, *arguments: Any) -> Any:
+        return self.plain(*arguments)
+
+
+def compiled_as(emitter: Callable[..., Any]) -> Callable[[_Function], _Function]:
+    """Compiled code calls this Numba intrinsic in place of the function, which Python still runs."""
+
+    def decorate(function: _Function) -> _Function:
+        both = _AlsoInPython(function.__name__, emitter, prefer_literal=True)
+        both._register()
+        both.plain, both.__doc__ = function, function.__doc__
+        return cast(_Function, both)
+
+    return decorate
 
 
 def is_kernel(function: object) -> bool:

@@ -7,9 +7,11 @@ Each `count` must be a constant. Values are converted to the type of `out`.
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+
+from pyragym.envs.compiled.jit import Array, compiled_as
 
 FACE_DOWN = 14  # in an observation: a card of unknown rank. 0 is no card.
 
@@ -75,18 +77,14 @@ def _writer(make: Callable[..., Any], out: Any, count: Any, *sources: Any) -> An
 
 
 def _write_bits(_typing: Any, out: Any, at: Any, count: Any, bits: Any) -> Any:
-    """`write_bits(out, at, count, bits)`: a 0 or a 1 for each of the lowest bits."""
     return _writer(_Lanes.from_bits, out, count, bits)
 
 
 def _write_run(_typing: Any, out: Any, at: Any, count: Any, source: Any, first: Any) -> Any:
-    """`write_run(out, at, count, source, first)`: bytes, from `source[first]` on."""
     return _writer(_Lanes.load, out, count, source, first)
 
 
 def _write_reversed(_typing: Any, out: Any, at: Any, count: Any, source: Any, first: Any) -> Any:
-    """The same, last first."""
-
     def make(lanes: _Lanes, source: Any, first: Any) -> Any:
         return lanes.pick(lanes.load(source, first), range(lanes.count - 1, -1, -1))
 
@@ -96,8 +94,6 @@ def _write_reversed(_typing: Any, out: Any, at: Any, count: Any, source: Any, fi
 def _write_ranks(
     _typing: Any, out: Any, at: Any, count: Any, cards: Any, face_up: Any, face_down: Any
 ) -> Any:
-    """`write_ranks(out, at, count, cards, face_up, face_down)`: a rank, FACE_DOWN, or else 0."""
-
     def make(lanes: _Lanes, cards: Any, face_up: Any, face_down: Any) -> Any:
         ranks = lanes.builder.lshr(lanes.load(cards, _INDEX(0)), lanes.each(2))
         hidden = lanes.where(face_down, lanes.each(FACE_DOWN))
@@ -106,7 +102,25 @@ def _write_ranks(
     return _writer(make, out, count, cards, face_up, face_down)
 
 
-write_bits = intrinsic(prefer_literal=True)(_write_bits)
-write_run = intrinsic(prefer_literal=True)(_write_run)
-write_reversed = intrinsic(prefer_literal=True)(_write_reversed)
-write_ranks = intrinsic(prefer_literal=True)(_write_ranks)
+@compiled_as(_write_bits)
+def write_bits(out: Array, at: int, count: int, bits: int) -> None:
+    """A 0 or a 1 for each of the lowest bits."""
+    out[at : at + count] = int(bits) >> np.arange(count) & 1
+
+
+@compiled_as(_write_run)
+def write_run(out: Array, at: int, count: int, source: Array, first: int) -> None:
+    """Bytes, from `source[first]` on."""
+    out[at : at + count] = source[first : first + count]
+
+
+@compiled_as(_write_reversed)
+def write_reversed(out: Array, at: int, count: int, source: Array, first: int) -> None:
+    out[at : at + count] = source[first : first + count][::-1]
+
+
+@compiled_as(_write_ranks)
+def write_ranks(out: Array, at: int, count: int, cards: Array, up: int, down: int) -> None:
+    """For each place: its rank if it is among `up`, FACE_DOWN if it is among `down`, or else 0."""
+    is_up, is_down = (int(bits) >> np.arange(count) & 1 for bits in (up, down))
+    out[at : at + count] = is_up * (cards[:count] >> 2) | is_down * FACE_DOWN

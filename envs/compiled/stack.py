@@ -1,14 +1,16 @@
 """Memory for kernels, which cannot allocate: scratch on the stack, and copies of records."""
 
-from typing import Any, Protocol, TypeVar
+import copy
+from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
+
+from pyragym.envs.compiled.jit import compiled_as
 
 _VECTOR_BYTES, _CACHE_LINE = 32, 64
 
@@ -42,34 +44,24 @@ def _stack_array(size: Any, dtype: Any, zeroed: bool) -> Any:
 
 
 def _scratch(_typing: Any, size: Any, dtype: Any) -> Any:
-    """`scratch(size, dtype)`: a zeroed array of constant size, valid until its maker returns."""
     return _stack_array(size, dtype, zeroed=True)
 
 
 def _raw_scratch(_typing: Any, size: Any, dtype: Any) -> Any:
-    """The same without the zeroing."""
     return _stack_array(size, dtype, zeroed=False)
 
 
 def _copy_of(_typing: Any, state: Any) -> Any:
-    """`copy_of(state)`: a copy of a record that lasts until its maker returns."""
-
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        copy = cgutils.alloca_once(builder, context.get_data_type(state))
-        copy.align = 8
-        cgutils.raw_memcpy(builder, copy, args[0], cgutils.intp_t(state.size), 1)
-        return copy
+        room = cgutils.alloca_once(builder, context.get_data_type(state))
+        room.align = 8
+        cgutils.raw_memcpy(builder, room, args[0], cgutils.intp_t(state.size), 1)
+        return room
 
     return state(state), emit
 
 
-class _Copier(Protocol):
-    def __call__(self, state: _Record, /) -> _Record: ...
-
-
 def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
-    """`overwrite(target, source)`: copy one record onto another in a single block."""
-
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(target.size), 1)
         return context.get_dummy_value()
@@ -77,35 +69,31 @@ def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), emit) if target == source else None
 
 
-def _overwrite_front(_typing: Any, target: Any, source: Any, size: Any) -> Any:
-    """`overwrite_front(target, source, size)`: the same for a constant `size` of bytes alone."""
-
+def _overwrite_front(_typing: Any, target: Any, source: Any, field: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         # In vectors, since `memcpy` is slow to start.
-        for first in range(0, size.literal_value, _VECTOR_BYTES):
-            kind = ir.VectorType(cgutils.int8_t, min(_VECTOR_BYTES, size.literal_value - first))
+        size = target.offset(field.literal_value)
+        for first in range(0, size, _VECTOR_BYTES):
+            kind = ir.VectorType(cgutils.int8_t, min(_VECTOR_BYTES, size - first))
             to, at = (cgutils.pointer_add(builder, r, first, kind.as_pointer()) for r in args[:2])
             builder.store(builder.load(at, align=1), to, align=1)
         return context.get_dummy_value()
 
-    is_fit = target == source and isinstance(size, types.IntegerLiteral)
-    return (types.none(target, source, size), emit) if is_fit else None
+    is_fit = target == source and isinstance(field, types.StringLiteral)
+    return (types.none(target, source, field), emit) if is_fit else None
 
 
-def _clear_from(_typing: Any, state: Any, first_byte: Any) -> Any:
-    """`clear_from(state, first_byte)`: zero the rest of a record."""
-
+def _clear_from(_typing: Any, state: Any, field: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        first = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])
-        cgutils.memset(builder, first, builder.sub(cgutils.intp_t(state.size), args[1]), 0)
+        offset = state.offset(field.literal_value)
+        first = cgutils.pointer_add(builder, args[0], offset, cgutils.voidptr_t)
+        cgutils.memset(builder, first, cgutils.intp_t(state.size - offset), 0)
         return context.get_dummy_value()
 
-    return types.none(state, types.intp), emit
+    return (types.none(state, field), emit) if isinstance(field, types.StringLiteral) else None
 
 
 def _prefetch(_typing: Any, state: Any, size: Any) -> Any:
-    """`prefetch(state, size)`: start loading the first bytes of a record, a constant number."""
-
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         flag, start = cgutils.int32_t, builder.bitcast(args[0], cgutils.voidptr_t)
         signature = ir.FunctionType(ir.VoidType(), [start.type, flag, flag, flag])
@@ -117,10 +105,44 @@ def _prefetch(_typing: Any, state: Any, size: Any) -> Any:
     return (types.none(state, size), emit) if isinstance(size, types.IntegerLiteral) else None
 
 
-prefetch = intrinsic(prefer_literal=True)(_prefetch)
-clear_from = intrinsic(_clear_from)
-scratch = intrinsic(prefer_literal=True)(_scratch)
-raw_scratch = intrinsic(prefer_literal=True)(_raw_scratch)
-copy_of: _Copier = intrinsic(_copy_of)
-overwrite = intrinsic(_overwrite)
-overwrite_front = intrinsic(prefer_literal=True)(_overwrite_front)
+@compiled_as(_scratch)
+def scratch(size: int, dtype: Any) -> Any:
+    """A zeroed array of constant size, which lasts until the kernel that made it returns."""
+    return np.zeros(size, dtype)
+
+
+@compiled_as(_raw_scratch)
+def raw_scratch(size: int, dtype: Any) -> Any:
+    """The same without the zeroing."""
+    return np.empty(size, dtype)
+
+
+@compiled_as(_copy_of)
+def copy_of(state: _Record) -> _Record:
+    """A copy of a record, which lasts until the kernel that made it returns."""
+    return copy.copy(state)
+
+
+@compiled_as(_overwrite)
+def overwrite(target: Any, source: Any) -> None:
+    for name in source.dtype.names:
+        target[name] = source[name]
+
+
+@compiled_as(_overwrite_front)
+def overwrite_front(target: Any, source: Any, field: str) -> None:
+    """Copy only the fields before this one."""
+    for name in source.dtype.names[: source.dtype.names.index(field)]:
+        target[name] = source[name]
+
+
+@compiled_as(_clear_from)
+def clear_from(state: Any, field: str) -> None:
+    """Zero this field and all the later ones."""
+    for name in state.dtype.names[state.dtype.names.index(field) :]:
+        state[name] = 0
+
+
+@compiled_as(_prefetch)
+def prefetch(state: Any, size: int) -> None:
+    """Start loading the first bytes of a record, a constant number."""

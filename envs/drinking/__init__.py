@@ -7,6 +7,7 @@ import numpy as np
 
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.options import Options
+from pyragym.envs.core.state import offset_of
 from pyragym.envs.core.table_game import TableGame
 from pyragym.envs.drinking import (
     history,
@@ -43,7 +44,7 @@ FAMILY = _Drinking(
     name="drinking",
     rules_version=rules.RULES_VERSION,
     state=DrinkingState,
-    busy_bytes=state.FIRST_HISTORY_BYTE,
+    busy_bytes=offset_of(state.STATE, state.HISTORY),
     action_count=state.ACTIONS,
     start=rules.start,
     step=rules.step,

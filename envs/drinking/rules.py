@@ -18,7 +18,6 @@ from pyragym.envs.drinking.state import (
     DRINK,
     DRUNK,
     FIRST_CLAIM,
-    FIRST_GAME_BYTE,
     FIRST_GIVE,
     FIRST_SHOW,
     FLIPS,
@@ -84,7 +83,7 @@ def replaces_shown_card(state: DrinkingState) -> bool:
 
 @kernel
 def start(state: DrinkingState, key: Key) -> None:
-    clear_from(state, FIRST_GAME_BYTE)
+    clear_from(state, "flip")  # all but the options
     state.luck = key
     for seat in range(state.players):
         for slot in range(state.hand):

@@ -12,7 +12,6 @@ from pyragym.envs.core.state import (
     Int16,
     TableState,
     dtype_of,
-    offset_of,
 )
 
 SEATS, SLOTS, FLIPS, CLAIMS = MOST_SEATS, 4, 15, 2  # the most of each
@@ -120,5 +119,4 @@ class DrinkingState(TableState):
 
 STATE = dtype_of(DrinkingState)
 
-FIRST_GAME_BYTE = offset_of(STATE, "flip")  # a new game clears every byte from here on
-FIRST_HISTORY_BYTE = offset_of(STATE, "matches")
+HISTORY = "matches"  # the first of its fields
