@@ -7,16 +7,18 @@ Numba's own cache needs three corrections:
 - It links kernels by name, and tells two of one name apart only by per-process counters. Code that
   two processes cached could then call each other's kernels (Numba issue 10486).
 
-So a function is named for what it closes over, and its cache file for the sources that it reaches.
+So a function is named for what it closes over, and its cache file for the sources that it reaches:
+whole folders of ours, and each function and constant of a plug-in's.
 """
 
 import contextlib
+import enum
 import functools
 import hashlib
 import numbers
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -25,30 +27,36 @@ from numba.core.caching import FunctionCache
 
 _PACKAGE = Path(__file__).parents[__name__.count(".") - 1]  # wherever in it this file is
 _LAYERS = ("seeds", "envs", "agents", "eval", "train")  # each imports only from those before it
+_KIT_LAYER = "agents"  # the highest that a plug-in can call
 
 
 def uniquely_named(function: Any, argument_types: Iterable[Any]) -> FunctionType:
     """A copy of a kernel, under a name that only the same machine code can have."""
     code, closure = function.__code__, function.__closure__
     copy = FunctionType(code, function.__globals__, None, function.__defaults__, closure)
-    copy.__qualname__ = f"{function.__qualname__}.{_digest([*_parts(function), *argument_types])}"
+    parts = [*_parts(function), *_outside_code(function, set()), *argument_types]
+    copy.__qualname__ = f"{function.__qualname__}.{_digest(parts)}"
     return copy
 
 
 def cache_on_disk(dispatcher: Any) -> None:
-    """Cache an entry, unless it reaches code from outside the package or no folder is writable."""
+    """Cache an entry, unless it reaches code from app/, or no folder is writable."""
     function = dispatcher.py_func
     parts = list(_parts(function))
     # Processes that save at once can swap data files, so those for other processors stay apart.
     machine = dispatcher.targetctx.codegen().magic_tuple(), numba.config.BOUNDSCHECK
     variant = _digest([*parts, machine])
     function.__qualname__ = f"{function.__name__}.{variant}"
-    modules = {part.__module__ for part in parts if isinstance(part, FunctionType)}
+    modules = {part.__module__ or "" for part in parts if isinstance(part, FunctionType)}
     modules |= {part.__name__ for part in parts if isinstance(part, ModuleType)}
-    layer = _highest_layer(modules)
-    if layer is None:
+    layers = {name.split(".")[1] for name in modules if name.startswith("pyragym.")}
+    if not layers <= set(_LAYERS):
         return
+    plug_in = [*_outside_code(function, set())]
+    layer = max(layers | ({_KIT_LAYER} if plug_in else set()), key=_LAYERS.index)
     sources = _digest_of_sources(layer)
+    if plug_in:  # so that an edit to it prunes only the files that it outdates
+        layer, sources = f"{layer}+{variant}", _digest([sources, *plug_in])
     function.__qualname__ = f"{function.__name__}.{layer}.{sources}.{variant}"
     try:
         dispatcher._cache = _CacheByName(function)
@@ -106,12 +114,38 @@ def _digest(parts: Iterable[Any]) -> str:
     return hashlib.sha256(repr([_name(part) for part in parts]).encode()).hexdigest()[:12]
 
 
-def _highest_layer(modules: Iterable[str]) -> str | None:
-    """None if any of the modules is in no layer."""
-    layers = {".".join(module.split(".")[:2]) for module in modules}
-    if not layers <= {f"pyragym.{layer}" for layer in _LAYERS}:
-        return None
-    return max((layer.removeprefix("pyragym.") for layer in layers), key=_LAYERS.index)
+def _outside_code(value: Any, met: set[int]) -> Iterator[str]:
+    """The bytecode and the constants that a kernel reaches outside this package."""
+    if isinstance(value, FunctionType) and id(value) not in met:
+        met.add(id(value))
+        reached = [cell.cell_contents for cell in value.__closure__ or ()]
+        if (value.__module__ or "").startswith("pyragym."):
+            reached = [each for each in reached if isinstance(each, FunctionType)]
+        else:
+            reached += [value.__code__, *_globals_of(value)]
+        yield from _outside_code(tuple(reached), met)
+    elif isinstance(value, CodeType):
+        yield f"{value.co_code.hex()}{value.co_names}"
+        yield from _outside_code(value.co_consts, met)
+    elif isinstance(value, np.ndarray):
+        yield f"{value.dtype}{value.shape}{value.tobytes().hex()}"
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from _outside_code(each, met)
+    elif isinstance(value, numbers.Number | np.generic | str | np.dtype | enum.Enum):
+        yield repr(value)
+
+
+def _globals_of(function: FunctionType) -> list[Any]:
+    """With those that it reads from a module, as in `rules.LIMIT`."""
+    code = function.__code__
+    names = [name for each in (code, *code.co_consts) for name in getattr(each, "co_names", ())]
+    found = [function.__globals__.get(name) for name in names]
+    for module in found:  # which grows as it goes
+        if isinstance(module, ModuleType):
+            inner = (vars(module).get(name) for name in names)
+            found += [each for each in inner if not any(each is old for old in found)]
+    return found
 
 
 @functools.cache

@@ -16,7 +16,7 @@ from pyragym.envs.compiled.linking import link_calls
 from pyragym.envs.errors import UserError
 
 if numba.config.DISABLE_JIT:
-    raise UserError("unset NUMBA_DISABLE_JIT; to debug a game's rules, use pyragym.kit.Uncompiled")
+    raise UserError("unset NUMBA_DISABLE_JIT; to debug a game, use pyragym.kit.Uncompiled")
 
 States: TypeAlias = NDArray[Any]  # records of one game's `State`, a row a game
 Array: TypeAlias = NDArray[Any]

@@ -14,7 +14,7 @@ from pyragym.envs.plug_ins import PRESETS
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.matches import deals, play
 from pyragym.eval.workers import count_workers
-from support.games import any_legal_each
+from support.games import any_legal_each, change_agents
 
 
 class Dice(Agent):

@@ -27,7 +27,7 @@ def test_each_preset_ships_a_small_network_with_its_command(preset):
         network_file(pyragym.make_game(preset), preset).with_suffix(".safetensors").stat().st_size
         < 1_000_000
     )
-    description = json.loads((FOLDER / f"{preset}.json").read_text())
+    description = json.loads(network_file(pyragym.make_game(preset), preset).read_text())
     game = "levels" if preset == "level" else preset  # a folder of them
     command = description["training"]["command"]
     if preset in BLUFF_MODE:
