@@ -7,7 +7,6 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, checked_decision
 from pyragym.agents.core.answers import AgentFailure, check_answer
-from pyragym.agents.core.sampling import sample
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
@@ -94,10 +93,9 @@ class Seating:
         else:
             views = self.game.views(states, rows, seats)
         try:
-            answer = self._choose(index, views, rows, seats)
+            actions = self._choose(index, views, rows, seats)
         except AgentFailure as failure:
             raise failure.located(self.game, views, deals[rows]) from failure.__cause__
-        actions = check_answer(agent.name, answer, len(rows), self.game)
         illegal = ((states["legal"][rows] >> actions) & 1 == 0) & (seats != self.judged_seat)
         if illegal.any():
             turn = illegal.argmax()
@@ -108,11 +106,11 @@ class Seating:
         return actions
 
     def _choose(self, index: int, views: States, rows: Array, seats: Array) -> Array:
-        keys = self.keys[rows, seats]
+        agent, keys = self.agents[index], self.keys[rows, seats]
         if self.memories[index] is None and not self.on_turn:
-            return self.agents[index].act(views, keys)
+            return check_answer(agent.name, agent.act(views, keys), len(rows), self.game)
         decision = self._decide(index, views, rows, seats)
-        actions = sample(decision.probabilities, views, keys)
+        actions = agent.draw_actions(decision, views, keys)
         if self.on_turn:
             self.on_turn(Turn(rows, views, keys, decision, actions))
         return actions

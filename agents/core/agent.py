@@ -116,7 +116,10 @@ class Agent:
                 f"{self.name} remembers its turns, and act has no memory; "
                 "call decide(views, keys, memory), starting from initial_memory(games)"
             )
-        return sample(self.decide_afresh(views, keys).probabilities, views, keys)
+        return self.draw_actions(self.decide_afresh(views, keys), views, keys)
+
+    def draw_actions(self, decision: Decision, views: States, keys: Array) -> Array:
+        return sample(decision.probabilities, views, keys)
 
     def decide_afresh(self, views: States, keys: Array) -> Decision:
         """As if each view were the first turn of a game."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, certain
+from pyragym.agents.core.agent import Agent, Decision, Memory, Pace
 from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import name_with_keywords
 from pyragym.agents.text.prompts import Prompter
@@ -15,7 +15,7 @@ from pyragym.agents.text.replies import illegal_action, read_move
 from pyragym.agents.text.transcript import Question, Transcript
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.core.family import Counts
+from pyragym.envs.core.family import FORFEIT, Counts
 from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import GameLike
@@ -82,7 +82,13 @@ class TextAgent(Agent):
         # After a failure the calls under way still finish, so that their replies are kept.
         with ThreadPoolExecutor(self.concurrency) as threads:
             actions = list((map if self.concurrency == 1 else threads.map)(self._choose, *turns))
-        return Decision(certain(np.array(actions, np.int64), self.game), memory=memory)
+        chosen = np.array(actions)[:, None] == np.arange(self.game.action_count)
+        return Decision(chosen.astype(float), memory=memory)
+
+    def draw_actions(self, decision: Decision, views: States, keys: Array) -> Array:
+        """A row of zeros stands for a forfeit where every action was legal."""
+        chosen = decision.probabilities
+        return np.where(chosen.any(axis=1), chosen.argmax(axis=1), FORFEIT)
 
     def _choose(self, view: State, key: int, usage: Array, row: int) -> int:
         legal, fault = bit_indices(view.legal), None

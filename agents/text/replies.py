@@ -8,7 +8,9 @@ import contextlib
 import re
 
 from pyragym.agents.text.prompts import move_names
+from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.core.card_words import as_it_looks, read_card, split_words
+from pyragym.envs.core.family import FORFEIT
 from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
@@ -69,7 +71,7 @@ def read_move(game: Game, view: State, reply: str) -> int:
 
 def illegal_action(game: Game, view: State) -> int:
     """One that forfeits the game."""
-    return next(action for action in range(game.action_count) if not int(view.legal) >> action & 1)
+    return next((a for a in range(game.action_count) if not has_bit(int(view.legal), a)), FORFEIT)
 
 
 def _read_prose(game: Game, view: State, text: str) -> int:

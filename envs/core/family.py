@@ -21,6 +21,7 @@ from pyragym.envs.core.wording import Labels, Wording
 from pyragym.envs.errors import UserError, whole_number
 
 MOST_ACTIONS = 63  # `state.legal` has a bit for each
+FORFEIT = MOST_ACTIONS  # never legal, so it can give up a game in which every action is
 MOST_MOVES = 2000  # in one game. The solver's stack and a replay's line have room for so many.
 NOWHERE = -1  # in place of a place
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")  # fit for a command line, a folder and an env id

@@ -13,7 +13,7 @@ from pyragym.envs.compiled.stack import overwrite, prefetch
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.deals import TYPED_DECK, shuffle, training_deal
 from pyragym.envs.core.encoding import Encoding
-from pyragym.envs.core.family import Family
+from pyragym.envs.core.family import FORFEIT, Family
 from pyragym.envs.core.state import State
 
 REFUSED, PLAYED, ENDED = range(3)  # what became of one action
@@ -103,7 +103,8 @@ def single_observer(family: Family, encoding: Encoding) -> Direct:
 
 @inline
 def _is_refused(state: State, action: int, action_count: int, refuse_illegal: bool) -> bool:
-    if not 0 <= action < action_count:
+    is_only_way_out = action == FORFEIT and state.legal == (1 << action_count) - 1
+    if not (0 <= action < action_count or is_only_way_out):
         return bool(state.legal)
     return bool(refuse_illegal and state.legal != 0 and not has_bit(state.legal, action))
 

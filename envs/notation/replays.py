@@ -18,6 +18,7 @@ from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import loops
 from pyragym.envs.core.deals import check_deal
+from pyragym.envs.core.family import FORFEIT
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import check_output, label_of, naming_the_file
 from pyragym.envs.games import Game, stored_game
@@ -76,7 +77,8 @@ class Replay:
             if has_bit(legal.item(), action) != should_be_legal:
                 verdict = "not legal" if should_be_legal else "called illegal, but is legal"
                 raise UserError(f"move {number}, action {action}, is {verdict} there")
-            step.call(state, action, False)
+            if step.call(state, action, False)[0] == loops.REFUSED:
+                raise UserError(f"move {number}, action {action}, is no action of {self.game}")
             yield rewards
 
     def to_line(self) -> str:
@@ -124,7 +126,7 @@ def parse_replay(line: str) -> Replay:
         people=tuple(whole_number("each of 'people'", seat, 0, last_seat) for seat in people),
         luck=whole_number("'luck'", content.get("luck", 0), 0, 2**53),
         forfeited=_field(content, "forfeited", bool),
-    ).with_moves(tuple(whole_number("each move", move, 0, game.action_count - 1) for move in moves))
+    ).with_moves(tuple(whole_number("each move", move, 0, FORFEIT) for move in moves))
     played = replay.payoffs and list(replay.payoffs)
     if content.get("payoffs") != played:
         stated = json.dumps(content.get("payoffs"))[:80]
