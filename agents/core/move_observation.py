@@ -31,4 +31,4 @@ def move_encoding(family: Family, features: MoveFeatures) -> Encoding:
         Field(f"action{action}", size, high=_UNBOUNDED, low=-_UNBOUNDED)
         for action in range(family.action_count)
     )
-    return Encoding(MOVES, np.float32, fields, write_moves)
+    return Encoding(fields, write_moves, MOVES)

@@ -26,15 +26,17 @@ def offsets(fields: tuple[Field, ...]) -> list[int]:
 
 @dataclass(frozen=True)
 class Encoding(Generic[OwnState]):
-    name: str
-    dtype: type[Any]
+    """One of the observations that a game offers."""
+
     fields: tuple[Field, ...]
     write: Callable[[OwnState, int, Array], None]  # a kernel: (state, seat, zeroed row)
+    name: str = "float"
+    dtype: type[Any] = np.float32
     # If `write` is a closure, which cannot be pickled: the cached factory, and its arguments.
     made_by: tuple[Callable[..., "Encoding"], tuple[Any, ...]] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.made_by or (Encoding, (self.name, self.dtype, self.fields, self.write))
+        return self.made_by or (Encoding, (self.fields, self.write, self.name, self.dtype))
 
     def __hash__(self) -> int:
         return hash(self.write)  # loops are looked up by encoding, and the fields are many

@@ -96,5 +96,5 @@ def in_words(history: Iterable[int]) -> str:
 
 
 HISTORY = Encoding(
-    "history", np.uint8, (Field("tokens", 1 + SLOTS + EVENTS, len(WORDS) - 1),), write_history
+    (Field("tokens", 1 + SLOTS + EVENTS, len(WORDS) - 1),), write_history, "history", np.uint8
 )

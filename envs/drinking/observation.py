@@ -220,7 +220,7 @@ def _write_seat(state: DrinkingState, observer: int, seat: int, out: Array, firs
 
 
 ENCODINGS = (
-    Encoding("float", np.float32, FLOAT_FIELDS, write_float),
-    Encoding("compact", np.int16, COMPACT_FIELDS, write_compact),
+    Encoding(FLOAT_FIELDS, write_float),
+    Encoding(COMPACT_FIELDS, write_compact, "compact", np.int16),
     events.HISTORY,
 )

@@ -128,7 +128,7 @@ def write_table(state: PyramidState, _seat: int, out: Array) -> None:
 
 
 ENCODINGS = (
-    Encoding("float", np.float32, FLOAT_FIELDS, write_float),
-    Encoding("compact", np.int8, COMPACT_FIELDS, write_compact),
-    Encoding("table", np.float32, TABLE_FIELDS, write_table),
+    Encoding(FLOAT_FIELDS, write_float),
+    Encoding(COMPACT_FIELDS, write_compact, "compact", np.int8),
+    Encoding(TABLE_FIELDS, write_table, "table"),
 )

@@ -34,7 +34,7 @@ def compact_encoding(slots: int, most_stock: int) -> Encoding:
         write_run(out, unseen_at, RANKS, state.unseen, 1)
 
     return Encoding(
-        "compact", np.int8, fields, write_compact, (compact_encoding, (slots, most_stock))
+        fields, write_compact, "compact", np.int8, (compact_encoding, (slots, most_stock))
     )
 
 
@@ -62,7 +62,7 @@ def table_encoding(slots: int, most_stock: int) -> Encoding:
         out[top_at + top_rank(state) - 1] = 1
         out[stock_at] = stock_size(state) / max(most_stock, 1)
 
-    return Encoding("table", np.float32, fields, write_table, (table_encoding, (slots, most_stock)))
+    return Encoding(fields, write_table, "table", np.float32, (table_encoding, (slots, most_stock)))
 
 
 @functools.cache
@@ -78,7 +78,7 @@ def float_encoding(slots: int, most_stock: int) -> Encoding:
             out[unseen_at + index] = state.unseen[index + 1] / 4
 
     fields = (*table.fields, Field("unseen", RANKS))
-    return Encoding("float", np.float32, fields, write_float, (float_encoding, (slots, most_stock)))
+    return Encoding(fields, write_float, "float", np.float32, (float_encoding, (slots, most_stock)))
 
 
 @functools.cache
@@ -115,7 +115,7 @@ def with_level(encoding: Encoding) -> Encoding:
         out[wrap_at], out[must_remove_at] = state.wrap, state.must_remove
 
     return Encoding(
-        encoding.name, encoding.dtype, fields, write_with_level, (with_level, (encoding,))
+        fields, write_with_level, encoding.name, encoding.dtype, (with_level, (encoding,))
     )
 
 

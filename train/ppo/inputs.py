@@ -74,4 +74,4 @@ def view_encoding(family: Family) -> Encoding:
         overwrite(view, state)
         hide(view, seat)
 
-    return Encoding("view", np.uint8, (Field("bytes", state_dtype.itemsize, 255),), write_view)
+    return Encoding((Field("bytes", state_dtype.itemsize, 255),), write_view, "view", np.uint8)

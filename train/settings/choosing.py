@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from pyragym.agents.families import agents_for, number_of_tier
+from pyragym.agents.families import agents_for, encoding_for, number_of_tier
 from pyragym.agents.neural.network import BUILT_IN, GRU, MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
@@ -156,4 +156,6 @@ def _check_settings(settings: AnySettings, game: Game) -> None:
             f"encoding, in {game}, must be a whole number from 1 to {newest}, not "
             f"{settings.encoding}; pass `changes` in place of `settings` for the game's own default"
         )
+    if isinstance(settings, Settings):
+        encoding_for(game, settings.observation)
     suite_deals(game, "validation", settings.validation_deals)

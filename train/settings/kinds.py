@@ -90,10 +90,7 @@ class Settings(metaclass=_RaisingUserErrors):
     all_table_sizes: Annotated[bool, "Spread self-play over tables of 2 to 8."] = False
     validations: _Validations = 6
     validation_deals: _ValidationDeals = 20_000
-    observation: Annotated[
-        Literal["float", "compact", "table", "history", "moves"],
-        "What mlp, gru or your own network is given.",
-    ] = "float"
+    observation: Annotated[str, "What mlp, gru or your own network is given."] = "float"
     shaping: Annotated[Share, "The share of a solitaire's reward paid card by card, at first."] = (
         0.0
     )
