@@ -47,7 +47,7 @@ class _AlsoInPython(_Intrinsic):  # type: ignore[misc]
 
 
 def compiled_as(emitter: Callable[..., Any]) -> Callable[[_Function], _Function]:
-    """Compiled code calls this Numba intrinsic in place of the function, which Python still runs."""
+    """Compiled code calls this Numba intrinsic in its place. Python runs the function itself."""
 
     def decorate(function: _Function) -> _Function:
         both = _AlsoInPython(function.__name__, emitter, prefer_literal=True)

@@ -7,6 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
@@ -26,7 +27,7 @@ def aligned_zeros(size: int) -> NDArray[np.float32]:
 
 def _stack_array(size: Any, dtype: Any, zeroed: bool) -> Any:
     if not isinstance(size, types.IntegerLiteral):
-        return None
+        raise TypingError("the size of a scratch must be a number or a global, with no dot in it")
     array_type = types.Array(dtype.dtype, 1, "C")
 
     def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:

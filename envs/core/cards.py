@@ -30,6 +30,12 @@ def rank_of(card: _Cards) -> _Cards:
     return card >> 2 & 15  # the mask shows the compiler that this index is never negative
 
 
+@inline
+def suit_of(card: _Cards) -> _Cards:
+    """Clubs, diamonds, hearts and spades are 0 to 3."""
+    return card & 3
+
+
 def card_name(card: int) -> str:
     return _NAMES[card]
 
