@@ -1,6 +1,7 @@
 # lazy_loader reads this list, and so do type checkers.
 from . import agents as agents
 from . import eval as eval
+from . import kit as kit
 from . import seeds as seeds
 from . import train as train
 from .agents import make_agent as make_agent
@@ -19,6 +20,7 @@ from .eval.analysis.solutions import solve as solve
 from .eval.benchmark.run import benchmark as benchmark
 from .eval.blunders.of_agent import blunders as blunders
 from .eval.blunders.of_replay import review as review
+from .eval.checking import check_game as check_game
 from .eval.explanation.explanation import explain as explain
 from .eval.export.datasets import export_dataset as export_dataset
 from .eval.matches.evaluation import evaluate as evaluate

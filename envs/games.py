@@ -215,6 +215,12 @@ class Game:
         loops.starter(self.family)(states, self.setups(), np.arange(len(deals)), deals, keys)
         return states
 
+    def after(self, states: States, actions: int | Array) -> States:
+        """Copies, each one move on. An illegal action forfeits."""
+        after, rows = copy_states(states), np.arange(len(states))
+        loops.stepper(self.family)(after, rows, np.full(len(rows), actions), np.empty((0, 0)))
+        return after
+
     def views(
         self, states: States, rows: Array | None = None, seats: Array | None = None
     ) -> States:

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyragym.agents.core import world_loops
 from pyragym.agents.core.answers import as_array
 from pyragym.envs.compiled.jit import Array, States, copy_states, take_states
 from pyragym.envs.core import loops
@@ -54,7 +53,7 @@ class WorldBatch:
     def payoffs(self) -> Array:
         """[world, seat]: the total since the deal. In a solitaire it is 1 once the game is won."""
         payoffs = np.empty((len(self), self._game.players))
-        world_loops.payer(self._game.family)(self._states, payoffs)
+        loops.payer(self._game.family)(self._states, payoffs)
         return payoffs
 
     def observe(self, observation: str = "float") -> Array:

@@ -71,16 +71,3 @@ def playout(family: Family, choose: Callable[[State, Key, Any], int]) -> Direct:
             payoffs[seat] = payoff(state, seat)
 
     return Direct(play_out)
-
-
-@functools.cache
-def payer(family: Family) -> Callable[[States, Array], None]:
-    payoff = family.payoff
-
-    @entry
-    def pay_worlds(states: States, payoffs: Array) -> None:
-        for row in range(len(states)):
-            for seat in range(payoffs.shape[1]):
-                payoffs[row, seat] = payoff(states[row], seat)
-
-    return pay_worlds

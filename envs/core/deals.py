@@ -32,6 +32,12 @@ def shuffle(cards: Array, deal: int) -> Key:
     return random_bits(key, 0)
 
 
+def chance_keys(deals: Array) -> Array:
+    """The keys that `shuffle` returns."""
+    keys: Array = random_bits(mix(deals.astype(np.uint64)), 0)
+    return keys
+
+
 @inline
 def training_deal(bits: Key) -> int:
     return _FIRST_TRAINING_DEAL + int(np.int64(bits % np.uint64(_TRAINING_DEALS)))

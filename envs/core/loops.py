@@ -226,6 +226,19 @@ def stepper(family: Family) -> Callable[[States, Array, Array, Array], None]:
 
 
 @functools.cache
+def payer(family: Family) -> Callable[[States, Array], None]:
+    payoff = family.payoff
+
+    @entry
+    def pay(states: States, payoffs: Array) -> None:
+        for row in range(len(states)):
+            for seat in range(payoffs.shape[1]):
+                payoffs[row, seat] = payoff(states[row], seat)
+
+    return pay
+
+
+@functools.cache
 def legality_finder(legal_actions: Callable[[State], int]) -> Callable[[States], None]:
     @entry
     def find_legal(states: States) -> None:

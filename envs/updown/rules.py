@@ -82,7 +82,7 @@ def start(state: UpDownState, _key: Key) -> None:
         _move_ace(state, widened(level.slots))
     see_nothing(state)
     state.cards_left = level.slots
-    state.remaining = (1 << level.slots) - 1
+    state.remaining = (1 << widened(level.slots)) - 1
     state.face_up = state.waste_size = state.longest_run = 0
     state.cursor = level.slots
     for rank in range(NO_RANK + 1):

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core import world_loops
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.sampling import sample
 from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, take_states
@@ -108,5 +107,5 @@ def _play_in_python(
                 keys = random_bits(states["luck"][rows], -1 - views["seat"].astype(np.int64))
                 chosen = sample(agent.decide_afresh(views, keys).probabilities, views, keys)
                 step(states, rows, chosen, results)
-    world_loops.payer(game.family)(states, results)
+    loops.payer(game.family)(states, results)
     return results[:, me].reshape(len(worlds), -1)
