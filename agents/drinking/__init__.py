@@ -7,17 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.family import (
-    Agents,
-    Equilibrium,
-    Habits,
-    Scripted,
-    Shipped,
-    Sizes,
-    TableAnalysis,
-)
-from pyragym.agents.core.tips import Tips, TipSelection
+from pyragym import kit
+from pyragym.agents.core.family import Equilibrium, Habits, TableAnalysis
 from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.features.countables import COUNTABLES
 from pyragym.agents.drinking.features.past import TIERS
@@ -27,10 +18,8 @@ from pyragym.agents.drinking.response.values import expected_gains
 from pyragym.agents.drinking.tips import ADVICE, READINGS, WEIGHTS, play_by_tips, settings_of
 from pyragym.agents.drinking.tracker import Tracker
 from pyragym.agents.drinking.tree import public_tree
-from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.drinking import FAMILY
 from pyragym.envs.drinking.options import SOLVED, is_quick
-from pyragym.envs.games import Game
 
 _BLUFFERS = {
     "honest": "never bluffs, and never calls",
@@ -45,33 +34,35 @@ _GIVERS = {
 }
 
 
-def _tips_player(name: str, game: Game, tips: TipSelection, weights: Mapping[str, float]) -> Agent:
+def _tips_player(
+    name: str, game: kit.Game, tips: kit.TipSelection, weights: Mapping[str, float]
+) -> kit.Agent:
     return scripted.ScriptedAgent(name, game, play_by_tips, settings_of(tips, weights))
 
 
-def _why_tips_are_useless(game: Game) -> str | None:
+def _why_tips_are_useless(game: kit.Game) -> str | None:
     if is_quick(game.options):
         return "the tips are about bluffing, which quick mode lacks; use drinking-bluff"
     return None
 
 
-def _scripted(game: Game) -> dict[str, Scripted]:
+def _scripted(game: kit.Game) -> dict[str, kit.Scripted]:
     """With open hands a bluffer plays at random, so the browser does not offer it."""
     quick = is_quick(game.options)
     styles = dict.fromkeys(_BLUFFERS, "") | _GIVERS if quick else _BLUFFERS
     players = {
-        style: Scripted(functools.partial(scripted.styled_agent, style), about)
+        style: kit.Scripted(functools.partial(scripted.styled_agent, style), about)
         for style, about in styles.items()
     }
-    players["mixed"] = Scripted(
+    players["mixed"] = kit.Scripted(
         scripted.MixedAgent, "" if quick else "has a secret style in each game"
     )
     if np.min(game.options.get("recall", 1)) < 1:
-        players["tracker"] = Scripted(Tracker, "works out where its cards have slipped")
+        players["tracker"] = kit.Scripted(Tracker, "works out where its cards have slipped")
     return players
 
 
-def _networks(game: Game) -> dict[str, str]:
+def _networks(game: kit.Game) -> dict[str, str]:
     if game.preset in SOLVED:
         return {}
     if is_quick(game.options):
@@ -79,7 +70,7 @@ def _networks(game: Game) -> dict[str, str]:
     return {"best": f"bluff-{game.options['objective']}", "solid": "solid"}
 
 
-def _equilibrium(game: Game) -> Equilibrium | None:
+def _equilibrium(game: kit.Game) -> Equilibrium | None:
     from pyragym.agents.drinking.cfr import CfrAgent  # not before, as it is also run by -m
 
     if game.preset not in SOLVED:
@@ -87,7 +78,7 @@ def _equilibrium(game: Game) -> Equilibrium | None:
     return Equilibrium(functools.partial(public_tree, game.preset), "cfr", CfrAgent)
 
 
-def _local_best_responses(target: Agent, base: Agent) -> list[Agent]:
+def _local_best_responses(target: kit.Agent, base: kit.Agent) -> list[kit.Agent]:
     if is_quick(target.game.options):  # no hand is hidden
         return []
     if target.game.preset in SOLVED:  # a whole game is only a few claims
@@ -98,20 +89,20 @@ def _local_best_responses(target: Agent, base: Agent) -> list[Agent]:
     ]
 
 
-def _outlook(agent: Agent, views: States) -> tuple[Array, str]:
+def _outlook(agent: kit.Agent, views: kit.States) -> tuple[kit.Array, str]:
     """By playouts. Sips are paid as they happen, so those can stop early, with less noise."""
     whole_game = agent.game.options["objective"] == "titles"
     gain = "the score at the end" if whole_game else "the gain by the end of this turn"
     return expected_gains(agent, views, whole_game), f"{gain}, if all play alike"
 
 
-def _open_spiel_game(game: Game) -> Any:
+def _open_spiel_game(game: kit.Game) -> Any:
     from pyragym.agents.drinking.open_spiel import spiel_game  # needs the extra
 
     return spiel_game(game)
 
 
-def _habits(game: Game) -> Habits | None:
+def _habits(game: kit.Game) -> Habits | None:
     if is_quick(game.options):
         return None
     tables = game.blank_states(game.options["rows"])
@@ -125,9 +116,9 @@ def _habits(game: Game) -> Habits | None:
     )
 
 
-DRINKING = Agents(
+DRINKING = kit.Agents(
     FAMILY,
-    tips=Tips(
+    tips=kit.Tips(
         ADVICE,
         _tips_player,
         lambda _game: WEIGHTS,
@@ -144,7 +135,7 @@ DRINKING = Agents(
         _equilibrium, _local_best_responses, _outlook, _open_spiel_game, _habits
     ),
     training=training.TRAINING,
-    shipped=Shipped(Path(__file__).parent, _networks),
+    shipped=kit.Shipped(Path(__file__).parent, _networks),
     # In a study of the tips, eight players play each deal from every seat, and effects are large.
-    deals=Sizes(report=2000, tip_study=10_000, explanation=1000),
+    deals=kit.Sizes(report=2000, tip_study=10_000, explanation=1000),
 )

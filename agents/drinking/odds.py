@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import inline, kernel
 from pyragym.envs.drinking import payoffs
 from pyragym.envs.drinking.state import SLOTS, DrinkingState
+from pyragym.kit import inline, kernel
 
 # [cards, how many of them]: the ways to choose, for the cards of one rank.
 CHOOSE = np.array([[math.comb(n, k) for k in range(SLOTS + 1)] for n in range(SLOTS + 1)], float)

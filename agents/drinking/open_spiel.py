@@ -11,16 +11,14 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.drinking.open_spiel_observers import InformationState, Observation, most_moves
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import States
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core import loops
-from pyragym.envs.core.cards import DECK_SIZE, RANK_NAMES, RANKS
 from pyragym.envs.core.options import spell
 from pyragym.envs.drinking import events, payoffs
 from pyragym.envs.drinking.state import ACTIONS, SEATS
-from pyragym.envs.errors import UserError, import_extra
-from pyragym.envs.games import Game, parse_game
+from pyragym.envs.errors import import_extra
+from pyragym.envs.games import parse_game
+from pyragym.kit import DECK_SIZE, RANK_NAMES, RANKS, Game, States, UserError, bit_indices
 
 pyspiel = import_extra("pyspiel", "open-spiel")
 

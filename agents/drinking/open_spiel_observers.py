@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import events, payoffs, rules
 from pyragym.envs.drinking.state import OUTCOMES, SEATS, SLOTS, DrinkingState
-from pyragym.envs.games import Game
+from pyragym.kit import Array, Game, rank_of
 
 
 def most_moves(table: DrinkingState) -> int:

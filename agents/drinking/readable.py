@@ -5,10 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from pyragym.agents.core.moves import Card, make_card
-from pyragym.agents.core.readable import View
-from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.drinking import history, payoffs, rules, text
 from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING, DrinkingState
+from pyragym.kit import View, bit_indices
 
 
 @dataclass(frozen=True)

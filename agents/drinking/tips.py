@@ -4,12 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.core.kernel_agent import keep_best
-from pyragym.agents.core.tips import TipSelection
 from pyragym.agents.drinking import odds, scripted
-from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import CLAIMING, FIRST_CLAIM, RESPONDING, SHOWING, DrinkingState
+from pyragym.kit import Array, Key, TipSelection, inline, keep_best, kernel
 
 # `watch` says what to make of a claim on the top card by someone never seen bluffing.
 READINGS = {"watch": ("trust", "suspect")}

@@ -2,15 +2,10 @@
 
 import numpy as np
 
-from pyragym.agents.core.kernel_agent import keep_best
 from pyragym.agents.drinking import scripted
-from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.compiled.jit import Array, Key, kernel
-from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import memory, orders, rules
 from pyragym.envs.drinking.state import CLAIMING, FIRST_SHOW, PASS, RESPONDING, SLOTS, DrinkingState
-from pyragym.envs.games import Game
+from pyragym.kit import Array, Game, Key, has_bit, keep_best, kernel, rank_of, scratch
 
 # The chances of a proof above which it claims, and below which it calls. Tuned on validation deals.
 _CLAIM_ABOVE, _CALL_BELOW = 0.44, 0.7

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from pyragym.agents.core.family import LATEST, SNAPSHOT, Changes, Training
+from pyragym.agents.core.family import LATEST, SNAPSHOT, Changes
 from pyragym.envs.drinking.options import SOLVED, is_quick
+from pyragym.kit import Training
 
 _PLAIN: dict[str, Any] = {
     "minutes": 5.0,

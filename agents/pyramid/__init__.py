@@ -3,9 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.core.family import Agents, Shipped, Sizes, Training
-from pyragym.agents.core.planning import Planning
-from pyragym.agents.core.tips import Tips, by_shortlist
 from pyragym.agents.pyramid.features import TIERS
 from pyragym.agents.pyramid.features.countables import COUNTABLES
 from pyragym.agents.pyramid.pairing import is_hopeless
@@ -13,9 +10,9 @@ from pyragym.agents.pyramid.pruning import PRUNING
 from pyragym.agents.pyramid.readable import ReadableView
 from pyragym.agents.pyramid.sight import SIGHT
 from pyragym.agents.pyramid.tips import ADVICE, WEIGHT_TABLE, shortlist_by_tips
-from pyragym.envs.games import Game
 from pyragym.envs.pyramid import FAMILY
 from pyragym.envs.pyramid.rules import DRAW
+from pyragym.kit import Agents, Game, Planning, Shipped, Sizes, Tips, Training, by_shortlist
 
 
 def _has_redeals(game: Game) -> bool:

@@ -8,12 +8,9 @@ None of this reads a hidden card.
 
 import numpy as np
 
+from pyragym import kit
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import LOW_RANKS, RANK_PLACES_SIZE, pyramid_slots
-from pyragym.envs.compiled.bits import highest_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import raw_scratch, scratch
-from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState
 
@@ -22,10 +19,10 @@ _MOST_PAIRS = rules.SLOTS // 2
 _MOST_CANDIDATES = LOW_RANKS * 4 * 4
 
 
-@kernel
+@kit.kernel
 def is_hopeless(view: PyramidState) -> bool:
     """Whether counting alone shows that the game cannot be won."""
-    rank_places = scratch(RANK_PLACES_SIZE, np.int64)
+    rank_places = kit.scratch(RANK_PLACES_SIZE, np.int64)
     counting.find_rank_places(view, rank_places)
     for rank in range(1, LOW_RANKS + 1):
         if counting.share_of_pairings(view, rank_places, rank) == 0:
@@ -33,13 +30,13 @@ def is_hopeless(view: PyramidState) -> bool:
     return is_deadlocked(view, rank_places)
 
 
-@inline
-def has_just_lost(before: PyramidState, after: PyramidState, rank_places: Array) -> bool:
+@kit.inline
+def has_just_lost(before: PyramidState, after: PyramidState, rank_places: kit.Array) -> bool:
     """As `is_hopeless` after one move, but it looks only at what the move could have changed."""
     removed = before.remaining & ~after.remaining
     if removed:
-        rank = rank_of(after.cards[lowest_bit(removed)])
-        if rank == KING:
+        rank = kit.rank_of(after.cards[kit.lowest_bit(removed)])
+        if rank == kit.KING:
             return False
         if counting.share_of_pairings(after, rank_places, rank) == 0:
             return True
@@ -50,18 +47,18 @@ def has_just_lost(before: PyramidState, after: PyramidState, rank_places: Array)
         return False
     drawn = rules.waste_places(after) & ~rules.waste_places(before)
     while drawn:
-        rank, drawn = rank_of(after.cards[lowest_bit(drawn)]), without_lowest(drawn)
-        if rank != KING and counting.share_of_pairings(after, rank_places, rank) == 0:
+        rank, drawn = kit.rank_of(after.cards[kit.lowest_bit(drawn)]), kit.without_lowest(drawn)
+        if rank != kit.KING and counting.share_of_pairings(after, rank_places, rank) == 0:
             return True
     return False
 
 
-@kernel
-def is_deadlocked(view: PyramidState, rank_places: Array) -> bool:
+@kit.kernel
+def is_deadlocked(view: PyramidState, rank_places: kit.Array) -> bool:
     """A backtracking search over the pairs that must form. A pair is a mask of two slots."""
-    candidates, listed = raw_scratch(_MOST_CANDIDATES, np.int64), 0
+    candidates, listed = kit.raw_scratch(_MOST_CANDIDATES, np.int64), 0
     # Pair n is one of candidates[firsts[n] : ends[n]], which are those of its rank.
-    firsts, ends = raw_scratch(_MOST_PAIRS, np.int64), raw_scratch(_MOST_PAIRS, np.int64)
+    firsts, ends = kit.raw_scratch(_MOST_PAIRS, np.int64), kit.raw_scratch(_MOST_PAIRS, np.int64)
     needed = 0
     for rank in range(1, LOW_RANKS + 1):
         shortfall = counting.shortfalls(view, rank_places, rank)[0]
@@ -71,7 +68,7 @@ def is_deadlocked(view: PyramidState, rank_places: Array) -> bool:
                 firsts[needed], ends[needed] = first, listed
                 needed += 1
 
-    pairs, picks = raw_scratch(_MOST_PAIRS, np.int64), raw_scratch(_MOST_PAIRS, np.int64)
+    pairs, picks = kit.raw_scratch(_MOST_PAIRS, np.int64), kit.raw_scratch(_MOST_PAIRS, np.int64)
     chosen = pick = 0
     while chosen < needed:
         pick = max(pick, firsts[chosen])
@@ -87,21 +84,23 @@ def is_deadlocked(view: PyramidState, rank_places: Array) -> bool:
     return False
 
 
-@inline
-def _list_pairs(view: PyramidState, rank_places: Array, rank: int, pairs: Array, count: int) -> int:
+@kit.inline
+def _list_pairs(
+    view: PyramidState, rank_places: kit.Array, rank: int, pairs: kit.Array, count: int
+) -> int:
     """Append those of the rank that could form within the pyramid. Returns the new count."""
     slots = pyramid_slots(view, rank_places, rank)
     while slots:
-        slot, slots = lowest_bit(slots), without_lowest(slots)
-        partners = pyramid_slots(view, rank_places, KING - rank) & counting.can_meet(view, slot)
+        slot, slots = kit.lowest_bit(slots), kit.without_lowest(slots)
+        partners = pyramid_slots(view, rank_places, kit.KING - rank) & counting.can_meet(view, slot)
         while partners:
-            pairs[count] = 1 << slot | 1 << lowest_bit(partners)
-            count, partners = count + 1, without_lowest(partners)
+            pairs[count] = 1 << slot | 1 << kit.lowest_bit(partners)
+            count, partners = count + 1, kit.without_lowest(partners)
     return count
 
 
-@inline
-def _can_join(pair: int, others: Array) -> bool:
+@kit.inline
+def _can_join(pair: int, others: kit.Array) -> bool:
     """Whether it shares no card with the others, and does not wait for itself through them."""
     awaited, earlier = _in_the_way(pair), -1
     while awaited != earlier:
@@ -114,6 +113,6 @@ def _can_join(pair: int, others: Array) -> bool:
     return awaited & pair == 0
 
 
-@inline
+@kit.inline
 def _in_the_way(pair: int) -> int:
-    return int((_BLOCKERS[lowest_bit(pair)] | _BLOCKERS[highest_bit(pair)]) & ~pair)
+    return int((_BLOCKERS[kit.lowest_bit(pair)] | _BLOCKERS[kit.highest_bit(pair)]) & ~pair)

@@ -1,10 +1,6 @@
 """What the Pyramid solver may skip."""
 
-from pyragym.agents.core.planning import Pruning
 from pyragym.agents.pyramid import counting, pairing
-from pyragym.envs.compiled.bits import count_bits, lowest_bit
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.core.cards import DECK_SIZE, KING
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import (
     ALL_SLOTS,
@@ -17,6 +13,7 @@ from pyragym.envs.pyramid.rules import (
     WASTE,
     PyramidState,
 )
+from pyragym.kit import DECK_SIZE, KING, Array, Pruning, count_bits, inline, kernel, lowest_bit
 
 _PYRAMID_KINGS = ((1 << STOCK) - 1) << FIRST_KING
 _PILE_KINGS = (1 << STOCK | 1 << WASTE) << FIRST_KING

@@ -6,10 +6,9 @@ from functools import cached_property
 from pyragym.agents.core.moves import Card, MoveRules
 from pyragym.agents.core.readable import LayoutView
 from pyragym.agents.pyramid.counting import free_among
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import inline
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
+from pyragym.kit import count_bits, inline, lowest_bit, without_lowest
 
 _KINDS = ("king", "pair", "draw", "redeal")
 _DRAW = _KINDS.index("draw")

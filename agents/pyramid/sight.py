@@ -1,11 +1,9 @@
 """What a Pyramid player gets to see."""
 
 from pyragym.agents.core.planning import Sight
-from pyragym.envs.compiled.bits import highest_bit
-from pyragym.envs.compiled.jit import inline
-from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState
+from pyragym.kit import DECK_SIZE, highest_bit, inline
 
 
 @inline

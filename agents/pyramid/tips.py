@@ -2,13 +2,9 @@
 
 import numpy as np
 
-from pyragym.agents.core.kernel_agent import keep_best
+from pyragym import kit
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import RANK_PLACES_SIZE
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
-from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState
 
@@ -61,27 +57,27 @@ _BLOCKS, _LIES_ON = rules.LAYOUT.blocks, rules.LAYOUT.lies_on
 _STOCK_WITH_WASTE = rules.pair_action(rules.STOCK, rules.WASTE)
 
 
-@kernel
-def shortlist_by_tips(view: PyramidState, weights: Array) -> int:
-    rank_places = scratch(RANK_PLACES_SIZE, np.int64)
+@kit.kernel
+def shortlist_by_tips(view: PyramidState, weights: kit.Array) -> int:
+    rank_places = kit.scratch(RANK_PLACES_SIZE, np.int64)
     counting.find_rank_places(view, rank_places)
     best, tied, legal = -np.inf, 0, view.legal
     while legal:
-        action = lowest_bit(legal)
-        best, tied = keep_best(best, tied, _score(view, rank_places, action, weights), action)
-        legal = without_lowest(legal)
+        action = kit.lowest_bit(legal)
+        best, tied = kit.keep_best(best, tied, _score(view, rank_places, action, weights), action)
+        legal = kit.without_lowest(legal)
     return tied
 
 
-@kernel
-def _score(view: PyramidState, rank_places: Array, action: int, weights: Array) -> float:
-    after = copy_of(view)
+@kit.kernel
+def _score(view: PyramidState, rank_places: kit.Array, action: int, weights: kit.Array) -> float:
+    after = kit.copy_of(view)
     rules.step(after, action)
     removed = view.remaining & ~after.remaining
     moved = removed | rules.waste_places(view) ^ rules.waste_places(after)
     score = 0.0
     for rank in range(1, counting.LOW_RANKS + 1):
-        if weights[_PAIRINGS] and moved & (rank_places[rank] | rank_places[KING - rank]):
+        if weights[_PAIRINGS] and moved & (rank_places[rank] | rank_places[kit.KING - rank]):
             score += _count(after, rank_places, rank, weights) - _count(
                 view, rank_places, rank, weights
             )
@@ -91,42 +87,44 @@ def _score(view: PyramidState, rank_places: Array, action: int, weights: Array) 
     return score
 
 
-@kernel
-def _clearing(after: PyramidState, removed: int, weights: Array) -> float:
+@kit.kernel
+def _clearing(after: PyramidState, removed: int, weights: kit.Array) -> float:
     """`uncover` and `even`."""
-    score = weights[_KING] * (count_bits(removed) == 1)
+    score = weights[_KING] * (kit.count_bits(removed) == 1)
     slots, beneath = removed & ALL_SLOTS, 0
     while slots:
-        score += weights[_BLOCKED] * count_bits(_BLOCKS[lowest_bit(slots)] & after.remaining)
-        beneath |= _LIES_ON[lowest_bit(slots)] & after.remaining
-        slots = without_lowest(slots)
+        score += weights[_BLOCKED] * kit.count_bits(
+            _BLOCKS[kit.lowest_bit(slots)] & after.remaining
+        )
+        beneath |= _LIES_ON[kit.lowest_bit(slots)] & after.remaining
+        slots = kit.without_lowest(slots)
     while beneath:
-        slot = lowest_bit(beneath)
+        slot = kit.lowest_bit(beneath)
         if rules.is_free(slot, after.remaining):
             score += weights[_FREED] + weights[_PLAYABLE] * _can_go(after, slot)
-        beneath = without_lowest(beneath)
+        beneath = kit.without_lowest(beneath)
     return float(score)
 
 
-@kernel
+@kit.kernel
 def _can_go(view: PyramidState, slot: int) -> bool:
-    partner = KING - rank_of(view.cards[slot])
+    partner = kit.KING - kit.rank_of(view.cards[slot])
     for source in range(rules.SOURCES):
         if partner == 0 or rules.rank_in_reach(view, source) == partner:
             return True
     return False
 
 
-@kernel
+@kit.kernel
 def _spending(
-    view: PyramidState, rank_places: Array, action: int, removed: int, weights: Array
+    view: PyramidState, rank_places: kit.Array, action: int, removed: int, weights: kit.Array
 ) -> float:
     """`stock-first`."""
     if action == _STOCK_WITH_WASTE:
         rank = rules.rank_in_reach(view, rules.WASTE)
         in_the_way = min(
             counting.nearest_partner(view, rank_places, rank),
-            counting.nearest_partner(view, rank_places, KING - rank),
+            counting.nearest_partner(view, rank_places, kit.KING - rank),
         )
         return float(-weights[_HOLD] * (in_the_way <= _ALMOST_EXPOSED))
     if removed & rules.stock_places(view):
@@ -134,8 +132,8 @@ def _spending(
     return float(weights[_WASTE]) if removed & rules.waste_places(view) else 0.0
 
 
-@kernel
-def _count(view: PyramidState, rank_places: Array, rank: int, weights: Array) -> float:
+@kit.kernel
+def _count(view: PyramidState, rank_places: kit.Array, rank: int, weights: kit.Array) -> float:
     """`count`: how well one rank and its partner can still be paired off."""
     share = counting.share_of_pairings(view, rank_places, rank)
     within_pyramid, within_piles = counting.shortfalls(view, rank_places, rank)

@@ -4,9 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.core.family import Agents, Shipped, Sizes
-from pyragym.agents.core.planning import OpenSolver, Planning
-from pyragym.agents.core.tips import Tips, by_shortlist
+from pyragym.agents.core.planning import OpenSolver
 from pyragym.agents.updown import level_pruning, training
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import TIERS, levels, other_runs
@@ -17,8 +15,9 @@ from pyragym.agents.updown.readable import ReadableView
 from pyragym.agents.updown.sight import SIGHT
 from pyragym.agents.updown.tips import ADVICE, READINGS, WEIGHTS, settings_of, shortlist_by_tips
 from pyragym.envs import updown
-from pyragym.envs.games import Game, make_game
+from pyragym.envs.games import make_game
 from pyragym.envs.updown.options import NAMED_LEVELS
+from pyragym.kit import Agents, Game, Planning, Shipped, Sizes, Tips, by_shortlist
 
 
 def _idle_weights(game: Game) -> tuple[str, ...]:

@@ -2,11 +2,8 @@
 
 import numpy as np
 
+from pyragym import kit
 from pyragym.agents.updown.ranks import ALL_RANKS, neighbours
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import raw_scratch
-from pyragym.envs.core.cards import KING, rank_of
 from pyragym.envs.solitaire.layout import MOST_SLOTS
 from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown.rules import HIGHER, LOWER, fitting, free_among, is_dead, turned_by
@@ -21,57 +18,57 @@ UNTRIED, PLAYED, LAST_RANK, REVEALED, TRACE_COLUMNS = range(5)
 TRACE_SIZE = (LONGEST_CHAIN + 1) * TRACE_COLUMNS
 
 
-@inline
+@kit.inline
 def ranks_in(view: UpDownState, slots: int) -> int:
     ranks = 0
     while slots:
-        ranks |= 1 << rank_of(view.cards[lowest_bit(slots)])
-        slots = without_lowest(slots)
+        ranks |= 1 << kit.rank_of(view.cards[kit.lowest_bit(slots)])
+        slots = kit.without_lowest(slots)
     return ranks & ALL_RANKS
 
 
-@inline
+@kit.inline
 def unseen_among(view: UpDownState, ranks: int) -> int:
     cards = 0
-    for rank in range(1, KING + 1):
+    for rank in range(1, kit.KING + 1):
         cards += view.unseen[rank] * (ranks >> rank & 1)
     return cards
 
 
-@inline
+@kit.inline
 def chance_of(view: UpDownState, ranks: int) -> float:
     """The chance that an unseen card has one of these ranks."""
     return unseen_among(view, ranks) / max(count_unseen(view), 1)
 
 
-@inline
+@kit.inline
 def takers(view: UpDownState, ranks: int) -> int:
     """The ranks that a card of one of these ranks could go on."""
-    return neighbours(ranks, view.wrap) & ~(is_dead(view, KING) << KING)
+    return neighbours(ranks, view.wrap) & ~(is_dead(view, kit.KING) << kit.KING)
 
 
-@inline
+@kit.inline
 def foresight(view: UpDownState) -> int:
-    return int(FORESIGHT[count_bits(free_among(view, view.face_up, 0))])
+    return int(FORESIGHT[kit.count_bits(free_among(view, view.face_up, 0))])
 
 
-@inline
-def begin_trace(trace: Array, first_plays: int, played: int) -> None:
+@kit.inline
+def begin_trace(trace: kit.Array, first_plays: int, played: int) -> None:
     trace[UNTRIED], trace[PLAYED], trace[REVEALED] = first_plays, played, 0
 
 
-@kernel
-def next_chain(view: UpDownState, trace: Array, length: int, most_cards: int) -> int:
+@kit.kernel
+def next_chain(view: UpDownState, trace: kit.Array, length: int, most_cards: int) -> int:
     """Move a depth-first trace on to its next chain, and return that one's length; 0 at the end."""
     while trace[length * TRACE_COLUMNS + UNTRIED] == 0:
         if length == 0:
             return 0
         length -= 1
     here, after = length * TRACE_COLUMNS, (length + 1) * TRACE_COLUMNS
-    slot = lowest_bit(trace[here + UNTRIED])
-    trace[here + UNTRIED] = without_lowest(trace[here + UNTRIED])
-    played, rank = trace[here + PLAYED] | 1 << slot, rank_of(view.cards[slot])
-    revealed = count_bits(turned_by(view, slot, played))
+    slot = kit.lowest_bit(trace[here + UNTRIED])
+    trace[here + UNTRIED] = kit.without_lowest(trace[here + UNTRIED])
+    played, rank = trace[here + PLAYED] | 1 << slot, kit.rank_of(view.cards[slot])
+    revealed = kit.count_bits(turned_by(view, slot, played))
     trace[after + UNTRIED] = fitting(view, rank, played) if length + 1 < most_cards else 0
     trace[after + PLAYED] = played
     trace[after + LAST_RANK] = rank
@@ -79,12 +76,12 @@ def next_chain(view: UpDownState, trace: Array, length: int, most_cards: int) ->
     return length + 1
 
 
-@inline
-def traced(trace: Array, length: int, column: int) -> int:
+@kit.inline
+def traced(trace: kit.Array, length: int, column: int) -> int:
     return int(trace[length * TRACE_COLUMNS + column])
 
 
-@inline
+@kit.inline
 def best_run(
     view: UpDownState, played: int, rank: int, most_cards: int
 ) -> tuple[int, int, int, int]:
@@ -92,7 +89,7 @@ def best_run(
 
     Returns its length, the cards that it turns, all the slots played, and the rank that it ends on.
     """
-    trace = raw_scratch(TRACE_SIZE, np.int64)
+    trace = kit.raw_scratch(TRACE_SIZE, np.int64)
     begin_trace(trace, fitting(view, rank, played), played)
     best_length = best_turned = 0
     length = next_chain(view, trace, 0, most_cards)
@@ -105,13 +102,13 @@ def best_run(
     return best_length, best_turned, played, rank
 
 
-@inline
-def best_runs(view: UpDownState, played: int, lengths: Array, turns: Array) -> None:
+@kit.inline
+def best_runs(view: UpDownState, played: int, lengths: kit.Array, turns: kit.Array) -> None:
     """Fill in the length and the cards turned of `best_run` on every rank, from one trace.
 
     That is half the work, since a chain can start on either neighbour of its first card.
     """
-    trace, wrap = raw_scratch(TRACE_SIZE, np.int64), int(view.wrap)
+    trace, wrap = kit.raw_scratch(TRACE_SIZE, np.int64), int(view.wrap)
     begin_trace(trace, free_among(view, view.face_up & ~view.face_up_by_rank[0], played), played)
     length = next_chain(view, trace, 0, LONGEST_CHAIN)
     while length:
@@ -122,6 +119,6 @@ def best_runs(view: UpDownState, played: int, lengths: Array, turns: Array) -> N
         length = next_chain(view, trace, length, LONGEST_CHAIN)
 
 
-@inline
+@kit.inline
 def _worth(length: int, turned: int) -> int:
     return 3 * length + 2 * turned

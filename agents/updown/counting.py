@@ -3,12 +3,9 @@
 import numpy as np
 
 from pyragym.agents.updown.ranks import RANK_TABLE_SIZE, is_cut_off, is_short_of_cards
-from pyragym.envs.compiled.bits import count_bits
-from pyragym.envs.compiled.jit import Array, States, inline, kernel
-from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.core.cards import KING
 from pyragym.envs.updown.rules import HIGHER, LOWER, is_dead, stock_size, top_rank
 from pyragym.envs.updown.state import NO_RANK, UpDownState
+from pyragym.kit import KING, Array, States, count_bits, inline, kernel, scratch
 
 
 @inline

@@ -1,12 +1,9 @@
 """What the TriPeaks solver may skip."""
 
-from pyragym.agents.core.planning import Pruning
-from pyragym.envs.compiled.bits import count_bits, lowest_bit
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.core.cards import KING
 from pyragym.envs.solitaire.layout import MOST_SLOTS
 from pyragym.envs.updown.rules import HIGHER, LOWER, is_draw, top_rank
 from pyragym.envs.updown.state import UpDownState, level_of
+from pyragym.kit import KING, Array, Pruning, count_bits, inline, kernel, lowest_bit
 
 
 @kernel

@@ -4,9 +4,8 @@ Every layout card needs a card of its own to go on, one rank up or down. `demand
 cards by rank, and `supply` the cards that may yet be the waste top. Sets of ranks are bit masks.
 """
 
-from pyragym.envs.compiled.jit import Array, inline
-from pyragym.envs.core.cards import KING, RANKS
 from pyragym.envs.updown.rules import HIGHER, LOWER
+from pyragym.kit import KING, RANKS, Array, inline
 
 RANK_TABLE_SIZE = 16  # of an array by rank, with zeros for the ranks that do not exist
 ALL_RANKS = (1 << (KING + 1)) - 2

@@ -6,13 +6,10 @@ import numpy as np
 
 from pyragym.agents.core.moves import Card, MoveRules, make_card
 from pyragym.agents.core.readable import LayoutView
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import inline
-from pyragym.envs.core.cards import UNSEEN
-from pyragym.envs.core.options import Options
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState, layout_of, level_of
+from pyragym.kit import UNSEEN, Options, inline, lowest_bit, without_lowest
 
 _PLAY, _DRAW, _RESIGN = range(3)
 

@@ -1,10 +1,9 @@
 """What a player of TriPeaks and its relatives gets to see."""
 
 from pyragym.agents.core.planning import Sight
-from pyragym.envs.compiled.jit import inline
-from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.updown.rules import seen_places, top_rank
 from pyragym.envs.updown.state import UpDownState
+from pyragym.kit import DECK_SIZE, inline
 
 
 @inline

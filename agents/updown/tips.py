@@ -4,14 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pyragym.agents.core.kernel_agent import keep_best
-from pyragym.agents.core.tips import TipSelection
+from pyragym import kit
 from pyragym.agents.updown import chains
 from pyragym.agents.updown.chains import TRACE_SIZE, chance_of, ranks_in, takers, traced
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.updown.rules import free_among
 from pyragym.envs.updown.state import UpDownState, level_of
 
@@ -37,7 +32,7 @@ _REVEALED, _BENEATH, _BENEATH_FACE_UP, _STARTS, _CARRIES = range(len(WEIGHTS))
 _LONG_RUN, _NO_RUSH, _SPARE_MAY_DRAW = range(len(WEIGHTS), len(WEIGHTS) + 3)
 
 
-def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
+def settings_of(tips: kit.TipSelection, weights: Mapping[str, float]) -> kit.Array:
     """For `shortlist_by_tips`: the weights, and then the switches."""
     no_rush = "no-rush" in tips.followed
     spare_may_draw = "spare" in tips.followed and (tips.readings["spare"] == "first" or not no_rush)
@@ -45,17 +40,17 @@ def settings_of(tips: TipSelection, weights: Mapping[str, float]) -> Array:
     return np.append(tips.switch(weights), switches)
 
 
-@kernel
-def shortlist_by_tips(view: UpDownState, weights: Array) -> int:
+@kit.kernel
+def shortlist_by_tips(view: UpDownState, weights: kit.Array) -> int:
     draw = view.legal & 1 << level_of(view).draw
     plays, most_cards = view.legal ^ draw, chains.foresight(view)
     best, tied, is_recommended = -np.inf, 0, False
     while plays:
-        slot = lowest_bit(plays)
+        slot = kit.lowest_bit(plays)
         score, has_reason = _best_chain_from(view, slot, most_cards, weights)
-        best, tied = keep_best(best, tied, score, slot)
+        best, tied = kit.keep_best(best, tied, score, slot)
         is_recommended |= has_reason
-        plays = without_lowest(plays)
+        plays = kit.without_lowest(plays)
     if draw:
         if _may_spare_by_drawing(view, weights) and _left(view, 0, weights) > best:
             return draw
@@ -64,18 +59,18 @@ def shortlist_by_tips(view: UpDownState, weights: Array) -> int:
     return tied
 
 
-@inline
-def _may_spare_by_drawing(view: UpDownState, weights: Array) -> bool:
+@kit.inline
+def _may_spare_by_drawing(view: UpDownState, weights: kit.Array) -> bool:
     """With a short stock the card that it waits for may never come."""
-    return bool(weights[_SPARE_MAY_DRAW] and level_of(view).dealt == DECK_SIZE)
+    return bool(weights[_SPARE_MAY_DRAW] and level_of(view).dealt == kit.DECK_SIZE)
 
 
-@kernel
+@kit.kernel
 def _best_chain_from(
-    view: UpDownState, slot: int, most_cards: int, weights: Array
+    view: UpDownState, slot: int, most_cards: int, weights: kit.Array
 ) -> tuple[float, bool]:
     """The best score of a chain that starts here, and whether a tip speaks for playing it."""
-    trace = scratch(TRACE_SIZE, np.int64)
+    trace = kit.scratch(TRACE_SIZE, np.int64)
     chains.begin_trace(trace, 1 << slot, 0)
     level, best = level_of(view), -np.inf
     has_reason = level.face_down == 0 and level.beneath[slot] * weights[_BENEATH_FACE_UP] > 0
@@ -91,21 +86,21 @@ def _best_chain_from(
     return best, has_reason
 
 
-@kernel
-def _score_chain(view: UpDownState, trace: Array, length: int, weights: Array) -> float:
+@kit.kernel
+def _score_chain(view: UpDownState, trace: kit.Array, length: int, weights: kit.Array) -> float:
     played = traced(trace, length, chains.PLAYED)
     revealed = traced(trace, length, chains.REVEALED)
     score = length + weights[_REVEALED] * revealed + _left(view, played, weights)
     level = level_of(view)
     weight = weights[_BENEATH if level.face_down else _BENEATH_FACE_UP]
     while played:
-        score += weight * level.beneath[lowest_bit(played)]
-        played = without_lowest(played)
+        score += weight * level.beneath[kit.lowest_bit(played)]
+        played = kit.without_lowest(played)
     return float(score)
 
 
-@kernel
-def _left(view: UpDownState, played: int, weights: Array) -> float:
+@kit.kernel
+def _left(view: UpDownState, played: int, weights: kit.Array) -> float:
     """How well the free cards that are not played would serve the next run."""
     ranks = ranks_in(view, free_among(view, view.face_up, played))
     linked = ranks & takers(view, ranks)

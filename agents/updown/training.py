@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyragym.agents.core.family import Training
+from pyragym.kit import Training
 
 _TRIPEAKS_MLP: dict[str, Any] = {
     "minutes": 15.0,

@@ -5,10 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.options import Options
 from pyragym.envs.core.state import offset_of
-from pyragym.envs.core.table_game import TableGame
 from pyragym.envs.drinking import (
     history,
     observation,
@@ -24,6 +21,7 @@ from pyragym.envs.drinking import (
     wording,
 )
 from pyragym.envs.drinking.state import DrinkingState
+from pyragym.kit import Array, Options, TableGame
 
 
 class _Drinking(TableGame[DrinkingState]):

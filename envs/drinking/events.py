@@ -10,11 +10,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.simd import write_run
-from pyragym.envs.core.cards import RANK_NAMES, RANKS, rank_of
-from pyragym.envs.core.encoding import Encoding, Field
 from pyragym.envs.drinking.state import EVENTS, SEATS, SLOTS, DrinkingState
+from pyragym.kit import RANK_NAMES, RANKS, Array, Encoding, Field, inline, kernel, rank_of
 
 _RANKS, _SEATS = RANK_NAMES[1:], range(SEATS)
 _PAIRS = list(itertools.product(_SEATS, _SEATS))

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.core.endings import Endings
 from pyragym.envs.drinking.payoffs import title_share
 from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, STATE, DrinkingState
+from pyragym.kit import Array, Endings, kernel, scratch
 
 TITLE_NAMES = {
     "pyramid_king": "Pyramid King",

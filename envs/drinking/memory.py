@@ -1,10 +1,7 @@
 """Fallible memory: the real cards can change slots, while a player's picture of them stays."""
 
-from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.streams import below, random_bits, uniform
-from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking.state import SEATS, DrinkingState
+from pyragym.kit import Array, below, has_bit, inline, kernel, random_bits, rank_of, uniform
 
 
 @inline

@@ -6,10 +6,7 @@ divided by its usual size, and it then spells out some ranks one-hot.
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.simd import write_run
-from pyragym.envs.core.cards import DECK_SIZE, RANKS, rank_of
-from pyragym.envs.core.encoding import Encoding, Field, offsets
 from pyragym.envs.drinking import events, payoffs
 from pyragym.envs.drinking.rules import can_back_claim, count_rank, flipped_rank, seat_after
 from pyragym.envs.drinking.state import (
@@ -25,6 +22,7 @@ from pyragym.envs.drinking.state import (
     SLOTS,
     DrinkingState,
 )
+from pyragym.kit import DECK_SIZE, RANKS, Array, Encoding, Field, inline, kernel, offsets, rank_of
 
 _MOST_CAP = 10
 _MOST_RESPONSES = FLIPS * (SEATS - 1) * CLAIMS

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.core.cards import RANKS
-from pyragym.envs.core.options import Option, Options, spell, with_defaults
+from pyragym.envs.core.options import spell, with_defaults
 from pyragym.envs.drinking.state import OBJECTIVES, DrinkingState
-from pyragym.envs.errors import UserError
+from pyragym.kit import RANKS, Option, Options, UserError
 
 SMALL, MEDIUM = SOLVED = "drinking-small", "drinking-medium"  # small enough for exact analysis
 

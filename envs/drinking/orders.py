@@ -8,11 +8,7 @@ import itertools
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import widened
-from pyragym.envs.compiled.jit import Array, Key, inline, kernel
-from pyragym.envs.compiled.stack import raw_scratch
-from pyragym.envs.compiled.streams import random_bits, uniform
-from pyragym.envs.core.cards import rank_of
+from pyragym import kit
 from pyragym.envs.drinking.state import CLAIMS, FLIPS, SLOTS, DrinkingState
 
 # Orders and swaps are listed so that those of a smaller hand come first.
@@ -32,9 +28,9 @@ _AFTER_SWAP = np.array([[_swapped(order, *swap) for swap in _SWAPS] for order in
 _ORDERS_OF_HAND = np.array([1, 1, 2, 6, 24])
 
 
-@kernel
+@kit.kernel
 def weigh_orders(
-    view: DrinkingState, seat: int, cards: Array, kept: int, likelihoods: Array
+    view: DrinkingState, seat: int, cards: kit.Array, kept: int, likelihoods: kit.Array
 ) -> None:
     """Row t gets the chance of all later shows, for each order that the hand has after t flips.
 
@@ -55,31 +51,31 @@ def weigh_orders(
             likelihoods[time * ORDER_COUNT + order] = likelihood
 
 
-@kernel
+@kit.kernel
 def sample_orders(
-    view: DrinkingState, seat: int, likelihoods: Array, key: Key, path: Array
+    view: DrinkingState, seat: int, likelihoods: kit.Array, key: kit.Key, path: kit.Array
 ) -> None:
     """Write the order as dealt, and then the order on each flip."""
-    weights = raw_scratch(ORDER_COUNT, np.float64)
-    path[0] = _pick(likelihoods, _ORDERS_OF_HAND[view.hand], random_bits(key, 0))
+    weights = kit.raw_scratch(ORDER_COUNT, np.float64)
+    path[0] = _pick(likelihoods, _ORDERS_OF_HAND[view.hand], kit.random_bits(key, 0))
     for time in range(view.flip + 1):
         swap = -1
         if view.recall[seat] < 1:
             for each in range(-1, _count_swaps(view)):
                 weights[each + 1] = _weigh_slip(view, seat, likelihoods, time, path[time], each)
-            swap = _pick(weights, _count_swaps(view) + 1, random_bits(key, time + 1)) - 1
+            swap = _pick(weights, _count_swaps(view) + 1, kit.random_bits(key, time + 1)) - 1
         path[time + 1] = path[time] if swap < 0 else _AFTER_SWAP[path[time], swap]
 
 
-@kernel
-def track_own_order(view: DrinkingState, cards: Array, chances: Array) -> None:
+@kit.kernel
+def track_own_order(view: DrinkingState, cards: kit.Array, chances: kit.Array) -> None:
     """Write the viewer's cards, and the chance of each order of them now, by Bayes' rule."""
     seat, orders = view.viewer, _ORDERS_OF_HAND[view.hand]
     for slot in range(view.hand):
         cards[slot] = view.received[seat, slot]
     for order in range(orders):
         chances[order] = order == 0
-    drawn = widened(view.hand)
+    drawn = kit.widened(view.hand)
     for flip in range(view.flip + 1):
         if view.recall[seat] < 1:
             _slip(view, seat, chances)
@@ -96,29 +92,29 @@ def track_own_order(view: DrinkingState, cards: Array, chances: Array) -> None:
         chances[order] /= total
 
 
-@kernel
-def sample_own_order(view: DrinkingState, key: Key) -> None:
+@kit.kernel
+def sample_own_order(view: DrinkingState, key: kit.Key) -> None:
     """Put the viewer's cards into its hand."""
-    cards, chances = raw_scratch(SLOTS, np.int8), raw_scratch(ORDER_COUNT, np.float64)
+    cards, chances = kit.raw_scratch(SLOTS, np.int8), kit.raw_scratch(ORDER_COUNT, np.float64)
     track_own_order(view, cards, chances)
     order = _pick(chances, _ORDERS_OF_HAND[view.hand], key)
     for slot in range(view.hand):
         view.hands[view.viewer, slot] = cards[ORDERS[order, slot]]
 
 
-@kernel
-def chances_by_slot(view: DrinkingState, rank: int, by_slot: Array) -> None:
+@kit.kernel
+def chances_by_slot(view: DrinkingState, rank: int, by_slot: kit.Array) -> None:
     """Add the chance that each of the viewer's slots really holds a card of this rank."""
-    cards, chances = raw_scratch(SLOTS, np.int8), raw_scratch(ORDER_COUNT, np.float64)
+    cards, chances = kit.raw_scratch(SLOTS, np.int8), kit.raw_scratch(ORDER_COUNT, np.float64)
     track_own_order(view, cards, chances)
     for order in range(_ORDERS_OF_HAND[view.hand]):
         for slot in range(view.hand):
-            by_slot[slot] += chances[order] * (rank_of(cards[ORDERS[order, slot]]) == rank)
+            by_slot[slot] += chances[order] * (kit.rank_of(cards[ORDERS[order, slot]]) == rank)
 
 
-@inline
-def _slip(view: DrinkingState, seat: int, chances: Array) -> None:
-    before, orders = raw_scratch(ORDER_COUNT, np.float64), _ORDERS_OF_HAND[view.hand]
+@kit.inline
+def _slip(view: DrinkingState, seat: int, chances: kit.Array) -> None:
+    before, orders = kit.raw_scratch(ORDER_COUNT, np.float64), _ORDERS_OF_HAND[view.hand]
     each_swap = (1 - view.recall[seat]) / _count_swaps(view)
     for order in range(orders):
         before[order] = chances[order]
@@ -129,14 +125,14 @@ def _slip(view: DrinkingState, seat: int, chances: Array) -> None:
         chances[order] = view.recall[seat] * before[order] + each_swap * swapped
 
 
-@inline
+@kit.inline
 def _count_swaps(view: DrinkingState) -> int:
     return int(view.hand) * (int(view.hand) - 1) // 2
 
 
-@inline
+@kit.inline
 def _weigh_slip(
-    view: DrinkingState, seat: int, likelihoods: Array, time: int, order: int, swap: int
+    view: DrinkingState, seat: int, likelihoods: kit.Array, time: int, order: int, swap: int
 ) -> float:
     """The chance of this swap, or with -1 of none, and then of the later shows."""
     chance = view.recall[seat] if swap < 0 else (1 - view.recall[seat]) / _count_swaps(view)
@@ -144,9 +140,9 @@ def _weigh_slip(
     return float(chance * likelihoods[(time + 1) * ORDER_COUNT + after])
 
 
-@inline
-def _pick(weights: Array, count: int, bits: Key) -> int:
-    point, picked = uniform(bits) * weights[:count].sum(), 0
+@kit.inline
+def _pick(weights: kit.Array, count: int, bits: kit.Key) -> int:
+    point, picked = kit.uniform(bits) * weights[:count].sum(), 0
     for index in range(count):
         picked = index if weights[index] > 0 and point >= 0 else picked
         point -= weights[index]

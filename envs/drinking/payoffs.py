@@ -1,7 +1,7 @@
 """Penalties, and the rewards that follow from them."""
 
-from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.drinking.state import NET, OVER, TITLES, DrinkingState
+from pyragym.kit import Array, inline, kernel
 
 
 @inline

@@ -1,6 +1,5 @@
 """What people at the table are asked, told and shown."""
 
-from pyragym.envs.core.cards import card_name
 from pyragym.envs.core.prompts import Prompts, Secret
 from pyragym.envs.core.wording import Names
 from pyragym.envs.drinking import events, typed_moves
@@ -8,6 +7,7 @@ from pyragym.envs.drinking.scene import cards_in_a_row
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, DrinkingState
 from pyragym.envs.drinking.tabletop import tabletop
 from pyragym.envs.drinking.text import Narrator, describe_action
+from pyragym.kit import card_name
 
 
 def _automatic_action(view: DrinkingState) -> int | None:

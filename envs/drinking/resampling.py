@@ -9,11 +9,7 @@ hold depends on the others, so each is drawn again a few times, given the rest: 
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import count_bits, has_bit, nth_bit
-from pyragym.envs.compiled.jit import Array, Key, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, raw_scratch, scratch
-from pyragym.envs.compiled.streams import below, random_bits
-from pyragym.envs.core.cards import DECK_SIZE
+from pyragym import kit
 from pyragym.envs.drinking import memory, payoffs, rules
 from pyragym.envs.drinking.orders import (
     LIKELIHOODS_SIZE,
@@ -37,16 +33,16 @@ _GIBBS_SWEEPS = 4
 _FIRST_PATIENCE = 2000  # tries at one hand, before the hands drawn earlier are blamed
 _FOR_EVER = 2**62
 _TURNS, _TIMES = FLIPS * CLAIMS, FLIPS + 1
-_OWN_ORDER = 2 + FLIPS + DECK_SIZE  # a random stream, after those of the cards
+_OWN_ORDER = 2 + FLIPS + kit.DECK_SIZE  # a random stream, after those of the cards
 
 
-@kernel
-def resample(view: DrinkingState, key: Key) -> None:
+@kit.kernel
+def resample(view: DrinkingState, key: kit.Key) -> None:
     """Of `cards`, only the reserve is filled in, since no rule reads the others again."""
-    view.luck, view.legal = random_bits(key, 0), rules.legal_actions(view, view.phase)
+    view.luck, view.legal = kit.random_bits(key, 0), rules.legal_actions(view, view.phase)
     if view.phase == OVER:  # the final reveal has shown all that matters
         return
-    kept, replaced = scratch(SEATS, np.int64), scratch(SEATS, np.int64)
+    kept, replaced = kit.scratch(SEATS, np.int64), kit.scratch(SEATS, np.int64)
     _sort_shows(view, kept, replaced)
     unseen = unseen_cards(view)
     if view.quick:
@@ -55,29 +51,29 @@ def resample(view: DrinkingState, key: Key) -> None:
                 card = view.received[seat, slot] = view.last_shown[seat, slot]
                 view.hands[seat, slot] = view.pictures[seat, slot] = card
     else:
-        sample_own_order(view, random_bits(key, _OWN_ORDER))
-        unseen = _draw_hands(view, unseen, kept, replaced, random_bits(key, 1))
+        sample_own_order(view, kit.random_bits(key, _OWN_ORDER))
+        unseen = _draw_hands(view, unseen, kept, replaced, kit.random_bits(key, 1))
     deal_the_rest(view, unseen, key)
 
 
-@kernel
-def deal_the_rest(view: DrinkingState, unseen: int, key: Key) -> None:
+@kit.kernel
+def deal_the_rest(view: DrinkingState, unseen: int, key: kit.Key) -> None:
     """Shuffle the cards that are in no hand into the face-down pyramid and the reserve."""
     for flip in range(view.flip + 1, payoffs.flip_count(view)):
-        view.pyramid[flip], unseen = _take(unseen, random_bits(key, 2 + flip))
-    for place in range(view.reserve, min(view.reserve + count_bits(unseen), DECK_SIZE)):
-        view.cards[place], unseen = _take(unseen, random_bits(key, 2 + FLIPS + place))
+        view.pyramid[flip], unseen = _take(unseen, kit.random_bits(key, 2 + flip))
+    for place in range(view.reserve, min(view.reserve + kit.count_bits(unseen), kit.DECK_SIZE)):
+        view.cards[place], unseen = _take(unseen, kit.random_bits(key, 2 + FLIPS + place))
 
 
-@inline
-def _take(cards: int, bits: Key) -> tuple[int, int]:
+@kit.inline
+def _take(cards: int, bits: kit.Key) -> tuple[int, int]:
     """Any one of a set of cards, and the others."""
-    card = nth_bit(cards, below(bits, count_bits(cards)))
+    card = kit.nth_bit(cards, kit.below(bits, kit.count_bits(cards)))
     return card, cards & ~(1 << card)
 
 
-@kernel
-def _sort_shows(view: DrinkingState, kept: Array, replaced: Array) -> None:
+@kit.kernel
+def _sort_shows(view: DrinkingState, kept: kit.Array, replaced: kit.Array) -> None:
     """For each seat, a bit for each (flip, claim). Cards are replaced while the reserve lasts."""
     replacements = view.discarded.sum()
     for flip in range(view.flip + 1):
@@ -89,7 +85,7 @@ def _sort_shows(view: DrinkingState, kept: Array, replaced: Array) -> None:
                     replacements -= 1
 
 
-@kernel
+@kit.kernel
 def public_cards(state: DrinkingState) -> int:
     """A bit for each card that everyone has seen."""
     cards = 0
@@ -104,7 +100,7 @@ def public_cards(state: DrinkingState) -> int:
     return cards
 
 
-@kernel
+@kit.kernel
 def unseen_cards(view: DrinkingState) -> int:
     """A bit for each card of the deck in use that the viewer has not seen."""
     cards = 0
@@ -115,25 +111,27 @@ def unseen_cards(view: DrinkingState) -> int:
     return cards & ~public_cards(view)
 
 
-@kernel
-def _draw_hands(view: DrinkingState, unseen: int, kept: Array, replaced: Array, key: Key) -> int:
+@kit.kernel
+def _draw_hands(
+    view: DrinkingState, unseen: int, kept: kit.Array, replaced: kit.Array, key: kit.Key
+) -> int:
     """Returns the cards that are still unseen and in no hand."""
     left, seat, patience = unseen, 0, _FIRST_PATIENCE
     while seat < view.players:
-        key = random_bits(key, 0)
+        key = kit.random_bits(key, 0)
         if _draw_hand(view, seat, left, kept[seat], replaced[seat], patience, key):
             left, seat = left & ~cards_of(view, seat), seat + 1
         else:  # an earlier seat may have drawn a card that this one must hold
             left, seat, patience = unseen, 0, patience + patience // 4
     for _ in range(_GIBBS_SWEEPS if view.discarded.any() and view.counted.any() else 0):
         for seat in range(view.players):
-            key, left = random_bits(key, 0), left | cards_of(view, seat) & unseen
+            key, left = kit.random_bits(key, 0), left | cards_of(view, seat) & unseen
             _draw_hand(view, seat, left, kept[seat], replaced[seat], _FOR_EVER, key)
             left &= ~cards_of(view, seat)
     return left
 
 
-@inline
+@kit.inline
 def cards_of(state: DrinkingState, seat: int) -> int:
     cards = 0
     for slot in range(state.hand):
@@ -141,22 +139,22 @@ def cards_of(state: DrinkingState, seat: int) -> int:
     return cards
 
 
-@kernel
+@kit.kernel
 def _draw_hand(
-    view: DrinkingState, seat: int, unseen: int, kept: int, replaced: int, tries: int, key: Key
+    view: DrinkingState, seat: int, unseen: int, kept: int, replaced: int, tries: int, key: kit.Key
 ) -> bool:
     """Returns whether one of the tries fitted, and is now the seat's hand."""
     if seat == view.viewer:
         return True
-    cards, path = scratch(SLOTS, np.int8), raw_scratch(_TIMES, np.int64)
-    likelihoods, trial = raw_scratch(LIKELIHOODS_SIZE, np.float64), copy_of(view)
+    cards, path = kit.scratch(SLOTS, np.int8), kit.raw_scratch(_TIMES, np.int64)
+    likelihoods, trial = kit.raw_scratch(LIKELIHOODS_SIZE, np.float64), kit.copy_of(view)
     known = _list_known_cards(view, seat, kept, cards)
     weigh_orders(view, seat, cards, kept, likelihoods)
     for attempt in range(1, tries + 1):
-        bits, left = random_bits(key, attempt), unseen
+        bits, left = kit.random_bits(key, attempt), unseen
         for index in range(known, view.hand):
-            cards[index], left = _take(left, random_bits(bits, index))
-        sample_orders(view, seat, likelihoods, random_bits(bits, SLOTS), path)
+            cards[index], left = _take(left, kit.random_bits(bits, index))
+        sample_orders(view, seat, likelihoods, kit.random_bits(bits, SLOTS), path)
         if _replay(trial, view, seat, cards, path, replaced):
             for slot in range(view.hand):
                 view.hands[seat, slot] = trial.hands[seat, slot]
@@ -170,28 +168,33 @@ def _draw_hand(
     return False
 
 
-@inline
-def _list_known_cards(view: DrinkingState, seat: int, kept: int, cards: Array) -> int:
+@kit.inline
+def _list_known_cards(view: DrinkingState, seat: int, kept: int, cards: kit.Array) -> int:
     """Of those that the seat holds now. Returns how many."""
     known = 0
     for turn in range(_TURNS):
-        if has_bit(kept, turn):
+        if kit.has_bit(kept, turn):
             known |= 1 << view.shown[turn // CLAIMS, seat, turn % CLAIMS]
-    for index in range(count_bits(known)):
-        cards[index] = nth_bit(known, index)
-    return count_bits(known)
+    for index in range(kit.count_bits(known)):
+        cards[index] = kit.nth_bit(known, index)
+    return kit.count_bits(known)
 
 
-@kernel
+@kit.kernel
 def _replay(
-    trial: DrinkingState, view: DrinkingState, seat: int, cards: Array, path: Array, replaced: int
+    trial: DrinkingState,
+    view: DrinkingState,
+    seat: int,
+    cards: kit.Array,
+    path: kit.Array,
+    replaced: int,
 ) -> bool:
     """Live through the game of a seat that ends with `cards`. Returns whether the take rows fit."""
-    held, newcomers = scratch(SLOTS, np.int8), raw_scratch(_TURNS, np.int8)
+    held, newcomers = kit.scratch(SLOTS, np.int8), kit.raw_scratch(_TURNS, np.int8)
     for index in range(view.hand):
         held[index] = cards[index]
     for turn in range(_TURNS - 1 if replaced else -1, -1, -1):  # back to the cards as dealt
-        if has_bit(replaced, turn):
+        if kit.has_bit(replaced, turn):
             entry = turn // CLAIMS, seat, turn % CLAIMS
             index = ORDERS[path[turn // CLAIMS + 1], view.slots[entry]]
             newcomers[turn], held[index] = held[index], view.shown[entry]
@@ -212,7 +215,7 @@ def _replay(
             trial.lacked[entry] = view.outcomes[entry] > 0 and not rules.can_back_claim(trial, hand)
             if view.shown[entry]:
                 memory.correct_picture(trial, seat, slot)
-                if has_bit(replaced, flip * CLAIMS + claim):
+                if kit.has_bit(replaced, flip * CLAIMS + claim):
                     newcomer = newcomers[flip * CLAIMS + claim]
                     held[ORDERS[path[flip + 1], slot]] = hand[slot] = picture[slot] = newcomer
                     received[drawn], drawn = newcomer, drawn + 1

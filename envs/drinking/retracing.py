@@ -2,9 +2,6 @@
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, overwrite, scratch
-from pyragym.envs.core.cards import RANKS
 from pyragym.envs.drinking import begin_game, events, memory, payoffs, play_move
 from pyragym.envs.drinking.state import (
     CALL,
@@ -18,6 +15,7 @@ from pyragym.envs.drinking.state import (
     SHOWING,
     DrinkingState,
 )
+from pyragym.kit import RANKS, Array, States, copy_of, entry, inline, kernel, overwrite, scratch
 
 _NO_MOVE = -1
 

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import lowest_bit
-from pyragym.envs.compiled.jit import Array, Key, inline, kernel
-from pyragym.envs.compiled.stack import clear_from, raw_scratch
-from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, rank_of
+from pyragym import kit
+from pyragym.envs.compiled.stack import clear_from
 from pyragym.envs.drinking import events, memory, payoffs
 from pyragym.envs.drinking.state import (
     CALL,
@@ -38,12 +36,12 @@ from pyragym.envs.drinking.state import (
 RULES_VERSION = 1
 
 
-@inline
+@kit.inline
 def flipped_rank(state: DrinkingState) -> int:
-    return rank_of(int(state.pyramid[state.flip]))
+    return kit.rank_of(int(state.pyramid[state.flip]))
 
 
-@inline
+@kit.inline
 def row_of(state: DrinkingState, flip: int) -> int:
     row, width = 1, int(state.rows)
     while flip >= width:
@@ -51,38 +49,38 @@ def row_of(state: DrinkingState, flip: int) -> int:
     return row
 
 
-@inline
+@kit.inline
 def is_take_row(state: DrinkingState, row: int) -> bool:
     return bool(state.give_take and row % 2 == 0 and row != state.rows)
 
 
-@inline
+@kit.inline
 def seat_after(state: DrinkingState, seat: int, steps: int) -> int:
     seat += steps
     return seat - int(state.players) if seat >= state.players else seat
 
 
-@inline
-def count_rank(cards: Array, rank: int) -> int:
+@kit.inline
+def count_rank(cards: kit.Array, rank: int) -> int:
     count = 0
     for slot in range(SLOTS):
-        count += rank_of(cards[slot]) == rank
+        count += kit.rank_of(cards[slot]) == rank
     return count
 
 
-@inline
-def can_back_claim(state: DrinkingState, hand: Array) -> bool:
+@kit.inline
+def can_back_claim(state: DrinkingState, hand: kit.Array) -> bool:
     """Whether a claim by this hand is true now. A card proved and replaced on this flip counts."""
     return bool(count_rank(hand, flipped_rank(state)) + state.replaced > state.claim)
 
 
-@inline
+@kit.inline
 def replaces_shown_card(state: DrinkingState) -> bool:
-    return bool(state.replace_shown and state.reserve < DECK_SIZE)
+    return bool(state.replace_shown and state.reserve < kit.DECK_SIZE)
 
 
-@kernel
-def start(state: DrinkingState, key: Key) -> None:
+@kit.kernel
+def start(state: DrinkingState, key: kit.Key) -> None:
     clear_from(state, "flip")  # all but the options
     state.luck = key
     for seat in range(state.players):
@@ -92,24 +90,24 @@ def start(state: DrinkingState, key: Key) -> None:
             if state.quick:
                 events.log(state, events.of_card(events.CARD, card))
                 state.last_shown[seat, slot] = card
-                state.known_held[seat, rank_of(card)] += 1
+                state.known_held[seat, kit.rank_of(card)] += 1
     for flip in range(payoffs.flip_count(state)):
         state.pyramid[flip] = _deal_card(state)
     _turn_over(state)
     _seek_decision(state)
 
 
-@kernel
+@kit.kernel
 def _deal_card(state: DrinkingState) -> int:
     """The next card that belongs to the deck in use."""
     while True:
         card = state.cards[state.reserve]
         state.reserve += 1
-        if rank_of(card) <= state.ranks and card % 4 < state.copies:
+        if kit.rank_of(card) <= state.ranks and card % 4 < state.copies:
             return int(card)
 
 
-@inline
+@kit.inline
 def step(state: DrinkingState, action: int) -> None:
     state.decided |= 1 << state.seat
     if action < DRINK:
@@ -126,7 +124,7 @@ def step(state: DrinkingState, action: int) -> None:
     payoffs.pay(state)
 
 
-@kernel
+@kit.kernel
 def forfeit(state: DrinkingState) -> None:
     payoffs.pay(state)
     state.rewards[state.seat] += payoffs.worst_remaining_payoff(state)
@@ -134,12 +132,12 @@ def forfeit(state: DrinkingState) -> None:
     _ask(state, OVER, state.seat)
 
 
-@inline
+@kit.inline
 def _ask(state: DrinkingState, phase: int, seat: int) -> None:
     state.phase, state.seat, state.legal = phase, seat, legal_actions(state, phase)
 
 
-@inline
+@kit.inline
 def legal_actions(state: DrinkingState, phase: int) -> int:
     if phase == CLAIMING:
         return 1 << PASS | _each_other_seat(state, FIRST_CLAIM)
@@ -152,12 +150,12 @@ def legal_actions(state: DrinkingState, phase: int) -> int:
     return 1 << CONTINUE if phase == CONTINUING else 0
 
 
-@inline
+@kit.inline
 def _each_other_seat(state: DrinkingState, first_action: int) -> int:
     return ((1 << (int(state.players) - 1)) - 1) << first_action
 
 
-@kernel
+@kit.kernel
 def _turn_over(state: DrinkingState) -> None:
     memory.slip(state)
     state.row, state.turn = row_of(state, state.flip), 0
@@ -165,7 +163,7 @@ def _turn_over(state: DrinkingState) -> None:
     events.log(state, events.of_card(events.FLIP, state.pyramid[state.flip]))
 
 
-@kernel
+@kit.kernel
 def _seek_decision(state: DrinkingState) -> None:
     """Go on from the start of `turn` until somebody has to choose."""
     state.claim = state.shown_slots = state.replaced = 0
@@ -182,7 +180,7 @@ def _seek_decision(state: DrinkingState) -> None:
             return
 
 
-@inline
+@kit.inline
 def _begin_turn(state: DrinkingState, seat: int) -> bool:
     """Returns whether the seat has a decision to make."""
     rank, is_take = flipped_rank(state), is_take_row(state, state.row)
@@ -203,23 +201,23 @@ def _begin_turn(state: DrinkingState, seat: int) -> bool:
     return False
 
 
-@inline
+@kit.inline
 def _end_turn(state: DrinkingState) -> None:
     state.turn += 1
     _seek_decision(state)
 
 
-@kernel
+@kit.kernel
 def _finish(state: DrinkingState) -> None:
     """A seat that never had a decision needs one turn, to collect its rewards."""
     undecided = ((1 << state.players) - 1) & ~state.decided
     if undecided:
-        _ask(state, CONTINUING, lowest_bit(undecided))
+        _ask(state, CONTINUING, kit.lowest_bit(undecided))
     else:
         _ask(state, OVER, 0)
 
 
-@inline
+@kit.inline
 def _give(state: DrinkingState, drinker: int) -> None:
     events.log(state, events.of_seats(events.GIVE, state.turn, drinker))
     payoffs.hand_over(state, state.turn, drinker, 1)
@@ -228,12 +226,12 @@ def _give(state: DrinkingState, drinker: int) -> None:
         _end_turn(state)
 
 
-@inline
+@kit.inline
 def _offer_claim(state: DrinkingState) -> None:
     _ask(state, CLAIMING, state.turn)
 
 
-@inline
+@kit.inline
 def _pass_or_claim(state: DrinkingState, action: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
@@ -253,7 +251,7 @@ def _pass_or_claim(state: DrinkingState, action: int) -> None:
         _ask(state, RESPONDING, state.target)
 
 
-@inline
+@kit.inline
 def _respond(state: DrinkingState, calls: bool) -> None:
     events.log(state, events.CALL if calls else events.DRINK)
     state.responses[state.target] += 1
@@ -265,13 +263,13 @@ def _respond(state: DrinkingState, calls: bool) -> None:
         _win_claim(state, DRUNK, payoffs.stake(state))
 
 
-@kernel
+@kit.kernel
 def _show(state: DrinkingState, slot: int) -> None:
     seat, rank = state.turn, flipped_rank(state)
     entry = (state.flip, seat, state.claim)
     state.slots[entry], state.shown[entry] = slot, state.hands[seat, slot]
     events.log(state, events.of_show(slot, state.hands[seat, slot]))
-    is_proof = rank_of(state.hands[seat, slot]) == rank
+    is_proof = kit.rank_of(state.hands[seat, slot]) == rank
     memory.correct_picture(state, seat, slot)
     _put_back(state, seat, slot, is_proof)
     if is_proof:
@@ -286,10 +284,10 @@ def _show(state: DrinkingState, slot: int) -> None:
         _end_turn(state)
 
 
-@inline
+@kit.inline
 def _put_back(state: DrinkingState, seat: int, slot: int, is_proof: bool) -> None:
     card = state.hands[seat, slot]
-    rank = rank_of(card)
+    rank = kit.rank_of(card)
     # A slot still masked holds the proof of the first claim, so a second proof shows a pair.
     held = max(state.known_held[seat, rank], 1 + (is_proof and state.shown_slots != 0))
     if replaces_shown_card(state):
@@ -297,7 +295,7 @@ def _put_back(state: DrinkingState, seat: int, slot: int, is_proof: bool) -> Non
         state.hands[seat, slot] = state.pictures[seat, slot] = newcomer
         state.received[seat, state.hand + earlier_shows] = newcomer
         events.log(state, events.DRAW + seat)
-        state.last_shown[seat, slot] = UNSEEN
+        state.last_shown[seat, slot] = kit.UNSEEN
         state.known_held[seat, rank] = held - 1
         state.discarded[rank] += 1
         state.replaced += is_proof
@@ -307,7 +305,7 @@ def _put_back(state: DrinkingState, seat: int, slot: int, is_proof: bool) -> Non
         state.shown_slots |= 1 << slot
 
 
-@kernel
+@kit.kernel
 def _win_claim(state: DrinkingState, outcome: int, sips: int) -> None:
     state.outcomes[state.flip, state.turn, state.claim] = outcome
     payoffs.hand_over(state, state.turn, state.target, sips)
@@ -318,35 +316,35 @@ def _win_claim(state: DrinkingState, outcome: int, sips: int) -> None:
         _end_turn(state)
 
 
-@kernel
+@kit.kernel
 def hide(state: DrinkingState, seat: int) -> None:
     hide_cards(state, seat)
     for other in range(0 if state.phase == OVER else SEATS):
         if other != seat:
             for place in range(RECEIVED):
-                state.received[other, place] = UNSEEN
+                state.received[other, place] = kit.UNSEEN
             for flip in range(FLIPS):
                 for claim in range(CLAIMS):
                     state.lacked[flip, other, claim] = 0
 
 
-@inline
+@kit.inline
 def hide_cards(state: DrinkingState, seat: int) -> None:
     """All of `hide` that a view without its history needs."""
     state.viewer, state.luck = seat, 0
-    for place in range(DECK_SIZE):
-        state.cards[place] = UNSEEN
+    for place in range(kit.DECK_SIZE):
+        state.cards[place] = kit.UNSEEN
     for flip in range(state.flip + 1, FLIPS):
-        state.pyramid[flip] = UNSEEN
+        state.pyramid[flip] = kit.UNSEEN
     if state.phase == OVER:  # the final reveal
         return
     if seat != state.seat:
         state.legal = 0
-    own = raw_scratch(SLOTS, np.int8)
+    own = kit.raw_scratch(SLOTS, np.int8)
     for slot in range(SLOTS):
         own[slot] = state.pictures[seat, slot]
     for other in range(SEATS):
         for slot in range(SLOTS):
-            state.hands[other, slot] = state.pictures[other, slot] = UNSEEN
+            state.hands[other, slot] = state.pictures[other, slot] = kit.UNSEEN
     for slot in range(SLOTS):
         state.pictures[seat, slot] = own[slot]

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.core.cards import UNSEEN
-from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Label, Scene, Sprite
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import OVER, DrinkingState
 from pyragym.envs.drinking.text import Narrator
+from pyragym.kit import CARD_HEIGHT, CARD_WIDTH, UNSEEN, Label, Scene, Sprite
 
 _PYRAMID_X, _HANDS_X, _LONGEST_NAME = 6, 38, 16
 

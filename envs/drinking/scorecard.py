@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.core.family import Counts, Family, Scorecard
-from pyragym.envs.core.options import Options
 from pyragym.envs.drinking import history, rules
 from pyragym.envs.drinking.payoffs import flip_count
 from pyragym.envs.drinking.state import DRUNK, PASSED, PROVED
+from pyragym.kit import Array, Options, States, entry
 
 _HABITS = ("chances_to_bluff", "bluffs", "responses", "calls")
 _CHANCES_TO_BLUFF, _BLUFFS, _RESPONSES, _CALLS = range(len(_HABITS))

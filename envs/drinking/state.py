@@ -4,15 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, Key
-from pyragym.envs.core.state import (
-    MOST_SEATS,
-    Bool,
-    Int8,
-    Int16,
-    TableState,
-    dtype_of,
-)
+from pyragym.envs.core.state import MOST_SEATS, dtype_of
+from pyragym.kit import Array, Bool, Int8, Int16, Key, TableState
 
 SEATS, SLOTS, FLIPS, CLAIMS = MOST_SEATS, 4, 15, 2  # the most of each
 RECEIVED = SLOTS + FLIPS * CLAIMS  # the most cards that one seat can be dealt and then draw

@@ -7,9 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.core.cards import UNSEEN
-from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene, face, printed_name
+from pyragym.envs.core.scene import face, printed_name
 from pyragym.envs.core.tabletop import (
     Choice,
     Event,
@@ -39,6 +37,7 @@ from pyragym.envs.drinking.state import (
     DrinkingState,
 )
 from pyragym.envs.drinking.text import Narrator, describe_action
+from pyragym.kit import CARD_HEIGHT, CARD_WIDTH, UNSEEN, Scene, bit_indices
 
 _MEANINGS = {
     "pyramid_king": "gave the most",

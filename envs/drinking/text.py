@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.cards import RANK_NAMES, card_name, format_deck, rank_of
 from pyragym.envs.core.tabletop import Event, Flip
 from pyragym.envs.drinking import history, payoffs, rules
 from pyragym.envs.drinking.events import Gifts
@@ -21,6 +19,7 @@ from pyragym.envs.drinking.state import (
     DrinkingState,
 )
 from pyragym.envs.files import printable
+from pyragym.kit import RANK_NAMES, Array, card_name, format_deck, rank_of
 
 
 def describe(view: DrinkingState) -> str:

@@ -3,9 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.cards import RANK_NAMES
 from pyragym.envs.drinking import payoffs, rules
 from pyragym.envs.drinking.state import (
     CALL,
@@ -20,7 +17,8 @@ from pyragym.envs.drinking.state import (
     DrinkingState,
 )
 from pyragym.envs.drinking.text import Narrator, describe_action
-from pyragym.envs.errors import UserError, did_you_mean
+from pyragym.envs.errors import did_you_mean
+from pyragym.kit import RANK_NAMES, Array, UserError, bit_indices
 
 
 def prompt(view: DrinkingState, names: Sequence[str]) -> str:

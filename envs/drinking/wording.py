@@ -1,9 +1,9 @@
 """The drinking game in words alone. Seats have names, and slots count from 1."""
 
-from pyragym.envs.core.cards import RANK_NAMES, RANKS, card_name
-from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Labels, Names, Wording, when
+from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Names, when
 from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, DrinkingState
+from pyragym.kit import RANK_NAMES, RANKS, Labels, Wording, card_name
 
 _GOALS = {
     NET: "Your score is the {sips} that you give, minus those that you take.",

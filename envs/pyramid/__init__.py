@@ -1,11 +1,10 @@
 """Pyramid solitaire."""
 
-from pyragym.envs.core.options import Option, Options
 from pyragym.envs.pyramid import observation, rules, scene, text, wording
 from pyragym.envs.pyramid.position import PyramidMoves, PyramidPosition
 from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.position import Notation
+from pyragym.kit import Option, Options, Solitaire
 
 OPTIONS = (
     Option("relaxed", False),

@@ -2,12 +2,8 @@
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import count_bits, has_bit
-from pyragym.envs.compiled.jit import Array, inline
+from pyragym import kit
 from pyragym.envs.compiled.simd import FACE_DOWN, write_bits, write_ranks, write_reversed, write_run
-from pyragym.envs.compiled.stack import raw_scratch, scratch
-from pyragym.envs.core.cards import RANKS, rank_of
-from pyragym.envs.core.encoding import Encoding, Field, offsets
 from pyragym.envs.pyramid.rules import (
     IDLE_PASS_LIMIT,
     SLOTS,
@@ -21,43 +17,44 @@ from pyragym.envs.pyramid.rules import (
     stock_places,
     waste_places,
 )
+from pyragym.kit import RANKS
 
 _PADDED_LINE = 3 * STOCK_SIZE
 
 
-@inline
-def _write_piles(state: PyramidState, out: Array, stock_at: int, waste_at: int) -> None:
+@kit.inline
+def _write_piles(state: PyramidState, out: kit.Array, stock_at: int, waste_at: int) -> None:
     """The waste and the stock form one line of cards, which is read both ways from the cursor."""
-    ranks, line = raw_scratch(STOCK_SIZE, np.int8), scratch(_PADDED_LINE, np.int8)
+    ranks, line = kit.raw_scratch(STOCK_SIZE, np.int8), kit.scratch(_PADDED_LINE, np.int8)
     held, seen = state.remaining >> SLOTS, seen_places(state) >> SLOTS
     write_ranks(ranks, 0, STOCK_SIZE, state.cards[SLOTS:], held & seen, held & ~seen)
     length = 0
     for place in range(STOCK_SIZE):
         line[STOCK_SIZE + (length & 31)] = ranks[place]  # the mask spares a check for a sign
         length += held >> place & 1
-    waste_size = count_bits(waste_places(state))
+    waste_size = kit.count_bits(waste_places(state))
     write_run(out, stock_at, STOCK_SIZE, line, STOCK_SIZE + waste_size)
     write_reversed(out, waste_at, STOCK_SIZE, line, waste_size)
 
 
-@inline
+@kit.inline
 def _idle_passes(state: PyramidState) -> int:
     return min(int(state.idle_passes), IDLE_PASS_LIMIT)
 
 
 COMPACT_FIELDS = (
-    Field("layout", SLOTS, RANKS),
-    Field("stock", STOCK_SIZE, FACE_DOWN),
-    Field("waste", STOCK_SIZE, RANKS),
-    Field("unseen", RANKS, 4),
-    Field("redeals_left", 1, UNLIMITED),
-    Field("idle_passes", 1, IDLE_PASS_LIMIT),
+    kit.Field("layout", SLOTS, RANKS),
+    kit.Field("stock", STOCK_SIZE, FACE_DOWN),
+    kit.Field("waste", STOCK_SIZE, RANKS),
+    kit.Field("unseen", RANKS, 4),
+    kit.Field("redeals_left", 1, UNLIMITED),
+    kit.Field("idle_passes", 1, IDLE_PASS_LIMIT),
 )
-_LAYOUT, _STOCK, _WASTE, _UNSEEN, _REDEALS, _IDLE = offsets(COMPACT_FIELDS)
+_LAYOUT, _STOCK, _WASTE, _UNSEEN, _REDEALS, _IDLE = kit.offsets(COMPACT_FIELDS)
 
 
-@inline
-def write_compact(state: PyramidState, _seat: int, out: Array) -> None:
+@kit.inline
+def write_compact(state: PyramidState, _seat: int, out: kit.Array) -> None:
     write_ranks(out, _LAYOUT, SLOTS, state.cards, state.remaining, 0)
     _write_piles(state, out, _STOCK, _WASTE)
     write_run(out, _UNSEEN, RANKS, state.unseen, 1)
@@ -66,19 +63,19 @@ def write_compact(state: PyramidState, _seat: int, out: Array) -> None:
 
 
 _FACE_UP_FIELDS = (
-    Field("layout", SLOTS * RANKS),
-    Field("free", SLOTS),
-    Field("in_reach", SOURCES * RANKS),
+    kit.Field("layout", SLOTS * RANKS),
+    kit.Field("free", SLOTS),
+    kit.Field("in_reach", SOURCES * RANKS),
 )
-_F_LAYOUT, _F_FREE, _F_REACH = offsets(_FACE_UP_FIELDS)
+_F_LAYOUT, _F_FREE, _F_REACH = kit.offsets(_FACE_UP_FIELDS)
 
 
-@inline
-def _write_face_up_cards(state: PyramidState, out: Array) -> None:
+@kit.inline
+def _write_face_up_cards(state: PyramidState, out: kit.Array) -> None:
     remaining, free = state.remaining, 0
     for slot in range(SLOTS):
-        rank = rank_of(state.cards[slot])
-        out[_F_LAYOUT + slot * RANKS + max(rank - 1, 0)] = has_bit(remaining, slot)
+        rank = kit.rank_of(state.cards[slot])
+        out[_F_LAYOUT + slot * RANKS + max(rank - 1, 0)] = kit.has_bit(remaining, slot)
     for source in range(SOURCES):
         rank = rank_in_reach(state, source)
         out[_F_REACH + source * RANKS + max(rank - 1, 0)] = rank > 0
@@ -88,17 +85,17 @@ def _write_face_up_cards(state: PyramidState, out: Array) -> None:
 
 FLOAT_FIELDS = (
     *_FACE_UP_FIELDS,
-    Field("stock", STOCK_SIZE),
-    Field("waste", STOCK_SIZE),
-    Field("unseen", RANKS),
-    Field("redeals_left", 1),
-    Field("idle_passes", 1),
+    kit.Field("stock", STOCK_SIZE),
+    kit.Field("waste", STOCK_SIZE),
+    kit.Field("unseen", RANKS),
+    kit.Field("redeals_left", 1),
+    kit.Field("idle_passes", 1),
 )
-*_, _F_STOCK, _F_WASTE, _F_UNSEEN, _F_REDEALS, _F_IDLE = offsets(FLOAT_FIELDS)
+*_, _F_STOCK, _F_WASTE, _F_UNSEEN, _F_REDEALS, _F_IDLE = kit.offsets(FLOAT_FIELDS)
 
 
-@inline
-def write_float(state: PyramidState, _seat: int, out: Array) -> None:
+@kit.inline
+def write_float(state: PyramidState, _seat: int, out: kit.Array) -> None:
     _write_face_up_cards(state, out)
     _write_piles(state, out, _F_STOCK, _F_WASTE)
     for index in range(_F_STOCK, _F_UNSEEN):
@@ -111,24 +108,24 @@ def write_float(state: PyramidState, _seat: int, out: Array) -> None:
 
 TABLE_FIELDS = (
     *_FACE_UP_FIELDS,
-    Field("stock_size", 1),
-    Field("waste_size", 1),
-    Field("redeals_left", 1),
+    kit.Field("stock_size", 1),
+    kit.Field("waste_size", 1),
+    kit.Field("redeals_left", 1),
 )
-*_, _T_STOCK, _T_WASTE, _T_REDEALS = offsets(TABLE_FIELDS)
+*_, _T_STOCK, _T_WASTE, _T_REDEALS = kit.offsets(TABLE_FIELDS)
 
 
-@inline
-def write_table(state: PyramidState, _seat: int, out: Array) -> None:
+@kit.inline
+def write_table(state: PyramidState, _seat: int, out: kit.Array) -> None:
     """What is in sight at this moment."""
     _write_face_up_cards(state, out)
-    out[_T_STOCK] = count_bits(stock_places(state)) / STOCK_SIZE
-    out[_T_WASTE] = count_bits(waste_places(state)) / STOCK_SIZE
+    out[_T_STOCK] = kit.count_bits(stock_places(state)) / STOCK_SIZE
+    out[_T_WASTE] = kit.count_bits(waste_places(state)) / STOCK_SIZE
     out[_T_REDEALS] = state.redeals_left / UNLIMITED
 
 
 ENCODINGS = (
-    Encoding(FLOAT_FIELDS, write_float),
-    Encoding(COMPACT_FIELDS, write_compact, "compact", np.int8),
-    Encoding(TABLE_FIELDS, write_table, "table"),
+    kit.Encoding(FLOAT_FIELDS, write_float),
+    kit.Encoding(COMPACT_FIELDS, write_compact, "compact", np.int8),
+    kit.Encoding(TABLE_FIELDS, write_table, "table"),
 )

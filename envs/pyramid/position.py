@@ -8,11 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import bit_indices, count_bits
-from pyragym.envs.compiled.jit import Array, States, take_states
+from pyragym import kit
+from pyragym.envs.compiled.jit import take_states
 from pyragym.envs.core.card_words import TypedCard, typed
-from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.errors import UserError
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import SLOTS, PyramidState
 from pyragym.envs.solitaire.layout_moves import LayoutMoves
@@ -24,9 +22,9 @@ from pyragym.envs.solitaire.position import (
     known_cards,
 )
 
-_RANKS = np.arange(KING + 1)
+_RANKS = np.arange(kit.KING + 1)
 _CHOOSE = np.array([[math.comb(cards, taken) for taken in range(5)] for cards in range(5)])
-_WHOLE_DECK = (1 << DECK_SIZE) - 1
+_WHOLE_DECK = (1 << kit.DECK_SIZE) - 1
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class PyramidPosition(Position[PyramidState]):
                 f"the stock's top card lies face up, so name it, as in 'stock: 7s ({len(stock)})'; "
                 "if yours lies face down, add --rule open_stock=false"
             )
-        cards, cursor = position.in_deck_order(len(position.waste)), DECK_SIZE - len(stock)
+        cards, cursor = position.in_deck_order(len(position.waste)), kit.DECK_SIZE - len(stock)
         first_waste = cursor - len(position.waste)
         remaining = position.slots | _WHOLE_DECK >> first_waste << first_waste
         idle = position.number("idle passes", "the idle passes", rules.IDLE_PASS_LIMIT)
@@ -60,11 +58,11 @@ class PyramidPosition(Position[PyramidState]):
 
     @property
     def stock(self) -> list[int]:
-        return [place for place in bit_indices(self.remaining) if place >= self.cursor]
+        return [place for place in kit.bit_indices(self.remaining) if place >= self.cursor]
 
     @property
     def waste(self) -> list[int]:
-        return [place for place in bit_indices(self.remaining) if SLOTS <= place < self.cursor][
+        return [place for place in kit.bit_indices(self.remaining) if SLOTS <= place < self.cursor][
             ::-1
         ]
 
@@ -88,30 +86,30 @@ class PyramidPosition(Position[PyramidState]):
 
     @property
     def _seen(self) -> int:
-        return next((place for place in self.stock if self.cards[place] is None), DECK_SIZE)
+        return next((place for place in self.stock if self.cards[place] is None), kit.DECK_SIZE)
 
     def pools(self) -> Pools:
         """The unnamed cards that have gone left as kings and pairs, which limits the rest."""
         ways, weights = _ways_to_have_gone(self)
         return Pools(self.count_unnamed() - ways, weights)
 
-    def sample_worlds(self, count: int, seed: int) -> States:
+    def sample_worlds(self, count: int, seed: int) -> kit.States:
         views = take_states(self.view(), np.zeros(count, np.int64))
         rng, (pools, weights) = np.random.default_rng(seed), self.pools()
         unnamed, cards = self.count_unnamed(), views["cards"]
-        unknown = np.flatnonzero(cards[0] == UNSEEN)
+        unknown = np.flatnonzero(cards[0] == kit.UNSEEN)
         is_gone = (self.remaining >> unknown) & 1 == 0
         for row, in_play in enumerate(rng.choice(pools, count, p=weights / weights.sum())):
             cards[row, unknown[is_gone]] = 4 * np.repeat(_RANKS, unnamed - in_play)
             cards[row, unknown[~is_gone]] = 4 * rng.permutation(np.repeat(_RANKS, in_play))
-        hidden = rank_of(cards[:, self._seen :])
+        hidden = kit.rank_of(cards[:, self._seen :])
         views["unseen"] = (hidden[:, :, None] == _RANKS).sum(axis=1)
         return views
 
     def count_forgotten(self) -> int:
         unknown = {place for place, card in enumerate(self.cards) if card is None}
         is_in_doubt = len(_ways_to_have_gone(self)[0]) > 1
-        gone = unknown - set(bit_indices(self.remaining)) if is_in_doubt else set()
+        gone = unknown - set(kit.bit_indices(self.remaining)) if is_in_doubt else set()
         return len(unknown & set(self.waste)) + len(gone)
 
     def __str__(self) -> str:
@@ -123,7 +121,7 @@ class PyramidPosition(Position[PyramidState]):
     def _fill_in(self, view: PyramidState) -> None:
         view.seen = self._seen
         view.redeals_left, view.idle_passes = self.redeals_left, self.idle_passes
-        view.cards_left = count_bits(self.remaining & rules.places_to_clear(view))
+        view.cards_left = kit.count_bits(self.remaining & rules.places_to_clear(view))
 
 
 def _redeals_left(game: SolitaireGame, position: TypedPosition) -> int:
@@ -134,29 +132,32 @@ def _redeals_left(game: SolitaireGame, position: TypedPosition) -> int:
     return int(allowed) if typed is None else typed
 
 
-def _ways_to_have_gone(position: Position) -> tuple[Array, Array]:
+def _ways_to_have_gone(position: Position) -> tuple[kit.Array, kit.Array]:
     """Each way in which the unnamed gone cards can split by rank, and its weight."""
-    present, here, named = bit_indices(position.remaining), *np.zeros((2, KING + 1), np.int64)
+    present, here, named = (
+        kit.bit_indices(position.remaining),
+        *np.zeros((2, kit.KING + 1), np.int64),
+    )
     for place, card in enumerate(position.cards):
         if card:
             (here if place in present else named)[card.rank] += 1
     choices = []
-    for rank in (*range(1, 7), KING):
-        partner = KING - rank or KING
+    for rank in (*range(1, 7), kit.KING):
+        partner = kit.KING - rank or kit.KING
         fewest, most = max(named[rank], named[partner]), 4 - max(here[rank], here[partner])
         if fewest > most:
             left, went = (rank, partner) if here[rank] + named[partner] > 4 else (partner, rank)
-            raise UserError(
+            raise kit.UserError(
                 f"{named[went]} of rank {TypedCard(went)} have gone, each with a "
                 f"{TypedCard(left)}, but {here[left]} of rank {TypedCard(left)} are still in play"
             )
         choices.append(np.arange(fewest, most + 1))
     *pairs, kings = (grid.ravel() for grid in np.meshgrid(*choices))
     gone = np.stack([np.zeros_like(kings), *pairs, *pairs[::-1], kings], axis=1)
-    ways = gone[gone.sum(axis=1) == DECK_SIZE - len(present)] - named
+    ways = gone[gone.sum(axis=1) == kit.DECK_SIZE - len(present)] - named
     if len(ways) == 0:
-        raise UserError(
-            f"{DECK_SIZE - len(present)} cards have gone, which the ranks still in play do not "
+        raise kit.UserError(
+            f"{kit.DECK_SIZE - len(present)} cards have gone, which the ranks still in play do not "
             "allow as kings and pairs; check the stock's count, and list the whole waste, with ? "
             "for each card that you do not know"
         )
@@ -168,9 +169,9 @@ class PyramidMoves(LayoutMoves[PyramidState]):
 
     def _why_not(self, cards: list[TypedCard]) -> str:
         total = sum(card.rank for card in cards)
-        if len(cards) > 2 or (len(cards) == 1 and total != KING):
+        if len(cards) > 2 or (len(cards) == 1 and total != kit.KING):
             return "name a king alone, or two cards that total 13"
-        if total != KING:
+        if total != kit.KING:
             return f"{cards[0]} and {cards[1]} total {total}, not 13"
         sources = [s for s in range(rules.SOURCES) if rules.rank_in_reach(self._view, s)]
         in_reach = [rules.source_place(self._view, source) for source in sources]
@@ -179,6 +180,6 @@ class PyramidMoves(LayoutMoves[PyramidState]):
 
     def _why_not_picked(self, places: Sequence[int]) -> str:
         card = typed(self._view.cards[places[0]])
-        if len(places) == 1 and card.rank != KING:
-            return f"no {TypedCard(KING - card.rank)} is in reach, to make 13 with {card}"
+        if len(places) == 1 and card.rank != kit.KING:
+            return f"no {TypedCard(kit.KING - card.rank)} is in reach, to make 13 with {card}"
         return super()._why_not_picked(places)

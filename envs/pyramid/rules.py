@@ -10,12 +10,7 @@ column can be free. Source 7 is the stock card and source 8 the waste top.
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit
-from pyragym.envs.compiled.jit import Key, inline, kernel
-from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
-from pyragym.envs.core.family import NOWHERE
-from pyragym.envs.core.state import Bool, Int8
+from pyragym import kit
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.state import LayoutState, see_nothing
 
@@ -24,7 +19,7 @@ ROWS = 7
 # It is never read bottom up, as lines of 7 cards down to 1 could also be its diagonals.
 LAYOUT = Layout("".join(" " * (ROWS - size) + "o " * size + "\n" for size in range(1, ROWS + 1)))
 ROW_SIZES, SLOTS, ALL_SLOTS = LAYOUT.row_sizes, LAYOUT.size, LAYOUT.all_slots
-STOCK_SIZE = DECK_SIZE - SLOTS
+STOCK_SIZE = kit.DECK_SIZE - SLOTS
 UNLIMITED = 10  # as a number of redeals
 IDLE_PASS_LIMIT = 2
 
@@ -46,59 +41,59 @@ _PAIR_SOURCES = np.array(PAIRS)
 
 
 class PyramidState(LayoutState):
-    seen: Int8  # the player has seen every card before this place
-    redeals_left: Int8
-    idle_passes: Int8  # passes in a row, this one included, that removed nothing
-    relaxed: Bool
-    redeals: Int8
-    covering_pairs: Bool
-    draw: Int8
-    open_stock: Bool
+    seen: kit.Int8  # the player has seen every card before this place
+    redeals_left: kit.Int8
+    idle_passes: kit.Int8  # passes in a row, this one included, that removed nothing
+    relaxed: kit.Bool
+    redeals: kit.Int8
+    covering_pairs: kit.Bool
+    draw: kit.Int8
+    open_stock: kit.Bool
 
 
-@inline
+@kit.inline
 def stock_places(state: PyramidState) -> int:
     return int(state.remaining >> state.cursor << state.cursor)
 
 
-@inline
+@kit.inline
 def waste_places(state: PyramidState) -> int:
     return int(state.remaining & ((1 << int(state.cursor)) - 1) & ~ALL_SLOTS)
 
 
-@inline
+@kit.inline
 def is_free(slot: int, remaining: int) -> bool:
     return bool(COVERS[slot] & remaining == 0)
 
 
-@inline
+@kit.inline
 def source_place(state: PyramidState, source: int) -> int:
     """Where in `cards` the card of a source is, in reach or not. NOWHERE if it has none."""
     stock = stock_places(state)
     places = state.remaining & _COLUMNS[source]
     places |= (stock & -stock) * (source == STOCK) | waste_places(state) * (source == WASTE)
-    return highest_bit(places)
+    return kit.highest_bit(places)
 
 
-@inline
+@kit.inline
 def rank_in_reach(state: PyramidState, source: int) -> int:
     """The rank of a source's card, or 0 if it has none in reach."""
     place = source_place(state, source)
     # No branch depends on the cards, since the processor would guess it wrong half of the time.
-    exists, place = place != NOWHERE, max(place, 0)
+    exists, place = place != kit.NOWHERE, max(place, 0)
     if source < STOCK:
         in_reach = is_free(place, state.remaining)
     else:
         in_reach = source == WASTE or state.open_stock
-    return int(rank_of(state.cards[place]) * (exists & in_reach))
+    return int(kit.rank_of(state.cards[place]) * (exists & in_reach))
 
 
-@inline
+@kit.inline
 def pair_action(low: int, high: int) -> int:
     return high * (high - 1) // 2 + low
 
 
-@inline
+@kit.inline
 def removed_by(state: PyramidState, action: int) -> int:
     """The places that a legal action empties."""
     if action < FIRST_KING:
@@ -108,21 +103,21 @@ def removed_by(state: PyramidState, action: int) -> int:
         return 1 << source_place(state, action - FIRST_KING)
     if action < DRAW:
         column = state.remaining & _COLUMNS[action - FIRST_STACKED]
-        lowest = 1 << highest_bit(column)
-        return lowest | 1 << highest_bit(column & ~lowest)
+        lowest = 1 << kit.highest_bit(column)
+        return lowest | 1 << kit.highest_bit(column & ~lowest)
     return 0
 
 
-@inline
+@kit.inline
 def places_to_clear(state: PyramidState) -> int:
-    return ALL_SLOTS if state.relaxed else (1 << DECK_SIZE) - 1
+    return ALL_SLOTS if state.relaxed else (1 << kit.DECK_SIZE) - 1
 
 
-@kernel
-def start(state: PyramidState, _key: Key) -> None:
+@kit.kernel
+def start(state: PyramidState, _key: kit.Key) -> None:
     see_nothing(state)
-    state.cards_left = count_bits(places_to_clear(state))
-    state.remaining = (1 << DECK_SIZE) - 1
+    state.cards_left = kit.count_bits(places_to_clear(state))
+    state.remaining = (1 << kit.DECK_SIZE) - 1
     state.cursor = SLOTS
     state.seen = 0
     state.redeals_left = state.redeals
@@ -131,7 +126,7 @@ def start(state: PyramidState, _key: Key) -> None:
     state.legal = legal_actions(state)
 
 
-@inline
+@kit.inline
 def step(state: PyramidState, action: int) -> None:
     removed = removed_by(state, action)
     if removed:
@@ -142,19 +137,19 @@ def step(state: PyramidState, action: int) -> None:
     else:
         _redeal(state)
     _look(state)
-    state.cards_left -= count_bits(removed & places_to_clear(state))
+    state.cards_left -= kit.count_bits(removed & places_to_clear(state))
     state.legal = legal_actions(state)
 
 
-@inline
+@kit.inline
 def _draw(state: PyramidState) -> None:
-    state.cursor = lowest_bit(stock_places(state)) + 1
+    state.cursor = kit.lowest_bit(stock_places(state)) + 1
     for _ in range(1, state.draw):
         if stock_places(state):
-            state.cursor = lowest_bit(stock_places(state)) + 1
+            state.cursor = kit.lowest_bit(stock_places(state)) + 1
 
 
-@inline
+@kit.inline
 def _redeal(state: PyramidState) -> None:
     state.cursor = SLOTS
     state.idle_passes += 1
@@ -162,25 +157,25 @@ def _redeal(state: PyramidState) -> None:
         state.redeals_left -= 1
 
 
-@inline
+@kit.inline
 def _look(state: PyramidState) -> None:
     """Note the cards that have come into sight."""
     in_sight = int(state.cursor)
     if state.open_stock and stock_places(state):
-        in_sight = lowest_bit(stock_places(state)) + 1
+        in_sight = kit.lowest_bit(stock_places(state)) + 1
     while state.seen < in_sight:
-        state.unseen[rank_of(state.cards[state.seen])] -= 1
+        state.unseen[kit.rank_of(state.cards[state.seen])] -= 1
         state.seen += 1
 
 
-@inline
+@kit.inline
 def has_redeal_left(state: PyramidState) -> bool:
     if state.redeals_left == UNLIMITED:
         return bool(state.idle_passes < IDLE_PASS_LIMIT)
     return bool(state.redeals_left > 0)
 
 
-@kernel
+@kit.kernel
 def legal_actions(state: PyramidState) -> int:
     if state.cards_left == 0:
         return 0
@@ -194,30 +189,30 @@ def legal_actions(state: PyramidState) -> int:
     return removals
 
 
-@inline
+@kit.inline
 def _removals(state: PyramidState) -> int:
-    sources_by_rank = scratch(16, np.int16)
+    sources_by_rank = kit.scratch(16, np.int16)
     actions = 0
     for source in range(SOURCES):
         rank = rank_in_reach(state, source)
-        partners = int(sources_by_rank[KING - rank & 15]) * ((rank > 0) & (rank < KING))
+        partners = int(sources_by_rank[kit.KING - rank & 15]) * ((rank > 0) & (rank < kit.KING))
         # The actions that pair this source with the earlier ones are numbered in a row.
         actions |= partners << pair_action(0, source)
         sources_by_rank[rank] |= 1 << source
-    actions |= int(sources_by_rank[KING]) << FIRST_KING
+    actions |= int(sources_by_rank[kit.KING]) << FIRST_KING
     if state.covering_pairs:
         actions |= _covering_pairs(state)
     return actions
 
 
-@kernel
+@kit.kernel
 def _covering_pairs(state: PyramidState) -> int:
     """A free card lies on the card before it in its column, and on one in the column before."""
     actions = 0
     for column in range(ROWS):
         if rank_in_reach(state, column):
             slot = source_place(state, column)
-            above = highest_bit(state.remaining & _COLUMNS[column] & ~(1 << slot))
+            above = kit.highest_bit(state.remaining & _COLUMNS[column] & ~(1 << slot))
             if _pairs_beneath(state, slot, above):
                 actions |= 1 << (FIRST_STACKED + column)
             if column > 0 and _pairs_beneath(state, slot, source_place(state, column - 1)):
@@ -225,19 +220,19 @@ def _covering_pairs(state: PyramidState) -> int:
     return actions
 
 
-@inline
+@kit.inline
 def _pairs_beneath(state: PyramidState, slot: int, beneath: int) -> bool:
-    if beneath == NOWHERE or COVERS[beneath] & state.remaining != 1 << slot:
+    if beneath == kit.NOWHERE or COVERS[beneath] & state.remaining != 1 << slot:
         return False
-    return bool(rank_of(state.cards[slot]) + rank_of(state.cards[beneath]) == KING)
+    return bool(kit.rank_of(state.cards[slot]) + kit.rank_of(state.cards[beneath]) == kit.KING)
 
 
-@inline
+@kit.inline
 def seen_places(state: PyramidState) -> int:
     return (1 << int(state.seen)) - 1
 
 
-@kernel
+@kit.kernel
 def hide(state: PyramidState, _seat: int) -> None:
-    for place in range(state.seen, DECK_SIZE):
-        state.cards[place] = UNSEEN
+    for place in range(state.seen, kit.DECK_SIZE):
+        state.cards[place] = kit.UNSEEN

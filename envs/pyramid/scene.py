@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.core.cards import format_deck
-from pyragym.envs.core.scene import Label, Scene
 from pyragym.envs.pyramid import rules, text
 from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.scene import add_layout, add_notes, add_stock, add_waste
+from pyragym.kit import Label, Scene, format_deck
 
 
 def lay_out(

@@ -1,10 +1,9 @@
 """Pyramid as text."""
 
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.core.cards import format_deck
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import SLOTS, PyramidState
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
+from pyragym.kit import bit_indices, format_deck
 
 
 def describe(view: PyramidState, recalls: bool = True) -> str:

@@ -2,10 +2,10 @@
 
 import functools
 
-from pyragym.envs.core.cards import format_deck
-from pyragym.envs.core.wording import CARD_NAMES, DECK, Labels, Names, Wording, when
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, when
 from pyragym.envs.pyramid import rules, text
 from pyragym.envs.pyramid.rules import PyramidState
+from pyragym.kit import Labels, Wording, format_deck
 
 
 def _rules(view: PyramidState, _names: Names) -> list[str]:

@@ -3,11 +3,8 @@
 import functools
 from typing import Any
 
-from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.core.cards import ACE_OF_SPADES
-from pyragym.envs.core.endings import Endings
-from pyragym.envs.core.options import Option, Options
-from pyragym.envs.solitaire.family import Solitaire, write_ending
+from pyragym.envs.solitaire.family import write_ending
 from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
 from pyragym.envs.solitaire.position import Notation
 from pyragym.envs.updown import layouts, observation, rules, scene, text, wording
@@ -22,6 +19,7 @@ from pyragym.envs.updown.state import (
     full_stock,
     write_level,
 )
+from pyragym.kit import Array, Endings, Option, Options, Solitaire, inline
 
 _drawn = functools.lru_cache(1024)(Layout)
 

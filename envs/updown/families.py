@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pyragym.envs.core.options import Options, find_option, spell
-from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.core.options import find_option, spell
 from pyragym.envs.updown.level_files import SETTINGS, TOP, count_cards
 from pyragym.envs.updown.options import (
     NAMED_LEVELS,
@@ -13,6 +12,7 @@ from pyragym.envs.updown.options import (
     settings_of,
     split_levels,
 )
+from pyragym.kit import Options, Solitaire
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

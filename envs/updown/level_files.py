@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyragym.envs.core.card_words import as_it_looks
-from pyragym.envs.core.options import Option, Options, find_option
-from pyragym.envs.errors import UserError
+from pyragym.envs.core.options import find_option
 from pyragym.envs.solitaire.layout import FACE_DOWN_MARK, FACE_UP_MARK, MOST_SLOTS
+from pyragym.kit import Option, Options, UserError
 
 MOST_BYTES = 2**20
 MOST_COLUMNS = 128  # a state holds each card's in a byte
@@ -29,14 +29,16 @@ class _Number(Option):
         return f"{self.default}, or {self.counted}"
 
 
-SETTINGS = (
+SETTINGS: tuple[Option, ...] = (
     _Number("stock", "all", (*range(MOST_SLOTS), "all"), counted="a number of cards"),
     Option("wrap", False),
     Option("must_remove", False),
     Option("ace_starts", False),
     Option("dead_king", False),
 )
-TOP = _Number("top", "last", (*range(1, MOST_SLOTS + 1), "last"), counted="a line of the drawing")
+TOP: Option = _Number(
+    "top", "last", (*range(1, MOST_SLOTS + 1), "last"), counted="a line of the drawing"
+)
 
 
 class _Row(NamedTuple):

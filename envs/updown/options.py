@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pyragym.envs.core.options import Option, Options, find_option
-from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
+from pyragym.envs.core.options import find_option
+from pyragym.envs.errors import did_you_mean, did_you_mean_path
 from pyragym.envs.files import read_text
 from pyragym.envs.updown.layouts import BLACK_HOLE, GOLF, TRIPEAKS
 from pyragym.envs.updown.level_files import (
@@ -19,6 +19,7 @@ from pyragym.envs.updown.level_files import (
     check_top,
     read_level,
 )
+from pyragym.kit import Option, Options, UserError
 
 # The presets, as the levels that they are.
 NAMED_LEVELS: dict[str, Options] = {

@@ -8,17 +8,15 @@ from typing import Self
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import States, take_states
+from pyragym.envs.compiled.jit import take_states
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.card_words import TypedCard, typed
-from pyragym.envs.core.cards import rank_of
-from pyragym.envs.errors import UserError
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.layout_moves import LayoutMoves
 from pyragym.envs.solitaire.position import Position, SolitaireGame, TypedPosition, known_cards
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState, layout_of
+from pyragym.kit import States, UserError, bit_indices, rank_of
 
 
 @dataclass(frozen=True)

@@ -2,54 +2,53 @@
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import has_bit, lowest_bit, widened, without_lowest
-from pyragym.envs.compiled.jit import Key, inline, kernel
-from pyragym.envs.core.cards import ACE_OF_SPADES, DECK_SIZE, KING, UNSEEN, rank_of
+from pyragym import kit
+from pyragym.envs.core.cards import ACE_OF_SPADES
 from pyragym.envs.solitaire.state import see_nothing
 from pyragym.envs.updown.state import NO_RANK, UpDownState, level_of
 
 RULES_VERSION = 1
 
 # Ranks one below and one above, indexed by [wrap, rank].
-LOWER = np.array([[NO_RANK, end, *range(1, KING)] for end in (NO_RANK, KING)])
-HIGHER = np.array([[NO_RANK, *range(2, KING + 1), end] for end in (NO_RANK, 1)])
+LOWER = np.array([[NO_RANK, end, *range(1, kit.KING)] for end in (NO_RANK, kit.KING)])
+HIGHER = np.array([[NO_RANK, *range(2, kit.KING + 1), end] for end in (NO_RANK, 1)])
 
 
-@inline
+@kit.inline
 def top_rank(state: UpDownState) -> int:
-    return rank_of(int(state.waste[state.waste_size - 1]))
+    return kit.rank_of(int(state.waste[state.waste_size - 1]))
 
 
-@inline
+@kit.inline
 def stock_size(state: UpDownState) -> int:
     return int(level_of(state).dealt) - int(state.cursor)
 
 
-@inline
+@kit.inline
 def is_draw(state: UpDownState, action: int) -> bool:
     return action >= level_of(state).slots
 
 
-@inline
+@kit.inline
 def free_among(state: UpDownState, face_up: int, played: int) -> int:
     """Of some face-up slots, those left with nothing on them once the slots `played` have gone."""
     level, remaining = level_of(state), state.remaining & ~played
     free = face_up & ~played
     in_doubt = free & level.shown  # the others are face up only if they are free
     while in_doubt:
-        slot = lowest_bit(in_doubt)
+        slot = kit.lowest_bit(in_doubt)
         free ^= int(level.covers[slot] & remaining != 0) << slot
-        in_doubt = without_lowest(in_doubt)
+        in_doubt = kit.without_lowest(in_doubt)
     return free
 
 
-@inline
+@kit.inline
 def is_dead(state: UpDownState, rank: int) -> bool:
     """Whether nothing may be played on a card of this rank."""
-    return level_of(state).dead_king and rank == KING
+    return level_of(state).dead_king and rank == kit.KING
 
 
-@inline
+@kit.inline
 def fitting(state: UpDownState, rank: int, played: int) -> int:
     """The slots whose cards could go on a card of this rank, once the slots `played` have gone."""
     if is_dead(state, rank):
@@ -58,44 +57,44 @@ def fitting(state: UpDownState, rank: int, played: int) -> int:
     return free_among(state, by_rank[LOWER[wrap, rank]] | by_rank[HIGHER[wrap, rank]], played)
 
 
-@inline
+@kit.inline
 def turned_by(state: UpDownState, slot: int, played: int) -> int:
     """The slots that turn face up as `slot` goes, which is the last of the slots `played`."""
     level, remaining, turned = level_of(state), state.remaining & ~played, 0
     beneath = level.lies_on[slot] & level.face_down
     while beneath:
-        lower = lowest_bit(beneath)
+        lower = kit.lowest_bit(beneath)
         turned |= int(level.covers[lower] & remaining == 0) << lower
-        beneath = without_lowest(beneath)
+        beneath = kit.without_lowest(beneath)
     return turned
 
 
-@inline
+@kit.inline
 def removed_by(state: UpDownState, action: int) -> int:
     return 0 if is_draw(state, action) else 1 << action
 
 
-@kernel
-def start(state: UpDownState, _key: Key) -> None:
+@kit.kernel
+def start(state: UpDownState, _key: kit.Key) -> None:
     level = level_of(state)
     if level.ace_starts:
-        _move_ace(state, widened(level.slots))
+        _move_ace(state, kit.widened(level.slots))
     see_nothing(state)
     state.cards_left = level.slots
-    state.remaining = (1 << widened(level.slots)) - 1
+    state.remaining = (1 << kit.widened(level.slots)) - 1
     state.face_up = state.waste_size = state.longest_run = 0
     state.cursor = level.slots
     for rank in range(NO_RANK + 1):
         state.face_up_by_rank[rank] = 0
-    for place in range(DECK_SIZE):
-        state.waste[place] = UNSEEN  # or a view would show the last game's cards
+    for place in range(kit.DECK_SIZE):
+        state.waste[place] = kit.UNSEEN  # or a view would show the last game's cards
     _turn_up(state, state.remaining & ~level.face_down)
     _draw(state)
     # With no stock, a deal may allow no move. An episode needs one step, so the draw then resigns.
     state.legal = legal_actions(state) or 1 << level.draw
 
 
-@inline
+@kit.inline
 def _move_ace(state: UpDownState, target: int) -> None:
     """The other cards keep their order."""
     place = 0
@@ -107,7 +106,7 @@ def _move_ace(state: UpDownState, target: int) -> None:
     state.cards[target] = ACE_OF_SPADES
 
 
-@inline
+@kit.inline
 def step(state: UpDownState, action: int) -> None:
     if not is_draw(state, action):
         _play(state, action)
@@ -116,7 +115,7 @@ def step(state: UpDownState, action: int) -> None:
     state.legal = legal_actions(state)
 
 
-@inline
+@kit.inline
 def legal_actions(state: UpDownState) -> int:
     plays = fitting(state, top_rank(state), 0)
     may_pass = (plays == 0) | (not state.must_remove)
@@ -124,21 +123,21 @@ def legal_actions(state: UpDownState) -> int:
     return plays | int(may_draw) << level_of(state).draw
 
 
-@inline
+@kit.inline
 def _draw(state: UpDownState) -> None:
     card = state.cards[state.cursor]
     state.cursor += 1
-    state.unseen[rank_of(card)] -= 1
+    state.unseen[kit.rank_of(card)] -= 1
     state.run = 0
     _discard(state, card)
 
 
-@inline
+@kit.inline
 def _play(state: UpDownState, slot: int) -> None:
     card = state.cards[slot]
     state.remaining &= ~(1 << slot)
     state.face_up &= ~(1 << slot)
-    state.face_up_by_rank[rank_of(card)] &= ~(1 << slot)
+    state.face_up_by_rank[kit.rank_of(card)] &= ~(1 << slot)
     state.cards_left -= 1
     state.run += 1
     state.longest_run = max(state.longest_run, state.run)
@@ -146,33 +145,33 @@ def _play(state: UpDownState, slot: int) -> None:
     _turn_up(state, turned_by(state, slot, 1 << slot))
 
 
-@inline
+@kit.inline
 def _discard(state: UpDownState, card: int) -> None:
     state.waste[state.waste_size] = card
     state.waste_size += 1
 
 
-@inline
+@kit.inline
 def _turn_up(state: UpDownState, slots: int) -> None:
     state.face_up |= slots
     while slots:
-        slot = lowest_bit(slots)
-        rank = rank_of(state.cards[slot])
+        slot = kit.lowest_bit(slots)
+        rank = kit.rank_of(state.cards[slot])
         state.face_up_by_rank[rank] |= 1 << slot
         state.unseen[rank] -= 1
-        slots = without_lowest(slots)
+        slots = kit.without_lowest(slots)
 
 
-@inline
+@kit.inline
 def seen_places(state: UpDownState) -> int:
     return ((1 << int(state.cursor)) - 1) & ~(int(state.remaining) & ~int(state.face_up))
 
 
-@kernel
+@kit.kernel
 def hide(state: UpDownState, _seat: int) -> None:
     face_down = state.remaining & ~state.face_up
     for slot in range(level_of(state).slots):
-        if has_bit(face_down, slot):
-            state.cards[slot] = UNSEEN
-    for place in range(state.cursor, DECK_SIZE):
-        state.cards[place] = UNSEEN
+        if kit.has_bit(face_down, slot):
+            state.cards[slot] = kit.UNSEEN
+    for place in range(state.cursor, kit.DECK_SIZE):
+        state.cards[place] = kit.UNSEEN

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, Scene
 from pyragym.envs.solitaire.scene import (
     COLUMN_WIDTH,
     ROW_HEIGHT,
@@ -12,6 +11,7 @@ from pyragym.envs.solitaire.scene import (
     add_waste,
 )
 from pyragym.envs.updown.state import UpDownState, layout_of, level_of
+from pyragym.kit import CARD_HEIGHT, CARD_WIDTH, Scene
 
 _NARROWEST, _TERMINAL_WIDTH = 60, 80
 

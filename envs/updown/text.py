@@ -1,10 +1,9 @@
 """A position as text."""
 
-from pyragym.envs.compiled.bits import has_bit
-from pyragym.envs.core.cards import card_name
 from pyragym.envs.solitaire.text import draw_rows, gone_line, outcome
 from pyragym.envs.updown.rules import stock_size
 from pyragym.envs.updown.state import UpDownState, layout_of
+from pyragym.kit import card_name, has_bit
 
 
 def describe(view: UpDownState) -> str:

@@ -1,10 +1,9 @@
 """TriPeaks and its relatives in words alone."""
 
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.core.cards import KING, format_deck
-from pyragym.envs.core.wording import CARD_NAMES, DECK, Labels, Names, Wording, when
+from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, when
 from pyragym.envs.updown import rules, text
 from pyragym.envs.updown.state import UpDownState, layout_of
+from pyragym.kit import KING, Labels, Wording, bit_indices, format_deck
 
 
 def _rules(view: UpDownState, _names: Names) -> list[str]:

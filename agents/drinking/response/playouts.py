@@ -10,14 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.sampling import sample
-from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, take_states
-from pyragym.envs.compiled.stack import copy_of
-from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.compiled.jit import take_states
 from pyragym.envs.core import loops
 from pyragym.envs.drinking import payoffs, play_move
 from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, SEATS, DrinkingState
+from pyragym.kit import Agent, Array, Key, States, copy_of, entry, inline, random_bits
 
 Choose = Callable[[DrinkingState, Key, Any], int]
 _NEVER = FLIPS * SEATS  # a turn after the last

@@ -9,13 +9,13 @@ Langford, 2002). Playouts estimate that sum with far less noise than the payoffs
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, Decision, Memory, Pace
+from pyragym.agents.core.agent import Pace
 from pyragym.agents.core.answers import AgentFailure
 from pyragym.agents.drinking.response.beliefs import Beliefs
 from pyragym.agents.drinking.response.playouts import play_out
-from pyragym.envs.compiled.jit import Array, Key, States, take_states
-from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.compiled.jit import take_states
 from pyragym.envs.core.family import Counts
+from pyragym.kit import Agent, Array, Decision, Key, Memory, States, random_bits
 
 STORIES = 8  # of how the others' cards have slipped, which the worlds share out
 _DOUBT = 1.0  # standard errors by which a move must beat the base policy

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent
 from pyragym.agents.drinking.response.beliefs import Beliefs
 from pyragym.agents.drinking.response.playouts import play_out
 from pyragym.agents.drinking.response.search import STORIES
-from pyragym.envs.compiled.jit import Array, States, take_states
+from pyragym.envs.compiled.jit import take_states
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.drinking import payoffs
 from pyragym.envs.drinking.state import SEATS
+from pyragym.kit import Agent, Array, States
 
 _WORLDS = 1000
 

@@ -5,14 +5,12 @@ No feature names a rank. A card's *partners* total 13 with it, and unseen cards 
 
 import numpy as np
 
-from pyragym.agents.core.features import MoveFeatures, overlay
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import RANK_PLACES_SIZE
 from pyragym.agents.pyramid.features import details, lookahead, rule_options, summary, tallies
-from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import PyramidState
+from pyragym.kit import Array, MoveFeatures, copy_of, kernel, overlay, scratch
 
 # Every field, cheapest first. A tier has its own and all those before it. Saved weights name their
 # tier by its place here, from 1, so add only at the end.

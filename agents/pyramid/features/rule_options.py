@@ -1,8 +1,7 @@
 """The fifth tier: the rule options, so that one network can learn them all."""
 
-from pyragym.agents.core.features import Feature, Record, capped_axis
-from pyragym.envs.compiled.jit import kernel
 from pyragym.envs.pyramid.rules import REDEAL, UNLIMITED, PyramidState
+from pyragym.kit import Feature, Record, capped_axis, kernel
 
 _MOST_REDEALS = 6  # that are told apart
 

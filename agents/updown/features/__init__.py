@@ -7,13 +7,11 @@ is unseen. *Neighbours* are one rank apart. Golf, Black Hole and levels have the
 
 import numpy as np
 
-from pyragym.agents.core.features import MoveFeatures, overlay
 from pyragym.agents.updown.features import details, summary, tallies
 from pyragym.agents.updown.ranks import RANK_TABLE_SIZE
-from pyragym.envs.compiled.jit import Array, kernel
-from pyragym.envs.compiled.stack import copy_of, scratch
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState
+from pyragym.kit import Array, MoveFeatures, copy_of, kernel, overlay, scratch
 
 # Each tier's fields, cheapest first. Saved weights name their tier by its place here, from 1, so
 # add only at the end.

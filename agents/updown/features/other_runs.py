@@ -6,7 +6,6 @@ that a later one needs, and then the move is worth what it leaves by stopping or
 
 import numpy as np
 
-from pyragym.agents.core.features import Group, MoveFeatures, overlay
 from pyragym.agents.updown.chains import (
     LAST_RANK,
     PLAYED,
@@ -18,10 +17,9 @@ from pyragym.agents.updown.chains import (
     traced,
 )
 from pyragym.agents.updown.features import levels, run_end
-from pyragym.envs.compiled.jit import Array, inline, kernel
-from pyragym.envs.compiled.stack import copy_of, raw_scratch
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState
+from pyragym.kit import Array, Group, MoveFeatures, copy_of, inline, kernel, overlay, raw_scratch
 
 FIELDS = (
     *levels.FIELDS,

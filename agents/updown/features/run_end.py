@@ -2,17 +2,13 @@
 
 import numpy as np
 
-from pyragym.agents.core.features import Feature, Record, capped_axis
 from pyragym.agents.updown.chains import best_run, foresight
 from pyragym.agents.updown.features import cards_in_play, ranks_in_play
 from pyragym.agents.updown.features.cards_in_play import BY_DEPTH_SIZE
-from pyragym.envs.compiled.bits import count_bits
-from pyragym.envs.compiled.jit import kernel
-from pyragym.envs.compiled.stack import scratch
-from pyragym.envs.core.cards import KING
 from pyragym.envs.solitaire.state import count_unseen
 from pyragym.envs.updown.rules import stock_size
 from pyragym.envs.updown.state import UpDownState
+from pyragym.kit import KING, Feature, Record, capped_axis, count_bits, kernel, scratch
 
 FIELDS = (
     Feature(

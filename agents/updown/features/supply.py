@@ -1,8 +1,8 @@
 """Counts that several versions of the features share."""
 
-from pyragym.envs.compiled.jit import inline
 from pyragym.envs.updown.rules import HIGHER, LOWER, is_dead
 from pyragym.envs.updown.state import NO_RANK, UpDownState
+from pyragym.kit import inline
 
 
 @inline

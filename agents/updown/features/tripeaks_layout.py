@@ -1,9 +1,9 @@
 """TriPeaks' own layout as constants, for the features that name its slots."""
 
-from pyragym.envs.compiled.bits import count_bits, union_of, union_table
-from pyragym.envs.compiled.jit import inline
+from pyragym.envs.compiled.bits import union_of, union_table
 from pyragym.envs.updown.layouts import TRIPEAKS
 from pyragym.envs.updown.state import full_stock
+from pyragym.kit import count_bits, inline
 
 SLOTS, ROW_SIZES, STOCK_SIZE = TRIPEAKS.size, TRIPEAKS.row_sizes, full_stock(TRIPEAKS)
 COVERS, BLOCKS = TRIPEAKS.covers, TRIPEAKS.blocks

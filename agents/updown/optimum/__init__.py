@@ -19,10 +19,8 @@ from pyragym.agents.updown.optimum.reach import find_reach
 from pyragym.agents.updown.optimum.stocks import WORD, Kinds, number_stocks
 from pyragym.agents.updown.optimum.table import MUST_DRAW
 from pyragym.agents.updown.optimum.values import QUESTION, answer
-from pyragym.envs.compiled.jit import Array, States
-from pyragym.envs.core.cards import rank_of
-from pyragym.envs.games import Game
 from pyragym.envs.updown.rules import stock_size, top_rank
+from pyragym.kit import Array, Game, States, rank_of
 
 # Bytes that it takes, beside those of the pages and of each layout's set of stocks.
 _FOR_A_LAYOUT, _FOR_A_STOCK = 64, 256

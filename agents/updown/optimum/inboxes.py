@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, inline
+from pyragym.kit import Array, inline
 
 _NO_PAGE = -1
 _FREED, _UNUSED = range(2)

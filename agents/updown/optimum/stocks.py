@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.compiled.lanes import LANES
-from pyragym.envs.core.cards import DECK_SIZE, KING
+from pyragym.kit import DECK_SIZE, KING, Array, inline
 
 LANE_KINDS = 3
 WORD = 64

@@ -11,12 +11,10 @@ import numpy as np
 from pyragym.agents.updown.optimum.layouts import Layouts
 from pyragym.agents.updown.optimum.stocks import LANE_KINDS, Stocks
 from pyragym.envs.compiled import lanes
-from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.lanes import LANES, Lanes
 from pyragym.envs.compiled.stack import aligned_zeros
-from pyragym.envs.core.cards import KING
 from pyragym.envs.updown.state import NO_RANK
+from pyragym.kit import KING, Array, has_bit, inline, kernel, lowest_bit, without_lowest
 
 # The table has a row for each rank, and these two. The second holds only zeros.
 _DRAW, _NO_MOVE = 0, NO_RANK

@@ -28,11 +28,10 @@ from pyragym.agents.updown.optimum.stocks import (
     overwrite_set,
 )
 from pyragym.envs.compiled import lanes
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, entry, kernel
 from pyragym.envs.compiled.lanes import LANES
 from pyragym.envs.compiled.stack import aligned_zeros
 from pyragym.envs.solitaire.layout import MOST_SLOTS
+from pyragym.kit import Array, entry, kernel, lowest_bit, without_lowest
 
 _PAGE = 64  # blocks; longer pages are read faster, and waste more memory
 _PAGE_BYTES = _PAGE * (LANES + 1) * 4
