@@ -50,8 +50,12 @@ class Limits(NamedTuple):
                 _RELEASED.notify_all()
 
 
-DEFAULT_LIMITS = Limits()
+# By how long one solve may take.
+INSTANT_LIMITS = Limits(nodes=20_000)  # for each choice of a game
+BRIEF_LIMITS = Limits(nodes=500_000, memory_mb=64)
 QUICK_LIMITS = Limits(nodes=5_000_000, memory_mb=128)  # a second or so, for one deal among many
+PATIENT_LIMITS = Limits(nodes=200_000_000, memory_mb=2000)  # some 15 seconds, while someone waits
+DEFAULT_LIMITS = Limits()
 FAIR_LIMITS = Limits(memory_mb=6000)
 
 

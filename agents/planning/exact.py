@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from pyragym.agents.core.chance import chance_in
-from pyragym.agents.core.limits import FAIR_LIMITS, Limits
+from pyragym.agents.core.limits import BRIEF_LIMITS, FAIR_LIMITS, Limits
 from pyragym.agents.core.planning import Optimum
 from pyragym.agents.families import planning_for
 from pyragym.agents.planning.fair_solver import MOST_UNKNOWN, late_optimum
@@ -21,7 +21,7 @@ from pyragym.envs.solitaire.position import Position
 _TIE = 1e-5
 
 # With more cards unseen than in Golf, one game could take minutes to judge, so solves are brief.
-_MOST_UNSEEN, _BRIEF_LIMITS = 16, Limits(nodes=500_000, memory_mb=64)
+_MOST_UNSEEN = 16
 
 
 def is_known(game: Game, views: States) -> Array:
@@ -90,7 +90,7 @@ def chances_along(level: Game, views: States, late_limits: Limits) -> Array:
     for turn in np.flatnonzero(is_near & is_choice & level.has_notation):
         if np.isnan(chances[turn, 0]):
             position = level.notation.position.of_view(level, views[turn])
-            limits = FAIR_LIMITS if unseen[turn] <= _MOST_UNSEEN else _BRIEF_LIMITS
+            limits = FAIR_LIMITS if unseen[turn] <= _MOST_UNSEEN else BRIEF_LIMITS
             found = _first_found(level, position, views[turn:], limits, late_limits).chances
             if found is not None:
                 chances[turn : turn + len(found)] = found

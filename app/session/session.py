@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.limits import QUICK_LIMITS, Limits
+from pyragym.agents.core.limits import PATIENT_LIMITS, QUICK_LIMITS, Limits
 from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.seating import NOBODY, Seating, Turn
 from pyragym.envs import drawing
@@ -23,7 +23,6 @@ from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError
 from pyragym.envs.locks import first_free_file
 from pyragym.envs.notation.replays import Replay, append_replays
-from pyragym.eval.analysis.advice import PATIENT_LIMITS
 from pyragym.seeds import SUITES
 from pyragym.session import hints
 from pyragym.session.captions import title_of

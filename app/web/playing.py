@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.limits import QUICK_LIMITS
 from pyragym.agents.families import tips_of, why_no_tips
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.family import MOST_ACTIONS
@@ -23,7 +23,6 @@ from pyragym.web.site import Reply, Site, TheSite
 
 router = APIRouter()
 
-_HINT_LIMITS = Limits(nodes=20_000_000, memory_mb=32)  # past these, playouts are quicker
 _Action = Annotated[int, Field(ge=0, lt=MOST_ACTIONS)]
 _Place = Annotated[int, Field(ge=0, le=2 * DECK_SIZE)]  # those after the deck are empty piles
 
@@ -222,7 +221,7 @@ async def get_hint(site: TheSite, name: str) -> Reply:
         saved = site.store.load(name)
         if saved.is_over or not saved.notes.hints:
             raise UserError("no hint was asked for")
-        action, text = saved.session().hint(_HINT_LIMITS)
+        action, text = saved.session().hint(QUICK_LIMITS)
         return {"revision": saved.notes.revision, "action": action, "text": with_signs(text)}
 
     return Reply(await site.search(find))

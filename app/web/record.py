@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from pyragym.agents.built_in import described_agents
-from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.limits import INSTANT_LIMITS
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import stored_game
 from pyragym.envs.notation.replays import Replay
@@ -23,7 +23,6 @@ from pyragym.web.menu import outline
 from pyragym.web.rivals import games_of_rivals, rivals_in
 from pyragym.web.store import Store
 
-_BRIEF_LIMITS = Limits(nodes=50_000, memory_mb=16)  # tried at each move, while someone waits
 _COSTLIEST = 3
 _LEAST_COST = 0.0005  # any less would be shown as 0.0 points
 
@@ -40,7 +39,7 @@ def result_json(replay: Replay) -> Json:
 
 def costliest_moves(replay: Replay) -> Json:
     """As `pyragym blunders` finds them, without hindsight; and then what hindsight says."""
-    review = review_replay(replay, late_limits=_BRIEF_LIMITS)
+    review = review_replay(replay, late_limits=INSTANT_LIMITS)
     costly = [move for move in review["moves"] if move["mean"] >= _LEAST_COST]
     costly.sort(key=lambda move: (not move["is_blunder"], -move["mean"]))
     return {
@@ -53,7 +52,7 @@ def _second_look(replay: Replay, move: Json) -> Json | None:
     """The chance of winning after each of the two moves, unless that finds no gap between them."""
     game, number = replay.game, move["move"]
     views = game.views(replay.states()[number - 1])
-    advice = chances_of(game, views, _BRIEF_LIMITS)
+    advice = chances_of(game, views, INSTANT_LIMITS)
     by_name = {game.family.action_name(views[0], row["action"]): row for row in advice["moves"]}
     played, better = (by_name[move[key]] for key in ("played", "better"))
     if better["chance"] - played["chance"] < _LEAST_COST:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.limits import PATIENT_LIMITS, Limits
 from pyragym.agents.families import planning_for, tips_agent
 from pyragym.agents.planning.exact import optimum
 from pyragym.agents.provenance import provenance
@@ -28,7 +28,6 @@ from pyragym.eval.workers import count_workers, map_in_order
 SAMPLES = 5000
 SLOW_SAMPLES = 400  # where each game is searched, or solved once its stock has been seen
 MOST_SAMPLES = 1_000_000
-PATIENT_LIMITS = Limits(nodes=200_000_000, memory_mb=2000)  # some 15 seconds at most
 
 
 class Advice(Result):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.limits import INSTANT_LIMITS
 from pyragym.agents.planning.exact import chances_along
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import Array
@@ -33,7 +33,6 @@ DEALS, DEALS_IF_SOLVED = 1000, 100  # the latter where the judge calls the solve
 SAMPLES, WORST, MOST_WORST = 8, 3, 20
 _SAMPLES_OF_THE_WORST = 50  # times as many
 _CHUNK = 20
-_LATE_LIMITS = Limits(nodes=20_000)  # for each choice with a few cards unknown
 _UNUSED_STREAM = np.array([2**40])  # beyond those of a game's moves, or of a turn's worlds
 
 
@@ -161,7 +160,7 @@ def _solved_turns(game: Game, games: _Games) -> Turns:
     keys = random_bits(random_bits(taken.keys, _UNUSED_STREAM), taken.views["moves"])
     by_game = np.split(taken.views, np.flatnonzero(np.diff(taken.rows)) + 1)
     chances = [
-        chances_along(game.of_deal(deal), views, _LATE_LIMITS)
+        chances_along(game.of_deal(deal), views, INSTANT_LIMITS)
         for deal, views in zip(games.deals, by_game, strict=True)
     ]
     return Turns(taken.views, taken.actions, keys, np.concatenate(chances))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.core.limits import QUICK_LIMITS, Limits
+from pyragym.agents.core.limits import PATIENT_LIMITS, QUICK_LIMITS, Limits
 from pyragym.agents.planning.exact import chances_along
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.solver import Verdict, solve_state
@@ -22,7 +22,6 @@ from pyragym.eval.statistics import Estimate
 from pyragym.eval.workers import count_workers, map_in_order
 
 SAMPLES, SAMPLES_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
-_LIMITS = Limits(nodes=200_000_000)
 
 
 class Review(Result):
@@ -118,7 +117,7 @@ def hindsight(replay: Replay) -> Json:
     game, states, verdicts = replay.game, replay.states(), dict[int, Verdict]()
 
     def is_lost(moves: int) -> bool:
-        verdicts[moves] = solve_state(game, states[moves], limits=_LIMITS)
+        verdicts[moves] = solve_state(game, states[moves], limits=PATIENT_LIMITS)
         return verdicts[moves].solvable is not True
 
     lost_at = bisect.bisect_left(range(len(states)), True, key=is_lost)
