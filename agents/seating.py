@@ -11,6 +11,7 @@ from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import loops
+from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
@@ -69,22 +70,40 @@ class Seating:
             if memory is not None:
                 memory[rows] = self._initial_memory(agent, len(rows))
 
-    def play(self, states: States, deals: Array, rows: Array, payoffs: Array) -> None:
-        """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`."""
+    def play(
+        self,
+        states: States,
+        deals: Array,
+        rows: Array,
+        payoffs: Array,
+        stops: Callable[[Array], Array] | None = None,
+    ) -> None:
+        """Play each of `rows` until it ends or waits for NOBODY, adding rewards to `payoffs`.
+
+        Before each move, `stops` is given the rows in play, and marks any that are to stop there.
+        """
         legal, to_act = states["legal"], states["seat"]
         while True:
             rows = rows[legal[rows] != 0]
+            rows = rows[~stops(rows)] if stops else rows
             acting = self.occupants[rows, to_act[rows]]
             rows, acting = rows[acting != NOBODY], acting[acting != NOBODY]
             if len(rows) == 0:
                 return
             for index in np.flatnonzero(np.bincount(acting)).tolist():
                 play_turns, turns = self.agents[index].turn_player(), rows[acting == index]
-                if play_turns and not self.on_turn:
+                if play_turns and not (self.on_turn or stops):
                     play_turns(states, turns, self.occupants, index, self.keys, payoffs)
                 else:
                     actions = self._ask(index, states, deals, turns)
                     loops.stepper(self.game.family)(states, turns, actions, payoffs)
+
+    def play_out(self, worlds: States, stops: Callable[[Array], Array] | None = None) -> Array:
+        """Play on in imagined games. Returns the payoffs since the deal, as [row, seat]."""
+        rows, payoffs = np.arange(len(worlds)), np.zeros(self.keys.shape)
+        self.play(worlds, np.full(len(rows), TYPED_DECK), rows, payoffs, stops)
+        loops.payer(self.game.family)(worlds, payoffs)
+        return payoffs
 
     def _ask(self, index: int, states: States, deals: Array, rows: Array) -> Array:
         agent, seats = self.agents[index], states["seat"][rows]

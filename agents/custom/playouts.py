@@ -14,7 +14,6 @@ from pyragym.agents.families import agents_for, baseline_agent, encoding_for
 from pyragym.agents.seating import Seating, seat_keys
 from pyragym.agents.spec import parse_agent
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.errors import UserError, unknown
 from pyragym.envs.games import Game
 
@@ -55,10 +54,7 @@ def _as_agent(game: Game, given: Any) -> Agent:
 
 
 def _play_in_python(game: Game, agent: Agent, state: Array, key: int) -> Array:
-    state, players = state.copy(), game.players
-    keys, payoffs = seat_keys(np.array([key], np.uint64), players), np.zeros((1, players))
-    seating = Seating(game, [agent], np.zeros((1, players), np.int64), keys)
-    seating.play(state.view(game.family.state_dtype), np.array([TYPED_DECK]), np.arange(1), payoffs)
-    totals = np.empty(players)  # with what was paid before
-    world_loops.of(game.family).payoffs.call(state, totals)
-    return totals
+    keys = seat_keys(np.array([key], np.uint64), game.players)
+    seating = Seating(game, [agent], np.zeros(keys.shape, np.int64), keys)
+    payoffs: Array = seating.play_out(state.copy().view(game.family.state_dtype))[0]
+    return payoffs

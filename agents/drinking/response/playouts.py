@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.sampling import sample
+from pyragym.agents.seating import Seating
 from pyragym.envs.compiled.jit import take_states
-from pyragym.envs.core import loops
 from pyragym.envs.drinking import payoffs, play_move
 from pyragym.envs.drinking.state import CLAIMS, FLIPS, OVER, SEATS, DrinkingState
 from pyragym.kit import Agent, Array, Key, States, copy_of, entry, inline, random_bits
@@ -90,20 +89,16 @@ def _play_in_python(
     actions: Array,
     last_turn: int,
 ) -> Array:
-    game, me, agents = own.game, worlds["seat"][0], [*others, own]
-    origins = np.arange(len(worlds)).repeat(len(actions))
-    states, occupants = take_states(worlds, origins), styles[origins]
+    game, me, origins = own.game, worlds["seat"][0], np.arange(len(worlds)).repeat(len(actions))
+    states = game.after(take_states(worlds, origins), np.tile(actions, len(worlds)))
+    occupants = styles[origins]
     occupants[:, me] = len(others)
-    results, step = np.zeros((len(states), game.players)), loops.stepper(game.family)
-    step(states, np.arange(len(states)), np.tile(actions, len(worlds)), results)
-    while (goes_on := (states["legal"] != 0) & (_turn_of(states) <= last_turn)).any():
+    keys = random_bits(states["luck"][:, None], -1 - np.arange(game.players))
+
+    def stops(rows: Array) -> Array:
         states["moves"] = _place_in_game(states)
-        movers = np.where(goes_on, occupants[np.arange(len(states)), states["seat"]], -1)
-        for index, agent in enumerate(agents):
-            if len(rows := np.flatnonzero(movers == index)):
-                views = game.views(states, rows)
-                keys = random_bits(states["luck"][rows], -1 - views["seat"].astype(np.int64))
-                chosen = sample(agent.decide_afresh(views, keys).probabilities, views, keys)
-                step(states, rows, chosen, results)
-    loops.payer(game.family)(states, results)
+        is_past: Array = _turn_of(states)[rows] > last_turn
+        return is_past
+
+    results = Seating(game, [*others, own], occupants, keys).play_out(states, stops)
     return results[:, me].reshape(len(worlds), -1)
