@@ -5,9 +5,10 @@ from typing import Any
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.baselines import random_agent
 from pyragym.agents.core.family import AgentMaker, Scripted
+from pyragym.agents.core.limits import FAIR_LIMITS
 from pyragym.agents.families import agents_for, baseline_name, scripted_agents, tips_agent
 from pyragym.agents.neural.shipped import best_agent, shipped_names, solid_agent
-from pyragym.agents.planning.optimal import OptimalAgent, starts_open
+from pyragym.agents.planning.exact import Exact, starts_open
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.rulebooks.shipped import LEARNED_TIPS, has_learned_tips, learned_tips_agent
@@ -59,7 +60,7 @@ def _search(game: Game) -> Agent:
 
 
 def _optimal(game: Game) -> Agent:
-    return OptimalAgent(game, expert_agent(game))
+    return Exact(expert_agent(game), FAIR_LIMITS)
 
 
 def is_built_in(name: str, game: Game) -> bool:

@@ -107,8 +107,9 @@ def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | Non
     """Make the built-in search of a solitaire, with the values of a guide at its leaves.
 
     Args:
-        guide: Anything that `make_agent` takes and that has values; or a policy of
-            (observations, masks) with a method `values(observations)`.
+        guide: Anything that `make_agent` takes and that has values; a policy of
+            (observations, masks) with a method `values(observations)`; or a scripted player such as
+            "tips", whose values are found by playouts.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         nodes: How many moves the guide may judge for each choice. The default suits the game.
         name: What results call it.

@@ -11,25 +11,20 @@ import os
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import cloudpickle
 
 from pyragym.agents.core.agent import Agent
+from pyragym.envs.engine.threads import map_in_order
 from pyragym.envs.errors import UserError, import_extra, whole_number
-from pyragym.envs.signals import Interrupter
 from pyragym.eval.variables import variable_set
 
 ATTEMPTS = 3
 _WATCH_SECONDS = 0.25
 _RAY_STATISTICS = "RAY_USAGE_STATS_ENABLED"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-
-_Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
 
 
 class WorkerDied(OSError):
@@ -50,32 +45,6 @@ def count_workers(workers: int | None, agents: Sequence[Agent] = ()) -> int:
     """As many as were asked for, or one a core. Just one if they would share an unsafe agent."""
     wanted = usable_cores() if workers is None else whole_number("workers", workers, 1, 1024)
     return wanted if all(agent.thread_safe for agent in agents) else 1
-
-
-def map_in_order(
-    function: Callable[[_Task], _Result],
-    tasks: Iterable[_Task],
-    workers: int,
-    abort: Callable[[], None] = lambda: None,
-    ahead: int | None = None,
-) -> Iterator[_Result]:
-    """Like `map`, on threads (kernels release the GIL), with at most `ahead` results held."""
-    if workers == 1:
-        yield from map(function, tasks)
-        return
-    pending: deque[Future[_Result]] = deque()
-    pool, interrupter = ThreadPoolExecutor(workers), Interrupter()
-    try:
-        for task in tasks:
-            pending.append(pool.submit(interrupter.run, function, task))
-            if len(pending) > (ahead or 2 * workers):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        abort()
-        interrupter.stop()
-        pool.shutdown(cancel_futures=True)
 
 
 class Threads:

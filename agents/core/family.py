@@ -12,7 +12,7 @@ from pyragym.agents.core.planning import Planning
 from pyragym.agents.core.readable import View
 from pyragym.agents.core.tips import Tips
 from pyragym.agents.core.tree import PublicTree
-from pyragym.envs.compiled.jit import Array, States
+from pyragym.agents.core.valuer import Valuer
 from pyragym.envs.core.family import Family
 from pyragym.envs.games import Game
 
@@ -82,10 +82,7 @@ class TableAnalysis(NamedTuple):
     # (target, base): searches that know the policy of `target`, and improve on `base` at a table of
     # it. A search that can estimate that gain without bias counts it as its "improvement".
     responses: Callable[[Agent, Agent], list[Agent]] = lambda _target, _base: []
-    outlook: Callable[[Agent, States], tuple[Array, str]] = lambda agent, views: (
-        agent.action_values(views)[0],
-        "the chance of winning",
-    )
+    valuer: Callable[[Agent], Valuer] = Valuer  # what each move is worth to an agent
     open_spiel_game: Callable[[Game], Any] | None = None
     habits: Callable[[Game], Habits | None] = lambda _game: None
 

@@ -13,8 +13,7 @@ from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.features.countables import COUNTABLES
 from pyragym.agents.drinking.features.past import TIERS
 from pyragym.agents.drinking.readable import ReadableView
-from pyragym.agents.drinking.response.search import LocalBestResponse
-from pyragym.agents.drinking.response.values import expected_gains
+from pyragym.agents.drinking.response.search import LocalBestResponse, TablePlayouts
 from pyragym.agents.drinking.tips import ADVICE, READINGS, WEIGHTS, play_by_tips, settings_of
 from pyragym.agents.drinking.tracker import Tracker
 from pyragym.agents.drinking.tree import public_tree
@@ -89,13 +88,6 @@ def _local_best_responses(target: kit.Agent, base: kit.Agent) -> list[kit.Agent]
     ]
 
 
-def _outlook(agent: kit.Agent, views: kit.States) -> tuple[kit.Array, str]:
-    """By playouts. Sips are paid as they happen, so those can stop early, with less noise."""
-    whole_game = agent.game.options["objective"] == "titles"
-    gain = "the score at the end" if whole_game else "the gain by the end of this turn"
-    return expected_gains(agent, views, whole_game), f"{gain}, if all play alike"
-
-
 def _open_spiel_game(game: kit.Game) -> Any:
     from pyragym.agents.drinking.open_spiel import spiel_game  # needs the extra
 
@@ -132,7 +124,7 @@ DRINKING = kit.Agents(
     features=TIERS,
     countables=COUNTABLES,
     analysis=TableAnalysis(
-        _equilibrium, _local_best_responses, _outlook, _open_spiel_game, _habits
+        _equilibrium, _local_best_responses, TablePlayouts, _open_spiel_game, _habits
     ),
     training=training.TRAINING,
     shipped=kit.Shipped(Path(__file__).parent, _networks),

@@ -14,8 +14,16 @@ from pyragym.agents.core.planning import Sight
 from pyragym.agents.core.sampling import sample_one
 from pyragym.agents.families import planning_for
 from pyragym.envs.compiled.bits import has_bit, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel, take_states
-from pyragym.envs.compiled.stack import copy_of, raw_scratch
+from pyragym.envs.compiled.jit import (
+    Array,
+    Key,
+    States,
+    copy_states,
+    entry,
+    inline,
+    kernel,
+)
+from pyragym.envs.compiled.stack import raw_scratch
 from pyragym.envs.compiled.streams import random_bits, uniform
 from pyragym.envs.core.cards import DECK_SIZE, KING, UNSEEN, rank_of
 from pyragym.envs.games import Game
@@ -92,32 +100,37 @@ def next_rank_chances(pools: Pools, shown: int, chances: Array) -> None:
 
 
 class Knowledge:
-    """That of a player who starts from a position, in each of many worlds that agree with it."""
+    """That of a player who starts from a position. It has a record for each world."""
 
-    def __init__(self, game: Game, position: Position, worlds: int) -> None:
-        self._step, self._look = _kernels(game.solitaire)
-        self._pools = position.pools()
+    def __init__(self, game: Game, position: Position) -> None:
+        self._learn, self._look = _kernels(game.solitaire)
+        self._pools, start = position.pools(), position.view().view(np.uint8)
         self._in_play = sum(1 << place for place in position.unknown)
         unnamed = sum(1 << place for place, card in enumerate(position.cards) if card is None)
-        self._unknown, self._shown = np.full(worlds, unnamed), np.zeros(worlds, np.int64)
+        fields = [("unknown", np.int64), ("shown", np.int64), ("last_state", np.uint8, len(start))]
+        self.at_first = np.array([(unnamed, 0, start)], fields)
 
-    def is_complete(self, rows: Array) -> Array:
+    def is_complete(self, known: Array) -> Array:
         """Whether the player knows every card that is in play."""
-        knows_all: Array = self._unknown[rows] & self._in_play == 0
+        knows_all: Array = known["unknown"] & self._in_play == 0
         return knows_all
 
-    def step(self, states: States, rows: Array, actions: Array) -> None:
-        """Play an action in each of these worlds, and learn the cards that it shows."""
-        self._step(states, rows, actions, self._unknown, self._shown)
+    def after_seeing(self, states: States, known: Array) -> Array:
+        """With the cards that the move to each of these states has shown."""
+        known = known.copy()
+        before = known["last_state"].copy().view(states.dtype)[:, 0]
+        self._learn(before, states, known)
+        known["last_state"] = states.view(np.uint8).reshape(len(states), -1)
+        return known
 
-    def views(self, states: States, rows: Array, keys: Array) -> States:
+    def views(self, states: States, known: Array, keys: Array) -> States:
         """With every known card in place, and no other.
 
         A network expects the cards that the rules count as seen. Where the player has forgotten
         some, they are a guess, drawn afresh for each move from what the player does know.
         """
-        views = take_states(states, rows)
-        self._look(views, self._unknown[rows], self._shown[rows], self._pools, keys)
+        views = copy_states(states)
+        self._look(views, known, self._pools, keys)
         return views
 
 
@@ -134,19 +147,15 @@ def _likely_pool(pools: Pools, shown: int, key: Key) -> int:
 
 @functools.cache
 def _kernels(family: Solitaire) -> tuple[Callable[..., None], Callable[..., None]]:
-    step, seen_places, shown_by = family.play, family.seen, sight_of(family).shown_by
+    seen_places, shown_by = family.seen, sight_of(family).shown_by
 
     @entry
-    def step_and_learn(
-        states: States, rows: Array, actions: Array, unknown: Array, shown: Array
-    ) -> None:
-        for index, row in enumerate(rows):
-            state, before = states[row], copy_of(states[row])
-            step(state, actions[index])
-            places = shown_by(before, state) & unknown[row]
-            unknown[row] ^= places
+    def learn(before: States, states: States, known: Array) -> None:
+        for row in range(len(states)):
+            places = shown_by(before[row], states[row]) & known[row].unknown
+            known[row].unknown ^= places
             while places:
-                shown[row] += 1 << 4 * rank_of(state.cards[lowest_bit(places)])
+                known[row].shown += 1 << 4 * rank_of(states[row].cards[lowest_bit(places)])
                 places = without_lowest(places)
 
     @kernel
@@ -162,9 +171,9 @@ def _kernels(family: Solitaire) -> tuple[Callable[..., None], Callable[..., None
             view.unseen[rank] = left[rank] + tallied(foreseen, rank)
 
     @entry
-    def look(views: States, unknown: Array, shown: Array, pools: Pools, keys: Array) -> None:
+    def look(views: States, known: Array, pools: Pools, keys: Array) -> None:
         for row in range(len(views)):
             key = random_bits(keys[row], _GUESS_STREAM + views[row].moves)
-            blank_or_guess(views[row], unknown[row], shown[row], pools, key)
+            blank_or_guess(views[row], known[row].unknown, known[row].shown, pools, key)
 
-    return step_and_learn, look
+    return learn, look

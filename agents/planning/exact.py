@@ -1,27 +1,60 @@
 """The exact chance of each move under the best fair play, by whichever solver can reach it."""
 
 import functools
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.core.chance import chance_in
 from pyragym.agents.core.limits import BRIEF_LIMITS, FAIR_LIMITS, Limits
 from pyragym.agents.core.planning import Optimum
+from pyragym.agents.core.valuer import Appraisal, Valuer
 from pyragym.agents.families import planning_for
 from pyragym.agents.planning.fair_solver import MOST_UNKNOWN, late_optimum
 from pyragym.agents.planning.solver import solve_state
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import Array, States, copy_states
-from pyragym.envs.core import loops
+from pyragym.envs.compiled.jit import Array, States, entry
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN
+from pyragym.envs.core.family import Family
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.position import Position
 
-# Two chances that differ by a smaller share are equal but for rounding.
-_TIE = 1e-5
-
 # With more cards unseen than in Golf, one game could take minutes to judge, so solves are brief.
 _MOST_UNSEEN = 16
+
+
+class Exact(Valuer):
+    """The chances under the best fair play. It is `optimal`, in a game where it reaches every view.
+
+    With a `position`, it knows what that names, and is asked only about that position's view.
+    """
+
+    pace = Pace.SOLVER
+
+    def __init__(self, player: Agent, limits: Limits, position: Position | None = None) -> None:
+        super().__init__(player, "optimal")
+        self._limits, self._position, self.solver_memory = limits, position, limits.memory
+
+    def appraise(self, views: States, keys: Array, wanted: Array) -> Sequence[Appraisal | None]:
+        found = (self.solve(views[row : row + 1]).chances for row in range(len(views)))
+        return [None if each is None else Appraisal(each, "the solver", True) for each in found]
+
+    def solve(self, views: States) -> Optimum:
+        """For an array of one view."""
+        game = self.game
+        if game.has_notation:
+            position = self._position or game.notation.position.of_view(game, views[0])
+            return optimum(game, position, self._limits)
+        if not is_known(game, views)[0]:
+            return Optimum(None, 0)
+        return known_optimum(game, game.resample(views, np.zeros(1, np.uint64)), self._limits)
+
+
+def starts_open(game: Game) -> bool:
+    """Whether this is one level, in which only the order of the stock is ever unknown."""
+    has_solver = planning_for(game.family).open_solver is not None
+    return has_solver and len(game.variants) == 1 and not game.notation.layout.face_down
 
 
 def is_known(game: Game, views: States) -> Array:
@@ -66,8 +99,7 @@ def known_optimum(game: Game, world: States, limits: Limits) -> Optimum:
     """With every card known, each chance is 1 or 0."""
     chances, nodes = np.zeros((1, game.action_count)), 0
     for action in bit_indices(world[0].legal):
-        after = copy_states(world)
-        loops.single_stepper(game.family).call(after, action, True)
+        after = game.after(world, action)
         verdict = solve_state(game, after, limits=limits._replace(nodes=limits.nodes - nodes))
         nodes += verdict.nodes
         if verdict.solvable is None:
@@ -97,7 +129,20 @@ def chances_along(level: Game, views: States, late_limits: Limits) -> Array:
     return chances
 
 
-def best_actions(chances: Array, preferred: Array) -> Array:
-    """For each row, the preferred action, unless another has a better chance."""
-    is_as_good = chances[np.arange(len(chances)), preferred] >= (1 - _TIE) * chances.max(axis=1)
-    return np.where(is_as_good, preferred, chances.argmax(axis=1))
+def are_hopeless(game: Game, views: States) -> Array:
+    """For each view, whether counting shows that it is lost."""
+    verdicts = np.empty(len(views), bool)
+    _counter(game.family)(views, verdicts)
+    return verdicts
+
+
+@functools.cache
+def _counter(family: Family) -> Callable[[States, Array], None]:
+    is_hopeless = planning_for(family).is_hopeless
+
+    @entry
+    def count_cards(views: States, verdicts: Array) -> None:
+        for row in range(len(views)):
+            verdicts[row] = is_hopeless(views[row])
+
+    return count_cards

@@ -12,7 +12,7 @@ from pyragym.envs.games import Game
 
 # A plan is the rest of a solution, as a list of actions. It is None until the game is solved, and
 # empty if it cannot be won or if the solver gave up.
-_MEMORY = np.dtype([("plan", object), ("undecided", bool)])
+PLAN = np.dtype([("plan", object), ("undecided", bool)])
 
 
 class SolvingAgent(Agent):
@@ -27,7 +27,7 @@ class SolvingAgent(Agent):
         self.limits, self.solver_memory = limits, limits.memory
 
     def initial_memory(self, games: int) -> Memory:
-        memory = np.zeros(games, _MEMORY)
+        memory = np.zeros(games, PLAN)
         memory["plan"] = None
         return memory
 

@@ -5,20 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
+from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.limits import FAIR_LIMITS, QUICK_LIMITS
 from pyragym.agents.core.planning import Optimum
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.players import MoveScorer
-from pyragym.agents.planning.exact import is_known, known_optimum
+from pyragym.agents.planning.exact import are_hopeless, is_known, known_optimum
 from pyragym.agents.planning.guides import search_compiled, search_in_batches
 from pyragym.agents.planning.plans import SolvingAgent
-from pyragym.agents.planning.values import are_hopeless
+from pyragym.agents.planning.playouts import Playouts
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
 
 _MOST_NODES = 100_000
+_GUIDE_WORLDS = 32
 
 
 class SearchAgent(SolvingAgent):
@@ -31,6 +33,8 @@ class SearchAgent(SolvingAgent):
             raise UserError(
                 f"{guide.name} cannot guide a search, whose leaves are views with no past"
             )
+        if isinstance(guide, KernelAgent):  # it has no values of its own, but is quick to play out
+            guide = Playouts(guide, _GUIDE_WORLDS)
         self.guide, self.thread_safe = guide, guide.thread_safe
         self._planning = planning_for(game.family)
         nodes = self._planning.search_nodes if nodes is None else nodes

@@ -37,11 +37,11 @@ def command(
 ) -> None:
     """Say whether a deal can be won with every card known, and how, or a fair win's chance."""
     from pyragym.agents.provenance import provenance
+    from pyragym.envs.engine.threads import map_in_order
     from pyragym.envs.errors import UserError, whole_number
     from pyragym.envs.games import parse_game
     from pyragym.envs.notation.deal_names import parse_deals
     from pyragym.eval.analysis.solutions import FairSolution, require_solitaire, solve
-    from pyragym.eval.workers import map_in_order
 
     chosen = require_solitaire(parse_game(game, rule or []))
     if (file is None) == (not deal):

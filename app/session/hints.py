@@ -6,15 +6,14 @@ import numpy as np
 
 from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.limits import Limits
-from pyragym.agents.families import planning_for
+from pyragym.agents.core.valuer import Appraisal, FirstInReach, Valuer, best_actions
+from pyragym.agents.planning.exact import Exact
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.prompts import Prompts
 from pyragym.envs.core.wording import Names
 from pyragym.envs.games import Game
-from pyragym.eval.analysis.advice import SLOW_SAMPLES, Advice, rank_moves
 
-_SAMPLES = 2000
 _KEYS = np.zeros(1, np.uint64)
 
 
@@ -23,23 +22,22 @@ class Hint(NamedTuple):
     text: str
 
 
-def chances_of(game: Game, views: States, limits: Limits) -> Advice:
-    """In a solitaire: each move's chance of winning, while somebody waits."""
-    samples = SLOW_SAMPLES // 2 if planning_for(game.family).comes_to_show_all(game) else _SAMPLES
-    return rank_moves(game, game.notation.position.of_view(game, views[0]), samples, limits)
+def appraise(game: Game, views: States, limits: Limits) -> Appraisal:
+    """In a solitaire, while somebody waits: exact chances if they are in reach, or the search's."""
+    search = make_agent("search", game)
+    return FirstInReach(Exact(search, limits), Valuer(search)).appraise_one(views)
 
 
 def best_move(game: Game, views: States, limits: Limits) -> Hint:
-    """The move of `search`, or the best where that is known, with its chance."""
-    action = make_agent("search", game).act(views, _KEYS)[0]
-    advice = chances_of(game, views, limits)
-    move = next(move for move in advice["moves"] if advice["exact"] or move["action"] == action)
-    if not any(each["chance"] for each in advice["moves"]):
-        lost = "can no longer be won" if advice["exact"] else "is all but lost"
-        return Hint(move["action"], f"this game {lost}; to go on, {move['move']}")
-    interval = "exactly" if advice["exact"] else f"{move['low']:.1%} to {move['high']:.1%}"
-    text = f"{move['move']}, with a {move['chance']:.1%} chance of winning ({interval})"
-    return Hint(move["action"], text)
+    """The move and its chance are the solver's, or else both are the search's."""
+    found, actions = appraise(game, views, limits), make_agent("search", game).act(views, _KEYS)
+    (action,) = (best_actions(found.samples, actions) if found.is_exact else actions).tolist()
+    move, chance = game.moves(views[0]).names[action], found.values[action]
+    if not found.values.any():
+        lost = "can no longer be won" if found.is_exact else "is all but lost"
+        return Hint(action, f"this game {lost}; to go on, {move}")
+    how = "exactly" if found.is_exact else "an estimate"
+    return Hint(action, f"{move}, with a {chance:.1%} chance of winning ({how})")
 
 
 def experts_habits(game: Game, views: States, prompts: Prompts, names: Names) -> Hint:

@@ -6,8 +6,8 @@ import threading
 
 import numpy as np
 
-from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.agent import Agent, Decision, Memory, Pace, checked_decision
+from pyragym.agents.core.valuer import Valuer
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.players import NetworkAgent
 from pyragym.agents.registry import make_agent
@@ -16,7 +16,7 @@ from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
 from pyragym.eval.results import Json
-from pyragym.web.rivals import keys_of
+from pyragym.web.rivals import keys_of, rivals_in
 
 _MOST_MARKS = 5
 _COSTLY_CHANCE, _COSTLY_SIPS = 0.01, 0.5
@@ -102,13 +102,16 @@ class Commentary:
     def _values(self, decision: Decision, state: States) -> tuple[str, Array, str]:
         """Whose they are, the values and their meaning. The expert's stand in for any it lacks."""
         game = self._replay.game
-        agents, expert, views = agents_for(game), expert_name(game), game.views(state)
+        valuer_of, views = agents_for(game).analysis.valuer, game.views(state)
         if decision.values is not None:
-            meaning = "the chance of winning" if game.is_solitaire else "the score"
+            meaning = Valuer.meaning if game.is_solitaire else "the score"
             return self._name, np.asarray(decision.values)[0], meaning
         if self._has_values:
             try:
-                return self._name, *agents.analysis.outlook(self._agent, views)
+                valuer = valuer_of(self._agent)
+                return self._name, valuer.appraise_one(views).values, valuer.meaning
             except UserError:
                 self._has_values = False
-        return expert, *agents.analysis.outlook(make_agent(expert, game), views)
+        _, stand_in = rivals_in(game)
+        valuer = valuer_of(make_agent(stand_in, game))
+        return stand_in, valuer.appraise_one(views).values, valuer.meaning

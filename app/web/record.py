@@ -15,7 +15,7 @@ from pyragym.eval.blunders.of_replay import review_replay
 from pyragym.eval.blunders.table import tell_hindsight
 from pyragym.eval.results import Json
 from pyragym.eval.statistics import Moments
-from pyragym.session.hints import chances_of
+from pyragym.session.hints import appraise
 from pyragym.web import ladder, words
 from pyragym.web.boards import with_signs
 from pyragym.web.index import key_of_rules
@@ -52,13 +52,13 @@ def _second_look(replay: Replay, move: Json) -> Json | None:
     """The chance of winning after each of the two moves, unless that finds no gap between them."""
     game, number = replay.game, move["move"]
     views = game.views(replay.states()[number - 1])
-    advice = chances_of(game, views, INSTANT_LIMITS)
-    by_name = {game.family.action_name(views[0], row["action"]): row for row in advice["moves"]}
-    played, better = (by_name[move[key]] for key in ("played", "better"))
-    if better["chance"] - played["chance"] < _LEAST_COST:
+    chances, names = appraise(game, views, INSTANT_LIMITS).values, game.moves(views[0]).names
+    by_name = {game.family.action_name(views[0], action): action for action in names}
+    played, better = by_name[move["played"]], by_name[move["better"]]
+    if chances[better] - chances[played] < _LEAST_COST:
         return None
-    names = {"played": with_signs(played["move"]), "better": with_signs(better["move"])}
-    return move | names | {"chance": played["chance"], "better_chance": better["chance"]}
+    told = {"played": with_signs(names[played]), "better": with_signs(names[better])}
+    return move | told | {"chance": chances[played], "better_chance": chances[better]}
 
 
 def win_rates(store: Store) -> Json:

@@ -1,12 +1,16 @@
-"""One batch's rows, shared out among threads. Compiled code releases the GIL."""
+"""Work that is shared out among threads. Compiled code releases the GIL."""
 
 import functools
 import itertools
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from pyragym.envs.signals import Interrupter
+
+_Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 
@@ -31,3 +35,29 @@ def in_parts(work: Callable[[int, int], _Result], size: int, threads: int) -> li
     finally:
         wait(futures)  # even after an error, no thread may write to the batch once we return
     return [result, *(future.result() for future in futures)]
+
+
+def map_in_order(
+    function: Callable[[_Task], _Result],
+    tasks: Iterable[_Task],
+    workers: int,
+    abort: Callable[[], None] = lambda: None,
+    ahead: int | None = None,
+) -> Iterator[_Result]:
+    """Like `map`, on threads (kernels release the GIL), with at most `ahead` results held."""
+    if workers == 1:
+        yield from map(function, tasks)
+        return
+    pending: deque[Future[_Result]] = deque()
+    pool, interrupter = ThreadPoolExecutor(workers), Interrupter()
+    try:
+        for task in tasks:
+            pending.append(pool.submit(interrupter.run, function, task))
+            if len(pending) > (ahead or 2 * workers):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        abort()
+        interrupter.stop()
+        pool.shutdown(cancel_futures=True)

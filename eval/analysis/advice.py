@@ -1,14 +1,16 @@
 """The legal moves of a position, ranked by the fair chance of winning after each."""
 
-import functools
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.limits import PATIENT_LIMITS, Limits
+from pyragym.agents.core.limits import PATIENT_LIMITS
+from pyragym.agents.core.valuer import FirstInReach
 from pyragym.agents.families import planning_for, tips_agent
-from pyragym.agents.planning.exact import optimum
+from pyragym.agents.neural.shipped import best_agent
+from pyragym.agents.planning.exact import Exact
+from pyragym.agents.planning.informed import InformedPlayouts
 from pyragym.agents.provenance import provenance
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
@@ -19,11 +21,10 @@ from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.plug_ins import PRESETS
 from pyragym.envs.solitaire.position import Position
 from pyragym.eval import statistics
-from pyragym.eval.analysis.informed_play import InformedPlayer
 from pyragym.eval.blocks import Block, Drawing, Table
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Estimate, Moments
-from pyragym.eval.workers import count_workers, map_in_order
+from pyragym.eval.workers import count_workers
 
 SAMPLES = 5000
 SLOW_SAMPLES = 400  # where each game is searched, or solved once its stock has been seen
@@ -105,37 +106,22 @@ def advise(
         is_slow = position.foreseen or planning_for(game.family).comes_to_show_all(game)
         samples = SLOW_SAMPLES if is_slow else SAMPLES
     samples, seed = whole_number("samples", samples, 1, MOST_SAMPLES), whole_number("seed", seed, 0)
-    return rank_moves(game, position, samples, PATIENT_LIMITS, seed, workers)
-
-
-def rank_moves(
-    game: Game,
-    position: Position,
-    samples: int,
-    limits: Limits,
-    seed: int = 0,
-    workers: int | None = None,
-) -> Advice:
-    """Exactly if that can be done within the limits, and otherwise by playouts."""
     names, worlds = position.moves().names, position.sample_worlds(samples, seed)
-    keys = random_bits(keys_from_seed(seed, 1), np.arange(samples))
-    threads = count_workers(workers)
-    exact, player = optimum(game, position, limits).chances, InformedPlayer(game, position)
-    if exact is None:
-        play = functools.partial(player.wins_after, worlds, keys)
-        wins = dict(zip(names, map_in_order(play, names, threads), strict=True))
-    else:
-        wins = {action: exact[:, action] for action in names}
-    liking = _liking_of_tips(game, worlds, keys)
+    best, (key,) = best_agent(game), keys_from_seed(seed, 1)
+    playouts = InformedPlayouts(best, position, worlds, count_workers(workers))
+    valuer = FirstInReach(Exact(best, PATIENT_LIMITS, position), playouts)
+    found = valuer.appraise_one(position.view(), key)
+    wins, is_exact = found.samples.T, found.is_exact
+    liking = _liking_of_tips(game, worlds, random_bits(key, np.arange(samples)))
     ranked = sorted(names, key=lambda action: (-wins[action].mean().round(7), -liking[action]))
-    is_exact, is_liked = exact is not None, liking > liking.max() - 1e-9
+    is_liked = liking > liking.max() - 1e-9
     return Advice(
         game=game.preset,
         options=dict(game.options),
         position=str(position),
         won=bool(worlds[0].cards_left == 0),
         exact=is_exact,
-        player="the solver" if is_exact else player.name,
+        player=found.by,
         samples=samples,
         seed=seed,
         confidence=statistics.CONFIDENCE,
@@ -145,7 +131,7 @@ def rank_moves(
             _move_row(names[a], a, wins[a], wins[ranked[0]], is_exact, bool(is_liked[a]))
             for a in ranked
         ],
-        provenance=provenance([game], [] if is_exact else [player.best]),
+        provenance=provenance([game], [] if is_exact else [best]),
     )
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for, scripted_agents
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.threads import map_in_order
 from pyragym.envs.errors import whole_number
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.match import Match, play, play_every_seat
 from pyragym.eval.results import Json
 from pyragym.eval.statistics import Estimate, mean_of
-from pyragym.eval.workers import count_workers, map_in_order
+from pyragym.eval.workers import count_workers
 
 ITSELF = "itself"
 DEALS = 20_000

@@ -10,18 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyragym.agents.built_in import expert_agent
 from pyragym.agents.core.agent import Pace
-from pyragym.agents.neural.shipped import best_agent
-from pyragym.agents.planning.exact import best_actions, is_known
-from pyragym.agents.planning.optimal import starts_open
+from pyragym.agents.core.valuer import best_actions
+from pyragym.agents.families import planning_for
+from pyragym.agents.planning.exact import is_known, starts_open
+from pyragym.agents.planning.playouts import Playouts
+from pyragym.agents.planning.search import SearchAgent
 from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array, States, take_states
-from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import rank_of
+from pyragym.envs.core.family import FORFEIT
 from pyragym.envs.core.state import State
 from pyragym.envs.games import Game
 from pyragym.eval import statistics
-from pyragym.eval.analysis.playouts import fair_player, wins_after
 from pyragym.eval.statistics import Estimate, Moments
 
 KINDS = (
@@ -30,9 +32,9 @@ KINDS = (
     "played the wrong card of a rank",
     "played the wrong rank",
     "made an illegal move",
+    "made a worse move",
 )
-_DREW, _PLAYED, _WRONG_CARD, _WRONG_RANK, _ILLEGAL = range(len(KINDS))
-_WORLDS_AT_ONCE = 8192
+_DREW, _PLAYED, _WRONG_CARD, _WRONG_RANK, _ILLEGAL, _OTHER = range(len(KINDS))
 
 
 class Turns(NamedTuple):
@@ -54,7 +56,12 @@ class Turns(NamedTuple):
 
 class Judge:
     def __init__(self, game: Game) -> None:
-        self.game, self.player, self._network = game, fair_player(game), best_agent(game)
+        """It is `best`, unless a search must take over once all is known, or the game has none."""
+        search = SearchAgent("search:1", game, expert_agent(game), nodes=1)
+        shows_all = planning_for(game.family).comes_to_show_all(game)
+        shows_all = shows_all or is_known(game, game.views(game.deal([0])))[0]
+        self.game, self._network = game, search.guide
+        self.player = search if shows_all or isinstance(search.guide, Playouts) else search.guide
         self.is_slow = starts_open(game) or self.player.pace is Pace.SOLVER
 
     def own_moves(self, turns: Turns) -> Array:
@@ -74,17 +81,11 @@ class Judge:
         return [next(played) if np.isnan(gap) else np.array([gap]) for gap in exact]
 
     def _play_out(self, turns: Turns, better: Array, samples: int) -> list[Array]:
-        counts = np.where(is_known(self.game, turns.views), 1, samples)
-        rows, ends = np.repeat(np.arange(len(counts)), counts), counts.cumsum()
-        keys = random_bits(turns.keys[rows], np.arange(len(rows)) - (ends - counts)[rows])
-        gaps = np.zeros(len(rows))
-        for start in range(0, len(rows), _WORLDS_AT_ONCE):
-            part = slice(start, start + _WORLDS_AT_ONCE)
-            worlds = self.game.resample(take_states(turns.views, rows[part]), keys[part])
-            for actions, sign in ((better, 1), (turns.actions, -1)):
-                wins = wins_after(self.game, self.player, worlds, keys[part], actions[rows[part]])
-                gaps[part] += sign * wins
-        return np.split(gaps, ends)[:-1]
+        rows, wanted = np.arange(len(better)), np.zeros((len(better), FORFEIT + 1), bool)
+        wanted[rows, better] = wanted[rows, turns.actions] = True
+        found = Playouts(self.player, samples).appraise(turns.views, turns.keys, wanted)
+        pairs = zip(found, better, turns.actions, strict=True)
+        return [each.samples[:, own] - each.samples[:, action] for each, own, action in pairs]
 
     def costs(self, turns: Turns, better: Array, samples: int, confidence: float) -> list[Estimate]:
         costs, gaps = [], self.gaps(turns, better, samples)
@@ -104,6 +105,8 @@ class Judge:
         """An index into `KINDS`."""
         if not has_bit(view.legal, action):
             return _ILLEGAL
+        if not self.game.has_notation:  # the other kinds are for moves that remove cards or draw
+            return _OTHER
         removed_by = self.game.family.taken_by
         ranks, better_ranks = (
             sorted(rank_of(view.cards[bit_indices(removed_by(view, each))]))
@@ -122,5 +125,6 @@ class Judge:
 
 def _differences(values: Array, better: Array, actions: Array) -> Array:
     rows = np.arange(len(values))
+    values = np.pad(values, [(0, 0), (0, FORFEIT + 1 - values.shape[1])])  # a forfeit is worth 0
     differences: Array = values[rows, better] - values[rows, actions]
     return differences

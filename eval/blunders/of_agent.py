@@ -14,6 +14,7 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.drawing.boxes import draw_text
+from pyragym.envs.engine.threads import map_in_order
 from pyragym.envs.errors import whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
@@ -27,7 +28,7 @@ from pyragym.eval.matches.turns import TurnsTaken, turns_taken
 from pyragym.eval.progress import CountDone
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
-from pyragym.eval.workers import count_workers, map_in_order
+from pyragym.eval.workers import count_workers
 
 DEALS, DEALS_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
 SAMPLES, WORST, MOST_WORST = 8, 3, 20

@@ -11,6 +11,7 @@ from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.solver import Verdict, solve_state
 from pyragym.agents.provenance import provenance
 from pyragym.envs.compiled.streams import keys_from_seed
+from pyragym.envs.engine.threads import map_in_order
 from pyragym.envs.errors import whole_number
 from pyragym.envs.notation.replays import Replay, read_replays
 from pyragym.eval import statistics
@@ -19,7 +20,7 @@ from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import review_blocks
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Estimate
-from pyragym.eval.workers import count_workers, map_in_order
+from pyragym.eval.workers import count_workers
 
 SAMPLES, SAMPLES_IF_SOLVED = 1000, 100  # the latter where the judge calls the solver
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.families import countables_for
-from pyragym.agents.planning.values import are_hopeless
+from pyragym.agents.planning.exact import are_hopeless
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import numbers_of

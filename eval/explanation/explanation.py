@@ -9,7 +9,6 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for, countables_for
-from pyragym.agents.planning.values import gives_values
 from pyragym.agents.provenance import provenance
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.agents.rulebooks.players import rules_agent
@@ -26,7 +25,7 @@ from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.blocks import Block, Drawing
 from pyragym.eval.explanation.choices import choices_of, joined, labelled
-from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing
+from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing, gives_values
 from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import evaluate

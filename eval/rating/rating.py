@@ -16,6 +16,7 @@ from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.provenance import provenance
 from pyragym.agents.registry import as_list, make_agent
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.engine.threads import map_in_order
 from pyragym.envs.errors import RulesNotice, UserError, whole_number
 from pyragym.envs.games import Game, as_preset, make_game
 from pyragym.eval import statistics
@@ -28,7 +29,7 @@ from pyragym.eval.progress import CountDone
 from pyragym.eval.rating.table import csv_rows, rating_blocks
 from pyragym.eval.results import Json, Result
 from pyragym.eval.statistics import Moments
-from pyragym.eval.workers import count_workers, map_in_order
+from pyragym.eval.workers import count_workers
 
 PLAYERS = ("greedy", "tips", "best")
 DEALS, NODES = 1000, 1_000_000

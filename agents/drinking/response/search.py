@@ -7,16 +7,22 @@ What it gains over that policy is the expected sum of the advantages of its move
 Langford, 2002). Playouts estimate that sum with far less noise than the payoffs of its games have.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pyragym.agents.core.agent import Pace
 from pyragym.agents.core.answers import AgentFailure
+from pyragym.agents.core.valuer import Appraisal, Valuer
 from pyragym.agents.drinking.response.beliefs import Beliefs
 from pyragym.agents.drinking.response.playouts import play_out
 from pyragym.envs.compiled.jit import take_states
 from pyragym.envs.core.family import Counts
+from pyragym.envs.drinking.payoffs import payoff
+from pyragym.envs.drinking.state import SEATS
 from pyragym.kit import Agent, Array, Decision, Key, Memory, States, random_bits
 
+_VALUED_WORLDS = 1000
 STORIES = 8  # of how the others' cards have slipped, which the worlds share out
 _DOUBT = 1.0  # standard errors by which a move must beat the base policy
 _FRESH_WORLDS = 16  # in which the chosen move's advantage is measured
@@ -86,3 +92,36 @@ def _improve(chances: Array, payoffs: Array) -> Array:
     gains = payoffs - (payoffs @ chances)[:, None]
     sure = gains.mean(axis=0) - _DOUBT * gains.std(axis=0) / np.sqrt(len(gains))
     return np.eye(len(chances))[sure.argmax()] if sure.max() > 1e-9 else chances
+
+
+class TablePlayouts(Valuer):
+    """What each move is worth at a table where every seat plays as `player` does.
+
+    Hidden hands are weighed by how well they fit the moves so far.
+    """
+
+    def __init__(self, player: Agent) -> None:
+        super().__init__(player)
+        # Sips are paid as they happen, so a playout can stop early, with less noise.
+        self._whole_game = self.game.options["objective"] == "titles"
+        gain = "the score at the end" if self._whole_game else "the gain by the end of this turn"
+        self.meaning = f"{gain}, if all play alike"
+
+    def appraise(self, views: States, keys: Array, wanted: Array) -> Sequence[Appraisal]:
+        return [self._gains(views, row, keys[row], wanted[row]) for row in range(len(views))]
+
+    def _gains(self, views: States, row: int, key: Key, wanted: Array) -> Appraisal:
+        game, view, styles = self.game, views[row], self.player.secret_mixture() or [self.player]
+        keys = random_bits(np.array([key]), np.arange(_VALUED_WORLDS if view.quick else STORIES))
+        worlds = game.resample(take_states(views, np.full(len(keys), row)), keys)
+        if view.quick:  # no hand is hidden
+            seated = np.random.default_rng(0).integers(len(styles), size=(len(worlds), SEATS))
+        else:
+            beliefs = Beliefs(game, styles)
+            likelihoods = np.ones(beliefs.shape, np.float32)
+            beliefs.update(likelihoods, worlds[:1], 0)
+            worlds, seated = beliefs.sample(likelihoods, worlds, _VALUED_WORLDS, keys[0])
+        gains, actions = np.zeros((len(worlds), game.action_count)), np.flatnonzero(wanted)
+        totals = play_out(self.player, styles, worlds, seated, actions, self._whole_game)
+        gains[:, actions] = totals - payoff(view, view.seat)
+        return Appraisal(gains, self.name)

@@ -11,7 +11,7 @@ import pytest
 import pyragym
 from pyragym.agents.core import limits
 from pyragym.agents.core.limits import DEFAULT_LIMITS, Limits
-from pyragym.eval.workers import map_in_order
+from pyragym.envs.engine.threads import map_in_order
 
 MB = 2**20
 

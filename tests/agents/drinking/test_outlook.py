@@ -12,7 +12,11 @@ pytestmark = pytest.mark.slow
 
 def outlook(env, name):
     views = env.game.views(env.batch.states)
-    return agents_for(env.game).analysis.outlook(pyragym.make_agent(name, env.game), views)[0]
+    return (
+        agents_for(env.game)
+        .analysis.valuer(pyragym.make_agent(name, env.game))
+        .action_values(views)[0]
+    )
 
 
 @pytest.mark.parametrize(("name", "claiming"), [("honest", 1), ("caller", -2)])

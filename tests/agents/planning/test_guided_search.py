@@ -10,7 +10,7 @@ import pyragym
 from pyragym.agents import Agent, BatchPolicy, search
 from pyragym.agents.built_in import is_built_in
 from pyragym.agents.planning import guides
-from pyragym.agents.planning.values import are_hopeless
+from pyragym.agents.planning.exact import are_hopeless
 from pyragym.agents.spec import parse_agent
 from pyragym.envs.compiled.jit import copy_states
 from support.cli import cli_error, cli_json
@@ -160,7 +160,6 @@ def test_a_position_that_counting_shows_lost_costs_no_solve_and_no_guide(monkeyp
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("tripeaks search:guide=tips", "tips gives no values"),
         ("tripeaks search:guide=clairvoyant", "cannot guide a search"),
         ("tripeaks search:guide=", "write search:NODES:guide=AGENT"),
         ("tripeaks search:guide=search:5", "an agent that is no search"),

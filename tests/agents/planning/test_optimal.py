@@ -3,8 +3,8 @@
 import pytest
 
 import pyragym
+from pyragym.agents import built_in
 from pyragym.agents.core.limits import Limits
-from pyragym.agents.planning import optimal
 from support.games import keys, wins
 from support.levels import SMALL_GOLF
 
@@ -32,7 +32,7 @@ def test_in_a_lost_game_it_goes_on_clearing_cards():
 
 
 def test_it_never_guesses(monkeypatch):
-    monkeypatch.setattr(optimal, "FAIR_LIMITS", Limits(memory_mb=1))
+    monkeypatch.setattr(built_in, "FAIR_LIMITS", Limits(memory_mb=1))
     game = pyragym.make_game("golf")
     with pytest.raises(pyragym.UserError, match="undecided"):
         pyragym.make_agent("optimal", game).act(game.views(game.deal(range(5))), keys(5))

@@ -13,11 +13,9 @@ import pyragym
 from pyragym.agents.core.limits import FAIR_LIMITS
 from pyragym.agents.core.planning import Optimum
 from pyragym.agents.planning.beliefs import Knowledge
-from pyragym.agents.planning.exact import optimum
+from pyragym.agents.planning.exact import Exact, optimum
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.notation.position_text import read_position
-from pyragym.eval.analysis import advice as advising
 from support.cli import CASES, ROOT, cli_json
 from support.games import keys, positions, step
 
@@ -116,7 +114,7 @@ def test_playouts_come_near_the_exact_chances_and_never_pass_them(preset, rules,
     game = pyragym.make_game(preset, **rules)
     late = list(late_positions(game, 12, unknown=6))
     exact = [optimum(game, position, FAIR_LIMITS).chances[0] for position in late]
-    monkeypatch.setattr(advising, "optimum", lambda *_: Optimum(None, 0))
+    monkeypatch.setattr(Exact, "solve", lambda *_: Optimum(None, 0))
     gaps = []
     for position, chances in zip(late, exact, strict=True):
         for move in pyragym.advise(game, position, samples=600)["moves"]:
@@ -140,10 +138,8 @@ def test_with_many_cards_unknown_later_moves_still_use_the_named_ones(second):
 def test_the_player_sees_the_same_in_every_world_until_a_card_shows(name):
     text = (ROOT / f"examples/{name}-position.txt").read_text("utf-8")
     position = read_position(pyragym.make_game(name), text)
-    worlds, rows = position.sample_worlds(50, 0), np.arange(50)
-    views = Knowledge(position.game, position, 50).views(
-        copy_states(worlds), rows, np.zeros_like(keys(50))
-    )
+    worlds, knowledge = position.sample_worlds(50, 0), Knowledge(position.game, position)
+    views = knowledge.views(worlds, knowledge.at_first.repeat(50), np.zeros_like(keys(50)))
     assert len({world.tobytes() for world in worlds["cards"]}) == 50
     for field in views.dtype.names:
         assert (views[field] == views[field][0]).all(), field
