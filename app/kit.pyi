@@ -21,10 +21,10 @@ from .agents.core.kernel_agent import KernelAgent as KernelAgent
 from .agents.core.kernel_agent import keep_best as keep_best
 from .agents.core.planning import Planning as Planning
 from .agents.core.planning import Pruning as Pruning
-from .agents.core.readable import View as View
 from .agents.core.tips import Tips as Tips
 from .agents.core.tips import TipSelection as TipSelection
 from .agents.core.tips import by_shortlist as by_shortlist
+from .agents.core.worlds import View as View
 from .envs.compiled.bits import bit_indices as bit_indices
 from .envs.compiled.bits import count_bits as count_bits
 from .envs.compiled.bits import has_bit as has_bit

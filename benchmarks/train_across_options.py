@@ -21,8 +21,7 @@ from pyragym.agents.drinking.training import EQUILIBRIUM
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural import shipped
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.players import network_agent
-from pyragym.agents.neural.weights import save_network
+from pyragym.agents.neural.weights import network_agent, save_network
 from pyragym.envs.games import Game, make_game
 from pyragym.train.devices import torch_threads
 from pyragym.train.learners import make_learner

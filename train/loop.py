@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.players import network_agent
-from pyragym.agents.neural.weights import save_network
+from pyragym.agents.neural.weights import network_agent, save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
 from pyragym.eval.progress import Progress

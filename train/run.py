@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.custom.architecture import SOURCE_FILE
-from pyragym.agents.neural.players import network_agent
+from pyragym.agents.neural.weights import network_agent
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import write_atomically
 from pyragym.envs.games import GameLike, make_game

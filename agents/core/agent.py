@@ -10,8 +10,8 @@ import numpy as np
 
 from pyragym.agents.core.answers import check_answer
 from pyragym.agents.core.fit import check_fit
-from pyragym.agents.core.readable import View
 from pyragym.agents.core.sampling import sample
+from pyragym.agents.core.worlds import View
 from pyragym.envs.compiled.jit import Array, Key, States
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.family import Counts

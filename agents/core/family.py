@@ -9,10 +9,10 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.planning import Planning
-from pyragym.agents.core.readable import View
 from pyragym.agents.core.tips import Tips
 from pyragym.agents.core.tree import PublicTree
 from pyragym.agents.core.valuer import Valuer
+from pyragym.agents.core.worlds import View
 from pyragym.envs.core.family import Family
 from pyragym.envs.games import Game
 

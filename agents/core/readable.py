@@ -1,87 +1,37 @@
-"""A position as plain Python objects, for people's own heuristics."""
+"""The readable view of a solitaire with a layout and a stock.
 
+Listing the moves would be most of a simple heuristic's time. So compiled code finds their cards,
+for many views at once, and packs them into numbers, by which the objects are cached.
+"""
+
+import functools
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import ClassVar, Generic, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.moves import Card, Move, MoveRules, list_moves, make_card
-from pyragym.envs.compiled.bits import bit_indices
-from pyragym.envs.compiled.jit import States, take_states
+from pyragym.agents.core.moves import Card, Move, make_card
+from pyragym.agents.core.worlds import View
+from pyragym.envs.compiled.bits import bit_indices, has_bit, lowest_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Direct, States, entry, inline
 from pyragym.envs.core.cards import KING
-from pyragym.envs.core.options import Options
-from pyragym.envs.core.state import OwnState
-from pyragym.envs.core.typed_moves import TypedMoves
-from pyragym.envs.drawing import png_of
-from pyragym.envs.games import Game
+from pyragym.envs.core.family import MOST_ACTIONS
+from pyragym.envs.core.state import OwnState, State
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.state import OwnLayoutState
 
-if TYPE_CHECKING:
-    from pyragym.agents.core.world_batches import WorldBatch
-    from pyragym.agents.core.worlds import Rng, World, Worlds
+_CODE_BITS, _CARD_BITS = 6, 12  # of a packed card: its code, and then its slot plus 1
+_ACTIONS = MOST_ACTIONS + 1
 
 
-class ViewBatch:
-    """Views of one game that are read together, and share the work."""
-
-    def __init__(self, worlds: "Worlds", views: States, seats: Any = None) -> None:
-        self.worlds, self.views, self.seats = worlds, views, seats  # by default, those to act
-        self.moves: list[list[Move]] | None = None
-
-
-class View(Generic[OwnState]):
-    """What every game's readable view has. Parts are worked out only when they are asked for."""
-
-    def __init__(self, batch: ViewBatch, row: int) -> None:
-        self._batch, self._row = batch, row
-
-    @property
-    def game(self) -> Game:
-        return self._batch.worlds.game
-
-    @property
-    def seat(self) -> int:
-        """Whose view this is."""
-        return int(self.state.seat if self._batch.seats is None else self._batch.seats[self._row])
-
-    @property
-    def state(self) -> OwnState:
-        """The game's own record, with the hidden cards blanked."""
-        state: OwnState = self._batch.views[self._row]
-        return state
-
-    @property
-    def moves(self) -> Sequence[Any]:
-        """The legal moves, each with its `name` and its `action`."""
-        moves = TypedMoves(self.game.family, self.state)
-        return [
-            Move(action, name, tuple(map(make_card, self.state.cards[moves.places[action]])))
-            for action, name in moves.names.items()
-        ]
-
-    def sample(self, rng: "Rng" = None, count: int | None = None) -> "World | WorldBatch":
-        """A whole game that fits all that this seat has seen, or a batch of `count` such games."""
-        worlds, views = self._batch.worlds, self._batch.views
-        if count is None:
-            return worlds.sample(views, self._row, rng)
-        return worlds.sample_batch(views, self._row, rng, count)
-
-    def repeated(self, count: int) -> States:
-        """As the views that `Agent.act` takes."""
-        return take_states(self._batch.views, np.full(count, self._row))
-
-    @property
-    def rules(self) -> Options:
-        return dict(self.game.options)
-
-    def __repr__(self) -> str:
-        return self.game.family.describe(self.state)
-
-    def _repr_png_(self) -> bytes | None:
-        return png_of(self.game, self.repeated(1), self.seat)
+class MoveRules(NamedTuple, Generic[OwnState]):
+    kinds: tuple[str, ...]
+    # A kernel: (view, legal action) -> the move's index in `kinds`, the places that it empties, the
+    # slots that it frees, and all the layout's slots.
+    effect: Callable[[OwnState, int], tuple[int, int, int, int]]
 
 
 class LayoutView(ABC, View[OwnLayoutState]):
@@ -159,3 +109,61 @@ class LayoutView(ABC, View[OwnLayoutState]):
 
     def _cards(self, places: int) -> list[Card]:
         return [self._card(place) for place in bit_indices(places)]
+
+
+def list_moves(rules: MoveRules, views: States) -> list[list[Move]]:
+    """The legal moves of each view."""
+    packed, ends = (
+        np.empty((3, len(views) * _ACTIONS), np.int64),
+        np.empty(len(views) + 1, np.int64),
+    )
+    count = _lister(rules.effect, views.dtype).call(views, packed, ends)
+    moves = list(map(_move, itertools.repeat(rules.kinds), *packed[:, :count].tolist()))
+    return [moves[start:end] for start, end in itertools.pairwise(ends.tolist())]
+
+
+@functools.cache
+def _lister(effect: Callable[..., tuple[int, int, int, int]], _state_dtype: object) -> Direct:
+    @entry
+    def pack_moves(views: States, packed: Array, ends: Array) -> int:
+        """Writes a column of the numbers that `_move` takes for each, and returns how many."""
+        count = ends[0] = 0
+        for row in range(len(views)):
+            view, legal = views[row], views[row].legal
+            while legal:
+                action, legal = lowest_bit(legal), without_lowest(legal)
+                kind, removed, freed, slots = effect(view, action)
+                packed[0, count] = kind * _ACTIONS + action
+                packed[1, count] = _pack(view, removed, slots)
+                packed[2, count] = _pack(view, freed, slots)
+                count += 1
+            ends[row + 1] = count
+        return count
+
+    return Direct(pack_moves)
+
+
+@inline
+def _pack(view: State, places: int, slots: int) -> int:
+    packed = shift = 0
+    while places:
+        place, places = lowest_bit(places), without_lowest(places)
+        packed |= (view.cards[place] | (place + 1) * has_bit(slots, place) << _CODE_BITS) << shift
+        shift += _CARD_BITS
+    return packed
+
+
+@functools.lru_cache(2**16)
+def _unpack(packed: int) -> tuple[Card, ...]:
+    if not packed:
+        return ()
+    slot, code = divmod(packed % 2**_CARD_BITS, 2**_CODE_BITS)
+    return (make_card(code, slot - 1 if slot else None), *_unpack(packed >> _CARD_BITS))
+
+
+@functools.lru_cache(2**16)
+def _move(kinds: tuple[str, ...], kind_and_action: int, removed: int, freed: int) -> Move:
+    (kind, action), cards = divmod(kind_and_action, _ACTIONS), _unpack(removed)
+    return Move(
+        action, " ".join([kinds[kind], *[card.name for card in cards]]), cards, _unpack(freed)
+    )

@@ -1,17 +1,21 @@
-"""Whole games that fit a view, for people's own searches."""
+"""A position as a Python object, and whole games that fit it, for people's own agents."""
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 
 from pyragym.agents.core import world_loops
-from pyragym.agents.core.readable import View, ViewBatch
-from pyragym.agents.core.world_batches import WorldBatch
-from pyragym.envs.compiled.jit import Array, States, take_states
+from pyragym.agents.core.answers import as_array
+from pyragym.agents.core.moves import Move, make_card
+from pyragym.envs.compiled.jit import Array, States, copy_states, take_states
 from pyragym.envs.compiled.streams import random_bits
+from pyragym.envs.core import loops
 from pyragym.envs.core.encoding import Encoding
+from pyragym.envs.core.options import Options
+from pyragym.envs.core.state import OwnState
+from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.drawing import png_of
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import Game
@@ -25,23 +29,162 @@ _MOST_PLAYOUTS = 32  # that are kept ready
 _MOST_WORLDS = 10_000_000  # in a batch
 
 
-class World:
-    """A whole game with its hidden cards dealt, from `view.sample(rng)`, and not the real one."""
+class ViewBatch:
+    """Views of one game that are read together, and share the work."""
 
-    __slots__ = ("_bytes", "_worlds", "over", "seat")
+    def __init__(self, worlds: "Worlds", views: States, seats: Any = None) -> None:
+        self.worlds, self.views, self.seats = worlds, views, seats  # by default, those to act
+        self.moves: list[list[Move]] | None = None
 
-    def __init__(self, worlds: "Worlds", state: Array, over: bool, seat: int) -> None:
-        self._worlds, self._bytes = worlds, state  # NumPy copies bytes far faster than records
-        self.over = over
-        self.seat = seat  # the one to act
+
+class View(Generic[OwnState]):
+    """What every game's readable view has. Parts are worked out only when they are asked for."""
+
+    def __init__(self, batch: ViewBatch, row: int) -> None:
+        self._batch, self._row = batch, row
+
+    @property
+    def game(self) -> Game:
+        return self._batch.worlds.game
+
+    @property
+    def seat(self) -> int:
+        """Whose view this is."""
+        return int(self.state.seat if self._batch.seats is None else self._batch.seats[self._row])
+
+    @property
+    def state(self) -> OwnState:
+        """The game's own record, with the hidden cards blanked."""
+        state: OwnState = self._batch.views[self._row]
+        return state
+
+    @property
+    def moves(self) -> Sequence[Any]:
+        """The legal moves, each with its `name` and its `action`."""
+        moves = TypedMoves(self.game.family, self.state)
+        return [
+            Move(action, name, tuple(map(make_card, self.state.cards[moves.places[action]])))
+            for action, name in moves.names.items()
+        ]
+
+    def sample(self, rng: "Rng" = None, count: int | None = None) -> "World | WorldBatch":
+        """A whole game that fits all that this seat has seen, or a batch of `count` such games."""
+        worlds, views = self._batch.worlds, self._batch.views
+        if count is None:
+            return worlds.sample(views, self._row, rng)
+        return worlds.sample_batch(views, self._row, rng, count)
+
+    def repeated(self, count: int) -> States:
+        """As the views that `Agent.act` takes."""
+        return take_states(self._batch.views, np.full(count, self._row))
+
+    @property
+    def rules(self) -> Options:
+        return dict(self.game.options)
+
+    def __repr__(self) -> str:
+        return self.game.family.describe(self.state)
+
+    def _repr_png_(self) -> bytes | None:
+        return png_of(self.game, self.repeated(1), self.seat)
+
+
+class _SomeWorlds:
+    """Whole games with their hidden cards dealt, from `view.sample`. None is the real game."""
+
+    __slots__ = ("_bytes", "_worlds")
+
+    def __init__(self, worlds: "Worlds", rows: Array) -> None:
+        self._worlds, self._bytes = worlds, rows  # NumPy copies bytes far faster than records
 
     @property
     def game(self) -> Game:
         return self._worlds.game
 
     def states(self) -> States:
-        """A copy, as an array of one state."""
-        return self._bytes.copy().view(self._worlds.state_dtype)
+        """A copy."""
+        return copy_states(self._records())
+
+    def _records(self) -> States:
+        return self._bytes.view(self._worlds.state_dtype).reshape(-1)
+
+    def _payoffs(self) -> Array:
+        payoffs = np.empty((len(self._bytes), self.game.players))
+        loops.payer(self.game.family)(self._records(), payoffs)
+        return payoffs
+
+
+class WorldBatch(_SomeWorlds):
+    """From `view.sample(rng, count=N)`. Each array has a row for each world, and is a fresh one."""
+
+    def __len__(self) -> int:
+        return len(self._bytes)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} worlds of {self._worlds.game}>"
+
+    def __getitem__(self, rows: Any) -> "WorldBatch | World":
+        """Copies of the rows that NumPy would pick. A single number gives a single world."""
+        picked = np.arange(len(self))[rows]
+        batch = WorldBatch(self._worlds, self._bytes[picked.reshape(-1)])
+        if picked.ndim:
+            return batch
+        return World(self._worlds, batch._bytes, batch.over.item(), batch.seats.item())
+
+    def clone(self) -> "WorldBatch":
+        return WorldBatch(self._worlds, self._bytes.copy())
+
+    @property
+    def masks(self) -> Array:
+        """Which actions are legal, as booleans. In a game that is over, none is."""
+        return self.game.masks(self._records())
+
+    @property
+    def over(self) -> Array:
+        is_over: Array = self._records()["legal"] == 0
+        return is_over
+
+    @property
+    def seats(self) -> Array:
+        """The seat to act."""
+        return self._records()["seat"].astype(np.int64)
+
+    @property
+    def payoffs(self) -> Array:
+        """[world, seat]: the total since the deal. In a solitaire it is 1 once the game is won."""
+        return self._payoffs()
+
+    def observe(self, observation: str = "float") -> Array:
+        """What the seat to act would observe in an env."""
+        return self.game.observe(self._records(), self._worlds.encoding(observation))[0]
+
+    def step(self, actions: Any) -> "WorldBatch":
+        """Play an action in each world whose game is not over. Returns this batch."""
+        actions = as_array("step", actions)
+        if actions.shape != (len(self),) or (len(self) and actions.dtype.kind not in "iu"):
+            raise UserError(
+                f"{len(self)} worlds need {len(self)} whole numbers as actions, not "
+                f"{actions.dtype} of the shape {actions.shape}"
+            )
+        legal = self._records()["legal"]
+        rows = np.flatnonzero(legal)
+        actions = actions[rows].astype(np.int64)
+        is_illegal = (actions < 0) | (legal[rows] >> actions.clip(0, 63) & 1 == 0)
+        if is_illegal.any():
+            first = is_illegal.argmax()
+            raise UserError(f"action {actions[first]} is not legal in world {rows[first]}")
+        loops.stepper(self.game.family)(self._records(), rows, actions, np.empty((0, 0)))
+        return self
+
+
+class World(_SomeWorlds):
+    """From `view.sample(rng)`: a batch of one, which answers in plain Python values."""
+
+    __slots__ = ("over", "seat")
+
+    def __init__(self, worlds: "Worlds", row: Array, over: bool, seat: int) -> None:
+        self._worlds, self._bytes, self.over = worlds, row, over
+        self.seat = seat  # the one to act
 
     @property
     def moves(self) -> Sequence[Any]:
@@ -50,9 +193,8 @@ class World:
     @property
     def payoffs(self) -> list[float]:
         """Each seat's total since the deal. In a solitaire it is 1 once the game is won."""
-        payoffs = np.empty(self._worlds.game.players)
-        self._worlds.loops.payoffs.call(self._bytes, payoffs)
-        return payoffs.tolist()
+        payoffs: list[float] = self._payoffs()[0].tolist()
+        return payoffs
 
     def view(self, seat: int | None = None) -> View:
         """What a seat sees of this world; by default the seat to act."""
@@ -127,17 +269,14 @@ class Worlds:
         return [self.readable(batch, row) for row in range(len(views))]
 
     def sample(self, views: States, row: int, rng: Rng) -> World:
-        state = np.empty(self.state_dtype.itemsize, np.uint8)
+        state = np.empty((1, self.state_dtype.itemsize), np.uint8)
         return World(self, state, *self.loops.sample.call(views, row, _key_from(rng), state))
 
     def sample_batch(self, views: States, row: int, rng: Rng, count: int) -> WorldBatch:
         count = whole_number("count", count, 1, _MOST_WORLDS)
         keys = random_bits(np.array([_key_from(rng)], np.uint64), np.arange(count))
-        return WorldBatch(self, self.game.resample(take_states(views, np.full(count, row)), keys))
-
-    def world_of(self, states: States) -> World:
-        """Of an array with one state, which it takes over."""
-        return World(self, states.view(np.uint8), not states[0].legal, int(states[0].seat))
+        states = self.game.resample(take_states(views, np.full(count, row)), keys)
+        return WorldBatch(self, states.view(np.uint8).reshape(count, -1))
 
     def playout_by(self, agent: Any) -> Playout:
         key = agent if isinstance(agent, str) else id(agent)

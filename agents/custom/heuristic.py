@@ -19,8 +19,8 @@ from pyragym.agents.core.keywords import (
     with_keywords,
 )
 from pyragym.agents.core.moves import Move
-from pyragym.agents.core.readable import View
 from pyragym.agents.core.sampling import move_bits
+from pyragym.agents.core.worlds import View
 from pyragym.agents.custom.move_rng import MoveRng
 from pyragym.agents.custom.past import Past
 from pyragym.agents.custom.playouts import worlds_of

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyragym.agents.core.readable import View
-from pyragym.agents.core.worlds import Worlds
+from pyragym.agents.core.worlds import View, Worlds
 from pyragym.agents.custom.move_rng import MoveRng
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.custom.architecture import SOURCE_FILE, is_own_network, stored_architecture
 from pyragym.agents.neural.network import Architecture, Network
-from pyragym.agents.neural.players import network_agent
-from pyragym.agents.neural.weights import load_network
+from pyragym.agents.neural.weights import load_network, network_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 

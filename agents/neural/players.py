@@ -24,14 +24,6 @@ from pyragym.envs.games import Game
 Judge = Callable[[State, int, Array, Array, Array], float]
 
 
-def network_agent(name: str, game: Game, network: Network) -> "NetworkAgent":
-    if not network.architecture.is_module:
-        return MoveScorer(name, game, network)
-    from pyragym.agents.neural.modules import ModuleAgent  # imports torch
-
-    return ModuleAgent(name, game, network)
-
-
 def network_of(agent: Agent) -> Network:
     if not isinstance(agent, NetworkAgent):
         raise UserError(f"{agent.name} has no weights to start from; give a run folder or best")

@@ -1,4 +1,4 @@
-"""Saved networks: NAME.safetensors holds the numbers, and NAME.json says what they are for."""
+"""From a network to its files or its agent. NAME.json says what NAME.safetensors is for."""
 
 import math
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ from pyragym.agents.core.fit import check_fit
 from pyragym.agents.families import agents_for, move_features, number_of_tier
 from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network, Tensors
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
+from pyragym.agents.neural.players import MoveScorer, NetworkAgent
 from pyragym.envs import migrations
 from pyragym.envs.core.options import Options
 from pyragym.envs.errors import UserError
@@ -66,6 +67,14 @@ def save_network(
     write_json(path.with_suffix(".json"), asdict(description))
     tensors = safetensors.numpy.save(dict(network.tensors))
     write_atomically(path.with_suffix(".safetensors"), tensors)
+
+
+def network_agent(name: str, game: Game, network: Network) -> NetworkAgent:
+    if not network.architecture.is_module:
+        return MoveScorer(name, game, network)
+    from pyragym.agents.neural.modules import ModuleAgent  # imports torch
+
+    return ModuleAgent(name, game, network)
 
 
 def load_network(path: Path, game: Game | None = None) -> Network:

@@ -4,7 +4,8 @@ import numpy as np
 
 from pyragym.agents.core.family import LATEST, SNAPSHOT
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.players import NetworkAgent, network_agent
+from pyragym.agents.neural.players import NetworkAgent
+from pyragym.agents.neural.weights import network_agent
 from pyragym.agents.registry import make_agent
 from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.core.options import find_option

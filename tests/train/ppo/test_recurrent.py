@@ -9,7 +9,7 @@ import torch
 import pyragym
 from pyragym.agents.core.random_state import globals_seeded
 from pyragym.agents.neural.gru import Gru
-from pyragym.agents.neural.players import network_agent
+from pyragym.agents.neural.weights import network_agent
 from pyragym.eval.matches import play
 from pyragym.train import sweep, train
 from pyragym.train.parts import make_parts

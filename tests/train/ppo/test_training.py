@@ -9,7 +9,7 @@ import torch
 
 import pyragym
 from pyragym.agents.neural.network import Architecture
-from pyragym.agents.neural.players import network_agent
+from pyragym.agents.neural.weights import network_agent
 from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
