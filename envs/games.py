@@ -1,5 +1,6 @@
 """A game is a preset with any changes to its options."""
 
+import contextlib
 import functools
 import os
 import re
@@ -159,9 +160,10 @@ class Game:
         """The stored suite of winnable deals from one range, for any preset's options."""
         for preset in self.require_solitaire("only a solitaire has winnable deals").presets:
             if make_game(preset).options == self.options:
-                return np.array(seeds.winnable(preset, source))
+                with contextlib.suppress(ValueError):  # a plug-in has none
+                    return np.array(seeds.winnable(preset, source))
         raise UserError(
-            f"winnable suites exist only for the presets, not {self}; "
+            f"winnable suites exist only for our own presets, not {self}; "
             "eval's agent clairvoyant wins just the winnable deals of any game"
         )
 

@@ -73,14 +73,15 @@ class Playouts(Valuer):
         occupants = np.zeros((len(worlds), 1), np.int64)
         seating = Seating(self.game, [self.player], occupants, keys[:, None])
         if self._horizon is None:
-            return seating.play_out(worlds).ravel()
+            return seating.play_out(worlds).reshape(-1)
         last_moves = worlds["moves"] + self._horizon.moves
 
         def stops(rows: Array) -> Array:
-            has_a_choice: Array = np.bitwise_count(worlds["legal"][rows]) > 1
-            return has_a_choice & (worlds["moves"][rows] >= last_moves[rows])
+            is_late: Array = worlds["moves"][rows] >= last_moves[rows]
+            return is_late & (np.bitwise_count(worlds["legal"][rows]) > 1)
 
-        wins, cut_short = seating.play_out(worlds, stops)[:, 0], np.flatnonzero(worlds["legal"])
+        wins: Array = seating.play_out(worlds, stops)[:, 0]
+        cut_short = np.flatnonzero(worlds["legal"])
         wins[cut_short] = chances_of_winning(
             self._horizon.judge, self.game.views(worlds, cut_short)
         )

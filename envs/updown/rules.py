@@ -91,7 +91,7 @@ def start(state: UpDownState, _key: kit.Key) -> None:
     _turn_up(state, state.remaining & ~level.face_down)
     _draw(state)
     # With no stock, a deal may allow no move. An episode needs one step, so the draw then resigns.
-    state.legal = legal_actions(state) or 1 << level.draw
+    state.legal = legal_actions(state) or 1 << kit.widened(level.draw)
 
 
 @kit.inline
@@ -120,7 +120,7 @@ def legal_actions(state: UpDownState) -> int:
     plays = fitting(state, top_rank(state), 0)
     may_pass = (plays == 0) | (not state.must_remove)
     may_draw = (stock_size(state) > 0) & (state.cards_left > 0) & may_pass
-    return plays | int(may_draw) << level_of(state).draw
+    return plays | int(may_draw) << kit.widened(level_of(state).draw)
 
 
 @kit.inline
