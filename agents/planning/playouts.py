@@ -77,8 +77,8 @@ class Playouts(Valuer):
         last_moves = worlds["moves"] + self._horizon.moves
 
         def stops(rows: Array) -> Array:
-            is_late: Array = worlds["moves"][rows] >= last_moves[rows]
-            return is_late & (np.bitwise_count(worlds["legal"][rows]) > 1)
+            is_late = worlds["moves"][rows] >= last_moves[rows]
+            return np.asarray(is_late & (np.bitwise_count(worlds["legal"][rows]) > 1))
 
         wins: Array = seating.play_out(worlds, stops)[:, 0]
         cut_short = np.flatnonzero(worlds["legal"])

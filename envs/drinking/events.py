@@ -5,7 +5,6 @@ the same order. Suits are left out, as they never matter.
 """
 
 import itertools
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -40,8 +39,6 @@ _, SEAT, CARD, FLIP, PASS, CLAIM, DRINK, CALL, SHOW, DRAW, MATCHES, GIVE, CONTIN
 )
 
 _RUN = 32  # tokens copied at once
-
-Gifts = Counter[tuple[int, int, int]]  # the sips of quick mode, by (flip, giver, drinker)
 
 
 @inline
@@ -78,15 +75,6 @@ def write_history(state: DrinkingState, seat: int, out: Array) -> None:
     for place in range(1 + hand, 1 + hand + state.event_count if state.replace_shown else 0):
         if out[place] == DRAW + seat:
             out[place], drawn = of_card(CARD, received[drawn]), drawn + 1
-
-
-def gifts(state: DrinkingState) -> Gifts:
-    found, flip = Gifts(), -1
-    for token in state.events[: state.event_count].tolist():
-        flip += FLIP <= token < PASS
-        if GIVE <= token < CONTINUE:
-            found[flip, *divmod(token - GIVE, SEATS)] += 1
-    return found
 
 
 def in_words(history: Iterable[int]) -> str:

@@ -1,10 +1,13 @@
 """What has happened at a table, read back from its state."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.drinking.payoffs import title_share
+from pyragym.envs.drinking import events, rules
+from pyragym.envs.drinking.payoffs import capped, title_share
 from pyragym.envs.drinking.state import CLAIMS, DRUNK, FLIPS, OUTCOMES, SEATS, STATE, DrinkingState
 from pyragym.kit import Array, Endings, kernel, scratch
 
@@ -17,30 +20,64 @@ TITLE_NAMES = {
 QUICK_TITLES = ("pyramid_king", "heavy_hitter")  # the other two need bluffing
 
 
+class Penalty(NamedTuple):
+    giver: int | None  # on a take row nobody gives it
+    drinker: int
+    due: int  # before the cap
+
+
 class Turn(NamedTuple):
-    """One seat's chance to claim."""
+    """What one seat did on a flip: a chance to claim, or the counting of its matches."""
 
     flip: int
     seat: int
-    outcome: str  # passed, open, called, drunk, proved or caught
-    target: int | None
-    slot: int | None
-    shown: int | None  # a card
-    lacked: bool  # of other seats, known only at the final reveal
+    outcome: str  # passed, open, called, drunk, proved or caught; or matched
+    penalties: Sequence[Penalty] = ()
+    target: int | None = None
+    slot: int | None = None
+    shown: int | None = None  # a card
+    lacked: bool = False  # of other seats, known only at the final reveal
+    matches: int = 0
 
 
-def turns(state: DrinkingState, only_flip: int | None = None) -> list[Turn]:
+def turns(state: DrinkingState, first_flip: int = 0) -> list[Turn]:
+    """All that has happened from that flip on, in order. Whatever tells of the past reads this."""
+    flips, gifts = slice(first_flip, state.flip + 1), _gifts(state) if state.quick else Counter()
     found = []
-    outcomes, targets, slots, cards, lacked = (
-        state[field] for field in ("outcomes", "targets", "slots", "shown", "lacked")
-    )
-    for flip in range(state.flip + 1) if only_flip is None else [only_flip]:
-        for seat, claim in np.argwhere(outcomes[flip]).tolist():
-            entry = flip, seat, claim
-            outcome, shown = OUTCOMES[outcomes[entry]], int(cards[entry]) or None
-            target = None if outcome == "passed" else int(targets[entry])
-            slot = int(slots[entry]) if shown else None
-            found.append(Turn(flip, seat, outcome, target, slot, shown, bool(lacked[entry])))
+    for index, seat in np.argwhere(state.matches[flips]).tolist():
+        flip = first_flip + index
+        matches, row = int(state.matches[flip, seat]), rules.row_of(state, flip)
+        given = [Penalty(seat, key[2], n) for key, n in gifts.items() if key[:2] == (flip, seat)]
+        taken = [Penalty(None, seat, matches * row)] if rules.is_take_row(state, row) else []
+        found.append(Turn(flip, seat, "matched", given + taken, matches=matches))
+    claims = np.argwhere(state.outcomes[flips]).tolist()
+    found += [_claim(state, first_flip + index, seat, claim) for index, seat, claim in claims]
+    return sorted(found, key=lambda turn: turn.flip)
+
+
+def _claim(state: DrinkingState, flip: int, seat: int, claim: int) -> Turn:
+    entry = flip, seat, claim
+    outcome, lacked = OUTCOMES[state["outcomes"][entry]], bool(state["lacked"][entry])
+    if outcome == "passed":
+        return Turn(flip, seat, outcome, lacked=lacked)
+    target, shown = int(state["targets"][entry]), int(state["shown"][entry]) or None
+    row = rules.row_of(state, flip)
+    penalties = {
+        "drunk": [Penalty(seat, target, row)],
+        "proved": [Penalty(seat, target, 2 * capped(state, row))],
+        "caught": [Penalty(target, seat, 2 * capped(state, row))],
+    }
+    slot = int(state["slots"][entry]) if shown else None
+    return Turn(flip, seat, outcome, penalties.get(outcome, ()), target, slot, shown, lacked)
+
+
+def _gifts(state: DrinkingState) -> Counter[tuple[int, int, int]]:
+    """The sips of quick mode, by (flip, giver, drinker)."""
+    found, flip = Counter[tuple[int, int, int]](), -1
+    for token in state.events[: state.event_count].tolist():
+        flip += events.FLIP <= token < events.PASS
+        if events.GIVE <= token < events.CONTINUE:
+            found[flip, *divmod(token - events.GIVE, SEATS)] += 1
     return found
 
 

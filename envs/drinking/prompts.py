@@ -2,7 +2,7 @@
 
 from pyragym.envs.core.prompts import Prompts, Secret
 from pyragym.envs.core.wording import Names
-from pyragym.envs.drinking import events, typed_moves
+from pyragym.envs.drinking import typed_moves
 from pyragym.envs.drinking.scene import cards_in_a_row
 from pyragym.envs.drinking.state import CONTINUE, CONTINUING, DrinkingState
 from pyragym.envs.drinking.tabletop import tabletop
@@ -31,7 +31,7 @@ def _replaced_card(before: DrinkingState, action: int, after: DrinkingState) -> 
 
 
 def _news(view: DrinkingState, names: Names, since: DrinkingState) -> list[str]:
-    lines = Narrator(view, names).news(int(since.flip) if since.moves else 0, events.gifts(view))
+    lines = Narrator(view, names).news(int(since.flip) if since.moves else 0)
     return lines[:-1] if view.legal else lines  # the question says who is next
 
 

@@ -21,8 +21,7 @@ from pyragym.envs.core.tabletop import (
     isolated,
 )
 from pyragym.envs.core.wording import Names
-from pyragym.envs.drinking import events, history, payoffs, rules, scene, typed_moves
-from pyragym.envs.drinking.events import Gifts
+from pyragym.envs.drinking import history, payoffs, rules, scene, typed_moves
 from pyragym.envs.drinking.state import (
     CALL,
     CLAIMING,
@@ -65,22 +64,22 @@ class _ScreenNarrator(Narrator):
         text = super().sips(paid, capped=False)
         return f"{sips} → capped at {text}" if paid < sips else text
 
-    def claim(self, turn: history.Turn, target: int, row: int) -> Event:
-        event, is_proved = super().claim(turn, target, row), turn.outcome == "proved"
-        if turn.shown is None or turn.slot is None:
+    def event(self, turn: history.Turn) -> Event:
+        event, is_proved = super().event(turn), turn.outcome == "proved"
+        if turn.shown is None or turn.slot is None or turn.target is None:
             return event
-        claimer, caller = self.names[turn.seat], self.names[target]
+        claimer, caller = self.names[turn.seat], self.names[turn.target]
         showdown = Showdown(
             is_proved,
             scene.cards_in_a_row([(turn.shown, False)], turn.slot),
             f"{caller} called, and {claimer} showed {self.card(turn.shown)}.",
-            self.penalty(target if is_proved else turn.seat, 2 * payoffs.capped(self.view, row)),
+            self.penalty(*turn.penalties),
         )
         was_a_bluff = self.view.phase == OVER and turn.lacked and not is_proved
         return Event(event.text, "a bluff that was caught" if was_a_bluff else event.mark, showdown)
 
-    def settled_flip(self, flip: int, gifts: Gifts) -> Flip:
-        told, view = self.flip(flip, gifts), self.view
+    def settled(self, flip: int, told: Flip) -> Flip:
+        view = self.view
         has_claims = not (view.quick or rules.is_take_row(view, rules.row_of(view, flip)))
         remark = "Nobody claimed it." if has_claims else "Nobody has a match."
         return told if told.events else replace(told, remark=remark)
@@ -90,9 +89,9 @@ def tabletop(
     view: DrinkingState, whole: DrinkingState | None, seat: int, names: Names, turned: int | None
 ) -> Tabletop:
     """With `turned` at None, the game is being watched, and the screen keeps up with the rules."""
-    gifts, next_flip = events.gifts(view), None
+    next_flip = None
     if turned is not None and turned <= view.flip:
-        view, next_flip = _before_flip(view, turned, gifts), turned
+        view, next_flip = _before_flip(view, turned), turned
     narrator, rows = _ScreenNarrator(view, names, tells_passes=turned is None), int(view.rows)
     pyramid = Scene((rows + 1) * CARD_WIDTH, (rows + 1) * CARD_HEIGHT // 2, note_lines=0)
     scene.add_pyramid(pyramid, view, whole)
@@ -105,8 +104,8 @@ def tabletop(
         turned=last + 1,
         players=[_player(view, whole, seat, owner, name) for owner, name in enumerate(names)],
         flips=[
-            (narrator.flip if is_waiting and flip == last else narrator.settled_flip)(flip, gifts)
-            for flip in range(first, last + 1)
+            told if is_waiting and flip == last else narrator.settled(flip, told)
+            for flip, told in enumerate(narrator.flips(first), first)
         ],
         has_secret_hands=not view.quick,
         next_flip=next_flip,
@@ -125,37 +124,18 @@ def _player(
     return Player(name, hand, {"gave": int(view.given[owner]), taken: int(view.drunk[owner])})
 
 
-def _before_flip(view: DrinkingState, flip: int, gifts: Gifts) -> DrinkingState:
+def _before_flip(view: DrinkingState, flip: int) -> DrinkingState:
     """A copy that has no trace of this flip or any later one, in its pyramid or its tally."""
     earlier: DrinkingState = np.array([view], STATE)[0]
     earlier.pyramid[flip:] = UNSEEN
     earlier.flip, earlier.row = flip - 1, rules.row_of(view, flip)
     earlier.phase, earlier.legal = CLAIMING, 0
-    for later in range(flip, view.flip + 1):
-        for giver, drinker, sips in _penalties(view, later, gifts):
-            earlier.drunk[drinker] -= sips
-            if giver is not None:
-                earlier.given[giver] -= sips
-    return earlier
-
-
-def _penalties(view: DrinkingState, flip: int, gifts: Gifts) -> list[tuple[int | None, int, int]]:
-    """Those of one flip, as (giver, drinker, sips). On a take row nobody gives them."""
-    row = rules.row_of(view, flip)
-    if rules.is_take_row(view, row):
-        matches = enumerate(view.matches[flip].tolist())
-        return [(None, seat, payoffs.capped(view, count * row)) for seat, count in matches]
-    found: list[tuple[int | None, int, int]] = [
-        (giver, drinker, sips) for (when, giver, drinker), sips in gifts.items() if when == flip
-    ]
-    stake = payoffs.capped(view, row)
     for turn in history.turns(view, flip):
-        sips = stake if turn.outcome == "drunk" else payoffs.capped(view, 2 * stake)
-        if turn.target is not None and turn.outcome in ("drunk", "proved"):
-            found.append((turn.seat, turn.target, sips))
-        elif turn.outcome == "caught":
-            found.append((turn.target, turn.seat, sips))
-    return found
+        for giver, drinker, due in turn.penalties:
+            earlier.drunk[drinker] -= payoffs.capped(view, due)
+            if giver is not None:
+                earlier.given[giver] -= payoffs.capped(view, due)
+    return earlier
 
 
 def _question(view: DrinkingState, narrator: Narrator) -> Question:

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from pyragym.envs.core.tabletop import Event, Flip
 from pyragym.envs.drinking import history, payoffs, rules
-from pyragym.envs.drinking.events import Gifts
 from pyragym.envs.drinking.state import (
     CONTINUE,
     DRINK,
@@ -24,7 +21,9 @@ from pyragym.kit import RANK_NAMES, Array, card_name, format_deck, rank_of
 
 def describe(view: DrinkingState) -> str:
     """The pyramid, the seats, and the last two flips; at the end, the final reveal."""
-    return "\n".join([*draw_pyramid(view), "", *_seats(view), "", *Narrator(view).news()])
+    return "\n".join(
+        [*draw_pyramid(view), "", *_seats(view), "", *Narrator(view, tells_gifts=False).news()]
+    )
 
 
 def action_name(view: DrinkingState, action: int) -> str:
@@ -77,19 +76,23 @@ class Narrator:
     """Tells what has happened. Given the players' names, it counts slots from 1, as they do."""
 
     def __init__(
-        self, view: DrinkingState, names: Sequence[str] = (), tells_passes: bool = False
+        self,
+        view: DrinkingState,
+        names: Sequence[str] = (),
+        tells_passes: bool = False,
+        tells_gifts: bool = True,
     ) -> None:
+        self._tells_gifts = tells_gifts
         self.view, self.first_slot, self._tells_passes = view, 1 if names else 0, tells_passes
         self.names = [*map(printable, names)] or [f"seat {seat}" for seat in range(view.players)]
 
-    def news(self, first_flip: int | None = None, gifts: Gifts | None = None) -> list[str]:
+    def news(self, first_flip: int | None = None) -> list[str]:
         """By default the last two flips, and what is next; at the end, the final reveal."""
         view = self.view
         if first_flip is None:
             first_flip = 0 if view.phase == OVER else max(view.flip - 1, 0)
         lines = []
-        for number in range(first_flip, view.flip + 1):
-            flip = self.flip(number, gifts or Gifts())
+        for flip in self.flips(first_flip):
             lines.append(flip.title)
             lines += [f"  {e.text} [{e.mark}]" if e.mark else f"  {e.text}" for e in flip.events]
         return [*lines, "", *(self._ending() if view.phase == OVER else [self._prompt()])]
@@ -112,8 +115,9 @@ class Narrator:
         unit = (" point" if paid == 1 else " points") if self.view.points else ""
         return f"{paid}{unit}" + (f" ({sips}, capped at {paid})" if paid < sips else "")
 
-    def penalty(self, seat: int, sips: int) -> str:
-        return f"{self.names[seat]} {'+' if self.view.points else 'drinks '}{self.sips(sips)}"
+    def penalty(self, penalty: history.Penalty) -> str:
+        verb = "+" if self.view.points else "drinks "
+        return f"{self.names[penalty.drinker]} {verb}{self.sips(penalty.due)}"
 
     def card(self, card: int) -> str:
         return card_name(card)
@@ -121,40 +125,38 @@ class Narrator:
     def rank(self, flip: int) -> str:
         return RANK_NAMES[rank_of(self.view.pyramid[flip])]
 
-    def flip(self, flip: int, gifts: Gifts) -> Flip:
-        view, row, events = self.view, rules.row_of(self.view, flip), []
-        for seat in np.flatnonzero(view.matches[flip]).tolist():
-            matches = int(view.matches[flip, seat])
-            holds = f"{self.names[seat]} holds {matches}"
-            if rules.is_take_row(view, row):
-                events.append(Event(f"{holds}: {self.penalty(seat, matches * row)}"))
-            else:
-                given = [
-                    self.penalty(key[2], n) for key, n in gifts.items() if key[:2] == (flip, seat)
-                ]
-                shares = f": {', '.join(given)}" if given else ""
-                events.append(Event(f"{holds} and hands out {self.sips(matches * row)}{shares}"))
-        for turn in history.turns(view, flip):
-            if turn.target is not None:
-                events.append(self.claim(turn, turn.target, row))
-            elif self._tells_passes:
-                events.append(Event(f"{self.names[turn.seat]} passes"))
-        return Flip(f"{self.card(view.pyramid[flip])} on row {row}", events)
+    def flips(self, first: int) -> list[Flip]:
+        view, numbers = self.view, range(first, self.view.flip + 1)
+        told = [
+            Flip(f"{self.card(view.pyramid[n])} on row {rules.row_of(view, n)}", [])
+            for n in numbers
+        ]
+        for turn in history.turns(view, first):
+            if turn.outcome != "passed" or self._tells_passes:
+                told[turn.flip - first].events.append(self.event(turn))
+        return told
 
-    def claim(self, turn: history.Turn, target: int, row: int) -> Event:
-        line = f"{self.names[turn.seat]} claims {self.rank(turn.flip)} against {self.names[target]}"
+    def event(self, turn: history.Turn) -> Event:
+        name, paid = self.names[turn.seat], ", ".join(map(self.penalty, turn.penalties))
+        if turn.matches:
+            row, line = rules.row_of(self.view, turn.flip), f"{name} holds {turn.matches}"
+            if not rules.is_take_row(self.view, row):
+                line += f" and hands out {self.sips(turn.matches * row)}"
+                paid = paid if self._tells_gifts else ""
+            return Event(f"{line}: {paid}" if paid else line)
+        if turn.target is None:
+            return Event(f"{name} passes")
+        line = f"{name} claims {self.rank(turn.flip)} against {self.names[turn.target]}"
         is_revealed = bool(self.view.phase == OVER)
         if turn.outcome == "drunk":
-            line += f": {self.penalty(target, row)}"
-            return Event(line, "a bluff that worked" if is_revealed and turn.lacked else "")
+            return Event(
+                f"{line}: {paid}", "a bluff that worked" if is_revealed and turn.lacked else ""
+            )
         if turn.shown is None or turn.slot is None:
             return Event(f"{line}, who calls" if turn.outcome == "called" else line)
-        loser = target if turn.outcome == "proved" else turn.seat
-        penalty = self.penalty(loser, 2 * payoffs.capped(self.view, row))
         had_it = is_revealed and turn.outcome == "caught" and not turn.lacked
         shown = f"slot {turn.slot + self.first_slot} is {self.card(turn.shown)}"
-        line += f", who calls; {shown}: {penalty}"
-        return Event(line, "had it, wrong slot" if had_it else "")
+        return Event(f"{line}, who calls; {shown}: {paid}", "had it, wrong slot" if had_it else "")
 
     def _prompt(self) -> str:
         view = self.view

@@ -1,7 +1,7 @@
 """The drinking game in words alone. Seats have names, and slots count from 1."""
 
 from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Names, when
-from pyragym.envs.drinking import events, payoffs, rules, text, typed_moves
+from pyragym.envs.drinking import payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, DrinkingState
 from pyragym.kit import RANK_NAMES, RANKS, Labels, Wording, card_name
 
@@ -77,7 +77,7 @@ def _position(view: DrinkingState) -> str:
         f"{name}{' (you)' * int(seat == view.viewer)}: {_hand(view, seat)}; {narrator.tally(seat)}"
         for seat, name in enumerate(names)
     ]
-    news = narrator.news(0, events.gifts(view))
+    news = narrator.news(0)
     if view.phase not in (CONTINUING, OVER):
         news[-1] = typed_moves.prompt(view, names).partition(" (NAME")[0]
     return "\n".join(

@@ -57,7 +57,7 @@ def test_from_mid_game_and_within_a_limit():
         ),
         ("solve pyramid --deal 1 --memory 0", "memory limit"),
         ("solve drinking-bluff --deal 1", "only a solitaire"),
-        ("eval pyramid tips --suite winnable --rule draw=3", "only for the presets"),
+        ("eval pyramid tips --suite winnable --rule draw=3", "only for our own presets"),
         ("eval pyramid tips --suite winnable --deals 5000", "from 1 to 2000"),
     ],
 )

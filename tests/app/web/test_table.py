@@ -87,7 +87,11 @@ def claim(tab, seat, target):
 
 
 def turns_of(tab):
-    return [turn[1:4] for turn in history.turns(tab.replay.states()[-1][0], 0)]
+    return [
+        (t.seat, t.outcome, t.target)
+        for t in history.turns(tab.replay.states()[-1][0])
+        if t.flip == 0
+    ]
 
 
 def test_a_claim_waits_for_its_turn_and_those_who_keep_quiet_pass(api):
