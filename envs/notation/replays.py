@@ -107,6 +107,8 @@ def parse_replay(line: str) -> Replay:
     try:
         content = json.loads(line)
     except (ValueError, RecursionError) as error:
+        if "}\r{" in line:
+            raise UserError("its lines end in CR alone; save it with LF or CRLF") from None
         kind = CutShort if line.lstrip().startswith("{") else UserError
         raise kind(f"it is damaged or cut short: {getattr(error, 'msg', error)}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
@@ -126,12 +128,16 @@ def parse_replay(line: str) -> Replay:
         people=tuple(whole_number("each of 'people'", seat, 0, last_seat) for seat in people),
         luck=whole_number("'luck'", content.get("luck", 0), 0, 2**53),
         forfeited=_field(content, "forfeited", bool),
-    ).with_moves(tuple(whole_number("each move", move, 0, FORFEIT) for move in moves))
+    ).with_moves(tuple(_check_move(move, game) for move in moves))
     played = replay.payoffs and list(replay.payoffs)
     if content.get("payoffs") != played:
         stated = json.dumps(content.get("payoffs"))[:80]
         raise UserError(f"its moves give the payoffs {json.dumps(played)}, and not its {stated}")
     return replay
+
+
+def _check_move(move: object, game: Game) -> int:
+    return FORFEIT if move == FORFEIT else whole_number("each move", move, 0, game.action_count - 1)
 
 
 @functools.lru_cache(64)

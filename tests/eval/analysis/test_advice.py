@@ -3,11 +3,11 @@ import pytest
 
 import pyragym
 from pyragym.agents.core.planning import Optimum
+from pyragym.agents.planning.exact import Exact
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.notation.position_text import read_position
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.pyramid.rules import UNLIMITED
-from pyragym.eval.analysis import advice as advising
 from support.cli import CASES, ROOT, cli, cli_json
 from support.games import positions
 
@@ -70,7 +70,7 @@ def test_the_chance_is_the_one_worked_out_by_hand(monkeypatch):
     missed = np.prod([(42 - drawn) / (50 - drawn) for drawn in range(11)])
     (move,) = pyragym.advise("tripeaks", LAST_CARD.format(11))["moves"]
     assert move["low"] == move["high"] == pytest.approx(1 - missed)
-    monkeypatch.setattr(advising, "optimum", lambda *_: Optimum(None, 0))
+    monkeypatch.setattr(Exact, "solve", lambda *_: Optimum(None, 0))
     (move,) = pyragym.advise("tripeaks", LAST_CARD.format(11))["moves"]
     assert move["low"] < 1 - missed < move["high"] < move["low"] + 0.03
 

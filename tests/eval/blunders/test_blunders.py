@@ -98,7 +98,7 @@ def test_noise_does_not_count_as_regret(playouts_only):
 
 def test_each_kind_of_move_is_told_apart():
     found = pyragym.blunders(GAME, "random", 20, samples=1, worst=0)
-    assert {kind["kind"] for kind in found["kinds"]} == set(KINDS[:-1])
+    assert {kind["kind"] for kind in found["kinds"]} == set(KINDS[:4])
     (kind,) = pyragym.blunders(GAME, lambda _view, _rng: 0, 20, samples=20)["kinds"]
     assert (kind["kind"], kind["moves"]) == ("made an illegal move", 1) and kind["low"] > 0.4
 
