@@ -103,7 +103,9 @@ def as_agent(thing: Any, game: Game, name: str | None = None, is_policy: bool = 
     return (BatchPolicy if takes_observations(thing, is_policy) else Heuristic)(thing, game, name)
 
 
-def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | None = None) -> Agent:
+def search(
+    guide: Any, game: GameLike, nodes: int | None = None, name: str | None = None, **rules: Any
+) -> Agent:
     """Make the built-in search of a solitaire, with the values of a guide at its leaves.
 
     Args:
@@ -113,6 +115,7 @@ def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | Non
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         nodes: How many moves the guide may judge for each choice. The default suits the game.
         name: What results call it.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         An agent, whose `values(view)` gives the chance of winning after each move.
@@ -121,7 +124,7 @@ def search(guide: Any, game: GameLike, nodes: int | None = None, name: str | Non
         quick = pyragym.agents.search("best", "tripeaks", nodes=50)
         print(pyragym.evaluate("tripeaks", quick, deals=20))
     """
-    game = make_game(game)
+    game = make_game(game, **rules)
     guide = as_agent(guide, game, is_policy=hasattr(guide, "values"))
     return SearchAgent(name or f"search guided by {guide.name}", game, guide, nodes)
 

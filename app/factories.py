@@ -210,6 +210,7 @@ def _split(
     game: GameLike, keywords: dict[str, Any], setting_names: tuple[str, ...]
 ) -> tuple[Game, dict[str, Any]]:
     """Keywords are either rule options or settings of the env."""
+    keywords = {**(keywords.pop("rules", None) or {}), **keywords}
     game = make_game(game)
     option_names = [option.name for option in game.family.options]
     for name in keywords:

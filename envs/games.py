@@ -5,7 +5,7 @@ import functools
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -275,13 +275,15 @@ def _rows_and_seats(states: States, rows: Array | None, seats: Array | None) -> 
     return rows, (states["seat"][rows] if seats is None else seats).astype(np.int64)
 
 
-def make_game(game: GameLike, /, **changes: Any) -> Game:
+def make_game(game: GameLike, /, rules: Mapping[str, Any] | None = None, **changes: Any) -> Game:
     """Name a game: a preset, with any of its options changed.
 
     Args:
         game: A preset's name; a level file, a folder of them or a list; or a game to change
             further.
-        changes: Options of the rules. `pyragym games` lists them.
+        rules: Options as a dict, for one whose name a function has for an argument of its own.
+        changes: Options to change, which `pyragym games` lists. Every function that takes a game
+            takes these too, and `rules`.
 
     Returns:
         The game, which every function takes in place of a preset's name. It has `preset`,
@@ -291,6 +293,7 @@ def make_game(game: GameLike, /, **changes: Any) -> Game:
         game = pyragym.make_game("pyramid", redeals=2)
         print(game, game.options)
     """
+    changes = {**(rules or {}), **changes}
     if isinstance(game, Game):
         return make_game(game.preset, **(game.changes | changes)) if changes else game
     preset = _preset_of(game)
@@ -311,7 +314,7 @@ def stored_game(preset: str, options: Options) -> Game:
     """From a file that may come from anyone, and so may not choose another file for us to read."""
     if "layout" in options and not names_no_file(options["layout"]):
         raise UserError("its 'layout' must be the drawing of one level")
-    return make_game(one_of("game", preset, PRESETS), **options)
+    return make_game(one_of("game", preset, PRESETS), options)
 
 
 def drawn_level(text: str, name: str) -> Game:

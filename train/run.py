@@ -53,7 +53,6 @@ def train(
     out: str | Path | None = None,
     seed: int | None = None,
     deals: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     settings: AnySettings | None = None,
     workers: int | None = None,
     progress: Progress = no_progress,
@@ -67,6 +66,7 @@ def train(
     threads: int = 1,
     on_metrics: OnMetrics | None = None,
     validation_levels: GameLike | None = None,
+    **rules: Any,
 ) -> Run:
     """Train a policy, keep the weights that do best on validation deals, and test those.
 
@@ -80,7 +80,6 @@ def train(
         out: The run folder; by default the first free runs/GAME-N.
         seed: Seeds the network and the training deals; by default 0.
         deals: How many test deals the final comparison plays.
-        rules: Options to change, such as {"wrap": True}.
         settings: A `Settings` or `ValueSettings` from `pyragym.train.settings`.
         workers: How many threads learn, validate and test. The weights do not depend on it.
         progress: Called after each update with the share done, and a line of status.
@@ -96,6 +95,7 @@ def train(
         threads: How many threads torch takes for PPO. The weights can depend on it.
         on_metrics: Called with each new row of metrics.csv, as a dict without its empty cells.
         validation_levels: For a run on levels, other levels on which to validate and test it.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         A run with its `folder`, which is an agent's name too, its `steps`, and as `result` the
@@ -105,7 +105,7 @@ def train(
         run = pyragym.train.train("tripeaks", steps=1000, deals=100, report=False)
         print(run.result)
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     stored = None
     if resume:
         out, stored = find_run(out, game, TRAIN)

@@ -3,7 +3,7 @@
 import copy
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -97,11 +97,11 @@ def track(
     against: Any = None,
     deals: int | None = None,
     validation_deals: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     workers: int | None = None,
     report: bool = True,
     tensorboard: bool = False,
     on_metrics: OnMetrics | None = None,
+    **rules: Any,
 ) -> Iterator[TrackedRun]:
     """Give a training loop of your own a run folder, curves and a comparison with the tips.
 
@@ -118,11 +118,11 @@ def track(
         against: The fixed opponents that you train against. Leave it out for self-play.
         deals: How many test deals the final comparison plays.
         validation_deals: How many each validation plays; by default as many as in `train`.
-        rules: Options to change, such as {"wrap": True}.
         workers: How many threads play the built-in agents.
         report: Whether to end by writing the run's report.html.
         tensorboard: Also log to the run's tensorboard folder.
         on_metrics: Called with each row that is logged, as a dict without its empty cells.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         For `with`, a run that has `log`, its `folder`, and at the end its `result`.
@@ -132,7 +132,7 @@ def track(
             run.log(1000, lambda observations, masks: masks.argmax(axis=1), loss=0.5)
         print(run.result)
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     opponents = [] if against is None else make_opponents(against, game)
     usual = default_settings(game, self_play=against is None)
     wanted = usual.validation_deals if validation_deals is None else validation_deals

@@ -1,6 +1,5 @@
 """The legal moves of a position, ranked by the fair chance of winning after each."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -74,7 +73,7 @@ def advise(
     samples: int | None = None,
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
+    **rules: Any,
 ) -> Advice:
     """Rank the moves of a solitaire that is being played elsewhere.
 
@@ -88,7 +87,7 @@ def advise(
         samples: How many deals of the unknown cards. The default suits the game.
         seed: Seeds those deals.
         workers: How many work at once; by default one a core. No result depends on it.
-        rules: Options to change, such as {"wrap": True}.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym advise` as a dict, which prints as its table. The best move is first.
@@ -98,7 +97,7 @@ def advise(
         env.reset(seed=0)
         print(pyragym.advise("tripeaks", env.unwrapped.describe(), samples=100))
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     game.require_solitaire("advice is for a solitaire")
     if not isinstance(position, Position):
         position = read_position(game, position)

@@ -51,7 +51,7 @@ class ExactExploit(Result):
 
 
 def nash_conv(
-    game: GameLike, agent: Any, *, seed: int = 0, progress: Progress = no_progress
+    game: GameLike, agent: Any, *, seed: int = 0, progress: Progress = no_progress, **rules: Any
 ) -> ExactExploit:
     """Work out what the two players would gain by each switching to a best response.
 
@@ -60,6 +60,7 @@ def nash_conv(
         agent: The one in both seats: anything that `make_agent` takes.
         seed: Seeds the agent's draws, if it does not state its probabilities.
         progress: Called now and then with the share done, and a line of status.
+        rules: Options to change. Only `unit` can.
 
     Returns:
         The JSON of `pyragym exploit` on these games as a dict, which prints as its table.
@@ -67,7 +68,7 @@ def nash_conv(
     Example:
         print(pyragym.nash_conv("drinking-small", "odds")["nash_conv"])
     """
-    game = make_game(game)
+    game = make_game(game, **rules)
     player = make_agent(agent, game)
     found = exploitability(game, player, seed, progress)
     gain = found.nash_conv / 2  # as elsewhere, the mean over the seats

@@ -90,7 +90,7 @@ def solve(
     fair: bool = False,
     nodes: int | None = None,
     memory_mb: int | None = None,
-    rules: Mapping[str, Any] | None = None,
+    **rules: Any,
 ) -> Solution | FairSolution:
     """Find a win with every card known, or the exact chance of one when they are not.
 
@@ -106,7 +106,7 @@ def solve(
         nodes: The most steps to take; by default 2 billion.
         memory_mb: The most memory for positions, in all threads together. By default a solve may
             take 700, or 6,000 with `fair`, as far as the machine has it.
-        rules: Options to change, such as {"wrap": True}.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         A solution with `solvable` (None if a limit came first), `actions`, their names as `moves`,
@@ -151,11 +151,11 @@ def require_solitaire(game: Game) -> Game:
 
 
 def _start_of(
-    game: Any, deal: int | str | None, deck: Any, rules: Mapping[str, Any] | None
+    game: Any, deal: int | str | None, deck: Any, rules: Mapping[str, Any]
 ) -> tuple[Game, Batch | Position]:
     """A whole game, or one that was typed and may leave cards unnamed; and its own level."""
     given = getattr(game, "unwrapped", game)
-    if isinstance(given, GameEnv | World) and not (deal is None and deck is None and rules is None):
+    if isinstance(given, GameEnv | World) and not (deal is None and deck is None and not rules):
         raise UserError(
             "an env or a world has its own cards and rules; give no deal, deck or rules"
         )
@@ -165,7 +165,7 @@ def _start_of(
         batch = _new_batch(require_solitaire(given.game), **given.batch.settings)
         batch.restore(given.get_state())
         return batch.game.of_deal(batch.deals.item()), batch
-    game = require_solitaire(make_game(game, **(rules or {})))
+    game = require_solitaire(make_game(game, **rules))
     if deal is None and deck is None:
         raise UserError("give a deal number or a deck to solve")
     if deal is None and (position := read_if_position(game, deck)):

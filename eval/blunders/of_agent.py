@@ -1,7 +1,6 @@
 """An agent's blunders over many games: what each kind costs, and the worst positions."""
 
 import functools
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -72,8 +71,8 @@ def blunders(
     suite: str = "validation",
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     progress: CountDone | None = None,
+    **rules: Any,
 ) -> Blunders:
     """Find where an agent gives up its chances of winning a solitaire.
 
@@ -90,8 +89,8 @@ def blunders(
         suite: By default "validation", since the findings go into the agent.
         seed: Seeds the agent's own random choices, and those deals.
         workers: How many work at once; by default one a core. No result depends on it.
-        rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym blunders` as a dict, which prints as its table and positions.
@@ -99,7 +98,7 @@ def blunders(
     Example:
         print(pyragym.blunders("tripeaks", "greedy", deals=20, samples=2))
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     game.require_solitaire("blunders are found in a solitaire")
     player, judge = make_agent(agent, game), Judge(game)
     usual = DEALS_IF_SOLVED if judge.is_slow else DEALS

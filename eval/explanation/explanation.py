@@ -1,7 +1,7 @@
 """Finding an agent's rules, and measuring how they agree with it and how they play."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -79,8 +79,8 @@ def explain(
     suite: str = "test",
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     progress: Callable[[float, str], None] = lambda _share, _status: None,
+    **rules: Any,
 ) -> Explanation:
     """Distil an agent into a few rules that a person can follow, and see how well they play.
 
@@ -94,8 +94,8 @@ def explain(
         suite: Where the rules are measured: "test", or while you try things out, "validation".
         seed: Seeds the agents' own random choices.
         workers: How many work at once on those deals; by default one a core.
-        rules: Options of the game to change, such as {"wrap": True}.
         progress: Called now and then with the share done, and a line of status.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym explain` as a dict, which prints as its text. Its method `agent()`
@@ -106,7 +106,7 @@ def explain(
         print(found["rules"][0]["text"])
         print(pyragym.evaluate("tripeaks", found.agent(), deals=100))
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     countables, teacher = countables_for(game), make_agent(agent, game)
     fewest = sum(1 + bool(habit.aiming) for habit in countables.habits) or 1
     max_rules = whole_number("max_rules", max_rules, fewest, MOST_RULES)

@@ -1,7 +1,7 @@
 """An agent's games as a Minari dataset."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -40,8 +40,8 @@ def export_dataset(
     observation: str = "float",
     values: bool = False,
     seed: int = 0,
-    rules: Mapping[str, Any] | None = None,
     progress: CountDone | None = None,
+    **rules: Any,
 ) -> Any:
     """Store an agent's games as a Minari dataset, with the masks in the infos.
 
@@ -58,8 +58,8 @@ def export_dataset(
         observation: "float", "compact", "table", "history" or "moves".
         values: Whether to store the agent's chance of winning after each action too, in the infos.
         seed: Seeds the agents' own random choices.
-        rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The `MinariDataset`.
@@ -68,7 +68,7 @@ def export_dataset(
         dataset = pyragym.export_dataset("tripeaks", "tips", "pyragym/tripeaks-tips-v0", deals=10)
         print(dataset.total_steps)
     """
-    minari, game = import_extra("minari", "minari"), make_game(game, **(rules or {}))
+    minari, game = import_extra("minari", "minari"), make_game(game, **rules)
     if not _DATASET_ID.fullmatch(dataset_id):
         raise UserError(f"a dataset is named like pyragym/tripeaks-tips-v0, not {dataset_id!r}")
     numbers = TRAINING[: whole_number("deals", deals, 1, 10**9)]

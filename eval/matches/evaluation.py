@@ -48,7 +48,6 @@ def evaluate(
     suite: str = "test",
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     progress: CountDone | None = None,
     record: str | Path | None = None,
     only_differing: bool = False,
@@ -57,6 +56,7 @@ def evaluate(
     deal: Any = None,
     decks: Any = None,
     on_payoffs: Callable[[Array], None] | None = None,
+    **rules: Any,
 ) -> Evaluation:
     """Play agents on the same deals, and compare each with a baseline.
 
@@ -73,7 +73,6 @@ def evaluate(
         suite: "test" or "winnable"; or for tuning, "validation" or "winnable-validation".
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
-        rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
         record: A file that gains a replay of each game.
         only_differing: Record only the deals on which the agents' results differ.
@@ -83,6 +82,7 @@ def evaluate(
             ends, or a list of these.
         decks: In place of a suite: a file of decks, or a list of them as text.
         on_payoffs: Called in turn with the payoffs of each batch of deals, as [agent, deal].
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym eval` as a dict, which prints as its table.
@@ -92,7 +92,7 @@ def evaluate(
         print(result)
         print(result["agents"][1]["difference"])
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     given, labels = split_labels(agents)
     baseline = baseline_name(game) if baseline is None else baseline
     baseline_index = find_baseline(baseline, given, labels)

@@ -1,6 +1,6 @@
 """Each agent at a table of each."""
 
-from collections.abc import Mapping
+import inspect
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,6 @@ def round_robin(
     agents: Any,
     deals: int | None = None,
     *,
-    rules: Mapping[str, Any] | None = None,
     progress: CountDone | None = None,
     **keywords: Any,
 ) -> RoundRobin:
@@ -40,9 +39,8 @@ def round_robin(
         game: A preset of the drinking game, or a game from `make_game`.
         agents: A list of agents, or a dict of them by label.
         deals: How many, at each table.
-        rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
-        keywords: Any others of `evaluate`.
+        keywords: Any others of `evaluate`, and options to change.
 
     Returns:
         What `evaluate` does, with `result["round_robin"][agent][opponent]` added, and in
@@ -51,7 +49,8 @@ def round_robin(
     Example:
         print(pyragym.eval.round_robin("drinking-bluff", ["honest", "liar"], deals=20))
     """
-    game = make_game(game, **(rules or {}))
+    options = keywords.keys() - inspect.getfullargspec(evaluate).kwonlyargs
+    game = make_game(game, **{name: keywords.pop(name) for name in options})
     game.require_table("opponents for a round robin")
     if keywords.get("decks") == "-":
         raise UserError("a round robin reads its decks once for each table, so name a file")

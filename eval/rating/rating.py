@@ -5,7 +5,7 @@ import itertools
 import math
 import numbers
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,8 +61,8 @@ def rate(
     nodes: int = NODES,
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     progress: CountDone | None = None,
+    **rules: Any,
 ) -> Rating:
     """Measure how hard levels are, with each size of stock that they could have.
 
@@ -77,8 +77,8 @@ def rate(
         nodes: The most moves that the solver tries on one deal at one size.
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
-        rules: Options to change in every level, such as {"wrap": True}.
         progress: Called now and then with the parts of the work that are done, and those in all.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym rate` as a dict, which prints as its tables, and has `to_csv(file)` and
@@ -88,7 +88,7 @@ def rate(
         rating = pyragym.rate(" ? ? ?\\no o o o", deals=20, target=0.5, player="tips")
         print(rating["levels"][0]["target_stock"])
     """
-    games = [each for name in as_list(levels) for each in _levels(make_game(name, **(rules or {})))]
+    games = [each for name in as_list(levels) for each in _levels(make_game(name, **rules))]
     if not games:
         raise UserError("name at least one level")
     is_rate = isinstance(target, numbers.Real) and not isinstance(target, bool) and 0 <= target <= 1

@@ -1,7 +1,6 @@
 """What each tip is worth, and whether the strongest network agrees with it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pyragym.agents.built_in import expert_name
@@ -44,9 +43,9 @@ def study_tips(
     suite: str = "test",
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     progress: CountDone | None = None,
     adherence: bool = True,
+    **rules: Any,
 ) -> TipStudy:
     """Measure what each well-known tip is worth: alone, and by leaving it out of the full set.
 
@@ -57,9 +56,9 @@ def study_tips(
         suite: "test" or "winnable"; or for tuning, "validation" or "winnable-validation".
         seed: Seeds the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
-        rules: Options to change, such as {"wrap": True}.
         progress: Called now and then with the deals done, and the deals in all.
         adherence: Whether to count also how often the shipped network follows each tip.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym tips` as a dict, which prints as its table.
@@ -67,7 +66,7 @@ def study_tips(
     Example:
         print(pyragym.study_tips("tripeaks", deals=200))
     """
-    game = make_game(game, **(rules or {}))
+    game = make_game(game, **rules)
     if reason := why_no_tips(game):
         raise UserError(reason)
     against = tips_of(game).opponent if against is None else against

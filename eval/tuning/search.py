@@ -52,10 +52,10 @@ def tune(
     suite: str = "test",
     seed: int = 0,
     workers: int | None = None,
-    rules: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     resume: bool = False,
     progress: CountDone | None = None,
+    **rules: Any,
 ) -> Tuning:
     """Search for an agent's best numbers. It needs the extra `optuna`.
 
@@ -74,10 +74,10 @@ def tune(
         suite: "test", or "winnable" to keep to winnable deals, in the trials too.
         seed: Seeds the search, and the agents' own random choices.
         workers: How many work at once; by default one a core. No result depends on it.
-        rules: Options to change, such as {"wrap": True}.
         out: The file that keeps the trials; by default the first free runs/tune-GAME-N.json.
         resume: Go on from the trials in `out`, or else in the latest such file.
         progress: Called after each trial with the trials done, and the trials in all.
+        rules: Options to change, such as wrap=True.
 
     Returns:
         The JSON of `pyragym tune` as a dict, which prints as its tables. The best numbers are in
@@ -87,7 +87,7 @@ def tune(
         result = pyragym.tune("tripeaks", "tips", {"spare.starts": (0, 8)}, trials=3, deals=100)
         print(result["parameters"])
     """
-    optuna, game = import_extra("optuna", "optuna"), make_game(game, **(rules or {}))
+    optuna, game = import_extra("optuna", "optuna"), make_game(game, **rules)
     defaults = parameters_of(agent, game)
     ranges = choose_ranges(parameters, defaults)
     for end in ("low", "high"):  # so that a range that the agent refuses is named at once
