@@ -31,6 +31,7 @@ from .factories import aec_env as aec_env
 from .factories import make_env as make_env
 from .factories import make_sb3_vec as make_sb3_vec
 from .factories import make_tables as make_tables
+from .train.exploit import exploit as exploit
 from .train.tracking import track as track
 
 ENV_IDS: dict[str, str]
