@@ -39,7 +39,7 @@ def command(
     from pyragym.eval.benchmark.run import benchmark, usual_folder
 
     folder = out or usual_folder(agent, quick)
-    with progress_bar("benchmarking") as report:
+    with progress_bar("benchmarking") as bar:
         # So that SIGTERM stops the workers in good order, as Ctrl-C does.
         result = interruptible(
             lambda: benchmark(
@@ -51,7 +51,7 @@ def command(
                 out=folder,
                 workers=workers,
                 ray=ray,
-                progress=report,
+                progress=bar.share,
             )
         )
     tell(f"The result is in {folder}, with table.md, table.tex and report.html")

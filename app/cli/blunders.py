@@ -39,7 +39,7 @@ def command(
     if number is not None:
         raise BadParameter("--game picks one from a file of saved games, so name no AGENT")
     chosen = parse_game(game, rule or [])
-    with progress_bar(f"finding blunders on {chosen}") as report:
+    with progress_bar(f"finding blunders on {chosen}") as bar:
         result = of_agent.blunders(
             chosen,
             agent,
@@ -49,6 +49,6 @@ def command(
             suite=suite or "validation",
             seed=seed,
             workers=workers,
-            progress=lambda done, total: report(done / total, f"{done:,} deals"),
+            progress=bar.count,
         )
     print_result(result, as_json)

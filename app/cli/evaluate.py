@@ -74,7 +74,7 @@ def command(
     if per_deal and csv is None:
         raise UserError("--per-deal needs --csv FILE")
     deal_rows = (csv_file or sys.stdout) if per_deal else None
-    with progress_bar(f"evaluating on {chosen}") as report:
+    with progress_bar(f"evaluating on {chosen}") as bar:
         result = (pyragym.eval.round_robin if round_robin else pyragym.evaluate)(
             chosen,
             agents,
@@ -90,7 +90,7 @@ def command(
             only_differing=only_differing,
             per_deal=deal_rows,
             ray=ray,
-            progress=lambda done, total: report(done / total, f"{done:,} deals"),
+            progress=bar.count,
         )
     try:
         if csv is not None and not per_deal:

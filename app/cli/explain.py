@@ -36,7 +36,7 @@ def command(
     from pyragym.eval.explanation.explanation import explain
 
     chosen = parse_game(game, rule or [])
-    with progress_bar(f"explaining on {chosen}") as report:
+    with progress_bar(f"explaining on {chosen}") as bar:
         result = explain(
             chosen,
             agent,
@@ -47,6 +47,6 @@ def command(
             suite=suite,
             seed=seed,
             workers=workers,
-            progress=report,
+            progress=bar.share,
         )
     print_result(result, as_json)

@@ -25,7 +25,7 @@ def command(
     from pyragym.eval.export.datasets import export_dataset
 
     chosen = parse_game(game, rule or [])
-    with progress_bar(f"exporting {chosen}") as report:
+    with progress_bar(f"exporting {chosen}") as bar:
         stored = export_dataset(
             chosen,
             agent,
@@ -36,6 +36,6 @@ def command(
             observation=observation,
             values=values,
             seed=seed,
-            progress=lambda done, total: report(done / total, f"{done:,} deals"),
+            progress=bar.count,
         )
     tell(f"Stored {stored.total_episodes:,} episodes in {stored.storage.data_path}")

@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -55,15 +56,26 @@ def print_agent_failure(failure: Exception) -> None:
         tell(line)
 
 
+@dataclass(frozen=True)
+class Bar:
+    """The two forms of `progress` that the package's functions take."""
+
+    share: Callable[[float, str], None]
+    unit: str
+
+    def count(self, done: int, total: int) -> None:
+        self.share(done / total, f"{done:,} of {total:,} {self.unit}")
+
+
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
-    """Yields a function of (share done, status). Off a terminal, it prints an occasional line.
+def progress_bar(title: str, unit: str = "deals") -> Iterator[Bar]:
+    """Off a terminal, it prints an occasional line.
 
     Whatever an agent prints meanwhile goes to stderr, so that stdout holds the result alone.
     """
     try:
         with _open_progress(title) as report, redirect_stdout(sys.stderr):
-            yield report
+            yield Bar(report, unit)
     except KeyboardInterrupt as interrupt:
         tell(f"stopped; {interrupt}" if interrupt.args else "stopped")
         raise

@@ -46,7 +46,7 @@ def command(
         from pyragym.eval.figures import check_picture_file
 
         check_picture_file(chart)
-    with progress_bar("rating") as report:
+    with progress_bar("rating", "parts") as bar:
         result = rating.rate(
             games,
             rating.DEALS if deals is None else deals,
@@ -55,7 +55,7 @@ def command(
             nodes=rating.NODES if nodes is None else nodes,
             seed=seed,
             workers=workers,
-            progress=lambda done, total: report(done / total, f"part {done:,} of {total:,}"),
+            progress=bar.count,
         )
     try:
         if csv is not None:

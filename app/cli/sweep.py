@@ -19,14 +19,10 @@ def command(
     from pyragym.envs.signals import interruptible
     from pyragym.train import sweep
 
-    with progress_bar("sweeping") as report:
-
-        def progress(done: int, total: int) -> None:
-            report(done / total, f"{done} of {total} runs")
-
+    with progress_bar("sweeping", "runs") as bar:
         # So that SIGTERM stops the workers in good order, as Ctrl-C does.
         summary = interruptible(
-            lambda: sweep(file, out=out, workers=workers, ray=ray, progress=progress)
+            lambda: sweep(file, out=out, workers=workers, ray=ray, progress=bar.count)
         )
     tell(f"Trained {summary['trained']} new runs. The sweep is in {summary['out']}")
     print_result(summary, as_json)

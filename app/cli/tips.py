@@ -27,7 +27,7 @@ def command(
     from pyragym.eval.tips.study import study_tips
 
     chosen = parse_game(game, rule or [])
-    with progress_bar(f"studying the tips on {chosen}") as report:
+    with progress_bar(f"studying the tips on {chosen}") as bar:
         study = study_tips(
             chosen,
             deals,
@@ -35,6 +35,6 @@ def command(
             suite=suite,
             seed=seed,
             workers=workers,
-            progress=lambda done, total: report(done / total, f"{done:,} deals"),
+            progress=bar.count,
         )
     print_result(study, as_json)

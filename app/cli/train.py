@@ -81,7 +81,7 @@ def command(
     from pyragym.envs.games import parse_game
 
     chosen = parse_game(game, rule or [])
-    with progress_bar(f"training on {chosen}") as report:
+    with progress_bar(f"training on {chosen}") as bar:
         from pyragym.train import train
         from pyragym.train.settings.text import read_changes
 
@@ -96,7 +96,7 @@ def command(
             seed=seed,
             deals=deals,
             workers=workers,
-            progress=report,
+            progress=bar.share,
             resume=resume,
             tensorboard=tensorboard,
             changes=read_changes(changes or []),

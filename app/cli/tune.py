@@ -41,7 +41,7 @@ def command(
         if not equals or name in ranges:
             raise BadParameter(f"give each keyword once, as NAME=LOW:HIGH, not {text!r}")
         ranges[name] = span
-    with progress_bar(f"tuning on {chosen}") as report:
+    with progress_bar(f"tuning on {chosen}", "trials") as bar:
         result = tune(
             chosen,
             agent,
@@ -55,7 +55,7 @@ def command(
             workers=workers,
             out=out,
             resume=resume,
-            progress=lambda done, total: report(done / total, f"{done} of {total} trials"),
+            progress=bar.count,
         )
     tell(f"The trials are in {result['out']}")
     print_result(result, as_json)

@@ -1,7 +1,6 @@
 """Finding an agent's rules, and measuring how they agree with it and how they play."""
 
 import textwrap
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -30,6 +29,7 @@ from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.matches.table import evaluation_blocks
+from pyragym.eval.progress import Progress, no_progress
 from pyragym.eval.results import Result
 from pyragym.eval.workers import count_workers
 from pyragym.seeds import TRAINING
@@ -79,7 +79,7 @@ def explain(
     suite: str = "test",
     seed: int = 0,
     workers: int | None = None,
-    progress: Callable[[float, str], None] = lambda _share, _status: None,
+    progress: Progress = no_progress,
     **rules: Any,
 ) -> Explanation:
     """Distil an agent into a few rules that a person can follow, and see how well they play.
@@ -168,7 +168,7 @@ def _find_points(
     deals: int,
     most_rules: int,
     seed: int,
-    progress: Callable[[float, str], None],
+    progress: Progress,
 ) -> list[Points]:
     names = countables_for(game).names
     if not gives_values(teacher):

@@ -6,7 +6,7 @@ import itertools
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
 from pyragym.eval.matches.evaluation import evaluate
+from pyragym.eval.progress import CountDone, no_progress
 from pyragym.eval.workers import Processes, RayCluster, count_workers
 from pyragym.train.settings.kinds import change_settings
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan
@@ -46,7 +47,7 @@ def sweep(
     out: str | Path | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    progress: Callable[[int, int], None] = lambda _done, _total: None,
+    progress: CountDone = no_progress,
 ) -> SweepSummary:
     """Train every run of a sweep file that is not finished yet, and compare across seeds.
 
