@@ -100,4 +100,4 @@ def test_the_benchmark_scores_there_as_it_does_here(cluster, here):
     entry = "policy:mine.py:TakesTurnsInTorch", 2, ["memory"]
     on_ray = pyragym.benchmark(*entry, quick=True, ray=cluster.address, out="ray")
     assert on_ray == pyragym.benchmark(*entry, quick=True)
-    assert len(list(here.glob("ray/trials/*.json"))) == 6
+    assert len((here / "ray/trials.jsonl").read_text().splitlines()) == 6

@@ -12,13 +12,14 @@ from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import name_with_keywords
 from pyragym.agents.text.prompts import Prompter
 from pyragym.agents.text.replies import illegal_action, read_move
-from pyragym.agents.text.transcript import Question, Transcript
 from pyragym.envs.compiled.bits import bit_indices
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.family import FORFEIT, Counts
 from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError, whole_number
+from pyragym.envs.files import check_output
 from pyragym.envs.games import GameLike
+from pyragym.envs.ledger import Ledger, Question
 
 USAGE = ("calls", "retries", "empty_replies")  # what an evaluation reports about the replies
 
@@ -64,7 +65,9 @@ class TextAgent(Agent):
         self.ask, self.tips, self._prompter = ask, tips, Prompter(self.game, tips)
         self.retries = whole_number("retries", retries, 0, 100)
         self.concurrency = whole_number("concurrency", concurrency, 1, 1024)
-        self.transcript, self.remembers = Transcript(transcript), False  # its memory only counts
+        path = None if transcript is None else check_output(transcript, ".jsonl")
+        self.transcript = Ledger(path, "transcript")
+        self.remembers = False  # its memory only counts
         # A class that is loaded from a file is offered the name of its code, which is no model's.
         self.model_name = name if name and not name.startswith("py:") else None
         if transcript is not None and self.model_name is None:
@@ -107,7 +110,7 @@ class TextAgent(Agent):
 
     def _reply_to(self, question: Question, row: int) -> str:
         if self.model_name and (earlier := self.transcript.reply_to(question)) is not None:
-            return earlier
+            return str(earlier)
         try:
             reply = self.ask(question["prompt"])
         except FAILURES as error:

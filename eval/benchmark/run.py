@@ -6,12 +6,14 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from pyragym.agents.entrants import Entrant, Place, observation_of
 from pyragym.agents.provenance import fingerprint, provenance, record_of
 from pyragym.envs.errors import UserError, true_or_false, whole_number
+from pyragym.envs.ledger import Ledger
 from pyragym.envs.locks import locked
 from pyragym.eval.benchmark import suite, trials
 from pyragym.eval.benchmark.entries import RESULT_FILE, Entry, TaskRuns, read_entry
@@ -75,10 +77,14 @@ def benchmark(
         )
 
     folder = None if out is None else Path(out).expanduser()
-    if folder:
-        _refuse_to_overwrite(folder, planned)
+    if folder and any(folder.glob("[!.]*")) and not any(folder.glob("trials*")):
+        raise UserError(f"{folder} holds other files; give a new folder for the benchmark")
+
     with locked(folder) if folder else nullcontext():
-        outcomes = _outcomes(planned, folder, workers, ray, progress)
+        kept = Ledger(folder and folder / trials.FILE, "trial")
+        if folder and (folder / RESULT_FILE).exists():
+            _refuse_to_overwrite(folder, kept, planned)
+        outcomes = _outcomes(planned, kept, workers, ray, progress)
         records = (record_of(trial.agent, known=trial.fingerprint) for trial in planned)
         by_task = (slice(first, first + seeds) for first in range(0, len(planned), seeds))
         entry = Entry(
@@ -118,42 +124,40 @@ def _trial(entrant: Entrant, task: Task, seed: int, quick: bool) -> Trial:
     return Trial(task, seed, task.count_deals(quick), agent, fingerprint(agent))
 
 
-def _refuse_to_overwrite(folder: Path, planned: Sequence[Trial]) -> None:
+def _refuse_to_overwrite(folder: Path, kept: Ledger, planned: Sequence[Trial]) -> None:
     """A finished benchmark may only gain seeds or tracks."""
-    if not (folder / trials.FOLDER).is_dir() and any(folder.glob("[!.]*")):
-        raise UserError(f"{folder} holds other files; give a new folder for the benchmark")
-    if (folder / RESULT_FILE).exists():
-        finished = read_entry(folder)
-        by_run = {(trial.task.name, trial.seed): trial for trial in planned}
-        for run in itertools.product((runs.task for runs in finished.tasks), range(finished.seeds)):
-            if not (run in by_run and by_run[run].was_played_in(folder)):
-                raise UserError(
-                    f"{folder} holds the result of another benchmark, or of an agent that has "
-                    "changed or cannot be identified; give a new folder"
-                )
+    finished = read_entry(folder)
+    played = {(trial.task.name, trial.seed) for trial in planned if trial.outcome_in(kept)}
+    if (
+        set(itertools.product((runs.task for runs in finished.tasks), range(finished.seeds)))
+        - played
+    ):
+        raise UserError(
+            f"{folder} holds the result of another benchmark, or of an agent that has changed or "
+            "cannot be identified; give a new folder"
+        )
 
 
 def _outcomes(
     planned: Sequence[Trial],
-    folder: Path | None,
+    kept: Ledger,
     workers: int | None,
     ray: str | None,
     progress: Progress,
 ) -> list[Outcome]:
-    kept = enumerate(trial.kept_outcome(folder) for trial in planned) if folder else ()
-    outcomes = {row: outcome for row, outcome in kept if outcome}
+    found = (trial.outcome_in(kept) for trial in planned)
+    outcomes = {row: outcome for row, outcome in enumerate(found) if outcome}
     waiting = [row for row in range(len(planned)) if row not in outcomes]
     if outcomes:
         message = "pyragym: %s already has %d of the %d trials"
-        logging.getLogger("pyragym").warning(message, folder, len(outcomes), len(planned))
+        logging.getLogger("pyragym").warning(message, kept.path, len(outcomes), len(planned))
 
     def report(trial: Trial, deals_done: int, deals: int) -> None:
         share = (len(outcomes) + deals_done / deals) / len(planned)
         progress(share, f"{trial.task.name}, seed {trial.seed}")
 
     def keep(row: int, outcome: Outcome) -> None:
-        if folder:
-            planned[row].keep_outcome(folder, outcome)
+        kept.add(planned[row].question, asdict(outcome))
         outcomes[row] = outcome
 
     if ray is None:

@@ -1,15 +1,11 @@
 """One agent on one task with one seed, and keeping its outcome so that a kill loses little."""
 
 import contextlib
-import hashlib
-import json
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.provenance import VERSION
-from pyragym.envs.errors import UserError
-from pyragym.envs.stored import read_json, write_json
+from pyragym.envs.ledger import Ledger, Question
 from pyragym.eval import statistics
 from pyragym.eval.analysis.nash_conv import exploitability
 from pyragym.eval.benchmark import suite
@@ -17,8 +13,7 @@ from pyragym.eval.benchmark.suite import NASH_CONV, Task
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.progress import CountDone
 
-FORMAT_VERSION = 1
-FOLDER = "trials"
+FILE = "trials.jsonl"
 
 
 @dataclass(frozen=True)
@@ -54,23 +49,16 @@ class Trial:
         error = statistics.standard_error(row["difference_low"], row["difference_high"])
         return Outcome(row["mean"], error, row["illegal_moves"])
 
-    def keep_outcome(self, folder: Path, outcome: Outcome) -> None:
-        (folder / FOLDER).mkdir(exist_ok=True)
-        write_json(self._file_in(folder), {"format_version": FORMAT_VERSION, **asdict(outcome)})
+    @property
+    def question(self) -> Question:
+        """All that the outcome depends on, so that an outdated one is not found."""
+        setup = {"versions": [suite.VERSION, VERSION], "task": self.task.name, "seed": self.seed}
+        return setup | {"deals": self.deals, "agent": [self.agent.name, self.fingerprint]}
 
-    def was_played_in(self, folder: Path) -> bool:
-        return self.fingerprint is not None and self._file_in(folder).exists()
-
-    def kept_outcome(self, folder: Path) -> Outcome | None:
-        """None if this very agent has left none, or if the file is damaged."""
-        with contextlib.suppress(UserError):
-            outcome = read_json(self._file_in(folder), Outcome, FORMAT_VERSION)
-            if self.was_played_in(folder) and self.task.could_score(outcome.raw, outcome.error):
+    def outcome_in(self, kept: Ledger) -> Outcome | None:
+        """None if this very agent has left none, or if its line is damaged."""
+        with contextlib.suppress(TypeError):
+            outcome = Outcome(**kept.reply_to(self.question))
+            if self.fingerprint and self.task.could_score(outcome.raw, outcome.error):
                 return outcome
         return None
-
-    def _file_in(self, folder: Path) -> Path:
-        """It is named for all that the outcome depends on, so that an outdated one is not found."""
-        inputs = [suite.VERSION, VERSION, self.deals, self.agent.name, self.fingerprint]
-        digest = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16]
-        return folder / FOLDER / f"{self.task.name}-{self.seed}-{digest}.json"

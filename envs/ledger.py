@@ -1,4 +1,4 @@
-"""Every prompt and its reply, kept so that no question is paid for twice."""
+"""Finished pieces of work, kept so that none is done twice: a model's replies, and trials."""
 
 import hashlib
 import json
@@ -7,29 +7,29 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.envs.errors import UserError
-from pyragym.envs.files import append_bytes, check_output, naming_the_file
+from pyragym.envs.files import append_bytes, naming_the_file
 
-FORMAT = "pyragym-transcript"
-_FIRST_BYTES = json.dumps({"format": FORMAT}).removesuffix("}").encode()
-
-Question = dict[str, Any]  # the model's name, the game's key, the move, the attempt and the prompt
+Question = dict[str, Any]  # all that the reply depends on
 
 
-class Transcript:
-    """In a file of JSON Lines, or else in `entries`."""
+class Ledger:
+    """A file of JSON Lines, with a question and its reply on each. Lines are only ever added.
 
-    def __init__(self, file: str | Path | None) -> None:
-        self.path = None if file is None else check_output(file, ".jsonl")
+    Without a file, they are kept in `entries`, and none is looked up.
+    """
+
+    def __init__(self, path: Path | None, kind: str) -> None:
+        self.path, self._kind, self._format = path, kind, {"format": f"pyragym-{kind}"}
         self.entries: list[dict[str, Any]] = []
-        self._replies, self._lock = dict[bytes, str](), threading.Lock()
-        if self.path:
-            self._load(self.path)
+        self._replies, self._lock = dict[bytes, Any](), threading.Lock()
+        if path:
+            self._load(path)
 
-    def reply_to(self, question: Question) -> str | None:
+    def reply_to(self, question: Question) -> Any:
         return self._replies.get(_digest(question))
 
-    def add(self, question: Question, reply: str) -> None:
-        entry = {"format": FORMAT, "question": question, "reply": reply}
+    def add(self, question: Question, reply: Any) -> None:
+        entry = self._format | {"question": question, "reply": reply}
         with self._lock:
             if self.path:
                 append_bytes(self.path, f"{json.dumps(entry)}\n".encode())
@@ -38,12 +38,12 @@ class Transcript:
                 self.entries.append(entry)
 
     def _load(self, path: Path) -> None:
-        line = b"\n"
+        line, first_bytes = b"\n", json.dumps(self._format).removesuffix("}").encode()
         with naming_the_file(path), path.open("a+b") as file:
             file.seek(0)
             for number, line in enumerate(file, 1):
-                if not _FIRST_BYTES.startswith(line.strip()[: len(_FIRST_BYTES)]):
-                    raise UserError(f"{path}, line {number}, is not part of a transcript")
+                if not first_bytes.startswith(line.strip()[: len(first_bytes)]):
+                    raise UserError(f"{path}, line {number}, is not part of a {self._kind}")
                 try:
                     entry = json.loads(line)
                     self._replies[_digest(entry["question"])] = entry["reply"]
