@@ -8,12 +8,11 @@ from pyragym.agents.built_in import expert_name
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.families import baseline_name
 from pyragym.agents.registry import make_agent
-from pyragym.agents.seating import Seating, Turn
 from pyragym.envs.compiled.jit import Array
-from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay
-from pyragym.eval.matches.play import deal_keys
+from pyragym.eval.matches.deals import Decks
+from pyragym.eval.matches.play import deal_keys, play_deals
 
 
 def rivals_in(game: Game) -> tuple[str, str]:
@@ -24,34 +23,26 @@ def rivals_in(game: Game) -> tuple[str, str]:
 
 def keys_of(replay: Replay) -> Array:
     """[1, seat]. They are those of `pyragym eval`, so an agent plays a deal as it does there."""
-    return deal_keys(replay.game, np.array([max(_number_of(replay), 0)]), seed=0)
-
-
-def _number_of(replay: Replay) -> int:
-    return replay.deal if isinstance(replay.deal, int) else TYPED_DECK
+    number = replay.deal if isinstance(replay.deal, int) else 0
+    return deal_keys(replay.game, np.array([number]), seed=0)
 
 
 def play_through(
     deals: Sequence[Replay], names: Sequence[str], agents: Sequence[Agent]
 ) -> list[Replay]:
     """The deal of each replay, all of one game, with these agents in the seats."""
-    game, rows = deals[0].game, np.arange(len(deals))
-    states = np.concatenate([each.first_state() for each in deals], dtype=game.family.state_dtype)
-    occupants = np.tile(np.arange(game.players), (len(deals), 1))
-    keys, moves = np.concatenate([keys_of(each) for each in deals]), [list[int]() for _ in deals]
-
-    def record(turn: Turn) -> None:
-        for row, action in zip(turn.rows, turn.actions.tolist(), strict=True):
-            moves[row].append(action)
-
-    seating = Seating(game, agents, occupants, keys, judged_seat=0, on_turn=record)
-    numbers = np.array([_number_of(each) for each in deals])
-    seating.play(states, numbers, rows, np.zeros((len(deals), game.players)))
-    played = (
-        Replay(game, each.deal, tuple(names), luck=each.luck, forfeited=forfeited)
-        for each, forfeited in zip(deals, states["forfeited"].tolist(), strict=True)
+    game = deals[0].game
+    cards = np.concatenate([each.first_state()["cards"] for each in deals])
+    decks = Decks(
+        [""] * len(deals), cards, np.array([each.chance_key for each in deals], np.uint64)
     )
-    return [each.with_moves(tuple(own)) for each, own in zip(played, moves, strict=True)]
+    keys = np.concatenate([keys_of(each) for each in deals])
+    log = play_deals(game, list(agents), decks, 0, keep_moves=True, keys=keys).log
+    assert log is not None
+    return [
+        log.replay(row, Replay(game, each.deal, tuple(names), luck=each.luck))
+        for row, each in enumerate(deals)
+    ]
 
 
 def games_of_rivals(deals: Sequence[Replay]) -> list[list[Replay]]:

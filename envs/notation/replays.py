@@ -17,7 +17,7 @@ import numpy as np
 from pyragym.envs.compiled.bits import has_bit
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core import loops
-from pyragym.envs.core.deals import check_deal
+from pyragym.envs.core.deals import chance_keys, check_deal
 from pyragym.envs.core.family import FORFEIT
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import check_output, label_of, naming_the_file
@@ -40,6 +40,12 @@ class Replay:
     luck: int = 0  # with a typed deck, the key for slips of memory
     payoffs: tuple[float, ...] | None = None  # None until the game is over
     forfeited: bool = False  # the last move is illegal
+
+    @property
+    def chance_key(self) -> int:
+        return (
+            chance_keys(np.array([self.deal])).item() if isinstance(self.deal, int) else self.luck
+        )
 
     def first_state(self) -> States:
         if isinstance(self.deal, int):

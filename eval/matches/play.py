@@ -1,5 +1,6 @@
 """Playing agents through a range of deals."""
 
+import dataclasses
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -13,6 +14,7 @@ from pyragym.envs.compiled.streams import keys_from_seed, random_bits
 from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.family import Counts
 from pyragym.envs.games import Game
+from pyragym.envs.notation.replays import Replay
 from pyragym.eval.matches.deals import Deals, Decks, numbers_of
 
 CHUNK = 4096  # deals played together; no result depends on it
@@ -29,6 +31,12 @@ class GameLog(NamedTuple):
     starts: Array  # where each game's begin, and then their total
     payoffs: Array
     forfeited: Array
+
+    def replay(self, row: int, dealt: Replay) -> Replay:
+        """That game, given its replay before any move."""
+        moves = tuple(self.moves[self.starts[row] : self.starts[row + 1]].tolist())
+        payoffs, forfeited = tuple(self.payoffs[row].tolist()), bool(self.forfeited[row])
+        return dataclasses.replace(dealt, moves=moves, payoffs=payoffs, forfeited=forfeited)
 
 
 class Played(NamedTuple):

@@ -121,19 +121,13 @@ class Recorder:
         if self._only_differing:
             rows = rows[np.ptp([outcome.payoffs for outcome in outcomes], axis=0) > 1e-9]
         numbers = numbers_of(deals).tolist()
-        replays = [
-            Replay(
-                self._game.of_deal(numbers[row]),
-                format_deck(deals.cards[row]) if isinstance(deals, Decks) else numbers[row],
-                tuple(seat_order([agent, *self._opponents], seat)),
-                tuple(log.moves[log.starts[row] : log.starts[row + 1]].tolist()),
-                seat,
-                luck=numbers[row] if isinstance(deals, Decks) else 0,
-                payoffs=tuple(log.payoffs[row].tolist()),
-                forfeited=bool(log.forfeited[row]),
-            )
-            for row in rows
-            for agent, outcome in zip(self._agents, outcomes, strict=True)
-            for seat, log in enumerate(outcome.logs)
-        ]
+        replays, is_typed = [], isinstance(deals, Decks)
+        for row in rows:
+            game, number = self._game.of_deal(numbers[row]), numbers[row]
+            deal = format_deck(deals.cards[row]) if isinstance(deals, Decks) else number
+            for agent, outcome in zip(self._agents, outcomes, strict=True):
+                for seat, log in enumerate(outcome.logs):
+                    names = tuple(seat_order([agent, *self._opponents], seat))
+                    dealt = Replay(game, deal, names, seat=seat, luck=number * is_typed)
+                    replays.append(log.replay(row, dealt))
         append_replays(self.path, replays)
