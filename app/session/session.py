@@ -111,6 +111,13 @@ class Session:
         """Those that are legal in a solitaire."""
         return self.game.moves(self.view()[0])
 
+    @property
+    def run(self) -> int:
+        """In a solitaire, the moves since the last one that cleared no card."""
+        left = [state[0].cards_left for state in self._past()]
+        idle = [move for move in range(1, len(left)) if left[move] >= left[move - 1]]
+        return len(self.replay.moves) - max(idle, default=0)
+
     def tabletop(self, turned: int | None = None) -> Tabletop:
         """What everyone at a table may see, once the people have turned so many cards."""
         prompts = self.game.prompts

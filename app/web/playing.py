@@ -12,7 +12,6 @@ from pyragym.agents.families import tips_of, why_no_tips
 from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.family import MOST_ACTIONS
 from pyragym.envs.errors import UserError
-from pyragym.envs.notation.replays import Replay
 from pyragym.eval.results import Json
 from pyragym.web import ladder, party, record, starting, words
 from pyragym.web.boards import solitaire_json, with_signs
@@ -79,7 +78,7 @@ def _solitaire(saved: SavedGame) -> Json:
     return solitaire_json(replay, session.scene(), session.moves()) | {
         "the_one_rule": replay.game.family.labels.first_move,
         "moves_made": len(replay.moves),
-        "run": _current_run(replay),
+        "run": session.run,
         "can_undo": session.can_undo and not saved.notes.given_up,
         "is_won": saved.is_won,
         "was_unaided": saved.was_unaided,
@@ -87,13 +86,6 @@ def _solitaire(saved: SavedGame) -> Json:
         "stars": saved.notes.stars if rung else None,
         "next_level": rung and ladder.after(rung),
     }
-
-
-def _current_run(replay: Replay) -> int:
-    """The moves since the last one that removed no card."""
-    left = [state[0].cards_left for state in replay.states()]
-    idle = [move for move in range(1, len(left)) if left[move] == left[move - 1]]
-    return len(replay.moves) - max(idle, default=0)
 
 
 def _take(
@@ -243,7 +235,7 @@ async def compare_with_rivals(site: TheSite, name: str) -> Reply:
 @router.get("/games/{name}/review")
 async def review(site: TheSite, name: str) -> Reply:
     def judge() -> Json:
-        return record.costliest_moves(_finished_solitaire(site, name).replay)
+        return record.costliest_moves(_finished_solitaire(site, name).replay.to_line())
 
     return Reply(await site.search(judge))
 

@@ -1,5 +1,6 @@
 """How a person has done: on one deal, over many beside the agents, and on the ladder."""
 
+import functools
 import json
 from collections import defaultdict
 
@@ -9,7 +10,7 @@ from pyragym.agents.built_in import described_agents
 from pyragym.agents.core.limits import INSTANT_LIMITS
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.games import stored_game
-from pyragym.envs.notation.replays import Replay
+from pyragym.envs.notation.replays import Replay, parse_replay
 from pyragym.eval import statistics
 from pyragym.eval.blunders.of_replay import review_replay
 from pyragym.eval.blunders.table import tell_hindsight
@@ -37,8 +38,10 @@ def result_json(replay: Replay) -> Json:
     }
 
 
-def costliest_moves(replay: Replay) -> Json:
+@functools.lru_cache(16)  # a page that is loaded again asks again
+def costliest_moves(line: str) -> Json:
     """As `pyragym blunders` finds them, without hindsight; and then what hindsight says."""
+    replay = parse_replay(line)
     review = review_replay(replay, late_limits=INSTANT_LIMITS)
     costly = [move for move in review["moves"] if move["mean"] >= _LEAST_COST]
     costly.sort(key=lambda move: (not move["is_blunder"], -move["mean"]))
