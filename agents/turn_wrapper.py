@@ -107,6 +107,9 @@ class TurnWrapper(BatchWithOwnStep):
     def observers(self, rows: Array) -> Array:
         return self.seats[rows]
 
+    def reward_columns(self) -> Array:
+        return np.zeros(self.size, np.int64)  # there is only the learner's
+
     def endings(self, rows: Array) -> dict[str, Array]:
         own = np.arange(self.size), self.seats
         endings = super().endings(rows)

@@ -164,6 +164,10 @@ class Batch:
         seats: Array = self.states["seat"][rows]
         return seats
 
+    def reward_columns(self) -> Array:
+        """For each game, the column of the rewards that belongs to the seat to act."""
+        return self.states["seat"].astype(np.int64)
+
     def observe(self, rows: Array | None = None) -> tuple[Array, Array]:
         if rows is not None:
             return self.game.observe(self.states, self.encoding, rows, self.observers(rows))

@@ -52,7 +52,7 @@ class Actor:
             self.batch.reset(self._seed_to_begin)
             self._seed_to_begin = None
 
-        every_input, rows, finished, seats = [], [], [], [self._learning_seats()]
+        every_input, rows, finished, seats = [], [], [], [self.batch.reward_columns()]
         observations, masks = self.batch.observe()
         for _ in range(self.settings.rollout_steps):
             inputs, choice = self._choose(observations, masks)
@@ -62,7 +62,7 @@ class Actor:
             (observations, next_masks, rewards, ended), _ = self.batch.step_and_restart(actions)
             every_input.append(inputs)
             rows.append((masks, actions, log_probabilities, values, rewards, ended))
-            seats.append(self._learning_seats())
+            seats.append(self.batch.reward_columns())
             finished += self._add_to_returns(rewards[:, 0], ended)
             masks, self._starts, self._memory = next_masks, ended, choice.memory
         _, last = self._choose(observations, masks)
@@ -75,11 +75,6 @@ class Actor:
         columns = map(np.concatenate, (*played, advantages, advantages + values))
         steps = Steps(joined(every_input), *columns)
         return Rollout(self._minibatches(steps), self.count_decisions(steps.masks), finished)
-
-    def _learning_seats(self) -> Array:
-        """The mover's column of the rewards. A turn wrapper gives only that of its one learner."""
-        is_wrapped = isinstance(self.batch, TurnWrapper)
-        return np.where(is_wrapped, 0, self.batch.states["seat"])
 
     def _choose(self, observations: Array, masks: Array) -> tuple[Inputs, Choice]:
         inputs = self.policy.read(observations, self._starts, self._memory)
