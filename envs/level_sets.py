@@ -61,4 +61,4 @@ def held_out(levels: GameLike, training: Game) -> Game:
     if left_out := len(given.variants) - len(unseen):
         notice = f"{left_out} of the validation levels are training levels too, and are left out"
         warnings.warn(notice, stacklevel=4)
-    return make_game(given.preset, **{key: [each[key] for each in unseen] for key in unseen[0]})
+    return make_game(given.preset, {key: [each[key] for each in unseen] for key in unseen[0]})

@@ -122,7 +122,7 @@ class Recorder:
             rows = rows[np.ptp([outcome.payoffs for outcome in outcomes], axis=0) > 1e-9]
         numbers = numbers_of(deals).tolist()
         replays, is_typed = [], isinstance(deals, Decks)
-        for row in rows:
+        for row in rows.tolist():
             game, number = self._game.of_deal(numbers[row]), numbers[row]
             deal = format_deck(deals.cards[row]) if isinstance(deals, Decks) else number
             for agent, outcome in zip(self._agents, outcomes, strict=True):
