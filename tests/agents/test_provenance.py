@@ -62,7 +62,7 @@ def test_an_evaluation_names_its_versions_and_the_hashes_that_sha256sum_gives():
 
 
 def test_a_search_has_the_hash_of_its_guide():
-    shipped = ROOT / "agents/neural/shipped/tripeaks.safetensors"
+    shipped = ROOT / "agents/updown/networks/tripeaks.safetensors"
     assert record("search:5")["weights"] == sha256(shipped)
 
 

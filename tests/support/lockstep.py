@@ -8,7 +8,7 @@ from support.solitaire_models import MODELS, parse_move
 
 
 def play_in_lockstep(game, deck, choose):
-    env = GameEnv(solitaire_batch(game, 1, "compact"))
+    env = GameEnv(solitaire_batch(game, 1, "compact"), None, False, None)
     model = MODELS[game.family.name](list(deck), **game.options)
     observation, info = env.reset(options={"deck": deck})
     while True:

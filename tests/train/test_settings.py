@@ -120,7 +120,10 @@ def test_help_lists_every_setting_as_set_takes_it(kind):
         ("tripeaks --set pool=tips", "only self-play takes"),
         ("tripeaks --set observation=moves", "only mlp"),
         ("tripeaks --network mlp --set encoding=2", "only the network moves"),
-        ("tripeaks --network mlp --set observation=pixels", "'compact', 'table', 'history' or"),
+        (
+            "tripeaks --network mlp --set observation=pixels",
+            "choices: float, compact, table, moves",
+        ),
         ("drinking-bluff --set shaping=0.5", "only a solitaire"),
         ("drinking-bluff --set pool=latest,tps", "did you mean 'tips'"),
         ("tripeaks --threads 0", "threads must be"),

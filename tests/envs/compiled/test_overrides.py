@@ -20,7 +20,6 @@ OVERRIDES = [
 @pytest.mark.parametrize(("kind", "name"), OVERRIDES)
 def test_numba_calls_each_override(kind, name, tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(cache, "_highest_layer", lambda _modules: "envs")  # so that it is cached
 
     @kernel
     def twice(number):

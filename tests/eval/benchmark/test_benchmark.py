@@ -123,23 +123,24 @@ def test_a_killed_command_goes_on_and_a_finished_one_is_kept(here, monkeypatch):
     with monkeypatch.context() as slowly:
         slowly.setenv("DELAY", "100")
         process = subprocess.Popen([sys.executable, "-m", "pyragym", *command])
-    while not (kept := list(here.glob("runs/*/trials/*.json"))):
+    while not (kept := [p for p in here.glob("runs/*/trials.jsonl") if "\n" in p.read_text()]):
         assert process.poll() is None
         time.sleep(0.05)
     process.kill(), process.wait()
+    assert kept[0].read_text().count("\n") == 1
 
     played, play = [], trials.Trial.play
     monkeypatch.setattr(trials.Trial, "play", lambda *a: played.append(a) or play(*a))
     resumed = cli_json(*command)
-    assert len(played) == 6 - len(kept) == 5
+    assert len(played) == 5
     assert (
         cli_json(*command) == resumed and len(played) == 11 and len(list(here.glob("runs/*"))) == 2
     )
 
-    folder = kept[0].parents[1]
+    folder = kept[0].parent
     assert json.loads((folder / "benchmark.json").read_text()) == resumed
     assert cli_json(*command, "--out", folder) == resumed and len(played) == 11
-    kept[0].write_text("")
+    kept[0].write_text(kept[0].read_text()[:-20])  # the last trial is cut short
     assert cli_json(*command, "--out", folder) == resumed and len(played) == 12
     (here / "mine.py").write_text(POLICY.replace("masks.argmax(axis=1)", "masks"))
     assert "the result of another benchmark" in cli_error(*command, "--out", folder)
