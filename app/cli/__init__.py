@@ -8,26 +8,7 @@ import warnings
 import typer
 
 import pyragym
-from pyragym.cli import (
-    advise,
-    benchmark,
-    blunders,
-    evaluate,
-    explain,
-    exploit,
-    export,
-    games,
-    play,
-    rate,
-    replay,
-    report,
-    solve,
-    sweep,
-    tips,
-    train,
-    tune,
-    web,
-)
+from pyragym.cli import learning, measuring, playing
 from pyragym.cli.output import complain, print_agent_failure, say_stopped, show_warning
 from pyragym.envs.signals import exit_soon_after_ctrl_c
 
@@ -38,24 +19,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("games")(games.command)
-app.command("train", cls=train.WithSettings)(train.command)
-app.command("eval")(evaluate.command)
-app.command("benchmark")(benchmark.command)
-app.command("tips")(tips.command)
-app.command("tune")(tune.command)
-app.command("blunders")(blunders.command)
-app.command("explain")(explain.command)
-app.command("exploit")(exploit.command)
-app.command("solve")(solve.command)
-app.command("rate")(rate.command)
-app.command("advise")(advise.command)
-app.command("play")(play.command)
-app.command("replay")(replay.command)
-app.command("web")(web.command)
-app.command("report")(report.command)
-app.command("sweep")(sweep.command)
-app.command("export")(export.command)
+app.command("games")(measuring.games_command)
+app.command("train", cls=learning.WithSettings)(learning.train_command)
+app.command("eval")(measuring.eval_command)
+app.command("benchmark")(measuring.benchmark_command)
+app.command("tips")(measuring.tips_command)
+app.command("tune")(learning.tune_command)
+app.command("blunders")(measuring.blunders_command)
+app.command("explain")(measuring.explain_command)
+app.command("exploit")(measuring.exploit_command)
+app.command("solve")(playing.solve_command)
+app.command("rate")(playing.rate_command)
+app.command("advise")(playing.advise_command)
+app.command("play")(playing.play_command)
+app.command("replay")(playing.replay_command)
+app.command("web")(playing.web_command)
+app.command("report")(learning.report_command)
+app.command("sweep")(learning.sweep_command)
+app.command("export")(learning.export_command)
 
 
 def run(arguments: list[str]) -> int:
