@@ -23,11 +23,10 @@ from pyragym.agents.neural import shipped
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.weights import network_agent, save_network
 from pyragym.envs.games import Game, make_game
-from pyragym.train.devices import torch_threads
-from pyragym.train.learners import make_learner
+from pyragym.train.learners import make_learner, torch_threads
 from pyragym.train.loop import Loop
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.move_policy import MoveScoringPolicy
+from pyragym.train.ppo.policies import MoveScoringPolicy
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.config import TRAIN, Runtime, make_config
 from pyragym.train.settings.choosing import settings_for

@@ -1,18 +1,53 @@
-"""What the training loop asks of a learner, and which one a run gets."""
+"""What the training loop asks of a learner, which one a run gets, and on which device."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol
 
+import torch
+
 from pyragym.agents.neural.network import Network
+from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.eval.workers import count_workers
-from pyragym.train.devices import choose_device
 from pyragym.train.parts import Parts
+from pyragym.train.ppo.actors import require_choices
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.solitaire import require_choices
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.runs.config import Runtime
 from pyragym.train.settings.kinds import AnySettings, ValueSettings
 from pyragym.train.value.learner import ValueLearner
+
+DEVICES = ("cpu", "cuda", "mps", "auto")
+
+
+def choose_device(name: str, algo: str) -> str:
+    one_of("device", name, DEVICES)
+    if algo == "value":
+        if name not in ("cpu", "auto"):
+            raise UserError(f"value learning is compiled for the CPU, not {name}; use ppo there")
+        return "cpu"
+    if name == "cpu":
+        return name
+    at_hand = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    if name == "auto":
+        return next((device for device, is_there in at_hand.items() if is_there), "cpu")
+    if not at_hand[name]:
+        raise UserError(
+            f"torch {torch.__version__} finds no {name} device here; use cpu or auto, "
+            f"or install a build of torch for {name}"
+        )
+    return name
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 class Learner(Protocol):

@@ -12,11 +12,10 @@ from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.weights import network_agent, save_network
 from pyragym.envs.errors import UserError
 from pyragym.envs.signals import HANGUP, on_stop_signal
-from pyragym.eval.progress import Progress
+from pyragym.eval.results import Progress
 from pyragym.train.learners import Learner
 from pyragym.train.runs import checkpoint
-from pyragym.train.runs.budget import Budget
-from pyragym.train.runs.config import RunConfig
+from pyragym.train.runs.config import Budget, RunConfig
 from pyragym.train.runs.folder import command_line, unless_held_open, write_metrics
 from pyragym.train.runs.listeners import OnMetrics
 from pyragym.train.validation import Validation

@@ -13,10 +13,9 @@ from pyragym.envs.games import GameLike, make_game
 from pyragym.envs.stored import write_json
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import Evaluation
-from pyragym.eval.progress import Progress, no_progress
+from pyragym.eval.results import Progress, no_progress
 from pyragym.eval.workers import count_workers
-from pyragym.train.devices import torch_threads
-from pyragym.train.learners import make_learner
+from pyragym.train.learners import make_learner, torch_threads
 from pyragym.train.loop import Loop
 from pyragym.train.parts import Parts, make_parts
 from pyragym.train.runs import checkpoint

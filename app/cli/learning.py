@@ -29,8 +29,7 @@ class WithSettings(TyperCommand):
     """Lists the settings only when this command's help is asked for, as they are slow to import."""
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        from pyragym.train.settings.kinds import KINDS
-        from pyragym.train.settings.text import describe_settings
+        from pyragym.train.settings.kinds import KINDS, describe_settings
 
         for algo, kind in KINDS.items():
             with formatter.section(f"Settings for --set with --algo {algo}, and their defaults"):
@@ -90,7 +89,7 @@ def train_command(
     chosen = parse_game(game, rule or [])
     with progress_bar(f"training on {chosen}") as bar:
         from pyragym.train import train
-        from pyragym.train.settings.text import read_changes
+        from pyragym.train.settings.kinds import read_changes
 
         run = train(
             chosen,

@@ -336,7 +336,7 @@ def exploit_command(
 ) -> None:
     """Measure what a best response gains: exactly in the two small games, else at least."""
     from pyragym.envs.games import parse_game
-    from pyragym.train.settings.text import read_changes
+    from pyragym.train.settings.kinds import read_changes
 
     chosen = parse_game(game, rule or [])
     with progress_bar(f"exploiting on {chosen}") as bar:

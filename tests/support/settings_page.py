@@ -8,8 +8,7 @@ import dataclasses
 import pyragym
 from pyragym.envs.plug_ins import PRESETS
 from pyragym.train.settings.choosing import default_settings, default_value_settings
-from pyragym.train.settings.kinds import KINDS
-from pyragym.train.settings.text import describe_settings, spell_setting
+from pyragym.train.settings.kinds import KINDS, describe_settings, spell_setting
 from support.cli import ROOT
 
 PAGE = ROOT / "docs" / "settings.md"

@@ -5,10 +5,10 @@ import torch
 
 import pyragym
 from pyragym.train import learners, train
-from pyragym.train.devices import choose_device
+from pyragym.train.learners import choose_device
 from pyragym.train.parts import Parts
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.policy import Policy
+from pyragym.train.ppo.policies import Policy
 from pyragym.train.runs.config import Runtime
 from support.cli import cli_error
 from support.runs import stop_at, tiny_run, tiny_settings

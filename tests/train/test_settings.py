@@ -9,7 +9,7 @@ import pytest
 import pyragym
 from pyragym.train import learn_best_response, train
 from pyragym.train.settings import Settings, ValueSettings
-from pyragym.train.settings.text import describe_settings, read_changes
+from pyragym.train.settings.kinds import describe_settings, read_changes
 from support.cli import cli, cli_error
 from support.runs import TINY_PPO, config_of, contents, tiny_run
 

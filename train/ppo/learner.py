@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from pyragym.agents.core.random_state import globals_seeded
 from pyragym.agents.neural.modules import as_arrays, as_tensors
@@ -16,16 +17,39 @@ from pyragym.agents.neural.network import Network
 from pyragym.agents.turn_wrapper import TurnWrapper
 from pyragym.envs.games import Game
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.actor import Actor
-from pyragym.train.ppo.loss import MEASURES, ppo_loss
-from pyragym.train.ppo.module_policy import ModulePolicy
-from pyragym.train.ppo.move_policy import MoveScoringPolicy
-from pyragym.train.ppo.policy import Policy
-from pyragym.train.ppo.rollouts import Rollout
-from pyragym.train.ppo.self_play import self_play_actor
-from pyragym.train.ppo.solitaire import SolitaireActor
+from pyragym.train.ppo.actors import SolitaireActor, self_play_actor
+from pyragym.train.ppo.policies import Choice, ModulePolicy, MoveScoringPolicy, Policy
+from pyragym.train.ppo.rollouts import Actor, Rollout, Steps
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import Settings
+
+MEASURES = ("entropy", "policy_loss", "value_loss", "approx_kl")
+
+
+def ppo_loss(
+    choice: Choice, steps: Steps, settings: Settings, entropy_weight: float
+) -> tuple[Tensor, Tensor]:
+    """The clipped loss (Schulman et al., 2017) of a `choice` at these steps, and its `MEASURES`.
+
+    The tests check its gradient against that of sb3-contrib's MaskablePPO.
+    """
+    actions, old_log_probabilities, advantages, returns = (
+        torch.as_tensor(column, device=choice.values.device)
+        for column in (steps.actions, steps.log_probabilities, steps.advantages, steps.returns)
+    )
+    log_ratio = choice.log_probability_of(actions) - old_log_probabilities
+    entropies, ratio = choice.entropy(), log_ratio.exp()
+    advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+    unclipped = advantages * ratio
+    clipped = advantages * ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
+    policy_loss = -torch.min(unclipped, clipped).mean()
+    value_loss = torch.nn.functional.mse_loss(returns, choice.values)
+    entropy = entropies.mean()
+    loss = policy_loss - entropy_weight * entropy + settings.value_weight * value_loss
+    with torch.no_grad():
+        approx_kl = (ratio - 1 - log_ratio).mean()
+        return loss, torch.stack([entropy, policy_loss, value_loss, approx_kl])
+
 
 _RETURNS_KEPT = 2000
 

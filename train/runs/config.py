@@ -1,18 +1,47 @@
 """What a run is, which never changes, and how this process carries it out, which may."""
 
+import math
+import numbers
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pyragym.agents.provenance import fingerprint
+from pyragym.envs.compiled.jit import working_clock
 from pyragym.envs.core.options import Options
-from pyragym.envs.errors import one_of, whole_number
+from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.level_sets import held_out
-from pyragym.eval.progress import Progress, no_progress
+from pyragym.eval.results import Progress, no_progress
 from pyragym.train.parts import Parts
-from pyragym.train.runs.budget import Budget
 from pyragym.train.runs.listeners import OnMetrics
 from pyragym.train.settings.kinds import KINDS, AnySettings, change_settings
+
+
+class Budget:
+    def __init__(self, minutes: float | None, steps: int | None, default_minutes: float) -> None:
+        if minutes is not None and steps is not None:
+            raise UserError("give either minutes or steps, not both")
+        if minutes is not None and not (
+            isinstance(minutes, numbers.Real) and 0 < minutes < math.inf
+        ):
+            raise UserError(f"minutes must be a number above 0, not {minutes!r}")
+        self.steps = None if steps is None else whole_number("steps", steps, 1)
+        self.minutes = None if self.steps else float(minutes or default_minutes)
+        self.start_clock()
+
+    def start_clock(self, seconds_gone: float = 0.0) -> None:
+        self._began = working_clock() - seconds_gone
+
+    @property
+    def seconds(self) -> float:
+        return working_clock() - self._began
+
+    def used(self, steps: int, seconds: float) -> float:
+        """The share that has gone, from 0 to 1."""
+        if self.minutes:
+            return min(seconds / 60 / self.minutes, 1.0)
+        return min(steps / (self.steps or 1), 1.0)
+
 
 TRAIN, EXPLOIT, TRACK = "train", "exploit", "track"  # the commands that make runs
 

@@ -27,7 +27,7 @@ from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.report import Curve, Section, render_page
 from pyragym.eval.results import Json
 from pyragym.eval.statistics import Estimate, Moments, win_rate
-from pyragym.eval.tips.study import study_tips
+from pyragym.eval.tips import study_tips
 from pyragym.train.runs.config import RunConfig
 from pyragym.train.runs.folder import read_config, read_metrics
 from pyragym.train.validation import Validation

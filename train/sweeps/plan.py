@@ -15,7 +15,7 @@ from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game, make_game
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.train.parts import make_parts
-from pyragym.train.runs.budget import Budget
+from pyragym.train.runs.config import Budget
 from pyragym.train.settings.choosing import settings_for
 from pyragym.train.settings.kinds import Settings, ValueSettings
 

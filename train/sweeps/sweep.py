@@ -21,7 +21,7 @@ from pyragym.envs.locks import locked
 from pyragym.envs.stored import read_json, write_json
 from pyragym.eval.analysis.across_seeds import FinishedRun, SweepSummary, summarise_sweep
 from pyragym.eval.matches.evaluation import evaluate
-from pyragym.eval.progress import CountDone, no_progress
+from pyragym.eval.results import CountDone, no_progress
 from pyragym.eval.workers import Processes, RayCluster, count_workers
 from pyragym.train.settings.kinds import change_settings
 from pyragym.train.sweeps.plan import MOST_BYTES, Job, read_plan

@@ -21,8 +21,7 @@ from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.state import SolitaireState
 from pyragym.train.shaping import shaped_result
 from pyragym.train.value.gradients import backward
-from pyragym.train.value.look_ahead import make_look_ahead
-from pyragym.train.value.teacher import no_teacher, solver_teacher
+from pyragym.train.value.targets import make_look_ahead, no_teacher, solver_teacher
 
 LONGEST_GAME = 512  # a longer one is cut off, and its last value stands in for the result
 _CUT_OFF_CHANCE = 0.3  # at each move of a game that is as good as decided

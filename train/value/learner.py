@@ -5,26 +5,90 @@ in a run the gap between the best two moves is also fitted, to what looking ahea
 """
 
 import itertools
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
+from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import move_features
 from pyragym.agents.neural.heads import VALUE_OFFSET, with_only_a_value
 from pyragym.agents.neural.network import Network
-from pyragym.agents.neural.perceptron import pack, unpack
+from pyragym.agents.neural.perceptron import Packed, pack, unpack
+from pyragym.agents.planning.solver import new_workspace
+from pyragym.envs.compiled.jit import Key
 from pyragym.envs.compiled.stack import aligned_zeros
 from pyragym.envs.compiled.streams import keys_from_seed, random_bits
+from pyragym.envs.core import loops
 from pyragym.envs.games import Game
 from pyragym.train.runs.checkpoint import Saved
 from pyragym.train.settings import ValueSettings
 from pyragym.train.shaping import near_miss_reward
-from pyragym.train.value.actors import Actor, play_batches
 from pyragym.train.value.episodes import (
     HYPERPARAMETERS,
+    LONGEST_GAME,
+    MOVE,
+    TOTALS,
     Record,
+    batch_player,
 )
 from pyragym.train.value.gradients import adam_step
+
+
+class Actor:
+    """Plays one batch of games, and works out its gradient."""
+
+    def __init__(
+        self, game: Game, features: MoveFeatures, weights: Packed, is_taught: bool
+    ) -> None:
+        self._play_batch = batch_player(game.solitaire, features, is_taught)
+        self._weights = Packed(aligned_zeros(len(weights.parameters)), weights.widths)
+        self._units = weights.new_units(LONGEST_GAME + 2)
+        self._moves = np.zeros(LONGEST_GAME, MOVE)
+        self._positions, self._solving = game.blank_states(LONGEST_GAME), new_workspace(game)
+        self._state, self._setups = game.blank_states(1)[0], game.setups()
+        self._dealer = np.zeros(1, loops.DEALER)[0]
+        self.gradient = aligned_zeros(len(weights.parameters))
+        self.totals = np.zeros(1, TOTALS)
+
+    def prepare(self, weights: Packed, key: Key) -> None:
+        self._weights.parameters[:] = weights.parameters
+        self._dealer["key"], self._dealer["games"] = key, 0
+        self.totals[:] = 0
+
+    def play(self, hyper: Record) -> "Actor":
+        games = self._state, self._setups, self._dealer
+        work = self.gradient, self._units, self._moves, self._positions, self._solving
+        self._play_batch(*games, *self._weights, *work, hyper, self.totals[0])
+        return self
+
+
+def play_batches(
+    actors: Sequence[Actor], weights: Packed, keys: Iterable[Key], hyper: Record, workers: int
+) -> Iterator[Actor]:
+    """Yields each batch's actor in order. Apply its gradient before asking for the next.
+
+    A fixed number of batches is in play at once, each with its own copy of the weights. So each
+    gradient is equally stale, and the result is the same on any number of cores.
+    """
+    in_play: deque[Future[Actor] | Actor] = deque()
+
+    def oldest() -> Actor:
+        batch = in_play.popleft()
+        return batch.play(hyper) if isinstance(batch, Actor) else batch.result()
+
+    with ThreadPoolExecutor(workers) as threads:
+        for number, key in enumerate(keys):
+            if len(in_play) == len(actors):
+                yield oldest()
+            actor = actors[number % len(actors)]
+            actor.prepare(weights, key)
+            in_play.append(threads.submit(actor.play, hyper) if workers > 1 else actor)
+        while in_play:
+            yield oldest()
+
 
 _BATCHES_AN_UPDATE = 50
 _WARM_UP_BATCHES = 500

@@ -8,8 +8,8 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.buffers import RolloutBuffer
 
 import pyragym
-from pyragym.train.ppo.loss import ppo_loss
-from pyragym.train.ppo.module_policy import masked_choice
+from pyragym.train.ppo.learner import ppo_loss
+from pyragym.train.ppo.policies import masked_choice
 from pyragym.train.ppo.rollouts import Steps, estimate_advantages
 from pyragym.train.settings import Settings
 

@@ -10,7 +10,7 @@ import safetensors.torch
 
 import pyragym
 from pyragym.train import sweep, train
-from pyragym.train.ppo.solitaire import TrainingGames
+from pyragym.train.ppo.actors import TrainingGames
 from support.cli import ROOT, cli, cli_error, cli_json
 from support.games import any_legal_each
 from support.pages import Page

@@ -13,8 +13,8 @@ from pyragym.agents.neural.weights import network_agent
 from pyragym.eval.matches import play
 from pyragym.train import sweep, train
 from pyragym.train.parts import make_parts
-from pyragym.train.ppo.actor import Actor
 from pyragym.train.ppo.learner import PpoLearner
+from pyragym.train.ppo.rollouts import Actor
 from pyragym.train.settings import Settings
 from pyragym.train.settings.choosing import settings_for
 from support.cli import ROOT, cli, cli_error, cli_json

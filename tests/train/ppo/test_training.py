@@ -14,9 +14,9 @@ from pyragym.agents.pyramid.pairing import is_hopeless
 from pyragym.seeds import TRAINING
 from pyragym.train import train
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.inputs import view_encoding
+from pyragym.train.ppo.actors import TrainingGames
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.ppo.solitaire import TrainingGames
+from pyragym.train.ppo.policies import view_encoding
 from pyragym.train.settings import Settings
 from pyragym.train.value.learner import ValueLearner
 from support.games import any_legal_each, keys, positions, step

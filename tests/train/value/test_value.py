@@ -12,10 +12,9 @@ from pyragym.agents.neural.perceptron import Packed, forward, pack, unpack
 from pyragym.agents.planning.solver import new_workspace, solve_state
 from pyragym.train import train
 from pyragym.train.settings import ValueSettings
-from pyragym.train.value.actors import Actor
 from pyragym.train.value.gradients import backward
-from pyragym.train.value.look_ahead import make_look_ahead
-from pyragym.train.value.teacher import solver_teacher
+from pyragym.train.value.learner import Actor
+from pyragym.train.value.targets import make_look_ahead, solver_teacher
 from support.games import keys, positions, step
 from support.networks import random_network
 from support.runs import contents, tiny_run

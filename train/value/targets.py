@@ -1,8 +1,4 @@
-"""A move's value one card further on, averaged over what that card can be.
-
-The luck of the next card is most of the noise in a game's own returns. Without it, the difference
-between two close moves can be learned from few examples.
-"""
+"""What the value learner learns from, besides a game's result: a solver, and a look ahead."""
 
 import functools
 from collections.abc import Callable
@@ -12,13 +8,47 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
+from pyragym.agents.planning.solver import Workspace, loss_prover
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, Key, kernel
+from pyragym.envs.compiled.jit import Array, Key, States, kernel
 from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import below, random_bits
+from pyragym.envs.core.cards import DECK_SIZE
 from pyragym.envs.core.state import State
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.state import SolitaireState
+
+# A kernel: (the position after each move of a game, workspace) -> the index of the first that is
+# proved lost, or their number if none is.
+Teacher = Callable[[States, Workspace], int]
+
+
+@functools.cache
+def solver_teacher(family: Solitaire) -> Teacher:
+    """It finds the move that lost a game, if nothing was hidden by then.
+
+    A game can be lost long before it ends, and its result alone spreads the blame over many moves.
+    Winnable positions get no label. Told that all of them are worth 1, a network no longer prefers
+    those that it can win itself, and it plays worse.
+    """
+    is_proved_lost, seen_places = loss_prover(family), family.seen
+
+    @kernel
+    def first_lost(positions: States, work: Workspace) -> int:
+        # Backwards, since the late positions are quick to solve, and a won game stops at once.
+        for index in range(len(positions) - 1, -1, -1):
+            hides_a_card = count_bits(seen_places(positions[index])) < DECK_SIZE
+            if hides_a_card or not is_proved_lost(positions[index], work):
+                return index + 1
+        return 0
+
+    return first_lost
+
+
+@kernel
+def no_teacher(positions: States, _work: Workspace) -> int:
+    return len(positions)
+
 
 _NO_MOVE = -1
 
@@ -34,6 +64,11 @@ def _deal_after(view: State, places: int, card: int, unseen: int, key: Key) -> N
 
 @functools.cache
 def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., float]:
+    """A move's value one card further on, averaged over what that card can be.
+
+    The luck of the next card is most of the noise in a game's own returns. Without it, the
+    difference between two close moves can be learned from few examples.
+    """
     step, judge, chance = family.play, judge_for(features), chance_in(family)
     kinds, of_kind, revealed_by = chance.kinds, chance.of_kind, chance.revealed_by
     is_hopeless = planning_for(family).is_hopeless
