@@ -22,10 +22,10 @@ from .eval.blunders.of_agent import blunders as blunders
 from .eval.blunders.of_replay import review as review
 from .eval.checking import check_game as check_game
 from .eval.explanation.explanation import explain as explain
-from .eval.export.datasets import export_dataset as export_dataset
+from .eval.export import export_dataset as export_dataset
 from .eval.matches.evaluation import evaluate as evaluate
 from .eval.rating.rating import rate as rate
-from .eval.tips.study import study_tips as study_tips
+from .eval.tips import study_tips as study_tips
 from .eval.tuning.search import tune as tune
 from .factories import aec_env as aec_env
 from .factories import make_env as make_env

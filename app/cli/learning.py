@@ -237,7 +237,7 @@ def export_command(
 ) -> None:
     """Store an agent's games, masks included, as a Minari dataset."""
     from pyragym.envs.games import parse_game
-    from pyragym.eval.export.datasets import export_dataset
+    from pyragym.eval.export import export_dataset
 
     chosen = parse_game(game, rule or [])
     with progress_bar(f"exporting {chosen}") as bar:

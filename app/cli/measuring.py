@@ -216,7 +216,7 @@ def tips_command(
 ) -> None:
     """Measure what each tip is worth, and how often the best network follows it."""
     from pyragym.envs.games import parse_game
-    from pyragym.eval.tips.study import study_tips
+    from pyragym.eval.tips import study_tips
 
     chosen = parse_game(game, rule or [])
     with progress_bar(f"studying the tips on {chosen}") as bar:

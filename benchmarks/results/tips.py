@@ -5,7 +5,7 @@ from markup import prose, result_and_gain, table
 from measured import Result, figures, kept
 
 import pyragym
-from pyragym.eval.tips.table import effect_rows
+from pyragym.eval.tips import effect_rows
 
 TIP_STUDIES = {
     "pyramid": 300_000,

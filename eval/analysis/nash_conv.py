@@ -22,8 +22,7 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.blocks import Block, Table
-from pyragym.eval.progress import Progress, no_progress
-from pyragym.eval.results import Result
+from pyragym.eval.results import Progress, Result, no_progress
 
 SAMPLES = 100  # for each infoset, of an agent that draws at random and does not say how
 

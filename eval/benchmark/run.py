@@ -1,27 +1,82 @@
 """Running the benchmark."""
 
+import contextlib
 import functools
 import itertools
 import logging
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.core.agent import Agent
 from pyragym.agents.entrants import Entrant, Place, observation_of
-from pyragym.agents.provenance import fingerprint, provenance, record_of
+from pyragym.agents.provenance import VERSION, fingerprint, provenance, record_of
 from pyragym.envs.errors import UserError, true_or_false, whole_number
-from pyragym.envs.ledger import Ledger
+from pyragym.envs.ledger import Ledger, Question
 from pyragym.envs.locks import locked
-from pyragym.eval.benchmark import suite, trials
+from pyragym.eval import statistics
+from pyragym.eval.analysis.nash_conv import exploitability
+from pyragym.eval.benchmark import suite
 from pyragym.eval.benchmark.entries import RESULT_FILE, Entry, TaskRuns, read_entry
 from pyragym.eval.benchmark.result import Benchmark, summarise
-from pyragym.eval.benchmark.suite import Task
-from pyragym.eval.benchmark.trials import Outcome, Trial
-from pyragym.eval.progress import Progress, no_progress
+from pyragym.eval.benchmark.suite import NASH_CONV, Task
+from pyragym.eval.matches.evaluation import evaluate
+from pyragym.eval.results import CountDone, Progress, no_progress
 from pyragym.eval.workers import RayCluster, count_workers
+
+_TRIALS_FILE = "trials.jsonl"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    raw: float
+    error: float
+    illegal_moves: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    task: Task
+    seed: int
+    deals: int
+    agent: Agent
+    fingerprint: str | None
+
+    def play(self, workers: int | None, progress: CountDone | None = None) -> Outcome:
+        """The error is that of the paired difference from the agent at 0, as the score is."""
+        task = self.task
+        if task.measure == NASH_CONV:
+            return Outcome(exploitability(task.game, self.agent, self.seed).nash_conv, 0.0, 0)
+        (row,) = evaluate(
+            task.game,
+            self.agent,
+            self.deals,
+            against=task.against,
+            baseline=task.zero.name,
+            seed=self.seed,
+            workers=workers,
+            progress=progress,
+        )["agents"]
+        error = statistics.standard_error(row["difference_low"], row["difference_high"])
+        return Outcome(row["mean"], error, row["illegal_moves"])
+
+    @property
+    def question(self) -> Question:
+        """All that the outcome depends on, so that an outdated one is not found."""
+        setup = {"versions": [suite.VERSION, VERSION], "task": self.task.name, "seed": self.seed}
+        return setup | {"deals": self.deals, "agent": [self.agent.name, self.fingerprint]}
+
+    def outcome_in(self, kept: Ledger) -> Outcome | None:
+        """None if this very agent has left none, or if its line is damaged."""
+        with contextlib.suppress(TypeError):
+            outcome = Outcome(**kept.reply_to(self.question))
+            if self.fingerprint and self.task.could_score(outcome.raw, outcome.error):
+                return outcome
+        return None
+
 
 SEEDS, _MOST_SEEDS = 5, 50
 
@@ -81,7 +136,7 @@ def benchmark(
         raise UserError(f"{folder} holds other files; give a new folder for the benchmark")
 
     with locked(folder) if folder else nullcontext():
-        kept = Ledger(folder and folder / trials.FILE, "trial")
+        kept = Ledger(folder and folder / _TRIALS_FILE, "trial")
         if folder and (folder / RESULT_FILE).exists():
             _refuse_to_overwrite(folder, kept, planned)
         outcomes = _outcomes(planned, kept, workers, ray, progress)

@@ -22,10 +22,8 @@ from pyragym.eval.blunders.judge import KINDS, Judge, Turns
 from pyragym.eval.blunders.table import blunders_blocks
 from pyragym.eval.matches.deals import numbers_of, suite_deals
 from pyragym.eval.matches.match import Match
-from pyragym.eval.matches.play import chunks
-from pyragym.eval.matches.turns import TurnsTaken, turns_taken
-from pyragym.eval.progress import CountDone
-from pyragym.eval.results import Json, Result
+from pyragym.eval.matches.play import TurnsTaken, chunks, turns_taken
+from pyragym.eval.results import CountDone, Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import count_workers
 

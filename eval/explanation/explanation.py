@@ -23,14 +23,19 @@ from pyragym.envs.errors import whole_number
 from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval.blocks import Block, Drawing
-from pyragym.eval.explanation.choices import choices_of, joined, labelled
-from pyragym.eval.explanation.costs import chance_given_up, cost_of_differing, gives_values
+from pyragym.eval.explanation.choices import (
+    chance_given_up,
+    choices_of,
+    cost_of_differing,
+    gives_values,
+    joined,
+    labelled,
+)
 from pyragym.eval.explanation.points import fit_points
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.matches.table import evaluation_blocks
-from pyragym.eval.progress import Progress, no_progress
-from pyragym.eval.results import Result
+from pyragym.eval.results import Progress, Result, no_progress
 from pyragym.eval.workers import count_workers
 from pyragym.seeds import TRAINING
 

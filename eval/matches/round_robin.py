@@ -13,8 +13,7 @@ from pyragym.envs.games import GameLike, make_game
 from pyragym.eval.blocks import Block
 from pyragym.eval.matches.evaluation import Evaluation, evaluate, find_baseline, split_labels
 from pyragym.eval.matches.table import round_robin_blocks
-from pyragym.eval.progress import CountDone
-from pyragym.eval.results import Json
+from pyragym.eval.results import CountDone, Json
 from pyragym.eval.statistics import Moments, mean_payoff
 
 

@@ -25,9 +25,8 @@ from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import evaluate
 from pyragym.eval.matches.play import SLOW_CHUNK, chunks
 from pyragym.eval.matches.records import check_csv_file, write_csv
-from pyragym.eval.progress import CountDone
 from pyragym.eval.rating.table import csv_rows, rating_blocks
-from pyragym.eval.results import Json, Result
+from pyragym.eval.results import CountDone, Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.workers import count_workers
 

@@ -12,7 +12,7 @@ from pyragym.eval.matches.table import evaluation_rows, scale_of, title
 from pyragym.eval.report import charts
 from pyragym.eval.report.content import Section
 from pyragym.eval.results import Json
-from pyragym.eval.tips.table import effect_rows
+from pyragym.eval.tips import effect_rows
 
 
 def render_page(sections: Sequence[Section]) -> str:

@@ -14,18 +14,40 @@ from pyragym.agents.provenance import fingerprint, require_same
 from pyragym.agents.registry import make_agent, make_opponents
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, import_extra, one_of, whole_number
+from pyragym.envs.files import printable
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
-from pyragym.eval.blocks import Block
+from pyragym.eval.blocks import Block, Drawing, Table
 from pyragym.eval.matches.deals import suite_deals
 from pyragym.eval.matches.evaluation import evaluate
-from pyragym.eval.progress import CountDone
-from pyragym.eval.results import Result
+from pyragym.eval.matches.table import evaluation_blocks, scale_of
+from pyragym.eval.results import CountDone, Json, Result
 from pyragym.eval.statistics import Moments
 from pyragym.eval.tuning.ranges import Range, choose_ranges
-from pyragym.eval.tuning.table import tuning_blocks
 from pyragym.eval.tuning.trials import Trial, TrialFile, claim_path
 from pyragym.eval.workers import count_workers
+
+
+def tuning_blocks(tuning: Json) -> list[Block]:
+    scale, trials = scale_of(tuning), tuning["trials"]
+    best = scale.show(max(trial["validation"] for trial in trials))
+    lead = (
+        f"The best of {len(trials)} trials scored {best} on {tuning['validation_deals']:,} "
+        "validation deals, which flatters it. It is:"
+    )
+    table = [["keyword", "tuned", "searched"]]
+    for name, (low, high) in tuning["ranges"].items():
+        table.append([name, f"{tuning['parameters'][name]:g}", f"{low:g} to {high:g}"])
+    parts: list[Block] = [lead, Drawing(f"  {printable(tuning['agent'])}"), Table(table)]
+    parts += evaluation_blocks(tuning)
+    if gain := tuning["gain"]:
+        interval = scale.interval(gain["difference_low"], gain["difference_high"], "+")
+        noise = ", which is within noise" if gain["within_noise"] else ""
+        parts.append(
+            f"Tuning gained {scale.show(gain['difference'], '+')} {scale.unit} ({interval}){noise}."
+        )
+    return parts
+
 
 TRIALS = 50
 HEURISTIC_DEALS = 2000  # for each trial of an agent that is written in Python

@@ -12,7 +12,7 @@ import pytest
 import pyragym
 from pyragym.agents import TextAgent
 from pyragym.agents.provenance import fingerprint
-from pyragym.eval.benchmark import trials
+from pyragym.eval.benchmark.run import Trial
 from support.cli import ROOT, cli_error, cli_json
 from support.runs import config_of, tiny_settings
 
@@ -127,8 +127,8 @@ def test_a_benchmark_plays_again_after_the_weights_change_and_keeps_what_is_fini
 
 @pytest.mark.slow
 def test_a_benchmark_reuses_nothing_of_an_agent_that_cannot_be_identified(here, monkeypatch):
-    policy, played, play = drawing(np.random.default_rng(0)), [], trials.Trial.play
-    monkeypatch.setattr(trials.Trial, "play", lambda *a: played.append(a) or play(*a))
+    policy, played, play = drawing(np.random.default_rng(0)), [], Trial.play
+    monkeypatch.setattr(Trial, "play", lambda *a: played.append(a) or play(*a))
     for _ in range(2):
         pyragym.benchmark(policy, out="out", **MEMORY)
         (here / "out/benchmark.json").unlink()

@@ -12,7 +12,7 @@ import pyragym
 from pyragym.agents.core.limits import FAIR_LIMITS, Limits
 from pyragym.agents.updown.optimum import open_optimum
 from pyragym.envs.compiled.bits import bit_indices
-from pyragym.eval.matches.turns import turns_taken
+from pyragym.eval.matches.play import turns_taken
 from support.cli import CASES
 from support.levels import level_of, random_layout
 

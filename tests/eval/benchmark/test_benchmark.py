@@ -8,7 +8,8 @@ import pytest
 
 import pyragym
 from pyragym.agents.entrants import Entrant, Place, observation_of
-from pyragym.eval.benchmark import entries, suite, trials
+from pyragym.eval.benchmark import entries, suite
+from pyragym.eval.benchmark.run import Trial
 from support.cli import cli, cli_error, cli_json
 from support.pages import Page
 
@@ -129,8 +130,8 @@ def test_a_killed_command_goes_on_and_a_finished_one_is_kept(here, monkeypatch):
     process.kill(), process.wait()
     assert kept[0].read_text().count("\n") == 1
 
-    played, play = [], trials.Trial.play
-    monkeypatch.setattr(trials.Trial, "play", lambda *a: played.append(a) or play(*a))
+    played, play = [], Trial.play
+    monkeypatch.setattr(Trial, "play", lambda *a: played.append(a) or play(*a))
     resumed = cli_json(*command)
     assert len(played) == 5
     assert (

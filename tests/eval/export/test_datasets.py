@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.eval.export import datasets
+from pyragym.eval import export as datasets
 from support.cli import ROOT, cli, cli_error
 
 

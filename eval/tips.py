@@ -1,22 +1,147 @@
 """What each tip is worth, and whether the strongest network agrees with it."""
 
+import functools
+import textwrap
 from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pyragym.agents.built_in import expert_name
+from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.family import Sizes
 from pyragym.agents.families import agents_for, tips_of, why_no_tips
 from pyragym.agents.registry import make_agent, make_opponents
+from pyragym.agents.seating import Turn
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.eval import statistics
-from pyragym.eval.blocks import Block
-from pyragym.eval.matches.deals import suite_deals
+from pyragym.eval.blocks import Block, Drawing, Table
+from pyragym.eval.matches.deals import Deals, numbers_of, suite_deals
 from pyragym.eval.matches.match import Match, play
-from pyragym.eval.progress import CountDone
-from pyragym.eval.results import Json, Result
-from pyragym.eval.statistics import Moments
-from pyragym.eval.tips.adherence import measure_adherence
-from pyragym.eval.tips.table import tip_study_blocks
+from pyragym.eval.matches.play import play_deals, seat_order
+from pyragym.eval.matches.table import title
+from pyragym.eval.results import CountDone, Json, Result
+from pyragym.eval.statistics import Moments, measure_of
+
+
+@dataclass
+class _Tally:
+    applies: int = 0
+    follows: float = 0.0
+    starkest: float = 0.0
+    example: Json | None = None
+
+    def add(self, game: Game, turn: Turn, advised: Array, deals: Array) -> None:
+        """`advised` marks the tip's moves, as [row, action]."""
+        probabilities, values, _ = turn.decision
+        applies = advised.any(axis=1)
+        self.applies += int(applies.sum())
+        self.follows += float(probabilities[advised].sum())
+        appeal = probabilities if values is None else values
+        advised_appeal = np.where(advised, appeal, -1)
+        gaps = (appeal.max(axis=1) - advised_appeal.max(axis=1)) * applies
+        row = int(gaps.argmax())
+        if gaps[row] > self.starkest:
+            view, family, self.starkest = turn.views[row], game.family, gaps[row]
+            self.example = {
+                "deal": int(deals[turn.rows[row]]),
+                "move": int(view.moves) + 1,
+                "position": family.describe(view),
+                "tip_plays": family.action_name(view, int(advised_appeal[row].argmax())),
+                "expert_plays": family.action_name(view, int(appeal[row].argmax())),
+            }
+
+
+def measure_adherence(
+    game: Game,
+    expert: Agent,
+    opponents: list[Agent],
+    tips: Mapping[str, tuple[Agent, Agent]],
+    deals: Deals,
+    seed: int,
+) -> dict[str, Json]:
+    """How often the expert does what each tip says, in the positions of its own games.
+
+    `tips` gives a player with each tip, and a player without it. A tip applies where it makes some
+    move likelier, and is followed by making such a move. An example is the starkest clash.
+    """
+    tallies, numbers = {tip: _Tally() for tip in tips}, numbers_of(deals)
+
+    def watch(seat: int, turn: Turn) -> None:
+        is_experts = turn.views["seat"] == seat
+        for tip, (with_tip, plain) in tips.items() if is_experts.any() else ():
+            likelier = _probabilities(with_tip, turn) > _probabilities(plain, turn) + 1e-9
+            tallies[tip].add(game, turn, likelier & is_experts[:, None], numbers)
+
+    for seat in range(game.players):
+        seats = seat_order([expert, *opponents], seat)
+        play_deals(game, seats, deals, seed, seat, on_turn=functools.partial(watch, seat))
+    return {
+        tip: {
+            "applies": tally.applies,
+            "followed": tally.follows / tally.applies if tally.applies else None,
+            "example": tally.example,
+        }
+        for tip, tally in tallies.items()
+    }
+
+
+def _probabilities(agent: Agent, turn: Turn) -> Array:
+    return agent.decide_afresh(turn.views, turn.keys).probabilities
+
+
+def effect_rows(study: Json) -> list[list[str]]:
+    """The study's table, headings first."""
+    game = make_game(study["game"])
+    # A game has more deals than usual where wins are rare, and then an effect needs another digit.
+    digits = 3 if agents_for(game).deals.evaluation > Sizes().evaluation else 2
+    scale = measure_of(game).scale
+
+    def cells(effect: Json) -> list[str]:
+        figures = effect["difference"], effect["low"], effect["high"]
+        mean, low, high = (f"{figure * scale:+.{digits}f}" for figure in figures)
+        return [f"{mean} ({low} to {high})", effect["verdict"]]
+
+    rows = [
+        ["tip", "alone", "verdict", "in the full set", "verdict", f"{study['expert']} follows it"]
+    ]
+    for tip in study["tips"]:
+        followed = (
+            "-" if tip["followed"] is None else f"{tip['followed']:.0%} of {tip['applies']:,}"
+        )
+        rows.append([tip["tip"], *cells(tip["alone"]), *cells(tip["in_full_set"]), followed])
+        for reading in tip["readings"]:
+            rows.append([reading["agent"].removeprefix("tips:"), "", "", *cells(reading), ""])
+    return rows
+
+
+def tip_study_blocks(study: Json) -> list[Block]:
+    unit = measure_of(make_game(study["game"])).unit
+    method = (
+        f"Each figure is what the tip adds, in {unit}: alone on top of the plain baseline, or to "
+        f"the full set without it. The intervals are corrected for {study['comparisons']} "
+        f"comparisons. The last column counts the turns at which the tip applies, in "
+        f"{study['watched_deals']:,} deals played by {study['expert']}."
+    )
+    parts: list[Block] = [
+        title(study),
+        Table(effect_rows(study), left_columns=6),
+        textwrap.fill(method, 100),
+    ]
+    for tip in study["tips"]:
+        if example := tip["example"]:
+            parts.append(
+                f"On deal {example['deal']}, move {example['move']}, {tip['tip']} says "
+                f"'{example['tip_plays']}', and {study['expert']} prefers "
+                f"'{example['expert_plays']}':"
+            )
+            parts.append(Drawing(textwrap.indent(example["position"], "    ")))
+    return parts
+
 
 WATCHED_DEALS = 2000  # the most that the network plays, for how often it follows each tip
 

@@ -1,1 +1,0 @@
-"""An agent's games as a dataset for offline learning."""
