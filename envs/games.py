@@ -20,9 +20,8 @@ from pyragym.envs.core.deals import TYPED_DECK
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import Options, find_option
-from pyragym.envs.core.prompts import Prompts
 from pyragym.envs.core.state import State
-from pyragym.envs.core.table_game import TableGame
+from pyragym.envs.core.table_game import Prompts, TableGame
 from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
@@ -33,7 +32,7 @@ from pyragym.envs.updown.level_files import read_level
 from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels, names_no_file
 
 # The sizes of typed rows give these away. Rows of one size, as Golf's, could be any wrapped text.
-TELLING_LAYOUTS = {"pyramid": pyramid.rules.LAYOUT, "tripeaks": updown.layouts.TRIPEAKS}
+TELLING_LAYOUTS = {"pyramid": pyramid.rules.LAYOUT, "tripeaks": updown.options.TRIPEAKS}
 
 # A saved SB3 model keeps its observation space, and with it this note of the game it was made for.
 SPACE_NOTE = "pyragym_game"

@@ -10,7 +10,7 @@ from pyragym.agents.core.valuer import Appraisal, FirstInReach, Valuer, best_act
 from pyragym.agents.planning.exact import Exact
 from pyragym.agents.registry import make_agent
 from pyragym.envs.compiled.jit import States
-from pyragym.envs.core.prompts import Prompts
+from pyragym.envs.core.table_game import Prompts
 from pyragym.envs.core.wording import Names
 from pyragym.envs.games import Game
 

@@ -16,9 +16,8 @@ from pyragym.agents.seating import NOBODY, Seating, Turn
 from pyragym.envs import drawing
 from pyragym.envs.compiled.jit import States
 from pyragym.envs.core.deals import TYPED_DECK
-from pyragym.envs.core.prompts import Secret
 from pyragym.envs.core.scene import Scene
-from pyragym.envs.core.tabletop import Tabletop
+from pyragym.envs.core.table_game import Secret, Tabletop
 from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError
 from pyragym.envs.locks import first_free_file

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from pyragym.envs.core.prompts import Prompts
+from pyragym.envs.core.table_game import Prompts
 from pyragym.envs.errors import UserError
 from pyragym.eval.blunders.of_replay import hindsight
 from pyragym.eval.blunders.table import tell_hindsight

@@ -10,7 +10,7 @@ from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game, drawn_level, make_game
 from pyragym.envs.plug_ins import FAMILIES, PRESETS
-from pyragym.envs.solitaire.scene import COLUMN_WIDTH, ROW_HEIGHT
+from pyragym.envs.solitaire.appearance import COLUMN_WIDTH, ROW_HEIGHT
 from pyragym.web import ladder, words
 from pyragym.web.roster import Roster
 

@@ -6,7 +6,7 @@ People speak up in any order. The rules still get their moves in seat order.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyragym.envs.core.tabletop import Event, Floor
+from pyragym.envs.core.table_game import Event, Floor
 from pyragym.envs.errors import UserError
 from pyragym.web.saved_game import SavedGame, Seated
 

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from pyragym.agents.core.agent import Agent
-from pyragym.envs.core.prompts import Secret
-from pyragym.envs.core.tabletop import Tabletop
+from pyragym.envs.core.table_game import Secret, Tabletop
 from pyragym.envs.errors import UserError
 from pyragym.envs.notation.replays import Replay
 from pyragym.session.session import Session

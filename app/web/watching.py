@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from pyragym.agents.built_in import expert_name
-from pyragym.envs.core.prompts import Prompts
+from pyragym.envs.core.table_game import Prompts
 from pyragym.envs.drawing import scene_of
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.notation.deal_names import parse_deal

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pyragym.envs.core.family import Family
 from pyragym.envs.core.options import spell
-from pyragym.envs.core.tabletop import isolated
+from pyragym.envs.core.table_game import isolated
 from pyragym.envs.games import Game
 from pyragym.envs.notation.replays import Replay
 from pyragym.envs.plug_ins import FAMILIES

@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from pyragym.envs.adapters.dict_observation import masked_space
-from pyragym.envs.adapters.settings import OnlyOpponentsChange
+from pyragym.envs.adapters.mixins import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer

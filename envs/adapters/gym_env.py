@@ -5,8 +5,7 @@ from typing import Any
 import gymnasium as gym
 from gymnasium.error import ResetNeeded
 
-from pyragym.envs.adapters.np_random import DealsFollowNpRandom
-from pyragym.envs.adapters.settings import OnlyOpponentsChange
+from pyragym.envs.adapters.mixins import DealsFollowNpRandom, OnlyOpponentsChange
 from pyragym.envs.adapters.single import ONLY_ROW, ReadView, Shortcut, SingleGame, single_action
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer

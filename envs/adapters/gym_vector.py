@@ -8,8 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from pyragym.envs.adapters.hidden_state import hidden_states
-from pyragym.envs.adapters.np_random import DealsFollowNpRandom
-from pyragym.envs.adapters.settings import OnlyOpponentsChange
+from pyragym.envs.adapters.mixins import DealsFollowNpRandom, OnlyOpponentsChange
 from pyragym.envs.adapters.single import ReadView, call_on_each, readable_views
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer

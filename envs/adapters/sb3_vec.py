@@ -9,7 +9,7 @@ import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from pyragym.envs.adapters.hidden_state import hidden_states
-from pyragym.envs.adapters.settings import OnlyOpponentsChange
+from pyragym.envs.adapters.mixins import OnlyOpponentsChange
 from pyragym.envs.adapters.single import ReadView, attribute_of_each, call_on_each
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.drawing.renderer import RENDER_FPS, RENDER_MODES, Renderer

@@ -1,4 +1,4 @@
-"""The table for a screen, on which people turn each card of the pyramid themselves.
+"""What people at a table are asked, told and shown. They turn each card themselves.
 
 The rules turn cards until somebody has a decision, so they can be some flips ahead of the people.
 """
@@ -8,23 +8,27 @@ from dataclasses import replace
 import numpy as np
 
 from pyragym.envs.core.scene import face, printed_name
-from pyragym.envs.core.tabletop import (
+from pyragym.envs.core.table_game import (
     Choice,
     Event,
     Flip,
     Floor,
     Player,
+    Prompts,
     Question,
+    Secret,
     Showdown,
     Tabletop,
     Title,
     isolated,
 )
 from pyragym.envs.core.wording import Names
-from pyragym.envs.drinking import history, payoffs, rules, scene, typed_moves
+from pyragym.envs.drinking import history, payoffs, rules, text, typed_moves
 from pyragym.envs.drinking.state import (
     CALL,
     CLAIMING,
+    CONTINUE,
+    CONTINUING,
     DRINK,
     FIRST_CLAIM,
     GIVING,
@@ -35,8 +39,8 @@ from pyragym.envs.drinking.state import (
     STATE,
     DrinkingState,
 )
-from pyragym.envs.drinking.text import Narrator, describe_action
-from pyragym.kit import CARD_HEIGHT, CARD_WIDTH, UNSEEN, Scene, bit_indices
+from pyragym.envs.drinking.text import Narrator, cards_in_a_row, describe_action
+from pyragym.kit import CARD_HEIGHT, CARD_WIDTH, UNSEEN, Scene, bit_indices, card_name
 
 _MEANINGS = {
     "pyramid_king": "gave the most",
@@ -71,7 +75,7 @@ class _ScreenNarrator(Narrator):
         claimer, caller = self.names[turn.seat], self.names[turn.target]
         showdown = Showdown(
             is_proved,
-            scene.cards_in_a_row([(turn.shown, False)], turn.slot),
+            text.cards_in_a_row([(turn.shown, False)], turn.slot),
             f"{caller} called, and {claimer} showed {self.card(turn.shown)}.",
             self.penalty(*turn.penalties),
         )
@@ -94,7 +98,7 @@ def tabletop(
         view, next_flip = _before_flip(view, turned), turned
     narrator, rows = _ScreenNarrator(view, names, tells_passes=turned is None), int(view.rows)
     pyramid = Scene((rows + 1) * CARD_WIDTH, (rows + 1) * CARD_HEIGHT // 2, note_lines=0)
-    scene.add_pyramid(pyramid, view, whole)
+    text.add_pyramid(pyramid, view, whole)
     is_over, last = view.phase == OVER, int(view.flip)
     is_waiting = not is_over and next_flip is None
     # A watcher would never see how a flip ended, as its last move also turns the next card.
@@ -119,7 +123,7 @@ def tabletop(
 def _player(
     view: DrinkingState, whole: DrinkingState | None, seat: int, owner: int, name: str
 ) -> Player:
-    hand = scene.cards_in_a_row(scene.hand_in_sight(view, whole, seat, owner))
+    hand = text.cards_in_a_row(text.hand_in_sight(view, whole, seat, owner))
     taken = "points" if view.points else "drank"
     return Player(name, hand, {"gave": int(view.given[owner]), taken: int(view.drunk[owner])})
 
@@ -181,3 +185,40 @@ def _titles(view: DrinkingState) -> list[Title]:
         Title(history.TITLE_NAMES[key], _MEANINGS[key], seats)
         for key, seats in history.title_holders(view).items()
     ]
+
+
+def _automatic_action(view: DrinkingState) -> int | None:
+    return CONTINUE if view.phase == CONTINUING else None
+
+
+def _own_hand(state: DrinkingState, seat: int) -> Secret | None:
+    if state.quick:  # the game finds the matches, so nobody needs to remember a hand
+        return None
+    cards = [(card, False) for card in state.pictures[seat, : state.hand]]
+    return Secret(seat, "your hand", cards_in_a_row(cards))
+
+
+def _replaced_card(before: DrinkingState, action: int, after: DrinkingState) -> Secret | None:
+    if after.reserve == before.reserve:
+        return None
+    seat, slot = int(before.seat), describe_action(before, action)[2] or 0
+    scene = cards_in_a_row([(after.pictures[seat, slot], False)], slot)
+    shown = card_name(after.shown[before.flip, seat, before.claim])
+    return Secret(seat, "your new card", scene, f"You showed {shown}.")
+
+
+def _news(view: DrinkingState, names: Names, since: DrinkingState) -> list[str]:
+    lines = Narrator(view, names).news(int(since.flip) if since.moves else 0)
+    return lines[:-1] if view.legal else lines  # the question says who is next
+
+
+PROMPTS = Prompts(
+    automatic_action=_automatic_action,
+    question=typed_moves.prompt,
+    read_answer=typed_moves.read_actions,
+    tell_probabilities=typed_moves.tell_chances,
+    first_secret=_own_hand,
+    secret_after=_replaced_card,
+    news=_news,
+    tabletop=tabletop,
+)

@@ -1,6 +1,6 @@
 """Pyramid solitaire."""
 
-from pyragym.envs.pyramid import observation, rules, scene, text, wording
+from pyragym.envs.pyramid import appearance, observation, rules
 from pyragym.envs.pyramid.position import PyramidMoves, PyramidPosition
 from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.position import Notation
@@ -45,11 +45,11 @@ FAMILY = Solitaire(
     presets=PRESETS,
     configure=_configure,
     encodings=observation.ENCODINGS,
-    describe=text.describe,
-    action_name=text.action_name,
-    lay_out=scene.lay_out,
-    wording=wording.WORDING,
-    labels=wording.LABELS,
+    describe=appearance.describe,
+    action_name=appearance.action_name,
+    lay_out=appearance.lay_out,
+    wording=appearance.WORDING,
+    labels=appearance.LABELS,
     typed_moves=PyramidMoves,
     notation=lambda _: Notation(rules.LAYOUT, rules.STOCK_SIZE, PyramidPosition, rules.DRAW),
 )

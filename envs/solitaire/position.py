@@ -18,9 +18,9 @@ from pyragym.envs.core.options import Options
 from pyragym.envs.core.state import State
 from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError
+from pyragym.envs.solitaire.appearance import draw_rows
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.solitaire.state import LayoutState, OwnLayoutState
-from pyragym.envs.solitaire.text import draw_rows
 
 Cards = tuple[TypedCard | None, ...]  # None for one that is not known
 

@@ -7,7 +7,7 @@ from pyragym.envs.core.cards import ACE_OF_SPADES
 from pyragym.envs.solitaire.family import write_ending
 from pyragym.envs.solitaire.layout import MOST_SLOTS, Layout
 from pyragym.envs.solitaire.position import Notation
-from pyragym.envs.updown import layouts, observation, rules, scene, text, wording
+from pyragym.envs.updown import appearance, observation, options, rules
 from pyragym.envs.updown.families import AnyLayout, FixedLayout
 from pyragym.envs.updown.level_files import SETTINGS, TOP
 from pyragym.envs.updown.options import LEVEL_OPTIONS
@@ -44,10 +44,10 @@ _SHARED: dict[str, Any] = {
     "typed_moves": UpDownMoves,
     "seen_places": rules.seen_places,
     "endings": Endings(("cards_left", "longest_run"), ("is_success",), _write_ending),
-    "describe": text.describe,
-    "action_name": text.action_name,
-    "lay_out": scene.lay_out,
-    "wording": wording.WORDING,
+    "describe": appearance.describe,
+    "action_name": appearance.action_name,
+    "lay_out": appearance.lay_out,
+    "wording": appearance.WORDING,
 }
 
 
@@ -75,7 +75,7 @@ def _fixed(layout: Layout) -> dict[str, Any]:
 def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLayout:
     return FixedLayout(
         name=name,
-        labels=wording.labels(name, name.replace("-", " ").title()),
+        labels=appearance.labels(name, name.replace("-", " ").title()),
         state=LevelState,
         busy_bytes=FIRST_TABLE_BYTE,
         options=SETTINGS,
@@ -88,24 +88,24 @@ def _relative(name: str, layout: Layout, presets: dict[str, Options]) -> FixedLa
 
 TRIPEAKS = Solitaire(
     name="tripeaks",
-    labels=wording.labels("tripeaks", "TriPeaks"),
+    labels=appearance.labels("tripeaks", "TriPeaks"),
     state=UpDownState,
     options=(Option("wrap", False), Option("must_remove", False)),
     presets={"tripeaks": {}, "tripeaks-wrap": {"wrap": True}},
-    **_fixed(layouts.TRIPEAKS),
+    **_fixed(options.TRIPEAKS),
     **_SHARED,
 )
 GOLF = _relative(
     "golf",
-    layouts.GOLF,
+    options.GOLF,
     {"golf": {}, "golf-wrap": {"wrap": True}, "golf-strict": {"dead_king": True}},
 )
 BLACK_HOLE = _relative(
-    "black-hole", layouts.BLACK_HOLE, {"black-hole": {"wrap": True, "ace_starts": True}}
+    "black-hole", options.BLACK_HOLE, {"black-hole": {"wrap": True, "ace_starts": True}}
 )
 LEVEL = AnyLayout(
     name="level",
-    labels=wording.labels("level", "Levels"),
+    labels=appearance.labels("level", "Levels"),
     state=LevelState,
     options=LEVEL_OPTIONS,
     presets={"level": {}},

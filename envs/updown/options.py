@@ -10,7 +10,7 @@ from typing import Any
 from pyragym.envs.core.options import find_option
 from pyragym.envs.errors import did_you_mean, did_you_mean_path
 from pyragym.envs.files import read_text
-from pyragym.envs.updown.layouts import BLACK_HOLE, GOLF, TRIPEAKS
+from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.updown.level_files import (
     MOST_BYTES,
     SETTINGS,
@@ -20,6 +20,19 @@ from pyragym.envs.updown.level_files import (
     read_level,
 )
 from pyragym.kit import Option, Options, UserError
+
+TRIPEAKS = Layout(
+    """\
+   ?     ?     ?
+  ? ?   ? ?   ? ?
+ ? ? ? ? ? ? ? ? ?
+o o o o o o o o o o
+""",
+    can_be_read_bottom_up=True,
+)
+GOLF = Layout("o o o o o o o\n" * 5)
+BLACK_HOLE = Layout("o o o o o o o o o o o o o o o o o\n" * 3)
+
 
 # The presets, as the levels that they are.
 NAMED_LEVELS: dict[str, Options] = {

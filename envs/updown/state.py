@@ -13,7 +13,7 @@ from pyragym.envs.compiled.jit import by_field
 from pyragym.envs.core.state import dtype_of, offset_of
 from pyragym.envs.solitaire.layout import FACE_DOWN_MARK, FACE_UP_MARK, MOST_SLOTS, Layout
 from pyragym.envs.solitaire.state import LayoutState
-from pyragym.envs.updown.layouts import TRIPEAKS
+from pyragym.envs.updown.options import TRIPEAKS
 from pyragym.kit import DECK_SIZE, Array, Bool, Int8, Int32, Int64, count_bits, has_bit
 
 NO_RANK = 14  # stands for the neighbour that an ace or a king lacks. No card has it.

@@ -1,7 +1,7 @@
 """TriPeaks' own layout as constants, for the features that name its slots."""
 
 from pyragym.envs.compiled.bits import union_of, union_table
-from pyragym.envs.updown.layouts import TRIPEAKS
+from pyragym.envs.updown.options import TRIPEAKS
 from pyragym.envs.updown.state import full_stock
 from pyragym.kit import count_bits, inline
 

@@ -1,11 +1,71 @@
-"""Pyramid in words alone."""
+"""Pyramid as people meet it: as text, laid out for drawing, and in words alone."""
 
 import functools
+from collections.abc import Sequence
 
 from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, when
-from pyragym.envs.pyramid import rules, text
-from pyragym.envs.pyramid.rules import PyramidState
-from pyragym.kit import Labels, Wording, format_deck
+from pyragym.envs.pyramid import rules
+from pyragym.envs.pyramid.rules import SLOTS, PyramidState
+from pyragym.envs.solitaire.appearance import (
+    add_layout,
+    add_notes,
+    add_stock,
+    add_waste,
+    draw_rows,
+    gone_line,
+    outcome,
+)
+from pyragym.kit import Label, Labels, Scene, Wording, bit_indices, format_deck
+
+
+def describe(view: PyramidState, recalls: bool = True) -> str:
+    """Without `recalls`, it has only what is in sight."""
+    stock, waste = piles(view)
+    seen = [place for place in stock if place < view.seen]
+    gone = bit_indices(rules.seen_places(view) & ~view.remaining)
+    redeals = "unlimited" if view.redeals_left == rules.UNLIMITED else str(view.redeals_left)
+    of_waste = format_deck(view.cards[waste[::-1]]) or "--"
+    if not recalls:
+        seen, gone = seen[: int(view.open_stock)], []
+        of_waste = f"{of_waste.split()[0]} ({len(waste)})"
+    elif view.redeals_left == rules.UNLIMITED:
+        redeals += f" (idle passes: {view.idle_passes})"
+    of_stock = (format_deck(view.cards[seen]) or "??") if stock else "--"
+    piles_text = f"stock {of_stock} ({len(stock)})   redeals {redeals}{outcome(view)}"
+    rows = draw_rows(rules.LAYOUT, view)
+    return "\n".join([*rows, "", piles_text, f"waste {of_waste}", *gone_line(view.cards[gone])])
+
+
+def piles(view: PyramidState) -> tuple[list[int], list[int]]:
+    """The places of the stock, top first, and of the waste, top last."""
+    places = bit_indices(view.remaining)
+    stock = [place for place in places if place >= view.cursor]
+    return stock, [place for place in places if SLOTS <= place < view.cursor]
+
+
+def action_name(view: PyramidState, action: int) -> str:
+    """The name of a legal action."""
+    if action >= rules.DRAW:
+        return "draw" if action == rules.DRAW else "redeal"
+    places = bit_indices(rules.removed_by(view, action))
+    return f"{'pair' if len(places) == 2 else 'king'} {format_deck(view.cards[places])}"
+
+
+def lay_out(
+    view: PyramidState, whole: PyramidState | None, _seat: int, _names: Sequence[str]
+) -> Scene:
+    scene, (stock, waste) = Scene(54, 16, note_lines=3), piles(view)
+    add_layout(scene, rules.LAYOUT, 6, view, whole)
+    add_stock(scene, 0, 0, view, stock, view.open_stock)
+    add_waste(scene, 10, 0, view, len(waste), waste[-1] if waste else None)
+    if view.redeals_left == rules.UNLIMITED:
+        scene.labels.append(Label(38, 1, f"idle passes {view.idle_passes}"))
+    elif view.redeals:
+        scene.labels.append(Label(38, 1, f"redeals left {view.redeals_left}"))
+    if len(waste) > 1:
+        scene.notes.append(f"waste, top first: {format_deck(view.cards[waste[::-1]])}")
+    add_notes(scene, view, whole, stock)
+    return scene
 
 
 def _rules(view: PyramidState, _names: Names) -> list[str]:
@@ -39,7 +99,7 @@ def _rules(view: PyramidState, _names: Names) -> list[str]:
 def _position(view: PyramidState, recalls: bool = True) -> str:
     sources = [source for source in range(rules.SOURCES) if rules.rank_in_reach(view, source)]
     in_reach = view.cards[[rules.source_place(view, source) for source in sources]]
-    return f"{text.describe(view, recalls)}\nin reach {format_deck(in_reach) or '--'}"
+    return f"{describe(view, recalls)}\nin reach {format_deck(in_reach) or '--'}"
 
 
 _LEGEND = (

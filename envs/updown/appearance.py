@@ -1,9 +1,72 @@
-"""TriPeaks and its relatives in words alone."""
+"""TriPeaks and its relatives as people meet them: as text, for drawing, and in words alone."""
+
+from collections.abc import Sequence
 
 from pyragym.envs.core.wording import CARD_NAMES, DECK, Names, when
-from pyragym.envs.updown import rules, text
-from pyragym.envs.updown.state import UpDownState, layout_of
-from pyragym.kit import KING, Labels, Wording, bit_indices, format_deck
+from pyragym.envs.solitaire.appearance import (
+    COLUMN_WIDTH,
+    ROW_HEIGHT,
+    add_layout,
+    add_notes,
+    add_stock,
+    add_waste,
+    draw_rows,
+    gone_line,
+    outcome,
+)
+from pyragym.envs.updown import rules
+from pyragym.envs.updown.rules import stock_size
+from pyragym.envs.updown.state import UpDownState, layout_of, level_of
+from pyragym.kit import (
+    CARD_HEIGHT,
+    CARD_WIDTH,
+    KING,
+    Labels,
+    Scene,
+    Wording,
+    bit_indices,
+    card_name,
+    format_deck,
+    has_bit,
+)
+
+
+def describe(view: UpDownState) -> str:
+    return "\n".join([describe_table(view), *gone_line(view.waste[: view.waste_size - 1])])
+
+
+def describe_table(view: UpDownState) -> str:
+    top = card_name(view.waste[view.waste_size - 1])
+    piles = f"waste {top}   stock {stock_size(view)}{outcome(view)}"
+    return "\n".join([*draw_rows(layout_of(view), view), "", piles])
+
+
+def action_name(view: UpDownState, action: int) -> str:
+    """`solve` names every move, so this spares the level, and reads fields by key: it is faster."""
+    if has_bit(view["remaining"], action):
+        return f"play {card_name(view['cards'][action])}"
+    return "draw" if view["moves"] or stock_size(view) else "resign"  # only a first move resigns
+
+
+_NARROWEST, _TERMINAL_WIDTH = 60, 80
+
+
+def lay_out(
+    view: UpDownState, whole: UpDownState | None, _seat: int, _names: Sequence[str]
+) -> Scene:
+    layout, level = layout_of(view), level_of(view)
+    layout_width = layout.columns.max().item() * COLUMN_WIDTH + CARD_WIDTH
+    width, piles_y = max(layout_width, _NARROWEST), (len(layout.row_sizes) + 1) * ROW_HEIGHT + 1
+    scene = Scene(width, piles_y + CARD_HEIGHT + 1, note_lines=2, is_wide=width > _TERMINAL_WIDTH)
+    add_layout(scene, layout, (width - layout_width) // 2, view, whole)
+    middle, apart, stock = (width - CARD_WIDTH) // 2, 0, range(view.cursor, level.dealt)
+    if level.dealt > level.slots + 1:
+        apart = 9 if scene.is_wide else 6
+        add_stock(scene, middle - apart, piles_y, view, stock, is_open=False)
+    top = view.cards.tolist().index(view.waste[view.waste_size - 1])
+    add_waste(scene, middle + apart, piles_y, view, view.waste_size, top)
+    add_notes(scene, view, whole, stock)
+    return scene
 
 
 def _rules(view: UpDownState, _names: Names) -> list[str]:
@@ -30,7 +93,7 @@ def _rules(view: UpDownState, _names: Names) -> list[str]:
 
 def _in_sight(view: UpDownState) -> str:
     free = view.cards[bit_indices(rules.free_among(view, view.face_up, 0))]
-    return f"{text.describe_table(view)}\nfree {format_deck(free) or '--'}"
+    return f"{describe_table(view)}\nfree {format_deck(free) or '--'}"
 
 
 def _position(view: UpDownState) -> str:
