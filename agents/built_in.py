@@ -3,15 +3,15 @@
 from typing import Any
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.baselines import random_agent
 from pyragym.agents.core.family import AgentMaker, Scripted
+from pyragym.agents.core.kernel_agent import random_agent
 from pyragym.agents.core.limits import FAIR_LIMITS
 from pyragym.agents.families import agents_for, baseline_name, scripted_agents, tips_agent
 from pyragym.agents.neural.shipped import best_agent, shipped_names, solid_agent
 from pyragym.agents.planning.exact import Exact, starts_open
 from pyragym.agents.planning.plans import Clairvoyant
 from pyragym.agents.planning.search import SearchAgent
-from pyragym.agents.rulebooks.shipped import LEARNED_TIPS, has_learned_tips, learned_tips_agent
+from pyragym.agents.rulebooks.players import LEARNED_TIPS, has_learned_tips, learned_tips_agent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game

@@ -4,11 +4,9 @@ import dataclasses
 import functools
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.baselines import greedy_agent, random_agent
-from pyragym.agents.core.countables import Countables
 from pyragym.agents.core.family import Agents, Scripted
-from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.core.move_observation import MOVES, move_encoding
+from pyragym.agents.core.features import MOVES, Countables, MoveFeatures, move_encoding
+from pyragym.agents.core.kernel_agent import greedy_agent, random_agent
 from pyragym.agents.core.planning import Planning
 from pyragym.agents.core.tips import Tips, change_weights, select_tips
 from pyragym.agents.spec import AgentSpec, parse_agent

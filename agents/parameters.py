@@ -5,7 +5,7 @@ from typing import Any
 
 from pyragym.agents.core.keywords import Keywords, defaults_of
 from pyragym.agents.core.tips import select_tips
-from pyragym.agents.custom.acting_object import can_act
+from pyragym.agents.custom.callables import can_act
 from pyragym.agents.custom.user_code import PASSED_ARGUMENTS, load_function
 from pyragym.agents.families import tips_of
 from pyragym.agents.spec import Kind, parse_agent

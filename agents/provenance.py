@@ -17,7 +17,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.core.answers import AgentFailure
-from pyragym.agents.core.baselines import random_agent
+from pyragym.agents.core.kernel_agent import random_agent
 from pyragym.agents.core.keywords import unwrapped
 from pyragym.agents.core.random_state import globals_seeded
 from pyragym.agents.custom.batch_policy import BatchPolicy

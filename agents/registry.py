@@ -7,9 +7,14 @@ from typing import Any
 from pyragym.agents.built_in import built_in_agent, guided_search, named_agents
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.keywords import name_with_keywords
-from pyragym.agents.custom.acting_object import ActingObject, can_act
 from pyragym.agents.custom.batch_policy import BatchPolicy
-from pyragym.agents.custom.callables import call_factory, is_factory, takes_observations
+from pyragym.agents.custom.callables import (
+    ActingObject,
+    call_factory,
+    can_act,
+    is_factory,
+    takes_observations,
+)
 from pyragym.agents.custom.heuristic import Heuristic
 from pyragym.agents.custom.open_spiel import SpielPolicy, is_spiel_policy
 from pyragym.agents.custom.saved_agents import saved_agent

@@ -2,15 +2,15 @@
 from .agents.core.agent import Agent as Agent
 from .agents.core.agent import Decision as Decision
 from .agents.core.agent import Memory as Memory
-from .agents.core.countables import Countables as Countables
-from .agents.core.countables import Flag as Flag
 from .agents.core.family import Agents as Agents
 from .agents.core.family import Scripted as Scripted
 from .agents.core.family import Shipped as Shipped
 from .agents.core.family import Sizes as Sizes
 from .agents.core.family import Training as Training
 from .agents.core.features import Axis as Axis
+from .agents.core.features import Countables as Countables
 from .agents.core.features import Feature as Feature
+from .agents.core.features import Flag as Flag
 from .agents.core.features import Group as Group
 from .agents.core.features import MoveFeatures as MoveFeatures
 from .agents.core.features import Record as Record

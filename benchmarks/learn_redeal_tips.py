@@ -8,9 +8,8 @@ import json
 
 import pyragym
 from pyragym.agents.families import countables_for
-from pyragym.agents.rulebooks.players import rules_agent
+from pyragym.agents.rulebooks.players import rules_agent, rules_file
 from pyragym.agents.rulebooks.rules import MOST_RULES, Points
-from pyragym.agents.rulebooks.shipped import rules_file
 from pyragym.envs.games import Game
 
 PRESETS = ("pyramid-microsoft", "pyramid-redeal")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numba.core.errors import NumbaError
 
-from pyragym.agents.core.baselines import random_agent
+from pyragym.agents.core.kernel_agent import random_agent
 from pyragym.agents.text.prompts import Prompter, move_names
 from pyragym.agents.text.replies import read_move
 from pyragym.envs.compiled.jit import Array, States, copy_states, take_states

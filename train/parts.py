@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.custom.architecture import read_architecture, without_file
+from pyragym.agents.custom.saved_agents import read_architecture, without_file
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural.network import MLP, MOVE_SCORER, Architecture, Network
 from pyragym.agents.neural.players import network_of

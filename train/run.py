@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyragym.agents.custom.architecture import SOURCE_FILE
+from pyragym.agents.custom.saved_agents import SOURCE_FILE
 from pyragym.agents.neural.weights import network_agent
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import write_atomically

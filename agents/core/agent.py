@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, overload
@@ -9,14 +10,14 @@ from typing import Any, Generic, NamedTuple, Protocol, overload
 import numpy as np
 
 from pyragym.agents.core.answers import check_answer
-from pyragym.agents.core.fit import check_fit
 from pyragym.agents.core.sampling import sample
 from pyragym.agents.core.worlds import View
 from pyragym.envs.compiled.jit import Array, Key, States
 from pyragym.envs.compiled.streams import keys_from_seed
 from pyragym.envs.core.family import Counts
+from pyragym.envs.core.options import Options
 from pyragym.envs.core.state import OwnState
-from pyragym.envs.errors import UserError
+from pyragym.envs.errors import RulesNotice, UserError
 from pyragym.envs.games import Game, GameLike, make_game
 
 # What an agent keeps from one of its turns to the next: an array with a row for each game, or None.
@@ -227,3 +228,17 @@ def certain(actions: Array, game: Game) -> Array:
     """The probabilities of a player who is sure to take these actions."""
     probabilities: Array = np.eye(game.action_count)[actions]
     return probabilities
+
+
+def check_fit(
+    name: str, preset: str, options: Options, game: Game, all_table_sizes: bool = False
+) -> None:
+    """Refuse a policy made for another game, and give notice of one made for other options."""
+    original = make_game(preset)
+    if original.family is not game.family:
+        raise UserError(f"{name} was made for {original.preset}, not {game}; use {original.preset}")
+    if all_table_sizes:
+        options = {name: value for name, value in options.items() if name != "players"}
+    if differences := game.family.differences(options, game.options):
+        notice = f"{name} was trained with {', '.join(differences)}, and is now playing {game}"
+        warnings.warn(notice, RulesNotice, stacklevel=2)

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.core.countables import Countables
-from pyragym.agents.core.features import MoveFeatures
+from pyragym.agents.core.features import Countables, MoveFeatures
 from pyragym.agents.core.planning import Planning
 from pyragym.agents.core.tips import Tips
 from pyragym.agents.core.tree import PublicTree

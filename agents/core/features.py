@@ -1,16 +1,19 @@
-"""A description of each legal move, from which a network scores it."""
+"""A description of each legal move, for a network to score or for a person to count."""
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, States, entry, inline
-from pyragym.envs.core.state import OwnState
+from pyragym.envs.compiled.bits import lowest_bit, union_of, union_table, without_lowest
+from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
+from pyragym.envs.compiled.stack import copy_of
+from pyragym.envs.core.encoding import Encoding, Field
+from pyragym.envs.core.family import Family
+from pyragym.envs.core.state import OwnState, State
 
 Record: TypeAlias = Any  # a row of floats seen through `overlay`: its features are attributes
 
@@ -135,3 +138,83 @@ def _describer(features: MoveFeatures) -> Callable[..., None]:
                 move += 1
 
     return describe
+
+
+def slot_axis(row_sizes: Iterable[int], phrase: str = "place, or its mirror image") -> Axis:
+    """The slots of a layout, counted from the top left."""
+    rows = enumerate(row_sizes, 1)
+    return Axis(phrase, tuple(f"row {r} card {c + 1}" for r, size in rows for c in range(size)))
+
+
+def mirror_table(row_sizes: Iterable[int]) -> Array:
+    """For each slot, the one opposite it in its row."""
+    rows = itertools.pairwise(itertools.accumulate(row_sizes, initial=0))
+    return np.array([slot for first, end in rows for slot in reversed(range(first, end))])
+
+
+def image_table(mirror: Array) -> Array:
+    """For `is_mirror_first`."""
+    return union_table(1 << mirror)
+
+
+@inline
+def is_mirror_first(images: Array, remaining: int) -> bool:
+    return union_of(images, remaining) < remaining
+
+
+MOST_COUNTABLES = 32  # in one game; compiled code keeps room for this many
+
+
+class Flag(Feature):
+    """A yes or no, whose phrase is a clause.
+
+    In a solitaire, the phrase of a count is one of the things counted, to follow "for each". At a
+    table it is a clause, with the thing counted in braces: "they have let {claim} go".
+    """
+
+
+class Habit(NamedTuple):
+    """A kind of move at a table, to which rules give a frequency."""
+
+    name: str  # of the flag that marks such moves
+    order: str  # such as "call", in "Never call" and "Call 40% of the time"
+    aiming: str = ""  # begins the rule that picks among several, if it matters which
+
+
+class Countables(NamedTuple):
+    features: MoveFeatures  # plain whole numbers, with no scale and no axes
+    terms: str  # explains the words of their phrases
+    habits: tuple[Habit, ...] = ()  # a solitaire has none
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features.fields]
+
+    def feature(self, name: str) -> Feature:
+        found = self.features.fields[self.names.index(name)]
+        assert isinstance(found, Feature)
+        return found
+
+
+MOVES = "moves"
+_UNBOUNDED = float(np.finfo(np.float32).max)  # Gymnasium warns of an infinite bound
+
+
+def move_encoding(family: Family, features: MoveFeatures) -> Encoding:
+    """A row of features for each action, end to end. An illegal action's row is all zeros."""
+    hide, write_move, size = family.hide, features.write, features.size
+
+    @kernel
+    def write_moves(state: State, seat: int, out: Array) -> None:
+        view = copy_of(state)
+        hide(view, seat)
+        legal = view.legal if view.seat == seat else 0
+        while legal:
+            action, legal = lowest_bit(legal), without_lowest(legal)
+            write_move(view, action, out[action * size : (action + 1) * size])
+
+    fields = tuple(
+        Field(f"action{action}", size, high=_UNBOUNDED, low=-_UNBOUNDED)
+        for action in range(family.action_count)
+    )
+    return Encoding(fields, write_moves, MOVES)

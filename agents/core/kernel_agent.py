@@ -1,4 +1,4 @@
-"""An agent from a kernel that scores moves, as the tips of the solitaires do."""
+"""Agents from a kernel that shortlists moves: the tips of a solitaire, `greedy` and `random`."""
 
 import functools
 from collections.abc import Callable
@@ -6,11 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory
-from pyragym.envs.compiled.bits import count_bits, nth_bit
-from pyragym.envs.compiled.jit import Array, Key, States, entry, inline
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel
+from pyragym.envs.compiled.stack import copy_of
 from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.state import OwnState, State
 from pyragym.envs.games import Game
+from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.state import SolitaireState
 
 # A kernel that narrows down two or more legal actions: (view, weights) -> a bit for each one kept.
 Shortlist = Callable[[OwnState, Array], int]
@@ -74,3 +77,38 @@ def keep_best(best: float, tied: int, score: float, action: int) -> tuple[float,
     """Fold one more scored action into the best score so far and the set that has it."""
     is_better, is_as_good = score > best + 1e-9, score > best - 1e-9
     return (score if is_better else best), tied * (not is_better) | is_as_good << action
+
+
+@kernel
+def legal_below(view: State, first_shunned: Array) -> int:
+    return int(view.legal & ((1 << int(first_shunned[0])) - 1))
+
+
+def random_agent(game: Game) -> Agent:
+    """Picks evenly among the legal actions."""
+    return KernelAgent("random", game, legal_below, np.array([game.action_count], float))
+
+
+def greedy_agent(game: Game) -> Agent:
+    """Picks evenly among the moves that remove cards, and makes another only if there is none."""
+    if not game.has_notation:
+        return KernelAgent("greedy", game, _clearing_moves(game.solitaire), np.zeros(1))
+    # Such a game numbers its removals first, and a draw and a redeal are never both legal.
+    first_draw = game.variants[0].notation.first_draw
+    return KernelAgent("greedy", game, legal_below, np.array([first_draw], float))
+
+
+@functools.cache
+def _clearing_moves(family: Solitaire) -> Shortlist:
+    step = family.play
+
+    @kernel
+    def clearing_moves(view: SolitaireState, _weights: Array) -> int:
+        clearing, legal = 0, view.legal
+        while legal:
+            after, action, legal = copy_of(view), lowest_bit(legal), without_lowest(legal)
+            step(after, action)
+            clearing |= int(after.cards_left < view.cards_left) << action
+        return clearing or int(view.legal)
+
+    return clearing_moves

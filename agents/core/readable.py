@@ -13,8 +13,7 @@ from typing import ClassVar, Generic, NamedTuple
 
 import numpy as np
 
-from pyragym.agents.core.moves import Card, Move, make_card
-from pyragym.agents.core.worlds import View
+from pyragym.agents.core.worlds import Card, Move, View, make_card
 from pyragym.envs.compiled.bits import bit_indices, has_bit, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Direct, States, entry, inline
 from pyragym.envs.core.cards import KING

@@ -2,16 +2,17 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic
 
 import numpy as np
 
 from pyragym.agents.core import world_loops
 from pyragym.agents.core.answers import as_array
-from pyragym.agents.core.moves import Move, make_card
 from pyragym.envs.compiled.jit import Array, States, copy_states, take_states
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core import loops
+from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, UNSEEN, card_name, rank_of
 from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.core.options import Options
 from pyragym.envs.core.state import OwnState
@@ -19,6 +20,44 @@ from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.drawing import png_of
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import Game
+from pyragym.envs.solitaire.layout import MOST_SLOTS
+
+
+@dataclass(frozen=True)
+class Card:
+    rank: int | None  # 1 (ace) to 13 (king), or None while it is face down
+    name: str  # such as "Td", or "??"
+    slot: int | None = None  # its place in the layout, if it is there
+
+    def __str__(self) -> str:
+        return self.name
+
+
+_CARDS = {
+    (code, slot): Card(rank_of(code) or None, card_name(code), slot)
+    for code in (UNSEEN, *range(FIRST_CARD, FIRST_CARD + DECK_SIZE))
+    for slot in (None, *range(MOST_SLOTS))
+}
+
+
+def make_card(code: int, slot: int | None = None) -> Card:
+    return _CARDS[code, slot]
+
+
+@dataclass(frozen=True)
+class Move:
+    action: int
+    name: str  # such as "pair 6d 7s", "play 9h" or "draw"
+    cards: tuple[Card, ...] = ()  # those that it removes
+    frees: tuple[Card, ...] = ()  # the layout cards that it leaves uncovered
+
+    @property
+    def kind(self) -> str:
+        return self.name.split()[0]
+
+    def __str__(self) -> str:
+        return self.name
+
 
 Rng = np.random.Generator | int | None
 Playout = Callable[[Array, int], Array]  # (a state's bytes, a key) -> each seat's payoff

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
 from pyragym.agents.core.answers import FAILURES, AgentFailure, as_array, check_answer
-from pyragym.agents.core.lookahead import one_move_ahead
+from pyragym.agents.core.chance import one_move_ahead
 from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States

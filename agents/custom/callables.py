@@ -1,4 +1,4 @@
-"""Telling what someone's function or class is, by the names of its parameters."""
+"""Telling what someone's function, class or object is, by its parameters and methods."""
 
 import inspect
 from collections.abc import Callable
@@ -7,7 +7,9 @@ from typing import Any
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.keywords import REQUIRED, defaults_of, signature_of, unwrapped
+from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
 
 PLACE = ("game", "seed", "track", "observation")  # what a factory may ask for
 
@@ -63,3 +65,18 @@ def call_factory(factory: Callable[..., Any], name: str, **offered: Any) -> Any:
 
 def _required(code: Callable[..., Any]) -> list[str]:
     return [name for name, default in defaults_of(code, 0).items() if default is REQUIRED]
+
+
+def can_act(thing: Any) -> bool:
+    return hasattr(thing, "act") and not inspect.isclass(thing)
+
+
+class ActingObject(Agent):
+    def __init__(self, player: Any, game: Game) -> None:
+        super().__init__(str(getattr(player, "name", type(player).__name__)), game)
+        self.player = player
+        self.thread_safe = bool(getattr(player, "thread_safe", False))
+
+    def act(self, views: States, keys: Array) -> Array:
+        actions: Array = self.player.act(views, keys)
+        return actions

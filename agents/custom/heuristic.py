@@ -5,6 +5,7 @@ import inspect
 import math
 import numbers
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,17 +19,86 @@ from pyragym.agents.core.keywords import (
     unwrapped,
     with_keywords,
 )
-from pyragym.agents.core.moves import Move
 from pyragym.agents.core.sampling import move_bits
-from pyragym.agents.core.worlds import View
-from pyragym.agents.custom.move_rng import MoveRng
-from pyragym.agents.custom.past import Past
+from pyragym.agents.core.worlds import Move, View, Worlds
 from pyragym.agents.custom.playouts import worlds_of
 from pyragym.agents.families import baseline_agent
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.core.family import Counts
 from pyragym.envs.errors import UserError, did_you_mean, whole_number
 from pyragym.envs.games import GameLike
+
+
+class MoveRng(np.random.Generator):
+    """One generator for all moves, since a new one costs more than most heuristics.
+
+    Even setting its state costs a quarter of a simple one, so that waits for the move's first draw.
+    """
+
+    def __init__(self, bit_generator: np.random.BitGenerator | None = None) -> None:
+        super().__init__(bit_generator or np.random.PCG64(0))  # `spawn` passes one
+        self._state: Any = super().bit_generator.state
+        self.next_bits: int | None = None  # the move's, until something is drawn
+
+    @property
+    def bit_generator(self) -> np.random.BitGenerator:
+        self._catch_up()
+        return super().bit_generator
+
+    def _catch_up(self) -> None:
+        if self.next_bits is not None:
+            self._state["state"]["state"] = self.next_bits << 64 | self.next_bits
+            super().bit_generator.state, self.next_bits = self._state, None
+
+    def __reduce__(self) -> Any:
+        return np.random.Generator, (self.bit_generator,)
+
+    def choice(self, a: Any, *arguments: Any, **keywords: Any) -> Any:
+        """NumPy's own pick, without first making a list of moves into an array, which is slow."""
+        if arguments or keywords or type(a) is not list or not (a and hasattr(a[0], "action")):
+            self._catch_up()
+            return super().choice(a, *arguments, **keywords)
+        return a[self.integers(len(a))] if len(a) > 1 else a[0]
+
+
+def _after_catching_up(method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def draw(rng: MoveRng, *arguments: Any, **keywords: Any) -> Any:
+        rng._catch_up()
+        return method(rng, *arguments, **keywords)
+
+    return draw
+
+
+for _name, _method in vars(np.random.Generator).items():
+    if callable(_method) and _name not in vars(MoveRng) and not _name.startswith("_"):
+        setattr(MoveRng, _name, _after_catching_up(_method))
+
+
+@dataclass
+class Past:
+    """The memory of a heuristic that is a class: an object of it, and the turns that it was shown.
+
+    Such an object may hold things that cannot be copied, so a snapshot does not copy it. If play
+    goes back to an earlier turn, a new object is shown the same turns again.
+    """
+
+    turns: tuple[tuple[bytes, int], ...] = ()  # each view, with the random bits of its move
+    player: Callable[..., Any] | None = None  # None once it has gone on to a later turn
+
+    def take_turn(
+        self, make_player: Callable[[], Any], worlds: Worlds, view: View, bits: int, rng: MoveRng
+    ) -> tuple[Any, "Past"]:
+        """The player's answer, and the past that then follows this one."""
+        player, self.player = self.player, None
+        if player is None:
+            player = make_player()
+            for earlier, earlier_bits in self.turns:
+                rng.next_bits = earlier_bits
+                player(worlds.read(np.frombuffer(bytearray(earlier), worlds.state_dtype))[0], rng)
+        rng.next_bits = bits
+        return player(view, rng), Past((*self.turns, (view.repeated(1).tobytes(), bits)), player)
+
 
 _MEMORY = np.dtype([("turns", np.int32), ("turns_left_to_tips", np.int32), ("past", object)])
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
-from pyragym.agents.core.fit import check_fit
-from pyragym.agents.core.move_observation import MOVES
+from pyragym.agents.core.agent import check_fit
+from pyragym.agents.core.features import MOVES
 from pyragym.agents.families import encodings_of
 from pyragym.envs import migrations
 from pyragym.envs.compiled.jit import Array

@@ -9,7 +9,7 @@ from pyragym.agents.built_in import built_in_agent, named_agents
 from pyragym.agents.core import world_loops
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.worlds import Playout, Worlds
-from pyragym.agents.custom.acting_object import ActingObject, can_act
+from pyragym.agents.custom.callables import ActingObject, can_act
 from pyragym.agents.families import agents_for, baseline_agent, encoding_for
 from pyragym.agents.seating import Seating, seat_keys
 from pyragym.agents.spec import parse_agent

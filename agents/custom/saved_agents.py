@@ -1,15 +1,57 @@
-"""Saved weights of any kind as an agent. Only `py:` before its name lets a run's code run."""
+"""Which network is meant, and its saved weights as an agent. Only `py:` lets a run's code run."""
 
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pyragym.agents.core.agent import Agent
-from pyragym.agents.custom.architecture import SOURCE_FILE, is_own_network, stored_architecture
-from pyragym.agents.neural.network import Architecture, Network
+from pyragym.agents.core.keywords import name_with_keywords
+from pyragym.agents.custom.user_code import existing_file, load_function
+from pyragym.agents.neural.network import BUILT_IN, Architecture, Network
 from pyragym.agents.neural.weights import load_network, network_agent
-from pyragym.envs.errors import UserError
+from pyragym.agents.spec import Kind, parse_function
+from pyragym.envs.errors import UserError, unknown
 from pyragym.envs.games import Game
+
+SOURCE_FILE = "network.py"  # in a run folder: a copy of the file that made its module
+
+
+def is_own_network(name: str) -> bool:
+    return name not in BUILT_IN
+
+
+def read_architecture(network: Any) -> Architecture:
+    if isinstance(network, Architecture):
+        return network
+    if callable(network):
+        return Architecture(f"the function {name_with_keywords(network)}", factory=network)
+    if network in BUILT_IN:
+        return Architecture(network)
+    if not (isinstance(network, str) and network.startswith("py:")):
+        raise unknown("network", network, [*BUILT_IN, "py:FILE.py:NAME"])
+    spec = parse_function(network, Kind.HEURISTIC)
+    source = existing_file(spec.file).read_bytes()
+    return Architecture(network, factory=load_function(spec), source=source)
+
+
+def without_file(name: str) -> str:
+    """What stays the same about a network's name when its file moves."""
+    return name.partition(".py:")[2] or name
+
+
+def stored_architecture(name: str, folder: Path) -> Architecture:
+    """Runs the code that a run folder keeps."""
+    if not name.startswith("py:"):
+        raise UserError(
+            f"{folder} has weights for {name}, whose code it does not hold; they are that module's "
+            "state_dict, which safetensors.torch.load_file reads"
+        )
+    original = Path(parse_function(name, Kind.HEURISTIC).file).expanduser().resolve()
+    if str(original.parent) not in sys.path:
+        sys.path.append(str(original.parent))  # it may import the files that were beside it
+    return replace(read_architecture(f"py:{folder / SOURCE_FILE}:{without_file(name)}"), name=name)
 
 
 def saved_agent(name: str, path: Path, game: Game, code: Architecture | bool = False) -> Agent:

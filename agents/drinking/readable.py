@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pyragym.agents.core.moves import Card, make_card
+from pyragym.agents.core.worlds import Card, make_card
 from pyragym.envs.drinking import history, payoffs, rules, text
 from pyragym.envs.drinking.state import CLAIMING, PHASES, SHOWING, DrinkingState
 from pyragym.kit import View, bit_indices

@@ -10,11 +10,10 @@ from torch import Tensor, nn
 
 from pyragym.agents.core.agent import Decision, Memory
 from pyragym.agents.core.answers import FAILURES, AgentFailure
-from pyragym.agents.core.lookahead import one_move_ahead
+from pyragym.agents.core.chance import one_move_ahead
 from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
-from pyragym.agents.neural.gru import Gru
-from pyragym.agents.neural.mlp import Mlp
+from pyragym.agents.neural.built_in import Gru, Mlp
 from pyragym.agents.neural.network import GRU, MLP, Architecture, Network, Tensors
 from pyragym.agents.neural.players import NetworkAgent
 from pyragym.envs.compiled.jit import Array, States

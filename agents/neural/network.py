@@ -74,3 +74,27 @@ class Network:
 
 def _shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
     return {name: array.shape for name, array in tensors.items()}
+
+
+VALUE_OFFSET = -2.0  # added to the logit of a chance of winning: most games are lost, so start low
+_SHARPNESS = 30.0  # rival moves differ so little in value that their softmax would be nearly even
+
+
+def with_policy_and_value(network: Network) -> Network:
+    """PPO's move scorer has a score and a value. Value learning's has one output for both.
+
+    The new network prefers the same moves.
+    """
+    *hidden, (weight, bias) = network.layers
+    if len(bias) == 2:
+        return network
+    weight, bias = np.hstack([_SHARPNESS * weight, weight]), np.append(0, bias - VALUE_OFFSET)
+    return Network.of_layers(network.features, [*hidden, (weight, bias)])
+
+
+def with_only_a_value(network: Network) -> Network:
+    """PPO's policy is dropped, and its critic plays."""
+    *hidden, (weight, bias) = network.layers
+    if len(bias) == 1:
+        return network
+    return Network.of_layers(network.features, [*hidden, (weight[:, 1:], bias[1:] + VALUE_OFFSET)])

@@ -9,8 +9,7 @@ import numpy as np
 from pyragym.agents.core.agent import Agent, Chooser, Decision, Memory, certain
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.core.sampling import sample_one
-from pyragym.agents.neural.heads import with_only_a_value
-from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.network import Network, with_only_a_value
 from pyragym.agents.neural.perceptron import clear_inputs, forward, pack
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel

@@ -10,7 +10,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from pyragym.agents.core.fit import check_fit
+from pyragym.agents.core.agent import check_fit
 from pyragym.agents.families import agents_for, move_features, number_of_tier
 from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network, Tensors
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers

@@ -6,9 +6,8 @@ from typing import Any
 from pyragym.agents.pyramid.features import TIERS
 from pyragym.agents.pyramid.features.countables import COUNTABLES
 from pyragym.agents.pyramid.pairing import is_hopeless
-from pyragym.agents.pyramid.pruning import PRUNING
+from pyragym.agents.pyramid.planning import PRUNING, SIGHT
 from pyragym.agents.pyramid.readable import ReadableView
-from pyragym.agents.pyramid.sight import SIGHT
 from pyragym.agents.pyramid.tips import ADVICE, WEIGHT_TABLE, shortlist_by_tips
 from pyragym.envs.pyramid import FAMILY
 from pyragym.envs.pyramid.rules import DRAW

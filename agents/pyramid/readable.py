@@ -3,8 +3,8 @@
 import math
 from functools import cached_property
 
-from pyragym.agents.core.moves import Card
 from pyragym.agents.core.readable import LayoutView, MoveRules
+from pyragym.agents.core.worlds import Card
 from pyragym.agents.pyramid.counting import free_among
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import ALL_SLOTS, PyramidState

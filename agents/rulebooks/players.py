@@ -1,21 +1,23 @@
-"""Playing by a list of rules."""
+"""Playing by a list of rules, such as those that ship as `learned-tips`."""
 
 import functools
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from pyragym.agents.core.agent import Agent, Decision, Memory
-from pyragym.agents.core.countables import MOST_COUNTABLES, Countables
-from pyragym.agents.core.features import DescribedMoves, MoveFeatures
+from pyragym.agents.core.agent import Agent, Decision, Memory, check_fit
+from pyragym.agents.core.features import MOST_COUNTABLES, Countables, DescribedMoves, MoveFeatures
 from pyragym.agents.core.kernel_agent import KernelAgent, Shortlist, keep_best
-from pyragym.agents.families import countables_for
+from pyragym.agents.families import agents_for, countables_for, why_no_tips
 from pyragym.agents.rulebooks.rules import Frequency, Points, Rule
 from pyragym.envs.compiled.bits import lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, States, kernel
 from pyragym.envs.compiled.stack import scratch
 from pyragym.envs.core.state import State
-from pyragym.envs.games import Game
+from pyragym.envs.games import Game, make_game
+from pyragym.envs.stored import read_json
 
 
 def rules_agent(name: str, game: Game, rules: Sequence[Rule]) -> Agent:
@@ -104,3 +106,37 @@ class HabitAgent(Agent):
                 counts = moves.features[:, [names.index(name) for name in rule.at_least]]
                 frequencies[(counts >= list(rule.at_least.values())).all(axis=1)] = rule.frequency
         return frequencies
+
+
+LEARNED_TIPS = "learned-tips"
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """PRESET.json."""
+
+    command: str
+    rules: list[Rule]
+
+
+def rules_file(game: Game) -> Path:
+    shipped = agents_for(game).shipped
+    assert shipped, f"{game} ships no rules"
+    return shipped.folder / "rules" / f"{shipped.rules(game)}.json"
+
+
+def has_learned_tips(game: Game) -> bool:
+    ships_files = agents_for(game).shipped is not None
+    return ships_files and rules_file(game).exists() and not why_no_tips(game)
+
+
+def shipped_rules(game: Game) -> list[Rule]:
+    return read_json(rules_file(game), Rulebook, newest_format=1).rules
+
+
+def learned_tips_agent(game: Game) -> Agent:
+    learned_on = make_game(rules_file(game).stem)
+    check_fit(LEARNED_TIPS, learned_on.preset, learned_on.options, game)
+    agent = rules_agent(LEARNED_TIPS, game, shipped_rules(game))
+    agent.source_file = rules_file(game)
+    return agent

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from pyragym.agents.core.countables import Countables, Flag, Habit
-from pyragym.agents.core.features import Feature
+from pyragym.agents.core.features import Countables, Feature, Flag, Habit
 
 MOST_RULES = 12
 

@@ -10,9 +10,8 @@ from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_
 from pyragym.agents.updown.features import TIERS, levels, other_runs
 from pyragym.agents.updown.features.countables import COUNTABLES
 from pyragym.agents.updown.optimum import is_open, open_optimum, sizes
-from pyragym.agents.updown.pruning import PRUNING
+from pyragym.agents.updown.pruning import PRUNING, SIGHT
 from pyragym.agents.updown.readable import ReadableView
-from pyragym.agents.updown.sight import SIGHT
 from pyragym.agents.updown.tips import ADVICE, READINGS, WEIGHTS, settings_of, shortlist_by_tips
 from pyragym.envs import updown
 from pyragym.envs.games import make_game

@@ -1,9 +1,10 @@
-"""What the TriPeaks solver may skip."""
+"""What the TriPeaks solver may skip, and what a player gets to see."""
 
+from pyragym.agents.core.planning import Sight
 from pyragym.envs.solitaire.layout import MOST_SLOTS
-from pyragym.envs.updown.rules import HIGHER, LOWER, is_draw, top_rank
+from pyragym.envs.updown.rules import HIGHER, LOWER, is_draw, seen_places, top_rank
 from pyragym.envs.updown.state import UpDownState, level_of
-from pyragym.kit import KING, Array, Pruning, count_bits, inline, kernel, lowest_bit
+from pyragym.kit import DECK_SIZE, KING, Array, Pruning, count_bits, inline, kernel, lowest_bit
 
 
 @kernel
@@ -83,3 +84,18 @@ PRUNING = Pruning(
     moves_needed=moves_needed,
     signature=signature,
 )
+
+
+@inline
+def shown_by(before: UpDownState, after: UpDownState) -> int:
+    return seen_places(after) & ~seen_places(before)
+
+
+@inline
+def position_key(state: UpDownState) -> int:
+    """The waste top matters only while a card fits on it."""
+    top = top_rank(state) if state.legal & state.remaining else 0
+    return int(state.remaining | (state.cursor + 64 * top) << DECK_SIZE)
+
+
+SIGHT = Sight(shown_by, position_key)

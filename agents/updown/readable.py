@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from pyragym.agents.core.moves import Card, make_card
 from pyragym.agents.core.readable import LayoutView, MoveRules
+from pyragym.agents.core.worlds import Card, make_card
 from pyragym.envs.solitaire.layout import Layout
 from pyragym.envs.updown import rules
 from pyragym.envs.updown.state import UpDownState, layout_of, level_of

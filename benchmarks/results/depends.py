@@ -12,7 +12,7 @@ from pathlib import Path
 import pyragym
 from pyragym.agents.families import tips_of
 from pyragym.agents.neural import shipped
-from pyragym.agents.rulebooks.shipped import shipped_rules
+from pyragym.agents.rulebooks.players import shipped_rules
 from pyragym.envs.games import Game
 from pyragym.train.settings.choosing import default_settings
 

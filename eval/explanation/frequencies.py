@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
-from pyragym.agents.core.countables import Countables, Flag, Habit
+from pyragym.agents.core.features import Countables, Flag, Habit
 from pyragym.agents.rulebooks.players import shares_of_highest
 from pyragym.agents.rulebooks.rules import Frequency, Points, Rule
 from pyragym.envs.compiled.jit import Array

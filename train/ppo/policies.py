@@ -15,9 +15,8 @@ from pyragym.agents.core.agent import Memory
 from pyragym.agents.core.answers import FAILURES, AgentFailure
 from pyragym.agents.core.recurrence import like_state, parts_of
 from pyragym.agents.families import encoding_for, move_features
-from pyragym.agents.neural.heads import VALUE_OFFSET, with_policy_and_value
 from pyragym.agents.neural.modules import ModuleRunner, as_arrays, as_tensors, build_module
-from pyragym.agents.neural.network import Architecture, Network
+from pyragym.agents.neural.network import VALUE_OFFSET, Architecture, Network, with_policy_and_value
 from pyragym.envs.compiled.jit import Array, kernel
 from pyragym.envs.compiled.stack import overwrite
 from pyragym.envs.core.encoding import Encoding, Field

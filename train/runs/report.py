@@ -12,7 +12,7 @@ import numpy as np
 
 from pyragym.agents.built_in import expert_name, is_built_in, named_agents
 from pyragym.agents.core.limits import QUICK_LIMITS
-from pyragym.agents.custom.architecture import is_own_network
+from pyragym.agents.custom.saved_agents import is_own_network
 from pyragym.agents.families import agents_for, baseline_name, simple_name, why_no_tips
 from pyragym.agents.planning.solver import solve_state
 from pyragym.agents.registry import make_agent

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from pyragym.agents.built_in import is_built_in
-from pyragym.agents.custom.architecture import is_own_network, without_file
+from pyragym.agents.custom.saved_agents import is_own_network, without_file
 from pyragym.agents.provenance import require_same
 from pyragym.agents.spec import parse_agent
 from pyragym.envs.errors import UserError

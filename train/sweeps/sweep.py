@@ -11,8 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pyragym.agents.custom.architecture import SOURCE_FILE
-from pyragym.agents.custom.saved_agents import saved_agent
+from pyragym.agents.custom.saved_agents import SOURCE_FILE, saved_agent
 from pyragym.agents.provenance import AgentRecord, fingerprint, require_same
 from pyragym.envs import migrations
 from pyragym.envs.errors import UserError

@@ -14,8 +14,7 @@ import numpy as np
 
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import move_features
-from pyragym.agents.neural.heads import VALUE_OFFSET, with_only_a_value
-from pyragym.agents.neural.network import Network
+from pyragym.agents.neural.network import VALUE_OFFSET, Network, with_only_a_value
 from pyragym.agents.neural.perceptron import Packed, pack, unpack
 from pyragym.agents.planning.solver import new_workspace
 from pyragym.envs.compiled.jit import Key

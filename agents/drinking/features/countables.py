@@ -1,7 +1,14 @@
 """What a person can count about a move in bluff mode."""
 
-from pyragym.agents.core.countables import Countables, Flag, Habit
-from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
+from pyragym.agents.core.features import (
+    Countables,
+    Feature,
+    Flag,
+    Habit,
+    MoveFeatures,
+    Record,
+    overlay,
+)
 from pyragym.agents.drinking.scripted import holds_rank
 from pyragym.envs.compiled.bits import widened
 from pyragym.envs.compiled.jit import Array, kernel

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pyragym.agents.core.countables import Countables, Flag
-from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
+from pyragym.agents.core.features import Countables, Feature, Flag, MoveFeatures, Record, overlay
 from pyragym.agents.pyramid import counting
 from pyragym.agents.pyramid.counting import (
     RANK_PLACES_SIZE,

@@ -8,8 +8,11 @@ from pyragym.agents.core.features import (
     Record,
     capped_axis,
     count_axis,
+    image_table,
+    is_mirror_first,
+    mirror_table,
+    slot_axis,
 )
-from pyragym.agents.core.symmetry import image_table, is_mirror_first, mirror_table, slot_axis
 from pyragym.agents.pyramid.counting import in_stock, pyramid_slots
 from pyragym.agents.pyramid.features import summary
 from pyragym.envs.compiled.bits import count_bits, highest_bit, lowest_bit, without_lowest

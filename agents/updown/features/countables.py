@@ -1,7 +1,6 @@
 """What a person can count about a move in TriPeaks and its relatives."""
 
-from pyragym.agents.core.countables import Countables, Flag
-from pyragym.agents.core.features import Feature, MoveFeatures, Record, overlay
+from pyragym.agents.core.features import Countables, Feature, Flag, MoveFeatures, Record, overlay
 from pyragym.agents.updown.chains import best_run, foresight, ranks_in, takers, unseen_among
 from pyragym.agents.updown.features.supply import supply_of
 from pyragym.agents.updown.ranks import neighbours

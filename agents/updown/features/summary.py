@@ -1,7 +1,6 @@
 """What every tier of TriPeaks' move features begins with, and the first tier's plain layout."""
 
-from pyragym.agents.core.features import Feature, Record, capped_axis
-from pyragym.agents.core.symmetry import slot_axis
+from pyragym.agents.core.features import Feature, Record, capped_axis, slot_axis
 from pyragym.agents.updown.chains import LONGEST_CHAIN, best_run, chance_of, ranks_in
 from pyragym.agents.updown.features.supply import supply_of
 from pyragym.agents.updown.features.tripeaks_layout import BLOCKS, ROW_SIZES, SLOTS

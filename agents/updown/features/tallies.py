@@ -10,8 +10,11 @@ from pyragym.agents.core.features import (
     Record,
     capped_axis,
     count_axis,
+    image_table,
+    is_mirror_first,
+    mirror_table,
+    slot_axis,
 )
-from pyragym.agents.core.symmetry import image_table, is_mirror_first, mirror_table, slot_axis
 from pyragym.agents.updown.features.supply import supply_of
 from pyragym.agents.updown.features.tripeaks_layout import (
     COVERS,

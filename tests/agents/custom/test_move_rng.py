@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pyragym.agents.custom.move_rng import MoveRng
+from pyragym.agents.custom.heuristic import MoveRng
 
 DRAWS = [
     lambda rng: rng.random(),

@@ -5,9 +5,8 @@ import pytest
 
 import pyragym
 from pyragym.agents.families import countables_for
-from pyragym.agents.rulebooks.players import rules_agent
+from pyragym.agents.rulebooks.players import rules_agent, shipped_rules
 from pyragym.agents.rulebooks.rules import MOST_RULES, Frequency, Points, instructions, sentences
-from pyragym.agents.rulebooks.shipped import shipped_rules
 from pyragym.envs.drinking.state import CALL, CLAIMING, FIRST_CLAIM, PASS, RESPONDING
 from support.cli import ROOT
 from support.games import keys, positions

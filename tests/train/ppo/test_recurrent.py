@@ -8,7 +8,7 @@ import torch
 
 import pyragym
 from pyragym.agents.core.random_state import globals_seeded
-from pyragym.agents.neural.gru import Gru
+from pyragym.agents.neural.built_in import Gru
 from pyragym.agents.neural.weights import network_agent
 from pyragym.eval.matches import play
 from pyragym.train import sweep, train

@@ -1,5 +1,6 @@
-"""What the Pyramid solver may skip."""
+"""What Pyramid tells the solvers: what they may skip, and what a player gets to see."""
 
+from pyragym.agents.core.planning import Sight
 from pyragym.agents.pyramid import counting, pairing
 from pyragym.envs.pyramid import rules
 from pyragym.envs.pyramid.rules import (
@@ -13,7 +14,17 @@ from pyragym.envs.pyramid.rules import (
     WASTE,
     PyramidState,
 )
-from pyragym.kit import DECK_SIZE, KING, Array, Pruning, count_bits, inline, kernel, lowest_bit
+from pyragym.kit import (
+    DECK_SIZE,
+    KING,
+    Array,
+    Pruning,
+    count_bits,
+    highest_bit,
+    inline,
+    kernel,
+    lowest_bit,
+)
 
 _PYRAMID_KINGS = ((1 << STOCK) - 1) << FIRST_KING
 _PILE_KINGS = (1 << STOCK | 1 << WASTE) << FIRST_KING
@@ -113,3 +124,22 @@ PRUNING = Pruning(
     moves_needed=moves_needed,
     signature=signature,
 )
+
+
+@inline
+def shown_by(before: PyramidState, after: PyramidState) -> int:
+    stock, waste = rules.stock_places(after), rules.waste_places(after)
+    shown = waste & ~rules.waste_places(before)
+    if waste:
+        shown |= 1 << highest_bit(waste)
+    return shown | (stock & -stock) * after.open_stock
+
+
+@inline
+def position_key(state: PyramidState) -> int:
+    is_circle = state.redeals_left == rules.UNLIMITED
+    passes = rules.UNLIMITED + state.idle_passes if is_circle else int(state.redeals_left)
+    return int(state.remaining | (state.cursor + 64 * passes) << DECK_SIZE)
+
+
+SIGHT = Sight(shown_by, position_key)
