@@ -138,7 +138,7 @@ def benchmark(
     with locked(folder) if folder else nullcontext():
         kept = Ledger(folder and folder / _TRIALS_FILE, "trial")
         if folder and (folder / RESULT_FILE).exists():
-            _refuse_to_overwrite(folder, kept, planned)
+            _refuse_to_overwrite(folder, planned, quick)
         outcomes = _outcomes(planned, kept, workers, ray, progress)
         records = (record_of(trial.agent, known=trial.fingerprint) for trial in planned)
         by_task = (slice(first, first + seeds) for first in range(0, len(planned), seeds))
@@ -179,13 +179,15 @@ def _trial(entrant: Entrant, task: Task, seed: int, quick: bool) -> Trial:
     return Trial(task, seed, task.count_deals(quick), agent, fingerprint(agent))
 
 
-def _refuse_to_overwrite(folder: Path, kept: Ledger, planned: Sequence[Trial]) -> None:
+def _refuse_to_overwrite(folder: Path, planned: Sequence[Trial], quick: bool) -> None:
     """A finished benchmark may only gain seeds or tracks."""
     finished = read_entry(folder)
-    played = {(trial.task.name, trial.seed) for trial in planned if trial.outcome_in(kept)}
-    if (
-        set(itertools.product((runs.task for runs in finished.tasks), range(finished.seeds)))
-        - played
+    trials = {(runs.task, seed) for runs in finished.tasks for seed in range(finished.seeds)}
+    agents = {(each["agent"], each.get("fingerprint")) for each in finished.provenance["agents"]}
+    if not (
+        finished.quick == quick
+        and trials <= {(trial.task.name, trial.seed) for trial in planned}
+        and agents <= {(each.agent.name, each.fingerprint) for each in planned if each.fingerprint}
     ):
         raise UserError(
             f"{folder} holds the result of another benchmark, or of an agent that has changed or "

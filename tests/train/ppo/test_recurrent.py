@@ -36,7 +36,10 @@ class Recall:
     """Five steps, with TriPeaks' spaces. The last pays for the cue that the first showed."""
 
     def __init__(self, size):
-        self.size, self.states = size, np.zeros(size, [("seat", int)])
+        self.size = size
+
+    def reward_columns(self):
+        return np.zeros(self.size, int)
 
     def reset(self, seed):
         self.rng = np.random.default_rng(seed)
