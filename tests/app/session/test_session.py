@@ -42,3 +42,17 @@ def test_at_a_table_each_hand_is_handed_out_once_and_only_people_are_waited_for(
         session.play(first_legal(session))
         assert not session.secrets() and not session.can_undo
     assert turns == {1, 2} and sum(session.replay.payoffs) == 0
+
+
+@pytest.mark.slow
+def test_a_hints_move_and_its_chance_come_from_one_player():
+    session = open_session("tripeaks", [], [], deal="3")
+    search, hint = pyragym.make_agent("search", "tripeaks"), session.hint()
+    chance = search.action_values(session.view())[0, hint.action]
+    assert hint.text.endswith(f"with a {chance:.1%} chance of winning (an estimate)")
+
+    session = open_session("golf-wrap", ["stock=8"], [], deal="3")
+    move, chance = max(
+        pyragym.solve("golf-wrap", deal=3, fair=True, stock=8).chances.items(), key=lambda x: x[1]
+    )
+    assert session.hint().text == f"{move}, with a {chance:.1%} chance of winning (exactly)"

@@ -17,3 +17,9 @@ def test_a_replay_cannot_name_a_level_file(layout, monkeypatch):
     content["options"]["layout"] = layout
     with pytest.raises(pyragym.UserError, match=r"must be the drawing|there is no card"):
         parse_replay(json.dumps(content))
+
+
+def test_lines_that_end_in_cr_alone_are_refused_by_that_name():
+    line = Replay(pyragym.make_game("golf"), 1, ("Ann",)).to_line().strip()
+    with pytest.raises(pyragym.UserError, match="end in CR alone"):
+        parse_replay(f"{line}\r{line}\r")
