@@ -1,7 +1,10 @@
 """A real two-node Ray cluster on loopback: make test-ray."""
 
+import json
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -14,6 +17,7 @@ from pyragym.train import sweep
 from support import remembering
 from support.cli import ROOT, cli_json
 from support.clusters import cluster_on_loopback
+from support.plug_ins import install
 from support.runs import tiny_run
 from support.sweeps import SWEEP, weights
 
@@ -21,9 +25,17 @@ pytestmark = pytest.mark.cluster
 
 
 @pytest.fixture(scope="module")
-def cluster():
-    with cluster_on_loopback(nodes=2) as started:
-        yield started
+def with_climb(tmp_path_factory):
+    """The variables under which a process finds the example game."""
+    return install(tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture(scope="module")
+def cluster(with_climb):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", with_climb["PYTHONPATH"])
+        with cluster_on_loopback(nodes=2) as started:
+            yield started
 
 
 def busy_workers(cluster):
@@ -101,3 +113,11 @@ def test_the_benchmark_scores_there_as_it_does_here(cluster, here):
     on_ray = pyragym.benchmark(*entry, quick=True, ray=cluster.address, out="ray")
     assert on_ray == pyragym.benchmark(*entry, quick=True)
     assert len((here / "ray/trials.jsonl").read_text().splitlines()) == 6
+
+
+def test_an_installed_game_is_played_there_too(cluster):
+    def evaluate(*flags):
+        command = [sys.executable, "-m", "pyragym", "eval", "climb", "greedy", "--json", *flags]
+        return untimed(json.loads(subprocess.check_output(command)))
+
+    assert evaluate("--ray", cluster.address) == evaluate()

@@ -53,6 +53,8 @@ def test_train_eval_and_solve_work_when_installed(origin, is_read_only, source, 
         run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source, env=clean)
         (package,) = tmp_path.glob("*.whl")
     run(*pip, "install", "--constraint", ROOT / "constraints.txt", package, env=clean)
+    if origin == "wheel":
+        run(*pip, "install", source / "examples/own_game", env=clean)
 
     user = WITHOUT_ROOT if is_read_only and os.geteuid() == 0 else []
     if is_read_only:
@@ -74,6 +76,10 @@ def test_train_eval_and_solve_work_when_installed(origin, is_read_only, source, 
         assert (work / "run/report.html").stat().st_size > 10_000
         assert result_of("eval tripeaks best --deals 2000")["agents"][0]["difference_low"] > 0
         assert result_of("solve tripeaks-wrap --deal pysol:1")["solvable"] is True
+        assert result_of("eval tripeaks learned-tips --deals 20")["agents"]
+        if origin == "wheel":
+            trained = result_of("train climb --steps 1000000 --deals 20000")
+            assert trained["agents"][-1]["difference_low"] > 0
         assert 'pip install ".[ray]"' in pyragym("eval tripeaks tips --ray auto").stderr
         assert 'pip install ".[web]"' in pyragym("web").stderr
         (installed,) = venv.glob("lib/*/site-packages/pyragym")
