@@ -1,6 +1,6 @@
 """Rewrite the published figures: python benchmarks/results [SECTION ...].
 
-They are in docs/results.md, the README and seeds/baselines.
+They are in docs/results.md, docs/tables.md, the README and seeds/baselines.
 It measures whatever measured.jsonl lacks, or holds for other rules, weights or settings. Measuring
 everything takes about ten hours of one core. Given the titles of sections, it only measures and
 prints those, so that processes can share the work.
@@ -26,20 +26,19 @@ from measured import drop_replaced_lines
 
 FIGURES_START, FIGURES_END = "<!-- figures: make results writes them -->", "<!-- end of figures -->"
 SECTIONS = {
-    "The benchmark": baselines.the_benchmark,
     "The solitaires": solitaires.preset_tables,
     "The optimum of Golf": optimum.share_of_the_optimum,
-    "From the plain observation": learners.plain_observation,
-    "What memory is worth": memory.what_memory_is_worth,
-    "The example learners": learners.example_learners,
     "Levels": solitaires.levels,
-    "Other options": options.best_under_other_options,
-    "An example search": learners.example_search,
-    "Two sayings": solitaires.sayings,
     "The tips": tips.tip_studies,
     "Learned tips": tips.learned_tips,
     "The drinking game": drinking.drinking_game,
-    "Exploitability": exploitability.exploitability,
+    "Best responses": exploitability.best_responses,
+    "Exact answers": exploitability.exact_answers,
+    "Other options": options.best_under_other_options,
+    "From the observation": learners.plain_observation,
+    "Memory": memory.what_memory_is_worth,
+    "The examples": learners.examples,
+    "The benchmark": baselines.the_benchmark,
 }
 
 
@@ -47,15 +46,14 @@ def section(title: str) -> str:
     return f"## {title}\n\n{SECTIONS[title]()}"
 
 
-def page() -> str:
+def tables() -> str:
     method = prose(
-        "Every figure is from the first test deals, with seed 0 and a 95% interval in brackets. "
-        "The weights of networks and tips were tuned and chosen on validation deals. The "
-        "[glossary](glossary.md) has the terms, and [Methods](methods.md) the statistics. Times "
-        "are from a virtual machine with two AMD EPYC cores. `make results` writes this page."
+        "`make results` writes these figures behind the [results](results.md). They are from the "
+        "first test deals, with seed 0. After ± stands the longer side of a 95% "
+        "[interval](methods.md#intervals). Networks and tips were tuned on validation deals. Times "
+        "are from a virtual machine with two AMD EPYC cores."
     )
-    parts = ["# Results", answer.in_short(), "## How it was measured", method]
-    return "\n\n".join([*parts, *map(section, SECTIONS)]) + "\n"
+    return "\n\n".join(["# Tables", method, *map(section, SECTIONS)]) + "\n"
 
 
 def write_readme_figures() -> None:
@@ -75,7 +73,8 @@ def main() -> None:
     for title in titles:
         print(section(title))
     if not titles:
-        Path("docs", "results.md").write_text(page(), "utf-8")
+        Path("docs", "tables.md").write_text(tables(), "utf-8")
+        Path("docs", "results.md").write_text(answer.page(), "utf-8")
         Path("docs", "images", "headline.svg").write_bytes(headline.chart())
         write_readme_figures()
         baselines.ship()

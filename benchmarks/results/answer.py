@@ -1,4 +1,4 @@
-"""The project's question, answered in short: at the top of the results page, and in the README."""
+"""The project's question, answered game by game: the results page, and the README's figures."""
 
 import re
 from pathlib import Path
@@ -9,75 +9,170 @@ import optimum
 import tips
 from headline import GAMES
 from markup import estimate, prose, table
-from measured import Result
-from solitaires import standings
+from solitaires import ceiling, standings
 
 
-def in_short() -> str:
+def page() -> str:
+    sections = {
+        "TriPeaks": _tripeaks(),
+        "Pyramid": _pyramid(),
+        "Golf": [_gains("golf"), _in_golf(), _verdicts("golf")],
+        "Black Hole": _black_hole(),
+        "The drinking game": _drinking(),
+        "What memory is worth": _memory(),
+    }
+    parts = ["# Results", _in_short()]
+    for title, paragraphs in sections.items():
+        parts += [f"## {title}", *map(prose, paragraphs)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _in_short() -> str:
+    names = ("greedy", "tips", "best", "search", "clairvoyant")
     rows = [["Win %", "`greedy`", "`tips`", "`best`", "`search`", "Ceiling"]]
     for preset, title in GAMES.items():
-        found = standings(preset)
-        digits = 2 if found["clairvoyant"]["mean"] < 0.1 else 1
-        names = ("greedy", "tips", "best", "search", "clairvoyant")
-        rows.append(
-            [f"[{title}](#{preset})", *(f"{found[n]['mean'] * 100:.{digits}f}" for n in names)]
-        )
+        rows.append([title, *(_rate(preset, name).removesuffix("%") for name in names)])
     lead = prose(
         "How good are the well-known tips, and how much better can a learned policy play? In each "
-        "of these games the tips beat `greedy`, the trained network `best` beats the tips, and "
-        "`search` beats `best`. The ceiling needs every card known, so it is out of a fair "
-        "player's reach wherever cards are hidden. Each game's own table has the intervals."
+        "solitaire the tips beat `greedy`, the trained network `best` beats the tips, and `search` "
+        "beats `best`. The ceiling needs every card known. The [tables](tables.md) have every "
+        "preset, with the intervals and the method."
     )
     chart = "![Bars of each agent's win rate in the four solitaires](images/headline.svg)"
-    return "\n\n".join([lead, table(rows), chart, prose(_in_golf("")), prose(_at_the_table())])
+    return "\n\n".join([lead, table(rows), chart])
 
 
-def _in_golf(page: str) -> str:
+def _rate(preset: str, agent: str) -> str:
+    return f"{standings(preset)[agent]['mean']:.{_digits(preset)}%}"
+
+
+def _digits(preset: str) -> int:
+    return 2 if ceiling(preset)["mean"] < 0.1 else 1
+
+
+def _gains(preset: str) -> str:
+    found = standings(preset)
+    of_tips, of_best, of_search = (
+        f"{100 * abs(found[name]['difference']):.{_digits(preset)}f}"
+        for name in ("greedy", "best", "search")
+    )
+    return (
+        f"The tips are worth {of_tips} points over `greedy`. `best` adds {of_best} to the tips, "
+        f"and `search` another {of_search}."
+    )
+
+
+def _learned_gain(preset: str) -> str:
+    (setup,) = (each for each in tips.LEARNED_TIPS if each[0] == preset)
+    return f"{tips.learned(*setup)['difference'] * 100:.2g}"
+
+
+def _learned(preset: str) -> str:
+    return (
+        f"A few [rules that a person can follow](games/{preset}.md#learned-tips), distilled from "
+        f"`best`, beat the tips by {_learned_gain(preset)} points."
+    )
+
+
+def _verdicts(preset: str) -> str:
+    """On the tips as parts of the full set, the most useful first."""
+    rows = [row for row in tips.effects(preset) if "=" not in row[0]]
+    rows.sort(key=lambda row: -float(row[3].split()[0]))
+    helping = [f"`{row[0]}` ({row[3].split()[0]})" for row in rows if row[4] == "helps"]
+    sentences = [f"Beside the others, these tips help: {', '.join(helping)}."]
+    sentences += [f"`{row[0]}` has {row[4]}." for row in rows if row[4].startswith("no ")]
+    sentences += [f"`{row[0]}` hurts." for row in rows if row[4] == "hurts"]
+    sentences += [f"Followed alone, `{row[0]}` hurts." for row in rows if row[2] == "hurts"]
+    return " ".join(sentences)
+
+
+def _tripeaks() -> list[str]:
+    saying = (
+        'People say that "over 90% of TriPeaks deals can be cleared". That needs every card known, '
+        f"and king and ace as neighbours: then {_rate('tripeaks-wrap', 'clairvoyant')} can. "
+        f"Under that rule `best` wins {_rate('tripeaks-wrap', 'best')}."
+    )
+    return [f"{_gains('tripeaks')} {_learned('tripeaks')}", _verdicts("tripeaks"), saying]
+
+
+def _pyramid() -> list[str]:
+    agents = ("tips", "best", "search", "clairvoyant")
+    easier = (
+        "Under Microsoft's easier rules the tips win {}, `best` {} and `search` {}, which is near "
+        "the ceiling of {}."
+    ).format(*(_rate("pyramid-microsoft", name) for name in agents))
+    saying = (
+        'People say that "about 1 strict Pyramid game in 50 can be won". That fits the game in '
+        f"which a pair must be taken, where {_rate('pyramid-forced', 'clairvoyant')} of deals are "
+        "winnable. Being free to decline a pair triples the share."
+    )
+    return [f"{_gains('pyramid')} {_learned('pyramid')}", _verdicts("pyramid"), easier, saying]
+
+
+def _black_hole() -> list[str]:
+    found = standings("black-hole")
+    share = found["best"]["wins"] / found["clairvoyant"]["wins"]
+    planning = (
+        "Nothing is hidden, so the ceiling is also the optimum, and `search` is the solver. "
+        f"Without search, `best` wins {share:.0%} of the winnable deals."
+    )
+    return [f"{_gains('black-hole')} {planning}", _verdicts("black-hole")]
+
+
+def _drinking() -> list[str]:
+    def payoff(agent: str, against: str) -> str:
+        return f"{drinking.payoff('drinking-bluff', agent, against, drinking.DEALS)['mean']:.1f}"
+
+    found = exploitability.exploit("drinking-bluff", 4, "tips")
+    of_the_tips = (
+        f"The tips take {payoff('tips', 'mixed')} sips a game from players with fixed habits, and "
+        f"`best` takes {payoff('best', 'mixed')}. But a player who knows the tips takes "
+        f"{found['gain']:.1f} from a table of them."
+    )
+    bounds = (
+        "Those gains are lower bounds, and far from tight against a network in the small games."
+    )
+    return [of_the_tips, _verdicts("drinking-bluff"), f"{_at_the_table()} {bounds}"]
+
+
+def _memory() -> list[str]:
+    return [
+        "Counting the cards [is worth several points](tables.md#memory) to value learning. A plain "
+        "perceptron does not learn to use the count, so a plain GRU has nothing to recover. A "
+        "network that treats every rank alike does, and a GRU for each rank recovers about half of "
+        "that gap, which is itself uncertain."
+    ]
+
+
+def _in_golf() -> str:
     best = optimum.optimum("golf")
     shares = [
         optimum.share_by_wins("golf", a, best["deals"], optimum.ORDERS) for a in ("tips", "best")
     ]
     of_tips, of_best = (share["mean"] for share in shares)
-    of_search = optimum.share_by_regret("golf", "search")
+    of_search = optimum.share_by_regret("golf", "search")["mean"]
     return (
-        f"In Golf the [optimum of fair play]({page}#the-optimum-of-golf) can be computed exactly. "
-        f"It wins {estimate(best, '.1f')} percent of {best['deals']:,} deals. The tips reach "
-        f"{of_tips:.0%} of that, `best` {of_best:.0%}, and `search` {of_search['mean']:.0%} "
-        f"({of_search['low']:.0%} to {of_search['high']:.0%})."
+        f"In Golf the optimum of fair play can be computed exactly, and wins "
+        f"{estimate(best, '.1f')} percent. The tips reach {of_tips:.0%} of that, `best` "
+        f"{of_best:.0%}, and `search` {of_search:.0%}."
     )
-
-
-def _gain(found: Result) -> str:
-    return "{gain:.1f} ({low:.1f} to {high:.1f})".format_map(found)
 
 
 def _at_the_table() -> str:
     payoff = drinking.payoff("drinking-bluff", "best", "tips", drinking.DEALS)
     best, solid = (exploitability.exploit("drinking-bluff", 4, a) for a in ("best", "solid"))
     return (
-        f"In the drinking game, against three players who follow the tips, `best` gives "
-        f"{payoff['mean']:.1f} more sips a game than it drinks. The strongest response that "
-        f"`exploit` finds gains {_gain(best)} against `best`, and {_gain(solid)} against the more "
-        "careful `solid`."
+        f"Against three bluffers who follow the tips, `best` gives {payoff['mean']:.1f} more sips "
+        f"a game than it drinks. The strongest response found gains {best['gain']:.1f} against "
+        f"`best`, and {solid['gain']:.1f} against the more careful `solid`."
     )
 
 
 def for_the_readme() -> str:
-    def wins(agent: str) -> str:
-        tripeaks, pyramid = (standings(game)[agent]["mean"] for game in ("tripeaks", "pyramid"))
-        return f"{tripeaks:.1%} and {pyramid:.2%}"
-
-    def learned_gain(preset: str) -> str:
-        (setup,) = (each for each in tips.LEARNED_TIPS if each[0] == preset)
-        return f"{tips.learned(*setup)['difference'] * 100:.2g}"
-
     findings = [
-        f"In TriPeaks and Pyramid, the tips win {wins('tips')} of test deals, `best` wins "
-        f"{wins('best')}, and `search` wins {wins('search')}.",
         "Up to twelve [rules that a person can follow](docs/games/tripeaks.md#learned-tips), "
-        f"distilled from `best`, beat the tips by {learned_gain('tripeaks')} points in TriPeaks "
-        f"and {learned_gain('pyramid')} in Pyramid.",
-        _in_golf("docs/results.md"),
+        f"distilled from `best`, beat the tips by {_learned_gain('tripeaks')} points in TriPeaks.",
+        _in_golf(),
         _at_the_table(),
         f"On one core, a batched TriPeaks env makes {_speed('compact')} million steps a second "
         f"with its compact observation, and {_speed('float')} million with the default float one.",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import optimum
 import solitaires
 from depends import ROOT, of_play, of_training
-from markup import prose, table
+from markup import plus_or_minus, prose, table
 from measured import RUNS, Result, digest, figures, kept
 
 import pyragym
@@ -167,7 +167,7 @@ def _track_table(track: str) -> str:
         if track in entry.tracks:
             scores, apart = entry.scores_on(tasks), entry.sees_more_on(tasks)
             score = aggregates.interquartile_mean(scores)
-            cells = [f"`{name}`{' †' * apart}", "{:z.2f} ({:z.2f} to {:z.2f})".format(*score)]
+            cells = [f"`{name}`{' †' * apart}", plus_or_minus(*score, ".2f")]
             rows.append((apart, -score.mean, cells + [f"{x:z.2f}" for x in scores.by_seed.mean(1)]))
     body = [cells for *_, cells in sorted(rows)]
     return table([[f"`{track}`", "Score", *(f"`{task.name}`" for task in tasks)], *body])
@@ -186,12 +186,9 @@ def _suite_table() -> str:
 def the_benchmark() -> str:
     scale = f"The tasks of version {suite.VERSION} of the [benchmark](guides/benchmark.md):"
     method = prose(
-        "The baselines follow, on those scales. A † marks one that sees more than the track's "
-        f"observation. Each learner has its default settings, {STEPS // 10**6} M steps in each "
-        f"game, its last weights and {SEEDS} seeds. At a table it learns by self-play. Its name "
-        "gives its algorithm and network. `best` trained for far longer. The score of `search` is "
-        "that of `best` plus its paired gain on fewer deals: those of its tables below, and "
-        f"{LEVEL_SEARCH_DEALS:,} for levels. In Golf it is from its [share of the "
-        "optimum](#the-optimum-of-golf). In the small game, `best` stands for `cfr`."
+        "A † marks a baseline that sees more than the track's observation. Each learner has its "
+        f"default settings, {STEPS // 10**6} M steps and {SEEDS} seeds, and at a table learns by "
+        "self-play. `search` scores as `best` plus its paired gain, or in Golf by its share of the "
+        "optimum."
     )
     return "\n\n".join([scale, _suite_table(), method, *map(_track_table, EVERY_TRACK)])

@@ -18,7 +18,7 @@ SOLID_RULES = (
     "give_take=true",
 )
 TABLES = {
-    "drinking-bluff": (("odds", "tips", "solid", "best"), ("tips", "mixed", "odds")),
+    "drinking-bluff": (("odds", "tips", DEFAULT_RUN, "solid", "best"), ("tips", "mixed", "odds")),
     "drinking-memory": (("odds", "tips", "solid", "best"), ("tips", "mixed", "odds")),
     "drinking-quick": (("spread", "pile-on", "retaliate", "best"), ("random", "pile-on")),
 }
@@ -44,36 +44,21 @@ def payoff_under(rule: str, agent: str) -> Result:
 def payoff_table(preset: str) -> str:
     agents, opponents = TABLES[preset]
     form = "+.3f" if preset == "drinking-quick" else "+.2f"
-    rows = [["Agent", *(f"At a table of `{opponent}`" for opponent in opponents)]]
+    rows = [[f"`{preset}`", *(f"Against `{opponent}`" for opponent in opponents)]]
     for agent in agents:
         cells = (estimate(payoff(preset, agent, each, DEALS), form, 1) for each in opponents)
-        rows.append([f"`{agent}`", *cells])
-    return f"### {preset}\n\n{table(rows)}"
-
-
-def self_play() -> str:
-    rows = [["At a table of", "Payoff a game"]]
-    for opponent in ("tips", "mixed", "odds"):
-        found = payoff("drinking-bluff", DEFAULT_RUN, opponent, DEALS)
-        rows.append([f"`{opponent}`", estimate(found, "+.2f", 1)])
-    lead = "The default `pyragym train drinking-bluff`:"
-    return f"### Five minutes of self-play\n\n{lead}\n\n{table(rows)}"
-
-
-def solid_across_options() -> str:
-    rows = [["Rules", "`solid` at a table of `tips`"]]
-    for rule in SOLID_RULES:
-        rows.append([f"`{rule}`", estimate(payoff_under(rule, "solid"), "+.2f", 1)])
-    lead = f"`solid` with one rule of `drinking-bluff` changed, over {RULE_DEALS:,} deals."
-    return f"### Other rules\n\n{lead}\n\n{table(rows)}"
+        rows.append([agent if agent == DEFAULT_RUN else f"`{agent}`", *cells])
+    return table(rows)
 
 
 def drinking_game() -> str:
-    deals = f"Payoff a game with four players, over {DEALS:,} deals played from every seat."
-    terms = prose(
-        "The payoff is sips given minus sips drunk, except in `drinking-quick`, where it comes "
-        "from [titles](games/drinking.md#rewards). The game's page describes the "
-        "[scripted players](games/drinking.md#scripted-players)."
+    lead = prose(
+        f"Payoff a game with four players, over {DEALS:,} deals played from every seat. "
+        f"{DEFAULT_RUN} is the default `pyragym train`."
     )
-    parts = [*map(payoff_table, TABLES), solid_across_options(), self_play()]
-    return "\n\n".join([deals, terms, *parts])
+    changed = (f"`{r}` {estimate(payoff_under(r, 'solid'), '+.2f', 1)}" for r in SOLID_RULES)
+    other_rules = prose(
+        f"`solid` against `tips` with one rule of `drinking-bluff` changed, over {RULE_DEALS:,} "
+        f"deals: {', '.join(changed)}."
+    )
+    return "\n\n".join([lead, *map(payoff_table, TABLES), other_rules])

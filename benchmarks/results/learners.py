@@ -1,7 +1,6 @@
 """What a newcomer can reach: learning without features, and the example scripts."""
 
 import contextlib
-import itertools
 import json
 import subprocess
 import sys
@@ -39,17 +38,14 @@ def mlp(preset: str, seed: int, deals: int, rival: str) -> Result:
 
 
 def plain_observation() -> str:
-    rows = [["Game", "Seed", "Minutes", "M steps", "Deals", "Result", "Paired difference", "From"]]
-    for (preset, (deals, rival)), seed in itertools.product(PLAIN.items(), PLAIN_SEEDS):
-        row = mlp(preset, seed, deals, rival)
-        effort = [f"{row['seconds'] / 60:.0f}", f"{row['steps'] / 1e6:.1f}", f"{deals:,}"]
-        cells = result_and_gain(row, preset, 2)
-        rows.append([f"`{preset}`", str(seed), *effort, *cells, f"`{rival}`"])
+    rows = [["Game", "Minutes", "Deals", *(f"Seed {seed}" for seed in PLAIN_SEEDS)]]
+    for preset, (deals, rival) in PLAIN.items():
+        runs = [mlp(preset, seed, deals, rival) for seed in PLAIN_SEEDS]
+        cells = (result_and_gain(row, preset, 2)[0] for row in runs)
+        rows.append([f"`{preset}`", f"{runs[0]['seconds'] / 60:.0f}", f"{deals:,}", *cells])
     lead = prose(
-        "`pyragym train GAME --network mlp` on one core, and so with `--set overlap=false`. It "
-        "sees the env's own observation and no hand-made feature, where the PPO and `best` above "
-        "score moves by such features. The result is its win %, or its payoff at a table of "
-        "`mixed`."
+        "The win %, or the payoff against `mixed`, of `--network mlp --set overlap=false` on one "
+        "core."
     )
     return f"{lead}\n\n{table(rows)}"
 
@@ -77,44 +73,26 @@ def _last_row(result: Result) -> Result:
     return figures(result["agents"][-1]) | {"game": result["game"], "deals": result["deals"]}
 
 
-def example_learners() -> str:
-    rows = [["Example", "Game", "Minutes", "Deals", "Result", "Paired difference from `tips`"]]
+def examples() -> str:
+    rows = [["Example", "Game", "Time", "Deals", "Result", "Paired difference from `tips`"]]
+
+    def add(name: str, note: str, preset: str, took: str, deals: int, result: Result) -> None:
+        link, cells = f"[{name}.py](../examples/{name}.py)", result_and_gain(result, preset, 1)
+        rows.append([link + note, f"`{preset}`", took, f"{deals:,}", *cells])
+
     for name in ("maskable_ppo", "dqn", "recurrent", "self_play", "expert_iteration"):
         result = example(name)
-        setup = [f"`{result['game']}`", f"{result['minutes']:.0f}", f"{result['deals']:,}"]
-        cells = result_and_gain(result, result["game"], 1)
-        rows.append([f"[{name}.py](../examples/{name}.py)", *setup, *cells])
-    lead = prose(
-        "One run of each script as it stands, on one core, from the env's own observation. The "
-        "result is its win %, or its payoff at a table of `tips`."
-    )
-    return f"{lead}\n\n{table(rows)}\n\n{_in_search()}"
-
-
-def _in_search() -> str:
-    result = example("expert_iteration")["in_search"]
-    rate, gain = result_and_gain(result, result["game"], 1)
-    return prose(
-        "The row of expert iteration is for its network alone. As the guide of `search:100`, which "
-        f"also plays endgames exactly, it wins {rate} percent of {result['deals']:,} deals, a "
-        f"paired difference of {gain} from `tips`. Its minutes include those deals."
-    )
+        add(name, "", result["game"], f"{result['minutes']:.0f} min", result["deals"], result)
+        if guided := result.get("in_search"):
+            add(name, " in `search:100`", guided["game"], "", guided["deals"], guided)
+    for preset, (deals, keywords) in EXAMPLE_SEARCHES.items():
+        result = ismcts(preset, deals, keywords)
+        add("ismcts", keywords, preset, f"{result['seconds_per_game']:.2f} s a game", deals, result)
+    lead = "The win %, or the payoff against `tips`, from one run of each script on one core."
+    return f"{lead}\n\n{table(rows)}"
 
 
 @kept(lambda preset, *_: [of_play(preset), of_file(Path("examples/ismcts.py"))])
 def ismcts(preset: str, deals: int, keywords: str) -> Result:
     agent = f"py:examples/ismcts.py:ismcts{keywords}"
     return figures(pyragym.evaluate(preset, agent, deals, workers=usable_cores())["agents"][0])
-
-
-def example_search() -> str:
-    rows = [["Game", "Deals", "Its result", "Paired difference from `tips`", "Seconds a game"]]
-    for preset, (deals, keywords) in EXAMPLE_SEARCHES.items():
-        row = ismcts(preset, deals, keywords)
-        cells = result_and_gain(row, preset, 1)
-        rows.append([f"`{preset}`", f"{deals:,}", *cells, f"{row['seconds_per_game']:.2f}"])
-    lead = prose(
-        "[examples/ismcts.py](../examples/ismcts.py): its win %, and with 40 worlds a move "
-        "its payoff at a table of `tips`, which is also the player that its playouts assume."
-    )
-    return f"{lead}\n\n{table(rows)}"

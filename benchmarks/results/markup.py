@@ -1,5 +1,6 @@
 """Tables, paragraphs and figures as Markdown."""
 
+import math
 import textwrap
 
 from measured import Result
@@ -19,8 +20,14 @@ def prose(text: str) -> str:
 
 def estimate(row: Result, form: str, scale: float = 100, prefix: str = "") -> str:
     keys = (prefix.rstrip("_") or "mean", f"{prefix}low", f"{prefix}high")
-    mean, low, high = (format(row[key] * scale, form.replace(".", "z.")) for key in keys)
-    return f"{mean} ({low} to {high})"
+    return plus_or_minus(*(row[key] * scale for key in keys), form)
+
+
+def plus_or_minus(mean: float, low: float, high: float, form: str) -> str:
+    """A lopsided interval is given by its longer side, which is rounded up."""
+    digits = int(form[-2])
+    reach = math.ceil(round(max(high - mean, mean - low) * 10**digits, 6)) / 10**digits
+    return f"{mean:{form.replace('.', 'z.')}} ±{reach:.{digits}f}"
 
 
 def result_and_gain(row: Result, preset: str, digits: int) -> list[str]:

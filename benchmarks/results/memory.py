@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from depends import of_file, of_play, of_training
 from forgetting import without_memory
-from markup import prose, table
+from markup import plus_or_minus, prose, table
 from measured import Result, figures, kept, trained
 from scipy import stats
 
@@ -90,11 +90,11 @@ def _win_rates(measure: Callable[..., Result], preset: str, arm: object, steps: 
 
 def _gain(rates: Array, without: Array) -> str:
     low, high = stats.ttest_ind(rates, without, equal_var=False).confidence_interval()
-    return f"{rates.mean() - without.mean():+z.2f} ({low:+z.2f} to {high:+z.2f})"
+    return plus_or_minus(rates.mean() - without.mean(), low, high, "+.2f")
 
 
 def _mean_and_range(rates: Array) -> str:
-    return f"{rates.mean():.1f} ({rates.min():.1f} to {rates.max():.1f})"
+    return f"{rates.mean():.1f} ({rates.min():.1f}–{rates.max():.1f})"  # noqa: RUF001
 
 
 def _by_value_learning() -> str:
@@ -103,7 +103,7 @@ def _by_value_learning() -> str:
         none, full = (_win_rates(value_learner, preset, arm, VALUE_STEPS) for arm in (False, True))
         rows.append([f"`{preset}`", *map(_mean_and_range, (none, full)), _gain(full, none)])
     lead = prose(
-        "Memory matters in all three games, to a learner that is strong enough to use it. Here is "
+        "Here is "
         f"[value learning](methods.md#value-learning) for {VALUE_STEPS // 10**6} million steps. "
         "With no memory, its [features](../benchmarks/results/forgetting.py) take every card that "
         "is out of sight as still to come. In Pyramid that also hides the size of the waste, so "
@@ -119,21 +119,11 @@ def _by_ppo() -> str:
         none, gru, full = (_win_rates(measure, preset, arm, PPO_STEPS) for arm in PLAIN)
         gains = _gain(full, none), _gain(gru, none)
         rows.append([network, f"`{preset}`", *map(_mean_and_range, (none, gru, full)), *gains])
-    share = (gru - none).mean() / (full - none).mean()
     lead = prose(
         f"Here is PPO for {PPO_STEPS // 10**6} million steps, from the table observation with and "
         "without a GRU, and from the full float observation."
     )
-    verdict = prose(
-        "The plain perceptron has no gap in any of the three games: in so few steps it does not "
-        "learn to use the count. So the plain GRU has nothing to recover. "
-        "A [network that treats every rank alike](../benchmarks/results/rank_network.py) did "
-        "better with the count on every seed, and a GRU for each rank recovers "
-        f"{share:.0%} of that gap. The GRU's gain is beyond noise, but the gap's own interval "
-        "includes zero, so the share is very uncertain. That GRU begins as a rough tally of the "
-        "waste."
-    )
-    return f"{lead}\n\n{table(rows)}\n\n{verdict}"
+    return f"{lead}\n\n{table(rows)}"
 
 
 def what_memory_is_worth() -> str:

@@ -66,14 +66,8 @@ def share_of_the_optimum() -> str:
         rows.append([f"`{preset}`", f"{best['deals']:,}", estimate(best, ".1f"), *cells])
     counts = ", ".join(map(str, REGRET_DEALS.values()))
     lead = prose(
-        "The [fair optimum](methods.md#the-fair-optimum) is the win rate of a perfect player who "
-        "does not know the order of the stock. It is exact for each deal, so its interval covers "
-        "only the variation between deals. The other columns are each player's share of it, in "
-        "percent."
-    )
-    method = prose(
+        "The [fair optimum](methods.md#the-fair-optimum), and each player's % share of it. "
         f"The first three played each layout with {ORDERS} orders of its stock. The share of "
-        "`search` is from its exact [regret](guides/blunders.md) on fewer of those deals: "
-        f"{counts}. [golf_optimum.py](../benchmarks/golf_optimum.py) computes the optimum."
+        f"`search` is from its exact regret on fewer deals: {counts}."
     )
-    return f"{lead}\n\n{table(rows)}\n\n{method}"
+    return f"{lead}\n\n{table(rows)}"

@@ -28,9 +28,7 @@ def best_under_other_options() -> str:
         counts = found["combinations"], deals, found["above"], found["below"]
         rows.append([f"`{preset}`", *(f"{count:,}" for count in counts)])
     lead = prose(
-        "`best` beside `tips` under a seeded sample of each game's options, or under all where "
-        "there are fewer. For `level` they are random levels that it never trained on, and in the "
-        "drinking game it plays at a table of `tips`. Clearly means that the paired interval "
-        "excludes zero. `python benchmarks/across_options.py` prints each combination."
+        "`best` beside `tips` under a seeded sample of each game's options, or on unseen random "
+        "levels. Clearly means that the paired interval excludes zero."
     )
     return f"{lead}\n\n{table(rows)}"

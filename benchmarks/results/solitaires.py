@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from depends import of_play, of_training
-from markup import estimate, prose, table
+from markup import estimate, plus_or_minus, prose, table
 from measured import Result, figures, kept, trained
 
 import pyragym
@@ -107,49 +107,31 @@ def ceiling(preset: str) -> Result:
     return win_rate(Moments(deals, len(suite), len(suite)))._asdict() | {"deals": deals}
 
 
-def preset_table(preset: str) -> str:
-    found = standings(preset)
-    labels = {
-        "PPO": f"PPO, {EFFORTS[preset].ppo_steps // 10**6} M steps",
-        "search": f"`search`, {search_seconds(preset) * 1000:.1f} ms a game",
-        "clairvoyant": "`clairvoyant` (ceiling)",
-    }
-    rows = [["Agent", "Deals", "Win %", "Paired difference", "From"]]
-    for name, row in found.items():
-        paired = ["", ""]
-        if name not in ("tips", "clairvoyant"):
-            baseline = "`best`" if name == "search" else "`tips`"
-            paired = [estimate(row, "+.2f", prefix="difference_"), baseline]
-        label = labels.get(name, f"`{name}`")
-        rows.append([label, f"{row['deals']:,}", estimate(row, ".2f"), *paired])
-    notes = [_share_of_the_optimum(found)] if preset == "black-hole" else []
-    return "\n\n".join([f"### {preset}", table(rows), *notes])
-
-
-def _share_of_the_optimum(found: dict[str, Result]) -> str:
-    """Both played the same deals, and `best` can have won only winnable ones."""
-    wins, winnable = found["best"]["wins"], found["clairvoyant"]["wins"]
-    share = win_rate(Moments(winnable, wins, wins))._asdict()
-    return prose(
-        "Nothing is hidden here, so the ceiling is also the optimum of fair play, and `search` is "
-        f"the solver. Without search, `best` wins {estimate(share, '.1f')} percent of the winnable "
-        "deals. It judges one move at a time, by features that trace a few cards ahead."
-    )
-
-
 def preset_tables() -> str:
-    presets = prose(
-        "Each table compares the [agents](agents.md) on one preset. "
-        "PPO is one run of `pyragym train --steps N --set overlap=false`, "
-        "so its interval covers the variation between deals and not that between training runs."
+    names = ("random", "greedy", "tips", "PPO", "best", "search", "clairvoyant")
+    rates = [["Win %", *(f"`{name}`".replace("`PPO`", "PPO") for name in names)]]
+    gains = [["Paired gain", "`tips` over `greedy`", "PPO over `tips`", "`best` over `tips`"]]
+    gains[0].append("`search` over `best`")
+    efforts = [["Effort", "Deals", "Of `search`", "Of `clairvoyant`", "PPO's M steps"]]
+    efforts[0].append("`search`'s ms a game")
+    for preset, effort in EFFORTS.items():
+        found, title = standings(preset), f"`{preset}`"
+        rates.append([title, *(estimate(found[name], ".2f") for name in names)])
+        paired = (estimate(found[name], "+.2f", prefix="difference_") for name in names[3:6])
+        gains.append([title, _gain_of_the_tips(found["greedy"]), *paired])
+        deals = (f"{found[name]['deals']:,}" for name in names[4:])
+        time_taken = f"{search_seconds(preset) * 1000:.0f}"
+        efforts.append([title, *deals, str(effort.ppo_steps // 10**6), time_taken])
+    lead = prose(
+        "PPO is one run of `pyragym train --set overlap=false`. Where `search` played fewer deals "
+        "than `best`, its win rate is that of `best` plus its paired gain."
     )
-    pairing = prose(
-        "The paired difference is in points, from the agent under From. Where `search` played "
-        "fewer deals than `best`, its win rate is "
-        "that of `best` plus its paired gain, with both errors in the interval. Its time is the "
-        f"mean CPU time over the first {TIMED_DEALS} deals."
-    )
-    return "\n\n".join([presets, pairing, *map(preset_table, EFFORTS)])
+    return "\n\n".join([lead, *map(table, (rates, gains, efforts))])
+
+
+def _gain_of_the_tips(greedy: Result) -> str:
+    keys = ("difference", "difference_high", "difference_low")
+    return plus_or_minus(*(-100 * greedy[key] for key in keys), "+.2f")
 
 
 def levels() -> str:
@@ -166,26 +148,3 @@ def levels() -> str:
         f"ceiling {SOLVED_LEVEL_DEALS:,}. `best` is one network, which trained on none of them."
     )
     return f"{lead}\n\n{table(rows)}"
-
-
-def sayings() -> str:
-    def winnable(preset: str) -> str:
-        return f"{ceiling(preset)['mean']:.1%}"
-
-    def best(preset: str) -> str:
-        return f"{without_search(preset, 'best', EFFORTS[preset].plain)['mean']:.1%}"
-
-    pyramid = (
-        '**"About 1 strict Pyramid game in 50 can be won."** Strict means that all 52 cards must '
-        "go. The saying fits `pyramid-forced`, where a pair must be taken and "
-        f"{winnable('pyramid-forced')} of deals are winnable. If a pair may be declined, "
-        f"{winnable('pyramid')} are, and `best` wins {best('pyramid')} without seeing the hidden "
-        "cards."
-    )
-    tripeaks = (
-        '**"Over 90% of TriPeaks deals can be cleared."** That needs both wrap (king and ace as '
-        f"neighbours) and every card known: {winnable('tripeaks-wrap')} with wrap, and "
-        f"{winnable('tripeaks')} without. Seeing no hidden card, `best` wins "
-        f"{best('tripeaks-wrap')} and {best('tripeaks')}."
-    )
-    return f"{prose(pyramid)}\n\n{prose(tripeaks)}"

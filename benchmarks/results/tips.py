@@ -1,7 +1,9 @@
 """What each well-known tip is worth, and what the learned ones are."""
 
+import re
+
 from depends import of_play
-from markup import prose, result_and_gain, table
+from markup import plus_or_minus, prose, result_and_gain, table
 from measured import Result, figures, kept
 
 import pyragym
@@ -31,25 +33,27 @@ def tip_effects(preset: str, deals: int) -> Result:
     return {"against": study["against"], "rows": effect_rows(study)}
 
 
-def tip_study(preset: str) -> str:
-    deals = TIP_STUDIES[preset]
-    study = tip_effects(preset, deals)
-    unit = "Payoff a game at a table of `mixed`" if study["against"] else "Points of win rate"
-    return f"### {preset}\n\n{unit}, over {deals:,} deals.\n\n{table(study['rows'])}"
+def effects(preset: str) -> list[list[str]]:
+    """Each tip's name, effect and verdict alone, the same in the full set, and its following."""
+    return tip_effects(preset, TIP_STUDIES[preset])["rows"][1:]
+
+
+def _shorter(effect: str) -> str:
+    figures = re.findall(r"[-+][0-9.]+", effect)
+    return effect and plus_or_minus(*map(float, figures), f"+.{len(figures[0].split('.')[1])}f")
 
 
 def tip_studies() -> str:
-    effects = prose(
-        "The tips are described on each game's page. These tables show what each one adds: alone "
-        "on top of a plain player, and to the full set of the others. The intervals are corrected "
-        "for the number of comparisons. A row such as `spare=second` is another reading of the tip "
-        "above it."
+    rows = [["Game and deals", "Tip", "Alone", "In the full set", "`best` follows it"]]
+    for preset, deals in TIP_STUDIES.items():
+        for index, (tip, alone, _, in_full_set, _, followed) in enumerate(effects(preset)):
+            game, share = "" if index else f"`{preset}`, {deals:,}", followed.partition(" ")[0]
+            rows.append([game, f"`{tip}`", _shorter(alone), _shorter(in_full_set), share])
+    lead = prose(
+        "[What each tip adds](methods.md#the-worth-of-a-tip), in points of win rate, or in sips at "
+        "a table of `mixed`. A row such as `spare=second` is another reading of a tip."
     )
-    adherence = prose(
-        "The last column is how often `best` does as the tip says, among the turns at which the "
-        "tip applies. [Methods](methods.md#the-worth-of-a-tip) has the details."
-    )
-    return "\n\n".join([effects, adherence, *map(tip_study, TIP_STUDIES)])
+    return f"{lead}\n\n{table(rows)}"
 
 
 @kept(lambda preset, *_: of_play(preset, "learned-tips"))
@@ -62,8 +66,4 @@ def learned_tips() -> str:
     for preset, against, deals in LEARNED_TIPS:
         cells = result_and_gain(learned(preset, against, deals), preset, 2)
         rows.append([f"`{preset}`", f"`{against}`" if against else "", f"{deals:,}", *cells])
-    lead = prose(
-        "The win %, or the payoff, of `learned-tips`: the few rules that "
-        "[`pyragym explain`](guides/tips.md#turn-an-agent-into-rules) distils from `best`."
-    )
-    return f"{lead}\n\n{table(rows)}"
+    return f"The win %, or the payoff, of `learned-tips`.\n\n{table(rows)}"
