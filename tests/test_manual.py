@@ -10,6 +10,7 @@ import pytest
 import pyragym
 from support.cli import ROOT, cli
 from support.manual import PAGES, PUBLIC, example_of
+from support.plug_ins import registered
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +38,8 @@ def clone(here, monkeypatch):
     sweep = shutil.copytree(ROOT / "examples", here / "examples") / "sweep.toml"
     text = re.sub(r"(?m)^(steps|deals|validation_deals) = .*", r"\1 = 10", sweep.read_text())
     sweep.write_text(text.replace("seeds = 5", "seeds = 1").partition("[settings.value]")[0])
+    with registered():  # so that a page's own game is gone afterwards
+        yield
 
 
 def run(line):
@@ -94,7 +97,7 @@ SECTIONS = (ROOT / "docs/cli.md").read_text("utf-8").split("\n## ")[1:]
 
 @pytest.mark.parametrize(
     "section",
-    [each for each in SECTIONS if "| JSON keys" in each],
+    [each for each in SECTIONS if "\n- `" in each],
     ids=lambda text: text.split()[0],
 )
 def test_a_commands_json_has_the_keys_that_are_documented(section, clone):
@@ -103,6 +106,6 @@ def test_a_commands_json_has_the_keys_that_are_documented(section, clone):
     if not section.startswith("games"):
         assert {result["provenance"]["pyragym"] for result in results} == {pyragym.__version__}
     found = keys_in(results)
-    first_cells = re.findall(r"^\| (`.*?) \|", section, re.M)
+    first_cells = re.findall(r"^- (`[^:]*):", section, re.M)
     documented = set(re.findall(r"`(\w+)`", " ".join(first_cells)))
     assert documented and documented <= found
