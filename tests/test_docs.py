@@ -76,17 +76,29 @@ def test_each_games_tables_match_its_code(family):
     text = (ROOT / "docs/games" / f"{page}.md").read_text("utf-8")
     assert f"`Discrete({family.action_count})`" in text
     assert all(f"`{preset}`" in text for preset in family.presets)
-    options = (ROOT / "docs/games/golf.md").read_text("utf-8") if page == "black-hole" else text
+    golf = (ROOT / "docs/games/golf.md").read_text("utf-8")
+    options = text + golf * ("(golf.md#options)" in text)
     for option in family.options:
         assert f"| `{option.name}` | {spell(option.default)} | {option.allowed} |" in options
 
-    pattern = r"^\| `([\w.]+)` \| ?(\d*) \| ?(\d*) \|(?: ?(\d*) \|)?"
-    rows = re.findall(pattern, text.split("## Observation")[1], re.M)
     for encoding in set(family.encodings) - {events.HISTORY}:
-        column = 1 + ["compact", "float", "table"].index(encoding.name)
         fields = [field for field in encoding.fields if not re.match(r"seat[1-7]", field.name)]
-        documented = [(row[0], int(row[column])) for row in rows if row[column]]
-        assert documented == [(field.name, field.size) for field in fields]
+        assert documented_fields(text, encoding.name) == [(f.name, f.size) for f in fields]
+
+
+def documented_fields(page, observation):
+    """Each name and length in the page's tables, after any that it takes over from TriPeaks."""
+    section, fields = page.split("## Observation")[1], []
+    if slots := re.search(r"of TriPeaks\]\(.*\), with (\d+) slots", section):
+        tripeaks = (ROOT / "docs/games/tripeaks.md").read_text("utf-8")
+        for name, size in documented_fields(tripeaks, observation):
+            fields.append((name, size if size % 28 else size // 28 * int(slots[1])))
+    for table in re.findall(r"(?m)^\| Field .*(?:\n\|.*)+", section):
+        heads, _, *rows = (line.split("|") for line in table.splitlines())
+        for column in (index for index, head in enumerate(heads) if f"`{observation}`" in head):
+            for row in (row for row in rows if row[column].strip()):
+                fields += [(name, int(row[column])) for name in re.findall("`(.*?)`", row[1])]
+    return fields
 
 
 def test_the_table_of_tokens_matches_the_history():
