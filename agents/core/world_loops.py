@@ -28,7 +28,7 @@ def of(family: Family) -> WorldLoops:
     @entry
     def sample_world(views: States, row: int, key: int, world: Array) -> tuple[bool, int]:
         """Returns whether its game is over, and the seat to act."""
-        state = world[0].view(dtype)[0]
+        state = world.view(dtype)[0]
         overwrite(state, views[row])
         resample(state, np.uint64(key))
         return state.legal == 0, widened(state.seat)
@@ -36,7 +36,7 @@ def of(family: Family) -> WorldLoops:
     @entry
     def step_world(world: Array, action: int) -> tuple[bool, bool, int]:
         """The same, after whether the action was legal. If it was not, nothing has changed."""
-        state = world[0].view(dtype)[0]
+        state = world.view(dtype)[0]
         is_legal = has_bit(state.legal, action)
         if is_legal:
             step(state, action)
@@ -44,7 +44,7 @@ def of(family: Family) -> WorldLoops:
 
     @entry
     def view_world(world: Array, seat: int, views: States) -> None:
-        overwrite(views[0], world[0].view(dtype)[0])
+        overwrite(views[0], world.view(dtype)[0])
         hide(views[0], seat)
 
     return WorldLoops(*map(Direct, (sample_world, step_world, view_world)))
@@ -56,7 +56,7 @@ def playout(family: Family, choose: Callable[[State, Key, Any], int]) -> Direct:
 
     @entry
     def play_out(world: Array, key: int, data: Any, payoffs: Array) -> None:
-        state = copy_of(world[0].view(dtype)[0])
+        state = copy_of(world.view(dtype)[0])
         while state.legal:
             view = copy_of(state)
             hide(view, view.seat)

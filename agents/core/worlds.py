@@ -148,13 +148,23 @@ class _SomeWorlds:
         return self._bytes.view(self._worlds.state_dtype).reshape(-1)
 
     def _payoffs(self) -> Array:
-        payoffs = np.empty((len(self._bytes), self.game.players))
-        loops.payer(self.game.family)(self._records(), payoffs)
+        payoffs = np.empty((len(states := self._records()), self.game.players))
+        loops.payer(self.game.family)(states, payoffs)
         return payoffs
 
 
 class WorldBatch(_SomeWorlds):
     """From `view.sample(rng, count=N)`. Each array has a row for each world, and is a fresh one."""
+
+    def __init__(self, worlds: "Worlds", rows: Array) -> None:
+        super().__init__(worlds, rows)
+        self._states = super()._records()
+
+    def _records(self) -> States:
+        return self._states
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WorldBatch, (self._worlds, self._bytes.copy())
 
     def __len__(self) -> int:
         return len(self._bytes)
@@ -168,7 +178,7 @@ class WorldBatch(_SomeWorlds):
         batch = WorldBatch(self._worlds, self._bytes[picked.reshape(-1)])
         if picked.ndim:
             return batch
-        return World(self._worlds, batch._bytes, batch.over.item(), batch.seats.item())
+        return World(self._worlds, batch._bytes[0], batch.over.item(), batch.seats.item())
 
     def clone(self) -> "WorldBatch":
         return WorldBatch(self._worlds, self._bytes.copy())
@@ -308,7 +318,7 @@ class Worlds:
         return [self.readable(batch, row) for row in range(len(views))]
 
     def sample(self, views: States, row: int, rng: Rng) -> World:
-        state = np.empty((1, self.state_dtype.itemsize), np.uint8)
+        state = np.empty(self.state_dtype.itemsize, np.uint8)
         return World(self, state, *self.loops.sample.call(views, row, _key_from(rng), state))
 
     def sample_batch(self, views: States, row: int, rng: Rng, count: int) -> WorldBatch:

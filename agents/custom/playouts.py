@@ -56,5 +56,5 @@ def _as_agent(game: Game, given: Any) -> Agent:
 def _play_in_python(game: Game, agent: Agent, state: Array, key: int) -> Array:
     keys = seat_keys(np.array([key], np.uint64), game.players)
     seating = Seating(game, [agent], np.zeros(keys.shape, np.int64), keys)
-    payoffs: Array = seating.play_out(state[0].copy().view(game.family.state_dtype))[0]
+    payoffs: Array = seating.play_out(state.copy().view(game.family.state_dtype))[0]
     return payoffs

@@ -107,8 +107,9 @@ class Knowledge:
         self._pools, start = position.pools(), position.view().view(np.uint8)
         self._in_play = sum(1 << place for place in position.unknown)
         unnamed = sum(1 << place for place, card in enumerate(position.cards) if card is None)
-        fields = [("unknown", np.int64), ("shown", np.int64), ("last_state", np.uint8, len(start))]
-        self.at_first = np.array([(unnamed, 0, start)], fields)
+        # NumPy copies a string of bytes far faster than an array within a record.
+        fields = [("unknown", np.int64), ("shown", np.int64), ("last_state", f"S{len(start)}")]
+        self.at_first = np.array([(unnamed, 0, start.tobytes())], fields)
 
     def is_complete(self, known: Array) -> Array:
         """Whether the player knows every card that is in play."""
@@ -118,9 +119,9 @@ class Knowledge:
     def after_seeing(self, states: States, known: Array) -> Array:
         """With the cards that the move to each of these states has shown."""
         known = known.copy()
-        before = known["last_state"].copy().view(states.dtype)[:, 0]
+        before = known["last_state"].copy().view(states.dtype)
         self._learn(before, states, known)
-        known["last_state"] = states.view(np.uint8).reshape(len(states), -1)
+        known["last_state"] = states.view(known["last_state"].dtype)
         return known
 
     def views(self, states: States, known: Array, keys: Array) -> States:
