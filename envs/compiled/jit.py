@@ -59,7 +59,7 @@ def compiled_as(emitter: Callable[..., Any]) -> Callable[[_Function], _Function]
 
 
 def is_kernel(function: object) -> bool:
-    return hasattr(function, "is_linked")
+    return hasattr(function, "link")
 
 
 def by_field(name: str, with_it: _Function, without_it: _Function) -> _Function:

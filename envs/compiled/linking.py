@@ -18,9 +18,19 @@ from numba.extending import lower_builtin, type_callable
 from pyragym.envs.compiled.cache import uniquely_named
 
 
+class _Link:
+    """A closure is pickled by value, with its attributes. This one then links the copy too."""
+
+    def __init__(self, *arguments: Any) -> None:
+        self._arguments = arguments
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return link_calls, self._arguments
+
+
 def link_calls(
     function: Callable[..., Any], body_for: Callable[..., Any], options: dict[str, Any]
-) -> None:
+) -> _Link:
     """Compile a call of `function` as one of `body_for(*argument_types)`."""
     parameters = inspect.signature(function)
 
@@ -38,9 +48,10 @@ def link_calls(
         return context.call_internal(builder, callee.fndesc, signature, arguments)
 
     signature.pysig = parameters  # type: ignore[attr-defined]
-    function.is_linked = True  # type: ignore[attr-defined]
+    function.link = link = _Link(function, body_for, options)  # type: ignore[attr-defined]
     type_callable(function)(lambda _context: signature)
     lower_builtin(function, types.VarArg(types.Any))(call)
+    return link
 
 
 def _lower(function: Any, argument_types: tuple[Any, ...], options: dict[str, Any]) -> Any:
