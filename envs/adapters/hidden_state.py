@@ -30,8 +30,9 @@ def hidden_state_space(batch: Batch) -> Box:
 
 
 def _encoding(batch: Batch) -> Encoding:
-    """A solitaire's own observation may leave out what the player has seen."""
-    return batch.game.encoding("float") if batch.game.is_solitaire else batch.encoding
+    """The env's own observation may leave out what the player has seen."""
+    is_whole = not batch.game.is_solitaire and batch.encoding.name != "table"
+    return batch.encoding if is_whole else batch.game.encoding("float")
 
 
 def _rank_unit(encoding: Encoding) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyragym.envs.compiled.simd import write_run
 from pyragym.envs.drinking import events, payoffs
+from pyragym.envs.drinking.in_sight import TABLE
 from pyragym.envs.drinking.rules import can_back_claim, count_rank, flipped_rank, seat_after
 from pyragym.envs.drinking.state import (
     CLAIMS,
@@ -220,5 +221,6 @@ def _write_seat(state: DrinkingState, observer: int, seat: int, out: Array, firs
 ENCODINGS = (
     Encoding(FLOAT_FIELDS, write_float),
     Encoding(COMPACT_FIELDS, write_compact, "compact", np.int16),
+    TABLE,
     events.HISTORY,
 )

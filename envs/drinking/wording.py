@@ -1,7 +1,11 @@
 """The drinking game in words alone. Seats have names, and slots count from 1."""
 
+import numpy as np
+
+from pyragym.envs.core.cards import UNSEEN
 from pyragym.envs.core.wording import DECK, RANK_VALUES, SEAT_NAMES, Names, when
 from pyragym.envs.drinking import payoffs, rules, text, typed_moves
+from pyragym.envs.drinking.in_sight import slots_in_sight
 from pyragym.envs.drinking.state import CONTINUING, NET, OVER, SOBER, TITLES, DrinkingState
 from pyragym.kit import RANK_NAMES, RANKS, Labels, Wording, card_name
 
@@ -70,31 +74,32 @@ def _bluff_rules(view: DrinkingState, names: Names, sips: str) -> list[str]:
     ]
 
 
-def _position(view: DrinkingState) -> str:
+def _position(view: DrinkingState, recalls: bool = True) -> str:
+    """Without `recalls`, it has only what the observation `table` has."""
     names = SEAT_NAMES[: view.players]
     narrator = text.Narrator(view, names, tells_passes=True)
     seats = [
-        f"{name}{' (you)' * int(seat == view.viewer)}: {_hand(view, seat)}; {narrator.tally(seat)}"
+        f"{name}{' (you)' * int(seat == view.viewer)}: {_hand(view, seat, recalls)}; "
+        + narrator.tally(seat)
         for seat, name in enumerate(names)
     ]
-    news = narrator.news(0)
+    news = narrator.news(0 if recalls else view.flip)
     if view.phase not in (CONTINUING, OVER):
         news[-1] = typed_moves.prompt(view, names).partition(" (NAME")[0]
-    return "\n".join(
-        [
-            *text.draw_pyramid(view),
-            "",
-            "The players in order, with your own cards and those that the others have shown:",
-            *seats,
-            "",
-            "All that has happened:",
-            *news,
-        ]
-    )
+    if not recalls:
+        left = payoffs.flip_count(view) - 1 - view.flip
+        hands = "The players in order. You see each of your cards only once:"
+        return "\n".join([hands, *seats, "", f"This flip, with {left} more to come:", *news])
+    hands = "The players in order, with your own cards and those that the others have shown:"
+    story = "All that has happened:", *news
+    return "\n".join([*text.draw_pyramid(view), "", hands, *seats, "", *story])
 
 
-def _hand(view: DrinkingState, seat: int) -> str:
+def _hand(view: DrinkingState, seat: int, recalls: bool) -> str:
     cards = text.cards_known(view, seat)
+    if not (recalls or view.quick):
+        in_sight = slots_in_sight(view, seat) if seat == view.viewer else 0
+        cards = np.where(in_sight >> np.arange(len(cards)) & 1, cards, UNSEEN)
     return ", ".join(f"slot {slot} {card_name(card)}" for slot, card in enumerate(cards, 1))
 
 
@@ -102,7 +107,9 @@ def _move(view: DrinkingState, action: int) -> str:
     return typed_moves.tell_move(view, SEAT_NAMES, action)
 
 
-WORDING = Wording(rules=_rules, position=_position, move=_move)
+WORDING = Wording(
+    rules=_rules, position=_position, in_sight=lambda view: _position(view, False), move=_move
+)
 LABELS = Labels(
     "Drinking game",
     presets={
