@@ -1,7 +1,9 @@
 """Masked PPO, one update at a time: an actor collects a rollout, and the policy learns from it."""
 
 import copy
+import itertools
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -74,6 +76,10 @@ class PpoLearner:
         workers: int = 1,
     ) -> None:
         self.settings, self._seed, self._device, self._workers = settings, seed, device, workers
+        # Someone's own module may draw random numbers, or keep statistics, as it learns.
+        self._learners = (
+            1 if parts.architecture.factory else min(workers, settings.parallel_batches)
+        )
         self._ahead: _Ahead | None = None
         self.steps = self._updates = 0
         with globals_seeded(seed, device):
@@ -118,8 +124,7 @@ class PpoLearner:
             self._collect_ahead(network, used)
             self._learn(rollout, used)
             return
-        threads = (torch.get_num_threads(),)  # each thread has its own setting
-        with ThreadPoolExecutor(1, initializer=torch.set_num_threads, initargs=threads) as helper:
+        with _threads(1) as helper:
             learning = helper.submit(self._learn, rollout, used)
             self._collect_ahead(network, used)
             learning.result()
@@ -132,23 +137,33 @@ class PpoLearner:
         settings, policy, optimizer = self.settings, self.policy.train(), self._optimizer
         optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - used)
         entropy_weight = settings.entropy + (settings.final_entropy - settings.entropy) * used
-        parameters, measured = list(policy.parameters()), []
+        parameters, measured = list(policy.parameters()), list[Tensor]()
         if self._magnet:
             self._magnet.start_from(self._average)
-        for steps in rollout.minibatches:
+
+        def gradients_of(steps: Steps) -> tuple[Sequence[Tensor], Tensor]:
             choice = policy(steps.inputs, steps.masks)
             loss, measures = ppo_loss(choice, steps, settings, entropy_weight)
             if self._magnet:  # magnetic mirror descent (Sokota et al., 2023), with a moving magnet
                 with torch.no_grad():
                     magnet = self._magnet(steps.inputs, steps.masks)
                 loss = loss + settings.magnet * choice.divergence_from(magnet).mean()
-            optimizer.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(parameters, settings.gradient_norm)
-            optimizer.step()
-            measured.append(measures)
-        if not loss.isfinite():
-            raise FloatingPointError("the loss is no longer finite")
+            if not loss.isfinite():
+                raise FloatingPointError("the loss is no longer finite")
+            return torch.autograd.grad(loss, parameters, materialize_grads=True), measures
+
+        with _threads(self._learners) as pool:
+            each = pool.map if self._learners > 1 else map
+            while together := list(
+                itertools.islice(rollout.minibatches, settings.parallel_batches)
+            ):
+                gradients, measures = zip(*each(gradients_of, together), strict=True)
+                # Added up in order, so the weights do not depend on the cores.
+                for parameter, first, *others in zip(parameters, *gradients, strict=True):
+                    parameter.grad = sum(others, first) / len(together) if others else first
+                torch.nn.utils.clip_grad_norm_(parameters, settings.gradient_norm)
+                optimizer.step()
+                measured += measures
         self._measures = dict(zip(MEASURES, torch.stack(measured).mean(0).tolist(), strict=True))
 
     def metrics(self) -> dict[str, Any]:
@@ -180,6 +195,11 @@ class PpoLearner:
         if ahead := saved["ahead"]:
             with self._globals_of(self._updates - 1):
                 self._collect_ahead(self._average.with_tensors(ahead["weights"]), ahead["used"])
+
+
+def _threads(count: int) -> ThreadPoolExecutor:
+    of_torch = (torch.get_num_threads(),)  # each thread has its own setting
+    return ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=of_torch)
 
 
 def _make_policy(game: Game, settings: Settings, parts: Parts) -> Policy:

@@ -23,7 +23,7 @@ Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=WIDEST_LAYER)], ...], Fie
 # The text at the end of each annotation is the setting's line in `--help` and in the manual.
 _Minutes = Annotated[float, Field(gt=0, le=_MOST), "The budget, unless minutes or steps are given."]
 _Encoding = Annotated[Count, "The tier of move features, from 1, for the network moves."]
-_Hidden = Annotated[Widths, "The widths of a built-in network's hidden layers."]
+_Hidden = Annotated[Widths, "The widths of a built-in network's hidden layers, or rounds."]
 _Consolation = Annotated[Share, "The most that a near miss in a solitaire pays, at first."]
 _Validations = Annotated[
     int, Field(ge=0, le=_MOST), "How often it validates, with a few more early."
@@ -92,7 +92,7 @@ class Settings(metaclass=_RaisingUserErrors):
     all_table_sizes: Annotated[bool, "Spread self-play over tables of 2 to 8."] = False
     validations: _Validations = 6
     validation_deals: _ValidationDeals = 20_000
-    observation: Annotated[str, "What mlp, gru or your own network is given."] = "float"
+    observation: Annotated[str, "What any network but moves is given."] = "float"
     shaping: Annotated[Share, "The share of a solitaire's reward paid card by card, at first."] = (
         0.0
     )
@@ -101,6 +101,9 @@ class Settings(metaclass=_RaisingUserErrors):
     gradient_norm: Annotated[Amount, "The length to which a longer gradient is clipped."] = 0.5
     keep: _Keep = "best"
     overlap: Annotated[bool, "Collect the next rollout while learning from this one."] = False
+    parallel_batches: Annotated[
+        int, Field(ge=1, le=32), "Minibatches for each step of Adam, each on a core of its own."
+    ] = 1
 
     def __post_init__(self) -> None:
         whole_number("envs times rollout_steps", self.envs * self.rollout_steps, 2, _MOST)
