@@ -2,6 +2,11 @@
 from .agents.core.agent import Agent as Agent
 from .agents.core.agent import Decision as Decision
 from .agents.core.agent import Memory as Memory
+from .agents.core.card_graph import NO_RANK as NO_RANK
+from .agents.core.card_graph import Cards as Cards
+from .agents.core.card_graph import Pile as Pile
+from .agents.core.card_graph import ranks_in as ranks_in
+from .agents.core.card_graph import stacked as stacked
 from .agents.core.family import Agents as Agents
 from .agents.core.family import Scripted as Scripted
 from .agents.core.family import Shipped as Shipped

@@ -45,6 +45,9 @@ class Game:
     preset: str
     options: Options
 
+    def __hash__(self) -> int:
+        return hash(self.preset)
+
     @property
     def family(self) -> Family:
         return PRESETS[self.preset]

@@ -86,9 +86,10 @@ def train(
         tensorboard: Also log to the run's tensorboard folder.
         report: Whether to end by writing the run's report.html.
         changes: Settings to change, such as {"learning_rate": 0.001}.
-        network: "moves" (the default), which scores each move from its features; "mlp", which
-            learns from the env's observation; "gru", which remembers too; or "py:FILE.py:NAME" or a
-            function that takes (observation_size, action_count) and returns a torch module.
+        network: "moves" (the default), which scores each move from designed features; "cards" or
+            "mlp", which learn from the env's observation; "cards-gru" or "gru", which remember too;
+            or "py:FILE.py:NAME" or a function that takes (observation_size, action_count) and
+            returns a torch module.
         init: A run folder, or "best", whose network and weights the run starts from.
         device: Where PPO learns: "cpu", "cuda", "mps" or "auto".
         threads: How many threads torch takes for PPO. The weights can depend on it.

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyragym.agents.core.agent import Agent
+from pyragym.agents.core.card_graph import CardReader
 from pyragym.agents.core.features import Countables, MoveFeatures
 from pyragym.agents.core.planning import Planning
 from pyragym.agents.core.tips import Tips
@@ -35,6 +36,7 @@ class Training(NamedTuple):
     ppo: Changes = lambda _game: {}
     response: Changes = lambda _game: {}  # on top of `ppo`, against fixed opponents
     mlp: Changes = lambda _game: {}  # on top of `ppo`, for a network that reads an observation
+    cards: Changes = lambda _game: {}  # on top of `mlp`, for the networks `cards` and `cards-gru`
     value: Changes = lambda _game: {}
 
 
@@ -97,6 +99,7 @@ class Agents:
     simple_player: str | None = None  # for a report; by default `greedy`, or at a table `random`
     view: type[View] = View  # for people's own heuristics
     features: tuple[MoveFeatures, ...] = ()  # the tiers for the network `moves`, cheapest first
+    cards: CardReader | None = None  # for the network `cards`
     countables: Countables | None = None  # for `explain` and `learned-tips`
     planning: Planning = Planning()  # noqa: RUF009
     analysis: TableAnalysis = TableAnalysis()  # noqa: RUF009

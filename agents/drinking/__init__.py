@@ -10,6 +10,7 @@ import numpy as np
 from pyragym import kit
 from pyragym.agents.core.family import Equilibrium, Habits, TableAnalysis
 from pyragym.agents.drinking import odds, scripted, training
+from pyragym.agents.drinking.cards import read_cards
 from pyragym.agents.drinking.features.countables import COUNTABLES
 from pyragym.agents.drinking.features.past import TIERS
 from pyragym.agents.drinking.readable import ReadableView
@@ -122,6 +123,7 @@ DRINKING = kit.Agents(
     simple_player="odds",
     view=ReadableView,
     features=TIERS,
+    cards=read_cards,
     countables=COUNTABLES,
     analysis=TableAnalysis(
         _equilibrium, _local_best_responses, TablePlayouts, _open_spiel_game, _habits

@@ -57,6 +57,8 @@ SMALL = {
 MLP: dict[str, Any] = {"minutes": 3.0, "encoding": 1, "hidden": (128, 64), "learning_rate": 2e-3}
 # In bluff mode such a network learns too slowly to gain from so much play against itself.
 BLUFF_MLP = _PLAIN | {"averaging": 0.0, "keep": "best"} | MLP
+# With less entropy it settles on always passing, before it has learned to show the right card.
+BLUFF_CARDS: dict[str, Any] = {"entropy": 0.6, "envs": 2048, "rollout_steps": 8}
 
 
 def _by_game(small: Any, quick: Any, bluff: Any) -> Changes:
@@ -69,4 +71,5 @@ TRAINING = Training(
     ppo=_by_game(SMALL, QUICK, BLUFF),
     response=_by_game({}, {}, FORESIGHT),
     mlp=_by_game(MLP, MLP, BLUFF_MLP),
+    cards=_by_game({}, {}, BLUFF_CARDS),
 )

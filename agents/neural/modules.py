@@ -1,7 +1,8 @@
-"""Torch modules that take an env's observation: `mlp`, `gru` and people's own."""
+"""Torch modules that take an env's observation: the built-in ones, and people's own."""
 
 import copy
 import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,21 @@ from pyragym.agents.core.chance import one_move_ahead
 from pyragym.agents.core.recurrence import Recurrence
 from pyragym.agents.families import encoding_for
 from pyragym.agents.neural.built_in import Gru, Mlp
-from pyragym.agents.neural.network import GRU, MLP, Architecture, Network, Tensors
+from pyragym.agents.neural.cards import CardsGru, CardsNetwork
+from pyragym.agents.neural.network import CARDS, CARDS_GRU, GRU, MLP, Architecture, Network, Tensors
 from pyragym.agents.neural.players import NetworkAgent
 from pyragym.envs.compiled.jit import Array, States
+from pyragym.envs.core.encoding import Encoding
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
 _TRIAL_ROWS = 3
-_BUILT_IN = {MLP: Mlp, GRU: Gru}
+_BUILT_IN: dict[str, Callable[[Game, Encoding, Sequence[int]], nn.Module]] = {
+    MLP: lambda game, encoding, hidden: Mlp(encoding.size, game.action_count, hidden),
+    GRU: lambda game, encoding, hidden: Gru(encoding.size, game.action_count, hidden),
+    CARDS: CardsNetwork,
+    CARDS_GRU: CardsGru,
+}
 
 
 def as_arrays(tensors: dict[str, Tensor]) -> dict[str, Array]:
@@ -33,12 +41,14 @@ def as_tensors(arrays: Tensors) -> dict[str, Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
-def build_module(architecture: Architecture, observation_size: int, actions: int) -> nn.Module:
-    """A new one, which is tried once."""
-    name = architecture.name
-    factory = architecture.factory or functools.partial(_BUILT_IN[name], hidden=architecture.hidden)
+def build_module(architecture: Architecture, game: Game) -> nn.Module:
+    """A new module. Someone's own is tried once."""
+    name, encoding = architecture.name, encoding_for(game, str(architecture.observation))
+    observation_size, actions = encoding.size, game.action_count
+    if architecture.factory is None:
+        return _BUILT_IN[name](game, encoding, architecture.hidden).eval()
     try:
-        module = factory(observation_size, actions)
+        module = architecture.factory(observation_size, actions)
     except FAILURES as error:
         raise AgentFailure(f"{name}(observation_size, action_count) raised {error!r}") from error
     if not isinstance(module, nn.Module):
@@ -99,14 +109,13 @@ def _shape_of(outputs: object) -> Any:
 
 def blank_module(architecture: Architecture, game: Game) -> nn.Module:
     """One to load weights into. Making it draws none of the program's random numbers."""
-    size = encoding_for(game, str(architecture.observation)).size
-    return copy.deepcopy(_template(architecture, size, game.action_count))
+    return copy.deepcopy(_template(architecture, game))
 
 
 @functools.lru_cache(4)  # self-play makes an agent after every update
-def _template(architecture: Architecture, observation_size: int, actions: int) -> nn.Module:
+def _template(architecture: Architecture, game: Game) -> nn.Module:
     with torch.random.fork_rng(devices=[]):
-        return build_module(architecture, observation_size, actions)
+        return build_module(architecture, game)
 
 
 class ModuleAgent(NetworkAgent):

@@ -10,7 +10,7 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import Layers
 from pyragym.envs.compiled.jit import Array
 
-BUILT_IN = MOVE_SCORER, MLP, GRU = "moves", "mlp", "gru"
+BUILT_IN = MOVE_SCORER, MLP, GRU, CARDS, CARDS_GRU = "moves", "mlp", "gru", "cards", "cards-gru"
 
 Tensors = Mapping[str, Array]
 

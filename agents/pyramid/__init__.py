@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from pyragym.agents.pyramid.cards import read_cards
 from pyragym.agents.pyramid.features import TIERS
 from pyragym.agents.pyramid.features.countables import COUNTABLES
 from pyragym.agents.pyramid.pairing import is_hopeless
@@ -51,6 +52,22 @@ _MLP = {
     "final_shaping": 0.9,
     "validations": 1,
 }
+_CARDS: dict[str, Any] = {
+    "minutes": 8.0,
+    "observation": "compact",
+    "learning_rate": 7e-3,
+    "gae_lambda": 0.85,
+    "entropy": 0.04,
+    "final_entropy": 0.005,
+    "shaping": 0.3,
+    "final_shaping": 0.0,
+}
+
+
+def _cards_settings(game: Game) -> dict[str, Any]:
+    """In a single pass, wins are too rare to learn from by themselves."""
+    by_card = {"shaping": 0.7, "final_shaping": 0.1, "value_weight": 20.0, "entropy": 0.03}
+    return _CARDS if _has_redeals(game) else _CARDS | by_card
 
 
 def _value_settings(game: Game) -> dict[str, Any]:
@@ -76,6 +93,7 @@ PYRAMID = Agents(
     tips=Tips(ADVICE, by_shortlist(shortlist_by_tips), _tip_weights),
     view=ReadableView,
     features=TIERS,
+    cards=read_cards,
     countables=COUNTABLES,
     planning=Planning(
         pruning=PRUNING,
@@ -86,7 +104,9 @@ PYRAMID = Agents(
         free_look=_free_look,
         sight=SIGHT,
     ),
-    training=Training(ppo=lambda _: _PPO, mlp=lambda _: _MLP, value=_value_settings),
+    training=Training(
+        ppo=lambda _: _PPO, mlp=lambda _: _MLP, cards=_cards_settings, value=_value_settings
+    ),
     shipped=Shipped(Path(__file__).parent, _networks, _learned_on),
     # At a win rate of 1%, an evaluation then has an interval of 0.04 points either way.
     deals=Sizes(evaluation=300_000, report=50_000, explanation=15_000),

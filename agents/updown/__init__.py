@@ -6,6 +6,7 @@ from typing import Any
 
 from pyragym.agents.core.planning import OpenSolver
 from pyragym.agents.updown import level_pruning, training
+from pyragym.agents.updown.cards import read_cards
 from pyragym.agents.updown.counting import hides_nothing, is_hopeless, is_level_hopeless
 from pyragym.agents.updown.features import TIERS, levels, other_runs
 from pyragym.agents.updown.features.countables import COUNTABLES
@@ -49,6 +50,7 @@ TRIPEAKS = Agents(
     ),
     view=ReadableView,
     features=TIERS,
+    cards=read_cards,
     countables=COUNTABLES,
     planning=Planning(
         pruning=PRUNING,

@@ -48,9 +48,9 @@ def train_command(
         str | None,
         Option(
             metavar="NAME",
-            help="moves (the default) scores each move from its features. mlp learns from the "
-            "env's observation, and gru remembers too. Name a torch module of your own as "
-            "py:FILE.py:NAME.",
+            help="moves (the default) scores each move from designed features. cards and mlp learn "
+            "from the env's observation, and cards-gru and gru remember too. Name a torch module "
+            "of your own as py:FILE.py:NAME.",
         ),
     ] = None,
     changes: Changes = None,

@@ -4,9 +4,10 @@ To write docs/settings.md again: PYTHONPATH=tests python -m support.settings_pag
 """
 
 import dataclasses
+from functools import partial
 
 import pyragym
-from pyragym.envs.plug_ins import PRESETS
+from pyragym.envs.plug_ins import FAMILIES, PRESETS
 from pyragym.train.settings.choosing import default_settings, default_value_settings
 from pyragym.train.settings.kinds import KINDS, describe_settings, spell_setting
 from support.cli import ROOT
@@ -24,7 +25,7 @@ before the run, and so is a setting that the run would not use. A run's `config.
 own.
 
 The changes for each game were tuned on validation deals. With `--against`, a run at a table also
-takes `minutes=2`, `entropy=0.02`, `final_entropy=0` and no `pool`.
+takes `minutes=2`, `final_entropy=0`, no `pool`, and except with `cards` `entropy=0.02`.
 """
 
 
@@ -40,8 +41,17 @@ def _changes(presets, settings_of, usual_of):
         own, usual = dataclasses.asdict(settings_of(game)), dataclasses.asdict(usual_of(game))
         changed = [spell_setting(name, own[name]) for name in own if own[name] != usual[name]]
         groups.setdefault(" ".join(f"`{each}`" for each in changed), []).append(f"`{preset}`")
-    rows = [[", ".join(names), changed] for changed, names in groups.items() if changed]
+    rows = [[_shortened(names), changed] for changed, names in groups.items() if changed]
     return _table(["Presets", "Changes"], rows)
+
+
+def _shortened(names):
+    """The presets of a game stand as that game, if they are all there."""
+    for family in FAMILIES.values():
+        own = [f"`{preset}`" for preset in family.presets]
+        if len(own) > 1 and set(own) <= set(names):
+            names = [family.labels.title if n == own[0] else n for n in names if n not in own[1:]]
+    return ", ".join(names)
 
 
 def page():
@@ -57,9 +67,11 @@ def page():
         "## PPO\n",
         ppo,
         _changes(PRESETS, default_settings, lambda _game: KINDS["ppo"]()),
-        "With `--network mlp` or `gru`, or a network of your own, these changes come on top:\n",
+        "With any network but `moves`, these changes come on top:\n",
         _changes(PRESETS, lambda game: default_settings(game, network="mlp"), default_settings),
-        f"A recurrent network then takes {recurrent}.\n",
+        "With `cards` or `cards-gru`, these come on top again:\n",
+        _changes(PRESETS, *(partial(default_settings, network=n) for n in ("cards", "mlp"))),
+        f"A recurrent network then takes {recurrent}, and `cards-gru` one minibatch of 1,024.\n",
         "## Value learning\n",
         value,
         _changes(solitaires, default_value_settings, lambda _game: KINDS["value"]()),

@@ -160,10 +160,10 @@ class ModulePolicy(Policy):
         super().__init__()
         self.architecture = architecture
         self.encoding = encoding_for(game, str(architecture.observation))
-        self.module = build_module(architecture, self.encoding.size, game.action_count)
+        self.module = build_module(architecture, game)
         self._runner = ModuleRunner(architecture.name, self.module, game.action_count)
         self.is_recurrent = self._runner.recurrence is not None
-        if self.is_recurrent and hasattr(self.module, "unroll"):
+        if self.is_recurrent and architecture.factory and hasattr(self.module, "unroll"):
             self._check_unroll()
 
     def export(self) -> Network:

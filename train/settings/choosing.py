@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from pyragym.agents.families import agents_for, encoding_for, number_of_tier
-from pyragym.agents.neural.network import BUILT_IN, GRU, MLP, MOVE_SCORER, Network
+from pyragym.agents.neural.network import BUILT_IN, CARDS, CARDS_GRU, GRU, MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
 from pyragym.eval.matches.deals import suite_deals
@@ -21,6 +21,9 @@ from pyragym.train.settings.kinds import (
 _FINE_TUNING = 0.1  # of the usual learning rates, since those would undo what was learned
 # A gradient goes back no further than its rollout, which should hold most of a game.
 _RECURRENT: dict[str, Any] = {"envs": 256, "rollout_steps": 64}
+# At so high a rate, a rollout by the weights of one update ago teaches far less.
+_CARDS: dict[str, Any] = {"hidden": (16, 16), "learning_rate": 0.01, "overlap": False}
+_CARDS |= {"envs": 512, "rollout_steps": 16, "batch_size": 1024, "parallel_batches": 2}
 
 
 def default_value_settings(game: Game) -> ValueSettings:
@@ -35,13 +38,19 @@ def default_settings(game: Game, self_play: bool = True, network: str = MOVE_SCO
         settings = replace(settings, **training.response(game))
     if network != MOVE_SCORER:
         settings = replace(settings, **training.mlp(game))
-    if network == GRU:
+    if network in (CARDS, CARDS_GRU):
+        settings = replace(settings, **_CARDS | {**training.cards(game)})
+    if network == CARDS_GRU:
+        settings = replace(settings, batch_size=1024, parallel_batches=1)
+    if network in (GRU, CARDS_GRU):
         settings = replace(settings, **_RECURRENT)
     if self_play or game.players == 1:
         return settings
     # Against fixed opponents nothing is gained by staying unpredictable.
-    steady = replace(settings, entropy=0.02, final_entropy=0.0, averaging=0.0, magnet=0.0)
-    return replace(steady, minutes=2.0, pool=(), keep="best")
+    steady = replace(settings, final_entropy=0.0, averaging=0.0, magnet=0.0)
+    # But without a larger bonus, a network of cards settles early on always passing.
+    entropy = settings.entropy if network in (CARDS, CARDS_GRU) else 0.02
+    return replace(steady, entropy=entropy, minutes=2.0, pool=(), keep="best")
 
 
 def settings_for(
@@ -139,7 +148,7 @@ def _refuse_idle_changes(
         ("self-play", is_self_play, ("pool", "all_table_sizes")),
         ("a solitaire", game.is_solitaire, ("consolation", "shaping", "final_shaping")),
         (f"the network {MOVE_SCORER}", network == MOVE_SCORER, ("encoding",)),
-        (f"{MLP}, {GRU}, or a network of your own,", network != MOVE_SCORER, ("observation",)),
+        (f"a network other than {MOVE_SCORER}", network != MOVE_SCORER, ("observation",)),
         ("a built-in network", network in BUILT_IN, ("hidden",)),
     ]
     for user, is_used, names in uses:
