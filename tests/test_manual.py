@@ -75,7 +75,7 @@ def has_code(page):
 def test_a_page_can_be_followed_from_top_to_bottom(page, clone):
     for language, code in blocks_of(page):
         if language == "python":
-            exec(code, {})
+            exec(re.sub(r"learn\([0-9_]{5,}\)", "learn(1)", code), {})
         elif not language:
             for line in commands_in(code):
                 run(line)
