@@ -12,7 +12,8 @@ _NAMED = np.full((1, ACTIONS, 1), -1)
 _NAMED[0, FIRST_CLAIM : FIRST_CLAIM + SEATS - 1, 0] = range(1, SEATS)
 _NAMED[0, FIRST_GIVE : FIRST_GIVE + SEATS - 1, 0] = range(1, SEATS)
 _NAMED[0, FIRST_SHOW : FIRST_SHOW + SLOTS, 0] = range(SEATS, SEATS + SLOTS)
-_CARDS = ("rank", "hand", "last_shown", "shown", "rank_one_hot", "hand_one_hot")  # no facts
+# These fields name ranks. As plain numbers they would tie weights to ranks.
+_CARDS = ("rank", "hand", "last_shown", "shown", "rank_one_hot", "hand_one_hot")
 
 
 def read_cards(_game: kit.Game, fields: Mapping[str, kit.Array]) -> kit.Cards:

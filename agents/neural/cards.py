@@ -148,8 +148,8 @@ class CardsNetwork(nn.Module):
 class CardsGru(CardsNetwork):
     """Each rank keeps a small state: a sum of what its cards have told it, with a forget gate.
 
-    The gate does not read the state, as in a minimal GRU (Feng et al., 2024), so the steps of a
-    sequence cost little. The state changes only while a card of the rank is in sight.
+    Unlike a full GRU's, the gate does not read the state, so the steps of a sequence cost little.
+    The state changes only while a card of the rank is in sight.
     """
 
     def __init__(self, game: Game, encoding: Encoding, hidden: Sequence[int]) -> None:

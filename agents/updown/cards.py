@@ -24,12 +24,17 @@ def read_cards(game: kit.Game, fields: Mapping[str, kit.Array]) -> kit.Cards:
     if "face_down" in fields:
         ranks[fields["face_down"] > 0] = kit.NO_RANK
     if "row" in fields:  # a level, which the observation describes
-        covers, wraps = _covers_on_levels(ranks, fields), fields["wrap"][:, 0].astype(int)
+        covers = _covers_on_levels(ranks, fields)
+        partners = _NEIGHBOURS[(fields["wrap"][:, 0] > 0).astype(int)]
     else:
-        covers, wraps = game.notation.layout.covers[None], np.array([game.options["wrap"]], int)
+        covers, partners = (
+            game.notation.layout.covers[None],
+            _NEIGHBOURS[[int(game.options["wrap"])]],
+        )
+        partners[0, -1] *= not game.options.get("dead_king")  # nothing may go on a dead king
     return kit.Cards(
         piles=[kit.Pile(ranks, covers), kit.Pile(kit.ranks_in(fields["waste_top"], 1))],
-        partners=_NEIGHBOURS[wraps],
+        partners=partners,
         named=np.append(np.arange(slots), -1)[None, :, None],
         by_rank=[fields["unseen"]] if "unseen" in fields else [],
         facts=[fields[name] for name in ("stock_size", "must_remove") if name in fields],

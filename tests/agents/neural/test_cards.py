@@ -106,6 +106,13 @@ def test_no_weight_belongs_to_a_rank():
     assert before.allclose(after, atol=1e-3) and before.std() > 0.1
 
 
+def test_a_dead_king_is_told_from_an_ace():
+    for preset, partners_of_a_king in (("golf", [11]), ("golf-strict", []), ("golf-wrap", [0, 11])):
+        game = pyragym.make_game(preset)
+        edges = graph(game, game.deal([1]), "compact").partners
+        assert edges[edges[:, 1] == 12, 0].tolist() == partners_of_a_king
+
+
 @pytest.mark.parametrize("width", [1, 5, 16])
 def test_our_sum_along_edges_and_its_gradient_are_torchs(width):
     """A GPU takes torch's."""
