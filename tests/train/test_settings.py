@@ -118,7 +118,7 @@ def test_help_lists_every_setting_as_set_takes_it(kind):
         ("tripeaks --set gamma=1 --set gamma=0", "given twice"),
         ("tripeaks --set td_lambda=1", "td_lambda is a setting of value, and this run is ppo"),
         ("tripeaks --set pool=tips", "only self-play takes"),
-        ("tripeaks --set observation=moves", "only mlp"),
+        ("tripeaks --set observation=moves", "only a network other than moves"),
         ("tripeaks --network mlp --set encoding=2", "only the network moves"),
         (
             "tripeaks --network mlp --set observation=pixels",

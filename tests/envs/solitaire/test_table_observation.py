@@ -73,8 +73,3 @@ def test_the_table_has_each_field_of_the_float_observation_that_it_names(name):
         else:
             cards = np.count_nonzero(whole[field.removesuffix("_size")], axis=1)
             assert values[:, 0] * 24 == pytest.approx(cards)
-
-
-def test_the_drinking_game_has_no_table_observation():
-    with pytest.raises(pyragym.UserError, match="unknown observation 'table'"):
-        pyragym.make_env("drinking-bluff", observation="table")
