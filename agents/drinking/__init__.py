@@ -12,7 +12,7 @@ from pyragym.agents.core.family import Equilibrium, Habits, TableAnalysis
 from pyragym.agents.drinking import odds, scripted, training
 from pyragym.agents.drinking.cards import read_cards
 from pyragym.agents.drinking.features.countables import COUNTABLES
-from pyragym.agents.drinking.features.past import TIERS
+from pyragym.agents.drinking.features.shown import TIERS
 from pyragym.agents.drinking.readable import ReadableView
 from pyragym.agents.drinking.response.search import LocalBestResponse, TablePlayouts
 from pyragym.agents.drinking.tips import ADVICE, READINGS, WEIGHTS, play_by_tips, settings_of

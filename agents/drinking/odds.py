@@ -13,15 +13,15 @@ CHOOSE = np.array([[math.comb(n, k) for k in range(SLOTS + 1)] for n in range(SL
 
 
 @inline
-def balanced_false_share(view: DrinkingState) -> float:
-    """The share of false claims at which drinking and calling cost the same."""
-    return (payoffs.doubled_stake(view) - payoffs.stake(view)) / (2 * payoffs.doubled_stake(view))
+def balanced_on_row(view: DrinkingState, row: int) -> tuple[float, float]:
+    """The share of false claims at which a call gains nothing, and of calls for a bluff."""
+    stake, doubled = payoffs.capped(view, row), payoffs.capped(view, 2 * row)
+    return (doubled - stake) / (2 * doubled), stake / (stake + doubled)
 
 
 @inline
 def balanced_call_rate(view: DrinkingState) -> float:
-    """The chance of a call at which a bluff gains nothing."""
-    return payoffs.stake(view) / (payoffs.stake(view) + payoffs.doubled_stake(view))
+    return balanced_on_row(view, view.row)[1]
 
 
 @kernel
@@ -47,5 +47,5 @@ def prior_chance_of_holding(view: DrinkingState) -> float:
 @inline
 def balanced_bluff_rate(view: DrinkingState) -> float:
     """How often to claim without the rank, so that the balanced share of claims is false."""
-    holding, false = prior_chance_of_holding(view), balanced_false_share(view)
+    holding, false = prior_chance_of_holding(view), balanced_on_row(view, view.row)[0]
     return holding * false / ((1 - holding) * (1 - false))

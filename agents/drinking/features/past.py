@@ -103,7 +103,7 @@ def _weigh_ranks(view: DrinkingState, seat: int, evidence: Array) -> None:
             evidence[rank] *= _FOR_BEING_CAUGHT + (1 - view.recall[seat]) * 5
         for claim in range(view.claims_per_card if view.replace_shown else 0):
             if view.shown[flip, seat, claim]:
-                _replace_card(view, rank_of(view.shown[flip, seat, claim]), evidence)
+                replace_card(view, rank_of(view.shown[flip, seat, claim]), evidence)
     for rank in range(1, _RANK_TABLE):
         # A card that everyone knows explains the claims on its rank.
         is_ruled_out = (view.counted[rank] != 0) & (not view.replace_shown)
@@ -111,11 +111,26 @@ def _weigh_ranks(view: DrinkingState, seat: int, evidence: Array) -> None:
 
 
 @inline
-def _replace_card(view: DrinkingState, discarded: int, evidence: Array) -> None:
+def replace_card(view: DrinkingState, discarded: int, evidence: Array) -> None:
     """The discard explains the claims on its rank, and the new card may be of any rank."""
     evidence[discarded] = min(evidence[discarded], 1)
     for rank in range(_RANK_TABLE):
         evidence[rank] += max(1 - evidence[rank], 0) / view.hand
+
+
+@inline
+def ways_to_fill(
+    view: DrinkingState, evidence: Array, cards: Array, rank: int
+) -> tuple[float, ...]:
+    """The weight of all the ways to fill 0 to 4 slots with `cards` of other ranks than this."""
+    one = two = three = four = 0.0
+    for each in range(1, view.ranks + 1):
+        choose, weight = CHOOSE[max(cards[each], 0)], evidence[each] * (each != rank)
+        four += weight * (choose[1] * three + choose[2] * two + choose[3] * one + choose[4])
+        three += weight * (choose[1] * two + choose[2] * one + choose[3])
+        two += weight * (choose[1] * one + choose[2])
+        one += weight * choose[1]
+    return 1.0, one, two, three, four
 
 
 @kernel
@@ -124,15 +139,10 @@ def _describe_belief(
 ) -> None:
     """`cards` has, by rank, those that could be in the seat's hidden slots."""
     rank, slots = rules.flipped_rank(view), int(view.hand)
-    one = two = three = four = 0.0  # the weight of all the ways to fill so many slots with others
     for each in range(1, view.ranks + 1):
         slots -= view.known_held[seat, each]
-        choose, weight = CHOOSE[max(cards[each], 0)], evidence[each] * (each != rank)
-        four += weight * (choose[1] * three + choose[2] * two + choose[3] * one + choose[4])
-        three += weight * (choose[1] * two + choose[2] * one + choose[3])
-        two += weight * (choose[1] * one + choose[2])
-        one += weight * choose[1]
-    ways = 1.0, one, two, three, four
+    ways = ways_to_fill(view, evidence, cards, rank)
+
     needed = 1 - view.known_held[seat, rank] + (view.claim - view.replaced) * (seat == view.turn)
     true = false = 0.0
     for taken in range(slots + 1):
