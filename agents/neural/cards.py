@@ -146,40 +146,59 @@ class CardsNetwork(nn.Module):
 
 
 class CardsGru(CardsNetwork):
-    """Each rank keeps a small state: a sum of what its cards have told it, with a forget gate.
+    """Each rank keeps a small state: a sum of what has happened to its cards, with a forget gate.
 
+    Half of it adds up the cards that came into sight, such as a hand. The rest adds up events,
+    such as a removal, which it tells apart by the change in those cards and by the whole position.
     Unlike a full GRU's, the gate does not read the state, so the steps of a sequence cost little.
-    The state changes only while a card of the rank is in sight.
     """
 
     def __init__(self, game: Game, encoding: Encoding, hidden: Sequence[int]) -> None:
         super().__init__(game, encoding, hidden)
-        size = max(self._width // 2, 1)
-        self.write = linear(self._width, size, 0.3, bias=False)
-        self.forget = linear(self._width, size, 1.0)
-        self.recall = linear(size, self._width, 2.0, bias=False)
+        width, half = self._width, max(self._width // 2, 1)
+        self.of_change = linear(width, width, 1.5, bias=False)
+        self.of_position = linear(width, width, 0.5)
+        self.write_cards = linear(width, half, 0.3, bias=False)
+        self.write_events = linear(width, half, 0.3, bias=False)
+        self.forget = linear(width, 2 * half, 1.0)
+        self.recall = linear(2 * half, width, 2.0, bias=False)
         # A gate that begins nearly shut keeps a card for long enough to learn its worth.
-        self.forget.bias = nn.Parameter(torch.linspace(-7, -2, size))
+        self.forget.bias = nn.Parameter(torch.linspace(-7, -3, half).repeat(2))
 
-    def initial_state(self, games: int) -> Tensor:
-        return torch.zeros(games, RANKS, self.recall.in_features)
+    def initial_state(self, games: int) -> tuple[Tensor, Tensor]:
+        """For each rank, its sum, and its cards in sight at the step before."""
+        sums, sight = self.recall.in_features, self._width
+        return torch.zeros(games, RANKS, sums), torch.zeros(games, RANKS, sight)
 
-    def forward(self, observations: Tensor, state: Tensor) -> Any:  # type: ignore[override]
-        starts = torch.zeros(1, len(state), dtype=torch.bool, device=state.device)
+    def forward(self, observations: Tensor, state: Any) -> Any:  # type: ignore[override]
+        starts = torch.zeros(1, len(observations), dtype=torch.bool, device=observations.device)
         logits, values, state = self.unroll(observations[None], starts, state)
         return logits[0], values[0], state
 
-    def unroll(self, observations: Tensor, starts: Tensor, state: Tensor) -> tuple[Tensor, ...]:
+    def unroll(self, observations: Tensor, starts: Tensor, state: Any) -> tuple[Any, ...]:
         """As `forward` at each step, but faster. All but the state are [step, game, ...]."""
         units, graph = self._look(observations.flatten(0, 1))
-        shape, states = (len(starts), *state.shape), []
-        heard = add_along(torch.zeros_like(units.ranks), units.cards, graph.ranks)
-        in_sight = np.bincount(graph.ranks[:, 1], minlength=len(heard))[:, None] > 0
-        forgotten = self.forget(units.ranks).sigmoid() * torch.from_numpy(in_sight).to(state.device)
-        kept = (1 - forgotten.view(shape)) * ~starts[..., None, None]
-        for step_kept, written in zip(kept, self.write(heard).view(shape), strict=True):
-            state = torch.addcmul(written, step_kept, state)
-            states.append(state)
-        ranks = units.ranks + self.recall(torch.stack(states).flatten(0, 2).tanh())
-        logits, values = self._decide(units._replace(ranks=ranks), graph)
-        return logits.view(*starts.shape, -1), values.view(starts.shape), state
+        (total, before), goes_on, shape = (
+            state,
+            ~starts[..., None, None],
+            (*starts.shape, RANKS, -1),
+        )
+        ranks = units.ranks.view(shape)
+        sight = add_along(torch.zeros_like(units.ranks), units.cards, graph.ranks).view(shape)
+        change = sight - torch.cat([before[None], sight[:-1]]) * goes_on
+        events = (self.of_change(change) + self.of_position(ranks)).relu_() * _is_any(change)
+        written = torch.cat([self.write_cards(change.relu()), self.write_events(events)], -1)
+        kept = (1 - self.forget(ranks).sigmoid() * _is_any(sight)) * goes_on
+
+        totals = []
+        for step_written, step_kept in zip(written, kept, strict=True):
+            total = torch.addcmul(step_written, step_kept, total)
+            totals.append(total)
+        ranks = ranks + self.recall(torch.stack(totals).tanh())
+        logits, values = self._decide(units._replace(ranks=ranks.flatten(0, 2)), graph)
+        return logits.view(*starts.shape, -1), values.view(starts.shape), (total, sight[-1])
+
+
+def _is_any(units: Tensor) -> Tensor:
+    """Whether any of a rank's units is more than a rounding error."""
+    return units.detach().abs().amax(-1, keepdim=True) > 1e-3

@@ -133,9 +133,10 @@ def test_unrolling_is_stepping_with_a_fresh_state_for_each_game(preset):
     starts, state = torch.arange(12).view(6, 2) == 7, network.initial_state(2)
     logits, _, last = network.unroll(seen, starts, state)
     for step in range(6):
-        expected, _, state = network(seen[step], state * ~starts[step, :, None, None])
+        state = tuple(part * ~starts[step, :, None, None] for part in state)
+        expected, _, state = network(seen[step], state)
         assert logits[step].allclose(expected, atol=1e-4)
-    assert last.allclose(state, atol=1e-5)
+    assert torch.cat(last, 2).allclose(torch.cat(state, 2), atol=1e-5)
     assert not network(seen[5], network.initial_state(2))[0].allclose(expected, atol=1e-3)
 
 
