@@ -12,11 +12,11 @@ from pathlib import Path
 
 import answer
 import baselines
+import cards
 import drinking
 import exploitability
 import headline
 import learners
-import memory
 import optimum
 import options
 import solitaires
@@ -35,8 +35,9 @@ SECTIONS = {
     "Best responses": exploitability.best_responses,
     "Exact answers": exploitability.exact_answers,
     "Other options": options.best_under_other_options,
-    "From the observation": learners.plain_observation,
-    "Memory": memory.what_memory_is_worth,
+    "From the observation": cards.from_the_observation,
+    "A plain perceptron": learners.plain_observation,
+    "Memory": cards.memory,
     "The examples": learners.examples,
     "The benchmark": baselines.the_benchmark,
 }

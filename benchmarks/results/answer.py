@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import cards
 import drinking
 import exploitability
 import optimum
@@ -19,6 +20,10 @@ def page() -> str:
         "Golf": [_gains("golf"), _in_golf(), _verdicts("golf")],
         "Black Hole": _black_hole(),
         "The drinking game": _drinking(),
+        "From the observation alone": [
+            f"{_from_the_observation()} Trained against bluffers who follow the tips, it takes "
+            f"{_gain_of_cards('drinking-bluff').lstrip('+')} sips a game from them."
+        ],
         "What memory is worth": _memory(),
     }
     parts = ["# Results", _in_short()]
@@ -135,12 +140,32 @@ def _drinking() -> list[str]:
     return [of_the_tips, _verdicts("drinking-bluff"), f"{_at_the_table()} {bounds}"]
 
 
+def _gain_of_cards(preset: str) -> str:
+    gains = cards.scores(preset, cards.runs(preset, cards.TASKS[preset]), "difference")
+    return f"{gains.mean():+z.1f}"
+
+
+def _from_the_observation() -> str:
+    return (
+        "With no designed feature, the network `cards` differs from the tips by "
+        f"{_gain_of_cards('tripeaks')} points in TriPeaks, {_gain_of_cards('golf')} in Golf, "
+        f"{_gain_of_cards('black-hole')} in Black Hole and {_gain_of_cards('level')} on unseen "
+        f"levels. In Pyramid it is {_gain_of_cards('pyramid')}, or under Microsoft's rules "
+        f"{_gain_of_cards('pyramid-microsoft')}."
+    )
+
+
 def _memory() -> list[str]:
+    def gap_and_share(preset: str, unit: str) -> str:
+        none, _, told = (each.mean() for each in cards.memory_arms(preset))
+        return f"{told - none:.1f} {unit}, of which it recovers {cards.share_recovered(preset):.0%}"
+
     return [
-        "Counting the cards [is worth several points](tables.md#memory) to value learning. A plain "
-        "perceptron does not learn to use the count, so a plain GRU has nothing to recover. A "
-        "network that treats every rank alike does, and a GRU for each rank recovers about half of "
-        "that gap, which is itself uncertain."
+        "The usual observation remembers for the player. Without that help, `cards` "
+        "[plays worse](tables.md#memory), and `cards-gru` must win the gap back. In TriPeaks the "
+        f"gap is {gap_and_share('tripeaks', 'points')}. In Microsoft's Pyramid, where the order of "
+        f"the stock matters too, it is {gap_and_share('pyramid-microsoft', 'points')}. With a hand "
+        f"that is seen once, it is {gap_and_share('drinking-bluff', 'sips a game')}."
     ]
 
 
@@ -172,12 +197,13 @@ def for_the_readme() -> str:
     findings = [
         "Up to twelve [rules that a person can follow](docs/games/tripeaks.md#learned-tips), "
         f"distilled from `best`, beat the tips by {_learned_gain('tripeaks')} points in TriPeaks.",
+        _from_the_observation(),
         _in_golf(),
         _at_the_table(),
         f"On one core, a batched TriPeaks env makes {_speed('compact')} million steps a second "
         f"with its compact observation, and {_speed('float')} million with the default float one.",
     ]
-    return "\n".join("- " + prose(each).replace("\n", "\n  ") for each in findings)
+    return "\n".join(prose(f"- {each}", "  ") for each in findings)
 
 
 def _speed(observation: str) -> str:

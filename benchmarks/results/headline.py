@@ -1,5 +1,7 @@
 """The README's chart: the players of four solitaires, side by side."""
 
+import cards
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from solitaires import standings
@@ -11,15 +13,17 @@ COLOURS = {
     "greedy": "#9aa5b1",
     "tips": "#e69f00",
     "PPO": "#8fc3e6",
+    "cards": "#5aae61",
     "best": "#2b83ba",
     "search": "#134a6e",
     "clairvoyant": "#dddddd",
 }
-LABELS = [*list(COLOURS)[:-1], "all cards known"]
+_NAMES = {"PPO": "PPO, features", "cards": "PPO, observation", "clairvoyant": "all cards known"}
+LABELS = [_NAMES.get(name, name) for name in COLOURS]
 
 
 def chart() -> bytes:
-    return draw(_panels, (9.5, 2.6))
+    return draw(_panels, (9.5, 2.8))
 
 
 def _panels(figure: Figure) -> None:
@@ -30,7 +34,8 @@ def _panels(figure: Figure) -> None:
 
 
 def _bars(axes: Axes, preset: str) -> None:
-    found = standings(preset)
+    rates = np.array([row["mean"] for row in cards.runs(preset, cards.TASKS[preset])])
+    found = standings(preset) | {"cards": cards.over_seeds(rates)}
     rows = [found[name] for name in COLOURS]
     rates = [100 * row["mean"] for row in rows]
     below = [100 * (row["mean"] - row["low"]) for row in rows]

@@ -14,8 +14,8 @@ def table(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def prose(text: str) -> str:
-    return textwrap.fill(text, 100, break_on_hyphens=False)
+def prose(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, 100, break_on_hyphens=False, subsequent_indent=indent)
 
 
 def estimate(row: Result, form: str, scale: float = 100, prefix: str = "") -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from depends import of_training
 
+from pyragym.envs.games import GameLike, make_game
 from pyragym.train import train
 
 MEASURED = Path(__file__).with_name("measured.jsonl")
@@ -57,11 +58,13 @@ def drop_replaced_lines() -> None:
     MEASURED.write_text("".join(lines), "utf-8")
 
 
-def trained(name: str, preset: str, **setup: Any) -> Path:
+def trained(name: str, game: GameLike, **setup: Any) -> Path:
     """The folder of a finished run. One that was interrupted is resumed."""
-    folder = RUNS / f"{name}-{digest(of_training(preset, setup.get('network', 'moves')))}"
+    preset, is_self_play = make_game(game).preset, setup.get("against") is None
+    inputs = of_training(preset, setup.get("network", "moves"), is_self_play)
+    folder = RUNS / f"{name}-{digest(inputs)}"
     if not (folder / "evaluation.json").exists():
-        train(preset, out=folder, resume=folder.exists(), deals=100, report=False, **setup)
+        train(game, out=folder, resume=folder.exists(), deals=100, report=False, **setup)
     return folder
 
 
