@@ -31,6 +31,9 @@ RUNS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "tripeaks, mlp": ("tripeaks", "mlp", {}),
     "tripeaks, mlp, compact": ("tripeaks", "mlp", {"observation": "compact"}),
     "tripeaks, gru, table": ("tripeaks", "gru", {"observation": "table"}),
+    "tripeaks, cards": ("tripeaks", "cards", {}),
+    "tripeaks, cards-gru, table": ("tripeaks", "cards-gru", {"observation": "table"}),
+    "pyramid, cards": ("pyramid", "cards", {}),
     "drinking-bluff": ("drinking-bluff", "moves", {}),
     "drinking-bluff, overlap": ("drinking-bluff", "moves", {"overlap": True}),
 }
