@@ -63,7 +63,7 @@ def test_lists_and_numpys_numbers_become_plain_values():
         ("tripeaks", {"settings": {"envs": 2}}, "must be a Settings"),
         ("drinking-bluff", {"settings": ValueSettings()}, "for a solitaire"),
         ("drinking-bluff", {"network": "gru", "changes": {"pool": ()}}, "so give a pool"),
-        ("drinking-bluff", {"against": "odds", "settings": Settings(encoding=3)}, "from 1 to 2"),
+        ("drinking-bluff", {"against": "odds", "settings": Settings(encoding=4)}, "from 1 to 3"),
         ("drinking-bluff", {"against": "odds", "settings": Settings(validation_deals=1)}, "deals"),
     ],
 )
