@@ -8,12 +8,13 @@ import numpy as np
 
 from pyragym.agents.core.features import Feature, Group, MoveFeatures, Record, overlay, size_of
 from pyragym.agents.drinking.features import summary
+from pyragym.agents.drinking.features.summary import RANK_TABLE
 from pyragym.agents.drinking.odds import CHOOSE
 from pyragym.agents.drinking.scripted import holds_rank
 from pyragym.envs.compiled.bits import widened
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch, scratch
-from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import orders, payoffs, rules
 from pyragym.envs.drinking.state import (
     CAUGHT,
@@ -56,7 +57,6 @@ _OWN_FIELDS = (
 FIELDS = (*summary.FIELDS, *_OWN_FIELDS)
 _FIRST, _as_record = size_of(summary.FIELDS), overlay(_OWN_FIELDS)
 
-_RANK_TABLE = KING + 1
 # How many times likelier each outcome is from a seat that holds the rank.
 _FOR_A_PASS, _FOR_A_CLAIM, _FOR_BEING_CAUGHT, _MOST_EVIDENCE = 0.05, 6.0, 0.01, 40.0
 
@@ -67,7 +67,7 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
     if view.quick:
         return
     out, me = _as_record(row[_FIRST:]), widened(view.seat)
-    unplaced, in_doubt = raw_scratch(_RANK_TABLE, np.int8), raw_scratch(_RANK_TABLE, np.int8)
+    unplaced, in_doubt = raw_scratch(RANK_TABLE, np.int8), raw_scratch(RANK_TABLE, np.int8)
     summary.count_unplaced(view, me, unplaced)
     summary.count_in_doubt(view, me, unplaced, in_doubt)
     stakes_a_card = _describe_future(view, me, unplaced, out)
@@ -75,7 +75,7 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
     out.cards_are_replaced = rules.replaces_shown_card(view)
     out.two_claims = view.claims_per_card - 1
 
-    evidence = raw_scratch(_RANK_TABLE, np.float64)
+    evidence = raw_scratch(RANK_TABLE, np.float64)
     _weigh_ranks(view, me, evidence)
     _describe_belief(view, me, evidence, in_doubt, out.my_image)
     _describe_prospects(view, me, evidence, unplaced, stakes_a_card, out.my_prospects)
@@ -91,7 +91,7 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
 @kernel
 def _weigh_ranks(view: DrinkingState, seat: int, evidence: Array) -> None:
     """For each rank, how many times likelier the seat's settled turns are if it hides that rank."""
-    for rank in range(_RANK_TABLE):
+    for rank in range(RANK_TABLE):
         evidence[rank] = 1
     for flip in range(view.flip + 1):
         rank, outcome = rank_of(view.pyramid[flip]), view.outcomes[flip, seat, 0]
@@ -104,7 +104,7 @@ def _weigh_ranks(view: DrinkingState, seat: int, evidence: Array) -> None:
         for claim in range(view.claims_per_card if view.replace_shown else 0):
             if view.shown[flip, seat, claim]:
                 replace_card(view, rank_of(view.shown[flip, seat, claim]), evidence)
-    for rank in range(1, _RANK_TABLE):
+    for rank in range(1, RANK_TABLE):
         # A card that everyone knows explains the claims on its rank.
         is_ruled_out = (view.counted[rank] != 0) & (not view.replace_shown)
         evidence[rank] = (1 if view.known_held[seat, rank] else evidence[rank]) * (not is_ruled_out)
@@ -114,7 +114,7 @@ def _weigh_ranks(view: DrinkingState, seat: int, evidence: Array) -> None:
 def replace_card(view: DrinkingState, discarded: int, evidence: Array) -> None:
     """The discard explains the claims on its rank, and the new card may be of any rank."""
     evidence[discarded] = min(evidence[discarded], 1)
-    for rank in range(_RANK_TABLE):
+    for rank in range(RANK_TABLE):
         evidence[rank] += max(1 - evidence[rank], 0) / view.hand
 
 
@@ -131,6 +131,12 @@ def ways_to_fill(
         two += weight * (choose[1] * one + choose[2])
         one += weight * choose[1]
     return 1.0, one, two, three, four
+
+
+@inline
+def log_odds(chance: float) -> float:
+    """Scaled, and finite even for a certainty."""
+    return float(np.log((chance + 0.003) / (1.003 - chance)) / 3)
 
 
 @kernel
@@ -151,7 +157,7 @@ def _describe_belief(
         true, false = true + weight * (taken >= needed), false + weight * (taken < needed)
     chance = true / (true + false) if true else 0.0
     belief.chance, belief.is_impossible = 2 * chance, chance == 0
-    belief.log_odds = np.log((chance + 0.003) / (1.003 - chance)) / 3
+    belief.log_odds = log_odds(chance)
     belief.evidence = np.log(evidence[rank] + 0.003) / 3
     belief.hidden_slots = slots / 2
 

@@ -10,11 +10,12 @@ import numpy as np
 from pyragym.agents.core.features import Feature, Group, MoveFeatures, Record, overlay, size_of
 from pyragym.agents.drinking import odds
 from pyragym.agents.drinking.features import past
+from pyragym.agents.drinking.features.summary import RANK_TABLE
 from pyragym.agents.drinking.odds import CHOOSE
 from pyragym.envs.compiled.bits import widened
 from pyragym.envs.compiled.jit import Array, inline, kernel
 from pyragym.envs.compiled.stack import raw_scratch
-from pyragym.envs.core.cards import KING, rank_of
+from pyragym.envs.core.cards import rank_of
 from pyragym.envs.drinking import rules
 from pyragym.envs.drinking.state import (
     CAUGHT,
@@ -36,8 +37,7 @@ _OWN_FIELDS = (
 )
 FIELDS = (*past.FIELDS, *_OWN_FIELDS)
 _FIRST, _as_record = size_of(past.FIELDS), overlay(_OWN_FIELDS)
-_RANK_TABLE = KING + 1
-_CELLS, _BY_SEAT = SEATS * _RANK_TABLE, np.dtype([("by_rank", float, (SEATS, _RANK_TABLE))])
+_CELLS, _BY_SEAT = SEATS * RANK_TABLE, np.dtype([("by_rank", float, (SEATS, RANK_TABLE))])
 
 # How many times likelier each event is from a seat that holds the rank.
 _FOR_A_PASS, _FOR_BEING_CAUGHT, _SURE = 0.02, 0.001, 1000.0
@@ -55,7 +55,7 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
     out, me, claimer = _as_record(row[_FIRST:]), widened(view.seat), widened(view.turn)
     target = me if action >= DRINK else rules.seat_after(view, me, action - FIRST_CLAIM + 1)
     evidence = raw_scratch(_CELLS, np.float64).view(_BY_SEAT)[0].by_rank
-    cards, rank = raw_scratch(_RANK_TABLE, np.int8), rules.flipped_rank(view)
+    cards, rank = raw_scratch(RANK_TABLE, np.int8), rules.flipped_rank(view)
     _read_table(view, evidence, cards)
 
     rest, copies, needed = _NOBODY, cards[rank], 1 + view.claim - view.replaced
@@ -78,7 +78,7 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
 
 @inline
 def _describe(chance: float, out: Record) -> None:
-    out.chance, out.log_odds = 2 * chance, np.log((chance + 0.003) / (1.003 - chance)) / 3
+    out.chance, out.log_odds = 2 * chance, past.log_odds(chance)
 
 
 @kernel

@@ -107,7 +107,7 @@ FIELDS = (
 )
 _as_record = overlay(FIELDS)
 _NOBODY = -1
-_RANK_TABLE = KING + 1  # the size of an array by rank
+RANK_TABLE = KING + 1  # the size of an array by rank
 
 
 @kernel
@@ -126,13 +126,13 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
         kind, other = 7, rules.seat_after(view, me, action - FIRST_GIVE + 1)
     out.kind[kind] = 1
     out.stake[kind] = payoffs.stake(view) / 2
-    unplaced = raw_scratch(_RANK_TABLE, np.int8)
+    unplaced = raw_scratch(RANK_TABLE, np.int8)
     count_unplaced(view, me, unplaced)
     _describe_table(view, me, unplaced, out)
     if view.quick:
         _describe_standing(view, me, other, out)
         return
-    in_doubt = raw_scratch(_RANK_TABLE, np.int8)
+    in_doubt = raw_scratch(RANK_TABLE, np.int8)
     count_in_doubt(view, me, unplaced, in_doubt)
     _describe_story(view, me, me, in_doubt, out.my_story)
     _describe_my_habits(view, me, out)
@@ -144,7 +144,7 @@ def write_features(view: DrinkingState, action: int, row: Array) -> None:
 @inline
 def count_unplaced(view: DrinkingState, me: int, unplaced: Array) -> None:
     """`unaccounted` for every rank at once."""
-    for rank in range(_RANK_TABLE):
+    for rank in range(RANK_TABLE):
         placed = view.flipped[rank] + view.discarded[rank] - view.known_held[me, rank]
         for seat in range(SEATS):
             placed += view.known_held[seat, rank]
@@ -156,7 +156,7 @@ def count_unplaced(view: DrinkingState, me: int, unplaced: Array) -> None:
 @inline
 def count_in_doubt(view: DrinkingState, me: int, unplaced: Array, in_doubt: Array) -> None:
     """By rank, the cards that one who cannot see my hand cannot place."""
-    for rank in range(_RANK_TABLE):
+    for rank in range(RANK_TABLE):
         in_doubt[rank] = unplaced[rank] - view.known_held[me, rank]
     for slot in range(SLOTS):
         in_doubt[rank_of(view.pictures[me, slot])] += 1
