@@ -1,7 +1,7 @@
 """Train the networks that play options with no preset: python benchmarks/train_across_options.py.
 
-Each learns on deals that take many sets of options in turn, and all but `solid` start from a
-preset's network. Name some networks to train only those. Runs are kept in runs/across, so an
+Each learns on deals that take many sets of options in turn, and starts from a preset's network.
+Name some networks to train only those. Runs are kept in runs/across, so an
 interrupted job carries on.
 """
 
@@ -13,11 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from combinations import sample_games
 
-from pyragym.agents.core.features import size_of
-from pyragym.agents.drinking.training import EQUILIBRIUM
+from pyragym.agents.drinking.training import FORESIGHT
 from pyragym.agents.families import agents_for
 from pyragym.agents.neural import shipped
 from pyragym.agents.neural.network import Network
@@ -26,7 +24,6 @@ from pyragym.envs.games import Game, make_game
 from pyragym.train.learners import make_learner, torch_threads
 from pyragym.train.loop import Loop
 from pyragym.train.parts import Parts
-from pyragym.train.ppo.policies import MoveScoringPolicy
 from pyragym.train.runs import checkpoint
 from pyragym.train.runs.config import TRAIN, Runtime, make_config
 from pyragym.train.settings.choosing import settings_for
@@ -39,22 +36,6 @@ POOL = [*["latest"] * 3, *["tips"] * 10, "mixed", "odds"]
 
 # Titles are paid at the very end, and are small beside sips.
 FOR_TITLES = {"gamma": 1.0, "gae_lambda": 0.9, "value_weight": 1.0, "learning_rate": 7e-4}
-IN_EVERY_SEAT = {
-    "pool": (),
-    "envs": 256,
-    "rollout_steps": 64,
-    "averaging": 0.99,
-    "final_entropy": 0.04,
-    "validations": 0,
-}
-# How often each player has claimed and called. An equilibrium has no use for these features, and a
-# response would play to them.
-HABITS = {
-    *("their_claim_rate", "they_always_claim", "their_caught_rate", "their_proofs"),
-    *("their_call_rate", "they_never_call", "they_always_call", "their_calls_untested"),
-    *("my_call_rate", "my_calls_untested", "calls_over_highest", "calls_over_lowest"),
-    *("i_call_most", "i_call_least", "i_call_too_little"),
-}
 
 
 @dataclass(frozen=True)
@@ -100,38 +81,18 @@ def bluffing(objective: str, start: str, **changes: Any) -> Plan:
     """Each objective needs a network of its own, as no feature tells them apart."""
     games = sample_games("drinking-bluff", 1000, seed=1, mode=["bluff"], objective=[objective])
     usual = {"pool": POOL, "entropy": 0.05, "learning_rate": 1.5e-3, "averaging": 0.9}
-    usual["encoding"] = 1
+    usual |= FORESIGHT | {"encoding": 3}
     largest = make_game("drinking-bluff", players=8, objective=objective)
     return fine_tuning(start, largest, games, **usual | changes)
-
-
-def solid() -> Plan:
-    """From nothing, in every seat. Four games in five have the usual rules."""
-    usual = [make_game("drinking-bluff", players=n) for n in (*[2] * 6, *[4] * 8, 3, 6, 8)]
-    forgetful = [make_game("drinking-memory", players=n) for n in (2, 4, 4)]
-    others = sample_games("drinking-bluff", 500, seed=1, mode=["bluff"], objective=["net"])
-    largest = make_game("drinking-bluff", players=8)
-    settings = settings_for(largest, Parts(), changes=EQUILIBRIUM | IN_EVERY_SEAT)
-    games = (usual + forgetful) * 100 + others
-    return Mixture(largest.preset, largest.options, games), Parts(), settings
 
 
 NETWORKS: dict[str, tuple[Callable[[], Plan], int]] = {  # each with its steps
     "pyramid-one-pass": (one_pass, 20_000_000),
     "pyramid-with-redeals": (redeals, 30_000_000),
-    "solid": (solid, 100_000_000),
     "bluff-net": (lambda: bluffing("net", "drinking-bluff"), 8_000_000),
     "bluff-sober": (lambda: bluffing("sober", "bluff-net"), 4_000_000),
     "bluff-titles": (lambda: bluffing("titles", "bluff-net", **FOR_TITLES), 6_000_000),
 }
-
-
-def blind_to_habits(policy: MoveScoringPolicy) -> None:
-    """Their weights start at zero, and get no gradient."""
-    fields, weight = policy.move_features.fields, policy.layers[0].weight
-    seen = torch.tensor([f.name not in HABITS for f in fields for _ in range(size_of((f,)))])
-    weight.data *= seen
-    weight.register_hook(lambda gradient: gradient * seen)
 
 
 def train_and_ship(name: str) -> None:
@@ -139,8 +100,6 @@ def train_and_ship(name: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     game, parts, settings = make_plan()
     learner = make_learner(game, settings, 0, parts, Runtime(workers=1))
-    if name == "solid":
-        blind_to_habits(learner.policy)
     config = make_config(TRAIN, game, parts, settings, steps=steps)
     loop = Loop(config, learner, Validation(game), 1, folder)
     if (folder / checkpoint.NAME).exists():
