@@ -1,6 +1,6 @@
 """Train `best` for the two bluffing presets, and ship it: python benchmarks/train_bluffers.py.
 
-Finished runs are kept in runs/bluffers, so an interrupted job carries on.
+It starts from `solid`. Finished runs are kept in runs/bluffers, so an interrupted job carries on.
 """
 
 import json
@@ -15,12 +15,12 @@ ROOT = Path(__file__).parents[1]
 KEPT, SHIPPED = Path("runs/bluffers"), ROOT / "agents/drinking/networks"
 BLUFF, MEMORY = "drinking-bluff", "drinking-memory"
 
-# The responses learn as self-play does, and not by the defaults of `exploit`.
-RESPONSE = {"encoding": 1, "gamma": 0.98, "gae_lambda": 0.7, "value_weight": 0.01}
-POOL = [*["latest"] * 7, "tips", "tips", "mixed", "odds"]
-MEMORY_POOL = [*POOL, "tips", "tips", "tips"]  # with fewer, it loses at a table of tips
-BEST_FIRST = {"pool": POOL, "entropy": 0.1, "final_entropy": 0.04, "averaging": 0.97}
-BEST_LATER = {"entropy": 0.05, "learning_rate": 1e-3, "averaging": 0.9}
+# With fewer of `tips` it gains little from them, and with no `solid` it grows careless.
+POOL = [*["latest"] * 5, *["tips"] * 5, "solid", "mixed", "mixed", "odds", "caller", "random"]
+MEMORY_POOL = [*POOL, *["tips"] * 4, "odds", "odds", "caller", "caller"]
+FIRST = {"gamma": 1.0, "gae_lambda": 0.5, "value_weight": 0.15, "averaging": 0.95}
+FIRST |= {"entropy": 0.05, "final_entropy": 0.015, "learning_rate": 2e-3}
+LATER = FIRST | {"entropy": 0.025, "learning_rate": 1e-3, "averaging": 0.9}
 ROUND_STEPS = 1_500_000
 
 
@@ -32,27 +32,20 @@ def kept(folder: Path, learn: Callable[..., Any], *arguments: Any, **keywords: A
 
 
 def self_play(preset: str, name: str, changes: dict[str, Any], steps: int, **keywords: Any) -> str:
-    setup = {
-        "changes": changes | {"validations": 1},
-        "all_table_sizes": True,
-        "report": False,
-    }
+    setup = {"changes": changes | {"validations": 0}, "all_table_sizes": True, "report": False}
     return kept(KEPT / preset / name, train, preset, steps=steps, **setup, **keywords)
 
 
-def hardened(preset: str, network: str, pool: list[str], rounds: int) -> str:
-    """As in PSRO, each round adds a best response to the pool."""
-    responses: list[str] = []
-    for number in range(1, rounds + 1):
-        folder, setup = (
-            KEPT / preset / f"response-{number}",
-            {"changes": RESPONSE | {"validations": 1}, "search_deals": 0},
-        )
-        arguments = (learn_best_response, preset, network)
-        responses.append(kept(folder, *arguments, steps=ROUND_STEPS, seed=number, **setup))
-        changes = BEST_LATER | {"pool": [*pool, *responses, responses[-1]]}
-        network = self_play(preset, str(number), changes, ROUND_STEPS, seed=number, init=network)
-    return network
+def hardened(preset: str, start: str, pool: list[str], steps: int) -> str:
+    """It learns against the pool, and then, as in PSRO, against a best response too.
+
+    After a second such round, it lost at a table of `tips`.
+    """
+    first = self_play(preset, "0", FIRST | {"pool": pool}, steps, init=start)
+    setup = {"steps": ROUND_STEPS, "changes": {"validations": 1}, "search_deals": 0, "seed": 1}
+    response = kept(KEPT / preset / "response-1", learn_best_response, preset, first, **setup)
+    changes = LATER | {"pool": [*pool, *[response] * 3]}
+    return self_play(preset, "1", changes, ROUND_STEPS, seed=1, init=first)
 
 
 def ship(run: str, name: str) -> None:
@@ -63,10 +56,9 @@ def ship(run: str, name: str) -> None:
 
 
 def main() -> None:
-    best = hardened(BLUFF, self_play(BLUFF, "0", BEST_FIRST, 6_000_000), POOL, rounds=5)
+    best = hardened(BLUFF, "solid", POOL, 6_000_000)
     ship(best, BLUFF)
-    forgetful = self_play(MEMORY, "0", BEST_LATER | {"pool": MEMORY_POOL}, 2_000_000, init=best)
-    ship(hardened(MEMORY, forgetful, MEMORY_POOL, rounds=2), MEMORY)
+    ship(hardened(MEMORY, best, MEMORY_POOL, 3_000_000), MEMORY)
 
 
 if __name__ == "__main__":
