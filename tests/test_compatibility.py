@@ -15,6 +15,7 @@ from pyragym.agents.neural.network import Architecture
 from pyragym.envs import migrations
 from pyragym.envs.notation import replays
 from pyragym.eval.tuning import trials
+from pyragym.eval.matches.play import turns_taken
 from pyragym.train.learners import make_learner
 from pyragym.train.parts import Parts
 from pyragym.train.runs import checkpoint
@@ -185,3 +186,19 @@ def test_a_stored_checkpoint_keeps_its_games_though_their_level_has_gained_field
     game, learner = restored(folder)
     states = learner.actor.batch.states
     assert states["moves"].all() and same(states["level"], game.blank_states(2)["level"])
+
+
+def opinions(folder):
+    """Values or probabilities, since the moves of a new network can hang on the last digit."""
+    game = run_folder.read_config(folder).make_game()
+    agent = pyragym.make_agent(folder, game)
+    if game.is_solitaire:
+        return agent.action_values(game.views(game.deal(range(12))))
+    return turns_taken(game, [agent] * game.players, np.arange(1), 0).probabilities[:12]
+
+
+@pytest.mark.parametrize("name", ["cards-1", "cards-gru-1"])
+def test_a_stored_network_of_cards_thinks_as_it_did(name):
+    then = np.array(json.loads((STORED / name / "opinions.json").read_text()))
+    assert len(np.unique(then)) > 10
+    assert opinions(STORED / name) == pytest.approx(then, abs=1e-4)
