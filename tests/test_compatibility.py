@@ -14,8 +14,8 @@ from pyragym.agents.neural import weights
 from pyragym.agents.neural.network import Architecture
 from pyragym.envs import migrations
 from pyragym.envs.notation import replays
-from pyragym.eval.tuning import trials
 from pyragym.eval.matches.play import turns_taken
+from pyragym.eval.tuning import trials
 from pyragym.train.learners import make_learner
 from pyragym.train.parts import Parts
 from pyragym.train.runs import checkpoint
