@@ -23,11 +23,14 @@ from pyragym.agents.families import baseline_name
 from pyragym.agents.planning.search import SearchAgent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.agents.text.agent import TextAgent
+from pyragym.agents.text.served import served_agent
 from pyragym.envs.errors import UserError, did_you_mean, did_you_mean_path
 from pyragym.envs.games import Game, GameLike, make_game
 from pyragym.envs.plug_ins import PRESETS
 
-_OTHER_FORMS = "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip"
+_OTHER_FORMS = (
+    "a run folder, tips:TIP,..., py:FILE.py:NAME, policy:FILE.py:NAME, sb3:FILE.zip, openai:MODEL"
+)
 
 
 def as_list(agents: Any) -> list[Any]:
@@ -60,10 +63,11 @@ def make_agent(agent: Any, game: GameLike, /, **rules: Any) -> Agent:
 
     Args:
         agent: A name such as "tips" or "best"; a run folder; "py:FILE.py:NAME",
-            "policy:FILE.py:NAME" or "sb3:FILE.zip"; a heuristic of (view, rng) or a policy of
-            (observations, masks), or a class of such; a factory of (game), which returns any of
-            these; a Stable-Baselines3 model; an OpenSpiel policy; a subclass of `Agent`; or an
-            object with `act(views, keys)`. The names of its parameters tell what a function is.
+            "policy:FILE.py:NAME", "sb3:FILE.zip" or "openai:MODEL"; a heuristic of (view, rng) or
+            a policy of (observations, masks), or a class of such; a factory of (game), which
+            returns any of these; a Stable-Baselines3 model; an OpenSpiel policy; a subclass of
+            `Agent`; or an object with `act(views, keys)`. The names of its parameters tell what a
+            function is.
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
         rules: Options to change.
 
@@ -145,6 +149,8 @@ def _from_spec(spec: AgentSpec, game: Game) -> Agent:
             from pyragym.agents.custom.sb3 import saved_model_agent  # imports torch
 
             agent = saved_model_agent(spec, game)
+        case Kind.SERVED:
+            return served_agent(spec, game)
         case Kind.SEARCH if spec.guide:
             guide = _from_spec(spec.guide, game)
             agent = guided_search(spec, game, guide)

@@ -9,6 +9,8 @@ from pyragym.agents.core.keywords import Keywords, read_keywords, spell_keywords
 from pyragym.envs.errors import UserError
 
 _FUNCTION = re.compile(r"(?P<file>.+?\.py):(?P<name>[^:/\\]+)(:(?P<keywords>.*))?", re.DOTALL)
+# A model's name may hold a colon, as "qwen3:8b" does.
+_MODEL = re.compile(r"(?P<name>[^=]+?)(:(?P<keywords>\w+=.*))?", re.DOTALL)
 _WITH_STATISTICS = re.compile(r"(?P<file>.+\.zip):(?P<statistics>.+)", re.IGNORECASE)
 
 
@@ -23,6 +25,7 @@ class Kind(enum.Enum):
     HEURISTIC = "py:FILE.py:NAME"
     POLICY = "policy:FILE.py:NAME"
     SB3 = "sb3:FILE.zip"
+    SERVED = "openai:MODEL"
 
 
 @dataclass(frozen=True)
@@ -30,17 +33,17 @@ class AgentSpec:
     text: str  # as it was typed, which is also the agent's name
     kind: Kind
     file: str = ""
-    # A function's name, a selection of the tips, a number of nodes, or a model's statistics.
+    # A function's or a model's name, a selection of the tips, a number of nodes, or statistics.
     argument: str | None = None
     keywords: Keywords = field(default_factory=dict)  # of a function, or the weights of tips
     guide: "AgentSpec | None" = None  # of a search
 
     @property
     def runs_code(self) -> bool:
-        """If so, only a user may choose it, and never a stored file."""
+        """Or calls a server. If so, only a user may choose it, and never a stored file."""
         if self.guide:
             return self.guide.runs_code
-        return self.kind in (Kind.TRUSTED_RUN, Kind.HEURISTIC, Kind.POLICY, Kind.SB3)
+        return self.kind not in (Kind.NAME, Kind.RUN, Kind.TIPS, Kind.SEARCH)
 
     def with_keywords(self, changes: Keywords) -> str:
         """The name of the same tips or function, with other numbers."""
@@ -69,6 +72,11 @@ def parse_agent(text: str) -> AgentSpec:
             return AgentSpec(text, Kind.SB3, both["file"], both["statistics"])
         case "sb3:":
             return AgentSpec(text, Kind.SB3, rest)
+        case "openai:" if model := _MODEL.fullmatch(rest):
+            keywords = read_keywords(model["keywords"]) if model["keywords"] else {}
+            return AgentSpec(text, Kind.SERVED, argument=model["name"], keywords=keywords)
+        case "openai:":
+            raise UserError(f"write {Kind.SERVED.value} or openai:MODEL:NAME=VALUE, not {text!r}")
     return AgentSpec(text, Kind.NAME, text)
 
 

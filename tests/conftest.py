@@ -1,6 +1,9 @@
+import http.server
+import json
 import logging
 import os
 import signal
+import threading
 
 import pytest
 from hypothesis import settings
@@ -28,3 +31,35 @@ def not_under_nohup():
     before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     yield
     signal.signal(signal.SIGHUP, before)
+
+
+@pytest.fixture
+def chat_server(monkeypatch):
+    """The requests that a local server gets. Its models answer with the first legal move."""
+    requests = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            requests.append(
+                asked := json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            )
+            move = asked["messages"][0]["content"].split("Legal moves:\n")[1].splitlines()[0]
+            content = None if asked["model"] == "filtered" else f"<answer>{move}</answer>"
+            status, reply = 200, {"choices": [{"message": {"content": content}}]}
+            if asked["model"] == "missing":
+                status, reply = 404, {"error": {"message": "no such model"}}
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", "unused")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield requests
+        server.shutdown()

@@ -1,6 +1,7 @@
 """The deals that an evaluation plays: the first of a suite, or those that the user chose."""
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from pyragym.agents.core.agent import Agent, Pace
 from pyragym.agents.families import agents_for
 from pyragym.agents.registry import as_list
+from pyragym.agents.text.agent import TextAgent
 from pyragym.envs.compiled.jit import Array
 from pyragym.envs.errors import UserError, one_of, whole_number
 from pyragym.envs.games import Game
@@ -20,6 +22,7 @@ from pyragym.seeds import SUITES
 
 CHOSEN = "chosen"  # in place of a suite's name
 SOLVER_DEALS = 5000  # by default, with an agent that takes milliseconds a game
+_TEXT_DEALS = 100  # by default, with a language model, whose every call may cost money
 WINNABLE_SUITES = {"winnable": "test", "winnable-validation": "validation"}
 _MOST_LISTED = 10_000_000  # deals in several ranges together; one range may be of any length
 
@@ -49,15 +52,21 @@ def numbers_of(deals: Deals) -> Array:
 
 
 def choose_deals(
-    game: Game, players: Sequence[Agent], suite: str, count: int | None, deal: Any, decks: Any
+    game: Game, agents: Sequence[Agent], suite: str, count: int | None, deal: Any, decks: Any
 ) -> tuple[str, Deals]:
     """From the arguments of `evaluate`: the name of the suite, and the deals to play."""
     if deal is None and decks is None:
-        is_slow = count is None and any(player.pace is Pace.SOLVER for player in players)
-        return suite, suite_deals(game, suite, count)[: SOLVER_DEALS if is_slow else None]
+        most = min(map(_most_deals, agents)) if count is None else count
+        return suite, suite_deals(game, suite, count)[:most]
     if count is not None or suite != "test":
         raise UserError("chosen deals are all played, so give no suite and no number of deals")
     return CHOSEN, _chosen_deals(game, deal, decks)
+
+
+def _most_deals(agent: Agent) -> int:
+    if isinstance(agent, TextAgent):
+        return _TEXT_DEALS
+    return SOLVER_DEALS if agent.pace is Pace.SOLVER else sys.maxsize
 
 
 def suite_deals(game: Game, suite: str, deals: int | None) -> range | Array:

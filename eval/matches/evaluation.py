@@ -169,11 +169,12 @@ def evaluate(
     baseline_index = find_baseline(baseline, given, labels)
     players = make_agents(given if baseline_index < len(given) else [*given, baseline], game)
     names = [*labels, *(player.name for player in players[len(labels) :])]
+    opponents = make_opponents(against, game)
     match = Match(
         game,
         players,
-        make_opponents(against, game),
-        *choose_deals(game, players, suite, deals, deal, decks),
+        opponents,
+        *choose_deals(game, [*players, *opponents], suite, deals, deal, decks),
         seed=whole_number("seed", seed, 0),
         keep_moves=record is not None,
     )
