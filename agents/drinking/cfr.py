@@ -11,6 +11,7 @@ import numpy as np
 
 from pyragym.agents.core.agent import Agent, Decision, Memory
 from pyragym.agents.core.tree import PublicTree, actions_of
+from pyragym.agents.drinking.exact_values import exact_values
 from pyragym.agents.drinking.tree import public_tree
 from pyragym.envs.compiled.jit import Array, States, entry, inline
 from pyragym.envs.compiled.stack import scratch
@@ -45,6 +46,10 @@ class CfrAgent(Agent):
         probabilities[rows, actions[:, 0]] = 1 - chances
         probabilities[rows, actions[:, 1]] += chances
         return Decision(probabilities)
+
+    def action_values(self, views: States) -> Array:
+        """The exact payoff from here on, against itself."""
+        return np.array([exact_values(self, views[row : row + 1]) for row in range(len(views))])
 
 
 @functools.cache
