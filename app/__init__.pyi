@@ -16,6 +16,7 @@ from .envs.level_sets import random_levels as random_levels
 from .envs.plug_ins import register_game as register_game
 from .eval.analysis.advice import advise as advise
 from .eval.analysis.nash_conv import nash_conv as nash_conv
+from .eval.analysis.positions import export_positions as export_positions
 from .eval.analysis.solutions import solve as solve
 from .eval.benchmark.run import benchmark as benchmark
 from .eval.blunders.of_agent import blunders as blunders

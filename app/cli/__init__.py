@@ -37,6 +37,7 @@ app.command("web")(playing.web_command)
 app.command("report")(learning.report_command)
 app.command("sweep")(learning.sweep_command)
 app.command("export")(learning.export_command)
+app.command("positions")(learning.positions_command)
 
 
 def run(arguments: list[str]) -> int:

@@ -254,3 +254,21 @@ def export_command(
             progress=bar.count,
         )
     tell(f"Stored {stored.total_episodes:,} episodes in {stored.storage.data_path}")
+
+
+def positions_command(
+    game: GameName,
+    out: Annotated[str, Argument(metavar="FILE", help="A new .jsonl file.")],
+    count: Annotated[int, Option(help="How many positions.")] = 1000,
+    tips: Annotated[bool, Option("--tips", help="Put the tips in the prompts.")] = False,
+    rule: Rules = None,
+    seed: Annotated[int, Option(help="Each seed has training deals of its own.")] = 0,
+) -> None:
+    """Write prompts with the exact value of each move, for fine-tuning a language model."""
+    from pyragym.envs.games import parse_game
+    from pyragym.eval.analysis.positions import export_positions
+
+    chosen = parse_game(game, rule or [])
+    with progress_bar(f"solving positions of {chosen}", "positions") as bar:
+        path = export_positions(chosen, out, count, tips=tips, seed=seed, progress=bar.count)
+    tell(f"Wrote {count:,} positions to {path}")
