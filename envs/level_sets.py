@@ -8,12 +8,14 @@ from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.files import naming_the_file, write_atomically
 from pyragym.envs.games import Game, GameLike, as_preset, make_game
 from pyragym.envs.updown import LEVEL
-from pyragym.envs.updown.level_generator import random_level
+from pyragym.envs.updown.level_generator import FEWEST_CARDS, MOST_CARDS, random_level
 
 _MOST_LEVELS = 10_000
 
 
-def random_levels(count: int, seed: int = 0, *, out: str | Path | None = None) -> Game:
+def random_levels(
+    count: int, seed: int = 0, *, most_cards: int = MOST_CARDS, out: str | Path | None = None
+) -> Game:
     """Make a game of random levels, with 6 to 51 cards each.
 
     They vary in shape, in the cards that are face down, in the stock and in every option but
@@ -22,6 +24,7 @@ def random_levels(count: int, seed: int = 0, *, out: str | Path | None = None) -
     Args:
         count: How many. A larger count begins with the same levels as a smaller one.
         seed: The same seed gives the same levels, on any machine and in any release.
+        most_cards: Keep to levels with at most so many cards in the layout.
         out: A new folder in which to write them as level files too, for the command line.
 
     Returns:
@@ -32,7 +35,9 @@ def random_levels(count: int, seed: int = 0, *, out: str | Path | None = None) -
         print(pyragym.evaluate(levels, "best", deals=300))
     """
     rng = random.Random(whole_number("seed", seed, 0))
-    texts = [random_level(rng) for _ in range(whole_number("count", count, 1, _MOST_LEVELS))]
+    most_cards = whole_number("most_cards", most_cards, FEWEST_CARDS, MOST_CARDS)
+    count = whole_number("count", count, 1, _MOST_LEVELS)
+    texts = [random_level(rng, most_cards) for _ in range(count)]
     names = [f"{seed}-{number:04}" for number in range(count)]
     if out is not None:
         folder = Path(out).expanduser()

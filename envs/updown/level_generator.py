@@ -22,10 +22,10 @@ def _random_columns(rng: random.Random) -> list[set[int]]:
     return rows[::-1] if rng.random() < 0.15 else rows
 
 
-def random_level(rng: random.Random) -> str:
+def random_level(rng: random.Random, most_cards: int = MOST_CARDS) -> str:
     """The text of a level file."""
     rows: list[set[int]] = []
-    while not FEWEST_CARDS <= (cards := sum(map(len, rows))) <= MOST_CARDS:
+    while not FEWEST_CARDS <= (cards := sum(map(len, rows))) <= most_cards:
         rows = _random_columns(rng)
     hidden, first = rng.choice([0, 0, 0.3, 0.6, 1, 1]), min(map(min, rows))
     lines = [

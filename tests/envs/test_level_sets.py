@@ -27,3 +27,12 @@ def test_the_folder_is_the_same_game_and_a_longer_list_begins_alike(here):
 def test_bad_numbers_are_refused(arguments):
     with pytest.raises(pyragym.UserError, match=r"(count|seed) must be a whole number"):
         pyragym.random_levels(*arguments)
+
+
+def test_levels_can_be_kept_small():
+    sizes = {
+        level.notation.layout.size for level in pyragym.random_levels(50, most_cards=9).variants
+    }
+    assert sizes == {6, 7, 8, 9}
+    with pytest.raises(pyragym.UserError, match="most_cards must be a whole number from 6"):
+        pyragym.random_levels(1, most_cards=5)
