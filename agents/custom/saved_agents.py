@@ -80,6 +80,7 @@ def saved_agent(name: str, path: Path, game: Game, code: Architecture | bool = F
     except RuntimeError as error:  # from torch
         cause = " ".join(str(error).split())
         raise UserError(f"{path} does not fit {own.name}: {cause:.300}") from error
+    agent.folder = path.parent
     if is_own_network(own.name):
         agent.source_file = (path.parent / SOURCE_FILE).resolve()
     return agent

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ class NetworkAgent(Agent):
     """Takes its best move in a solitaire. At a table it samples, or it could never bluff."""
 
     thread_safe = True
+    folder: Path | None = None  # that its weights were loaded from
 
     def __init__(self, name: str, game: Game, network: Network) -> None:
         super().__init__(name, game)
