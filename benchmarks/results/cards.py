@@ -1,5 +1,6 @@
 """The network `cards`, which learns from the observation alone, and what memory is worth to it."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import stats
 
 import pyragym
 from pyragym.envs.compiled.jit import Array
+from pyragym.envs.games import Game
 from pyragym.eval.statistics import measure_of
 
 SEEDS = range(3)
@@ -19,11 +21,12 @@ class Task(NamedTuple):
     million_steps: int
     deals: int
     against: str | None = None
+    hidden: tuple[int, ...] | None = None
 
 
 TASKS = {
     "tripeaks": Task(4, 100_000),
-    "pyramid-microsoft": Task(12, 50_000),
+    "pyramid-microsoft": Task(20, 50_000, hidden=(24, 24)),
     "pyramid": Task(4, 100_000),
     "golf": Task(4, 100_000),
     "black-hole": Task(3, 20_000),
@@ -47,12 +50,18 @@ def from_observation(
     game = tested = pyragym.make_game(preset)
     if preset == "level":
         game, tested = pyragym.random_levels(200, seed=1), pyragym.random_levels(100, seed=4)
-    changes = {"validations": 0} | ({"observation": observation} if observation else {})
-    setup = {"network": network, "seed": seed, "against": task.against, "changes": changes}
-    name = "-".join(map(str, (network, preset, observation, seed, *task)))
-    folder = trained(name, game, steps=task.million_steps * 10**6, workers=1, **setup)
+    folder = run_folder(game, network, observation, seed, task)
     result = pyragym.evaluate(tested, folder, task.deals, against=task.against, workers=1)
     return figures(result["agents"][0])
+
+
+def run_folder(game: Game, network: str, observation: str | None, seed: int, task: Task) -> Path:
+    changes = {"validations": 0, "observation": observation, "hidden": task.hidden}
+    changes = {name: value for name, value in changes.items() if value is not None}
+    setup = {"network": network, "seed": seed, "against": task.against, "changes": changes}
+    rules = game.changes.values() if game.preset != "level" else ()
+    name = "-".join(map(str, (network, game.preset, *rules, observation, seed, *task[:3])))
+    return trained(name, game, steps=task.million_steps * 10**6, workers=1, **setup)
 
 
 def runs(preset: str, task: Task, arm: tuple[str, str | None] = ARMS[-1]) -> list[Result]:
@@ -79,7 +88,8 @@ def from_the_observation() -> str:
     lead = prose(
         "The win % of `--network cards` with its last weights, or its payoff where it learned and "
         "played against `tips`. Intervals are over the seeds. `level` learned on "
-        "`random_levels(200, seed=1)`, and played `random_levels(100, seed=4)`."
+        "`random_levels(200, seed=1)`, and played `random_levels(100, seed=4)`. The settings are "
+        "the defaults, except for `hidden=24,24` in `pyramid-microsoft`."
     )
     return f"{lead}\n\n{table(rows)}"
 
