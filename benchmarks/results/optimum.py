@@ -26,20 +26,25 @@ def optimum(preset: str) -> Result:
     return _mean(chances) | {"deals": len(chances)}
 
 
-@kept(lambda preset, agent, *_: of_play(preset, agent))
-def share_by_wins(preset: str, agent: str, deals: int, orders: int) -> Result:
-    """A ratio of two means over the same layouts, with the delta method's interval."""
-    game, chances = pyragym.make_game(preset), seeds.optimum(preset)
-    numbers = np.repeat([*chances][:deals], orders)
+def wins(preset: str, agent: str, deals: int, orders: int) -> Array:
+    """On each of the first solved layouts, the share of some orders of the stock that it wins."""
+    game = pyragym.make_game(preset)
+    numbers = np.repeat([*seeds.optimum(preset)][:deals], orders)
     keys, rows = keys_from_seed(0, 2 * len(numbers)).reshape(2, -1), np.arange(len(numbers))
     states = game.resample(game.views(game.deal(numbers)), keys[0])
     seats = np.zeros((len(rows), 1), np.int64)
     seating = Seating(game, [pyragym.make_agent(agent, game)], seats, keys[1][:, None])
     seating.play(states, numbers, rows, np.zeros((len(rows), 1)))
-    wins = (states["cards_left"] == 0).reshape(deals, orders).mean(axis=1)
-    best = np.array([*chances.values()][:deals])
-    share = wins.mean() / best.mean()
-    return _mean(share + (wins - share * best) / best.mean())
+    return (states["cards_left"] == 0).reshape(deals, orders).mean(axis=1)
+
+
+@kept(lambda preset, agent, *_: of_play(preset, agent))
+def share_by_wins(preset: str, agent: str, deals: int, orders: int) -> Result:
+    """A ratio of two means over the same layouts, with the delta method's interval."""
+    own = wins(preset, agent, deals, orders)
+    best = np.array([*seeds.optimum(preset).values()][:deals])
+    share = own.mean() / best.mean()
+    return _mean(share + (own - share * best) / best.mean())
 
 
 @kept(lambda preset, agent, _deals: of_play(preset, agent))
