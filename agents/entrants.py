@@ -1,10 +1,11 @@
 """One entry to the benchmark, which stands for an agent in each game and for each seed."""
 
 import copy
+import functools
 import os
 from typing import Any, NamedTuple
 
-from pyragym.agents.built_in import expert_name, named_agents
+from pyragym.agents.built_in import is_built_in
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.keywords import name_with_keywords, signature_of
 from pyragym.agents.custom.batch_policy import BatchPolicy
@@ -24,6 +25,7 @@ class Place(NamedTuple):
     game: Game
     seed: int
     track: str
+    task: str
     observation: str  # for a policy that names none
 
 
@@ -42,13 +44,15 @@ class Entrant:
     def varies_by_seed(self) -> bool:
         return "{seed}" in self.name or "seed" in self._asks_for
 
-    def can_play(self, game: Game) -> bool:
-        """False only for a built-in agent of other games, such as `greedy` at a table."""
-        if not isinstance(self._given, str) or self._given == "best":
-            return True
-        name = "search" if parse_agent(self._given).kind is Kind.SEARCH else self._given
-        is_built_in = any(name in named_agents(make_game(preset)) for preset in PRESETS)
-        return name in named_agents(game) or not is_built_in
+    @functools.cached_property
+    def is_built_in(self) -> bool:
+        return any(self.is_built_into(make_game(preset)) for preset in PRESETS)
+
+    def is_built_into(self, game: Game) -> bool:
+        """Whether it is one of the package's own players of this game."""
+        if not (isinstance(self._given, str) and is_built_in(self._given, game)):
+            return False
+        return game.is_solitaire or parse_agent(self._given).kind is not Kind.SEARCH
 
     def agent_for(self, place: Place, game: Game) -> Agent:
         thing = self._call_factory(place) if self.is_factory else self._given
@@ -79,12 +83,11 @@ def observation_of(agent: Agent) -> str | None:
 
 def _named_agent(name: str, place: Place, game: Game) -> Agent:
     """The factory of a policy is given the game, and so must not be given a test level."""
-    name = expert_name(game) if name == "best" else name  # the smallest game has `cfr` instead
     return make_agent(name, place.game if parse_agent(name).kind is Kind.POLICY else game)
 
 
 def _filled_in(name: str, place: Place) -> str:
     """Not by `format`, since a path may hold other braces."""
-    for key, value in {"game": place.game.label, "seed": place.seed, "track": place.track}.items():
+    for key, value in (place._asdict() | {"game": place.game.label}).items():
         name = name.replace(f"{{{key}}}", str(value))
     return name

@@ -112,7 +112,7 @@ def test_the_benchmark_scores_there_as_it_does_here(cluster, here):
     entry = "policy:mine.py:TakesTurnsInTorch", 2, ["memory"]
     on_ray = pyragym.benchmark(*entry, quick=True, ray=cluster.address, out="ray")
     assert on_ray == pyragym.benchmark(*entry, quick=True)
-    assert len((here / "ray/trials.jsonl").read_text().splitlines()) == 6
+    assert len((here / "ray/trials.jsonl").read_text().splitlines()) == 5  # the seeds are alike
 
 
 def test_an_installed_game_is_played_there_too(cluster):

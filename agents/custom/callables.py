@@ -11,7 +11,7 @@ from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
-PLACE = ("game", "seed", "track", "observation")  # what a factory may ask for
+PLACE = ("game", "seed", "track", "task", "observation")  # what a factory may ask for
 
 
 def takes_observations(code: Callable[..., Any], if_unclear: bool) -> bool:
@@ -42,7 +42,7 @@ def is_factory(code: Any, of_a_policy: bool = False) -> bool:
     if {"view", "rng", "masks"} & set(names):
         return False
     needs_little = of_a_policy and len(_required(code)) < 2 and "args" not in names
-    return needs_little or set(names) <= set(PLACE) or names[0] in PLACE[:3]
+    return needs_little or set(names) <= set(PLACE) or names[0] in PLACE[:-1]
 
 
 def call_factory(factory: Callable[..., Any], name: str, **offered: Any) -> Any:

@@ -73,7 +73,7 @@ def games_command(as_json: AsJson = False) -> None:
 
 _AGENT_HELP = (
     "A name from 'pyragym games', a run folder, tips:TIP,..., tips:-TIP, py:FILE.py:NAME, "
-    "policy:FILE.py:NAME or sb3:FILE.zip."
+    "policy:FILE.py:NAME, sb3:FILE.zip or openai:MODEL."
 )
 
 
@@ -157,7 +157,7 @@ def benchmark_command(
         str,
         Argument(
             metavar="AGENT",
-            help="Any agent that 'eval' takes. It may hold {game}, {seed} and {track}.",
+            help="Any agent that 'eval' takes. It may hold {game}, {seed}, {track} and {task}.",
         ),
     ],
     seeds: Annotated[
@@ -166,12 +166,27 @@ def benchmark_command(
     track: Annotated[
         list[str] | None,
         Option(
-            metavar="NAME", help="solitaire, memory, levels or bluff. Repeatable. Default: all."
+            metavar="NAME",
+            help="solitaire, memory, levels, opponents, equilibrium or reading. Repeatable. "
+            "Default: all, or for a language model reading.",
         ),
     ] = None,
+    steps: Annotated[
+        int | None, Option(help="The most env steps that it learned from for any one task.")
+    ] = None,
+    uses: Annotated[
+        list[str] | None,
+        Option(
+            metavar="AID",
+            help="What it used beyond the observation and reward: none, simulator, hidden-cards, "
+            "teacher, features or other-games. Repeatable. A run of 'train' needs neither flag.",
+        ),
+    ] = None,
+    suite: Annotated[str | None, Option(help="test, or validation for tuning.")] = None,
     quick: Annotated[
-        bool, Option("--quick", help="Play a twentieth of the deals. Not citable.")
+        bool, Option("--quick", help="Play a twentieth of the validation suite.")
     ] = False,
+    version: Annotated[int | None, Option(help="Of the benchmark. Default: the newest.")] = None,
     name: Annotated[str | None, Option(help="What the tables call the agent.")] = None,
     out: Annotated[
         str | None, Option(metavar="DIR", help="Default: runs/benchmark-AGENT-N.")
@@ -183,6 +198,7 @@ def benchmark_command(
     """Score an agent on the frozen suite of tasks, beside the baselines."""
     from pyragym.envs.signals import interruptible
     from pyragym.eval.benchmark.run import benchmark, usual_folder
+    from pyragym.eval.benchmark.suite import NEWEST_VERSION
 
     folder = out or usual_folder(agent, quick)
     with progress_bar("benchmarking") as bar:
@@ -192,7 +208,11 @@ def benchmark_command(
                 agent,
                 seeds,
                 track or None,
+                steps=steps,
+                uses=uses or None,
+                suite=suite,
                 quick=quick,
+                version=NEWEST_VERSION if version is None else version,
                 name=name,
                 out=folder,
                 workers=workers,

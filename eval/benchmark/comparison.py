@@ -17,14 +17,19 @@ SUFFIXES = (".html", ".htm", ".md", ".tex")
 
 def read_entries(paths: Sequence[Path]) -> list[Entry]:
     entries = {path: read_entry(path) for path in paths}
-    if len({entry.quick for entry in entries.values()}) > 1:
-        quick = next(path for path, entry in entries.items() if entry.quick)
-        raise UserError(f"{quick} is a quick run, which cannot be compared with a full one")
+    kinds = {_kind_of(entry): path for path, entry in entries.items()}
+    if len(kinds) > 1:
+        (kind, path), (other_kind, other), *_ = kinds.items()
+        raise UserError(f"{path} is {kind} and {other} is {other_kind}, so they cannot be compared")
     uses = Counter(entry.agent for entry in entries.values())
     return [
         entry if uses[entry.agent] == 1 else replace(entry, agent=str(path))
         for path, entry in entries.items()
     ]
+
+
+def _kind_of(entry: Entry) -> str:
+    return f"a {'quick' if entry.quick else entry.suite} run of version {entry.version}"
 
 
 def write_comparison(entries: Sequence[Entry], path: Path) -> None:
@@ -40,11 +45,11 @@ def _page(entries: Sequence[Entry]) -> str:
 
     tracks = []
     for track in tables.tracks_of(entries):
-        rows = tables.standings(entries, track)
+        rows, own = tables.standings(entries, track), sum(track in each.tracks for each in entries)
         images = {
-            chart.__name__: as_image(functools.partial(chart, rows, track))
+            chart.__name__: as_image(functools.partial(chart, rows, own))
             for chart in (charts.scores, charts.profiles, charts.improvements)
         }
         own_tables = as_html(tables.track_blocks(entries, track))
-        tracks.append({"name": track, "first": rows[0].name, "tables": own_tables, **images})
+        tracks.append({"name": track, "first": rows[0].agent, "tables": own_tables, **images})
     return render("benchmark.html", opening=tables.opening(entries), tracks=tracks, entries=entries)

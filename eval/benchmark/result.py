@@ -1,13 +1,13 @@
 """A benchmark's result: an entry, with the figures that follow from it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 
 import numpy as np
 
 from pyragym.envs.stored import write_json
 from pyragym.eval import statistics
-from pyragym.eval.benchmark import aggregates, suite
+from pyragym.eval.benchmark import aggregates
 from pyragym.eval.benchmark.comparison import write_comparison
 from pyragym.eval.benchmark.entries import (
     FORMAT_VERSION,
@@ -16,8 +16,7 @@ from pyragym.eval.benchmark.entries import (
     TaskRuns,
     baselines_on,
 )
-from pyragym.eval.benchmark.suite import Task
-from pyragym.eval.benchmark.tables import comparison_blocks, score_of_tips
+from pyragym.eval.benchmark.tables import comparison_blocks
 from pyragym.eval.blocks import Table, as_latex, as_markdown
 from pyragym.eval.results import Json, Result
 
@@ -43,69 +42,59 @@ class Benchmark(Result):
         write_json(folder / RESULT_FILE, self)
 
     def _entry(self) -> Entry:
-        tasks = [
-            TaskRuns(row["task"], row["raw"], row["errors"], row["illegal_moves"], row["sees_more"])
-            for row in self["tasks"]
-        ]
-        return Entry(self["version"], self["agent"], self["quick"], tasks, self["provenance"])
+        keys = [each.name for each in fields(TaskRuns)]
+        tasks = [TaskRuns(*(row[key] for key in keys)) for row in self["tasks"]]
+        entry: Json = {each.name: self[each.name] for each in fields(Entry)}
+        return Entry(**{**entry, "tasks": tasks})
 
 
 def summarise(entry: Entry) -> Benchmark:
-    tasks = suite.tasks_of(entry.tracks)
     return Benchmark(
         format_version=FORMAT_VERSION,
         version=entry.version,
+        suite=entry.suite,
         agent=entry.agent,
-        seeds=entry.seeds,
         quick=entry.quick,
-        citable=not entry.quick,
+        citable=not entry.why_not_citable,
         confidence=statistics.CONFIDENCE,
-        **_score(entry, tasks),
-        tracks=[_track_row(entry, track) for track in entry.tracks],
-        tasks=[_task_row(entry, task) for task in tasks],
+        **_score(entry),
+        tracks=[_track_row(entry.on_track(track)) for track in entry.tracks],
+        tasks=[_task_row(entry.on([runs])) for runs in entry.tasks],
         provenance=entry.provenance,
     )
 
 
-def _score(entry: Entry, tasks: list[Task]) -> Json:
-    score, low, high = aggregates.interquartile_mean(entry.scores_on(tasks))
-    return {
-        "score": score,
-        "low": low,
-        "high": high,
-        "tips": score_of_tips(tasks),
-        "sees_more": entry.sees_more_on(tasks),
-    }
+def _score(entry: Entry) -> Json:
+    score, low, high = aggregates.score(entry.scores())
+    figures = {"score": score, "low": low, "high": high, "tips": entry.score_of_tips()}
+    return figures | {"seeds": entry.seeds, "sees_more": entry.sees_more} | entry.training._asdict()
 
 
-def _track_row(entry: Entry, track: str) -> Json:
-    tasks, improvements = suite.tasks_of(track), []
-    scores = entry.scores_on(tasks)
-    for baseline in baselines_on(track):
-        chance, low, high = aggregates.improvement(scores, baseline.scores_on(tasks))
-        improvements.append(
-            {"baseline": baseline.agent, "probability": chance, "low": low, "high": high}
-        )
-    shares = aggregates.profile(scores, _THRESHOLDS).tolist()
+def _track_row(entry: Entry) -> Json:
+    (track,), improvements = entry.tracks, []
+    for baseline in baselines_on(entry.version, track):
+        if found := entry.chance_of_beating(baseline):
+            chance = {"probability": found.mean, "low": found.low, "high": found.high}
+            improvements.append({"baseline": baseline.agent, **chance})
+    shares = aggregates.profile(entry.scores(), _THRESHOLDS).tolist()
     return {
         "track": track,
-        **_score(entry, tasks),
+        **_score(entry),
         "profile": {"thresholds": _THRESHOLDS.tolist(), "shares": shares},
         "improvement": improvements,
     }
 
 
-def _task_row(entry: Entry, task: Task) -> Json:
+def _task_row(entry: Entry) -> Json:
+    ((task, runs),) = entry.played()
     setup = {
         "task": task.name,
         "track": task.track,
         "game": task.game.preset,
-        "against": task.against,
+        "against": task.name if isinstance(task.against, list) else task.against,
         "measure": task.measure,
         "deals": task.count_deals(entry.quick),
         "zero": task.zero.score,
         "one": task.one.score,
     }
-    runs = entry.runs_on(task)
-    scores = {"scores": task.normalise(runs.raw).tolist()}
-    return setup | _score(entry, [task]) | scores | asdict(runs)
+    return setup | _score(entry) | {"scores": task.normalise(runs.raw).tolist()} | asdict(runs)

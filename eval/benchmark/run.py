@@ -1,83 +1,43 @@
 """Running the benchmark."""
 
-import contextlib
+import copy
 import functools
 import itertools
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pyragym.agents.core.agent import Agent
 from pyragym.agents.entrants import Entrant, Place, observation_of
-from pyragym.agents.provenance import VERSION, fingerprint, provenance, record_of
+from pyragym.agents.provenance import fingerprint, provenance, record_of
+from pyragym.agents.text.agent import TextAgent
 from pyragym.envs.errors import UserError, true_or_false, whole_number
-from pyragym.envs.ledger import Ledger, Question
+from pyragym.envs.ledger import Ledger
 from pyragym.envs.locks import locked
-from pyragym.eval import statistics
-from pyragym.eval.analysis.nash_conv import exploitability
-from pyragym.eval.benchmark import suite
 from pyragym.eval.benchmark.entries import RESULT_FILE, Entry, TaskRuns, read_entry
 from pyragym.eval.benchmark.result import Benchmark, summarise
-from pyragym.eval.benchmark.suite import NASH_CONV, Task
-from pyragym.eval.matches.evaluation import evaluate
-from pyragym.eval.results import CountDone, Progress, no_progress
+from pyragym.eval.benchmark.suite import (
+    NEWEST_VERSION,
+    TEST,
+    VALIDATION,
+    Suite,
+    Task,
+    load_suite,
+)
+from pyragym.eval.benchmark.training import REFERENCE, Training, stated_training, training_of
+from pyragym.eval.benchmark.trials import Outcome, Trial
+from pyragym.eval.results import Progress, no_progress
 from pyragym.eval.workers import RayCluster, count_workers
 
+_LOG = logging.getLogger("pyragym")
 _TRIALS_FILE = "trials.jsonl"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    raw: float
-    error: float
-    illegal_moves: int
-
-
-@dataclass(frozen=True)
-class Trial:
-    task: Task
-    seed: int
-    deals: int
-    agent: Agent
-    fingerprint: str | None
-
-    def play(self, workers: int | None, progress: CountDone | None = None) -> Outcome:
-        """The error is that of the paired difference from the agent at 0, as the score is."""
-        task = self.task
-        if task.measure == NASH_CONV:
-            return Outcome(exploitability(task.game, self.agent, self.seed).nash_conv, 0.0, 0)
-        (row,) = evaluate(
-            task.game,
-            self.agent,
-            self.deals,
-            against=task.against,
-            baseline=task.zero.name,
-            seed=self.seed,
-            workers=workers,
-            progress=progress,
-        )["agents"]
-        error = statistics.standard_error(row["difference_low"], row["difference_high"])
-        return Outcome(row["mean"], error, row["illegal_moves"])
-
-    @property
-    def question(self) -> Question:
-        """All that the outcome depends on, so that an outdated one is not found."""
-        setup = {"versions": [suite.VERSION, VERSION], "task": self.task.name, "seed": self.seed}
-        return setup | {"deals": self.deals, "agent": [self.agent.name, self.fingerprint]}
-
-    def outcome_in(self, kept: Ledger) -> Outcome | None:
-        """None if this very agent has left none, or if its line is damaged."""
-        with contextlib.suppress(TypeError):
-            outcome = Outcome(**kept.reply_to(self.question))
-            if self.fingerprint and self.task.could_score(outcome.raw, outcome.error):
-                return outcome
-        return None
-
-
 SEEDS, _MOST_SEEDS = 5, 50
 
 
@@ -86,7 +46,11 @@ def benchmark(
     seeds: int | None = None,
     tracks: Iterable[str] | None = None,
     *,
+    steps: int | None = None,
+    uses: str | Iterable[str] | None = None,
+    suite: str | None = None,
     quick: bool = False,
+    version: int = NEWEST_VERSION,
     name: str | None = None,
     out: str | Path | None = None,
     workers: int | None = None,
@@ -96,13 +60,21 @@ def benchmark(
     """Score an agent on the frozen suite of tasks, beside the baselines.
 
     Args:
-        agent: Anything that `make_agent` takes, where a name may hold {game}, {seed} and {track}.
-            A factory is given whichever of `game`, `seed`, `track` and `observation` it has a
-            parameter for.
+        agent: Anything that `make_agent` takes, where a name may hold {game}, {seed}, {track} and
+            {task}. A factory is given whichever of `game`, `seed`, `track`, `task` and
+            `observation` it has a parameter for.
         seeds: How many, from 0. By default 5, or 1 for an agent that is the same for every seed.
-        tracks: Some of "solitaire", "memory", "levels" and "bluff". By default all, or for a
-            built-in agent those that it plays.
-        quick: Play a twentieth of the deals, for a first look that is not citable.
+            Seeds that play alike count as one.
+        tracks: Some of "solitaire", "memory", "levels", "opponents", "equilibrium" and "reading".
+            By default all, or for a language model "reading".
+        steps: The most env steps that it learned from for any one task.
+        uses: What it used beyond the observation and the reward: "none", or any of "simulator",
+            "hidden-cards", "teacher", "features" and "other-games". A result is citable only with
+            this and `steps`, which a run of `pyragym train` supplies by itself.
+        suite: "test", or for tuning "validation", which has other deals, levels and opponents.
+        quick: Play a twentieth of the validation suite, for a first look.
+        version: Of the benchmark. Version 1 has the tracks "solitaire", "memory", "levels" and
+            "bluff".
         name: What the tables call the agent.
         out: A folder for the result, its tables and its page. What it holds of an unfinished
             benchmark of the same agent is not played again.
@@ -119,17 +91,16 @@ def benchmark(
         print(result["score"], result["low"], result["high"])
     """
     entrant, quick = Entrant(agent), true_or_false("quick", quick)
-    tasks = suite.tasks_of(_usual_tracks(entrant) if tracks is None else tracks)
+    if quick and suite == TEST:
+        raise UserError("a quick run never plays the test suite; drop one of the two")
+    chosen = load_suite(version, suite or (VALIDATION if quick else TEST))
+    stated = stated_training(steps, uses)
     if seeds is None:
         seeds = SEEDS if entrant.varies_by_seed else 1
     seeds = whole_number("seeds", seeds, 1, _MOST_SEEDS)
     count_workers(workers)
     progress(0.0, "making the agents")
-    planned = [_trial(entrant, task, seed, quick) for task in tasks for seed in range(seeds)]
-    if entrant.is_factory and any(t.fingerprint != fingerprint(t.agent) for t in planned[:-1]):
-        raise UserError(
-            f"{entrant.name} changed an agent that it had made; make a new one each time"
-        )
+    planned = _plan(entrant, chosen, tracks, seeds, quick)
 
     folder = None if out is None else Path(out).expanduser()
     if folder and any(folder.glob("[!.]*")) and not any(folder.glob("trials*")):
@@ -138,16 +109,17 @@ def benchmark(
     with locked(folder) if folder else nullcontext():
         kept = Ledger(folder and folder / _TRIALS_FILE, "trial")
         if folder and (folder / RESULT_FILE).exists():
-            _refuse_to_overwrite(folder, planned, quick)
+            _refuse_to_overwrite(folder, planned)
         outcomes = _outcomes(planned, kept, workers, ray, progress)
         records = (record_of(trial.agent, known=trial.fingerprint) for trial in planned)
-        by_task = (slice(first, first + seeds) for first in range(0, len(planned), seeds))
+        by_task = itertools.groupby(zip(planned, outcomes, strict=True), lambda each: each[0].task)
         entry = Entry(
-            version=suite.VERSION,
+            version=chosen.version,
+            suite=chosen.name,
             agent=str(name or entrant.name),
             quick=quick,
-            tasks=[_task_runs(planned[rows], outcomes[rows]) for rows in by_task],
-            provenance=provenance((task.game for task in tasks), records),
+            tasks=[_task_runs(entrant, stated, *zip(*runs, strict=True)) for _, runs in by_task],
+            provenance=provenance((trial.task.game for trial in planned), records),
         )
         result = summarise(entry)
         if folder:
@@ -162,13 +134,40 @@ def usual_folder(agent: str, quick: bool) -> Path:
     return next(folder for folder in folders if not (folder / RESULT_FILE).exists())
 
 
-def _usual_tracks(entrant: Entrant) -> set[str]:
-    tasks = suite.every_task().values()
-    return {task.track for task in tasks if entrant.can_play(task.game)} or {t.track for t in tasks}
+def _plan(
+    entrant: Entrant, suite: Suite, tracks: Iterable[str] | None, seeds: int, quick: bool
+) -> list[Trial]:
+    tasks = list(suite.tasks.values()) if tracks is None else suite.tasks_of(tracks)
+    if entrant.is_built_in:  # if it plays none of them, making it will say so
+        tasks = [task for task in tasks if entrant.is_built_into(task.game)] or tasks
+    trials = []
+    for task, seed in itertools.product(tasks, range(seeds)):
+        agent = _agent(entrant, task, seed)
+        trials.append(Trial(suite, task, seed, quick, agent, fingerprint(agent)))
+    if entrant.is_factory and any(t.fingerprint != fingerprint(t.agent) for t in trials[:-1]):
+        raise UserError(
+            f"{entrant.name} changed an agent that it had made; make a new one each time"
+        )
+    if tracks is None and isinstance(trials[0].agent, TextAgent):
+        # Whole games would take a language model millions of calls.
+        trials = [trial for trial in trials if trial.task.positions] or trials
+
+    distinct: dict[object, Trial] = {}
+    for trial in trials:
+        distinct.setdefault((trial.task.name, trial.fingerprint), trial)
+    if alike := len(trials) - len(distinct):
+        _LOG.warning(
+            "pyragym: %d of the %d runs are left out, as nothing shows that they play unlike an "
+            "earlier seed. An agent is known by its decisions, if they repeat",
+            alike,
+            len(trials),
+        )
+    return list(distinct.values())
 
 
-def _trial(entrant: Entrant, task: Task, seed: int, quick: bool) -> Trial:
-    place = Place(task.training_game, seed, task.track, task.observations[0])
+def _agent(entrant: Entrant, task: Task, seed: int) -> Agent:
+    observation = task.observations[0] if task.observations else "float"
+    place = Place(task.training_game, seed, task.track, task.name, observation)
     try:
         agent = entrant.agent_for(place, task.game)
     except UserError as error:
@@ -176,17 +175,20 @@ def _trial(entrant: Entrant, task: Task, seed: int, quick: bool) -> Trial:
             f"{error}. The track {task.track} needs it for {task.game.preset}; "
             "--track chooses the tracks to run"
         ) from None
-    return Trial(task, seed, task.count_deals(quick), agent, fingerprint(agent))
+    if isinstance(agent, TextAgent) and task.positions:
+        agent = copy.copy(agent)
+        agent.retries = 0  # one call a position
+    return agent
 
 
-def _refuse_to_overwrite(folder: Path, planned: Sequence[Trial], quick: bool) -> None:
+def _refuse_to_overwrite(folder: Path, planned: Sequence[Trial]) -> None:
     """A finished benchmark may only gain seeds or tracks."""
     finished = read_entry(folder)
-    trials = {(runs.task, seed) for runs in finished.tasks for seed in range(finished.seeds)}
+    trials = Counter({runs.task: len(runs.raw) for runs in finished.tasks})
     agents = {(each["agent"], each.get("fingerprint")) for each in finished.provenance["agents"]}
     if not (
-        finished.quick == quick
-        and trials <= {(trial.task.name, trial.seed) for trial in planned}
+        (finished.load_suite(), finished.quick) == (planned[0].suite, planned[0].quick)
+        and trials <= Counter(trial.task.name for trial in planned)
         and agents <= {(each.agent.name, each.fingerprint) for each in planned if each.fingerprint}
     ):
         raise UserError(
@@ -207,11 +209,10 @@ def _outcomes(
     waiting = [row for row in range(len(planned)) if row not in outcomes]
     if outcomes:
         message = "pyragym: %s already has %d of the %d trials"
-        logging.getLogger("pyragym").warning(message, kept.path, len(outcomes), len(planned))
+        _LOG.warning(message, kept.path, len(outcomes), len(planned))
 
-    def report(trial: Trial, deals_done: int, deals: int) -> None:
-        share = (len(outcomes) + deals_done / deals) / len(planned)
-        progress(share, f"{trial.task.name}, seed {trial.seed}")
+    def report(share: float, status: str) -> None:
+        progress((len(outcomes) + share) / len(planned), status)
 
     def keep(row: int, outcome: Outcome) -> None:
         kept.add(planned[row].question, asdict(outcome))
@@ -219,12 +220,13 @@ def _outcomes(
 
     if ray is None:
         for row in waiting:
-            keep(row, planned[row].play(workers, functools.partial(report, planned[row])))
+            report(0, planned[row].label)
+            keep(row, planned[row].play(workers, report))
     elif waiting:
         cluster = RayCluster(functools.partial(_play_on_a_worker, planned), workers, ray)
         finished = cluster.map(waiting, lambda row: keep(row, cluster(row)), len(waiting))
         for row, _ in zip(waiting, finished, strict=True):
-            report(planned[row], 0, 1)
+            report(0, planned[row].label)
     return [outcomes[row] for row in range(len(planned))]
 
 
@@ -232,12 +234,23 @@ def _play_on_a_worker(planned: Sequence[Trial], row: int) -> Outcome:
     return planned[row].play(workers=1)
 
 
-def _task_runs(seeds: Sequence[Trial], outcomes: Sequence[Outcome]) -> TaskRuns:
+def _task_runs(
+    entrant: Entrant, stated: Training, seeds: Sequence[Trial], outcomes: Sequence[Outcome]
+) -> TaskRuns:
     task = seeds[0].task
+    training = Training.of_all(
+        training_of(each.agent, task.training_game, stated) for each in seeds
+    )
+    if entrant.is_built_in:
+        training = Training(uses=[REFERENCE])
+    seen = {observation_of(trial.agent) for trial in seeds}
     return TaskRuns(
         task=task.name,
         raw=[outcome.raw for outcome in outcomes],
         errors=[outcome.error for outcome in outcomes],
         illegal_moves=sum(outcome.illegal_moves for outcome in outcomes),
-        sees_more=any(observation_of(trial.agent) not in task.observations for trial in seeds),
+        sees_more=bool(task.observations) and not seen <= set(task.observations),
+        steps=training.steps,
+        uses=training.uses,
+        grades=np.mean([outcome.grades for outcome in outcomes], axis=0).tolist(),
     )

@@ -12,14 +12,14 @@ import pytest
 import pyragym
 from pyragym.agents import TextAgent
 from pyragym.agents.provenance import fingerprint
-from pyragym.eval.benchmark.run import Trial
+from pyragym.eval.benchmark.trials import Trial
 from support.cli import ROOT, cli_error, cli_json
 from support.runs import config_of, tiny_settings
 
 pytestmark = pytest.mark.usefixtures("here")
 
 WEIGHTS = {"last": 1}  # a global, which pickling an importable function never visits
-MEMORY = {"tracks": ["memory"], "quick": True}
+MEMORY = {"tracks": ["memory"], "quick": True, "version": 1}
 
 
 def weighted(observations, masks):

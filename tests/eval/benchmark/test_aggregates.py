@@ -6,17 +6,23 @@ from pyragym.eval.benchmark import aggregates
 from pyragym.eval.benchmark.aggregates import Scores
 
 
-def scores(by_seed, deal_error=0.0, games=None):
-    by_seed = np.array(by_seed, float)
-    return Scores(by_seed, np.full(len(by_seed), deal_error), games or range(len(by_seed)))
+def scores(by_seed, deal_error=0.0, games=None, is_interquartile=True):
+    by_seed, games = [np.array(runs, float) for runs in by_seed], games or range(len(by_seed))
+    return Scores(by_seed, np.full(len(by_seed), deal_error), games, is_interquartile)
+
+
+def test_the_mean_drops_no_task_and_weighs_them_evenly():
+    found = scores([[-6], [0, 0, 0], [0.5, 1.5], [1]], is_interquartile=False)
+    mean, low, high = aggregates.score(found)
+    assert mean == -1 and low < -1.5 and high > -0.5
 
 
 def test_the_mean_is_scipys_and_does_not_move_when_seeds_repeat():
     by_seed = np.random.default_rng(0).normal(size=(4, 5))
     expected = stats.trim_mean(by_seed.ravel(), 0.25)
-    assert aggregates.interquartile_mean(scores(by_seed)).mean == pytest.approx(expected)
+    assert aggregates.score(scores(by_seed)).mean == pytest.approx(expected)
     once, thrice = (scores([[0] * n, [1] * n, [8] * n]) for n in (1, 3))
-    assert aggregates.interquartile_mean(once) == aggregates.interquartile_mean(thrice) == (2, 2, 2)
+    assert aggregates.score(once) == aggregates.score(thrice) == (2, 2, 2)
 
 
 def test_improvement_is_mann_and_whitneys_and_the_profile_counts_runs():
@@ -54,16 +60,17 @@ WORLDS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("seeds", [3, 5])
 @pytest.mark.parametrize(("draw", "games"), WORLDS.values(), ids=WORLDS)
-def test_the_interval_covers_the_true_score(draw, games, seeds, monkeypatch):
+@pytest.mark.parametrize("trim", [0, 0.25])
+def test_the_interval_covers_the_true_score(draw, games, seeds, trim, monkeypatch):
     monkeypatch.setattr(aggregates, "_DRAWS", 500)
     rng = np.random.default_rng(0)
-    truth = stats.trim_mean(draw(rng, 200_000).ravel(), 0.25)
-    found = [aggregates.interquartile_mean(scores(draw(rng, seeds), 0, games)) for _ in range(600)]
+    truth = stats.trim_mean(draw(rng, 200_000).ravel(), trim)
+    found = [aggregates.score(scores(draw(rng, seeds), 0, games, trim)) for _ in range(600)]
     coverage = np.mean([low <= truth <= high for _, low, high in found])
     print(f"coverage {coverage:.3f}")
     assert coverage > 0.92  # three standard errors below 95%
 
 
 def test_with_one_seed_the_interval_is_that_of_the_deals():
-    _, low, high = aggregates.interquartile_mean(scores([[0.5]], deal_error=0.1))
+    _, low, high = aggregates.score(scores([[0.5]], deal_error=0.1))
     assert (low, high) == pytest.approx((0.304, 0.696), abs=0.01)
