@@ -54,7 +54,7 @@ MEMORY_RUNS = {
     "pyramid-microsoft": cards.TASKS["pyramid-microsoft"],
     DRINKING: cards.MEMORY_TASKS[DRINKING],
 }
-MEMORY_GAIN_DEALS = {"tripeaks": 750_000, "pyramid-microsoft": 400_000, DRINKING: 20_000}
+MEMORY_GAIN_DEALS = {"tripeaks": 750_000, "pyramid-microsoft": 550_000, DRINKING: 20_000}
 RESPONSES = {
     "test": {"steps": 3_000_000, "search_deals": 200},
     "validation": {"steps": 1_500_000, "search_deals": 40, "deals": 5000},
