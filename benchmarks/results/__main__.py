@@ -13,6 +13,7 @@ from pathlib import Path
 import answer
 import baselines
 import cards
+import curves
 import drinking
 import exploitability
 import headline
@@ -77,6 +78,7 @@ def main() -> None:
         Path("docs", "tables.md").write_text(tables(), "utf-8")
         Path("docs", "results.md").write_text(answer.page(), "utf-8")
         Path("docs", "images", "headline.svg").write_bytes(headline.chart())
+        Path("docs", "images", "benchmark-curves.svg").write_bytes(curves.chart())
         write_readme_figures()
         baselines.ship()
         drop_replaced_lines()
