@@ -18,7 +18,9 @@ def test_a_kernel_takes_keywords_and_any_types():
     assert differences() == (4, -1.5)
 
 
-def test_a_kernel_is_lowered_once_and_only_its_entry_becomes_machine_code():
+def test_a_kernel_is_lowered_once_and_only_its_entry_becomes_machine_code(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))  # so that it must compile
+
     @kernel
     def twice(number):
         return 2 * number
