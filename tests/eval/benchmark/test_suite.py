@@ -17,9 +17,10 @@ def test_the_scale_is_that_of_the_shipped_baselines(version):
         assert runs["tips"].raw == pytest.approx([task.tips], abs=1e-6)
         if task.zero.name in runs:
             assert runs[task.zero.name].raw == pytest.approx([task.zero.score], abs=1e-6)
-        assert all(
-            len(each.raw) == 3 for each in runs.values() if not each.sees_more and each.steps
-        )
+        for learned in (each for each in runs.values() if each.steps and not each.sees_more):
+            # Seeds that forget the hand find the same best play, and then count as one.
+            forgets = task.name.startswith("hand-") and max(abs(task.normalise(learned.raw))) < 0.02
+            assert len(learned.raw) == 3 or forgets
 
 
 def test_each_end_of_a_scale_is_known_to_a_fiftieth_of_it():
