@@ -54,10 +54,12 @@ def test_a_result_of_version_1_opens_and_comes_out_again(here):
     assert "{score:.2f} ({low:.2f} to {high:.2f})".format_map(then) in shown
     assert "ppo-gru-table" in shown and "not citable" not in shown
     now = pyragym.benchmark(flat, 3, ["memory", "bluff"], version=1)
-    for old, new in zip([then, *then["tasks"]], [now, *now["tasks"]], strict=True):
-        assert [new[key] for key in ("score", "low", "high")] == pytest.approx(
-            [old[key] for key in ("score", "low", "high")]
-        )
+    for old, new in zip(then["tasks"][:-1], now["tasks"][:-1], strict=True):
+        for key in ("raw", "score", "low", "high"):
+            assert new[key] == pytest.approx(old[key])
+    # In the small game the last seed plays as the first, and so no longer counts.
+    first, second, last = then["tasks"][-1]["raw"]
+    assert now["tasks"][-1]["raw"] == pytest.approx([first, second]) and last == first
 
 
 def test_seeds_that_play_alike_count_as_one(caplog):
