@@ -15,8 +15,7 @@ def first_legal(observations, masks):
 
 
 def run_of(out, game="tripeaks", **setup):
-    changes = {"validations": 0, "envs": 64} | setup.pop("changes", {})
-    quick = {"steps": 1000, "deals": 2, "report": False, "changes": changes}
+    quick = {"steps": 1000, "deals": 2, "report": False, "changes": {"validations": 0}}
     run = pyragym.train.train(game, out=out, **quick, **setup)
     return pyragym.make_agent(f"py:{run.folder}", game), run.steps
 
