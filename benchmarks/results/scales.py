@@ -63,10 +63,10 @@ Declared = dict[str, Any]
 
 
 class End(NamedTuple):
-    """Of a scale: the score of `player` on the task's deals, plus a gain."""
+    """Of a scale: the score of `player` on the task's deals, if there is one, plus a gain."""
 
     name: str
-    player: str
+    player: str | None
     gain: Estimate = Estimate(0.0, 0.0, 0.0)
 
 
@@ -94,7 +94,7 @@ def _score(declared: Declared, suite: str, agent: str) -> float:
 
 def _scaled(declared: Declared, suite: str, zero: End, one: End) -> Declared:
     def place(end: End) -> Declared:
-        score = _score(declared, suite, end.player) + end.gain.mean
+        score = (_score(declared, suite, end.player) if end.player else 0) + end.gain.mean
         reach = max(end.gain.high - end.gain.mean, end.gain.mean - end.gain.low)
         return {"name": end.name, "score": round(score, 6), "reach": round(reach, 6)}
 
@@ -184,10 +184,8 @@ def opponents(table: str, suite: str) -> Declared:
     declared = {"name": table, **_game(DRINKING), "against": tasks.TABLES[table][suite]}
     declared |= {"measure": PAYOFF, "deals": TABLE_DEALS}
     found = response(table, suite)
-    scale = _scaled(declared, suite, End("solid", "solid"), End("", "solid"))
-    reach = max(found["high"] - found["gain"], found["gain"] - found["low"])
-    one = {"name": "exploit", "score": round(found["gain"], 6), "reach": round(reach, 6)}
-    return scale | {"one": one}
+    one = End("exploit", None, Estimate(found["gain"], found["low"], found["high"]))
+    return _scaled(declared, suite, End("solid", "solid"), one)
 
 
 @kept(lambda table, suite: [tasks.TABLES[table][suite], of_training(DRINKING, self_play=False)])
