@@ -18,11 +18,11 @@ from pyragym.envs.games import Game
 from pyragym.envs.stored import write_json
 from pyragym.eval.benchmark import aggregates, tables
 from pyragym.eval.benchmark.entries import FORMAT_VERSION, Entry, TaskRuns
-from pyragym.eval.benchmark.suite import NEWEST_VERSION, Reference, Task, load_suite
+from pyragym.eval.benchmark.suite import NEWEST_VERSION, Reference, Task, load_suite, tracks_in
 from pyragym.train.runs.folder import read_metrics
 
 SUITE, SEEDS = load_suite(), 3
-TRACKS = tuple(dict.fromkeys(task.track for task in SUITE.tasks.values()))
+TRACKS = tuple(tracks_in(SUITE.tasks.values()))
 REFERENCE_MARKS = {
     "greedy": ("solitaire", "levels", "reading"),
     "tips": TRACKS,

@@ -11,7 +11,15 @@ from pyragym.envs.errors import UserError
 from pyragym.envs.stored import check_version, read_json
 from pyragym.eval.benchmark import aggregates
 from pyragym.eval.benchmark.aggregates import Scores
-from pyragym.eval.benchmark.suite import FOLDER, NEWEST_VERSION, TEST, Suite, Task, load_suite
+from pyragym.eval.benchmark.suite import (
+    FOLDER,
+    NEWEST_VERSION,
+    TEST,
+    Suite,
+    Task,
+    load_suite,
+    tracks_in,
+)
 from pyragym.eval.benchmark.training import HOW_TO_STATE, REFERENCE, Training
 from pyragym.eval.statistics import Estimate
 
@@ -57,7 +65,7 @@ class Entry:
 
     @property
     def tracks(self) -> list[str]:
-        return list(dict.fromkeys(task.track for task, _ in self.played()))
+        return tracks_in(task for task, _ in self.played())
 
     @property
     def seeds(self) -> int:

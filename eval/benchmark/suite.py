@@ -83,12 +83,16 @@ class Suite:
 
     def tasks_of(self, tracks: str | Iterable[str]) -> list[Task]:
         """In the suite's own order."""
-        known = list(dict.fromkeys(task.track for task in self.tasks.values()))
+        known = tracks_in(self.tasks.values())
         given = [tracks] if isinstance(tracks, str) else tracks
         kind = f"track of version {self.version}:"
         if not (wanted := {one_of(kind, track, known) for track in given}):
             raise UserError(f"name at least one track, from {', '.join(known)}")
         return [task for task in self.tasks.values() if task.track in wanted]
+
+
+def tracks_in(tasks: Iterable[Task]) -> list[str]:
+    return list(dict.fromkeys(task.track for task in tasks))
 
 
 def load_suite(version: int = NEWEST_VERSION, name: str = TEST) -> Suite:

@@ -10,7 +10,7 @@ from pyragym.envs.files import printable
 from pyragym.eval.analysis.positions import GRADES
 from pyragym.eval.benchmark import aggregates
 from pyragym.eval.benchmark.entries import Entry, baselines_on
-from pyragym.eval.benchmark.suite import PAYOFF, TEST, WIN_RATE, Task
+from pyragym.eval.benchmark.suite import PAYOFF, TEST, WIN_RATE, Task, tracks_in
 from pyragym.eval.benchmark.training import NO_AID
 from pyragym.eval.blocks import Table
 from pyragym.eval.statistics import CONFIDENCE, Estimate
@@ -22,7 +22,7 @@ _STYLES = {WIN_RATE: ".2%", PAYOFF: "+.2f"}
 
 def tracks_of(entries: Sequence[Entry]) -> list[str]:
     tasks = entries[0].load_suite().tasks_of(track for entry in entries for track in entry.tracks)
-    return list(dict.fromkeys(task.track for task in tasks))
+    return tracks_in(tasks)
 
 
 def standings(entries: Sequence[Entry], track: str) -> list[Entry]:
