@@ -105,10 +105,11 @@ class SavedGame:
 
     # Steps in a solitaire
 
-    def play(self, action: int) -> Self:
+    def play(self, *actions: int) -> Self:
         self.replay.game.require_solitaire("a move by itself is for a solitaire")
         session = self.session()
-        session.play(action)
+        session.play(*actions)
+        session.play(*session.moves().finish())
         return dataclasses.replace(self, replay=session.replay)
 
     def with_its_stars(self, was_seen: bool) -> Self:
@@ -121,7 +122,7 @@ class SavedGame:
 
     def pick(self, places: Sequence[int]) -> Self:
         try:
-            return self.play(self.session().moves().pick(places))
+            return self.play(*self.session().moves().pick(places))
         except UserError as error:
             raise UserError(with_signs(str(error))) from None
 

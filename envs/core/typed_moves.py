@@ -15,6 +15,8 @@ from pyragym.envs.errors import UserError, did_you_mean
 class TypedMoves(Generic[OwnState]):
     """The legal moves of a view. `cards` stands in for the view's cards, if suits are not known."""
 
+    are_dragged = False  # whether a tap plays a card at once, and a drag says where it is to go
+
     def __init__(
         self, family: Family, view: OwnState, cards: Sequence[TypedCard | None] | None = None
     ) -> None:
@@ -38,12 +40,16 @@ class TypedMoves(Generic[OwnState]):
                 return by_name[spelling]
         return self._read_words(words, text)
 
-    def pick(self, places: Sequence[int]) -> int:
-        """The action that takes the cards at these places; or takes the first to the second."""
+    def pick(self, places: Sequence[int]) -> list[int]:
+        """The actions that take the cards at these places; or take the first to the second."""
         for action, taken in self.places.items():
             if sorted(places) == taken or list(places) == [*taken, self.targets[action]]:
-                return action
+                return [action]
         raise UserError(self._why_not_picked(places))
+
+    def finish(self) -> list[int]:
+        """The actions that win from here, if they are such a formality that a screen plays them."""
+        return []
 
     def is_covered(self, place: int) -> bool:
         return False

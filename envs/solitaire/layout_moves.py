@@ -23,7 +23,7 @@ class LayoutMoves(ABC, TypedMoves[OwnLayoutState]):
     @abstractmethod
     def _layout(self) -> Layout: ...
 
-    def pick(self, places: Sequence[int]) -> int:
+    def pick(self, places: Sequence[int]) -> list[int]:
         """The stock draws, unless its card can be removed by itself."""
         is_stock = [self.where_is(place) for place in places] == ["stock"]
         if not self.places or (is_stock and list(places) not in self.places.values()):

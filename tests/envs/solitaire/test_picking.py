@@ -19,7 +19,7 @@ def test_every_legal_move_can_be_picked_among_the_cards_of_the_scene(preset):
         sprites = {sprite.place: sprite.card for sprite in scene_of(game, state, 0).sprites}
         for action, places in moves.places.items():
             assert all(sprites[place] == state[0].cards[place] for place in places)
-            assert not places or moves.pick(places[::-1]) == action
+            assert not places or moves.pick(places[::-1]) == [action]
 
 
 def moves_of(preset, cards, **rules):
@@ -34,8 +34,8 @@ TRIPEAKS = {18: "9", 19: "5", 28: "4"}
 
 def test_the_stock_draws_unless_its_card_can_go_alone():
     plain, king = moves_of("pyramid", PYRAMID), moves_of("pyramid", PYRAMID | {28: "K"})
-    assert plain.names[plain.pick([28])] == "draw"
-    assert king.names[king.pick([28])].startswith("king")
+    assert plain.names[plain.pick([28])[0]] == "draw"
+    assert king.names[king.pick([28])[0]].startswith("king")
 
 
 @pytest.mark.parametrize(
