@@ -40,6 +40,8 @@ def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:
     """The board keeps the size and the folds that suit the deal, however few cards are left."""
     dealt = scene_of(replay.game, replay.first_state(), 0)
     folded = replay.game.notation.layout.size if replay.game.has_notation else 0
+    lowest = max(sprite.y for sprite in scene.sprites) + CARD_HEIGHT
+    dealt.height = max(dealt.usual_height, lowest) if dealt.usual_height else dealt.height
     board = _board(scene, _Arrangement(dealt, folded))
     for card in board["cards"]:
         if card["place"] is not None:
@@ -48,8 +50,14 @@ def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:
     return {
         "board": board,
         "notes": [with_signs(note) for note in scene.notes],
+        "are_dragged": moves.are_dragged,
         "moves": [
-            {"action": action, "name": with_signs(name), "places": _taps(moves, action)}
+            {
+                "action": action,
+                "name": with_signs(name),
+                "places": _taps(moves, action),
+                "target": None if moves.targets[action] == NOWHERE else moves.targets[action],
+            }
             for action, name in moves.names.items()
         ],
     }
@@ -58,7 +66,7 @@ def solitaire_json(replay: Replay, scene: Scene, moves: TypedMoves) -> Json:
 def _taps(moves: TypedMoves, action: int) -> list[int]:
     """The cards that a move takes; and where they go, if they could go elsewhere too."""
     places, target = moves.places[action], moves.targets[action]
-    has_a_twin = [*moves.places.values()].count(places) > 1
+    has_a_twin = [*moves.places.values()].count(places) > 1 and not moves.are_dragged
     return [*places, target] if has_a_twin and target != NOWHERE else places
 
 

@@ -37,6 +37,7 @@ class Scene:
     labels: list[Label] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # lines under the table
     is_wide: bool = False  # so that as text it needs narrower cards, to fit a terminal
+    usual_height: int | None = None  # a screen shows only so many rows, until cards need more
 
 
 def face(card: int) -> tuple[str, str, bool]:

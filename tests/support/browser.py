@@ -6,8 +6,13 @@ import time
 
 from playwright.sync_api import expect
 
+from pyragym.envs.notation.replays import read_replays
+from support.web import FOLDER
+
 _BETWEEN_TAPS = 0.5  # seconds; any sooner on one spot is a double tap
-_JARGON = re.compile(r"payoff|\w=(?:true|false|\d)|\b(?:drinking|pyramid|golf|tripeaks)-[a-z]+")
+_JARGON = re.compile(
+    r"payoff|\w=(?:true|false|\d)|\b(?:drinking|pyramid|golf|tripeaks|klondike)-[a-z]+"
+)
 _FAULTS = """() => {
   const shown = (kinds) => [...document.querySelectorAll(kinds)].filter((e) => e.checkVisibility());
   const ownText = (e) => e.matches("a, button") && e.innerText;
@@ -72,6 +77,22 @@ class Person:
         (element.tap if self._is_on_phone else element.click)(position=position)
         self._last_tap, self.taps = (spot, time.monotonic()), self.taps + 1
 
+    def drag(self, card, target):
+        """With a finger on a phone, and otherwise with the mouse."""
+        time.sleep(_BETWEEN_TAPS)  # until the cards have stopped sliding
+        boxes = card.bounding_box(), target.bounding_box()
+        start, end = ({"x": b["x"] + b["width"] / 2, "y": b["y"] + b["height"] / 4} for b in boxes)
+        if not self._is_on_phone:
+            self.page.mouse.move(**start)
+            self.page.mouse.down()
+            self.page.mouse.move(**end, steps=4)
+            return self.page.mouse.up()
+        screen = self.page.context.new_cdp_session(self.page)
+        for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            time.sleep(0.2)  # or it is a fling, and Chromium takes the next tap to stop that
+        return None
+
     def tap_quickly(self, target, times, milliseconds):
         """On one spot, whatever comes to be there. The page's own timer spaces the taps."""
         element = self.button(target) if isinstance(target, str) else target
@@ -98,3 +119,20 @@ class Person:
         for each in targets:
             element = self.button(each) if isinstance(each, str) else each
             expect(element).to_be_in_viewport(ratio=0.99, timeout=10_000)
+
+
+def deal(person, family, number, variant=None):
+    page = person.page
+    person.open()
+    page.get_by_role("radio", name=family).check()
+    if variant:
+        page.get_by_label("Variant").select_option(variant)
+    page.get_by_label("Deal number").fill(str(number))
+    person.sees("Play a solitaire")
+    person.tap("Deal")
+    person.sees("moves: 0")
+
+
+def saved(person):
+    (replay,) = read_replays(FOLDER / "played" / f"{person.page.url.rpartition('/')[2]}.jsonl")
+    return replay

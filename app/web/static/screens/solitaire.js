@@ -2,6 +2,7 @@
 
 import { animate, Board } from "../parts/board.js";
 import { fill, h } from "../parts/dom.js";
+import { allowDrags } from "../parts/drags.js";
 import { fountain } from "../parts/fountain.js";
 import { heading } from "../parts/heading.js";
 import { noteLines } from "../parts/notes.js";
@@ -42,6 +43,9 @@ export class SolitaireScreen {
     const play = h("div.play", {}, heading("h1", game.state), felt, this.#message, toolbar);
     this.element = h("div.solitaire", {}, play, this.#ending);
     onKeys((key) => this.#handlerOf(key), signal);
+    if (this.#position.are_dragged) {
+      allowDrags(this.#board, (place, target) => this.#drop(place, target));
+    }
   }
 
   get #position() {
@@ -75,6 +79,12 @@ export class SolitaireScreen {
     this.#say("");
     const inReach = this.#cardsInReach();
     this.#board.mark("repeats", [this.#stockPlace]);
+    if (this.#position.are_dragged) {
+      this.#board.mark(
+        "movable",
+        this.#position.moves.flatMap((move) => move.places),
+      );
+    }
     for (const { place } of board.cards) {
       this.#board.elementAt(place).tabIndex = inReach.includes(place) ? 0 : -1;
     }
@@ -89,6 +99,7 @@ export class SolitaireScreen {
     const { draw, undo, hint, giveUp } = this.#buttons;
     draw.textContent = capitalised(this.#stockMove?.name ?? "draw");
     draw.disabled = isGivenUp || !this.#stockMove;
+    draw.hidden = this.#position.are_dragged && this.#stockPlace === undefined;
     undo.disabled = !canUndo;
     hint.disabled = isOver;
     giveUp.disabled = isOver;
@@ -121,6 +132,15 @@ export class SolitaireScreen {
     if (moves.length > 0 && moves.every((move) => move.places.length > places.length)) {
       return this.#setPicked(places);
     }
+    await this.#send(places, place);
+  }
+
+  #drop(place, target) {
+    return this.#whileInPlay(() => this.#send([place, target], place));
+  }
+
+  /** If the rules refuse, the card at `place` shakes its head. */
+  async #send(places, place) {
     try {
       await this.#game.step("pick", { places });
     } catch (refusal) {
@@ -182,7 +202,7 @@ export class SolitaireScreen {
   }
 
   #suggest(move) {
-    this.#board.mark("glows", move?.places ?? []);
+    this.#board.mark("glows", move?.places.concat(move.target ?? []) ?? []);
     this.#buttons.draw.classList.toggle("glows", move?.places.length === 0);
   }
 

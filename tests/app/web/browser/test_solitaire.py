@@ -7,27 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from pyragym.agents.planning.solver import solve_state
-from pyragym.envs.notation.replays import read_replays
-from support.web import FOLDER, running
+from support.browser import deal, saved
+from support.web import running
 
 pytestmark = pytest.mark.browser
-
-
-def deal(person, family, number, variant=None):
-    page = person.page
-    person.open()
-    page.get_by_role("radio", name=family).check()
-    if variant:
-        page.get_by_label("Variant").select_option(variant)
-    page.get_by_label("Deal number").fill(str(number))
-    person.sees("Play a solitaire")
-    person.tap("Deal")
-    person.sees("moves: 0")
-
-
-def saved(person):
-    (replay,) = read_replays(FOLDER / "played" / f"{person.page.url.rpartition('/')[2]}.jsonl")
-    return replay
 
 
 def card_at(person, where):
