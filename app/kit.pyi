@@ -85,6 +85,7 @@ from .envs.core.wording import Labels as Labels
 from .envs.core.wording import Wording as Wording
 from .envs.errors import UserError as UserError
 from .envs.games import Game as Game
+from .envs.solitaire.family import Piles as Piles
 from .envs.solitaire.family import Solitaire as Solitaire
 from .envs.solitaire.state import SolitaireState as SolitaireState
 from .envs.uncompiled import Uncompiled as Uncompiled

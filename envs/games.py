@@ -26,7 +26,7 @@ from pyragym.envs.core.typed_moves import TypedMoves
 from pyragym.envs.errors import UserError, one_of, unknown
 from pyragym.envs.files import printable
 from pyragym.envs.plug_ins import FAMILIES, PRESETS, is_installed
-from pyragym.envs.solitaire.family import Solitaire
+from pyragym.envs.solitaire.family import Piles, Solitaire
 from pyragym.envs.solitaire.position import Cards, Notation
 from pyragym.envs.updown.level_files import read_level
 from pyragym.envs.updown.options import NAMED_LEVELS, looks_like_levels, names_no_file
@@ -92,6 +92,10 @@ class Game:
         if len(self.variants) > 1:
             raise UserError(f"typed cards and moves are for one level at a time, not {self}")
         return self.solitaire.notation(self.options)
+
+    @property
+    def piles(self) -> Piles | None:
+        return self.family.piles if isinstance(self.family, Solitaire) else None
 
     def moves(self, view: State, cards: Cards | None = None) -> TypedMoves:
         """The legal moves of a solitaire, as people name and pick them."""

@@ -19,7 +19,8 @@ from pyragym.envs.notation.deck_lines import FOUNDATIONS, STOCK, TALON, WASTE, L
 from pyragym.envs.solitaire.position import Notation, TypedPosition
 
 BOARD_FORM = "a 'Talon:' line for any stock, a 'Foundations:' line, and then a line for each pile"
-_JSON_FORM = '{"tableau piles": [["KD", "10S"], ...], "hole": "AS"}'
+_JSON_PILE = '["KD", "10S"]'
+_JSON_FORM = f'{{"tableau piles": [{_JSON_PILE}, ...], "hole": "AS"}}'
 
 
 class Board(NamedTuple):
@@ -104,25 +105,30 @@ def is_json(text: str) -> bool:
     return text.lstrip().startswith("{")
 
 
-def board_of_json(text: str) -> Board:
-    """Solvitaire lists every pile with its top card last, the stock too."""
+def json_with(text: str, keys: tuple[str, ...]) -> dict[str, Any]:
     try:
-        content = json.loads(text)
+        content: dict[str, Any] = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"line {getattr(error, 'lineno', 1)}: this is no valid JSON") from None
     for key in content:
-        one_of("key", key[:40], ("tableau piles", "hole", "stock"))
+        one_of("key", key[:40], keys)
+    return content
+
+
+def board_of_json(text: str) -> Board:
+    """Solvitaire lists every pile with its top card last, the stock too."""
+    content = json_with(text, ("tableau piles", "hole", "stock"))
     piles = content.get("tableau piles")
     if not isinstance(piles, list) or "hole" not in content:
         raise UserError(f"line 1: a board in JSON has the form {_JSON_FORM}")
-    stock = _json_pile("the stock", content.get("stock", [])).cards[::-1]
-    piles = [_json_pile(f"pile {number}", pile) for number, pile in enumerate(piles, 1)]
-    return Board("line 1", piles, _json_pile("the hole", [content["hole"]]), stock)
+    stock = json_pile("the stock", content.get("stock", [])).cards[::-1]
+    piles = [json_pile(f"pile {number}", pile) for number, pile in enumerate(piles, 1)]
+    return Board("line 1", piles, json_pile("the hole", [content["hole"]]), stock)
 
 
-def _json_pile(name: str, words: Any) -> Line:
+def json_pile(name: str, words: Any) -> Line:
     if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
-        raise UserError(f"{name}: write each card as a string, as in {_JSON_FORM}")
+        raise UserError(f"{name}: write each card as a string, as in {_JSON_PILE}")
     try:
         return Line(1, "", [require_card(word.strip()) for word in words])
     except UserError as error:

@@ -40,6 +40,7 @@ from pyragym.envs.notation.deck_lines import (
     read_line,
     where_are,
 )
+from pyragym.envs.notation.piles import dealt_cards, lines_of_json
 from pyragym.envs.solitaire.position import Notation
 
 _ORDER = "write the layout first, then any waste card, then the stock from its top"
@@ -150,6 +151,7 @@ def _check_pile_order(lines: list[Line], notation: Notation) -> None:
 MOST_BYTES = 64 * 2**20  # about 400,000 decks
 
 _LONGEST_PART = 28  # cards; a longer line that overfills a deck is the start of the next
+_FACE_DOWN = re.compile(r"<(\w{2,3})>")  # as PySolFC's tools print such a card
 _MOST_LINES = 2 * DECK_SIZE  # of one deck, with its labels and counts
 
 
@@ -187,16 +189,24 @@ def parse_deck(deck: object, game: Game | None = None) -> Array:
 def find_decks(text: str, game: Game | None = None) -> Iterator[tuple[int, Array]]:
     """Each deck with its first line."""
     notation = game.notation if game and game.has_notation else None
-    if is_json(text):
+    piles = game.piles if game else None
+    needs_suits = game and game.is_solitaire and game.solitaire.suits_matter
+    if piles and is_json(text):
+        groups: Iterable[list[Line]] = [lines_of_json(text, piles.sizes)]
+    elif is_json(text):
         yield 1, _deck_of_board(board_of_json(text), notation)
         return
-    for lines in group_lines(text, notation):
-        if is_board(lines):
+    else:
+        groups = group_lines(_FACE_DOWN.sub(r" \1 ", text) if piles else text, notation)
+    for lines in groups:
+        if is_board(lines) and not piles:
             yield lines[0].number, _deck_of_board(board_of_lines(lines), notation)
-        else:
-            _check_whole(lines)
-            first = next(line.number for line in lines if line.cards)
-            yield first, with_suits(drawn_cards(lines, notation))
+            continue
+        if needs_suits:
+            _check_suits(lines)
+        _check_whole(lines)
+        cards = dealt_cards(lines, piles.sizes) if piles else drawn_cards(lines, notation)
+        yield next(line.number for line in lines if line.cards), with_suits(cards)
 
 
 def group_lines(text: str, notation: Notation | None) -> Iterator[list[Line]]:
@@ -228,6 +238,13 @@ def group_lines(text: str, notation: Notation | None) -> Iterator[list[Line]]:
 def _deck_of_board(board: Board, notation: Notation | None) -> Array:
     deck = with_suits(board.whole_deal(notation))
     return np.append(deck, np.setdiff1d(ALL_CARDS, deck))  # a short stock leaves these out
+
+
+def _check_suits(lines: list[Line]) -> None:
+    for line in lines:
+        for card in line.cards:
+            if card.suit is None:
+                raise UserError(f"line {line.number}: suits matter in this game; {card} has none")
 
 
 def _check_whole(lines: list[Line]) -> None:

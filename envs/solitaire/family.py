@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pyragym.envs.compiled.jit import Array, Key, inline, kernel
 from pyragym.envs.compiled.stack import copy_of
@@ -36,6 +37,13 @@ def write_ending(state: SolitaireState, row: int, counts: Array, flags: Array) -
     counts[0, row, 0], flags[0, row, 0] = state.cards_left, state.cards_left == 0
 
 
+class Piles(NamedTuple):
+    """A deal that fills one pile after another, each from its bottom, and then the stock."""
+
+    sizes: tuple[int, ...]
+    pysol_order: tuple[int, ...]  # the place of each card, in the order in which PySolFC deals
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Solitaire(Family[OwnSolitaireState]):
     """A game for one, won when `state.cards_left` reaches 0. The deck is its only chance."""
@@ -45,6 +53,7 @@ class Solitaire(Family[OwnSolitaireState]):
     seen_places: Callable[[OwnSolitaireState], int] | None = None
     typed_moves: type[TypedMoves] = TypedMoves
     notation: Callable[[Options], Notation] | None = None  # for typed positions, and `advise`
+    piles: Piles | None = None  # for typed decks, in a game that has no notation
 
     forfeit: Callable[[OwnSolitaireState], None] = _give_up
     payoff: Callable[[OwnSolitaireState, int], float] = _is_won
