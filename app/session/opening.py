@@ -128,7 +128,7 @@ def _file_to_save_in(name: str | None) -> Path | None:
 
 def _given_cards(game: Game, deal: str | None, deck: str | None) -> int | str | None:
     if deck is None:
-        return None if deal is None else parse_deal(deal)
+        return None if deal is None else parse_deal(deal, game)
     first, *others = read_decks(deck, game).values()
     if others:
         raise UserError(f"{deck} holds {len(others) + 1} decks; give a file with one")

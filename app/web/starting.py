@@ -51,7 +51,7 @@ def new_game(form: NewGame) -> SavedGame:
     notes = _notes(agents, winnable=form.winnable)
     if not form.deal.strip():
         return SavedGame(random_deal(table, np.random.default_rng(), form.winnable), notes)
-    dealt = dataclasses.replace(table, deal=parse_deal(form.deal), luck=secrets.randbits(52))
+    dealt = dataclasses.replace(table, deal=parse_deal(form.deal, game), luck=secrets.randbits(52))
     if form.winnable and not solve_state(game, dealt.first_state(), limits=QUICK_LIMITS).solvable:
         raise UserError("that deal was not found to be winnable")
     return SavedGame(dealt, notes)

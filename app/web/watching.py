@@ -121,7 +121,7 @@ async def let_agents_play(site: TheSite, form: Showing) -> Reply:
 def _play_and_save(site: Site, form: Showing) -> str:
     game, replays = form.resolve(), []
     if form.deal.strip():
-        dealt = Replay(game, parse_deal(form.deal), ())
+        dealt = Replay(game, parse_deal(form.deal, game), ())
     else:
         dealt = random_deal(Replay(game, 0, ()), np.random.default_rng(), winnable=False)
     for agent in form.agents:

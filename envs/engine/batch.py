@@ -264,7 +264,7 @@ class Batch:
         if deck is not None and deal is not None:
             raise UserError("give either a deal or a deck, not both")
         if isinstance(deal, str):
-            deal = parse_deal(deal)
+            deal = parse_deal(deal, self.game)
             deck = deal if isinstance(deal, str) else None
         if deck is not None:
             return np.full(self.size, TYPED_DECK), parse_deck(deck, self.game)

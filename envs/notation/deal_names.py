@@ -3,9 +3,13 @@
 import re
 import warnings
 
+import numpy as np
+
+from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import format_deck
 from pyragym.envs.core.deals import check_deal
 from pyragym.envs.errors import UserError
+from pyragym.envs.games import Game
 from pyragym.envs.notation.decks import parse_deck
 
 LAST_PYSOL_DEAL = 10**20 - 1
@@ -45,8 +49,8 @@ def parse_deals(deals: object) -> range | list[str]:
     return [f"{match['prefix']}{number}" for number in range(first, last + 1)]
 
 
-def parse_deal(deal: object) -> int | str:
-    """A deal's number, or for "pysol:N" the deck of that PySolFC deal."""
+def parse_deal(deal: object, game: Game | None = None) -> int | str:
+    """A deal's number, or for "pysol:N" the deck of that PySolFC deal, in the game's order."""
     if not isinstance(deal, str):
         return check_deal(deal)
     match = _DEAL.fullmatch(deal.strip().lower())
@@ -58,10 +62,13 @@ def parse_deal(deal: object) -> int | str:
     number = int(re.sub("[,-]", "", digits))
     if _COULD_BE_SEVERAL.fullmatch(digits):
         warnings.warn(f"{digits} is read as the one deal {number}", stacklevel=2)
-    return _pysol_deck(number, bool(match["ms"])) if match["pysol"] else check_deal(number)
+    if not match["pysol"]:
+        return check_deal(number)
+    deck = _pysol_deck(number, bool(match["ms"]))
+    return format_deck(deck[np.argsort(game.piles.pysol_order)] if game and game.piles else deck)
 
 
-def _pysol_deck(number: int, is_microsoft: bool) -> str:
+def _pysol_deck(number: int, is_microsoft: bool) -> Array:
     from pysol_cards.cards import CardRenderer, createCards
     from pysol_cards.random import MTRandom, RandomBase, shuffle
 
@@ -74,4 +81,4 @@ def _pysol_deck(number: int, is_microsoft: bool) -> str:
         cards = MTRandom(number).shuffle(createCards(1))
     else:
         cards = shuffle(createCards(1), number, RandomBase.DEALS_PYSOLFC)
-    return format_deck(parse_deck(CardRenderer(True).render_l(reversed(cards))))
+    return parse_deck(CardRenderer(True).render_l(reversed(cards)))

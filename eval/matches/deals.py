@@ -90,7 +90,8 @@ def _chosen_deals(game: Game, deal: Any, decks: Any) -> Deals:
     parts = [parse_deals(each) for each in as_list(given)]
     ranges = [part for part in parts if isinstance(part, range)]
     if not ranges:
-        return _decks(game, {name: parse_deal(name) for part in parts for name in map(str, part)})
+        names = (str(name) for part in parts for name in part)
+        return _decks(game, {name: parse_deal(name, game) for name in names})
     if len(ranges) < len(parts):
         raise UserError("give either our deal numbers or PySolFC's, not both")
     if len(ranges) == 1:
