@@ -26,6 +26,7 @@ from .agents.core.kernel_agent import KernelAgent as KernelAgent
 from .agents.core.kernel_agent import keep_best as keep_best
 from .agents.core.planning import Planning as Planning
 from .agents.core.planning import Pruning as Pruning
+from .agents.core.shorthand import Shorthand as Shorthand
 from .agents.core.tips import Tips as Tips
 from .agents.core.tips import TipSelection as TipSelection
 from .agents.core.tips import by_shortlist as by_shortlist

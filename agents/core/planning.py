@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
 from pyragym.agents.core.limits import Limits
+from pyragym.agents.core.shorthand import Shorthand
 from pyragym.envs.compiled.bits import lowest_bit
 from pyragym.envs.compiled.jit import Array, States, inline
 from pyragym.envs.core.state import OwnState, State
@@ -101,6 +102,8 @@ class OpenSolver(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Planning(Generic[OwnState]):
     pruning: Pruning = Pruning()
+    # For the solver to play in place of the game. Its aims must lose no win.
+    shorthand: Shorthand | None = None
     # A kernel: whether counting shows that a view is lost.
     is_hopeless: Callable[[OwnState], bool] = never_hopeless
     search_nodes: int = 100  # by default, the moves that `search` judges for each choice

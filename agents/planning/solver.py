@@ -20,6 +20,7 @@ from pyragym.envs.compiled.streams import mix
 from pyragym.envs.core.cards import DECK_SIZE, rank_of
 from pyragym.envs.core.family import MOST_MOVES
 from pyragym.envs.core.state import State
+from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 from pyragym.envs.solitaire.family import Solitaire
 
@@ -62,6 +63,18 @@ def solve_state(
     game: Game, state: States, shortest: bool = False, limits: Limits = DEFAULT_LIMITS
 ) -> Verdict:
     """Solve the one state of an array."""
+    shorthand = planning_for(game.family).shorthand
+    if shorthand and shortest:
+        raise UserError(f"the solver cannot find the shortest wins of {game}; ask for any win")
+    verdict = _search(game, state, shortest, limits)
+    if shorthand and verdict.solvable:
+        actions, end = shorthand.spell_out(state, verdict.actions)
+        is_won = end[0].cards_left == 0  # the moves that an aim stands for can overrun a limit
+        return Verdict(True, actions, verdict.nodes) if is_won else Verdict(None, [], verdict.nodes)
+    return verdict
+
+
+def _search(game: Game, state: States, shortest: bool, limits: Limits) -> Verdict:
     work = new_workspace(game)
     work.stack[:1].view(np.uint8)[:] = state.view(np.uint8)
     search = _entry_for(game.solitaire)
@@ -156,7 +169,8 @@ def _whole_state(family: Solitaire) -> Callable[[State, State, Array, bool], tup
 
 @functools.cache
 def _searcher(family: Solitaire) -> Callable[[Workspace, bool, int], bool]:
-    step, pruning = family.play, planning_for(family).pruning
+    shorthand, pruning = planning_for(family).shorthand, planning_for(family).pruning
+    step = (shorthand.family if shorthand else family).play
     begin, is_lost, signature = (
         pruning.begin,
         pruning.is_lost,
