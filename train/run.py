@@ -71,7 +71,7 @@ def train(
 
     Args:
         game: A preset's name, such as "tripeaks"; a level file; or a game from `make_game`.
-        algo: "ppo" (the default), or "value" for a solitaire.
+        algo: "ppo", or "value" for a solitaire. The default is the game's own, and mostly "ppo".
         against: Fixed opponents, as for `evaluate`. Without them a table trains by self-play.
         all_table_sizes: Spread self-play over tables of 2 to 8.
         minutes: How long to learn and validate. The default suits the game.

@@ -33,6 +33,7 @@ class Scripted(NamedTuple):
 class Training(NamedTuple):
     """Changes to the defaults in `train.settings`, tuned on validation deals."""
 
+    algo: str = "ppo"  # for the network `moves`
     ppo: Changes = lambda _game: {}
     response: Changes = lambda _game: {}  # on top of `ppo`, against fixed opponents
     mlp: Changes = lambda _game: {}  # on top of `ppo`, for a network that reads an observation

@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
+from pyragym.agents.core.shorthand import Shorthand
 from pyragym.envs.compiled.bits import lowest_bit, union_of, union_table, without_lowest
 from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel
 from pyragym.envs.compiled.stack import copy_of
@@ -102,6 +103,8 @@ class MoveFeatures(Generic[OwnState]):
     name: str
     fields: Fields = field(compare=False, repr=False)  # too slow to hash at every cache look-up
     write: Callable[[OwnState, int, Array], None]  # a kernel: (view, legal action, zeroed row)
+    # If so, `write` takes an aim of the shorthand too, and only value learning can use the tier.
+    shorthand: Shorthand | None = None
 
     @functools.cached_property
     def size(self) -> int:

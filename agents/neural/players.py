@@ -62,6 +62,9 @@ class MoveScorer(NetworkAgent):
         scores = np.full((len(views), self.game.action_count), -np.inf, np.float32)
         network = *self.packed, self.packed.new_units()
         _scorer(self.features)(views, *network, self._judges_all, scores)
+        return self._checked(views, scores)
+
+    def _checked(self, views: States, scores: Array) -> Array:
         if np.count_nonzero(np.isfinite(scores)) != np.bitwise_count(views["legal"]).sum():
             raise UserError(f"the weights of {self.name} are so large that its scores overflow")
         return scores

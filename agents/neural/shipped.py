@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pyragym.agents.families import agents_for
+from pyragym.agents.neural.aiming import AimScorer
 from pyragym.agents.neural.clearing import ClearingAgent
 from pyragym.agents.neural.network import Network
 from pyragym.agents.neural.players import MoveScorer
@@ -30,8 +31,10 @@ def network_file(game: Game, name: str) -> Path:
 
 
 def best_agent(game: Game) -> MoveScorer:
-    kind = ClearingAgent if game.is_solitaire else MoveScorer
-    return kind("best", game, shipped_network(game, shipped_names(game)["best"]))
+    network = shipped_network(game, shipped_names(game)["best"])
+    if network.features.shorthand:  # every aim makes progress, so it goes on clearing cards anyway
+        return AimScorer("best", game, network)
+    return (ClearingAgent if game.is_solitaire else MoveScorer)("best", game, network)
 
 
 def solid_agent(game: Game) -> MoveScorer:

@@ -12,6 +12,7 @@ import safetensors.numpy
 
 from pyragym.agents.core.agent import check_fit
 from pyragym.agents.families import agents_for, move_features, number_of_tier
+from pyragym.agents.neural.aiming import AimScorer
 from pyragym.agents.neural.network import MOVE_SCORER, Architecture, Network, Tensors
 from pyragym.agents.neural.perceptron import WIDEST_LAYER, Layers
 from pyragym.agents.neural.players import MoveScorer, NetworkAgent
@@ -71,7 +72,7 @@ def save_network(
 
 def network_agent(name: str, game: Game, network: Network) -> NetworkAgent:
     if not network.architecture.is_module:
-        return MoveScorer(name, game, network)
+        return (AimScorer if network.features.shorthand else MoveScorer)(name, game, network)
     from pyragym.agents.neural.modules import ModuleAgent  # imports torch
 
     return ModuleAgent(name, game, network)

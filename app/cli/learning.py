@@ -43,7 +43,9 @@ class WithSettings(TyperCommand):
 
 def train_command(
     game: GameName,
-    algo: Annotated[str | None, Option(help="ppo (the default), or value for a solitaire.")] = None,
+    algo: Annotated[
+        str | None, Option(help="ppo, or value for a solitaire. By default the game's own.")
+    ] = None,
     network: Annotated[
         str | None,
         Option(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from pyragym.agents.families import agents_for, encoding_for, number_of_tier
+from pyragym.agents.families import agents_for, encoding_for, move_features, number_of_tier
 from pyragym.agents.neural.network import BUILT_IN, CARDS, CARDS_GRU, GRU, MLP, MOVE_SCORER, Network
 from pyragym.envs.errors import UserError, one_of
 from pyragym.envs.games import Game
@@ -101,8 +101,10 @@ def _choose_algorithm(game: Game, parts: Parts, algo: str | None, given: AnySett
                 f"these are the settings of a {given.algo} run, so its algorithm cannot be {algo}"
             )
         algo = given.algo
+    elif algo is None and parts.start:
+        algo = "value" if parts.start.gives_only_a_value else "ppo"
     elif algo is None:
-        algo = "value" if parts.start and parts.start.gives_only_a_value else "ppo"
+        algo = "ppo" if parts.architecture.is_module else agents_for(game).training.algo
     if one_of("algorithm", algo, KINDS) == "value":
         if game.players > 1:
             raise UserError("value learning is for a solitaire, with no opponents; use ppo")
@@ -167,4 +169,6 @@ def _check_settings(settings: AnySettings, game: Game) -> None:
         )
     if isinstance(settings, Settings):
         encoding_for(game, settings.observation)
+        if agents_for(game).features and move_features(game, settings.encoding).shorthand:
+            raise UserError(f"encoding {settings.encoding} of {game} is for value learning alone")
     suite_deals(game, "validation", settings.validation_deals)

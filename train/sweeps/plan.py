@@ -147,7 +147,7 @@ def _spell(value: Any) -> str:
 
 def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, Any]) -> Job:
     game.require_installed("a sweep")
-    algo, against = changes.pop("algo", "ppo"), content.get("against")
+    algo, against = changes.pop("algo", None), content.get("against")
     if against is not None:
         one_of("opponent", against, named_agents(game))
     source = changes if "steps" in changes or "minutes" in changes else dict(content)
@@ -161,5 +161,5 @@ def _job(game: Game, name: str, content: Mapping[str, Any], changes: dict[str, A
         len(suite_deals(game, suite, content.get(key)))
         for suite, key in (("test", "deals"), ("validation", "validation_deals"))
     )
-    setup = game, name, algo, settings, against, 0, budget.steps, budget.minutes
+    setup = game, name, settings.algo, settings, against, 0, budget.steps, budget.minutes
     return Job(*setup, deals, validation_deals, parts.architecture, tuple(changes))

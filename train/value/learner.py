@@ -42,7 +42,8 @@ class Actor:
     def __init__(
         self, game: Game, features: MoveFeatures, weights: Packed, is_taught: bool
     ) -> None:
-        self._play_batch = batch_player(game.solitaire, features, is_taught)
+        family = features.shorthand.family if features.shorthand else game.solitaire
+        self._play_batch = batch_player(family, features, is_taught)
         self._weights = Packed(aligned_zeros(len(weights.parameters)), weights.widths)
         self._units = weights.new_units(LONGEST_GAME + 2)
         self._moves = np.zeros(LONGEST_GAME, MOVE)
