@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
-from pyragym.envs.compiled.jit import Array, States, entry, inline, kernel, take_states
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
+from pyragym.envs.compiled.jit import Array, Key, States, entry, inline, kernel, take_states
 from pyragym.envs.compiled.stack import copy_of, overwrite
+from pyragym.envs.compiled.streams import below, random_bits
 from pyragym.envs.core.cards import DECK_SIZE, FIRST_CARD, RANKS
 from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError
@@ -36,6 +37,15 @@ def unseen_cards(view: State) -> int:
     for place in range(DECK_SIZE):
         seen |= 1 << view.cards[place]
     return _EVERY_CARD & ~seen
+
+
+@kernel
+def deal_from_first(view: State, places: int, card: int, unseen: int, key: Key) -> None:
+    """Put this card in the first of the places, and cards drawn from the unseen in the others."""
+    for index in range(count_bits(places)):
+        view.cards[nth_bit(places, index)] = card
+        unseen ^= 1 << card
+        card = nth_bit(unseen, below(random_bits(key, index), count_bits(unseen)))
 
 
 class Chance(NamedTuple):

@@ -9,12 +9,14 @@ from pyragym.agents.core.kernel_agent import KernelAgent
 from pyragym.agents.core.limits import FAIR_LIMITS, QUICK_LIMITS
 from pyragym.agents.core.planning import Optimum
 from pyragym.agents.families import planning_for
+from pyragym.agents.neural.aiming import AimScorer
 from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.players import MoveScorer
 from pyragym.agents.planning.exact import are_hopeless, is_known, known_optimum
 from pyragym.agents.planning.guides import search_compiled, search_in_batches
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.playouts import Playouts
+from pyragym.agents.planning.stretches import Stretches
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
@@ -42,6 +44,8 @@ class SearchAgent(SolvingAgent):
         self._free_look = self._planning.free_look(game)
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
+        if isinstance(self.guide, AimScorer):
+            return self._follow_stretches(Stretches(self.guide, views, self.nodes), views, memory)
         actions, memory = self.guide.act(views, keys).copy(), memory.copy()
         hides_nothing = is_known(self.game, views)
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
@@ -61,7 +65,26 @@ class SearchAgent(SolvingAgent):
 
     def action_values(self, views: States) -> Array:
         """Unlike a choice, these take the whole budget, even where a move is forced or clear."""
-        return self._look_ahead(views, only_to_choose=False)
+        if not isinstance(self.guide, AimScorer):
+            return self._look_ahead(views, only_to_choose=False)
+        values = np.zeros((len(views), self.game.action_count))
+        stretches = Stretches(self.guide, views, self.nodes)
+        for row in range(len(views)):
+            for action, chance in stretches.values(views[row : row + 1]).items():
+                values[row, action] = chance
+        return values
+
+    def _follow_stretches(self, stretches: Stretches, views: States, memory: Memory) -> Decision:
+        """A plan lasts until a card turns up. Where there is none, the guide plays on."""
+        actions, memory = self.guide.act(views, np.zeros(len(views), np.uint64)), memory.copy()
+        plans = memory["plan"]
+        for row, plan in enumerate(plans):
+            if plan is None:
+                plan = stretches.best(views[row : row + 1])
+            if plan:
+                actions[row] = plan[0]
+            plans[row] = plan[1:] or None
+        return Decision(certain(actions, self.game), memory=memory)
 
     def _look_ahead(self, views: States, only_to_choose: bool) -> Array:
         values = np.full((len(views), self.game.action_count), np.nan)

@@ -3,18 +3,17 @@
 import functools
 from collections.abc import Callable
 
-from pyragym.agents.core.chance import chance_in, unseen_cards
+from pyragym.agents.core.chance import chance_in, deal_from_first, unseen_cards
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.perceptron import sigmoid
 from pyragym.agents.neural.players import judge_for
 from pyragym.agents.planning.solver import Workspace, loss_prover
-from pyragym.envs.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest
+from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, kernel
 from pyragym.envs.compiled.stack import copy_of
-from pyragym.envs.compiled.streams import below, random_bits
+from pyragym.envs.compiled.streams import random_bits
 from pyragym.envs.core.cards import DECK_SIZE
-from pyragym.envs.core.state import State
 from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.state import SolitaireState
 
@@ -51,15 +50,6 @@ def no_teacher(positions: States, _work: Workspace) -> int:
 
 
 _NO_MOVE = -1
-
-
-@kernel
-def _deal_after(view: State, places: int, card: int, unseen: int, key: Key) -> None:
-    """Put this card in the first of the places, and cards drawn from the unseen in the others."""
-    for index in range(count_bits(places)):
-        view.cards[nth_bit(places, index)] = card
-        unseen ^= 1 << card
-        card = nth_bit(unseen, below(random_bits(key, index), count_bits(unseen)))
 
 
 @functools.cache
@@ -105,7 +95,7 @@ def make_look_ahead(family: Solitaire, features: MoveFeatures) -> Callable[..., 
             cards = unseen & of_kind(kind)
             if cards:
                 after = copy_of(view)
-                _deal_after(after, places, lowest_bit(cards), unseen, random_bits(key, kind))
+                deal_from_first(after, places, lowest_bit(cards), unseen, random_bits(key, kind))
                 step(after, action)
                 total += count_bits(cards) * best_move(after, parameters, widths, units)[0]
         return total / count_bits(unseen)
