@@ -8,7 +8,7 @@ from pyragym.envs.compiled.jit import Array
 from pyragym.envs.core.cards import DECK_SIZE, UNSEEN, card_name, format_deck
 from pyragym.envs.core.scene import CARD_HEIGHT, CARD_WIDTH, EMPTY, Label, Scene, Sprite
 from pyragym.envs.solitaire.layout import Layout
-from pyragym.envs.solitaire.state import LayoutState
+from pyragym.envs.solitaire.state import LayoutState, SolitaireState
 
 _COLUMN_WIDTH = 2  # that of a card's name
 
@@ -27,7 +27,7 @@ def gone_line(cards: Array) -> list[str]:
     return [f"gone {format_deck(cards)}"] if len(cards) else []
 
 
-def outcome(view: LayoutState) -> str:
+def outcome(view: SolitaireState) -> str:
     if view.legal:
         return ""
     if view.forfeited:
@@ -52,7 +52,7 @@ def add_layout(
 
 
 def add_stock(
-    scene: Scene, x: int, y: int, view: LayoutState, stock: Sequence[int], is_open: bool
+    scene: Scene, x: int, y: int, view: SolitaireState, stock: Sequence[int], is_open: bool
 ) -> None:
     """`stock` has its places, top first. When it is empty, its outline can still be picked."""
     if stock:
@@ -62,7 +62,9 @@ def add_stock(
         _add_pile(scene, Sprite(x, y, EMPTY, place=DECK_SIZE), "stock 0")
 
 
-def add_waste(scene: Scene, x: int, y: int, view: LayoutState, size: int, top: int | None) -> None:
+def add_waste(
+    scene: Scene, x: int, y: int, view: SolitaireState, size: int, top: int | None
+) -> None:
     """`top` is the place of its top card, if it has any."""
     card = EMPTY if top is None else view.cards[top]
     _add_pile(scene, Sprite(x, y, card, place=top), f"waste {size}")
@@ -74,7 +76,7 @@ def _add_pile(scene: Scene, top: Sprite, caption: str) -> None:
 
 
 def add_notes(
-    scene: Scene, view: LayoutState, whole: LayoutState | None, stock: Sequence[int]
+    scene: Scene, view: SolitaireState, whole: SolitaireState | None, stock: Sequence[int]
 ) -> None:
     if whole is not None and stock:
         scene.notes.append(f"stock, top first: {format_deck(whole.cards[list(stock)])}")
