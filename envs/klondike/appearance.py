@@ -147,8 +147,8 @@ def _rules(view: KlondikeState, _names: Names) -> list[str]:
     redeal = "the waste becomes the stock again, in its first order"
     redeal += "" if view.redeals == rules.UNLIMITED else ", while a redeal is left"
     return [
-        "This is Klondike solitaire. You win by taking all 52 cards home to the four foundations, "
-        "each of one suit, from the ace up to the king.",
+        "This is Klondike solitaire. The deck has 52 cards, four of each rank. You win by taking "
+        "them all home to the four foundations, each of one suit, from the ace up to the king.",
         "'home' takes the last card of a pile, or the waste's top, to its foundation.",
         "'move' puts a card on the last card of a pile, which must be one rank higher and of the "
         "other colour. Only a king goes to an empty pile. You may move the waste's top, a "

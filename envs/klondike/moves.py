@@ -96,6 +96,8 @@ class KlondikeMoves(kit.TypedMoves[KlondikeState]):
     def _read_words(self, words: list[str], text: str) -> int:
         """A word such as "home" or "move" tells the two moves of one card apart."""
         if self.places and words in (["d"], ["draw"], ["r"], ["redeal"]):
+            if words[0].startswith("r") and self.names.get(DRAW) == "draw":
+                raise self._refusal("a redeal needs an empty stock")
             return self._draw()
         said, narrowed = set(words), KlondikeMoves(self._family, self._view)
         cards = [word for word in words if word not in _HOME_WORDS | _PILE_WORDS | _SMALL_WORDS]

@@ -36,13 +36,13 @@ COMPACT_FIELDS = (
     kit.Field("piles", DECK_SIZE, PILES),
     kit.Field("face_down", PILES, _MOST_FACE_DOWN),
     kit.Field("home", DECK_SIZE),
-    kit.Field("stock", DECK_SIZE, STOCK_SIZE),
-    kit.Field("waste", DECK_SIZE, STOCK_SIZE),
     kit.Field("stock_size", 1, STOCK_SIZE),
     kit.Field("redeals_left", 1, UNLIMITED),
     kit.Field("idle_left", 1, IDLE_LIMIT_WITH_DRAWS),
+    kit.Field("stock", DECK_SIZE, STOCK_SIZE),
+    kit.Field("waste", DECK_SIZE, STOCK_SIZE),
 )
-_PILES, _FACE_DOWN, _HOME, _STOCK, _WASTE, _SIZE, _REDEALS, _IDLE = kit.offsets(COMPACT_FIELDS)
+_PILES, _FACE_DOWN, _HOME, _SIZE, _REDEALS, _IDLE, _STOCK, _WASTE = kit.offsets(COMPACT_FIELDS)
 
 
 @kit.inline
@@ -59,8 +59,8 @@ def write_compact(state: KlondikeState, _seat: int, out: kit.Array) -> None:
     out[_IDLE] = rules.idle_limit(state) - state.idle
 
 
-# The last two have only what lies face up: the waste's top, or all of a spread stock.
-TABLE_FIELDS = (
+# In the table, the last two are empty unless the stock is spread.
+FLOAT_FIELDS = (
     kit.Field("piles", PILES * DECK_SIZE),
     kit.Field("face_down", PILES),
     kit.Field("home", DECK_SIZE),
@@ -73,7 +73,7 @@ TABLE_FIELDS = (
     kit.Field("waste", DECK_SIZE),
 )
 _F_PILES, _F_FACE_DOWN, _F_HOME, _F_REACH, _F_COUNTS, *_, _F_STOCK, _F_WASTE = kit.offsets(
-    TABLE_FIELDS
+    FLOAT_FIELDS
 )
 
 
@@ -105,7 +105,7 @@ def write_table(state: KlondikeState, _seat: int, out: kit.Array) -> None:
 
 
 ENCODINGS = (
-    kit.Encoding(TABLE_FIELDS, write_float),
+    kit.Encoding(FLOAT_FIELDS, write_float),
     kit.Encoding(COMPACT_FIELDS, write_compact, "compact", np.int8),
-    kit.Encoding(TABLE_FIELDS, write_table, "table"),
+    kit.Encoding(FLOAT_FIELDS, write_table, "table"),
 )
