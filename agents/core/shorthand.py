@@ -23,7 +23,7 @@ class Shorthand(Generic[OwnSolitaireState]):
     aims: Callable[[OwnSolitaireState], int]  # a bit for each; with none, the game is given up
     carry_out: Callable[[OwnSolitaireState, int], None]  # it need not set `legal`
     first_move: Callable[[OwnSolitaireState, int], int]  # the legal action that an aim begins with
-    # Equal for two positions of one deal only if they are as good as each other, and never 0.
+    # Above 0, and equal for two positions of one deal only if they are as good as each other.
     key: Callable[[OwnSolitaireState], int]
 
     @functools.cached_property

@@ -16,7 +16,7 @@ from pyragym.agents.planning.exact import are_hopeless, is_known, known_optimum
 from pyragym.agents.planning.guides import search_compiled, search_in_batches
 from pyragym.agents.planning.plans import SolvingAgent
 from pyragym.agents.planning.playouts import Playouts
-from pyragym.agents.planning.stretches import Stretches
+from pyragym.agents.planning.stretches import STRETCH_NODES, Stretches
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError, whole_number
 from pyragym.envs.games import Game
@@ -39,7 +39,8 @@ class SearchAgent(SolvingAgent):
             guide = Playouts(guide, _GUIDE_WORLDS)
         self.guide, self.thread_safe = guide, guide.thread_safe
         self._planning = planning_for(game.family)
-        nodes = self._planning.search_nodes if nodes is None else nodes
+        if nodes is None:
+            nodes = STRETCH_NODES if isinstance(guide, AimScorer) else self._planning.search_nodes
         self.nodes = whole_number("the nodes in search:NODES", nodes, 1, _MOST_NODES)
         self._free_look = self._planning.free_look(game)
 

@@ -28,6 +28,8 @@ from pyragym.envs.solitaire.state import SolitaireState
 # As logits. A position so far below the best ending is not worth a look. Tuned on validation deals.
 _MARGIN, _LOST, _WON = 0.4, -100.0, 100.0
 
+STRETCH_NODES = 2000  # by default
+
 _Network = tuple[Array, Array, Array]  # its parameters, widths and units
 
 
@@ -107,8 +109,9 @@ def _grower(features: MoveFeatures) -> Callable[[SolitaireState, _Tree, _Network
                 aim, aims, child = lowest_bit(aims), without_lowest(aims), states[size]
                 overwrite(child, state)
                 step(child, aim)
-                key, is_won = key_of(child), child.cards_left == 0
-                index, is_ending = find_entry(table, key), seen_places(child) != seen_places(state)
+                is_won, is_ending = child.cards_left == 0, seen_places(child) != seen_places(state)
+                key = -key_of(child) if is_ending else key_of(child)  # a key omits what is seen
+                index = find_entry(table, key)
                 if is_won or (table[index, 0] == 0 and (is_ending or child.legal)):
                     score = _WON if is_won else judge(state, aim, *network)
                     table[index, 0], tree.parents[size], tree.aims[size] = key, parent, aim
