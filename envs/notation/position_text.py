@@ -30,8 +30,9 @@ def read_position(game: Game, text: str) -> Position:
         raise UserError(f"a position is text, not {type(text).__name__}")
     if len(text) > MOST_BYTES:
         raise UserError(f"the position is over the limit of {MOST_BYTES >> 20} MB")
+    notation = game.notation
     if board := _board_in(game, text):
-        return game.notation.position.of_typed(game, board.position(game.notation))
+        return notation.position.of_typed(game, board.position(notation))
     if _count_cards(text) >= DECK_SIZE and not _POSITION_MARKS.search(text):
         _refuse_two_piles(game, text)
         return _fresh_deal(game, parse_deck(text, game))
