@@ -77,7 +77,7 @@ def describe(view: KlondikeState, recalls: bool = True) -> str:
     seen = [place for place in stock if recalls and place < view.seen]
     redeals = "unlimited" if view.redeals_left == rules.UNLIMITED else view.redeals_left
     lines = [
-        f"home {' '.join(listed(foundation(view, suit)[-1:]) for suit in range(SUITS))}",
+        f"foundations {' '.join(listed(foundation(view, suit)[-1:]) for suit in range(SUITS))}",
         *(f"pile {number + 1}: {listed(pile(view, number))}" for number in range(PILES)),
         f"stock {listed(seen) if seen or not stock else '??'} ({len(stock)})",
         f"waste {listed(waste[::-1] if recalls else waste[-1:])} ({len(waste)})",
@@ -170,7 +170,7 @@ def _rules(view: KlondikeState, _names: Names) -> list[str]:
 
 _LEGEND = (
     f"{CARD_NAMES} Hearts and diamonds are red. In the position, -- is an empty place and ?? is a "
-    "card that you have not seen. 'home' has the top card of each foundation. A pile is listed "
+    "card that you have not seen. A foundation is given by its top card. A pile is listed "
     "with its last card last. The stock and the waste are listed from the top, with their sizes."
 )
 
