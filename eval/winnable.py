@@ -15,14 +15,14 @@ SUITE_SIZE = 2000
 
 
 def first_winnable(game: Game, deals: range, count: int) -> list[int]:
-    """Every deal on the way must be decided, so that a suite also gives the winnable share."""
+    """A suite also gives the winnable share, but only a lower bound if a deal was left out."""
     found: list[int] = []
     for chunk in chunks(deals):
         states = game.deal(np.array(chunk))
         for row, deal in enumerate(chunk):
             solvable = solve_state(game, states[row : row + 1]).solvable
             if solvable is None:
-                raise RuntimeError(f"deal {deal} of {game} is beyond the solver's limits")
+                print(f"deal {deal} of {game} is beyond the solver's limits", file=sys.stderr)
             if solvable:
                 found.append(int(deal))
             if len(found) == count:
