@@ -13,6 +13,7 @@ _OUR_GAMES = {
     "golf": ("Golf", "pyragym.agents.updown:GOLF"),
     "black-hole": ("BlackHole", "pyragym.agents.updown:BLACK_HOLE"),
     "level": ("Level", "pyragym.agents.updown:LEVEL"),
+    "klondike": ("Klondike", "pyragym.agents.klondike:KLONDIKE"),
     "drinking": ("PyramidDrinking", "pyragym.agents.drinking:DRINKING"),
 }
 ENTRY_POINTS = [
