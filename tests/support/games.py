@@ -23,6 +23,7 @@ def every_combination(family):
     choices = {name: values for name, values in choices.items() if name not in ("layout", "name")}
     choices.pop("top", None)
     rows = (dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values()))
+    rows = (row for row in rows if not row.get("spread_stock") or row["redeals"] == "unlimited")
     return [row for row in rows if not (row.get("wrap") and row.get("dead_king"))]
 
 

@@ -52,7 +52,8 @@ class TriPeaksModel(Solitaire):
     def stock_moves(self):
         return {("draw", frozenset())} if self.stock else set()
 
-    def play(self, kind, cards):
+    def play(self, move):
+        kind, cards = move
         if kind == "draw":
             self.waste.append(self.stock.pop(0))
             self.run = 0
@@ -117,10 +118,10 @@ class LevelModel(TriPeaksModel):
     def moves(self):
         return super().moves() or ({("resign", frozenset())} if self.is_new else set())
 
-    def play(self, kind, cards):
+    def play(self, move):
         self.is_new = False
-        if kind != "resign":
-            super().play(kind, cards)
+        if move[0] != "resign":
+            super().play(move)
 
     def beneath(self, slot):
         """All the slots that wait for this one."""
@@ -191,7 +192,8 @@ class PyramidModel(Solitaire):
             may_redeal = len(self.removed_in_pass) <= self.redeals
         return {("redeal", frozenset())} if self.waste and may_redeal else set()
 
-    def play(self, kind, cards):
+    def play(self, move):
+        kind, cards = move
         if kind == "draw":
             self.waste += self.stock[: self.draw]
             self.stock = self.stock[self.draw :]

@@ -77,7 +77,7 @@ def fewest_moves(model):
             for move in model.moves():
                 after = copy.copy(model)
                 after.waste, after.stock = model.waste[-1:], list(model.stock)
-                after.play(*move)
+                after.play(move)
                 known[key] = min(known[key], 1 + fewest_from(after))
         return known[key]
 
