@@ -19,7 +19,8 @@ def test_every_legal_move_can_be_picked_among_the_cards_of_the_scene(preset):
         sprites = {sprite.place: sprite.card for sprite in scene_of(game, state, 0).sprites}
         for action, places in moves.places.items():
             assert all(sprites[place] == state[0].cards[place] for place in places)
-            assert not places or moves.pick(places[::-1]) == [action]
+            picked = [*places, moves.targets[action]] if moves.are_dragged else places[::-1]
+            assert not places or moves.pick(picked) == [action]
 
 
 def moves_of(preset, cards, **rules):

@@ -7,7 +7,8 @@ import pyragym
 from pyragym.envs.compiled.jit import copy_states
 from support.games import SOLITAIRES, positions
 
-GAMES = [*SOLITAIRES, "examples/levels/gates.txt"]
+LAYOUTS = [preset for preset in SOLITAIRES if pyragym.make_game(preset).has_notation]
+GAMES = [*LAYOUTS, "examples/levels/gates.txt"]
 
 
 def places_in_sight(game, state):
@@ -73,3 +74,25 @@ def test_the_table_has_each_field_of_the_float_observation_that_it_names(name):
         else:
             cards = np.count_nonzero(whole[field.removesuffix("_size")], axis=1)
             assert values[:, 0] * 24 == pytest.approx(cards)
+
+
+def test_klondikes_table_forgets_the_cards_of_a_face_down_stock_and_of_the_waste():
+    game = pyragym.make_game("klondike-classic")
+    states = positions(game, 3)
+    others = copy_states(states)
+    for state in others:
+        held = [place for place in range(28, 52) if state["remaining"] >> place & 1]
+        top = [place for place in held if place < state["cursor"]][-1:]
+        out_of_sight = [place for place in held if [place] != top]
+        state["cards"][out_of_sight] = np.roll(state["cards"][out_of_sight], 1)
+    table, whole = (
+        np.equal(*(game.observe(each, game.encoding(name))[0] for each in (states, others)))
+        for name in ("table", "float")
+    )
+    assert table.all() and whole.all(axis=1).mean() < 0.1
+
+
+def test_a_spread_stock_is_all_in_sight():
+    game = pyragym.make_game("klondike")
+    seen = (game.observe(positions(game), game.encoding(name))[0] for name in ("table", "float"))
+    assert np.array_equal(*seen)
