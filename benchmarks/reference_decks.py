@@ -1,7 +1,8 @@
-"""Check every published shortest length: python benchmarks/reference_decks.py FOLDER.
+"""Check our solver against others: python benchmarks/reference_decks.py FOLDER.
 
 FOLDER holds decks.txt from github.com/mchung94/pyramid-solver, and PRESET-shortest.txt with the
-length of each deck's shortest win, or 0.
+length of each deck's shortest win, or 0. Each line of its klondike.txt has a deck, a tab, and 1 if
+github.com/vuonghy2442/lonelybot can win it.
 """
 
 import sys
@@ -28,6 +29,19 @@ def count_disagreements(folder: Path, preset: str) -> int:
     return wrong
 
 
+def count_wrong_verdicts(folder: Path) -> int:
+    pyragym.solve("klondike", deal=1)  # compiles
+    agreed, quick, lines = 0, 0, (folder / "klondike.txt").read_text().splitlines()
+    for deck, verdict in (line.split("\t") for line in lines):
+        began = time.process_time()
+        solvable = pyragym.solve("klondike", deck=deck, memory_mb=6000).solvable
+        quick += solvable is not None and time.process_time() - began < 2
+        agreed += solvable == (verdict == "1")
+    print(f"klondike: {agreed} of {len(lines)} agree, {quick} within two seconds", flush=True)
+    return len(lines) - agreed
+
+
 if __name__ == "__main__":
-    presets = ("tripeaks-wrap", "pyramid-microsoft")
-    sys.exit(sum(count_disagreements(Path(sys.argv[1]), preset) for preset in presets) > 0)
+    folder, presets = Path(sys.argv[1]), ("tripeaks-wrap", "pyramid-microsoft")
+    wrong = count_wrong_verdicts(folder)
+    sys.exit(wrong + sum(count_disagreements(folder, preset) for preset in presets) > 0)

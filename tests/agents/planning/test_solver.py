@@ -132,6 +132,9 @@ def test_published_verdicts_and_shortest_lengths(preset, verdicts, lengths):
         ("golf-wrap", 0.935, 1000),
         ("black-hole", 0.8694, 1_000_000),
         ("level", 0.73, 2000),
+        ("klondike", 0.81945, 1_000_000),
+        ("klondike-classic", 0.81945, 1_000_000),
+        ("klondike-draw1", 0.9048, 1_000_000),
     ],
 )
 def test_the_winnable_suites_are_the_solvers_and_agree_with_other_peoples_shares(
