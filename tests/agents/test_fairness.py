@@ -22,6 +22,10 @@ def hidden_places(game, state):
     """Worked out from the rules as written, and not by the code that makes a view."""
     if game.family.name == "pyramid":
         return list(range(state.seen, 52))
+    if game.family.name == "klondike":
+        piles = (range(n * (n + 1) // 2, (n + 1) * (n + 2) // 2) for n in range(7))
+        unmoved = ([place for place in pile if state.remaining >> place & 1] for pile in piles)
+        return [*(place for pile in unmoved for place in pile[:-1]), *range(state.seen, 52)]
     layout = game.notation.layout
     marks = "".join(layout.drawing.split())
     covered = [
@@ -101,6 +105,7 @@ def test_shuffling_the_stock_changes_no_exact_value():
         ("tripeaks", "cards", 0),
         ("tripeaks", "cards", 51),
         ("pyramid", "cards", 51),
+        ("klondike", "cards", 21),
         ("drinking-bluff", "pyramid", 14),
     ],
 )
@@ -142,4 +147,5 @@ def test_evaluation_hands_an_agent_only_views(preset):
     pyragym.evaluate(game, snoop, 5)
     in_sight = {"pyramid": 28 + game.options.get("open_stock", 0), "tripeaks": 11, "drinking": 0}
     in_sight |= {"golf": 36, "black-hole": 52, "level": 11}
+    in_sight["klondike"] = 7 + 24 * game.options.get("spread_stock", 0)
     assert snoop.most_cards_at_the_start == in_sight[game.family.name]

@@ -66,7 +66,7 @@ def test_observations_stay_in_their_space_and_float_and_compact_hold_the_same_kn
 
 def continue_playing(env):
     rng, seen = np.random.default_rng(1), []
-    for _ in range(150):
+    for _ in range(400):
         observation, reward, terminated, _, _ = env.step(
             any_legal(env.get_wrapper_attr("action_masks")(), rng)
         )

@@ -14,7 +14,7 @@ import numpy as np
 
 import pyragym
 from pyragym.agents.families import agents_for
-from pyragym.agents.neural.players import MoveScorer
+from pyragym.agents.neural.weights import network_agent
 from pyragym.envs.compiled.streams import random_bits
 from pyragym.eval.matches.play import play_deals
 from support.games import SOLITAIRES
@@ -84,7 +84,7 @@ def record(preset):
     agents = {name: pyragym.make_agent(name, game) for name in ("random", "tips")}
     for encoding in range(1, len(agents_for(game).features) + 1):
         network = random_network(game, encoding=encoding)
-        agents[f"network {encoding}"] = MoveScorer("network", game, network)
+        agents[f"network {encoding}"] = network_agent("network", game, network)
     return {
         "deal 1": _one_game(game),
         "batches": {

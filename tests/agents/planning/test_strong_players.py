@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import pyragym
-from pyragym.agents.neural.shipped import network_file
+from pyragym.agents.neural.shipped import network_file, shipped_names
 from pyragym.agents.planning import expectimax, guides
 from pyragym.envs.compiled.jit import copy_states
 from pyragym.envs.plug_ins import PRESETS
@@ -23,12 +23,12 @@ BLUFF_MODE = ("drinking-bluff", "drinking-memory")
 
 @pytest.mark.parametrize("preset", SHIPPED)
 def test_each_preset_ships_a_small_network_with_its_command(preset):
-    assert (
-        network_file(pyragym.make_game(preset), preset).with_suffix(".safetensors").stat().st_size
-        < 1_000_000
-    )
-    description = json.loads(network_file(pyragym.make_game(preset), preset).read_text())
+    rules, name = pyragym.make_game(preset), preset
     game = "levels" if preset == "level" else preset  # a folder of them
+    if rules.family.name == "klondike":  # one that can look through a stock can play a spread one
+        game, name = "klondike-classic", shipped_names(rules)["best"]
+    assert network_file(rules, name).with_suffix(".safetensors").stat().st_size < 1_000_000
+    description = json.loads(network_file(rules, name).read_text())
     command = description["training"]["command"]
     if preset in BLUFF_MODE:
         assert command == "python benchmarks/train_bluffers.py"

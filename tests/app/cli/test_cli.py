@@ -87,7 +87,7 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(command, message, tmp_path, 
 @pytest.mark.parametrize(
     "command",
     [
-        "eval klondike tips",
+        "eval freecell tips",
         "eval tripeaks alphazero",
         "eval tripeaks py:some/folder/agent.py:f",
         "eval tripeaks tips --rule jokers=2",
