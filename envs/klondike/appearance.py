@@ -58,7 +58,7 @@ def put_on(view: KlondikeState, action: int) -> int:
 
 def action_name(view: KlondikeState, action: int) -> str:
     if action == DRAW:
-        return "draw" if rules.stock_places(view) else "redeal"
+        return "resign" if view.spread_stock else "draw" if rules.stock_places(view) else "redeal"
     card, target = kit.card_name(rules.card_moved(view, action)), put_on(view, action)
     if action < SUITS:
         return f"home {card}"

@@ -191,7 +191,8 @@ def start(state: KlondikeState, _key: kit.Key) -> None:
     state.idle, state.redeals_left = 0, state.redeals
     for pile in range(PILES):
         _turn_up(state, pile)
-    state.legal = legal_actions(state)
+    # A spread stock may allow no move at all. An episode needs one step, so the draw then resigns.
+    state.legal = legal_actions(state) or 1 << DRAW
 
 
 @kit.inline

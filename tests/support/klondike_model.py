@@ -71,10 +71,13 @@ class KlondikeModel:
                 moves.add(f"move {card} to {pile[-1] if pile else 'empty'}")
         if not self.spread_stock and (self.stock or (self.waste and self.redeals)):
             moves.add("draw" if self.stock else "redeal")
-        return moves
+        return moves or ({"resign"} if len(self.never_moved) == 52 and self.spread_stock else moves)
 
     def play(self, move):
         assert move in self.moves()
+        if move == "resign":
+            self.never_moved.clear()
+            return
         kind, card, *_ = *move.split(), None
         if card is None:
             self.turn_stock()

@@ -59,6 +59,18 @@ def test_a_first_look_through_the_stock_is_not_idle():
     assert "idle moves left 58" in str(env.view())
 
 
+def test_a_deal_that_allows_no_move_is_resigned():
+    game = pyragym.make_game("klondike")
+    legal = game.deal(range(2000))["legal"]
+    (stuck, *_) = (legal == 1 << 56).nonzero()[0].tolist()
+    assert legal.all()
+    env = pyragym.make_env(game).unwrapped
+    env.reset(options={"deal": stuck})
+    assert play(env, "resign")[1:3] == (0, True)
+    result = pyragym.evaluate(game, ["greedy", "best", "search", "clairvoyant"], deal=stuck)
+    assert {(row["wins"], row["illegal_moves"]) for row in result["agents"]} == {(0, 0)}
+
+
 def test_a_spread_stock_needs_unlimited_redeals():
     with pytest.raises(pyragym.UserError, match="spread_stock=false"):
         pyragym.make_game("klondike", redeals=2)

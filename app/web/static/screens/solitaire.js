@@ -99,7 +99,7 @@ export class SolitaireScreen {
     const { draw, undo, hint, giveUp } = this.#buttons;
     draw.textContent = capitalised(this.#stockMove?.name ?? "draw");
     draw.disabled = isGivenUp || !this.#stockMove;
-    draw.hidden = this.#position.are_dragged && this.#stockPlace === undefined;
+    draw.hidden = this.#position.are_dragged && !this.#stockMove && this.#stockPlace === undefined;
     undo.disabled = !canUndo;
     hint.disabled = isOver;
     giveUp.disabled = isOver;
