@@ -11,6 +11,7 @@ PICTURES = {  # each with its game, and how many moves are played first
     "pyramid": ("pyramid", 8),
     "golf": ("golf", 8),
     "black-hole": ("black-hole", 5),
+    "klondike": ("klondike-classic", 45),
     "castle": (ROOT / "examples/levels/castle.txt", 4),
     "drinking": ("drinking-bluff", 8),
 }
