@@ -53,7 +53,10 @@ def list_rows(peers_python: str | None) -> dict[str, Row]:
             rows[f"{game}, batch of {BATCH:,}, {observation}"] = Row(run, (PGX,), limit)
     run, limit = (partial(each, "drinking-bluff", "history") for each in (stepping, filling))
     rows[f"drinking-bluff, batch of {BATCH:,}, history"] = Row(run, (PGX,), limit)
-    for game in ("tripeaks", "pyramid"):
+    for observation in ("compact", "float"):
+        run, limit = (partial(each, "klondike", observation) for each in (stepping, filling))
+        rows[f"klondike, batch of {BATCH:,}, {observation}"] = Row(run, (SOLITAIRE,), limit)
+    for game in ("tripeaks", "pyramid", "klondike"):
         rows[f"{game}, one env"] = Row(partial(single, game), (LEDUC, SOLITAIRE))
     rows["drinking-bluff, AEC"] = Row(lambda: measure_aec(pyragym.aec_env()), (PETTINGZOO,))
     return rows

@@ -17,6 +17,7 @@ import curves
 import drinking
 import exploitability
 import headline
+import klondike
 import learners
 import optimum
 import options
@@ -29,6 +30,7 @@ FIGURES_START, FIGURES_END = "<!-- figures: make results writes them -->", "<!--
 SECTIONS = {
     "The solitaires": solitaires.preset_tables,
     "The optimum of Golf": optimum.share_of_the_optimum,
+    "Klondike": klondike.preset_table,
     "Levels": solitaires.levels,
     "The tips": tips.tip_studies,
     "Learned tips": tips.learned_tips,

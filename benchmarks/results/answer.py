@@ -6,6 +6,7 @@ from pathlib import Path
 import cards
 import drinking
 import exploitability
+import klondike
 import optimum
 import tips
 from headline import GAMES
@@ -19,6 +20,7 @@ def page() -> str:
         "Pyramid": _pyramid(),
         "Golf": [_gains("golf"), _in_golf(), _verdicts("golf")],
         "Black Hole": _black_hole(),
+        "Klondike": _klondike(),
         "The drinking game": _drinking(),
         "From the observation alone": [
             f"{_from_the_observation()} Trained against bluffers who follow the tips, it takes "
@@ -37,13 +39,14 @@ def _in_short() -> str:
     rows = [["Win %", "`greedy`", "`tips`", "`best`", "`search`", "Ceiling"]]
     for preset, title in GAMES.items():
         rows.append([title, *(_rate(preset, name).removesuffix("%") for name in names)])
+    rows.append(["Klondike", *(f"{100 * r['mean']:.1f}" for r in klondike.standings().values())])
     lead = prose(
         "How good are the well-known tips, and how much better can a learned policy play? In each "
         "solitaire the tips beat `greedy`, the trained network `best` beats the tips, and `search` "
         "beats `best`. The ceiling needs every card known. The [tables](tables.md) have every "
         "preset, with the intervals and the method."
     )
-    chart = "![Bars of each agent's win rate in the four solitaires](images/headline.svg)"
+    chart = "![Bars of each agent's win rate in four solitaires](images/headline.svg)"
     return "\n\n".join([lead, table(rows), chart])
 
 
@@ -124,6 +127,33 @@ def _black_hole() -> list[str]:
     return [f"{_gains('black-hole')} {planning}", _verdicts("black-hole")]
 
 
+def _klondike() -> list[str]:
+    found, single = klondike.standings(), klondike.standings("klondike-draw1")
+    greedy, best = found["greedy"], found["best"]
+    gains = (
+        f"The tips are worth {-100 * greedy['difference']:.1f} points over `greedy`, and `best` "
+        f"adds {100 * best['difference']:.1f} to the tips. {_the_record('games/klondike.md')} With "
+        f"single draws the tips win {single['tips']['mean']:.1%}, `best` "
+        f"{single['best']['mean']:.1%} and `search` {single['search']['mean']:.1%}."
+    )
+    remembering = klondike.never_repeating(klondike.PAPER_DEALS)
+    paper = (
+        f"`greedy` wins {greedy['mean']:.1%}, where its paper has 12.99%. The paper's player never "
+        f"repeats a position, and with that memory ours wins {remembering['mean']:.1%}. What "
+        "remains may come from how ties are broken, which the paper does not say."
+    )
+    return [gains, _verdicts("klondike"), paper]
+
+
+def _the_record(page: str) -> str:
+    found = klondike.standings()["search"]
+    return (
+        f"`search` wins {estimate(found, '.1f')} percent without seeing a hidden "
+        f"card, in {found['seconds']:.1f} seconds a game. The best [published figure]"
+        f"({page}#beside-the-published-figures) that we found is 47.6, in about 3 seconds."
+    )
+
+
 def _drinking() -> list[str]:
     def payoff(agent: str, against: str) -> str:
         return f"{drinking.payoff('drinking-bluff', agent, against, drinking.DEALS)['mean']:.1f}"
@@ -195,6 +225,7 @@ def _at_the_table() -> str:
 
 def for_the_readme() -> str:
     findings = [
+        f"In Klondike, {_the_record('docs/games/klondike.md')}",
         "Up to twelve [rules that a person can follow](docs/games/tripeaks.md#learned-tips), "
         f"distilled from `best`, beat the tips by {_learned_gain('tripeaks')} points in TriPeaks.",
         _from_the_observation(),

@@ -14,6 +14,8 @@ TIP_STUDIES = {
     "tripeaks": 100_000,
     "golf": 50_000,
     "black-hole": 5000,
+    "klondike": 20_000,
+    "klondike-draw1": 20_000,
     "drinking-bluff": 5000,
     "drinking-memory": 5000,
 }
