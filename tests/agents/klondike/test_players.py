@@ -38,9 +38,9 @@ def test_each_player_beats_the_one_before(preset):
     for weaker, stronger, deals in [
         ("greedy", "tips", 20_000),
         ("tips", "best", 1000),
-        ("best", "search:100", 600),
+        ("best", "search:100", 3000 if preset == "klondike-draw1" else 600),  # it gains less there
     ]:
-        (row, _) = pyragym.evaluate(preset, stronger, deals, baseline=weaker)["agents"]
+        (row,) = pyragym.evaluate(preset, stronger, deals, baseline=weaker)["agents"]
         assert row["difference_low"] > 0, stronger
 
 
