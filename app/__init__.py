@@ -11,4 +11,6 @@ from pyragym.envs.ids import ENV_IDS as ENV_IDS
 __version__ = "0.2.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-__all__.remove("eval")  # `from pyragym import *` must not hide Python's own
+# `from pyragym import *` must hide neither Python's `eval` nor JAX itself.
+__all__.remove("eval")
+__all__.remove("jax")

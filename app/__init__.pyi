@@ -1,6 +1,7 @@
 # lazy_loader reads this list, and so do type checkers.
 from . import agents as agents
 from . import eval as eval
+from . import jax as jax
 from . import kit as kit
 from . import seeds as seeds
 from . import train as train

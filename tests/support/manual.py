@@ -16,7 +16,7 @@ PAGES = [
 def _public():
     """Each function and class, under the shortest of its names."""
     found = {}
-    for package in ("pyragym", "pyragym.agents", "pyragym.eval", "pyragym.train"):
+    for package in ("pyragym", "pyragym.agents", "pyragym.eval", "pyragym.jax", "pyragym.train"):
         module = importlib.import_module(package)
         for name in module.__all__:
             if not inspect.ismodule(thing := getattr(module, name)):
