@@ -8,7 +8,7 @@ import numpy as np
 from pyragym.agents.core.agent import Agent, Decision, Memory, certain
 from pyragym.agents.core.answers import FAILURES, AgentFailure, as_array, check_answer
 from pyragym.agents.core.chance import one_move_ahead
-from pyragym.agents.core.recurrence import Recurrence
+from pyragym.agents.core.recurrence import Recurrence, parts_of
 from pyragym.agents.families import encoding_for
 from pyragym.envs.compiled.jit import Array, States
 from pyragym.envs.errors import UserError
@@ -43,22 +43,28 @@ class BatchPolicy(Agent):
         self.function = function
         self.encoding = encoding_for(self.game, getattr(function, "observation", "float"))
         self._recurrence = Recurrence.of(name, function)
+        self._is_jax = False  # until it answers with an array of JAX's
 
     def initial_memory(self, games: int) -> Memory:
         return self._recurrence and self._recurrence.initial_memory(games)
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
-        observations, masks = self.game.observe(views, self.encoding)
+        rows, count = self._rows_to_ask(len(views)), len(views)
+        observations, masks = self.game.observe(views, self.encoding, rows)
         legal = masks.astype(bool)
         if self._recurrence is None:
-            return Decision(
-                self._probabilities(self._call(self.function, observations, legal), masks)
-            )
-        both = self._call(self.function, observations, legal, self._recurrence.unpack(memory))
+            answer = self._call(self.function, observations, legal)
+            return Decision(self._probabilities(answer, masks)[:count])
+        both = self._call(self.function, observations, legal, self._recurrence.unpack(memory[rows]))
         if not (isinstance(both, tuple) and len(both) == 2):
             raise UserError(f"{self.name} has an initial_state, so it must return (answer, state)")
-        memory = self._recurrence.pack(both[1], len(views))
-        return Decision(self._probabilities(both[0], masks), memory=memory)
+        memory = self._recurrence.pack(both[1], len(rows))[:count]
+        return Decision(self._probabilities(both[0], masks)[:count], memory=memory)
+
+    def _rows_to_ask(self, count: int) -> Array:
+        """JAX compiles anew for each size of batch, so there rows repeat up to a power of two."""
+        size = 1 << (count - 1).bit_length() if self._is_jax and count else count
+        return np.resize(np.arange(count), size)
 
     def action_values(self, views: States) -> Array:
         if not hasattr(self.function, "values"):
@@ -66,24 +72,27 @@ class BatchPolicy(Agent):
         return one_move_ahead(self.game, views, self._position_values)
 
     def _position_values(self, views: States) -> Array:
-        observations, _ = self.game.observe(views, self.encoding)
+        count = len(rows := self._rows_to_ask(len(views)))
+        observations, _ = self.game.observe(views, self.encoding, rows)
         values = as_array(self.name, self._call(self.function.values, observations))  # type: ignore[attr-defined]
-        fits = values.shape in ((len(views),), (len(views), 1)) and values.dtype.kind in "biuf"
+        fits = values.shape in ((count,), (count, 1)) and values.dtype.kind in "biuf"
         if not (fits and ((values >= 0) & (values <= 1)).all()):
             raise UserError(
                 f"the values of {self.name} must be a chance of winning, from 0 to 1, for each of "
-                f"its {len(views)} observations"
+                f"its {count} observations"
             )
-        return values.reshape(-1)
+        return values.reshape(-1)[: len(views)]
 
     def _call(self, function: Callable[..., Any], observations: Array, *others: Any) -> Any:
         try:
-            return function(observations, *others)
+            answer = function(observations, *others)
         except FAILURES as error:
             raise AgentFailure(
                 f"{self.name} raised {error!r}, given {self.encoding.name} observations of shape "
                 f"{observations.shape} from {self.game}. Was it made for another game or encoding?"
             ) from error
+        self._is_jax |= any(type(part).__module__.startswith("jax") for part in parts_of(answer))
+        return answer
 
     def _probabilities(self, answer: Any, masks: Array) -> Array:
         answer = as_array(self.name, answer)

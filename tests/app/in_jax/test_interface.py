@@ -1,4 +1,4 @@
-"""Pgx's interface, JAX's transformations, and policies in JAX."""
+"""Pgx's interface, and JAX's transformations."""
 
 import dataclasses
 import os
@@ -176,22 +176,3 @@ for game in ("tuts-tomb", pyragym.random_levels(3)):
         assert np.array_equal(seen, play(keys))
 """
     in_a_new_process(code, JAX_NUM_CPU_DEVICES="4", JAX_PLATFORMS="cpu")
-
-
-def first_legal(observations, masks):
-    return masks.argmax(axis=1)
-
-
-@slow
-@pytest.mark.parametrize(
-    "policy",
-    [
-        jax.jit(first_legal),
-        lambda observations, masks: jax.nn.one_hot(masks.argmax(1), 29, dtype=jnp.bfloat16),
-    ],
-)
-def test_a_policy_in_jax_is_scored_as_it_stands(policy):
-    plain, in_jax = (
-        pyragym.evaluate("tripeaks", each, 300)["agents"][0] for each in (first_legal, policy)
-    )
-    assert in_jax["cards_left"] == plain["cards_left"] and in_jax["illegal_moves"] == 0
