@@ -60,7 +60,8 @@ benchmark: install $(PEERS)/installed
 	$(BIN)/python benchmarks/env_speed.py $(PEERS)/bin/python
 	$(BIN)/python benchmarks/batch_scaling.py
 	$(BIN)/python benchmarks/scaling.py
-	$(BIN)/python benchmarks/ppo_speed.py $(PEERS)/bin/python
+	$(BIN)/python benchmarks/jax_speed.py
+	$(BIN)/python benchmarks/ppo_speed.py
 	$(BIN)/python benchmarks/training_speed.py
 	$(BIN)/python benchmarks/value_scaling.py
 	$(BIN)/python benchmarks/solver_speed.py

@@ -1,16 +1,14 @@
-"""PPO's steps a second on one core and on two: python benchmarks/ppo_speed.py [PEERS_PYTHON].
+"""PPO's steps a second on one core and on two: python benchmarks/ppo_speed.py.
 
-With the interpreter of the peers' venv, it also times a fully jitted JAX PPO with the layers, batch
-and epochs of `--network mlp`. Run it on an idle machine.
+It also times examples/jax_ppo.py, which has the layers, batch and epochs of `--network mlp`. Run it
+on an idle machine.
 """
 
-import dataclasses
 import functools
-import json
+import multiprocessing
 import os
+import runpy
 import statistics
-import subprocess
-import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -22,7 +20,7 @@ import pyragym
 from pyragym.eval.blocks import align
 from pyragym.train.parts import make_parts
 from pyragym.train.ppo.learner import PpoLearner
-from pyragym.train.settings.choosing import default_settings, settings_for
+from pyragym.train.settings.choosing import settings_for
 
 UPDATES, ROUNDS = 10, 5
 RUNS: dict[str, tuple[str, str, dict[str, Any]]] = {
@@ -80,20 +78,31 @@ def where_the_time_goes(run: tuple[str, str, dict[str, Any]]) -> list[str]:
     return [f"{microseconds:.1f}" for microseconds in (total, matrices, games)]
 
 
-def of_jax(python: str, cores: int) -> float:
+def of_jax(cores: int) -> float:
+    """In a new process, since JAX counts its devices once."""
     os.sched_setaffinity(0, CORES[:cores])
-    settings = dataclasses.asdict(default_settings(pyragym.make_game("tripeaks"), network="mlp"))
-    command = [python, str(Path(__file__).with_name("jax_ppo.py")), json.dumps(settings)]
-    rate, before, after = json.loads(subprocess.check_output(command))
-    assert after > before + 0.2, f"it did not learn: its payoff went from {before} to {after}"
-    return float(rate)
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(_time_the_example, [cores])
 
 
-def main(peers_python: str | None) -> None:
+def _time_the_example(devices: int) -> float:
+    import jax
+
+    jax.config.update("jax_num_cpu_devices", devices)
+    example = runpy.run_path(str(Path(__file__).parents[1] / "examples/jax_ppo.py"))
+    key, games = jax.random.key(0), example["GAMES"]
+    schedule = jax.random.split(key, UPDATES), jax.numpy.ones(UPDATES)
+    carried = example["begin"](key, games // devices)
+    for _ in range(2):  # the first compiles
+        began = time.perf_counter()
+        carried = jax.block_until_ready(example["run_updates"](*carried, schedule))
+    return float(UPDATES * example["ROLLOUT"] * games / (time.perf_counter() - began))
+
+
+def main() -> None:
     torch.set_num_threads(1)
     timers = {name: functools.partial(ours, run) for name, run in RUNS.items()}
-    if peers_python:
-        timers["JAX PPO on Pgx's Leduc"] = functools.partial(of_jax, peers_python)
+    timers["tripeaks, the example in JAX"] = of_jax
     rounds = [{name: (timer(1), timer(2)) for name, timer in timers.items()} for _ in range(ROUNDS)]
     table = [["run", "steps a second, one core", "two cores", "gain"]]
     for name in timers:
@@ -106,4 +115,4 @@ def main(peers_python: str | None) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else None)
+    main()
