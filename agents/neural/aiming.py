@@ -8,20 +8,19 @@ import numpy as np
 
 from pyragym.agents.core.agent import Chooser
 from pyragym.agents.core.features import MoveFeatures
-from pyragym.agents.neural.players import MoveScorer, judge_for
+from pyragym.agents.neural.players import Layers, MoveScorer, judge_for
 from pyragym.envs.compiled.bits import count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, Key, States, entry, kernel
 from pyragym.envs.core.state import State
 
-_Network = tuple[Array, Array, Array]  # its parameters, widths and units
 _LOST = -30.0  # as a logit
 _WASTED = 0.01  # a move that begins no aim scores at least so much less than the best aim
 
 
 class _Kernels(NamedTuple):
-    pick: Callable[[State, Key, _Network], int]
-    act: Callable[[States, _Network, Array], None]
-    score: Callable[[States, _Network, Array], None]
+    pick: Callable[[State, Key, Layers], int]
+    act: Callable[[States, Layers, Array], None]
+    score: Callable[[States, Layers, Array], None]
 
 
 class AimScorer(MoveScorer):
@@ -52,7 +51,7 @@ def _compile(features: MoveFeatures) -> _Kernels:
     judge = judge_for(features)
 
     @kernel
-    def pick(view: State, _key: Key, network: _Network) -> int:
+    def pick(view: State, _key: Key, network: Layers) -> int:
         aims = aims_of(view)
         if count_bits(aims) <= 1:
             return first_move(view, lowest_bit(aims or view.legal))
@@ -65,12 +64,12 @@ def _compile(features: MoveFeatures) -> _Kernels:
         return chosen
 
     @entry
-    def act(views: States, network: _Network, actions: Array) -> None:
+    def act(views: States, network: Layers, actions: Array) -> None:
         for row in range(len(views)):
             actions[row] = pick(views[row], np.uint64(0), network) if views[row].legal else 0
 
     @entry
-    def score(views: States, network: _Network, scores: Array) -> None:
+    def score(views: States, network: Layers, scores: Array) -> None:
         for row in range(len(views)):
             view, own = views[row], scores[row]
             aims, others = aims_of(view) if view.legal else 0, view.legal

@@ -20,6 +20,7 @@ from pyragym.envs.core.state import State
 from pyragym.envs.errors import UserError
 from pyragym.envs.games import Game
 
+Layers = tuple[Array, Array, Array]  # a network's parameters, widths and units
 # A kernel: (view, legal action, parameters, widths, units) -> the network's score for the move.
 Judge = Callable[[State, int, Array, Array, Array], float]
 

@@ -32,7 +32,7 @@ def network_file(game: Game, name: str) -> Path:
 
 def best_agent(game: Game) -> MoveScorer:
     network = shipped_network(game, shipped_names(game)["best"])
-    if network.features.shorthand:  # every aim makes progress, so it goes on clearing cards anyway
+    if network.features.shorthand:  # `ClearingAgent` cannot judge aims
         return AimScorer("best", game, network)
     return (ClearingAgent if game.is_solitaire else MoveScorer)("best", game, network)
 

@@ -14,7 +14,7 @@ from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.families import planning_for
 from pyragym.agents.neural.clearing import NEGLIGIBLE
 from pyragym.agents.neural.perceptron import sigmoid
-from pyragym.agents.neural.players import MoveScorer, judge_for
+from pyragym.agents.neural.players import Layers, MoveScorer, judge_for
 from pyragym.agents.planning.beliefs import (
     RANK_TABLE,
     blank_among,
@@ -31,7 +31,6 @@ from pyragym.envs.solitaire.family import Solitaire
 from pyragym.envs.solitaire.state import LayoutState
 
 _WORLDS, _DRAWS = 8, 4  # tuned on validation deals
-_Network = tuple[Array, Array, Array]  # its parameters, widths and units
 
 
 def improve(guide: MoveScorer, views: States, keys: Array, actions: Array) -> Array:
@@ -57,7 +56,7 @@ def _searcher(family: Solitaire, features: MoveFeatures, first_draw: int) -> Cal
         deal_from(left, view, blank_among(view, ((1 << DECK_SIZE) - 1) & ~seen_places(view)), key)
 
     @kernel
-    def value_ahead(world: LayoutState, action: int, network: _Network) -> float:
+    def value_ahead(world: LayoutState, action: int, network: Layers) -> float:
         state, view, draws = copy_of(world), copy_of(world), _DRAWS
         while True:
             step(state, action)
@@ -76,7 +75,7 @@ def _searcher(family: Solitaire, features: MoveFeatures, first_draw: int) -> Cal
                 return sigmoid(best)
 
     @entry
-    def search(views: States, keys: Array, network: _Network, actions: Array) -> None:
+    def search(views: States, keys: Array, network: Layers, actions: Array) -> None:
         for row in range(len(views)):
             view, values = views[row], scratch(64, np.float64)
             for number in range(_WORLDS if count_bits(view.legal) > 1 else 0):

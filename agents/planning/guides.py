@@ -14,7 +14,7 @@ from pyragym.agents.core.agent import Agent
 from pyragym.agents.core.chance import chance_in
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.perceptron import sigmoid
-from pyragym.agents.neural.players import MoveScorer, judge_for
+from pyragym.agents.neural.players import Layers, MoveScorer, judge_for
 from pyragym.agents.planning.expectimax import NODE, growth, read_values, tree_size
 from pyragym.envs.compiled.jit import Array, States, entry, kernel, take_states
 from pyragym.envs.compiled.stack import copy_of
@@ -24,8 +24,6 @@ from pyragym.envs.solitaire.state import SolitaireState
 
 _NODES_AT_ONCE = 4_000_000  # of the trees that grow together
 _BATCH = 4096  # views for the guide, unless one leaf alone leads to more
-
-_Network = tuple[Array, Array, Array]  # its parameters, widths and units
 
 
 def search_compiled(guide: MoveScorer, views: States, nodes: int, only_to_choose: bool) -> Array:
@@ -43,7 +41,7 @@ def compiled_search(family: Solitaire, features: MoveFeatures) -> Callable[..., 
     judge = judge_for(features)
 
     @kernel
-    def by_network(view: SolitaireState, action: int, network: _Network, _number: int) -> float:
+    def by_network(view: SolitaireState, action: int, network: Layers, _number: int) -> float:
         return sigmoid(judge(view, action, network[0], network[1], network[2]))
 
     plant, _, grow, goes_on = growth(family, by_network)
@@ -54,7 +52,7 @@ def compiled_search(family: Solitaire, features: MoveFeatures) -> Callable[..., 
         nodes: int,
         only_to_choose: bool,
         tree: Array,
-        network: _Network,
+        network: Layers,
         values: Array,
     ) -> None:
         for row in range(len(views)):

@@ -17,7 +17,7 @@ from pyragym.agents.core.chance import deal_from_first, unseen_cards
 from pyragym.agents.core.features import MoveFeatures
 from pyragym.agents.neural.aiming import AimScorer
 from pyragym.agents.neural.perceptron import sigmoid
-from pyragym.agents.neural.players import judge_for
+from pyragym.agents.neural.players import Layers, judge_for
 from pyragym.agents.planning.solver import find_entry
 from pyragym.envs.compiled.bits import bit_indices, count_bits, lowest_bit, without_lowest
 from pyragym.envs.compiled.jit import Array, States, copy_states, entry, kernel
@@ -25,12 +25,10 @@ from pyragym.envs.compiled.stack import copy_of, overwrite
 from pyragym.envs.core.family import MOST_ACTIONS
 from pyragym.envs.solitaire.state import SolitaireState
 
-# As logits. A position so far below the best ending is not worth a look. Tuned on validation deals.
+# As logits. A position so far below the best ending is not worth a look.
 _MARGIN, _LOST, _WON = 0.4, -100.0, 100.0
 
 STRETCH_NODES = 2000  # by default
-
-_Network = tuple[Array, Array, Array]  # its parameters, widths and units
 
 
 class _Tree(NamedTuple):
@@ -86,13 +84,13 @@ def _highest(scores: Array, size: int) -> int:
 
 
 @functools.cache
-def _grower(features: MoveFeatures) -> Callable[[SolitaireState, _Tree, _Network], int]:
+def _grower(features: MoveFeatures) -> Callable[[SolitaireState, _Tree, Layers], int]:
     assert features.shorthand
     family, key_of, judge = features.shorthand.family, features.shorthand.key, judge_for(features)
     step, seen_places = family.play, family.seen
 
     @kernel
-    def grow(view: SolitaireState, tree: _Tree, network: _Network) -> int:
+    def grow(view: SolitaireState, tree: _Tree, network: Layers) -> int:
         """Returns the number of nodes. If the budget runs out before any ending, the open count."""
         states, table = tree.states, tree.table
         for index in range(len(table)):
@@ -134,7 +132,7 @@ def _planner(features: MoveFeatures) -> Callable[..., tuple[int, float]]:
     step, seen_places = family.play, family.seen
 
     @kernel
-    def second_look(tree: _Tree, node: int, inner: _Tree, network: _Network) -> float:
+    def second_look(tree: _Tree, node: int, inner: _Tree, network: Layers) -> float:
         view = tree.states[tree.parents[node]]
         places = seen_places(tree.states[node]) & ~seen_places(view)
         if places == 0:
@@ -160,7 +158,7 @@ def _planner(features: MoveFeatures) -> Callable[..., tuple[int, float]]:
 
     @entry
     def plan(
-        views: States, first: int, tree: _Tree, inner: _Tree, rivals: int, network: _Network
+        views: States, first: int, tree: _Tree, inner: _Tree, rivals: int, network: Layers
     ) -> tuple[int, float]:
         """The best ending, and its chance. With a `first` action below 0, any may begin."""
         view = views[0]
