@@ -7,6 +7,7 @@ from typing import Any
 from pyragym.envs.klondike import appearance, observation, rules
 from pyragym.envs.klondike.moves import KlondikeMoves
 from pyragym.envs.klondike.rules import PILES, KlondikeState
+from pyragym.envs.solitaire.state import configure_with_redeals
 from pyragym.kit import DECK_SIZE, Option, Options, Piles, Solitaire, UserError, bit_indices
 
 OPTIONS = (
@@ -33,11 +34,6 @@ class _Klondike(Solitaire[KlondikeState]):
         return options
 
 
-def _configure(state: KlondikeState, options: Options) -> None:
-    for name, value in options.items():
-        setattr(state, name, rules.UNLIMITED if value == "unlimited" else value)
-
-
 def _pysol_order() -> tuple[int, ...]:
     """PySolFC deals row by row from the right: first the face-down cards, then the last ones."""
     piles = [bit_indices(places) for places in rules.PILE_PLACES[::-1]]
@@ -55,7 +51,7 @@ FAMILY = _Klondike(
     seen_places=rules.seen_places,
     options=OPTIONS,
     presets=PRESETS,
-    configure=_configure,
+    configure=configure_with_redeals,
     encodings=observation.ENCODINGS,
     describe=appearance.describe,
     action_name=appearance.action_name,

@@ -23,13 +23,13 @@ from pyragym.envs.klondike.card_sets import (
     next_up,
     suits,
 )
+from pyragym.envs.solitaire.state import UNLIMITED as UNLIMITED
 
 PILES, SUITS = 7, 4
 DRAW = SUITS + kit.DECK_SIZE
 ACTIONS = DRAW + 1
 STOCK_SIZE = 24
 FIRST_STOCK = kit.DECK_SIZE - STOCK_SIZE
-UNLIMITED = 10  # as a number of redeals
 # So many moves in a row without progress end a game. Where draws count too, it takes more.
 IDLE_LIMIT, IDLE_LIMIT_WITH_DRAWS = 20, 60
 

@@ -4,6 +4,7 @@ from pyragym.envs.pyramid import appearance, observation, rules
 from pyragym.envs.pyramid.position import PyramidMoves, PyramidPosition
 from pyragym.envs.pyramid.rules import PyramidState
 from pyragym.envs.solitaire.position import Notation
+from pyragym.envs.solitaire.state import configure_with_redeals
 from pyragym.kit import Option, Options, Solitaire
 
 OPTIONS = (
@@ -25,11 +26,6 @@ PRESETS: dict[str, Options] = {
 }
 
 
-def _configure(state: PyramidState, options: Options) -> None:
-    for name, value in options.items():
-        setattr(state, name, rules.UNLIMITED if value == "unlimited" else value)
-
-
 FAMILY = Solitaire(
     name="pyramid",
     rules_version=rules.RULES_VERSION,
@@ -43,7 +39,7 @@ FAMILY = Solitaire(
     seen_places=rules.seen_places,
     options=OPTIONS,
     presets=PRESETS,
-    configure=_configure,
+    configure=configure_with_redeals,
     encodings=observation.ENCODINGS,
     describe=appearance.describe,
     action_name=appearance.action_name,

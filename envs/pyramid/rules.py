@@ -12,6 +12,7 @@ import numpy as np
 
 from pyragym import kit
 from pyragym.envs.solitaire.layout import Layout
+from pyragym.envs.solitaire.state import UNLIMITED as UNLIMITED
 from pyragym.envs.solitaire.state import LayoutState, see_nothing
 
 RULES_VERSION = 1
@@ -20,7 +21,6 @@ ROWS = 7
 LAYOUT = Layout("".join(" " * (ROWS - size) + "o " * size + "\n" for size in range(1, ROWS + 1)))
 ROW_SIZES, SLOTS, ALL_SLOTS = LAYOUT.row_sizes, LAYOUT.size, LAYOUT.all_slots
 STOCK_SIZE = kit.DECK_SIZE - SLOTS
-UNLIMITED = 10  # as a number of redeals
 IDLE_PASS_LIMIT = 2
 
 STOCK, WASTE, SOURCES = 7, 8, 9

@@ -7,7 +7,10 @@ from typing_extensions import TypeVar
 
 from pyragym.envs.compiled.jit import Array, inline
 from pyragym.envs.core.cards import KING
+from pyragym.envs.core.options import Options
 from pyragym.envs.core.state import Bool, Int8, Int64, State
+
+UNLIMITED = 10  # as a number of redeals
 
 
 class SolitaireState(State):
@@ -30,6 +33,11 @@ class LayoutState(SolitaireState):
 # As `OwnState`, for a solitaire and for one with a layout.
 OwnSolitaireState = TypeVar("OwnSolitaireState", bound=SolitaireState, default=Any)
 OwnLayoutState = TypeVar("OwnLayoutState", bound=LayoutState, default=Any)
+
+
+def configure_with_redeals(state: SolitaireState, options: Options) -> None:
+    for name, value in options.items():
+        state[name] = UNLIMITED if value == "unlimited" else value
 
 
 @inline
