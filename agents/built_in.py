@@ -10,7 +10,7 @@ from pyragym.agents.families import agents_for, baseline_name, scripted_agents, 
 from pyragym.agents.neural.shipped import best_agent, shipped_names, solid_agent
 from pyragym.agents.planning.exact import Exact, starts_open
 from pyragym.agents.planning.plans import Clairvoyant
-from pyragym.agents.planning.search import SearchAgent
+from pyragym.agents.planning.search import search_agent
 from pyragym.agents.rulebooks.players import LEARNED_TIPS, has_learned_tips, learned_tips_agent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.envs.errors import UserError
@@ -56,7 +56,7 @@ def expert_agent(game: Game) -> Agent:
 
 
 def _search(game: Game) -> Agent:
-    return SearchAgent("search", game, expert_agent(game))
+    return search_agent("search", game, expert_agent(game))
 
 
 def _optimal(game: Game) -> Agent:
@@ -87,4 +87,4 @@ def built_in_agent(spec: AgentSpec, game: Game) -> Agent | None:
 def guided_search(spec: AgentSpec, game: Game, guide: Agent) -> Agent:
     typed: Any = spec.argument
     nodes = int(typed) if typed and typed.isdecimal() and len(typed) < 20 else typed
-    return SearchAgent(spec.text, game, guide, nodes)
+    return search_agent(spec.text, game, guide, nodes)

@@ -20,7 +20,7 @@ from pyragym.agents.custom.open_spiel import SpielPolicy, is_spiel_policy
 from pyragym.agents.custom.saved_agents import saved_agent
 from pyragym.agents.custom.user_code import load_function
 from pyragym.agents.families import baseline_name
-from pyragym.agents.planning.search import SearchAgent
+from pyragym.agents.planning.search import search_agent
 from pyragym.agents.spec import AgentSpec, Kind, parse_agent
 from pyragym.agents.text.agent import TextAgent
 from pyragym.agents.text.served import served_agent
@@ -135,7 +135,7 @@ def search(
     """
     game = make_game(game, **rules)
     guide = as_agent(guide, game, is_policy=hasattr(guide, "values"))
-    return SearchAgent(name or f"search guided by {guide.name}", game, guide, nodes)
+    return search_agent(name or f"search guided by {guide.name}", game, guide, nodes)
 
 
 def _from_spec(spec: AgentSpec, game: Game) -> Agent:

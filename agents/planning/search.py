@@ -25,34 +25,59 @@ _MOST_NODES = 100_000
 _GUIDE_WORLDS = 32
 
 
-class SearchAgent(SolvingAgent):
-    """Looks ahead with a guide while cards are hidden, and plays exactly once that is cheap."""
+def search_agent(name: str, game: Game, guide: Agent, nodes: int | None = None) -> "SearchAgent":
+    game.require_solitaire("a search is for a solitaire")
+    if guide.sees_every_card or guide.remembers:
+        raise UserError(f"{guide.name} cannot guide a search, whose leaves are views with no past")
+    if isinstance(guide, AimScorer):
+        return _StretchSearch(name, game, guide, STRETCH_NODES if nodes is None else nodes)
+    if isinstance(guide, KernelAgent):  # it has no values of its own, but is quick to play out
+        guide = Playouts(guide, _GUIDE_WORLDS)
+    usual = planning_for(game.family).search_nodes
+    return _TreeSearch(name, game, guide, usual if nodes is None else nodes)
 
-    def __init__(self, name: str, game: Game, guide: Agent, nodes: int | None = None) -> None:
+
+class SearchAgent(SolvingAgent):
+    def __init__(self, name: str, game: Game, guide: Agent, nodes: int) -> None:
         super().__init__(name, game, QUICK_LIMITS)
-        game.require_solitaire("a search is for a solitaire")
-        if guide.sees_every_card or guide.remembers:
-            raise UserError(
-                f"{guide.name} cannot guide a search, whose leaves are views with no past"
-            )
-        if isinstance(guide, KernelAgent):  # it has no values of its own, but is quick to play out
-            guide = Playouts(guide, _GUIDE_WORLDS)
         self.guide, self.thread_safe = guide, guide.thread_safe
-        self._planning = planning_for(game.family)
-        if nodes is None:
-            nodes = STRETCH_NODES if isinstance(guide, AimScorer) else self._planning.search_nodes
         self.nodes = whole_number("the nodes in search:NODES", nodes, 1, _MOST_NODES)
-        self._free_look = self._planning.free_look(game)
+        self._planning = planning_for(game.family)
+
+
+class _StretchSearch(SearchAgent):
+    """Follows the best plan up to the next card that turns up. Without one, its guide plays on."""
+
+    guide: AimScorer
 
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
-        if isinstance(self.guide, AimScorer):
-            return self._follow_stretches(Stretches(self.guide, views, self.nodes), views, memory)
+        stretches, memory = Stretches(self.guide, views, self.nodes), memory.copy()
+        actions, plans = np.empty(len(views), np.int64), memory["plan"]
+        for row, plan in enumerate(plans):
+            view = views[row : row + 1]
+            plan = plan or stretches.best(view) or self.guide.act(view, keys[:1]).tolist()
+            actions[row], plans[row] = plan[0], plan[1:]
+        return Decision(certain(actions, self.game), memory=memory)
+
+    def action_values(self, views: States) -> Array:
+        values = np.zeros((len(views), self.game.action_count))
+        stretches = Stretches(self.guide, views, self.nodes)
+        for row in range(len(views)):
+            for action, chance in stretches.values(views[row : row + 1]).items():
+                values[row, action] = chance
+        return values
+
+
+class _TreeSearch(SearchAgent):
+    """Looks ahead with a guide while cards are hidden, and plays exactly once that is cheap."""
+
+    def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         actions, memory = self.guide.act(views, keys).copy(), memory.copy()
         hides_nothing = is_known(self.game, views)
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
         choosing = hidden[np.bitwise_count(views["legal"][hidden]) > 1]
-        if self._free_look is not None:
-            actions[hidden] = self._free_look
+        if (free_look := self._planning.free_look(self.game)) is not None:
+            actions[hidden] = free_look
         elif len(choosing):
             values = self._look_ahead(views.take(choosing), only_to_choose=True)
             gains = values.max(axis=1) - values[np.arange(len(values)), actions[choosing]]
@@ -66,26 +91,7 @@ class SearchAgent(SolvingAgent):
 
     def action_values(self, views: States) -> Array:
         """Unlike a choice, these take the whole budget, even where a move is forced or clear."""
-        if not isinstance(self.guide, AimScorer):
-            return self._look_ahead(views, only_to_choose=False)
-        values = np.zeros((len(views), self.game.action_count))
-        stretches = Stretches(self.guide, views, self.nodes)
-        for row in range(len(views)):
-            for action, chance in stretches.values(views[row : row + 1]).items():
-                values[row, action] = chance
-        return values
-
-    def _follow_stretches(self, stretches: Stretches, views: States, memory: Memory) -> Decision:
-        """A plan lasts until a card turns up. Where there is none, the guide plays on."""
-        actions, memory = self.guide.act(views, np.zeros(len(views), np.uint64)), memory.copy()
-        plans = memory["plan"]
-        for row, plan in enumerate(plans):
-            if plan is None:
-                plan = stretches.best(views[row : row + 1])
-            if plan:
-                actions[row] = plan[0]
-            plans[row] = plan[1:] or None
-        return Decision(certain(actions, self.game), memory=memory)
+        return self._look_ahead(views, only_to_choose=False)
 
     def _look_ahead(self, views: States, only_to_choose: bool) -> Array:
         values = np.full((len(views), self.game.action_count), np.nan)

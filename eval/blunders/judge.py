@@ -16,7 +16,7 @@ from pyragym.agents.core.valuer import best_actions
 from pyragym.agents.families import planning_for
 from pyragym.agents.planning.exact import is_known, starts_open
 from pyragym.agents.planning.playouts import Playouts
-from pyragym.agents.planning.search import SearchAgent
+from pyragym.agents.planning.search import search_agent
 from pyragym.envs.compiled.bits import bit_indices, has_bit
 from pyragym.envs.compiled.jit import Array, States, take_states
 from pyragym.envs.core.cards import rank_of
@@ -57,7 +57,7 @@ class Turns(NamedTuple):
 class Judge:
     def __init__(self, game: Game) -> None:
         """It is `best`, unless a search must take over once all is known, or the game has none."""
-        search = SearchAgent("search:1", game, expert_agent(game), nodes=1)
+        search = search_agent("search:1", game, expert_agent(game), nodes=1)
         shows_all = planning_for(game.family).comes_to_show_all(game)
         shows_all = shows_all or is_known(game, game.views(game.deal([0])))[0]
         self.game, self._network = game, search.guide
