@@ -104,8 +104,8 @@ def update(carried, schedule):
     return (jax.lax.scan(learn, learner, order)[0], states), ()
 
 
+# JAX's check of what varies by device would refuse the branches in Pgx's `auto_reset`.
 @jax.jit
-# The check of which values vary by device refuses the branches in Pgx's `auto_reset`.
 @jax.shard_map(
     mesh=MESH, in_specs=(SHARED, SPLIT, SHARED), out_specs=(SHARED, SPLIT), check_vma=False
 )
