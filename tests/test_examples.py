@@ -1,4 +1,7 @@
+import os
 import runpy
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -119,6 +122,43 @@ def test_expert_iteration_is_tracked_and_guides_a_search(here):
     assert sum("validation" in row for row in read_metrics(run.folder)) == 5
     alone, in_search = run.result["agents"][-1], scope["try_in_search"](guide, 20)["agents"][0]
     assert alone["illegal_moves"] == in_search["illegal_moves"] == 0
+
+
+@pytest.mark.slow
+def test_ppo_in_jax_learns_on_four_devices_that_stay_in_step(here):
+    code = f"""
+import runpy, jax, numpy as np
+example = runpy.run_path({str(EXAMPLES / "jax_ppo.py")!r})
+key = jax.random.key(0)
+schedule = jax.random.split(key, 2), np.ones(2, "float32")
+(weights, _), states = example["run_updates"](*example["begin"](key, 8), schedule)
+assert [len(shard.data) for shard in states.observation.addressable_shards] == [8] * 4
+for leaf in jax.tree.leaves(weights):
+    assert len({{np.asarray(shard.data).tobytes() for shard in leaf.addressable_shards}}) == 1
+
+run = example["train"](1_000_000, 256, deals=2000, validation_deals=50, report=False)
+random, _, _, learned = run.result["agents"]
+assert learned["low"] > 0.1 > random["high"] and learned["illegal_moves"] == 0
+"""
+    devices = {"JAX_NUM_CPU_DEVICES": "4", "JAX_PLATFORMS": "cpu"}
+    subprocess.run([sys.executable, "-c", code], check=True, env=os.environ | devices)
+
+
+@pytest.mark.slow
+def test_the_search_with_mctx_clears_more_cards_than_its_prior():
+    import jax
+
+    scope = example("mctx_search")
+
+    @jax.vmap
+    def gain(key):
+        state, key = scope["ENV"].init(key), jax.random.fold_in(key, 1)
+        searched, plain = (scope["play_out"](state, key, scope[way]) for way in ways)
+        return searched - plain
+
+    ways = "by_search", "by_prior"
+    gains = np.asarray(jax.jit(gain)(jax.random.split(jax.random.key(0), 40)))
+    assert gains.mean() > 2 * gains.std() / np.sqrt(len(gains))
 
 
 def test_the_language_model_is_asked_once_however_often_the_script_runs(here, capsys):
