@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -9,14 +10,16 @@ import time
 from pathlib import Path
 
 from depends import of_file, of_play, of_training
-from markup import prose, result_and_gain, table
+from markup import estimate, prose, result_and_gain, table
 from measured import Result, figures, kept, trained
 
 import pyragym
+from pyragym.eval.statistics import Moments, win_rate
 from pyragym.eval.workers import usable_cores
 from pyragym.train.runs.folder import read_metrics
 
 EXAMPLE_SEARCHES = {"tripeaks": (1500, ""), "drinking-bluff": (100, ":worlds=40")}
+MCTX_GAMES = 2000
 # For `--network mlp`: the deals, and the agent that it is paired with.
 PLAIN = {
     "tripeaks": (300_000, "tips"),
@@ -80,7 +83,7 @@ def examples() -> str:
         link, cells = f"[{name}.py](../examples/{name}.py)", result_and_gain(result, preset, 1)
         rows.append([link + note, f"`{preset}`", took, f"{deals:,}", *cells])
 
-    for name in ("maskable_ppo", "dqn", "recurrent", "self_play", "expert_iteration"):
+    for name in ("maskable_ppo", "dqn", "recurrent", "self_play", "expert_iteration", "jax_ppo"):
         result = example(name)
         add(name, "", result["game"], f"{result['minutes']:.0f} min", result["deals"], result)
         if guided := result.get("in_search"):
@@ -88,7 +91,14 @@ def examples() -> str:
     for preset, (deals, keywords) in EXAMPLE_SEARCHES.items():
         result = ismcts(preset, deals, keywords)
         add("ismcts", keywords, preset, f"{result['seconds_per_game']:.2f} s a game", deals, result)
-    lead = "The win %, or the payoff against `tips`, from one run of each script on one core."
+    searched = mctx_search(MCTX_GAMES)
+    cells = [f"{searched['seconds_per_game']:.2f} s a game", f"{MCTX_GAMES:,}"]
+    cells += [estimate(searched, ".1f"), f"Unpaired: `tips` wins {searched['tips']:.1%}"]
+    rows.append(["[mctx_search.py](../examples/mctx_search.py)", "`golf`", *cells])
+    lead = prose(
+        "The win %, or the payoff against `tips`, from one run of each script on one core. The "
+        "search with Mctx plays the cards that JAX draws, and so no numbered deals."
+    )
     return f"{lead}\n\n{table(rows)}"
 
 
@@ -96,3 +106,13 @@ def examples() -> str:
 def ismcts(preset: str, deals: int, keywords: str) -> Result:
     agent = f"py:examples/ismcts.py:ismcts{keywords}"
     return figures(pyragym.evaluate(preset, agent, deals, workers=usable_cores())["agents"][0])
+
+
+@kept(lambda _games: [of_play("golf"), of_file(Path("examples/mctx_search.py"))])
+def mctx_search(games: int) -> Result:
+    count_wins, began = runpy.run_path("examples/mctx_search.py")["count_wins"], time.monotonic()
+    wins = count_wins(games)
+    seconds = (time.monotonic() - began) / games
+    (tips,) = pyragym.evaluate("golf", "tips")["agents"]
+    won = win_rate(Moments(games, wins, wins))
+    return won.as_json() | {"seconds_per_game": seconds, "tips": tips["mean"]}
