@@ -66,7 +66,7 @@ class SolitaireEnv(pgx.Env):  # type: ignore[misc]
 
     @jax.jit(static_argnums=0)
     def step(self, state: State, action: Array, key: Array | None = None) -> Any:
-        """Pgx's own `step` has branches, which `shard_map` refuses."""
+        """As Pgx's, but without its branches, which `shard_map` refuses."""
         if key is None:
             raise UserError("step needs a key, to draw the cards: env.step(state, action, key)")
         state = self._step(state, action, key)
@@ -76,7 +76,7 @@ class SolitaireEnv(pgx.Env):  # type: ignore[misc]
         position, legal = self._start(key)
         return State(
             current_player=jnp.int32(0),
-            observation=None,
+            observation=None,  # `init` fills it in
             rewards=jnp.zeros(1, np.float32),
             terminated=jnp.bool_(False),
             truncated=jnp.bool_(False),

@@ -1,5 +1,6 @@
 """The rules in JAX against the compiled ones, move for move, with the same cards turned up."""
 
+import functools
 import random
 
 import jax
@@ -24,10 +25,8 @@ def play_in_jax(game, reward, games):
     envs = {name: pyragym.jax.make(game, observation=name, reward=reward) for name in OBSERVATIONS}
     env, rng = envs["compact"], np.random.default_rng(0)
     observe = jax.jit(jax.vmap(lambda state: {n: each.observe(state) for n, each in envs.items()}))
-    step, keys = (
-        jax.jit(jax.vmap(env.step)),
-        lambda: rng.integers(2**32, size=(games, 2), dtype="u4"),
-    )
+    step = jax.jit(jax.vmap(env.step))
+    keys = functools.partial(rng.integers, 2**32, size=(games, 2), dtype=np.uint32)
     removes = np.arange(env.num_actions) < env.num_actions - 1 - (game.family.name == "pyramid")
     greed, cheats = rng.choice([0, 0.7, 9], (games, 1)), np.arange(games) % 8 == 7
     states, actions = jax.jit(jax.vmap(env.init))(keys()), np.full(games, -1)
@@ -52,6 +51,7 @@ def deck_that_shows(game, steps):
     for table in tables:
         ranks |= {slot: r for slot, r in enumerate(table["layout"]) if 0 < r < FACE_DOWN}
         if "waste" in table:
+            # A card that is new to the player has only unseen cards after it, so none has gone.
             line = [r for r in (*table["waste"][::-1], *table["stock"]) if r]
             ranks = dict(zip(range(51, 27, -1), line[::-1], strict=False)) | ranks
             ranks = {place: r for place, r in ranks.items() if r != FACE_DOWN}
