@@ -42,7 +42,6 @@ class SearchAgent(SolvingAgent):
         super().__init__(name, game, QUICK_LIMITS)
         self.guide, self.thread_safe = guide, guide.thread_safe
         self.nodes = whole_number("the nodes in search:NODES", nodes, 1, _MOST_NODES)
-        self._planning = planning_for(game.family)
 
 
 class _StretchSearch(SearchAgent):
@@ -71,13 +70,18 @@ class _StretchSearch(SearchAgent):
 class _TreeSearch(SearchAgent):
     """Looks ahead with a guide while cards are hidden, and plays exactly once that is cheap."""
 
+    def __init__(self, name: str, game: Game, guide: Agent, nodes: int) -> None:
+        super().__init__(name, game, guide, nodes)
+        self._planning = planning_for(game.family)
+        self._free_look = self._planning.free_look(game)
+
     def decide(self, views: States, keys: Array, memory: Memory) -> Decision:
         actions, memory = self.guide.act(views, keys).copy(), memory.copy()
         hides_nothing = is_known(self.game, views)
         known, hidden = np.flatnonzero(hides_nothing), np.flatnonzero(~hides_nothing)
         choosing = hidden[np.bitwise_count(views["legal"][hidden]) > 1]
-        if (free_look := self._planning.free_look(self.game)) is not None:
-            actions[hidden] = free_look
+        if self._free_look is not None:
+            actions[hidden] = self._free_look
         elif len(choosing):
             values = self._look_ahead(views.take(choosing), only_to_choose=True)
             gains = values.max(axis=1) - values[np.arange(len(values)), actions[choosing]]
